@@ -1,0 +1,131 @@
+//! The certificate: a game, a claim about it, and hints from which the claim can be checked.
+
+use crate::game::tree::{Cond, Game, Side};
+use crate::int::{Int, decimal};
+use crate::limits::{Rejection, malformed};
+use serde::{Deserialize, Serialize};
+
+pub const FORMAT: u32 = 1;
+pub const MAX_BYTES: usize = 64 << 20;
+/// Enough for the deepest rules that the language allows.
+const MAX_DEPTH: usize = 1100;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Certificate {
+    pub format: u32,
+    pub game: Game,
+    pub claim: Claim,
+    pub proof: Proof,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Quantity {
+    Outcomes,
+    Values,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Claim {
+    /// From heap `preperiod` on, adding `period` to a heap adds `saltus` to its value. Both are least.
+    Periodic {
+        of: Quantity,
+        #[serde(with = "decimal")]
+        period: Int,
+        #[serde(with = "decimal")]
+        preperiod: Int,
+        #[serde(with = "decimal")]
+        saltus: Int,
+    },
+    /// The player to move loses exactly where the condition holds. `mover` matters in partizan games only.
+    Losing { mover: Side, when: Cond },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "theorem", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Proof {
+    Subtraction(SubtractionProof),
+    Octal(OctalProof),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SubtractionProof {
+    pub of: Quantity,
+    #[serde(with = "decimal")]
+    pub period: u64,
+    #[serde(with = "decimal")]
+    pub preperiod: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OctalProof {
+    #[serde(with = "decimal")]
+    pub period: u64,
+    /// The first heap of the window.
+    #[serde(with = "decimal")]
+    pub start: u64,
+    /// No value in the window is larger.
+    pub largest: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sparse: Option<SparseSpace>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SparseSpace {
+    pub mask: u32,
+    /// Whether the heap's parity counts as one more bit under the mask.
+    pub parity: bool,
+    /// The heaps whose values are rare, ascending.
+    pub rare: Vec<u64>,
+}
+
+impl Certificate {
+    pub fn parse(text: &str) -> Result<Certificate, Rejection> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u64,
+        }
+        if text.len() > MAX_BYTES || depth(text) > MAX_DEPTH {
+            return Err(Rejection::Limit(format!("it is over {MAX_BYTES} bytes long or {MAX_DEPTH} levels deep")));
+        }
+        let text = text.trim_start_matches('\u{feff}').trim_start();
+        if !text.starts_with('{') {
+            return Err(malformed("it is not a JSON object; `lastmove prove RULES --format certificate` writes one"));
+        }
+        match read::<Version>(text)?.format {
+            format if format == u64::from(FORMAT) => read(text),
+            format => Err(malformed(format!("its format is {format}, and this checker knows format {FORMAT}"))),
+        }
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a certificate has only string keys")
+    }
+}
+
+fn read<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Rejection> {
+    let mut reader = serde_json::Deserializer::from_str(text);
+    reader.disable_recursion_limit();
+    T::deserialize(&mut reader).and_then(|value| reader.end().map(|()| value)).map_err(|e| malformed(e.to_string()))
+}
+
+fn depth(json: &str) -> usize {
+    let (mut depth, mut deepest, mut quoted, mut escaped) = (0usize, 0, false, false);
+    for byte in json.bytes() {
+        match byte {
+            _ if escaped => escaped = false,
+            b'\\' => escaped = true,
+            b'"' => quoted = !quoted,
+            b'[' | b'{' if !quoted => depth += 1,
+            b']' | b'}' if !quoted => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        deepest = deepest.max(depth);
+    }
+    deepest
+}

@@ -1,0 +1,354 @@
+//! The meaning of a syntax tree: parameters are replaced by their values, constants are folded, and `take` and
+//! codes become `move`. Anything that the rule language does not allow is refused here.
+
+use super::tree::*;
+use super::value::apply;
+use crate::int::{self, Int};
+use crate::limits::{Meter, Rejection, malformed};
+
+pub const MAX_COORDINATES: usize = 16;
+pub const MAX_SYMMETRIC_COORDINATES: usize = 6;
+pub const MAX_CLAUSES: usize = 64;
+
+/// Words that cannot be names, in any letter case.
+pub const KEYWORDS: &[&str] = &[
+    "param",
+    "position",
+    "where",
+    "take",
+    "all",
+    "but",
+    "move",
+    "octal",
+    "hex",
+    "symmetric",
+    "misere",
+    "left",
+    "right",
+    "for",
+    "in",
+    "if",
+    "and",
+    "or",
+    "not",
+    "to",
+    "squares",
+    "primes",
+    "fibonacci",
+    "powers",
+    "divisors",
+    "min",
+    "max",
+    "gcd",
+    "xor",
+];
+
+/// The amount taken by a `take` rule or a code. No user's name can clash with it.
+const TAKEN: &str = "#taken";
+
+/// A game in which every rule is a `move`. A move is legal when each heap that it leaves is a position.
+#[derive(Clone, Debug)]
+pub struct Normal {
+    pub coordinates: Vec<Coordinate>,
+    pub domain: Option<Cond>,
+    /// Each move, with the index of the rule that it comes from.
+    pub moves: Vec<(usize, Move)>,
+    pub symmetric: bool,
+    pub misere: bool,
+    pub partizan: bool,
+    /// Parameters without a value. They stay in the moves as names.
+    pub open: Vec<String>,
+}
+
+impl Normal {
+    pub fn new(game: &Game, meter: &Meter) -> Result<Normal, Rejection> {
+        let most = if game.symmetric { MAX_SYMMETRIC_COORDINATES } else { MAX_COORDINATES };
+        if !(1..=most).contains(&game.position.len()) || game.rules.is_empty() {
+            return Err(malformed(format!("a game needs a rule, and from 1 to {most} coordinates")));
+        }
+        let mut scope = Scope::of_params(game, meter)?;
+        let open = scope.names.clone();
+        let mut coordinates = Vec::new();
+        for Coordinate { name, start } in &game.position {
+            let start = start.as_ref().map(|start| scope.expr(start)).transpose()?;
+            coordinates.push(Coordinate { name: scope.declare(name)?, start });
+        }
+        let domain = game.domain.as_ref().map(|cond| scope.cond(cond)).transpose()?;
+        let names: Vec<Expr> = coordinates.iter().map(|coordinate| Expr::name(&coordinate.name)).collect();
+        let mut moves = Vec::new();
+        for (index, rule) in game.rules.iter().enumerate() {
+            let outer = scope.names.len();
+            moves.extend(scope.rule(rule, &names)?.into_iter().map(|rule| (index, rule)));
+            scope.names.truncate(outer);
+        }
+        let partizan = moves.iter().any(|(_, rule)| rule.side.is_some());
+        Ok(Normal { coordinates, domain, moves, symmetric: game.symmetric, misere: game.misere, partizan, open })
+    }
+
+    /// A condition on the coordinates of `game`, such as a claim, in the same normal form.
+    pub fn condition(game: &Game, cond: &Cond, meter: &Meter) -> Result<Cond, Rejection> {
+        Scope::of_position(game, meter)?.cond(cond)
+    }
+
+    pub fn expression(game: &Game, expr: &Expr, meter: &Meter) -> Result<Expr, Rejection> {
+        Scope::of_position(game, meter)?.expr(expr)
+    }
+
+    /// Nim-values exist in normal play when both players have the same moves.
+    pub fn has_values(&self) -> bool {
+        !self.misere && !self.partizan
+    }
+
+    /// Whether some move leaves anything but exactly one heap.
+    pub fn splits(&self) -> bool {
+        self.moves.iter().any(|(_, rule)| rule.target.plain_states().is_none_or(|states| states.len() != 1))
+    }
+
+    /// The players whose outcomes can differ. In an impartial game Left stands for either.
+    pub fn sides(&self) -> &'static [Side] {
+        if self.partizan { &[Side::Left, Side::Right] } else { &[Side::Left] }
+    }
+
+    pub fn moves_of(&self, side: Side) -> impl Iterator<Item = &Move> {
+        self.moves.iter().map(|(_, rule)| rule).filter(move |rule| rule.side != Some(side.other()))
+    }
+
+    /// Every ordering under which the moves apply. Under `order`, the rules' coordinate `i` is the real `order[i]`.
+    pub fn orderings(&self) -> Vec<Vec<usize>> {
+        let mut orders = vec![vec![]];
+        for next in 0..self.coordinates.len() {
+            let places = if self.symmetric { 0..=next } else { next..=next };
+            let insert = |order: &Vec<usize>, at| [&order[..at], &[next], &order[at..]].concat();
+            orders = orders.iter().flat_map(|order| places.clone().rev().map(move |at| insert(order, at))).collect();
+        }
+        orders
+    }
+}
+
+struct Scope<'a> {
+    values: Vec<(&'a str, Vec<Item>)>,
+    names: Vec<String>,
+    meter: &'a Meter<'a>,
+}
+
+impl<'a> Scope<'a> {
+    fn of_params(game: &'a Game, meter: &'a Meter) -> Result<Scope<'a>, Rejection> {
+        let mut scope = Scope { values: Vec::new(), names: Vec::new(), meter };
+        for Param { name, value } in &game.params {
+            scope.declare(name)?;
+            if let Some(set) = value {
+                scope.names.pop();
+                scope.values.push((name, Scope { values: Vec::new(), names: Vec::new(), meter }.set(set)?));
+            }
+        }
+        Ok(scope)
+    }
+
+    fn of_position(game: &'a Game, meter: &'a Meter) -> Result<Scope<'a>, Rejection> {
+        let mut scope = Scope::of_params(game, meter)?;
+        scope.names.extend(game.position.iter().map(|coordinate| coordinate.name.clone()));
+        Ok(scope)
+    }
+
+    fn declare(&mut self, name: &str) -> Result<String, Rejection> {
+        self.meter.spend(10 * (self.names.len() + self.values.len()) as u64)?;
+        let spelt = name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+            && !KEYWORDS.contains(&name.to_ascii_lowercase().as_str());
+        if !spelt || self.names.iter().any(|known| known == name) || self.value(name).is_some() {
+            return Err(malformed(format!("{name:?} is not a name, or is declared twice")));
+        }
+        self.names.push(name.to_owned());
+        Ok(name.to_owned())
+    }
+
+    fn value(&self, name: &str) -> Option<&[Item]> {
+        self.values.iter().find(|(known, _)| *known == name).map(|(_, set)| &set[..])
+    }
+
+    fn expr(&self, expr: &Expr) -> Result<Expr, Rejection> {
+        let folded = match expr {
+            Expr::Int(_) => expr.clone(),
+            Expr::Name(name) => match self.value(name) {
+                Some([Item::Value(value)]) => value.clone(),
+                None if self.names.contains(name) => expr.clone(),
+                _ => return Err(malformed(format!("{name:?} does not name a number"))),
+            },
+            Expr::Neg(a) => match self.expr(a)? {
+                Expr::Int(value) => Expr::Int(-value),
+                a => Expr::Neg(Box::new(a)),
+            },
+            // A constant that has no value stays as it is: it is an error only if play reaches it.
+            Expr::Binary(op, a, b) => {
+                let (a, b) = (self.expr(a)?, self.expr(b)?);
+                let value = a.constant().zip(b.constant()).and_then(|(a, b)| apply(*op, a, b).ok());
+                value.map_or_else(|| a.op(*op, b), Expr::Int)
+            }
+        };
+        self.meter.spend_on_text(&folded)?;
+        Ok(folded)
+    }
+
+    fn exprs(&self, exprs: &[Expr], count: usize) -> Result<Vec<Expr>, Rejection> {
+        if exprs.len() != count {
+            return Err(malformed(format!("a move must give all {count} coordinates")));
+        }
+        exprs.iter().map(|expr| self.expr(expr)).collect()
+    }
+
+    fn set(&self, set: &[Item]) -> Result<Vec<Item>, Rejection> {
+        let mut items = Vec::new();
+        for item in set {
+            if let Item::Value(Expr::Name(name)) = item
+                && let Some(members) = self.value(name)
+            {
+                members.iter().flat_map(Item::exprs).try_for_each(|expr| self.meter.spend_on_text(expr))?;
+                self.meter.spend_on_nodes(members.len())?;
+                items.extend_from_slice(members);
+                continue;
+            }
+            items.push(match item {
+                Item::Value(e) => Item::Value(self.expr(e)?),
+                Item::Range(low, high) => {
+                    Item::Range(self.expr(low)?, high.as_ref().map(|e| self.expr(e)).transpose()?)
+                }
+                Item::Powers(e) => Item::Powers(self.expr(e)?),
+                Item::Divisors(e) => Item::Divisors(self.expr(e)?),
+                Item::Squares | Item::Primes | Item::Fibonacci => item.clone(),
+            });
+        }
+        if items.is_empty() { Err(malformed("a set needs an item")) } else { Ok(items) }
+    }
+
+    fn cond(&self, cond: &Cond) -> Result<Cond, Rejection> {
+        let all = |parts: &[Cond]| parts.iter().map(|part| self.cond(part)).collect::<Result<Vec<_>, _>>();
+        Ok(match cond {
+            Cond::Compare(first, rest) if !rest.is_empty() => {
+                let rest = rest.iter().map(|(relation, expr)| Ok((*relation, self.expr(expr)?)));
+                Cond::Compare(self.expr(first)?, rest.collect::<Result<_, Rejection>>()?)
+            }
+            Cond::In(expr, set) => Cond::In(self.expr(expr)?, self.set(set)?),
+            Cond::Not(inner) => Cond::Not(Box::new(self.cond(inner)?)),
+            Cond::And(parts) if !parts.is_empty() => Cond::And(all(parts)?),
+            Cond::Or(parts) if !parts.is_empty() => Cond::Or(all(parts)?),
+            _ => return Err(malformed("a condition is empty")),
+        })
+    }
+
+    fn clauses(&mut self, clauses: &[Clause]) -> Result<Vec<Clause>, Rejection> {
+        if clauses.len() > MAX_CLAUSES {
+            return Err(malformed(format!("a rule has more than {MAX_CLAUSES} clauses")));
+        }
+        let clause = |clause: &Clause| match clause {
+            Clause::If(cond) => Ok(Clause::If(self.cond(cond)?)),
+            Clause::For(name, set) => {
+                let set = self.set(set)?;
+                Ok(Clause::For(self.declare(name)?, set))
+            }
+        };
+        clauses.iter().map(clause).collect()
+    }
+
+    fn target(&self, target: &Target, width: usize) -> Result<Target, Rejection> {
+        let heap = |heap: &Heaps| match heap {
+            Heaps::State(state) => Ok(Heaps::State(self.exprs(state, width)?)),
+            Heaps::Run(low, high) if width == 1 => Ok(Heaps::Run(self.expr(low)?, self.expr(high)?)),
+            Heaps::Run(..) => Err(malformed("a run of heaps needs a game of one coordinate")),
+        };
+        Ok(match target {
+            Target::State(state) => Target::State(self.exprs(state, width)?),
+            Target::Heaps { heaps, copies } => Target::Heaps {
+                heaps: heaps.iter().map(heap).collect::<Result<_, _>>()?,
+                copies: copies.as_ref().map(|copies| self.expr(copies)).transpose()?,
+            },
+        })
+    }
+
+    fn rule(&mut self, rule: &Rule, position: &[Expr]) -> Result<Vec<Move>, Rejection> {
+        let taken = Expr::name(TAKEN);
+        let take = |side: &Option<Side>, amount: Expr, mut clauses: Vec<Clause>| {
+            let mut state = position.to_vec();
+            state[0] = position[0].clone().op(Op::Sub, amount.clone());
+            clauses.push(Clause::If(amount.is(Relation::Ge, Expr::int(1))));
+            vec![Move { side: *side, target: Target::State(state), clauses }]
+        };
+        Ok(match rule {
+            Rule::Move(Move { side, target, clauses }) => {
+                let clauses = self.clauses(clauses)?;
+                vec![Move { side: *side, target: self.target(target, position.len())?, clauses }]
+            }
+            Rule::Take { side, set, clauses } => {
+                let mut clauses = self.clauses(clauses)?;
+                match &self.set(set)?[..] {
+                    [Item::Value(amount)] => take(side, amount.clone(), clauses),
+                    set => {
+                        clauses.push(Clause::For(TAKEN.into(), set.to_vec()));
+                        take(side, taken, clauses)
+                    }
+                }
+            }
+            Rule::TakeAllBut { side, set } => {
+                let allowed = Cond::Not(Box::new(Cond::In(taken.clone(), self.set(set)?)));
+                let any = Clause::For(TAKEN.into(), vec![Item::Range(Expr::int(1), None)]);
+                take(side, taken, vec![any, Clause::If(allowed)])
+            }
+            Rule::Code(code) => {
+                let limit = if code.hex { 16 } else { 8 };
+                let valid = matches!(code.digits.first(), Some(0 | 4))
+                    && code.digits.iter().chain(&code.repeating).all(|&digit| digit < limit);
+                if !valid || position.len() != 1 {
+                    return Err(malformed("a code needs one coordinate, a first digit of 0 or 4, and digits in range"));
+                }
+                self.meter.spend_on_nodes(4 * (code.digits.len() + code.repeating.len()))?;
+                (0..4).flat_map(|parts| code_moves(code, parts, &position[0])).collect()
+            }
+        })
+    }
+}
+
+/// The moves of a code that leave exactly `parts` non-empty heaps, smallest first.
+fn code_moves(code: &Code, parts: usize, heap: &Expr) -> Vec<Move> {
+    let taken = Expr::name(TAKEN);
+    let places = |digits: &[u8]| -> Vec<Item> {
+        (0..digits.len()).filter(|&t| digits[t] >> parts & 1 == 1).map(|t| Item::Value(Expr::int(t))).collect()
+    };
+    let mut amounts = Vec::new();
+    if let once @ [_, ..] = &places(&code.digits)[..] {
+        amounts.push(vec![Clause::For(TAKEN.into(), once.to_vec())]);
+    }
+    if let again @ [_, ..] = &places(&code.repeating)[..] {
+        let start = Expr::int(code.digits.len());
+        let mut clauses = vec![Clause::For(TAKEN.into(), vec![Item::Range(start.clone(), Some(heap.clone()))])];
+        let place = taken.clone().op(Op::Sub, start).op(Op::Mod, Expr::int(code.repeating.len()));
+        clauses.extend((again.len() < code.repeating.len()).then(|| Clause::If(Cond::In(place, again.to_vec()))));
+        amounts.push(clauses);
+    }
+    let finish = |mut clauses: Vec<Clause>| {
+        let (mut rest, mut least) = (heap.clone().op(Op::Sub, taken.clone()), Expr::Int(Int::ONE));
+        let mut heaps = Vec::new();
+        for index in 1..parts {
+            let name = format!("#part{index}");
+            let most = rest.clone().op(Op::Div, Expr::int(parts - index + 1));
+            clauses.push(Clause::For(name.clone(), vec![Item::Range(least, Some(most))]));
+            least = Expr::Name(name);
+            rest = rest.op(Op::Sub, least.clone());
+            heaps.push(Heaps::State(vec![least.clone()]));
+        }
+        let target = if parts < 2 {
+            clauses.push(Clause::If(rest.clone().is([Relation::Eq, Relation::Gt][parts], Expr::int(0))));
+            Target::State(vec![rest])
+        } else {
+            heaps.push(Heaps::State(vec![rest]));
+            Target::Heaps { heaps, copies: None }
+        };
+        Move { side: None, target, clauses }
+    };
+    amounts.into_iter().map(finish).collect()
+}
+
+impl Meter<'_> {
+    /// Large constants are costly to make and to hold, and a short text can ask for many.
+    fn spend_on_text(&self, expr: &Expr) -> Result<(), Rejection> {
+        self.spend_on_nodes(1 + expr.constant().map_or(0, |value| int::bits(value) / 16))
+    }
+}

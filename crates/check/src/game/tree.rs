@@ -1,0 +1,244 @@
+//! The syntax tree of the rule language, as it stands under `game` in a certificate.
+
+use crate::int::{Int, decimal};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Game {
+    pub params: Vec<Param>,
+    pub position: Vec<Coordinate>,
+    #[serde(rename = "where", default, skip_serializing_if = "Option::is_none")]
+    pub domain: Option<Cond>,
+    pub rules: Vec<Rule>,
+    pub symmetric: bool,
+    pub misere: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Param {
+    pub name: String,
+    /// A set of one number also serves as that number. `None` leaves the parameter open.
+    pub value: Option<Vec<Item>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Coordinate {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Side {
+    Left,
+    Right,
+}
+
+impl Side {
+    pub fn other(self) -> Side {
+        if self == Side::Left { Side::Right } else { Side::Left }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Rule {
+    Take { side: Option<Side>, set: Vec<Item>, clauses: Vec<Clause> },
+    TakeAllBut { side: Option<Side>, set: Vec<Item> },
+    Move(Move),
+    Code(Code),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Move {
+    pub side: Option<Side>,
+    pub target: Target,
+    pub clauses: Vec<Clause>,
+}
+
+/// `digits[t]` says what taking `t` may leave: bit `j` allows `j` non-empty heaps. Then `repeating` goes on for ever.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Code {
+    pub hex: bool,
+    pub digits: Vec<u8>,
+    pub repeating: Vec<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Clause {
+    For(String, Vec<Item>),
+    If(Cond),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Target {
+    State(Vec<Expr>),
+    Heaps { heaps: Vec<Heaps>, copies: Option<Expr> },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Heaps {
+    State(Vec<Expr>),
+    /// One heap of each size from the first to the second.
+    Run(Expr, Expr),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Item {
+    Value(Expr),
+    Range(Expr, Option<Expr>),
+    Squares,
+    Primes,
+    Fibonacci,
+    Powers(Expr),
+    Divisors(Expr),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Expr {
+    Int(#[serde(with = "decimal")] Int),
+    Name(String),
+    Neg(Box<Expr>),
+    Binary(Op, Box<Expr>, Box<Expr>),
+}
+
+/// A call such as `min(a, b, c)` is stored as nested binary operations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Op {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Mod,
+    Pow,
+    Min,
+    Max,
+    Gcd,
+    Xor,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Cond {
+    /// A chain such as `a < b <= c`.
+    Compare(Expr, Vec<(Relation, Expr)>),
+    In(Expr, Vec<Item>),
+    Not(Box<Cond>),
+    And(Vec<Cond>),
+    Or(Vec<Cond>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Relation {
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    Gt,
+    Ge,
+}
+
+impl Relation {
+    pub fn holds<T: Ord>(self, a: &T, b: &T) -> bool {
+        match self {
+            Relation::Eq => a == b,
+            Relation::Ne => a != b,
+            Relation::Lt => a < b,
+            Relation::Le => a <= b,
+            Relation::Gt => a > b,
+            Relation::Ge => a >= b,
+        }
+    }
+}
+
+impl Expr {
+    pub fn int(value: impl Into<Int>) -> Expr {
+        Expr::Int(value.into())
+    }
+
+    pub fn name(name: &str) -> Expr {
+        Expr::Name(name.to_owned())
+    }
+
+    pub fn op(self, op: Op, other: Expr) -> Expr {
+        Expr::Binary(op, Box::new(self), Box::new(other))
+    }
+
+    pub fn is(self, relation: Relation, other: Expr) -> Cond {
+        Cond::Compare(self, vec![(relation, other)])
+    }
+
+    pub fn constant(&self) -> Option<&Int> {
+        if let Expr::Int(value) = self { Some(value) } else { None }
+    }
+
+    /// Whether the expression holds a name that passes the test.
+    pub fn has_name(&self, test: &dyn Fn(&str) -> bool) -> bool {
+        match self {
+            Expr::Int(_) => false,
+            Expr::Name(name) => test(name),
+            Expr::Neg(a) => a.has_name(test),
+            Expr::Binary(_, a, b) => a.has_name(test) || b.has_name(test),
+        }
+    }
+
+    pub fn mentions(&self, name: &str) -> bool {
+        self.has_name(&|found| found == name)
+    }
+}
+
+impl Item {
+    pub fn exprs(&self) -> Vec<&Expr> {
+        match self {
+            Item::Value(e) | Item::Powers(e) | Item::Divisors(e) | Item::Range(e, None) => vec![e],
+            Item::Range(low, Some(high)) => vec![low, high],
+            Item::Squares | Item::Primes | Item::Fibonacci => vec![],
+        }
+    }
+}
+
+impl Cond {
+    pub fn exprs(&self) -> Vec<&Expr> {
+        match self {
+            Cond::Compare(first, rest) => [first].into_iter().chain(rest.iter().map(|(_, e)| e)).collect(),
+            Cond::In(e, set) => [e].into_iter().chain(set.iter().flat_map(Item::exprs)).collect(),
+            Cond::Not(inner) => inner.exprs(),
+            Cond::And(parts) | Cond::Or(parts) => parts.iter().flat_map(Cond::exprs).collect(),
+        }
+    }
+}
+
+impl Clause {
+    pub fn exprs(&self) -> Vec<&Expr> {
+        match self {
+            Clause::For(_, set) => set.iter().flat_map(Item::exprs).collect(),
+            Clause::If(cond) => cond.exprs(),
+        }
+    }
+}
+
+impl Target {
+    /// The heaps of a target that has neither runs nor copies.
+    pub fn plain_states(&self) -> Option<Vec<&[Expr]>> {
+        match self {
+            Target::State(state) => Some(vec![state]),
+            Target::Heaps { copies: Some(_), .. } => None,
+            Target::Heaps { heaps, copies: None } => {
+                heaps.iter().map(|heap| if let Heaps::State(state) = heap { Some(&state[..]) } else { None }).collect()
+            }
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! What expressions and conditions mean, in exact arithmetic.
+
+use super::tree::{Cond, Expr, Item, Op};
+use crate::int::{self, Int, MAX_BITS, MAX_DIGITS};
+use dashu_int::ops::{SquareRoot, UnsignedAbs};
+use std::fmt;
+
+/// Why an expression has no value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    Divisor,
+    Exponent,
+    Base,
+    NegativeXor,
+    TooLarge,
+    /// A name without a value, or a primality test beyond trial division.
+    Unknown,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Fault::Divisor => write!(f, "division by zero or by a negative number"),
+            Fault::Exponent => write!(f, "a negative exponent"),
+            Fault::Base => write!(f, "powers of a negative number"),
+            Fault::NegativeXor => write!(f, "xor of a negative number"),
+            Fault::TooLarge => write!(f, "an integer of more than {MAX_DIGITS} digits"),
+            Fault::Unknown => write!(f, "a value that cannot be worked out"),
+        }
+    }
+}
+
+pub fn apply(op: Op, a: &Int, b: &Int) -> Result<Int, Fault> {
+    let result = match op {
+        Op::Add => a + b,
+        Op::Sub => a - b,
+        Op::Mul => a * b,
+        Op::Div | Op::Mod if *b <= Int::ZERO => return Err(Fault::Divisor),
+        Op::Div => int::floor_div(a, b),
+        Op::Mod => int::modulo(a, b),
+        Op::Pow => power(a, b)?,
+        Op::Min => a.min(b).clone(),
+        Op::Max => a.max(b).clone(),
+        Op::Gcd => int::gcd(a, b),
+        Op::Xor if *a < Int::ZERO || *b < Int::ZERO => return Err(Fault::NegativeXor),
+        Op::Xor => a ^ b,
+    };
+    if int::bits(&result) > MAX_BITS { Err(Fault::TooLarge) } else { Ok(result) }
+}
+
+fn power(base: &Int, exponent: &Int) -> Result<Int, Fault> {
+    if *exponent < Int::ZERO {
+        return Err(Fault::Exponent);
+    }
+    if int::bits(base) <= 1 && !exponent.is_zero() {
+        return Ok(if exponent % 2u8 == 0 { base * base } else { base.clone() });
+    }
+    let exponent = usize::try_from(exponent).map_err(|_| Fault::TooLarge)?;
+    if int::bits(base).saturating_sub(1).saturating_mul(exponent) > MAX_BITS {
+        return Err(Fault::TooLarge);
+    }
+    Ok(base.pow(exponent))
+}
+
+/// Gives the value of a name. It is asked about every subexpression, so it can also override one.
+pub type Lookup<'a> = &'a dyn Fn(&Expr) -> Option<Int>;
+
+pub fn evaluate(expr: &Expr, lookup: Lookup) -> Result<Int, Fault> {
+    if let Some(value) = lookup(expr) {
+        return Ok(value);
+    }
+    match expr {
+        Expr::Int(value) => Ok(value.clone()),
+        Expr::Name(_) => Err(Fault::Unknown),
+        Expr::Neg(a) => Ok(-evaluate(a, lookup)?),
+        Expr::Binary(op, a, b) => apply(*op, &evaluate(a, lookup)?, &evaluate(b, lookup)?),
+    }
+}
+
+/// Evaluates from left to right, and stops as soon as the result is known.
+pub fn holds(cond: &Cond, lookup: Lookup) -> Result<bool, Fault> {
+    match cond {
+        Cond::Compare(first, rest) => {
+            let mut left = evaluate(first, lookup)?;
+            for (relation, expr) in rest {
+                let right = evaluate(expr, lookup)?;
+                if !relation.holds(&left, &right) {
+                    return Ok(false);
+                }
+                left = right;
+            }
+            Ok(true)
+        }
+        Cond::In(expr, set) => {
+            let x = evaluate(expr, lookup)?;
+            any(set, |item| contains(item, &x, lookup))
+        }
+        Cond::Not(inner) => Ok(!holds(inner, lookup)?),
+        Cond::And(parts) => Ok(!any(parts, |part| Ok(!holds(part, lookup)?))?),
+        Cond::Or(parts) => any(parts, |part| holds(part, lookup)),
+    }
+}
+
+fn any<T>(items: &[T], test: impl Fn(&T) -> Result<bool, Fault>) -> Result<bool, Fault> {
+    items.iter().map(test).find(|result| *result != Ok(false)).unwrap_or(Ok(false))
+}
+
+pub fn contains(item: &Item, x: &Int, lookup: Lookup) -> Result<bool, Fault> {
+    let value = |expr| evaluate(expr, lookup);
+    let positive = *x > Int::ZERO;
+    Ok(match item {
+        Item::Value(expr) => *x == value(expr)?,
+        Item::Range(low, high) => {
+            let (low, high) = (value(low)?, high.as_ref().map(value).transpose()?);
+            low <= *x && high.is_none_or(|high| *x <= high)
+        }
+        Item::Squares => positive && is_square(x),
+        // Gessel's test: x is a Fibonacci number exactly when 5x² + 4 or 5x² − 4 is a square.
+        Item::Fibonacci => positive && (is_square(&(x * x * 5 + 4)) || is_square(&(x * x * 5 - 4))),
+        Item::Primes if !positive => false,
+        Item::Primes => {
+            let x = u64::from(u32::try_from(x).map_err(|_| Fault::Unknown)?);
+            int::prime_factors(x) == [x]
+        }
+        Item::Powers(base) => {
+            let base = value(base)?;
+            if base < Int::ZERO {
+                return Err(Fault::Base);
+            }
+            let is_power = || base.pow(x.unsigned_abs().ilog(&(&base).unsigned_abs())) == *x;
+            x.is_one() || (positive && base > Int::ONE && is_power())
+        }
+        Item::Divisors(expr) => {
+            let whole = value(expr)?;
+            positive && whole > Int::ZERO && (whole % x).is_zero()
+        }
+    })
+}
+
+fn is_square(x: &Int) -> bool {
+    Int::from(x.sqrt()).pow(2) == *x
+}

@@ -1,0 +1,117 @@
+//! Reads a lastmove certificate and accepts or rejects it.
+//!
+//! A certificate holds hints, never trusted facts. [`game`] says what the rules mean. A theorem turns the hints into
+//! a [`Model`] that describes every position, and the claim is then compared with that model. The proofs of the
+//! theorems are in the manual, in `docs/theorems.md`.
+//!
+//! The command line and the certificate format are stable. This Rust API serves the `lastmove` crate only.
+
+#![forbid(unsafe_code)]
+
+pub mod certificate;
+pub mod game;
+pub mod int;
+mod limits;
+pub mod periodic;
+pub mod residues;
+pub mod statement;
+mod theorems;
+
+pub use limits::{Limits, Meter, Rejection, position_text};
+
+use certificate::{Certificate, Claim, FORMAT, Proof};
+use game::{normal::Normal, shape::Shape, tree::Side};
+use int::Int;
+use limits::{malformed, require, unproved};
+use periodic::Periodic;
+use std::sync::Arc;
+
+/// What a theorem has established about every position of a game.
+#[derive(Debug)]
+pub enum Model {
+    Periodic(Periodic),
+}
+
+/// A certificate that was accepted. Only the checker can make one.
+#[derive(Clone, Debug)]
+pub struct Verified {
+    certificate: Certificate,
+    game: Arc<Normal>,
+    model: Arc<Model>,
+}
+
+pub fn check(certificate: Certificate, limits: Limits) -> Result<Verified, Rejection> {
+    if certificate.format != FORMAT {
+        return Err(malformed("its format is unknown"));
+    }
+    let keep_table = limits.keep_table || !matches!(certificate.claim, Claim::Periodic { .. });
+    let meter = Meter::new(Limits { keep_table, ..limits });
+    let game = Normal::new(&certificate.game, &meter)?;
+    let model = match (&certificate.proof, Shape::of(&game, &meter)) {
+        (Proof::Subtraction(proof), Shape::Subtraction(takes)) => {
+            Model::Periodic(theorems::subtraction::verify(&game, &takes, proof, &meter)?)
+        }
+        (Proof::Octal(proof), Shape::Code { digits, unequal: false }) if game.has_values() => {
+            Model::Periodic(theorems::octal::verify(&digits, proof, &meter)?)
+        }
+        _ => return Err(meter.spend(1 << 18).err().unwrap_or(unproved("its theorem does not cover this game"))),
+    };
+    Verified { certificate, game: Arc::new(game), model: Arc::new(model) }.compare(&meter)
+}
+
+impl Verified {
+    /// Checks another claim against the same proof.
+    pub fn with_claim(&self, claim: Claim, limits: Limits) -> Result<Verified, Rejection> {
+        let mut other = self.clone();
+        other.certificate.claim = claim;
+        other.compare(&Meter::new(limits))
+    }
+
+    fn compare(self, meter: &Meter) -> Result<Verified, Rejection> {
+        match (&self.certificate.claim, &*self.model) {
+            (Claim::Periodic { of, period, preperiod, saltus }, Model::Periodic(model)) => {
+                let least = model.least(*of).ok_or(unproved("it says nothing of what the claim is about"))?;
+                let agrees = *period == least.period.into() && *preperiod == least.preperiod.into() && saltus.is_zero();
+                require(agrees, "the least period and preperiod are not the ones claimed")?;
+            }
+            (Claim::Losing { mover, when }, Model::Periodic(model)) => {
+                let when = Normal::condition(&self.certificate.game, when, meter)?;
+                if let Some(heap) = residues::least_counter_example(model, *mover, &when, meter)? {
+                    return Err(Rejection::Refuted(vec![heap]));
+                }
+            }
+        }
+        Ok(self)
+    }
+
+    /// Whether `mover` loses a position of one heap, if the model can say.
+    pub fn loses(&self, state: &[Int], mover: Side) -> Option<bool> {
+        match self.model() {
+            Model::Periodic(model) => model.loses(model.cycle().reduce(&state[0]), mover),
+        }
+    }
+
+    pub fn value(&self, state: &[Int]) -> Option<Int> {
+        match self.model() {
+            Model::Periodic(model) => model.value(model.cycle().reduce(&state[0])).map(Int::from),
+        }
+    }
+
+    pub fn certificate(&self) -> &Certificate {
+        &self.certificate
+    }
+
+    pub fn game(&self) -> &Normal {
+        &self.game
+    }
+
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+}
+
+impl std::fmt::Display for Verified {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "Game: {}\nVerified: {}", self.certificate.game.with_values(), self.statement())
+    }
+}

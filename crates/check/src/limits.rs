@@ -1,0 +1,122 @@
+//! Why a certificate is not accepted, and the bounds on the work that one may cause.
+
+use crate::int::Int;
+use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Rejection {
+    /// Not a certificate of a format that this version reads.
+    Malformed(String),
+    /// Well formed, but the proof does not establish the claim.
+    Unproved(String),
+    /// The proof holds, and shows that the claim fails at this position and at no smaller one.
+    Refuted(Vec<Int>),
+    /// Checking would pass a limit. Nothing is known about the claim.
+    Limit(String),
+}
+
+impl Rejection {
+    pub fn exit_status(&self) -> u8 {
+        match self {
+            Rejection::Unproved(_) | Rejection::Refuted(_) => 1,
+            Rejection::Malformed(_) => 2,
+            Rejection::Limit(_) => 3,
+        }
+    }
+}
+
+/// A position of one heap, as the user would type it.
+pub fn position_text(state: &[Int]) -> String {
+    let coordinates: Vec<String> = state.iter().map(Int::to_string).collect();
+    if state.len() == 1 { coordinates.concat() } else { format!("({})", coordinates.join(", ")) }
+}
+
+impl fmt::Display for Rejection {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Rejection::Malformed(why) => write!(f, "not a certificate that this version reads: {why}"),
+            Rejection::Unproved(why) => write!(f, "the proof fails: {why}"),
+            Rejection::Refuted(state) => write!(f, "the claim is false\ncounter-example: {}", position_text(state)),
+            Rejection::Limit(why) => write!(f, "not checked: {why}"),
+        }
+    }
+}
+
+pub(crate) fn malformed(why: impl Into<String>) -> Rejection {
+    Rejection::Malformed(why.into())
+}
+
+pub(crate) fn unproved(why: impl Into<String>) -> Rejection {
+    Rejection::Unproved(why.into())
+}
+
+pub(crate) fn require(fact: bool, otherwise: &str) -> Result<(), Rejection> {
+    if fact { Ok(()) } else { Err(unproved(otherwise)) }
+}
+
+#[derive(Clone, Copy)]
+pub struct Limits<'a> {
+    /// A step is about one table look-up.
+    pub steps: u64,
+    /// In bytes, for each table.
+    pub memory: u64,
+    pub threads: usize,
+    /// Keep a table that the proof could do without, so that [`crate::Verified`] can answer for each heap.
+    pub keep_table: bool,
+    /// Asked now and then; `true` abandons the check.
+    pub interrupted: &'a (dyn Fn() -> bool + Sync),
+}
+
+impl Default for Limits<'_> {
+    fn default() -> Self {
+        Limits { steps: 200_000_000_000, memory: 4 << 30, threads: 1, keep_table: false, interrupted: &|| false }
+    }
+}
+
+/// The size of a game in normal form, in nodes of its tree.
+const MAX_NODES: u64 = 4_000_000;
+
+/// Counts the work done on one certificate.
+pub struct Meter<'a> {
+    pub limits: Limits<'a>,
+    steps: AtomicU64,
+    nodes: AtomicU64,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(limits: Limits<'a>) -> Meter<'a> {
+        Meter { limits, steps: AtomicU64::new(0), nodes: AtomicU64::new(0) }
+    }
+
+    /// Refuses at once if `steps` more would pass the limit.
+    pub fn afford(&self, steps: u64) -> Result<(), Rejection> {
+        if self.steps.load(Relaxed).saturating_add(steps) > self.limits.steps {
+            return Err(Rejection::Limit(format!("it takes more than {} steps", self.limits.steps)));
+        }
+        Ok(())
+    }
+
+    pub fn spend(&self, steps: u64) -> Result<(), Rejection> {
+        self.afford(steps)?;
+        let before = self.steps.fetch_add(steps, Relaxed);
+        if before >> 18 != (before + steps) >> 18 && (self.limits.interrupted)() {
+            return Err(Rejection::Limit("it was interrupted".into()));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn spend_on_nodes(&self, nodes: usize) -> Result<(), Rejection> {
+        if self.nodes.fetch_add(nodes as u64, Relaxed) + nodes as u64 > MAX_NODES {
+            return Err(Rejection::Limit("the rules hold too many numbers, or too many long ones".into()));
+        }
+        Ok(())
+    }
+
+    /// `count` as a length, if that many items of `size` bytes fit.
+    pub fn room(&self, count: u64, size: usize) -> Result<usize, Rejection> {
+        let fits = count.saturating_mul(size as u64) <= self.limits.memory;
+        let refusal = || Rejection::Limit(format!("it takes more than {} bytes of memory", self.limits.memory));
+        usize::try_from(count).ok().filter(|_| fits).ok_or_else(refusal)
+    }
+}

@@ -1,0 +1,208 @@
+//! Compares a claim built from residues and comparisons with constants against a periodic model.
+//!
+//! The constants that the heap is compared with cut the heaps into stretches. Within a stretch, the claim and the
+//! model both repeat, with the least common multiple of the period and the moduli. A large modulus is not walked
+//! through: its residues are cut into cells in the same way, and a narrow cell is reached by Chinese remainders.
+
+use crate::game::tree::{Cond, Expr, Item, Op, Side};
+use crate::game::value::{self, Fault};
+use crate::int::{self, Int, lcm, modulo};
+use crate::limits::{Meter, Rejection, malformed};
+use crate::periodic::{Cycle, Periodic};
+use dashu_int::ops::ExtendedGcd;
+use std::collections::{BTreeMap, BTreeSet};
+
+const SHORT: u32 = 1 << 10;
+const NARROW: u32 = 8;
+
+/// Whether this module can decide the claim, which is in normal form.
+pub fn covers(claim: &Cond) -> bool {
+    Survey::of(claim).is_some()
+}
+
+pub fn least_counter_example(
+    model: &Periodic,
+    mover: Side,
+    claim: &Cond,
+    meter: &Meter,
+) -> Result<Option<Int>, Rejection> {
+    let survey = Survey::of(claim).ok_or(malformed("the claim is not made of residues and comparisons"))?;
+    let cycle = model.least(crate::certificate::Quantity::Outcomes).filter(|_| model.has_table());
+    let cycle = cycle.ok_or(Rejection::Limit("the table was not kept".into()))?;
+    let mut walked = lcm(&survey.walked, &cycle.period.into());
+    let mut large = Vec::new();
+    for (modulus, cuts) in survey.moduli {
+        let longer = lcm(&walked, &modulus);
+        if longer == walked || longer <= SHORT.into() {
+            walked = longer;
+        } else {
+            let inner = cuts.into_iter().filter(|cut| Int::ZERO < *cut && *cut < modulus);
+            large.push((modulus.clone(), [Int::ZERO].into_iter().chain(inner).chain([modulus.clone()]).collect()));
+        }
+    }
+    large.reverse();
+    let whole = large.iter().fold(walked.clone(), |whole, (modulus, _)| lcm(&whole, modulus));
+    let search = Search { model, cycle, mover, claim, cost: 50 * claim.exprs().len() as u64, walked, large, meter };
+    if let Some(heap) = search.walk(&Int::ZERO, &Int::ONE, &cycle.preperiod.into(), &[])? {
+        return Ok(Some(heap));
+    }
+    let mut from = Int::from(cycle.preperiod);
+    for cut in survey.cuts.into_iter().map(Some).chain([None]) {
+        if cut.as_ref().is_some_and(|cut| *cut <= from) {
+            continue;
+        }
+        let end = cut.iter().cloned().fold(&from + &whole, Int::min);
+        if let Some(heap) = search.least(&from, &Int::ONE, &end, &mut Vec::new())? {
+            return Ok(Some(heap));
+        }
+        from = cut.unwrap_or(end);
+    }
+    Ok(None)
+}
+
+#[derive(Default)]
+struct Survey {
+    /// Heaps at which a comparison with the heap itself may change.
+    cuts: BTreeSet<Int>,
+    /// For each m where `n % m` is compared with constants, the residues at which such a comparison may change.
+    moduli: BTreeMap<Int, BTreeSet<Int>>,
+    /// A period of everything else.
+    walked: Int,
+}
+
+fn plain_modulus(expr: &Expr) -> Option<&Int> {
+    match expr {
+        Expr::Binary(Op::Mod, heap, m) if matches!(**heap, Expr::Name(_)) => m.constant().filter(|&m| *m > Int::ZERO),
+        _ => None,
+    }
+}
+
+impl Survey {
+    fn of(claim: &Cond) -> Option<Survey> {
+        let mut survey = Survey { walked: Int::ONE, ..Survey::default() };
+        survey.cond(claim).map(|()| survey)
+    }
+
+    fn cond(&mut self, cond: &Cond) -> Option<()> {
+        match cond {
+            Cond::Compare(..) => cond.exprs().windows(2).try_for_each(|pair| self.pair(pair[0], pair[1])),
+            Cond::In(expr, set) if set.iter().all(|item| matches!(item, Item::Value(_) | Item::Range(..))) => {
+                set.iter().flat_map(Item::exprs).try_for_each(|member| self.pair(expr, member))
+            }
+            Cond::In(..) => cond.exprs().into_iter().try_for_each(|expr| self.periodic(expr)),
+            Cond::Not(inner) => self.cond(inner),
+            Cond::And(parts) | Cond::Or(parts) => parts.iter().try_for_each(|part| self.cond(part)),
+        }
+    }
+
+    fn pair(&mut self, a: &Expr, b: &Expr) -> Option<()> {
+        let (term, constant) = if a.constant().is_some() { (b, a.constant()) } else { (a, b.constant()) };
+        match (term, plain_modulus(term), constant) {
+            (Expr::Name(_), _, Some(c)) => self.cuts.extend([c.clone(), c + 1]),
+            (_, Some(modulus), Some(c)) => self.moduli.entry(modulus.clone()).or_default().extend([c.clone(), c + 1]),
+            _ => return self.periodic(a).and(self.periodic(b)),
+        }
+        Some(())
+    }
+
+    /// Succeeds if the heap appears only in polynomials that are reduced by a constant modulus.
+    fn periodic(&mut self, expr: &Expr) -> Option<()> {
+        match expr {
+            Expr::Int(_) => Some(()),
+            Expr::Name(_) => None,
+            Expr::Neg(a) => self.periodic(a),
+            Expr::Binary(op, a, b) => match b.constant() {
+                Some(modulus) if *op == Op::Mod && *modulus > Int::ZERO && is_polynomial(a) => {
+                    self.walked = lcm(&self.walked, modulus);
+                    (int::bits(&self.walked) < 64).then_some(())
+                }
+                _ => self.periodic(a).and(self.periodic(b)),
+            },
+        }
+    }
+}
+
+fn is_polynomial(expr: &Expr) -> bool {
+    match expr {
+        Expr::Int(_) | Expr::Name(_) => true,
+        Expr::Neg(a) => is_polynomial(a),
+        Expr::Binary(Op::Add | Op::Sub | Op::Mul, a, b) => is_polynomial(a) && is_polynomial(b),
+        Expr::Binary(op, a, b) => *op == Op::Pow && b.constant().is_some() && is_polynomial(a),
+    }
+}
+
+struct Search<'a> {
+    model: &'a Periodic,
+    cycle: Cycle,
+    mover: Side,
+    claim: &'a Cond,
+    cost: u64,
+    walked: Int,
+    /// Each large modulus, and the bounds of its cells. None of them divides `walked`.
+    large: Vec<(Int, Vec<Int>)>,
+    meter: &'a Meter<'a>,
+}
+
+impl Search<'_> {
+    /// The first of `from`, `from + step`, … below `end` at which claim and model differ, if the first few large
+    /// moduli are taken to leave the residues `assumed`.
+    fn least(&self, from: &Int, step: &Int, end: &Int, assumed: &mut Vec<Int>) -> Result<Option<Int>, Rejection> {
+        let Some((modulus, bounds)) = self.large.get(assumed.len()) else {
+            return self.walk(from, step, &(from + lcm(step, &self.walked)).min(end.clone()), assumed);
+        };
+        let mut best: Option<Int> = None;
+        for (low, high) in bounds.iter().zip(&bounds[1..]) {
+            assumed.push(low.clone());
+            if high - low <= NARROW.into() {
+                let (divisor, inverse, _) = step.gcd_ext(modulus);
+                let (divisor, mut residue) = (Int::from(divisor), low.clone());
+                while residue < *high {
+                    self.spend(modulus)?;
+                    let gap = &residue - from;
+                    if (&gap % &divisor).is_zero() {
+                        let first = from + step * modulo(&(gap / &divisor * &inverse), &(modulus / &divisor));
+                        let end = best.clone().unwrap_or(end.clone());
+                        best = self.least(&first, &lcm(step, modulus), &end, assumed)?.or(best);
+                    }
+                    residue += 1;
+                }
+            } else {
+                let rest = self.large[assumed.len() - 1..].iter().map(|(modulus, _)| modulus);
+                let round = rest.fold(lcm(step, &self.walked), |round, modulus| lcm(&round, modulus));
+                let (mut next, end) = (from.clone(), best.as_ref().unwrap_or(end).clone().min(from + round));
+                while let Some(heap) = self.least(&next, step, &end, assumed)? {
+                    if (low..high).contains(&&modulo(&heap, modulus)) {
+                        best = Some(heap);
+                        break;
+                    }
+                    next = (modulo(&(low - &heap), modulus) + step - 1) / step * step + heap;
+                }
+            }
+            assumed.pop();
+        }
+        Ok(best)
+    }
+
+    fn spend(&self, size: &Int) -> Result<(), Rejection> {
+        self.meter.spend(self.cost * (1 + int::bits(size) as u64 / 64))
+    }
+
+    fn walk(&self, from: &Int, step: &Int, end: &Int, assumed: &[Int]) -> Result<Option<Int>, Rejection> {
+        self.spend(end)?;
+        let mut heap = from.clone();
+        while heap < *end {
+            self.spend(&heap)?;
+            let lookup = |expr: &Expr| match plain_modulus(expr) {
+                Some(m) => self.large.iter().zip(assumed).find(|((large, _), _)| large == m).map(|(_, r)| r.clone()),
+                None => matches!(expr, Expr::Name(_)).then(|| heap.clone()),
+            };
+            let fault = |fault: Fault| malformed(format!("the claim needs {fault}"));
+            let claimed = value::holds(self.claim, &lookup).map_err(fault)?;
+            if self.model.loses(self.cycle.reduce(&heap), self.mover) != Some(claimed) {
+                return Ok(Some(heap));
+            }
+            heap += step;
+        }
+        Ok(None)
+    }
+}

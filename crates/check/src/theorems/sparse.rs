@@ -1,0 +1,165 @@
+//! **Sparse spaces**, for moves that leave at most two heaps. Call a heap *common* if its value has an odd number of
+//! one bits under a mask, and *rare* otherwise. A split has a common value only if one of its parts is rare.
+//!
+//! The heaps that the certificate lists get their values from the definition. Every other heap is given the least
+//! common value that no unsplit option, and no split with a listed part, has. That is its nim-value if each smaller
+//! rare value is an option too, and a second pass finds a move to each. By induction the whole table is then right.
+//! If all splits take amounts of one parity, (heap + that parity) may count as one more bit.
+
+use super::octal::{Amounts, Entry, mex};
+use crate::certificate::SparseSpace;
+use crate::limits::{Meter, Rejection, require, unproved};
+
+/// The second pass follows `64 * WORDS` heaps at a time, one bit each.
+const WORDS: usize = 8;
+const CHUNK: usize = 1 << 17;
+/// How far back, and how many, the moves are that the second pass remembers.
+const REACH: usize = 1 << 15;
+const REMEMBERED: usize = 4096;
+
+pub fn table<T: Entry>(
+    amounts: &Amounts,
+    heaps: usize,
+    span: usize,
+    space: &SparseSpace,
+    meter: &Meter,
+) -> Result<Vec<T>, Rejection> {
+    let [_, _, splits, three] = &amounts.0;
+    require(three.is_empty() && !splits.is_empty(), "a mask needs a game that splits heaps in two at most")?;
+    require(!space.parity || splits.iter().all(|t| t % 2 == splits[0] % 2), "the splits differ in parity")?;
+    let listed = &space.rare;
+    require(listed.is_sorted_by(|a, b| a < b) && listed.iter().all(|&n| 1 <= n && n < heaps as u64), "bad rare heaps")?;
+    // `rare[n % 2][v]` is 1 if the value v is rare for heap n.
+    let rare = [0, 1].map(|n| -> Vec<u8> {
+        let extra = u32::from(space.parity && (n + splits[0]) % 2 == 1);
+        (0..span as u32).map(|value| u8::from(((value & space.mask).count_ones() + extra) % 2 == 0)).collect()
+    });
+
+    let each = amounts.count() + span as u64 / 16;
+    let later: u64 = listed.iter().map(|&n| heaps as u64 - n).fold(0, u64::saturating_add);
+    meter.afford(later.saturating_mul(splits.len() as u64).saturating_add(each.saturating_mul(heaps as u64)))?;
+    meter.room(listed.len() as u64 * splits.len() as u64, 16)?;
+    let mut table: Vec<T> = Vec::with_capacity(heaps);
+    // For each split with a listed part: how much smaller the other part is than the heap, and the listed value.
+    let mut known: Vec<(usize, usize)> = Vec::new();
+    let (mut seen, mut listed, mut usable) = (vec![0; span], listed.iter().peekable(), 0);
+    for n in 0..heaps {
+        if n % 256 == 0 {
+            meter.spend(256 * (each + known.len() as u64))?;
+        }
+        let is_listed = listed.next_if(|&&heap| heap == n as u64).is_some();
+        if is_listed || n == 0 {
+            meter.spend((n * splits.len() + known.len()) as u64)?;
+            seen.fill(0);
+            amounts.mark_two_parts(&table, &mut seen);
+        } else {
+            seen.copy_from_slice(&rare[n % 2]);
+            usable += known[usable..].iter().take_while(|(less, _)| *less < n).count();
+            mark_known(&table, &known[..usable], &mut seen);
+        }
+        amounts.mark_unsplit(&table, &mut seen);
+        table.push(mex(&seen)?);
+        if is_listed {
+            known.extend(splits.iter().map(|t| (n + t, table[n].index())));
+            known[usable..].sort_unstable();
+        }
+    }
+
+    let share = heaps.div_ceil(meter.limits.threads.max(1)).next_multiple_of(CHUNK);
+    std::thread::scope(|scope| {
+        let (table, rare) = (&table[..], &rare);
+        let pass = move |from: usize| find_rare_options(amounts, table, rare, from..heaps.min(from + share), meter);
+        let others: Vec<_> = (share..heaps).step_by(share).map(|from| scope.spawn(move || pass(from))).collect();
+        others.into_iter().fold(pass(0), |all, other| all.and(other.join().unwrap_or(Err(unproved("a thread failed")))))
+    })?;
+    Ok(table)
+}
+
+#[inline(never)]
+fn mark_known<T: Entry>(table: &[T], known: &[(usize, usize)], seen: &mut [u8]) {
+    for &(less, value) in known {
+        seen[table[table.len() - less].index() ^ value] = 1;
+    }
+}
+
+/// A kind of move: from any heap n for which heap `n - less` has `value`, it reaches the value that is wanted.
+#[derive(Clone, Copy)]
+struct Witness {
+    less: usize,
+    value: usize,
+}
+
+/// Confirms that each heap of the range has a move to every rare value below its own.
+fn find_rare_options<T: Entry>(
+    amounts: &Amounts,
+    table: &[T],
+    rare: &[Vec<u8>; 2],
+    heaps: std::ops::Range<usize>,
+    meter: &Meter,
+) -> Result<(), Rejection> {
+    const ROW: usize = (REACH + CHUNK) / 64 + 1;
+    let span = rare[0].len();
+    let mut remembered: Vec<Vec<Witness>> = vec![Vec::new(); span];
+    // Bit i of `rows[v]` says that heap `start - REACH + i` is not empty and has the value v.
+    let mut rows = vec![[0u64; ROW]; meter.room(span as u64, 8 * ROW + 16 * REMEMBERED)?];
+    for start in heaps.clone().step_by(CHUNK) {
+        let end = heaps.end.min(start + CHUNK);
+        rows.fill([0; ROW]);
+        for n in start.saturating_sub(REACH).max(1)..end {
+            rows[table[n].index()][(n + REACH - start) / 64] |= 1 << (n % 64);
+        }
+        if start.is_power_of_two() {
+            remembered.iter_mut().for_each(Vec::clear);
+        }
+        for block in (start..end).step_by(64 * WORDS) {
+            let clear = |open: &mut [u64; WORDS], witness: &Witness| {
+                let bit = block + REACH - start - witness.less;
+                let row = &rows[witness.value][bit / 64..][..=WORDS];
+                for word in 0..WORDS {
+                    open[word] &= !(row[word] >> (bit % 64) | row[word + 1] << 1 << (63 - bit % 64));
+                }
+            };
+            let (mut above, mut steps) = ([0u64; WORDS], 0);
+            for wanted in (0..span).rev() {
+                let lanes = 0x5555_5555_5555_5555 * u64::from(rare[0][wanted] + 2 * rare[1][wanted]);
+                let mut open = above.map(|word| word & lanes);
+                for group in remembered[wanted].chunks(8) {
+                    if open == [0; WORDS] {
+                        break;
+                    }
+                    group.iter().for_each(|witness| clear(&mut open, witness));
+                    steps += 8 * WORDS as u64;
+                }
+                while let Some(word) = open.iter().position(|&word| word != 0) {
+                    let n = block + 64 * word + open[word].trailing_zeros() as usize;
+                    open[word] &= open[word] - 1;
+                    if wanted == 0 && amounts.0[0].contains(&n) {
+                        continue;
+                    }
+                    let witness =
+                        search(amounts, &table[..n], wanted).ok_or_else(|| unproved(format!("heap {n} is rare")))?;
+                    meter.spend(witness.less as u64 * amounts.count())?;
+                    if witness.less <= REACH && remembered[wanted].len() < REMEMBERED {
+                        clear(&mut open, &witness);
+                        remembered[wanted].push(witness);
+                    }
+                }
+                let own = &rows[wanted][(block + REACH - start) / 64..];
+                above.iter_mut().zip(own).for_each(|(above, own)| *above |= own);
+            }
+            meter.spend(steps + (span * WORDS) as u64)?;
+        }
+    }
+    Ok(())
+}
+
+/// A move from heap `table.len()` to the value `wanted`, trying small parts first.
+fn search<T: Entry>(amounts: &Amounts, table: &[T], wanted: usize) -> Option<Witness> {
+    let n = table.len();
+    let reaches = |less: usize, part: usize| {
+        let value = part ^ wanted;
+        (less < n && table[n - less].index() == value).then_some(Witness { less, value })
+    };
+    let split = |small: usize| amounts.0[2].iter().find_map(|t| reaches(small + t, table[small].index()));
+    amounts.0[1].iter().find_map(|&t| reaches(t, 0)).or_else(|| (1..=n / 2).find_map(split))
+}

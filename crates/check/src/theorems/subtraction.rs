@@ -1,0 +1,142 @@
+//! **Finite subtraction games.** Let k be the most that one move takes. If f(n + p) = f(n) for n0 ≤ n < n0 + k, then
+//! it holds for all n ≥ n0. Here f is the nim-value, or one heap's outcome in normal, misère or partizan play.
+//!
+//! From heap k on every move is legal, so f(n) is a fixed function of the k entries before it. For the same reason
+//! a divisor d of p is a period exactly when the windows at n0 and n0 + d agree. (Winning Ways, chapter 4.)
+
+use crate::certificate::{Quantity, SubtractionProof};
+use crate::game::{normal::Normal, shape::Takes};
+use crate::int::{Int, prime_factors};
+use crate::limits::{Meter, Rejection, require};
+use crate::periodic::{Cycle, Periodic, Table};
+
+/// A table up to this length is always kept. Otherwise memory grows with k alone.
+const SHORT_TABLE: u64 = 1 << 22;
+const CHUNK: usize = 1 << 14;
+
+pub fn verify(
+    game: &Normal,
+    takes: &[Takes; 2],
+    proof: &SubtractionProof,
+    meter: &Meter,
+) -> Result<Periodic, Rejection> {
+    let &SubtractionProof { of, period, preperiod } = proof;
+    require(period >= 1, "a period is at least 1")?;
+    require(of == Quantity::Outcomes || game.has_values(), "the game has no nim-values")?;
+    let amount = |x: &Int| meter.room(u64::try_from(x).unwrap_or(u64::MAX), 16);
+    let ranges =
+        |takes: &Takes| -> Result<Vec<_>, _> { takes.iter().map(|(a, b)| Ok((amount(a)?, amount(b)?))).collect() };
+    let takes: Vec<Vec<(usize, usize)>> = takes[..game.sides().len()].iter().map(ranges).collect::<Result<_, _>>()?;
+    let k = takes.iter().flatten().map(|&(_, high)| high).max().unwrap_or(1);
+    let cost = 4 + 2 * takes.iter().map(Vec::len).sum::<usize>() as u64;
+    let heaps = preperiod.saturating_add(period).saturating_add(k as u64);
+    meter.afford(heaps.saturating_mul(cost))?;
+
+    let cycle = Cycle { period, preperiod };
+    let shifts: Vec<u64> = [period].into_iter().chain(prime_factors(period).iter().map(|q| period / q)).collect();
+    let mut repeats = vec![true; shifts.len()];
+    let mut sequence = Sequence::new(takes, of, game.misere);
+    let mut table = match meter.limits.keep_table || cycle.end() <= SHORT_TABLE {
+        false => None,
+        true if sequence.largest() < 256 => Some(Table::Narrow(Vec::with_capacity(meter.room(heaps, 1)?))),
+        true => Some(Table::Wide(Vec::with_capacity(meter.room(heaps, 4)?))),
+    };
+    let (mut window, mut before, mut recent) = (Vec::new(), Vec::new(), Vec::new());
+    let mut start = 0;
+    while start < heaps {
+        let count = (heaps - start).min(CHUNK as u64) as usize;
+        meter.spend(count as u64 * cost)?;
+        if recent.len() > 2 * k + CHUNK {
+            recent.drain(..recent.len() - k - 1);
+        }
+        sequence.extend(&mut recent, count);
+        let fresh = &recent[recent.len() - count..];
+        // The fresh entries among the `length` heaps from `from`, and how many of those heaps came before them.
+        let within = |from: u64, length: usize| {
+            let index = |heap: u64| heap.saturating_sub(start).min(count as u64) as usize;
+            (&fresh[index(from)..index(from + length as u64)], start.saturating_sub(from) as usize)
+        };
+        window.extend_from_slice(within(preperiod, k).0);
+        for (shift, repeats) in shifts.iter().zip(&mut repeats) {
+            let (entries, skipped) = within(preperiod + shift, k);
+            *repeats &= entries.is_empty() || window[skipped..].starts_with(entries);
+        }
+        if preperiod > 0 {
+            before.extend([preperiod - 1, cycle.end() - 1].iter().flat_map(|&heap| within(heap, 1).0.to_vec()));
+        }
+        match &mut table {
+            Some(Table::Narrow(table)) => table.extend(fresh.iter().map(|&entry| entry as u8)),
+            Some(Table::Wide(table)) => table.extend_from_slice(fresh),
+            None => {}
+        }
+        start += count as u64;
+    }
+    require(repeats[0], "the window does not repeat")?;
+    require(!repeats[1..].contains(&true), "the period is not the least")?;
+    require(preperiod == 0 || before[0] != before[1], "the preperiod is not the least")?;
+    Ok(Periodic::new(of, cycle, table))
+}
+
+struct Sequence {
+    /// For each player, the ranges of amounts.
+    takes: Vec<Vec<(usize, usize)>>,
+    of: Quantity,
+    misere: bool,
+    /// For each player, how many options of the current heap have each entry.
+    counts: Vec<Vec<usize>>,
+    /// No smaller entry is missing from the options.
+    mex: usize,
+}
+
+impl Sequence {
+    fn new(takes: Vec<Vec<(usize, usize)>>, of: Quantity, misere: bool) -> Sequence {
+        let mut sequence = Sequence { takes, of, misere, counts: Vec::new(), mex: 0 };
+        sequence.counts = vec![vec![0; sequence.largest() + 1]; sequence.takes.len()];
+        sequence
+    }
+
+    /// A nim-value is at most the number of moves.
+    fn largest(&self) -> usize {
+        if self.of == Quantity::Values { self.takes[0].iter().map(|(low, high)| high - low + 1).sum() } else { 3 }
+    }
+
+    /// Appends entries. `recent` holds all the entries so far, or more than the last k.
+    fn extend(&mut self, recent: &mut Vec<u32>, count: usize) {
+        let (from, to) = (recent.len(), recent.len() + count);
+        recent.resize(to, 0);
+        let moves: usize = self.takes.iter().flatten().map(|(low, high)| high - low + 1).sum();
+        if self.takes.len() == 1 && moves < 64 && moves <= 4 * self.takes[0].len() {
+            let amounts: Vec<usize> = self.takes[0].iter().flat_map(|&(low, high)| low..=high).collect();
+            for n in from..to {
+                let options = amounts.iter().filter(|&&t| t <= n).fold(0u64, |seen, t| seen | 1 << recent[n - t]);
+                recent[n] = match self.of {
+                    Quantity::Values => options.trailing_ones(),
+                    Quantity::Outcomes => 3 * u32::from(options & 1 == 1 || (self.misere && options == 0)),
+                };
+            }
+            return;
+        }
+        for n in from..to {
+            for (ranges, counts) in self.takes.iter().zip(&mut self.counts) {
+                for &(low, high) in ranges.iter().take_while(|&&(low, _)| low <= n) {
+                    counts[recent[n - low] as usize] += 1;
+                    if n > high {
+                        let gone = recent[n - high - 1] as usize;
+                        counts[gone] -= 1;
+                        self.mex = if counts[gone] == 0 { self.mex.min(gone) } else { self.mex };
+                    }
+                }
+            }
+            recent[n] = if self.of == Quantity::Values {
+                self.mex += self.counts[0][self.mex..].iter().take_while(|&&count| count > 0).count();
+                self.mex as u32
+            } else {
+                // A player wins by moving to a heap that nobody, or only that player, wins moving first.
+                let wins = |counts: &[usize], own: usize| {
+                    u32::from(counts[0] + counts[own] > 0 || (self.misere && counts == [0; 4]))
+                };
+                wins(&self.counts[0], 1) + 2 * wins(&self.counts[self.counts.len() - 1], 2)
+            };
+        }
+    }
+}
