@@ -1,0 +1,300 @@
+//! The exact method for a few heaps at a time, whatever the values are like.
+//!
+//! Splits into two parts that are both larger than the batch do not depend on it, so they are done for all its heaps
+//! side by side. With a mask, the rare heaps give every common option. The first few thousand splits give most of the
+//! others, and what is still missing is hunted in one vector pass, with a table for each 128 values.
+
+use super::{Code, Space, Table};
+use crate::simd::{Kernel, Vector, in_register};
+use crate::{Values, each_width};
+use rayon::prelude::*;
+
+const LANES: usize = 8;
+/// The hunt needs four bytes a heap, so it serves tables up to this length.
+const HUNTED: std::ops::Range<usize> = 2048..1 << 22;
+const STEP: usize = 128;
+
+/// A power of two above every XOR of values up to `max`.
+pub fn span(max: u32) -> usize {
+    (max as usize + 1).next_power_of_two()
+}
+
+#[derive(Default)]
+pub struct Dense {
+    /// The table in two planes of bytes, `v % 8` and `v / 8`, forwards and backwards. Empty when not hunting.
+    forwards: [Vec<u8>; 2],
+    backwards: [Vec<u8>; 2],
+    /// Parts up to this size are left to [`Dense::finish`].
+    near: usize,
+}
+
+/// The options of one heap that are known so far.
+pub struct Seen {
+    marks: Vec<u8>,
+    /// The least value that no far split has.
+    missing: usize,
+}
+
+impl Dense {
+    /// Looks at the far splits of the next `LANES * groups` heaps.
+    pub fn far_options(&mut self, table: &Table, groups: usize) -> Vec<Seen> {
+        self.near = LANES * groups;
+        self.copy(table);
+        let group = |index: usize| table.backend.run(Group { dense: self, table, first: table.len() + LANES * index });
+        if groups == 1 { group(0) } else { (0..groups).into_par_iter().flat_map_iter(group).collect() }
+    }
+
+    /// The value of the next heap. `known` is the length that the table had for [`Dense::far_options`].
+    pub fn finish(&self, table: &Table, seen: &mut Seen, known: usize) -> u32 {
+        let (code, values, n) = (&table.code, table.values(), table.len());
+        code.mark_unsplit(values, |value| seen.marks[value] = 1);
+        each_width!(Values, values, values => mark_splits(code, values, n, 1..self.near + 1, &mut seen.marks));
+        if seen.marks[seen.missing] == 0 {
+            return seen.missing as u32;
+        }
+        let hunt = Hunt { dense: self, code, space: table.space(), values: values.slice(0..known), max: table.max, n };
+        table.backend.run(Resume(hunt, &mut seen.marks)) as u32
+    }
+
+    fn copy(&mut self, table: &Table) {
+        let (values, n) = (table.values(), table.len());
+        let busy = table.space().is_none_or(|space| space.rare.len() > 1000 + n / 64);
+        if !HUNTED.contains(&n) || !busy {
+            (self.forwards, self.backwards) = Default::default();
+            return;
+        }
+        let mut done = self.forwards[0].len().min(n);
+        if self.backwards[0].len() < n {
+            (self.backwards, done) = ([vec![0; 2 * n], vec![0; 2 * n]], 0);
+        }
+        for (plane, (forwards, backwards)) in self.forwards.iter_mut().zip(&mut self.backwards).enumerate() {
+            forwards.truncate(done);
+            forwards.extend((done..n).map(|heap| [values.get(heap) % 8, values.get(heap) / 8][plane] as u8));
+            let end = backwards.len() - done;
+            backwards[..end].iter_mut().rev().zip(&forwards[done..]).for_each(|(to, from)| *to = *from);
+        }
+    }
+}
+
+trait Value: bytemuck::Pod + Into<u32> {}
+impl<T: bytemuck::Pod + Into<u32>> Value for T {}
+
+/// Marks the splits of heap `n` whose smaller part is in `parts`. `marks` has room for every XOR of two values.
+#[inline(never)]
+fn mark_splits<T: Value>(code: &Code, values: &[T], n: usize, parts: std::ops::Range<usize>, marks: &mut [u8]) {
+    let limit = (1 << marks.len().ilog2()) - 1;
+    let bits = 8 * size_of::<T>();
+    let (each, lane) = (64 / bits, u64::MAX >> (64 - bits));
+    let limits = u64::MAX / lane * lane.min(limit as u64);
+    for rest in code.splits().iter().filter_map(|&t| n.checked_sub(t)) {
+        let end = parts.end.min(code.half(rest) + 1);
+        if parts.start >= end {
+            continue;
+        }
+        let (small, large) = (
+            values[parts.start..end].chunks_exact(each),
+            values[rest + 1 - end..=rest - parts.start].rchunks_exact(each),
+        );
+        for (&small, &large) in small.remainder().iter().zip(large.remainder().iter().rev()) {
+            marks[(small.into() ^ large.into()) as usize] = 1;
+        }
+        for (small, large) in small.zip(large) {
+            let [small, large]: [u64; 2] =
+                [small, large].map(|word| bytemuck::pod_read_unaligned(bytemuck::cast_slice(word)));
+            let mirrored = match bits {
+                8 => large.swap_bytes(),
+                16 => {
+                    (large.rotate_left(16) & 0x0000_ffff_0000_ffff) | (large.rotate_right(16) & 0xffff_0000_ffff_0000)
+                }
+                _ => large.rotate_left(32),
+            };
+            let options = in_register((small ^ mirrored) & limits);
+            for index in 0..each {
+                // SAFETY: `limits` has cut each value down to `limit`, which is below the length.
+                unsafe { *marks.get_unchecked_mut((options >> (index * bits) & lane) as usize) = 1 };
+            }
+        }
+    }
+}
+
+struct Group<'a> {
+    dense: &'a Dense,
+    table: &'a Table,
+    first: usize,
+}
+
+impl Kernel for Group<'_> {
+    type Output = Vec<Seen>;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> Vec<Seen> {
+        let Group { dense, table, first } = self;
+        let (code, values, span) = (&table.code, table.values(), span(table.max));
+        let mut lanes = vec![[0u8; LANES]; span];
+        let rare = table.space().map_or(&[][..], |space| &space.rare);
+        for rest in code.splits().iter().filter_map(|&t| first.checked_sub(t)) {
+            let below = |heap: usize| rare.partition_point(|&(rare, _)| rare < heap);
+            let rare = &rare[below(dense.near + 1)..below(rest.max(dense.near + 1))];
+            each_width!(Values, values, values => mark_rare(values, rest, rare, &mut lanes));
+        }
+        let mut all = Vec::with_capacity(LANES);
+        for (lane, n) in (first..first + LANES).enumerate() {
+            // A mark for each value, a zero for the mex to find, and room for a vector to run over.
+            let mut marks = vec![0; span.max(128) + 127];
+            marks.iter_mut().zip(&lanes).for_each(|(mark, lanes)| *mark = lanes[lane]);
+            if code.unequal && table.space().is_some_and(|space| !space.is_common(0, n)) {
+                marks[0] = 0;
+            }
+            let missing =
+                Hunt { dense, code, space: table.space(), values, max: table.max, n }.least_missing::<V>(&mut marks);
+            all.push(Seen { marks, missing });
+        }
+        all
+    }
+}
+
+/// Marks the splits with a rare part, for `LANES` heaps of which the first has `rest` stones to split.
+#[inline(never)]
+fn mark_rare<T: Value>(values: &[T], rest: usize, rare: &[(usize, u32)], lanes: &mut [[u8; LANES]]) {
+    assert!(!lanes.is_empty());
+    let limit = lanes.len() - 1;
+    for &(heap, value) in rare {
+        for (lane, &other) in values[rest - heap..][..LANES].iter().enumerate() {
+            lanes[(other.into() ^ value) as usize & limit][lane] = 1;
+        }
+    }
+}
+
+/// The search among the far splits of heap `n`.
+#[derive(Clone, Copy)]
+struct Hunt<'a> {
+    dense: &'a Dense,
+    code: &'a Code,
+    space: Option<&'a Space>,
+    values: Values<'a>,
+    max: u32,
+    n: usize,
+}
+
+struct Resume<'a>(Hunt<'a>, &'a mut [u8]);
+
+impl Kernel for Resume<'_> {
+    type Output = usize;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> usize {
+        self.0.least_missing::<V>(self.1)
+    }
+}
+
+impl Hunt<'_> {
+    /// The least value that is neither marked nor a far option.
+    #[inline(always)]
+    fn least_missing<V: Vector>(self, marks: &mut [u8]) -> usize {
+        let Hunt { dense, code, space, values, max, n } = self;
+        let unmarked = |marks: &[u8], from: usize| from + memchr::memchr(0, &marks[from..]).unwrap_or(0);
+        let settled = |value: usize| value >= span(max) || space.is_some_and(|space| space.is_common(value as u32, n));
+        let hunts = V::SHUFFLES && !dense.forwards[0].is_empty();
+        let scanned = if hunts { 256 + max as usize * if space.is_some() { 2 } else { 4 } } else { n / 2 };
+        let (mut least, mut part) = (unmarked(marks, 0), dense.near + 1);
+        while !settled(least) && part <= scanned {
+            let end = if hunts && space.is_none() { scanned + 1 } else { part + 32 + part / 4 };
+            each_width!(Values, values, values => mark_splits(code, values, n, part..end, marks));
+            (least, part) = (unmarked(marks, least), end);
+        }
+        while hunts && !settled(least) {
+            // Values above the largest so far are seldom the mex, so they get a pass of their own.
+            let most = if least <= max as usize { max as usize + 1 } else { span(max) };
+            let mut limit = if space.is_some() { least + 1 } else { most };
+            while limit < most && (marks[limit] == 1 || !settled(limit)) {
+                limit += 1;
+            }
+            for rest in code.splits().iter().filter_map(|&t| n.checked_sub(t)) {
+                self.hunt::<V>(rest, part, limit, marks);
+            }
+            least = unmarked(marks, least);
+            if least < limit {
+                break;
+            }
+        }
+        least
+    }
+
+    /// Marks all the values below `limit` that splits of `rest` stones have, with parts from `part` on.
+    #[inline(always)]
+    fn hunt<V: Vector>(self, rest: usize, mut part: usize, limit: usize, marks: &mut [u8]) {
+        let Hunt { dense, code, values, .. } = self;
+        let (last, end, mirror) = (code.half(rest), rest.min(values.len()), dense.backwards[0].len() - 1);
+        let (mut windows, mut hits) = ([(V::zero(), V::zero()); 16], [(0, 0); 256]);
+        let bit_of = V::splat(0x8040_2010_0804_0201);
+        while part <= last && part + STEP <= end {
+            // The planes hold 11 bits of a value, so windows 2048 apart share a table. A hit is only a suspect.
+            let (mut wanted, mut count) = ([0u128; 16], 0);
+            for (window, marks) in marks[..limit.next_multiple_of(128)].as_chunks::<128>().0.iter().enumerate() {
+                let mut missing = 0;
+                for at in (0..128).step_by(V::BYTES) {
+                    missing |= u128::from(V::load(&marks[at..]).equal_bytes(V::zero())) << at;
+                }
+                wanted[window % 16] |= missing & !u128::MAX.unbounded_shl((limit - 128 * window).min(128) as u32);
+            }
+            for (window, &wanted) in wanted.iter().enumerate().filter(|(_, wanted)| **wanted != 0) {
+                windows[count] = (V::load(&[wanted; 4]), V::bytes(16 * window as u8));
+                count += 1;
+            }
+            if count == 0 {
+                return;
+            }
+            let length = (last + 1 - part)
+                .min(part / 3)
+                .min(64 * hits.len())
+                .next_multiple_of(STEP)
+                .min((end - part) / STEP * STEP);
+            let [low, high] = [0, 1].map(|plane| &dense.forwards[plane][part..][..length]);
+            let [other_low, other_high] =
+                [0, 1].map(|plane| &dense.backwards[plane][mirror - (rest - part)..][..length]);
+            let mut found = 0;
+            for at in (0..length).step_by(STEP) {
+                let (mut highs, mut rows, mut misses) = ([V::zero(); 4], [V::zero(); 4], [0; 2]);
+                for (index, highs) in highs[..STEP / V::BYTES].iter_mut().enumerate() {
+                    // SAFETY: the slices have `length` bytes, which is a multiple of `STEP`.
+                    *highs = unsafe { xor_at(high, other_high, at + index * V::BYTES) };
+                }
+                for &(table, offset) in &windows[..count] {
+                    for index in 0..STEP / V::BYTES {
+                        // Adding 0x70 pushes every index outside the window to 128 or more.
+                        rows[index] =
+                            rows[index].or(table.look_up(highs[index].xor(offset).add_bytes_capped(V::bytes(0x70))));
+                    }
+                }
+                for (index, row) in rows[..STEP / V::BYTES].iter().enumerate() {
+                    // SAFETY: as above.
+                    let bits = bit_of.look_up(unsafe { xor_at(low, other_low, at + index * V::BYTES) });
+                    misses[index * V::BYTES / 64] |= row.and(bits).equal_bytes(V::zero()) << (index * V::BYTES % 64);
+                }
+                for (half, misses) in misses.into_iter().enumerate() {
+                    hits[found % 256] = (part + at + 64 * half, !misses);
+                    found += usize::from(misses != u64::MAX);
+                }
+            }
+            each_width!(Values, values, values => {
+                for &(from, mut lanes) in &hits[..found] {
+                    while lanes != 0 {
+                        let small = last.min(from + lanes.trailing_zeros() as usize);
+                        lanes &= lanes - 1;
+                        marks[(values[small] ^ values[rest - small]) as usize] = 1;
+                    }
+                }
+            });
+            part += length;
+        }
+        each_width!(Values, values, values => (part..=last).for_each(|small| marks[(values[small] ^ values[rest - small]) as usize] = 1));
+    }
+}
+
+/// # Safety
+/// Both slices must hold a vector from byte `at`.
+#[inline(always)]
+unsafe fn xor_at<V: Vector>(a: &[u8], b: &[u8], at: usize) -> V {
+    // SAFETY: the caller vouches for the lengths.
+    unsafe { V::read(a.as_ptr().add(at)).xor(V::read(b.as_ptr().add(at))) }
+}

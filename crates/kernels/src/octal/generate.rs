@@ -1,0 +1,369 @@
+//! Guesses heaps on the assumption that none is rare: each gets the least common value that it has no move to.
+//!
+//! Values are kept shortened, one-hot, in planes of bytes: value c sets bit `c % 8` in plane `c / 8`. One vector load
+//! then gives the options of 32 or 64 heaps through one rare part. Its value permutes planes and bits, and loads that
+//! need the same permutation share it. Moves that stay inside a block are resolved heap by heap.
+
+use super::{Code, Space};
+use crate::Values;
+use crate::simd::{Backend, Kernel, Vector, in_register};
+use std::collections::BTreeMap;
+
+/// Values below this fit the planes.
+pub const VALUES: u32 = 496;
+const PLANES: usize = 32;
+/// Stands for a heap that is rare, or that is no heap. It is in the one plane that is never used.
+const NONE: u8 = 255;
+/// Moves that reach back at least this many blocks are gathered for that many blocks at once.
+const BLOCKS: usize = 4;
+/// What the first-level cache holds of the planes.
+const CACHED: usize = 20 << 10;
+
+type Options = [[u8; BLOCKS * 64]; PLANES];
+
+/// Loads whose OR, with its bit indices flipped, goes to one plane of the options.
+struct Group {
+    plane: usize,
+    flips: u32,
+    /// In bytes from the current heap's place in plane 0.
+    offsets: Vec<i32>,
+}
+
+#[derive(Default)]
+struct Groups {
+    all: Vec<Group>,
+    /// By source plane (for loads that are too far apart to stay in the cache together), plane and flips.
+    index: BTreeMap<(Option<usize>, usize, u32), usize>,
+    loads: usize,
+}
+
+pub struct Generator {
+    backend: Backend,
+    planes: usize,
+    /// Plane p starts at `p * stride`. Place 0 is heap `next - at`.
+    bits: Vec<u8>,
+    short: Vec<u8>,
+    stride: usize,
+    at: usize,
+    next: usize,
+    /// How many heaps are kept before the next. No move reaches further.
+    history: usize,
+    /// How many of the rare heaps have their moves listed.
+    listed: usize,
+    near: Vec<(usize, u8)>,
+    middle: Groups,
+    distant: Groups,
+    /// With up to 64 short values: `pushes[c][d]` are the options that a heap of value c gives the heap d above it.
+    pushes: Vec<[u64; 72]>,
+    long: [[u16; 256]; 2],
+}
+
+impl Generator {
+    pub fn new(backend: Backend) -> Generator {
+        let (bits, short, near, middle, distant, pushes) = Default::default();
+        let long = [[0; 256]; 2];
+        Generator {
+            backend,
+            planes: 0,
+            bits,
+            short,
+            stride: 0,
+            at: 0,
+            next: 0,
+            history: 0,
+            listed: 0,
+            near,
+            middle,
+            distant,
+            pushes,
+            long,
+        }
+    }
+
+    /// Forgets the guesses from `heap` on.
+    pub fn rewind(&mut self, heap: usize) {
+        (self.at, self.next) = (self.at.saturating_sub(self.next - heap), heap);
+    }
+
+    /// Gets ready to guess the heap after the table.
+    pub fn resume(&mut self, code: &Code, space: &Space, table: Values, max: u32) {
+        let n = table.len();
+        let planes = ((0..=max).map(|value| space.shorten(value)).max().unwrap_or(0) as usize / 8 + 1).min(PLANES - 1);
+        let reach = space.last_rare() + code.most + 64;
+        if planes != self.planes || reach > self.history.min(self.at) || n > self.next + self.history {
+            let history = reach + reach / 2 + 1024;
+            // The odd size keeps the planes from sharing cache sets.
+            let stride = (history + history.max(2 * super::LONGEST_GUESS)).next_multiple_of(4096) + 4096 + 192;
+            let long = [0, 1].map(|heap| std::array::from_fn(|short| space.lengthen(short as u32, heap) as u16));
+            let (bits, short) = (vec![0; planes * stride], vec![NONE; stride]);
+            let (next, pushes) = (n.saturating_sub(history).max(1), vec![[0; 72]; 65]);
+            *self = Generator {
+                planes,
+                bits,
+                short,
+                stride,
+                at: history,
+                next,
+                history,
+                long,
+                pushes,
+                ..Generator::new(self.backend)
+            };
+            // With parity in the mask, an odd amount turns a common value into a rare one.
+            code.amounts[1].iter().filter(|&t| space.parity.is_none() || t % 2 == 0).for_each(|&t| self.add_move(t, 0));
+        }
+        for heap in self.next..n {
+            self.make_room();
+            let value = table.get(heap);
+            let short = if space.is_common(value, heap) { space.shorten(value) as u8 } else { NONE };
+            self.short[self.at] = short;
+            for plane in 0..planes {
+                self.bits[plane * self.stride + self.at] = u8::from(usize::from(short / 8) == plane) << (short % 8);
+            }
+            (self.at, self.next) = (self.at + 1, self.next + 1);
+        }
+        for &(heap, value) in &space.rare[self.listed..] {
+            code.splits().iter().for_each(|t| self.add_move(heap + t, space.shorten(value) as u8));
+        }
+        self.listed = space.rare.len();
+    }
+
+    /// From any heap n, there is a move to the value of heap `n - less`, XOR `short`.
+    fn add_move(&mut self, less: usize, short: u8) {
+        let width = self.backend.width();
+        if less < width {
+            self.near.push((less, short));
+            for (own, push) in self.pushes[..64].iter_mut().enumerate() {
+                push[less] |= 1u64.unbounded_shl(own as u32 ^ u32::from(short));
+            }
+            return;
+        }
+        let groups = if less < BLOCKS * width { &mut self.middle } else { &mut self.distant };
+        for source in 0..self.planes {
+            let (plane, flips) = (source ^ usize::from(short / 8), u32::from(short % 8));
+            if plane < self.planes {
+                let key = ((less * self.planes > CACHED).then_some(source), plane, flips);
+                let index = *groups.index.entry(key).or_insert(groups.all.len());
+                groups.all.extend((index == groups.all.len()).then(|| Group { plane, flips, offsets: Vec::new() }));
+                groups.all[index]
+                    .offsets
+                    .push(i32::try_from((source * self.stride) as i64 - less as i64).expect("planes are short"));
+                groups.loads += 1;
+            }
+        }
+    }
+
+    fn make_room(&mut self) {
+        if self.at + 2 * BLOCKS * 64 > self.stride {
+            for plane in self.bits.chunks_mut(self.stride).chain([&mut self.short[..]]) {
+                plane.copy_within(self.at - self.history..self.at, 0);
+            }
+            self.at = self.history;
+        }
+    }
+
+    /// Appends at least `count` guesses. Returns false if it stops early, at a value that the planes cannot hold.
+    pub fn generate(&mut self, count: usize, parallel: bool, guesses: &mut Vec<u16>) -> bool {
+        let mut distant = std::mem::take(&mut self.distant);
+        distant.sort();
+        let whole = self.backend.run(Generate { generator: self, distant: &distant, count, parallel, guesses });
+        self.distant = distant;
+        whole
+    }
+}
+
+impl Groups {
+    fn sort(&mut self) {
+        if !self.index.values().is_sorted() {
+            let mut all: Vec<Option<Group>> = self.all.drain(..).map(Some).collect();
+            for index in self.index.values_mut() {
+                self.all.extend(all[std::mem::replace(index, self.all.len())].take());
+            }
+        }
+    }
+}
+
+/// ORs the options of the `N` blocks from the generator's place into `options`, from byte `from` of each plane.
+#[inline(always)]
+fn gather<V: Vector, const N: usize>(generator: &Generator, groups: &[Group], options: &mut Options, from: usize) {
+    assert!(generator.at + N * V::BYTES <= generator.stride);
+    let here = generator.bits.as_ptr().wrapping_add(generator.at);
+    for group in groups {
+        let mut all = [V::zero(); N];
+        let mut add = |offset: i32| {
+            for (block, all) in all.iter_mut().enumerate() {
+                // SAFETY: an offset is the start of a plane less a move's reach, and `resume` and `make_room` keep
+                // `at` beyond every reach. The assertion above keeps the vectors inside that plane.
+                *all = all.or(unsafe { V::read(here.offset(offset as isize).add(block * V::BYTES)) });
+            }
+        };
+        let (pairs, rest) = group.offsets.as_chunks::<2>();
+        for &[a, b] in pairs {
+            add(a);
+            add(b);
+        }
+        if let &[last] = rest {
+            add(last);
+        }
+        let plane = &mut options[group.plane % PLANES][from..][..N * V::BYTES];
+        for (all, to) in all.into_iter().zip(plane.chunks_exact_mut(V::BYTES)) {
+            all.flip_bit_indices(group.flips % 8).or(V::load(to)).store(to);
+        }
+    }
+}
+
+struct Gather<'a>(&'a Generator, &'a [Group], &'a mut Options);
+
+impl Kernel for Gather<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        gather::<V, BLOCKS>(self.0, self.1, self.2, 0);
+    }
+}
+
+/// Offers half of the loads to another thread, which may be busy verifying.
+fn gather_in_halves(generator: &Generator, groups: &Groups, options: &mut Options) {
+    let mut loads = 0;
+    let half = groups.all.iter().take_while(|group| (loads += group.offsets.len(), 2 * loads < groups.loads).1).count();
+    let (first, second) = groups.all.split_at(half);
+    let mut other = [[0; BLOCKS * 64]; PLANES];
+    let run = |groups, options| generator.backend.run(Gather(generator, groups, options));
+    rayon::join(|| run(first, &mut *options), || run(second, &mut other));
+    options[..generator.planes]
+        .as_flattened_mut()
+        .iter_mut()
+        .zip(other.as_flattened())
+        .for_each(|(all, more)| *all |= more);
+}
+
+struct Generate<'a> {
+    generator: &'a mut Generator,
+    distant: &'a Groups,
+    count: usize,
+    parallel: bool,
+    guesses: &'a mut Vec<u16>,
+}
+
+impl Kernel for Generate<'_> {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> bool {
+        let Generate { generator, distant, count, parallel, guesses } = self;
+        let planes = generator.planes;
+        let mut options: Options = [[0; BLOCKS * 64]; PLANES];
+        // What the heaps so far give the next ones through near moves, when there are up to 64 short values.
+        let mut pending = [0u64; 136];
+        for back in (1..V::BYTES).filter(|_| planes <= 8) {
+            let push = &generator.pushes[usize::from(generator.short[generator.at - back].min(64))];
+            pending.iter_mut().zip(&push[back..]).for_each(|(pending, push)| *pending |= push);
+        }
+        for _ in 0..count.div_ceil(BLOCKS * V::BYTES) {
+            generator.make_room();
+            options[..planes].iter_mut().for_each(|plane| plane[..BLOCKS * V::BYTES].fill(0));
+            if parallel && distant.loads > 4000 {
+                gather_in_halves(generator, distant, &mut options);
+            } else {
+                gather::<V, BLOCKS>(generator, &distant.all, &mut options, 0);
+            }
+            for from in (0..BLOCKS).map(|block| block * V::BYTES) {
+                gather::<V, 1>(generator, &generator.middle.all, &mut options, from);
+                match planes {
+                    ..=2 => generator.resolve_by_pushing::<V>(&words::<V, 2>(&options, from), &mut pending),
+                    3..=4 => generator.resolve_by_pushing::<V>(&words::<V, 4>(&options, from), &mut pending),
+                    5..=8 => generator.resolve_by_pushing::<V>(&words::<V, 8>(&options, from), &mut pending),
+                    _ => generator.resolve_by_pulling::<V>(&options, from),
+                }
+                if !generator.publish::<V>(guesses) {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+}
+
+/// For each heap of a block, its bytes of the first `N` planes as one word.
+#[inline(always)]
+fn words<V: Vector, const N: usize>(planes: &[[u8; BLOCKS * 64]], from: usize) -> [u64; 64] {
+    let mut words = [0; 64];
+    for (index, plane) in planes[..N].iter().enumerate() {
+        for (word, &byte) in words[..V::BYTES].iter_mut().zip(&plane[from..][..V::BYTES]) {
+            *word |= u64::from(byte) << (8 * index);
+        }
+    }
+    words
+}
+
+impl Generator {
+    /// Eight heaps at a time are settled in registers, and then push their options to the rest with vectors.
+    #[inline(always)]
+    fn resolve_by_pushing<V: Vector>(&mut self, far: &[u64; 64], pending: &mut [u64; 136]) {
+        let pushes: &[[u64; 72]; 65] =
+            self.pushes[..].try_into().expect("there is a row for each count of trailing ones");
+        let short = &mut self.short[self.at..][..V::BYTES];
+        for first in (0..V::BYTES).step_by(8) {
+            let mut options: [u64; 8] = std::array::from_fn(|lane| far[first + lane] | pending[first + lane]);
+            let mut rows = [&pushes[64]; 8];
+            for lane in 0..8 {
+                let least = options[lane].trailing_ones();
+                short[first + lane] = least as u8;
+                rows[lane] = &pushes[least as usize];
+                for later in lane + 1..8 {
+                    options[later] = in_register(options[later] | rows[lane][later - lane]);
+                }
+            }
+            for ahead in (8..V::BYTES + 8).step_by(V::WORDS) {
+                let mut all = V::load(&pending[first + ahead..]);
+                for (lane, row) in rows.iter().enumerate() {
+                    all = all.or(V::load(&row[ahead - lane..]));
+                }
+                all.store(&mut pending[first + ahead..]);
+            }
+        }
+        pending.copy_within(V::BYTES..2 * V::BYTES, 0);
+        pending[V::BYTES..2 * V::BYTES].fill(0);
+    }
+
+    #[inline(always)]
+    fn resolve_by_pulling<V: Vector>(&mut self, options: &Options, from: usize) {
+        let mut far = [[0; 64]; 4];
+        for (index, far) in far.iter_mut().enumerate().take(self.planes.div_ceil(8)) {
+            *far = words::<V, 8>(&options[8 * index..], from);
+        }
+        for lane in 0..V::BYTES {
+            let (at, mut all) = (self.at + lane, [far[0][lane], far[1][lane], far[2][lane], far[3][lane], 0]);
+            for &(less, short) in &self.near {
+                let other = self.short[at - less];
+                all[if other == NONE { 4 } else { usize::from((other ^ short) / 64) }] |= 1 << ((other ^ short) % 64);
+            }
+            let least = all[..4]
+                .iter()
+                .rfold(0, |above, word| if *word == u64::MAX { 64 + above } else { word.trailing_ones() });
+            self.short[at] = least.min(NONE.into()) as u8;
+        }
+    }
+
+    /// Enters the block's short values in the planes and among the guesses, up to the first that does not fit.
+    #[inline(always)]
+    fn publish<V: Vector>(&mut self, guesses: &mut Vec<u16>) -> bool {
+        let short = &self.short[self.at..][..V::BYTES];
+        let misfits = V::load(short).add_bytes_capped(V::bytes(255 - 8 * self.planes as u8)).equal_bytes(V::bytes(255));
+        let good = V::BYTES.min(misfits.trailing_zeros() as usize);
+        for (index, plane) in self.bits.chunks_exact_mut(self.stride).enumerate() {
+            let indices = V::load(short).xor(V::bytes(8 * index as u8)).add_bytes_capped(V::bytes(0x78));
+            V::splat(0x8040_2010_0804_0201).look_up(indices).store(&mut plane[self.at..]);
+        }
+        let long = [&self.long[self.next % 2], &self.long[1 - self.next % 2]];
+        let mut values = [0; 64];
+        for (values, short) in values.as_chunks_mut::<2>().0.iter_mut().zip(short.as_chunks::<2>().0) {
+            *values = [long[0][usize::from(short[0])], long[1][usize::from(short[1])]];
+        }
+        guesses.extend_from_slice(&values[..V::BYTES]);
+        guesses.truncate(guesses.len() - (V::BYTES - good));
+        (self.at, self.next) = (self.at + good, self.next + good);
+        good == V::BYTES
+    }
+}

@@ -1,0 +1,229 @@
+//! Nim-values of games that take a bounded amount and may split the heap: octal and hexadecimal codes, and
+//! Grundy's game.
+//!
+//! While rare heaps keep coming, heaps are done a few at a time by [`dense`]. Once they pause, [`generate`] guesses
+//! thousands of heaps as if none were rare, and [`verify`] finds the first that is.
+
+mod dense;
+mod generate;
+mod space;
+mod triples;
+mod verify;
+
+pub use space::Space;
+
+use crate::{Backend, Column, Values};
+use dense::Dense;
+use generate::Generator;
+use triples::Triples;
+use verify::Verifier;
+
+/// The vector path starts after this many heaps without a rare one.
+const QUIET: usize = 96;
+const LONGEST_GUESS: usize = 1 << 15;
+
+/// `amounts[j]` are the amounts, ascending, whose taking may leave `j` non-empty heaps.
+#[derive(Clone, Debug)]
+struct Code {
+    amounts: [Vec<usize>; 4],
+    /// Two parts must differ.
+    unequal: bool,
+    most: usize,
+}
+
+impl Code {
+    fn splits(&self) -> &[usize] {
+        &self.amounts[2]
+    }
+
+    /// Marks the options of heap `table.len()` that leave no heap or one.
+    fn mark_unsplit(&self, table: Values, mut mark: impl FnMut(usize)) {
+        let n = table.len();
+        if n <= self.most && self.amounts[0].binary_search(&n).is_ok() {
+            mark(0);
+        }
+        self.amounts[1].iter().take_while(|&&t| t < n).for_each(|t| mark(table.get(n - t) as usize));
+    }
+
+    /// The largest that the smaller of two parts of `stones` may be.
+    fn half(&self, stones: usize) -> usize {
+        stones.saturating_sub(self.unequal.into()) / 2
+    }
+}
+
+pub struct Table {
+    code: Code,
+    values: Column,
+    max: u32,
+    space: Option<Space>,
+    /// When the mask is next chosen anew.
+    review: usize,
+    dense: Dense,
+    sparse: Option<(Generator, Verifier)>,
+    triples: Triples,
+    backend: Backend,
+    threads: usize,
+    pool: Option<rayon::ThreadPool>,
+}
+
+impl Table {
+    /// Bit j of `digits[t]` lets a move take t stones and leave j heaps.
+    pub fn new(digits: &[u8], unequal: bool, backend: Backend, threads: usize) -> Table {
+        let amounts = [0, 1, 2, 3].map(|j| (0..digits.len()).filter(|&t| digits[t] >> j & 1 == 1).collect());
+        let code = Code { amounts, unequal, most: digits.len().saturating_sub(1) };
+        let (values, dense, triples) = (Column::U8(vec![0]), Dense::default(), Triples::default());
+        Table {
+            code,
+            values,
+            max: 0,
+            space: None,
+            review: 32,
+            dense,
+            sparse: None,
+            triples,
+            backend,
+            threads,
+            pool: None,
+        }
+    }
+
+    pub fn values(&self) -> Values<'_> {
+        self.values.values()
+    }
+
+    pub fn max(&self) -> u32 {
+        self.max
+    }
+
+    /// The mask in use, if one pays.
+    pub fn space(&self) -> Option<&Space> {
+        self.space.as_ref()
+    }
+
+    /// The best mask for the table so far, whether it pays or not.
+    pub fn best_space(&self) -> Option<Space> {
+        let settled = self.space.clone().filter(|space| 4 * space.last_rare() < self.len());
+        settled.or_else(|| Space::choose(&self.code, self.values(), self.max))
+    }
+
+    /// About how many bytes a table of this many heaps takes, if its values stay as wide as they are.
+    pub fn bytes_for(&self, heaps: usize) -> u128 {
+        let pairs = if self.code.amounts[3].is_empty() { 0 } else { (self.max as usize / 4).max(64) };
+        heaps as u128 * (self.values().width() + pairs) as u128
+    }
+
+    fn len(&self) -> usize {
+        self.values().len()
+    }
+
+    /// Computes at least the heaps below `heaps`, and a few more. Returns after about `effort` operations at the latest.
+    pub fn advance(&mut self, heaps: usize, effort: u64) {
+        if self.pool.is_none() && self.threads > 1 && self.len() >= 1 << 13 {
+            self.pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
+        }
+        let pool = self.pool.take();
+        match &pool {
+            Some(pool) => pool.install(|| self.work(heaps, effort, pool.current_num_threads())),
+            None => self.work(heaps, effort, 1),
+        }
+        self.pool = pool;
+    }
+
+    fn work(&mut self, heaps: usize, effort: u64, threads: usize) {
+        let mut spent = 0;
+        while self.len() < heaps && spent < effort {
+            let n = self.len();
+            if !self.code.amounts[3].is_empty() {
+                let value = self.triples.next(&self.code, self.values.values(), self.max, self.backend);
+                self.push(value);
+                spent += (n * self.code.most) as u64 * u64::from(self.max / 64 + 8);
+                continue;
+            }
+            if n >= self.review {
+                self.review_mask();
+            }
+            let quiet = self.space.as_ref().map_or(0, |space| n - space.last_rare());
+            if n >= 512 + 4 * self.code.most && quiet > QUIET + self.code.most && self.max < generate::VALUES {
+                let each = 64 + self.space.as_ref().map_or(0, |space| space.rare.len() * self.code.splits().len());
+                let end = heaps.min(self.review).min(n + 1024 + ((effort - spent) as usize / each));
+                let stopped = self.guess_until(end, threads);
+                spent += ((self.len() - n) * each) as u64;
+                if !stopped {
+                    continue;
+                }
+            }
+            spent += self.dense_batch(threads);
+        }
+    }
+
+    fn push(&mut self, value: u32) {
+        let n = self.len();
+        self.values.push(value);
+        self.max = self.max.max(value);
+        if let Some(space) = self.space.as_mut().filter(|space| !space.is_common(value, n)) {
+            space.rare.push((n, value));
+        }
+    }
+
+    fn review_mask(&mut self) {
+        let n = self.len();
+        let busy = self.space.as_ref().is_none_or(|space| space.rare.len() > 64 + n / 32);
+        self.review = if busy { n + n / 4 } else { 2 * n };
+        if n < 1 << 16 || self.space.as_ref().is_none_or(|space| space.last_rare() > n / 4) {
+            let space = Space::choose(&self.code, self.values(), self.max)
+                .filter(|space| space.rare.len() < n / 20 + 1000.min(n / 4 + 32));
+            if space != self.space {
+                (self.space, self.sparse) = (space, None);
+            }
+        }
+    }
+
+    fn dense_batch(&mut self, threads: usize) -> u64 {
+        let (n, before) = (self.len(), self.max);
+        let rare = self.space.as_ref().map_or(n / 4, |space| space.rare.len());
+        let cost = (rare + before as usize * 4 + 64) * self.code.splits().len() + self.code.most;
+        let groups = if cost > 2000 { 2 * threads - usize::from(threads == 1) } else { 1 };
+        let mut dense = std::mem::take(&mut self.dense);
+        let mut far = dense.far_options(self, groups);
+        let count = far.len();
+        for seen in &mut far {
+            let value = dense.finish(self, seen, n);
+            self.push(value);
+            // The marks have room for the XOR of any two values that were known when they were made.
+            if value as usize >= dense::span(before) {
+                break;
+            }
+        }
+        self.dense = dense;
+        (count * cost) as u64
+    }
+
+    /// Guesses stretch after stretch, and verifies each while the next is guessed. Returns whether it stopped at a
+    /// heap that needs the exact method.
+    fn guess_until(&mut self, end: usize, threads: usize) -> bool {
+        let Table { code, values, max, space: Some(space), sparse, backend, .. } = self else { return true };
+        let (generator, verifier) = sparse.get_or_insert_with(|| (Generator::new(*backend), Verifier::new(*backend)));
+        let mut verified = values.values().len();
+        generator.resume(code, space, values.values(), *max);
+        let (mut guessed, mut stuck) = (Vec::new(), false);
+        loop {
+            let n = values.values().len();
+            let stretch = ((n - space.last_rare()) / 8).clamp(128, LONGEST_GUESS).min(end.saturating_sub(n));
+            let table = values.values();
+            let mut guess = || !stuck && stretch > 0 && !generator.generate(stretch, threads > 1, &mut guessed);
+            let mut check = || verifier.first_rare(code, space, table, verified);
+            let (halted, rare) =
+                if threads > 1 && stretch > 512 { rayon::join(guess, check) } else { (guess(), check()) };
+            let good = rare.unwrap_or(n);
+            *max = table.slice(verified..good).max().max(*max);
+            if rare.is_some() || guessed.is_empty() {
+                values.truncate(good);
+                generator.rewind(good);
+                return rare.is_some() || stuck || halted;
+            }
+            (verified, stuck) = (n, halted);
+            values.extend(Values::U16(&guessed));
+            guessed.clear();
+        }
+    }
+}

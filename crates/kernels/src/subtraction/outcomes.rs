@@ -1,0 +1,167 @@
+//! Outcomes as a bitmap of losing heaps. A word of 64 heaps is the complement of an OR of shifted earlier words.
+
+use super::{Tail, Takes, amounts, count, largest};
+use crate::simd::{Backend, Kernel, Vector};
+
+/// Beyond this many amounts to a range, it is cheaper to count the losing heaps in each range as it slides.
+const LONG_RANGE: usize = 200;
+
+#[derive(Clone)]
+pub struct Outcomes {
+    players: Vec<Player>,
+    /// For each player, the heaps that this player loses moving first.
+    losing: Vec<Tail<u64>>,
+    heaps: usize,
+    sliding: bool,
+    backend: Backend,
+}
+
+#[derive(Clone)]
+struct Player {
+    takes: Vec<(usize, usize)>,
+    /// For each amount: how many words back its options start, and at which bit.
+    pulls: Vec<(usize, u64)>,
+    /// Bit t is set if t < 64 may be taken.
+    near: u64,
+    /// Heaps below this are won for want of a move, in misère play.
+    stuck: usize,
+    /// For 8 heaps, given those known to be won: all the heaps, from the first on, that their losing ones make won.
+    spread: Vec<u64>,
+    /// When sliding: how many options of the next heap are lost for the other player.
+    good_moves: usize,
+}
+
+impl Outcomes {
+    /// `takes` holds one set for an impartial game, or Left's and Right's.
+    pub fn new(takes: &[&Takes], misere: bool, backend: Backend) -> Outcomes {
+        let ranges: usize = takes.iter().map(|takes| takes.len()).sum();
+        let sliding = takes.iter().map(|takes| count(takes)).sum::<usize>() > LONG_RANGE * ranges;
+        let player = |takes: &&Takes| {
+            let near = amounts(takes).take_while(|&t| t < 64).fold(0u64, |near, t| near | 1 << t);
+            let pulls = amounts(takes).take_while(|_| !sliding).map(|t| (t.div_ceil(64), t.wrapping_neg() as u64 % 64));
+            let stuck = if misere { takes.first().map_or(usize::MAX, |&(low, _)| low) } else { 0 };
+            Player { takes: takes.to_vec(), pulls: pulls.collect(), near, stuck, spread: spread(near), good_moves: 0 }
+        };
+        let keep = takes.iter().map(|takes| largest(takes)).max().unwrap_or(0) / 64 + 2;
+        let losing = takes.iter().map(|_| Tail::new(keep)).collect();
+        Outcomes { players: takes.iter().map(player).collect(), losing, heaps: 0, sliding, backend }
+    }
+
+    /// Computes the next `64 * words` heaps.
+    pub fn advance(&mut self, words: usize) {
+        self.backend.run(Advance(self, words));
+        self.heaps += 64 * words;
+    }
+
+    /// The last `words` words of the heaps that a player loses moving first, at most as many as were last computed.
+    pub fn losing(&self, player: usize, words: usize) -> &[u64] {
+        self.losing[player].last(words)
+    }
+
+    pub fn players(&self) -> usize {
+        self.players.len()
+    }
+
+    /// About how many operations 64 heaps take.
+    pub fn cost(&self) -> usize {
+        self.players
+            .iter()
+            .map(|player| 64 + if self.sliding { 256 * player.takes.len() } else { player.pulls.len() })
+            .sum()
+    }
+}
+
+fn spread(near: u64) -> Vec<u64> {
+    let mut table = vec![0; 256];
+    for won in (0..255usize).rev() {
+        let first = won.trailing_ones();
+        let reached = near << first;
+        table[won] = reached | table[(won | 1 << first | reached as usize) & 255];
+    }
+    table
+}
+
+impl Player {
+    #[inline(always)]
+    fn stuck_in(&self, first_heap: usize) -> u64 {
+        !u64::MAX.unbounded_shl(self.stuck.saturating_sub(first_heap).min(64) as u32)
+    }
+
+    /// The heaps of word `at` with a move into an earlier word of `target`, whose word `at` is still zero.
+    #[inline(always)]
+    fn pull(&self, target: &[u64], at: usize) -> u64 {
+        let mut won = 0;
+        for &(back, bit) in &self.pulls {
+            won |= target[at - back] >> bit | target[at - back + 1] << 1 << (63 - bit);
+        }
+        won
+    }
+}
+
+struct Advance<'a>(&'a mut Outcomes, usize);
+
+impl Kernel for Advance<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let Advance(Outcomes { players, losing, heaps, sliding, .. }, words) = self;
+        let keep = losing[0].keep;
+        let mut maps: Vec<&mut [u64]> = losing.iter_mut().map(|tail| tail.advance(words)).collect();
+        let first_heap = |at: usize| *heaps + 64 * (at - keep);
+        let last = players.len() - 1;
+        let smallest = players.iter().filter_map(|player| player.takes.first()).map(|&(low, _)| low).min();
+        let stride = smallest.map_or(V::WORDS, |smallest| V::WORDS.min(smallest / 64));
+        if *sliding {
+            maps.iter_mut().for_each(|map| map[keep..].fill(0));
+            for n in 64 * keep..64 * (keep + words) {
+                for (index, player) in players.iter_mut().enumerate() {
+                    let bit = |n: usize| (maps[last - index][n / 64] >> (n % 64) & 1) as usize;
+                    for &(low, high) in &player.takes {
+                        player.good_moves = player.good_moves + bit(n - low) - bit(n - high - 1);
+                    }
+                    let loses = player.good_moves == 0 && *heaps + n - 64 * keep >= player.stuck;
+                    maps[index][n / 64] |= u64::from(loses) << (n % 64);
+                }
+            }
+        } else if stride > 0 {
+            // Lanes past the stride read words that are not there yet. The next step overwrites them.
+            for at in (keep..keep + words).step_by(stride) {
+                for (index, player) in players.iter().enumerate() {
+                    let (target, mut won) = (&maps[last - index], V::zero());
+                    for &(back, bit) in &player.pulls {
+                        let low = V::load(&target[at - back..]).shift_down(V::splat(bit));
+                        won = won.or(low).or(V::load(&target[at - back + 1..]).shift_up(V::splat(64 - bit)));
+                    }
+                    won.xor(V::splat(u64::MAX)).store(&mut maps[index][at..]);
+                    if first_heap(at) < player.stuck {
+                        (at..at + stride).for_each(|at| maps[index][at] &= !player.stuck_in(first_heap(at)));
+                    }
+                }
+            }
+        } else if let ([player], [map]) = (&players[..], &mut maps[..]) {
+            let spread = &player.spread[..256];
+            for at in keep..keep + words {
+                map[at] = 0;
+                let mut won = player.pull(map, at) | player.stuck_in(first_heap(at));
+                let mut all = won;
+                for byte in 0..8 {
+                    let reached = spread[won as u8 as usize];
+                    all |= reached << (8 * byte);
+                    won = (won | reached) >> 8;
+                }
+                map[at] = !all;
+            }
+        } else {
+            for at in keep..keep + words {
+                (maps[0][at], maps[1][at]) = (0, 0);
+                let mut won = [0, 1].map(|i| players[i].pull(maps[1 - i], at) | players[i].stuck_in(first_heap(at)));
+                for bit in 0..64 {
+                    let lost = won.map(|won| !won & 1 << bit);
+                    won = [0, 1].map(|i| won[i] | lost[1 - i].wrapping_mul(players[i].near));
+                }
+                (maps[0][at], maps[1][at]) = (!won[0], !won[1]);
+            }
+        }
+    }
+}

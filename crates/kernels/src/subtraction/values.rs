@@ -1,0 +1,186 @@
+//! Nim-values in one-hot lanes. The options of a heap are an OR of earlier lanes, and their mex is `!a & (a + 1)`.
+
+use super::sliding::Sliding;
+use super::{Tail, Takes, amounts, count, largest};
+use crate::Values;
+use crate::simd::{Backend, Kernel, Vector};
+
+/// Beyond this many amounts to a range, the sliding mex is faster.
+const LONG_RANGE: usize = 60;
+/// A vector step pays once it covers this many heaps.
+const LEAST_STRIDE: usize = 6;
+
+#[derive(Clone)]
+pub struct NimValues {
+    takes: Vec<(usize, usize)>,
+    amounts: Vec<usize>,
+    lanes: Lanes,
+    decoded: Vec<u8>,
+    heaps: usize,
+    backend: Backend,
+}
+
+#[derive(Clone)]
+enum Lanes {
+    U8(Tail<u8>),
+    U16(Tail<u16>),
+    U32(Tail<u32>),
+    U64(Tail<u64>),
+    Sliding(Sliding),
+}
+
+impl NimValues {
+    pub fn new(takes: &Takes, backend: Backend) -> NimValues {
+        let (lanes, amounts) = match count(takes) > LONG_RANGE * takes.len() {
+            true => (Lanes::Sliding(Sliding::new(takes, 0, |_| 0)), Vec::new()),
+            false => (Lanes::U8(Tail::new(largest(takes) + 1)), amounts(takes).collect()),
+        };
+        NimValues { takes: takes.to_vec(), amounts, lanes, decoded: Vec::new(), heaps: 0, backend }
+    }
+
+    /// The values of the next `count` heaps.
+    pub fn advance(&mut self, count: usize) -> Values<'_> {
+        self.decoded.resize(count, 0);
+        loop {
+            let (amounts, decoded, backend) = (&self.amounts[..], &mut self.decoded[..], self.backend);
+            let fits = match &mut self.lanes {
+                Lanes::U8(tail) => backend.run(Advance { tail, amounts, decoded }),
+                Lanes::U16(tail) => backend.run(Advance { tail, amounts, decoded }),
+                Lanes::U32(tail) => backend.run(Advance { tail, amounts, decoded }),
+                Lanes::U64(tail) => backend.run(Advance { tail, amounts, decoded }),
+                Lanes::Sliding(_) => true,
+            };
+            self.lanes = match &self.lanes {
+                Lanes::U8(tail) if !fits => Lanes::U16(widened(tail)),
+                Lanes::U16(tail) if !fits => Lanes::U32(widened(tail)),
+                Lanes::U32(tail) if !fits => Lanes::U64(widened(tail)),
+                Lanes::U64(tail) if !fits => {
+                    Lanes::Sliding(Sliding::new(&self.takes, self.heaps, |back| tail.last(back)[0].trailing_zeros()))
+                }
+                _ => break,
+            };
+        }
+        self.heaps += count;
+        match &mut self.lanes {
+            Lanes::Sliding(sliding) => Values::U32(sliding.advance(count)),
+            _ => Values::U8(&self.decoded),
+        }
+    }
+
+    /// No value is larger.
+    pub fn bound(&self) -> usize {
+        count(&self.takes)
+    }
+
+    /// About how many operations 64 heaps take.
+    pub fn cost(&self) -> usize {
+        256 + if let Lanes::Sliding(_) = self.lanes { 1024 * self.takes.len() } else { 16 * self.amounts.len() }
+    }
+}
+
+fn widened<A: Lane, B: Lane>(tail: &Tail<A>) -> Tail<B> {
+    let entries = tail.last(tail.keep).iter().map(|&lane| B::narrow(lane.into())).collect();
+    Tail { entries, end: tail.keep, keep: tail.keep }
+}
+
+trait Lane: bytemuck::Pod + Default + Into<u64> {
+    fn narrow(word: u64) -> Self;
+    /// The index of the one bit, in steps that vectorise.
+    fn decode(self) -> u8;
+}
+
+macro_rules! lanes {
+    ($($lane:ty),*) => {$(
+        impl Lane for $lane {
+            #[inline(always)]
+            fn narrow(word: u64) -> Self {
+                word as $lane
+            }
+
+            #[inline(always)]
+            fn decode(self) -> u8 {
+                // In round r, the mask holds the bits whose index has bit r set.
+                let mask = |round: u32| !(u64::MAX / ((1 << (1 << round)) + 1)) as $lane;
+                (0..Self::BITS.ilog2()).fold(0, |index, round| index | u8::from(self & mask(round) != 0) << round)
+            }
+        }
+    )*};
+}
+
+lanes!(u8, u16, u32, u64);
+
+struct Advance<'a, L> {
+    tail: &'a mut Tail<L>,
+    amounts: &'a [usize],
+    decoded: &'a mut [u8],
+}
+
+impl<L: Lane> Kernel for Advance<'_, L> {
+    /// False if a value did not fit its lane. The tail is then as it was.
+    type Output = bool;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> bool {
+        let Advance { tail, amounts, decoded } = self;
+        let (keep, count) = (tail.keep, decoded.len());
+        let lanes = tail.advance(count);
+        let width = V::BYTES / size_of::<L>();
+        let stride = amounts.first().map_or(width, |&smallest| smallest.min(width));
+        assert!(amounts.iter().all(|&t| t <= keep) && lanes.len() >= keep + count + 2 * width);
+        let gather = |lanes: &[L], at: usize, amounts: &[usize]| {
+            // SAFETY: `keep <= at < keep + count + width`, so the assertion above covers every vector.
+            amounts.iter().rfold(
+                V::zero(),
+                #[inline(always)]
+                |all, t| all.or(unsafe { V::read(lanes.as_ptr().add(at - t)) }),
+            )
+        };
+        if stride >= LEAST_STRIDE.min(width) {
+            // A carry leaves a lane only if the lane is full, and that is noticed below. Lanes past the stride are
+            // overwritten by the next step.
+            let ones = V::splat(u64::MAX / L::narrow(u64::MAX).into());
+            let mut at = keep;
+            while at < keep + count {
+                let options = gather(lanes, at, amounts);
+                options.add(ones).without(options).store(&mut lanes[at..]);
+                at += stride;
+            }
+        } else {
+            let (near, far) = amounts.split_at(amounts.partition_point(|&t| t < width));
+            let mut gathered = [L::default(); 64];
+            for block in (keep..keep + count).step_by(width) {
+                gather(lanes, block, far).store(&mut gathered);
+                let (lanes, gathered) = (&mut lanes[..block + width], &gathered[..width]);
+                match *near {
+                    [a] => one_by_one(lanes, gathered, &[a]),
+                    [a, b] => one_by_one(lanes, gathered, &[a, b]),
+                    [a, b, c] => one_by_one(lanes, gathered, &[a, b, c]),
+                    [a, b, c, d] => one_by_one(lanes, gathered, &[a, b, c, d]),
+                    _ => one_by_one(lanes, gathered, near),
+                }
+            }
+        }
+        let mut overflow = false;
+        for (value, &lane) in decoded.iter_mut().zip(&lanes[keep..]) {
+            *value = lane.decode();
+            overflow |= lane.into() == 0;
+        }
+        if overflow {
+            tail.end -= count;
+        }
+        !overflow
+    }
+}
+
+/// Fills the last lanes in order, given their options from far away.
+#[inline(always)]
+fn one_by_one<L: Lane>(lanes: &mut [L], far: &[L], near: &[usize]) {
+    let first = lanes.len() - far.len();
+    assert!(near.iter().all(|&t| t <= first));
+    for (offset, &far) in far.iter().enumerate() {
+        let at = first + offset;
+        // SAFETY: `t <= first <= at < lanes.len()`.
+        let options = near.iter().rfold(far.into(), |all, t| all | unsafe { *lanes.get_unchecked(at - t) }.into());
+        lanes[at] = L::narrow(options.wrapping_add(1) & !options);
+    }
+}

@@ -1,0 +1,104 @@
+//! Totals over a table, fed in order from heap 0.
+
+use crate::simd::{Backend, Kernel, Vector};
+use crate::{Values, each_width};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Summary {
+    pub heaps: u64,
+    pub max: u32,
+    pub max_at: u64,
+    pub losing: u64,
+    pub last_losing: Option<u64>,
+    pub sum: u128,
+}
+
+impl Summary {
+    pub fn add_values(&mut self, values: Values, backend: Backend) {
+        backend.run(AddValues(self, values));
+    }
+
+    /// Bit i of `losing` stands for the next heap but i. Bits from `count` on are ignored.
+    pub fn add_losing(&mut self, losing: &[u64], count: usize, backend: Backend) {
+        let (whole, rest) = (&losing[..count / 64], count % 64);
+        backend.run(AddLosing(self, whole));
+        if rest > 0 {
+            backend.run(AddLosing(self, &[losing[count / 64] & !(u64::MAX << rest)]));
+            self.heaps -= 64 - rest as u64;
+        }
+    }
+}
+
+struct AddLosing<'a>(&'a mut Summary, &'a [u64]);
+
+impl Kernel for AddLosing<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let AddLosing(summary, words) = self;
+        for word in words {
+            summary.losing += u64::from(word.count_ones());
+        }
+        if let Some(last) = words.iter().rposition(|&word| word != 0) {
+            summary.last_losing = Some(summary.heaps + 64 * last as u64 + u64::from(words[last].ilog2()));
+        }
+        summary.heaps += 64 * words.len() as u64;
+    }
+}
+
+struct AddValues<'a>(&'a mut Summary, Values<'a>);
+
+impl Kernel for AddValues<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let AddValues(summary, values) = self;
+        let (max, zeros, sum) = match values {
+            Values::U8(table) => byte_totals(table),
+            Values::U16(table) => totals(table),
+            Values::U32(table) => totals(table),
+        };
+        each_width!(Values, values, table => {
+            if max > summary.max {
+                summary.max = max;
+                summary.max_at = summary.heaps + table.iter().take_while(|&&v| u32::from(v) != max).count() as u64;
+            }
+            if zeros > 0 {
+                summary.last_losing = table.iter().rposition(|&v| v == 0).map(|last| summary.heaps + last as u64);
+            }
+        });
+        summary.losing += zeros;
+        summary.sum += sum;
+        summary.heaps += values.len() as u64;
+    }
+}
+
+#[inline(always)]
+fn totals<T: Copy + Into<u32>>(table: &[T]) -> (u32, u64, u128) {
+    let add =
+        |(max, zeros, sum): (u32, u64, u128), v: u32| (max.max(v), zeros + u64::from(v == 0), sum + u128::from(v));
+    table.iter().map(|&v| v.into()).fold((0, 0, 0), add)
+}
+
+/// Keeps 64 narrow totals side by side, which the compiler turns into vectors. 255 rows cannot overflow them.
+#[inline(always)]
+fn byte_totals(table: &[u8]) -> (u32, u64, u128) {
+    let (rows, rest) = table.as_chunks::<64>();
+    let (mut max, mut zeros, mut sum) = totals(rest);
+    for rows in rows.chunks(255) {
+        let (mut maxes, mut zero_counts, mut sums) = ([0u8; 64], [0u8; 64], [0u16; 64]);
+        for row in rows {
+            for lane in 0..64 {
+                maxes[lane] = maxes[lane].max(row[lane]);
+                zero_counts[lane] += u8::from(row[lane] == 0);
+                sums[lane] += u16::from(row[lane]);
+            }
+        }
+        max = max.max(maxes.iter().fold(0, |a, &b| a.max(b)).into());
+        zeros += zero_counts.iter().map(|&count| u64::from(count)).sum::<u64>();
+        sum += u128::from(sums.iter().map(|&part| u32::from(part)).sum::<u32>());
+    }
+    (max, zeros, sum)
+}

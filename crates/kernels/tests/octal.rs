@@ -1,0 +1,90 @@
+//! The octal kernels, on each back end and thread count, against the definition.
+
+use lastmove_kernels::Backend;
+use lastmove_kernels::octal::Table;
+
+fn digits(code: &str) -> Vec<u8> {
+    code.chars().filter_map(|c| c.to_digit(16)).map(|digit| digit as u8).collect()
+}
+
+fn by_definition(digits: &[u8], unequal: bool, heaps: usize) -> Vec<u32> {
+    let mut g: Vec<u32> = vec![0];
+    let mut seen = vec![0; 1 << 14];
+    for n in 1..heaps {
+        for (t, digit) in digits.iter().enumerate().take(n + 1) {
+            let (rest, mut mark) = (n - t, |value: u32| seen[value as usize] = n);
+            match (digit & 1 == 1 && rest == 0, digit & 2 == 2 && rest > 0) {
+                (true, _) => mark(0),
+                (_, true) => mark(g[rest]),
+                _ => {}
+            }
+            if digit & 4 == 4 {
+                (1..=rest.saturating_sub(unequal.into()) / 2).for_each(|a| mark(g[a] ^ g[rest - a]));
+            }
+            if digit & 8 == 8 {
+                (1..=rest / 3).for_each(|a| (a..=(rest - a) / 2).for_each(|b| mark(g[a] ^ g[b] ^ g[rest - a - b])));
+            }
+        }
+        g.push(seen.iter().position(|&stamp| stamp != n).unwrap() as u32);
+    }
+    g
+}
+
+fn compare(digits: &[u8], unequal: bool, heaps: usize, threads: &[usize]) -> Table {
+    let expected = by_definition(digits, unequal, heaps);
+    let mut last = None;
+    for (backend, &threads) in Backend::available().into_iter().flat_map(|b| threads.iter().map(move |t| (b, t))) {
+        let mut table = Table::new(digits, unequal, backend, threads);
+        while table.values().len() < heaps {
+            table.advance(heaps, 3_000_000);
+        }
+        let wrong = (0..heaps).find(|&n| table.values().get(n) != expected[n]);
+        assert_eq!(wrong, None, "{digits:?} on {} with {threads} threads", backend.name());
+        assert_eq!(table.max(), table.values().max());
+        last = Some(table);
+    }
+    last.unwrap()
+}
+
+#[test]
+fn every_code_of_up_to_three_digits() {
+    for code in 0..1024u32 {
+        compare(&[code / 512 * 4, code / 64 % 8, code / 8 % 8, code % 8].map(|digit| digit as u8), false, 2400, &[1]);
+    }
+}
+
+#[test]
+fn sparse_games_through_late_rare_heaps() {
+    for (code, last_rare) in [("0.16", 13_935), ("0.6", 20_627), ("0.161", 23_784), ("0.354", 3227), ("0.104", 284)] {
+        let table = compare(&digits(code), false, 45_000, &[1, 2]);
+        assert_eq!(table.space().unwrap().last_rare(), last_rare, "{code}");
+    }
+}
+
+#[test]
+fn the_mask_changes_as_the_table_grows() {
+    let mask = |heaps| compare(&digits("0.014"), false, heaps, &[1]).space().map(|space| space.mask);
+    assert_ne!(mask(600), mask(30_000));
+}
+
+#[test]
+fn grundys_game() {
+    compare(&[4], true, 50_000, &[1, 2]);
+}
+
+#[test]
+fn dense_games_with_wide_values() {
+    for code in ["0.007", "0.06", "0.64", "0.00404", "0.0000000007"] {
+        let table = compare(&digits(code), false, 24_000, &[1, 3]);
+        assert!(code != "0.007" || table.values().width() == 2);
+    }
+    let long = [vec![0], vec![3; 2600], vec![7]].concat();
+    assert!(compare(&long, false, 3400, &[1]).max() > 2048);
+}
+
+#[test]
+fn hexadecimal_games() {
+    for code in ["0.3F", "0.8", "0.F", "4.9", "0.1A4", "0.0C2"] {
+        compare(&digits(code), false, 400, &[1]);
+    }
+}
