@@ -1,0 +1,187 @@
+//! The commands and their options.
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// Solves and proves take-away games.
+#[derive(Parser)]
+#[command(
+    name = "lastmove",
+    version,
+    after_help = "Example:\n  lastmove solve \"take 2, 3, 5\" 10^100\n\nExit status: 0 proved or computed, 1 refuted, 2 bad input, 3 no certain answer within the limits."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// The pattern of a game and, for a position, the winner and a winning move
+    #[command(after_help = "Example:\n  lastmove solve \"take 2, 3, 5\" \"[10^100, 12]\"")]
+    Solve {
+        #[command(flatten)]
+        game: GameArgs,
+        /// Such as 10^18, "(3, 5)", "[3, 5, 7]", "[99] * 10^9" or "[4..10^16]"; or @FILE
+        #[arg(allow_negative_numbers = true)]
+        position: Vec<String>,
+        /// List the winning moves, up to 1000
+        #[arg(long, requires = "position")]
+        all_moves: bool,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// The proof: hypothesis, anchor, induction step and invariant
+    #[command(after_help = "Example:\n  lastmove prove \"take 2, 3, 5\" --claim \"n % 7 < 2\"")]
+    Prove {
+        #[command(flatten)]
+        game: GameArgs,
+        /// Your own hypothesis for when the player to move loses
+        #[arg(long, value_name = "COND", allow_hyphen_values = true)]
+        claim: Option<String>,
+        #[arg(long, value_enum, ignore_case = true, default_value = "outcomes")]
+        of: Proved,
+        #[arg(long, value_enum, ignore_case = true, default_value = "text")]
+        format: ProofFormat,
+    },
+    /// Check a certificate, and print the game and the statement that it proves
+    #[command(
+        after_help = "Example:\n  lastmove prove kayles --format certificate > kayles.json\n  lastmove check kayles.json"
+    )]
+    Check {
+        /// The certificate, or - for standard input
+        file: PathBuf,
+    },
+    /// Answer a contest's input from standard input: a count, then that many positions
+    #[command(after_help = "Example:\n  echo 3  1 2 7 | lastmove judge \"take 2, 3, 5\" --words Alice,Bob")]
+    Judge {
+        #[command(flatten)]
+        game: GameArgs,
+        /// Each position is a count of heaps, then the heaps
+        #[arg(long)]
+        heaps: bool,
+        /// What to print when the first player wins, and when the second does
+        #[arg(long, value_name = "WIN,LOSS", default_value = "First,Second", value_parser = words, allow_hyphen_values = true)]
+        words: [String; 2],
+    },
+    /// The nim-values or outcomes of heaps 0 to N
+    #[command(after_help = "Example:\n  lastmove table grundy --to 10^5 --summary")]
+    Table {
+        #[command(flatten)]
+        game: GameArgs,
+        /// The last heap
+        #[arg(long, value_name = "N", allow_negative_numbers = true)]
+        to: String,
+        /// By default the values, or the outcomes where a game has none
+        #[arg(long, value_enum, ignore_case = true)]
+        of: Option<Tabled>,
+        #[arg(long, value_enum, ignore_case = true, default_value = "text")]
+        format: TableFormat,
+        /// Print totals as JSON in place of the table
+        #[arg(long)]
+        summary: bool,
+    },
+    /// How many positions the player to move wins and loses
+    #[command(after_help = "Example:\n  lastmove count \"take squares\" --from 0 --to 100000 --heaps 3 --sorted")]
+    Count {
+        #[command(flatten)]
+        game: GameArgs,
+        /// The smallest heap
+        #[arg(long, value_name = "N", default_value = "1", allow_negative_numbers = true)]
+        from: String,
+        /// The largest heap
+        #[arg(long, value_name = "N", allow_negative_numbers = true)]
+        to: String,
+        /// Count sums of K heaps
+        #[arg(long, value_name = "K", default_value = "1")]
+        heaps: u32,
+        /// Count sums that differ only in their order once
+        #[arg(long)]
+        sorted: bool,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// The built-in games, whose names can stand for RULES
+    #[command(after_help = "Example:\n  lastmove games")]
+    Games,
+}
+
+#[derive(Args)]
+pub struct GameArgs {
+    /// Rule text such as "take 2, 3, 5", the name of a built-in game, or @FILE
+    pub rules: String,
+    /// The value of a parameter; a set is S=2,5,7
+    #[arg(long = "param", value_name = "NAME=VALUE", value_parser = param, help_heading = "Game and limits")]
+    pub params: Vec<(String, String)>,
+    /// Who moves first in a partizan game
+    #[arg(long, value_enum, ignore_case = true, default_value = "left", help_heading = "Game and limits")]
+    pub first: Player,
+    /// The search's budget [default: 10, and none for `table`]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true, help_heading = "Game and limits")]
+    pub time: Option<Duration>,
+    /// What the tables may take, such as 500MB or 8GiB
+    #[arg(long, value_name = "SIZE", default_value = "4GiB", value_parser = size, help_heading = "Game and limits")]
+    pub memory: u64,
+    /// [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..), help_heading = "Game and limits")]
+    pub threads: Option<u16>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Player {
+    Left,
+    Right,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Proved {
+    Outcomes,
+    Values,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ProofFormat {
+    Text,
+    Markdown,
+    Latex,
+    Certificate,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Tabled {
+    Values,
+    Outcomes,
+    Losing,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum TableFormat {
+    Text,
+    Csv,
+    Bfile,
+}
+
+fn words(text: &str) -> Result<[String; 2], String> {
+    match text.split(',').map(str::trim).collect::<Vec<_>>()[..] {
+        [win, loss] if !win.is_empty() && !loss.is_empty() => Ok([win.into(), loss.into()]),
+        _ => Err("give two words with a comma between them, as in Alice,Bob".into()),
+    }
+}
+
+fn param(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE, as in k=3")?;
+    Ok((name.trim().into(), value.into()))
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().trim_end_matches('s').parse().ok().filter(|&seconds: &f64| seconds >= 0.0);
+    Ok(Duration::try_from_secs_f64(seconds.ok_or("give a number of seconds, such as 60 or 0.5")?)
+        .unwrap_or(Duration::MAX))
+}
+
+fn size(text: &str) -> Result<u64, String> {
+    parse_size::parse_size(text.trim()).map_err(|_| "give a size such as 500MB or 8GiB".into())
+}

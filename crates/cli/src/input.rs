@@ -1,0 +1,39 @@
+//! Reads text from files and from standard input.
+
+use crate::Failure;
+use std::fs::File;
+use std::io::{Read, stdin};
+use std::path::Path;
+
+/// More than any position or contest's input needs.
+const MAX_BYTES: u64 = 1 << 30;
+/// The library has the exact limits on rules and certificates. This only keeps a wrong file from being read whole.
+const MAX_DOCUMENT: u64 = 130 << 20;
+
+fn read(source: std::io::Result<impl Read>, name: &str, limit: u64) -> Result<String, Failure> {
+    let mut bytes = Vec::new();
+    source
+        .and_then(|source| source.take(limit + 1).read_to_end(&mut bytes))
+        .map_err(|error| Failure::Input(format!("cannot read {name}: {error}")))?;
+    if bytes.len() as u64 > limit {
+        return Err(Failure::Input(format!("{name} is longer than the limit of {limit} bytes")));
+    }
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+pub fn standard() -> Result<String, Failure> {
+    read(Ok(stdin()), "standard input", MAX_BYTES)
+}
+
+pub fn file(path: &Path) -> Result<String, Failure> {
+    if path == "-" {
+        read(Ok(stdin()), "standard input", MAX_DOCUMENT)
+    } else {
+        read(File::open(path), &path.display().to_string(), MAX_DOCUMENT)
+    }
+}
+
+/// The argument itself, or for `@FILE` what the file holds.
+pub fn argument(text: &str) -> Result<String, Failure> {
+    text.strip_prefix('@').map_or_else(|| Ok(text.into()), |path| file(path.as_ref()))
+}

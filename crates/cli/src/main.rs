@@ -1,0 +1,156 @@
+//! The `lastmove` command: arguments, files and progress. The game logic is all in the library.
+
+#![forbid(unsafe_code)]
+
+mod args;
+mod input;
+mod progress;
+
+use args::{Cli, Command, GameArgs, Player, ProofFormat, Proved, Tabled};
+use clap::Parser;
+use lastmove::{Budget, CountOptions, ErrorKind, Format, Game, Proof, Quantity, TableFormat};
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::process::ExitCode;
+
+const REFUTED: u8 = 1;
+const BAD_INPUT: u8 = 2;
+const UNCERTAIN: u8 = 3;
+
+pub enum Failure {
+    Library(lastmove::Error),
+    Input(String),
+    Output(io::Error),
+}
+
+impl From<lastmove::Error> for Failure {
+    fn from(error: lastmove::Error) -> Failure {
+        Failure::Library(error)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Failure {
+        Failure::Output(error)
+    }
+}
+
+fn main() -> ExitCode {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let result = run(Cli::parse().command, &mut out);
+    progress::clear();
+    let (status, complaint) = match result {
+        Ok((status, text)) => finish(status, out.write_all(text.as_bytes()).and_then(|()| out.flush())),
+        Err(Failure::Output(error)) => finish(0, Err(error)),
+        Err(Failure::Input(message)) => (BAD_INPUT, Some(format!("error: {message}"))),
+        Err(Failure::Library(error)) => match error.kind() {
+            ErrorKind::Refuted => finish(REFUTED, writeln!(out, "{error}").and_then(|()| out.flush())),
+            ErrorKind::Input => (BAD_INPUT, Some(format!("error: {error}"))),
+            _ => (UNCERTAIN, Some(error.to_string())),
+        },
+    };
+    // Rows written before a stop come before its reason. If either stream is closed, the status still tells.
+    let _ = out.flush();
+    complaint.inspect(|complaint| drop(writeln!(io::stderr(), "{complaint}")));
+    ExitCode::from(status)
+}
+
+/// A reader that has seen enough is no failure.
+fn finish(status: u8, written: io::Result<()>) -> (u8, Option<String>) {
+    match written {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            (UNCERTAIN, Some(format!("error: cannot write the output: {error}")))
+        }
+        _ => (status, None),
+    }
+}
+
+impl GameArgs {
+    fn game(&self) -> Result<Game, Failure> {
+        let params: Vec<(&str, &str)> =
+            self.params.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
+        let game = Game::parse_with(&input::argument(&self.rules)?, &params)?;
+        Ok(if self.first == Player::Right { game.right_first() } else { game })
+    }
+
+    fn limits(&self) -> Budget {
+        let budget = Budget::default().memory(self.memory);
+        let budget = self.threads.iter().fold(budget, |budget, &threads| budget.threads(threads.into()));
+        self.time.iter().fold(budget, |budget, &time| budget.time(Some(time)))
+    }
+
+    fn budget(&self) -> Budget {
+        progress::watch(self.limits(), true)
+    }
+}
+
+/// The exit status and what to print. Only a table is written as it comes.
+fn run(command: Command, out: &mut dyn Write) -> Result<(u8, String), Failure> {
+    let text = match command {
+        Command::Solve { game: args, position, all_moves, json } => {
+            let game = args.game()?;
+            let position = (!position.is_empty()).then(|| input::argument(&position.join(" "))).transpose()?;
+            let solution = match &position {
+                Some(position) if all_moves => game.solve_all_moves(position, &args.budget())?,
+                _ => game.solve(position.as_deref(), &args.budget())?,
+            };
+            let text = if json { solution.to_json() } else { solution.to_string() };
+            return Ok((if solution.is_certain() { 0 } else { UNCERTAIN }, text + "\n"));
+        }
+        Command::Prove { game: args, claim, of, format } => {
+            let proof = match (claim, of) {
+                (Some(_), Proved::Values) => {
+                    return Err(Failure::Input("a claim is about outcomes; leave out --of values".into()));
+                }
+                (Some(claim), _) => args.game()?.prove_claim(&input::argument(&claim)?, &args.budget())?,
+                (None, Proved::Values) => args.game()?.prove(Quantity::Values, &args.budget())?,
+                (None, Proved::Outcomes) => args.game()?.prove(Quantity::Outcomes, &args.budget())?,
+            };
+            proof.write(match format {
+                ProofFormat::Text => Format::Text,
+                ProofFormat::Markdown => Format::Markdown,
+                ProofFormat::Latex => Format::Latex,
+                ProofFormat::Certificate => Format::Certificate,
+            })?
+        }
+        Command::Check { file } => format!("{}\n", Proof::check(&input::file(&file)?, &Budget::default())?),
+        Command::Judge { game: args, heaps, words } => {
+            let wins = args.game()?.judge(&input::standard()?, heaps, &args.budget())?;
+            let [win, loss] = words.map(|word| word + "\n");
+            wins.into_iter().map(|wins| if wins { win.as_str() } else { loss.as_str() }).collect()
+        }
+        Command::Table { game: args, to, of, format, summary } => {
+            let of = of.map(|of| match of {
+                Tabled::Values => Quantity::Values,
+                Tabled::Outcomes => Quantity::Outcomes,
+                Tabled::Losing => Quantity::Losing,
+            });
+            let format = match format {
+                _ if summary => TableFormat::Summary,
+                args::TableFormat::Text => TableFormat::Text,
+                args::TableFormat::Csv => TableFormat::Csv,
+                args::TableFormat::Bfile => TableFormat::Bfile,
+            };
+            let game = args.game()?;
+            let budget = progress::watch(args.limits().time(args.time), summary || !io::stdout().is_terminal());
+            game.write_table(&to, of, format, &budget, out)??;
+            String::new()
+        }
+        Command::Count { game: args, from, to, heaps, sorted, json } => {
+            let count = args.game()?.count(&CountOptions::to(&to).from(&from).heaps(heaps, sorted), &args.budget())?;
+            (if json { count.to_json() } else { count.to_string() }) + "\n"
+        }
+        Command::Games => {
+            let entry = |(name, file): (&str, &str)| {
+                let (about, rules) = file.split_once('\n').unwrap_or_default();
+                format!(
+                    "{name:14} {}\n{:14}   {}\n",
+                    about.trim_start_matches("# "),
+                    "",
+                    rules.trim().replace('\n', "; ")
+                )
+            };
+            lastmove::classics().map(entry).collect()
+        }
+    };
+    Ok((0, text))
+}

@@ -1,0 +1,56 @@
+//! The progress bar, and Ctrl-C.
+
+use indicatif::{ProgressBar, ProgressState, ProgressStyle};
+use lastmove::Budget;
+use std::fmt::Write;
+use std::io::{IsTerminal, stderr};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+/// Quicker work shows no bar.
+const DELAY: Duration = Duration::from_millis(500);
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static BAR: OnceLock<ProgressBar> = OnceLock::new();
+
+/// Call this once input has been read: until then Ctrl-C should simply end the program.
+pub fn watch(budget: Budget, show_bar: bool) -> Budget {
+    // Without a handler Ctrl-C ends the program without a report, which is no reason not to start.
+    let _ = ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Relaxed) {
+            std::process::exit(130);
+        }
+    });
+    let (budget, start) = (budget.cancel_when(|| INTERRUPTED.load(Relaxed)), Instant::now());
+    if !show_bar || !stderr().is_terminal() {
+        return budget;
+    }
+    budget.on_progress(move |done, total| {
+        if start.elapsed() >= DELAY {
+            let bar = BAR.get_or_init(|| ProgressBar::no_length().with_style(style(false)).with_elapsed(DELAY));
+            if total != bar.length() || done < bar.position() {
+                bar.set_style(style(total.is_some()));
+                total.map_or_else(|| bar.unset_length(), |total| bar.set_length(total));
+                bar.reset_eta();
+            }
+            bar.set_position(done);
+        }
+    })
+}
+
+fn style(bounded: bool) -> ProgressStyle {
+    let template = if bounded {
+        "{wide_bar} {human_pos} of {human_len} heaps, {rate} a second, {eta} left"
+    } else {
+        "{spinner} {human_pos} positions, {rate} a second, {elapsed}"
+    };
+    let rate = |state: &ProgressState, out: &mut dyn Write| {
+        write!(out, "{}", indicatif::HumanCount(state.per_sec() as u64)).unwrap_or_default()
+    };
+    ProgressStyle::with_template(template).expect("the template is valid").with_key("rate", rate)
+}
+
+pub fn clear() {
+    BAR.get().inspect(|bar| bar.finish_and_clear());
+}

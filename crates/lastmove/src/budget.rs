@@ -1,0 +1,158 @@
+//! Time, memory, threads, cancellation and progress.
+
+use crate::error::{Error, ErrorKind, Result};
+use lastmove_check::Limits;
+use lastmove_kernels::Backend;
+use std::cell::Cell;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// What one call may use. By default that is 10 seconds, 4 GiB and all cores.
+///
+/// ```
+/// # use std::time::Duration;
+/// let budget = lastmove::Budget::default().time(Some(Duration::from_secs(60))).threads(1);
+/// ```
+#[derive(Clone)]
+pub struct Budget {
+    time: Option<Duration>,
+    memory: u64,
+    threads: Option<usize>,
+    cancelled: Arc<dyn Fn() -> bool + Send + Sync>,
+    progress: Arc<dyn Fn(u64, Option<u64>) + Send + Sync>,
+}
+
+impl Default for Budget {
+    fn default() -> Budget {
+        let time = Some(Duration::from_secs(10));
+        Budget { time, memory: 4 << 30, threads: None, cancelled: Arc::new(|| false), progress: Arc::new(|_, _| ()) }
+    }
+}
+
+impl Budget {
+    /// How long to search; `None` is for ever. A period that is found in time is checked even if that takes longer.
+    pub fn time(self, time: Option<Duration>) -> Budget {
+        Budget { time, ..self }
+    }
+
+    /// How many bytes the tables may take.
+    pub fn memory(self, memory: u64) -> Budget {
+        Budget { memory, ..self }
+    }
+
+    /// How many threads may run.
+    pub fn threads(self, threads: usize) -> Budget {
+        Budget { threads: Some(threads.max(1)), ..self }
+    }
+
+    /// A test that is made often, from any thread. Once it is true, the work stops and reports what it knows.
+    pub fn cancel_when(self, cancelled: impl Fn() -> bool + Send + Sync + 'static) -> Budget {
+        Budget { cancelled: Arc::new(cancelled), ..self }
+    }
+
+    /// Is told how many heaps or positions the current step has done, and how many it will do if that is known.
+    pub fn on_progress(self, progress: impl Fn(u64, Option<u64>) + Send + Sync + 'static) -> Budget {
+        Budget { progress: Arc::new(progress), ..self }
+    }
+
+    pub(crate) fn start(&self) -> Result<Pace<'_>> {
+        let available = Backend::available();
+        let backend = match std::env::var("LASTMOVE_SIMD").unwrap_or_default().trim() {
+            "" => available[0],
+            name => *available.iter().find(|backend| backend.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
+                let names = lastmove_check::game::list(available.iter().map(|backend| backend.name()), "or");
+                Error::input(format!("LASTMOVE_SIMD is {name:?}, but this CPU runs only {names}"))
+            })?,
+        };
+        let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
+        Ok(Pace { budget: self, deadline, backend, work: Cell::new(0) })
+    }
+}
+
+/// A budget whose clock is running.
+#[derive(Clone)]
+pub(crate) struct Pace<'a> {
+    budget: &'a Budget,
+    deadline: Option<Instant>,
+    pub backend: Backend,
+    work: Cell<u64>,
+}
+
+impl<'a> Pace<'a> {
+    pub fn memory(&self) -> u64 {
+        self.budget.memory
+    }
+
+    pub fn threads(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.budget.threads.map_or_else(cores, |threads| if threads > 1 { threads.min(cores()) } else { 1 })
+    }
+
+    /// A pace that stops after `time`, or sooner if this one does.
+    pub fn at_most(&self, time: Duration) -> Pace<'a> {
+        Pace { deadline: self.deadline.into_iter().chain(Instant::now().checked_add(time)).min(), ..self.clone() }
+    }
+
+    /// A pace with a share of the time that is left, or of a minute if there is no deadline.
+    pub fn share(&self, share: f64) -> Pace<'a> {
+        let left = self.deadline.map_or(Duration::from_secs(60), |end| end.saturating_duration_since(Instant::now()));
+        self.at_most(left.mul_f64(share))
+    }
+
+    /// A pace with at least `time` left, for finishing what has been found.
+    pub fn at_least(&self, time: Duration) -> Pace<'a> {
+        Pace { deadline: self.deadline.map(|end| end.max(Instant::now() + time)), ..self.clone() }
+    }
+
+    pub fn untimed(&self) -> Pace<'a> {
+        Pace { deadline: None, ..self.clone() }
+    }
+
+    pub fn check(&self) -> Result<()> {
+        if (self.budget.cancelled)() {
+            return Err(Error::new(ErrorKind::Cancelled, "interrupted"));
+        }
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            return Err(Error::new(ErrorKind::Time, "the time ran out; --time raises the limit"));
+        }
+        Ok(())
+    }
+
+    /// Counts small steps, and looks at the clock now and then.
+    #[inline]
+    pub fn tick(&self, steps: u64) -> Result<()> {
+        let work = self.work.get() + steps;
+        self.work.set(if work < 1 << 14 { work } else { 0 });
+        if work < 1 << 14 { Ok(()) } else { self.check() }
+    }
+
+    pub fn report(&self, done: u64, total: Option<u64>) -> Result<()> {
+        (self.budget.progress)(done, total);
+        self.check()
+    }
+
+    pub fn fit(&self, bytes: u128) -> Result<()> {
+        if bytes <= self.budget.memory.into() {
+            return Ok(());
+        }
+        let (needed, allowed) = (size(bytes), size(self.budget.memory.into()));
+        Err(Error::new(
+            ErrorKind::Memory,
+            format!("it needs {needed}, and may use {allowed}; --memory raises the limit"),
+        ))
+    }
+
+    /// Runs the checker within this pace's memory, threads and time. `parallel` says whether threads would pay.
+    pub fn checking<T>(&self, parallel: bool, check: impl FnOnce(Limits) -> T) -> T {
+        let (cancelled, deadline) = (&self.budget.cancelled, self.deadline);
+        let interrupted = || cancelled() || deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let threads = if parallel { self.threads() } else { 1 };
+        check(Limits { memory: self.memory(), threads, interrupted: &interrupted, ..Limits::default() })
+    }
+}
+
+fn size(bytes: u128) -> String {
+    let unit = (bytes.max(1).ilog2() / 10).min(6);
+    let amount = bytes as f64 / (1u64 << (10 * unit)) as f64;
+    format!("{} {}", (amount * 10.0).ceil() / 10.0, ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"][unit as usize])
+}

@@ -1,0 +1,108 @@
+//! Why something asked for was not done.
+
+use lastmove_check::Rejection;
+use std::fmt;
+use std::ops::Range;
+
+/// What kind of [`Error`] it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The rules, a position, a claim or a certificate cannot be read, or make no sense.
+    Input,
+    /// A claim is false, or a certificate fails its check.
+    Refuted,
+    /// The [`Budget`](crate::Budget)'s time ran out.
+    Time,
+    /// The budget's memory is too small.
+    Memory,
+    /// The work was cancelled through the budget.
+    Cancelled,
+    /// No method gives a certain answer, or a fixed limit was met.
+    Undecided,
+}
+
+/// A message for the user, which names the place, the cause and the mend where there are such.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    /// The rules have a fault at some position, which need not matter for another.
+    local: bool,
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    /// What kind of error it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
+        Error(Box::new(Details { kind, message: message.into(), local: false }))
+    }
+
+    pub(crate) fn input(message: impl Into<String>) -> Error {
+        Error::new(ErrorKind::Input, message)
+    }
+
+    pub(crate) fn fault_in_rules(message: String) -> Error {
+        Error(Box::new(Details { kind: ErrorKind::Input, message, local: true }))
+    }
+
+    pub(crate) fn is_local(&self) -> bool {
+        self.0.local
+    }
+
+    pub(crate) fn undecided(message: impl Into<String>) -> Error {
+        Error::new(ErrorKind::Undecided, message)
+    }
+
+    /// Bad input, shown with the line of `text` that holds the bytes `span`.
+    pub(crate) fn at(text: &str, span: Range<usize>, cause: impl fmt::Display, mend: impl fmt::Display) -> Error {
+        const CONTEXT: usize = 50;
+        let breaks = ['\n', '\r'];
+        let start = text[..span.start].rfind(breaks).map_or(0, |at| at + 1);
+        let end = text[span.start..].find(breaks).map_or(text.len(), |at| span.start + at);
+        let visible = |c: char| if c.is_control() || c == '\u{feff}' { ' ' } else { c };
+        let mut before: Vec<char> = text[start..span.start].chars().rev().take(CONTEXT + 1).map(visible).collect();
+        let mut after: Vec<char> = text[span.start..end].chars().take(CONTEXT + 1).map(visible).collect();
+        [&mut before, &mut after].into_iter().for_each(|side| side.iter_mut().skip(CONTEXT).for_each(|c| *c = '…'));
+        let marked = text[span.clone()].chars().take(after.len()).count().max(1);
+        let line = 1 + text[..start].matches('\n').count();
+        let place = if text.trim().contains('\n') { format!("line {line}: ") } else { String::new() };
+        let shown: String = before.iter().rev().chain(&after).collect();
+        Error::input(format!("{place}{cause}\n  {shown}\n  {}{} {mend}", " ".repeat(before.len()), "^".repeat(marked)))
+    }
+
+    /// Says how far the work had come. Bad input is the same however far that was.
+    pub(crate) fn after(self, progress: impl fmt::Display) -> Error {
+        if self.kind() == ErrorKind::Input { self } else { Error::new(self.kind(), format!("{progress}: {self}")) }
+    }
+
+    /// Whether no other method should be tried.
+    pub(crate) fn is_final(&self) -> bool {
+        matches!(self.kind(), ErrorKind::Input | ErrorKind::Refuted)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+pub(crate) fn rejected(rejection: Rejection) -> Error {
+    let kind = match rejection {
+        Rejection::Malformed(_) => ErrorKind::Input,
+        Rejection::Unproved(_) | Rejection::Refuted(_) => ErrorKind::Refuted,
+        Rejection::Limit(_) => ErrorKind::Undecided,
+    };
+    Error::new(kind, rejection.to_string())
+}

@@ -1,0 +1,109 @@
+//! A theorem that the checker accepted, and the ways to get one.
+
+use super::{Quantity, prose};
+use crate::budget::Budget;
+use crate::error::{Result, rejected};
+use crate::explain::Argument;
+use crate::prove::Prover;
+use crate::rules::Game;
+use crate::syntax;
+use lastmove_check::Verified;
+use lastmove_check::certificate::Certificate;
+use std::fmt;
+
+/// The ways to write a [`Proof`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// The four-part proof, as plain text.
+    Text,
+    /// The same, as Markdown.
+    Markdown,
+    /// The same, as a LaTeX document.
+    Latex,
+    /// JSON that [`Proof::check`] and the `lastmove-check` program verify.
+    Certificate,
+}
+
+/// A statement about all positions of a game. Only the checker's acceptance makes one. It prints the game and the
+/// statement.
+#[derive(Clone, Debug)]
+pub struct Proof {
+    pub(super) game: Game,
+    pub(super) theorem: Verified,
+}
+
+impl Game {
+    /// Proves the pattern of the outcomes, or of the nim-values.
+    ///
+    /// ```
+    /// # use lastmove::{Format, Game, Quantity};
+    /// let proof = Game::parse("take 2, 3, 5")?.prove(Quantity::Outcomes, &Default::default())?;
+    /// assert_eq!(proof.statement(), "The player to move loses exactly when n mod 7 is 0 or 1.");
+    /// assert!(proof.write(Format::Text)?.contains("Induction step"));
+    /// # Ok::<(), lastmove::Error>(())
+    /// ```
+    pub fn prove(&self, of: Quantity, budget: &Budget) -> Result<Proof> {
+        let (of, pace) = (of.in_game(self)?, budget.start()?);
+        self.look_for_faults(false, &pace)?;
+        Ok(Proof { game: self.clone(), theorem: Prover::new(self, false).prove(of, &pace)? })
+    }
+
+    /// Proves that the player to move loses exactly where a condition holds. If that is false, the error is
+    /// [`Refuted`](crate::ErrorKind::Refuted), and its last line gives the smallest counter-example.
+    ///
+    /// ```
+    /// let game = lastmove::Game::parse("take 2, 3, 5")?;
+    /// let error = game.prove_claim("n % 7 == 0", &Default::default()).unwrap_err();
+    /// assert!(error.to_string().ends_with("counter-example: 1"));
+    /// # Ok::<(), lastmove::Error>(())
+    /// ```
+    pub fn prove_claim(&self, claim: &str, budget: &Budget) -> Result<Proof> {
+        self.require_params()?;
+        let (when, pace) = (syntax::claim(claim, &self.tree)?, budget.start()?);
+        self.look_for_faults(false, &pace)?;
+        Ok(Proof { game: self.clone(), theorem: Prover::new(self, true).prove_claim(when, &pace)? })
+    }
+}
+
+impl Proof {
+    /// Verifies a certificate. The budget's time does not apply; the checker has a limit of its own on its work.
+    ///
+    /// ```
+    /// # use lastmove::{Format, Game, Proof, Quantity};
+    /// let certificate = Game::parse("kayles")?.prove(Quantity::Values, &Default::default())?.write(Format::Certificate)?;
+    /// assert!(Proof::check(&certificate, &Default::default())?.statement().starts_with("From heap 71 on"));
+    /// # Ok::<(), lastmove::Error>(())
+    /// ```
+    pub fn check(certificate: &str, budget: &Budget) -> Result<Proof> {
+        let certificate = Certificate::parse(certificate).map_err(rejected)?;
+        let theorem = budget
+            .start()?
+            .untimed()
+            .checking(true, |limits| lastmove_check::check(certificate, limits))
+            .map_err(rejected)?;
+        Ok(Proof { game: Game::from_tree(theorem.certificate().game.clone())?, theorem })
+    }
+
+    /// What was proved, in the checker's words.
+    pub fn statement(&self) -> String {
+        self.theorem.statement()
+    }
+
+    /// The proof in one of its formats.
+    pub fn write(&self, format: Format) -> Result<String> {
+        let argument = || Argument::new(&self.game, &self.theorem);
+        Ok(match format {
+            Format::Text => prose::text(&argument()),
+            Format::Markdown => prose::markdown(&argument()),
+            Format::Latex => prose::latex(&argument()),
+            Format::Certificate => self.theorem.certificate().to_json() + "\n",
+        })
+    }
+}
+
+impl fmt::Display for Proof {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.theorem.fmt(f)
+    }
+}

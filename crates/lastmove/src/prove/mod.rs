@@ -1,0 +1,120 @@
+//! Turns guesses into certificates, and has the checker verify them.
+
+mod claim;
+mod code;
+mod subtraction;
+
+use crate::budget::Pace;
+use crate::error::{Error, ErrorKind, Result, rejected};
+use crate::pattern::periods::CodeSearch;
+use crate::rules::Game;
+use lastmove_check::certificate::{Certificate, Claim, FORMAT, Proof, Quantity};
+use lastmove_check::int::Int;
+use lastmove_check::periodic::Cycle;
+use lastmove_check::{Limits, Model, Rejection, Verified};
+
+/// What is known of the outcomes, or the nim-values, of all positions.
+#[derive(Clone, Debug)]
+pub enum Finding {
+    Proved(Verified),
+    /// Why the search stopped, and how far it had looked.
+    Unknown(Error),
+}
+
+enum Attempt {
+    Declined(&'static str),
+    Proved(Verified),
+}
+
+/// A strategy may prove more than it was asked for, such as the nim-values in place of the outcomes.
+type Strategy = fn(&mut Prover, Quantity, &Pace) -> Result<Attempt>;
+
+const STRATEGIES: &[Strategy] = &[subtraction::attempt, code::attempt];
+
+/// Looks for theorems about one game. A search that ran out of time goes on when it is asked again.
+pub struct Prover<'g> {
+    pub game: &'g Game,
+    /// Whether a theorem must be able to answer for each heap, however long its period.
+    keep_table: bool,
+    findings: [Option<Finding>; 2],
+    code: Option<CodeSearch<'g>>,
+}
+
+impl<'g> Prover<'g> {
+    pub fn new(game: &'g Game, keep_table: bool) -> Prover<'g> {
+        Prover { game, keep_table, findings: [None, None], code: None }
+    }
+
+    /// Whether more time would change nothing.
+    pub fn is_done(&self, of: Quantity) -> bool {
+        self.findings[of as usize]
+            .as_ref()
+            .is_some_and(|found| !matches!(found, Finding::Unknown(error) if error.kind() == ErrorKind::Time))
+    }
+
+    pub fn find(&mut self, of: Quantity, pace: &Pace) -> Result<Finding> {
+        let finding = match &self.findings[of as usize] {
+            Some(finding) if self.is_done(of) => finding.clone(),
+            _ => self.search(of, pace)?,
+        };
+        Ok(self.findings[of as usize].insert(finding).clone())
+    }
+
+    /// A theorem, or why there is none.
+    pub fn prove(&mut self, of: Quantity, pace: &Pace) -> Result<Verified> {
+        match self.find(of, pace)? {
+            Finding::Proved(theorem) => Ok(theorem),
+            Finding::Unknown(error) => Err(error),
+        }
+    }
+
+    fn search(&mut self, of: Quantity, pace: &Pace) -> Result<Finding> {
+        for finding in self.findings.iter().flatten() {
+            if let Finding::Proved(theorem) = finding
+                && let Some(restated) = restate(theorem, of, pace)?
+            {
+                return Ok(Finding::Proved(restated));
+            }
+        }
+        let mut reasons = Vec::new();
+        for strategy in STRATEGIES {
+            match strategy(self, of, pace) {
+                Ok(Attempt::Declined(reason)) => reasons.push(reason),
+                Ok(Attempt::Proved(theorem)) => {
+                    return Ok(Finding::Proved(restate(&theorem, of, pace)?.unwrap_or(theorem)));
+                }
+                Err(error) if error.is_final() => return Err(error),
+                Err(error) => return Ok(Finding::Unknown(error)),
+            }
+        }
+        Ok(Finding::Unknown(Error::undecided(format!("No pattern proved: {}", reasons.join("; ")))))
+    }
+
+    /// Has the checker verify a pattern that the search is sure of. The budget's time no longer applies.
+    fn certify(&self, claim: Claim, proof: Proof, long: bool, pace: &Pace) -> Result<Verified> {
+        let certificate = Certificate { format: FORMAT, game: self.game.tree.clone(), claim, proof };
+        let check =
+            |limits: Limits| lastmove_check::check(certificate, Limits { keep_table: self.keep_table, ..limits });
+        pace.untimed().checking(long, check).map_err(|rejection| refused(rejection, pace))
+    }
+}
+
+/// A guess of ours that the checker does not accept is no answer, and it refutes nothing that the user said.
+fn refused(rejection: Rejection, pace: &Pace) -> Error {
+    let stopped = pace.untimed().check().err().unwrap_or(Error::undecided(rejection.to_string()));
+    stopped.after("A pattern was found, but it is not proved")
+}
+
+fn periodic(of: Quantity, Cycle { period, preperiod }: Cycle) -> Claim {
+    Claim::Periodic { of, period: period.into(), preperiod: preperiod.into(), saltus: Int::ZERO }
+}
+
+/// The best claim about `of` that a theorem's proof supports.
+fn restate(theorem: &Verified, of: Quantity, pace: &Pace) -> Result<Option<Verified>> {
+    let claim = match theorem.model() {
+        Model::Periodic(model) => model.least(of).map(|cycle| periodic(of, cycle)),
+    };
+    claim
+        .map(|claim| pace.untimed().checking(false, |limits| theorem.with_claim(claim, limits)).map_err(rejected))
+        .transpose()
+}

@@ -1,0 +1,139 @@
+//! A game that has been read and checked, its positions, and its moves.
+
+mod compile;
+mod cutoff;
+pub mod moves;
+pub mod number;
+mod plan;
+pub mod position;
+mod sets;
+pub mod words;
+
+use crate::error::{Error, Result, rejected};
+use crate::syntax;
+use lastmove_check::game::tree::{self, Clause, Expr, Item, Op, Relation, Side, Target};
+use lastmove_check::game::{normal::Normal, shape::Shape};
+use lastmove_check::{Limits, Meter, Rejection};
+use std::fmt;
+
+/// The rules of a heap game. It prints as rule text.
+///
+/// ```
+/// let game = lastmove::Game::parse("TAKE 2, 3 or 5")?;
+/// assert_eq!(game.to_string(), "take 2, 3, 5");
+/// # Ok::<(), lastmove::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Game {
+    pub(crate) tree: tree::Game,
+    pub(crate) normal: Normal,
+    pub(crate) shape: Shape,
+    pub(crate) first: Side,
+}
+
+impl Game {
+    /// Reads rule text.
+    pub fn parse(rules: &str) -> Result<Game> {
+        Game::parse_with(rules, &[])
+    }
+
+    /// Reads rule text, with a value for each parameter. A value is a number or a set, as text.
+    ///
+    /// ```
+    /// let game = lastmove::Game::parse_with("param S; take S", &[("S", "2,5,7")])?;
+    /// assert!(game.describe().contains("2, 5 or 7"));
+    /// # Ok::<(), lastmove::Error>(())
+    /// ```
+    pub fn parse_with(rules: &str, params: &[(&str, &str)]) -> Result<Game> {
+        Game::from_tree(syntax::rules(rules, params)?)
+    }
+
+    pub(crate) fn from_tree(tree: tree::Game) -> Result<Game> {
+        let meter = Meter::new(Limits::default());
+        let normal = Normal::new(&tree, &meter).map_err(|rejection| match rejection {
+            Rejection::Malformed(why) | Rejection::Limit(why) => Error::input(why),
+            other => rejected(other),
+        })?;
+        Ok(Game { shape: Shape::of(&normal, &meter), tree, normal, first: Side::Left })
+    }
+
+    /// Lets Right move first. That matters in partizan games only.
+    pub fn right_first(self) -> Game {
+        Game { first: if self.normal.partizan { Side::Right } else { Side::Left }, ..self }
+    }
+
+    pub(crate) fn width(&self) -> usize {
+        self.normal.coordinates.len()
+    }
+
+    /// The name of the first coordinate.
+    pub(crate) fn heap(&self) -> &str {
+        &self.normal.coordinates[0].name
+    }
+
+    /// The player after `side`. In an impartial game Left stands for either player.
+    pub(crate) fn after(&self, side: Side) -> Side {
+        if self.normal.partizan { side.other() } else { side }
+    }
+
+    pub(crate) fn require_params(&self) -> Result<()> {
+        let missing = |name| Err(Error::input(format!("the parameter {name} has no value; add --param {name}=VALUE")));
+        self.normal.open.first().map_or(Ok(()), missing)
+    }
+
+    pub(crate) fn require_values(&self) -> Result<()> {
+        let kind = if self.normal.misere { "misère" } else { "partizan" };
+        let none = || Error::input(format!("a {kind} game has no nim-values; ask for its outcomes"));
+        self.normal.has_values().then_some(()).ok_or_else(none)
+    }
+
+    /// The same moves in normal play.
+    pub(crate) fn in_normal_play(&self) -> Game {
+        let mut game = self.clone();
+        (game.tree.misere, game.normal.misere) = (false, false);
+        game
+    }
+
+    /// Whether both players take from one set of amounts, finite or not, that does not depend on the heap.
+    pub(crate) fn is_subtraction(&self) -> bool {
+        let heap = self.heap();
+        let takes = |rule: &tree::Move| {
+            let Target::State(state) = &rule.target else { return false };
+            let Expr::Binary(Op::Sub, from, amount) = &state[0] else { return false };
+            let fixed = |expr: &Expr| !expr.mentions(heap);
+            // `for k in 1..n` bounds nothing where k is the amount.
+            let idle = |name: &str, item: &Item| {
+                **amount == Expr::name(name)
+                    && matches!(item, Item::Range(low, Some(high)) if fixed(low) && high == &**from)
+            };
+            let unbound = |clause: &Clause| match clause {
+                Clause::For(name, set) => {
+                    set.iter().all(|item| idle(name, item) || item.exprs().into_iter().all(fixed))
+                }
+                Clause::If(cond) => cond.exprs().into_iter().all(fixed),
+            };
+            let positive = |clause: &Clause| match clause {
+                Clause::If(cond) => *cond == (**amount).clone().is(Relation::Ge, Expr::int(1)),
+                Clause::For(name, set) => **amount == Expr::name(name) && set.iter().all(starts_above_zero),
+            };
+            let lowers = starts_above_zero(&Item::Value((**amount).clone())) || rule.clauses.iter().any(positive);
+            **from == Expr::name(heap) && fixed(amount) && lowers && rule.clauses.iter().all(unbound)
+        };
+        let plain = self.width() == 1 && self.normal.domain.is_none();
+        !self.normal.partizan
+            && (matches!(self.shape, Shape::Subtraction(_)) || (plain && self.normal.moves_of(Side::Left).all(takes)))
+    }
+}
+
+fn starts_above_zero(item: &Item) -> bool {
+    match item {
+        Item::Value(low) | Item::Range(low, _) => low.constant().is_some_and(|low| *low > 0.into()),
+        _ => true,
+    }
+}
+
+impl fmt::Display for Game {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.tree.fmt(f)
+    }
+}

@@ -1,0 +1,226 @@
+//! Positions that are known to belong to a game.
+
+use super::Game;
+use super::compile::{Slots, Term, Test};
+use super::cutoff::{Span, Spans};
+use super::number::Halt;
+use crate::budget::Pace;
+use crate::error::{Error, Result};
+use crate::syntax::contest::{self, Entry, Layout};
+use crate::syntax::position::{self, Group, Part, State};
+use lastmove_check::game::list;
+use lastmove_check::int::Int;
+use lastmove_check::position_text;
+use std::fmt;
+use std::ops::Range;
+
+/// A run is spelt out, where the game needs that, up to this many heaps.
+const MAX_SPELT_OUT: u32 = 1 << 22;
+
+/// A sum of heaps, with its copies and runs kept symbolic.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Position(pub Vec<Part>);
+
+impl Position {
+    /// The heap, if there is exactly one.
+    pub fn single(&self) -> Option<&State> {
+        if let [Part { group: Group::One(state), copies }] = &self.0[..] {
+            copies.is_one().then_some(state)
+        } else {
+            None
+        }
+    }
+
+    /// Raises each coordinate of `corner` to the largest that a heap has.
+    pub fn widen(&self, corner: &mut [Int]) {
+        for state in self.0.iter().filter_map(|part| part.group.states().next()) {
+            corner.iter_mut().zip(state).filter(|(most, own)| **most < *own).for_each(|(most, own)| *most = own);
+        }
+    }
+
+    /// The position after one copy of `heap`, which is in part `index`, has been replaced.
+    pub fn replace(&self, index: usize, heap: &State, option: Vec<Part>) -> Position {
+        let Part { group, copies } = &self.0[index];
+        let mut parts = self.0[..index].to_vec();
+        parts.extend((!copies.is_one()).then(|| Part { group: group.clone(), copies: copies - 1 }));
+        let run = |low: Int, high: Int| {
+            let group =
+                if low == high { Group::One([low].into()) } else { (low < high).then_some(Group::Run(low, high))? };
+            Some(Part { group, copies: Int::ONE })
+        };
+        match group {
+            Group::One(_) => parts.extend(option),
+            Group::Run(low, high) => parts.extend(
+                run(low.clone(), &heap[0] - 1).into_iter().chain(option).chain(run(&heap[0] + 1, high.clone())),
+            ),
+        }
+        Position([&parts, &self.0[index + 1..]].concat())
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let part = |Part { group, copies }: &Part| {
+            let heaps = match group {
+                Group::One(state) => position_text(state),
+                Group::Run(low, high) => format!("{low}..{high}"),
+            };
+            if copies.is_one() { heaps } else { format!("[{heaps}] * {copies}") }
+        };
+        match &self.0[..] {
+            [only] if self.single().is_some() || !only.copies.is_one() => f.write_str(&part(only)),
+            parts => write!(f, "[{}]", parts.iter().map(part).collect::<Vec<_>>().join(", ")),
+        }
+    }
+}
+
+/// One position of a contest's input. Most are one number, and there may be millions.
+#[derive(Debug)]
+pub enum Query {
+    Heap(u64),
+    Other(Box<Position>),
+}
+
+impl Game {
+    pub(crate) fn position(&self, text: &str) -> Result<Position> {
+        Validator::new(self, text)?.position(position::parts(text, 0..text.len(), self.width())?)
+    }
+
+    pub(crate) fn queries(&self, text: &str, heaps: bool) -> Result<Vec<Query>> {
+        let validator = Validator::new(self, text)?;
+        let plain = self.width() == 1 && self.normal.domain.is_none();
+        let mut queries = Vec::new();
+        contest::read(text, &Layout { numbers: self.given_width(), heaps }, |entry| {
+            queries.push(match entry {
+                Entry::Heap(heap, _) if plain => Query::Heap(heap),
+                Entry::Heap(heap, span) => {
+                    Query::Other(validator.position(vec![(Part::one([heap.into()].into()), span)])?.into())
+                }
+                Entry::Parts(parts) => Query::Other(validator.position(parts)?.into()),
+            });
+            Ok(())
+        })?;
+        Ok(queries)
+    }
+
+    /// How many numbers give a heap: one for each coordinate without a start value, and at least one.
+    pub(crate) fn given_width(&self) -> usize {
+        self.normal.coordinates.iter().filter(|coordinate| coordinate.start.is_none()).count().max(1)
+    }
+}
+
+/// Fills in start values and applies `where`.
+pub struct Validator<'a> {
+    game: &'a Game,
+    text: &'a str,
+    starts: Vec<Option<Term<Int>>>,
+    domain: Option<Test<Int>>,
+}
+
+impl<'a> Validator<'a> {
+    pub fn new(game: &'a Game, text: &'a str) -> Result<Validator<'a>> {
+        game.require_params()?;
+        let coordinates = &game.normal.coordinates;
+        let slots = Slots(coordinates.iter().map(|coordinate| coordinate.name.clone()).collect());
+        let starts =
+            coordinates.iter().map(|coordinate| coordinate.start.as_ref().map(|start| slots.term(start))).collect();
+        Ok(Validator { game, text, starts, domain: game.normal.domain.as_ref().map(|cond| slots.test(cond)) })
+    }
+
+    /// The whole state for the given numbers, or `None` if it is not a position. Numbers that are spare, beyond those
+    /// for the coordinates without a start value, replace the first start values.
+    pub fn complete(&self, given: &[Int]) -> Result<Option<State>> {
+        let failed = |halt| {
+            let need =
+                if let Halt::Fault(fault) = halt { fault.to_string() } else { "a number too large to factor".into() };
+            Error::fault_in_rules(format!("at position {}, the `position` line needs {need}", position_text(given)))
+        };
+        let mut spare = given.len() - self.starts.iter().filter(|start| start.is_none()).count();
+        let (mut state, mut given) = (State::new(), given.iter().cloned());
+        for start in &self.starts {
+            match start {
+                Some(start) if spare == 0 => state.push(start.value(&state).map_err(failed)?),
+                _ => state.extend(given.next()),
+            }
+            spare = spare.saturating_sub(start.is_some().into());
+        }
+        let signed = state.iter().any(|coordinate| *coordinate < Int::ZERO);
+        let legal = !signed && self.domain.as_ref().map_or(Ok(true), |test| test.holds(&state)).map_err(failed)?;
+        Ok(legal.then_some(state))
+    }
+
+    /// Visits the positions whose given coordinates all lie from `first` to `last`, which is no smaller.
+    pub fn each_between(
+        &self,
+        first: &Int,
+        last: &Int,
+        pace: &Pace,
+        mut visit: impl FnMut(State) -> Result<()>,
+    ) -> Result<()> {
+        let mut point = vec![first.clone(); self.game.given_width()];
+        loop {
+            pace.tick(16)?;
+            self.complete(&point)?.map_or(Ok(()), &mut visit)?;
+            let Some(place) = point.iter().position(|coordinate| coordinate < last) else { return Ok(()) };
+            point[place] += 1;
+            point[..place].fill(first.clone());
+        }
+    }
+
+    /// A rough bound on the states of the positions up to the given numbers.
+    pub fn corner(&self, given: &[Int]) -> State {
+        self.complete(given).ok().flatten().unwrap_or_else(|| State::from_elem(given[0].clone(), self.game.width()))
+    }
+
+    fn state(&self, given: &[Int], span: &Range<usize>) -> Result<State> {
+        let game = self.game;
+        if !(game.given_width()..=game.width()).contains(&given.len()) {
+            let names = list(game.normal.coordinates.iter().map(|coordinate| &coordinate.name), "and");
+            let mend = match game.width() {
+                1 => "several heaps go in square brackets, as in [1, 2]".into(),
+                _ => format!("give {names} in round brackets, as in {}", position_text(&vec![Int::ONE; game.width()])),
+            };
+            let cause = format!("a heap of this game has {} coordinate(s), and this has {}", game.width(), given.len());
+            return Err(Error::at(self.text, span.clone(), cause, mend));
+        }
+        self.complete(given)?.ok_or_else(|| {
+            let coordinates = game.tree.position.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
+            let domain = game.tree.domain.as_ref().map_or(String::new(), |cond| format!(", and {cond}"));
+            let cause = format!("{} is not a position of this game", position_text(given));
+            Error::at(self.text, span.clone(), cause, format!("none of {coordinates} may be negative{domain}"))
+        })
+    }
+
+    fn position(&self, written: Vec<(Part, Range<usize>)>) -> Result<Position> {
+        let mut parts = Vec::with_capacity(written.len());
+        for (Part { group, copies }, span) in written {
+            match group {
+                Group::One(given) => parts.push(Part { group: Group::One(self.state(&given, &span)?), copies }),
+                Group::Run(low, high) if self.holds_run(&low, &high) => {
+                    parts.push(Part { group: Group::Run(low, high), copies })
+                }
+                Group::Run(mut heap, high) => {
+                    self.state(&[heap.clone()], &span)?;
+                    if &high - &heap + parts.len() >= MAX_SPELT_OUT.into() {
+                        let mend = format!("in this game the limit is {MAX_SPELT_OUT} heaps");
+                        return Err(Error::at(self.text, span, "this run is too long to take heap by heap", mend));
+                    }
+                    while heap <= high {
+                        parts.push(Part {
+                            group: Group::One(self.state(&[heap.clone()], &span)?),
+                            copies: copies.clone(),
+                        });
+                        heap += 1;
+                    }
+                }
+            }
+        }
+        Ok(Position(parts))
+    }
+
+    /// Whether every heap of the run is plainly a position.
+    pub fn holds_run(&self, low: &Int, high: &Int) -> bool {
+        let spans = Spans(vec![(self.game.heap(), Span::between(low.clone(), Some(high.clone())))]);
+        self.game.width() == 1 && self.game.normal.domain.iter().all(|cond| spans.certain(cond, true))
+    }
+}

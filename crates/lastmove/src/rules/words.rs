@@ -1,0 +1,172 @@
+//! Says the rules back in words, because misreading them is the commonest mistake.
+
+use super::Game;
+use lastmove_check::game::list;
+use lastmove_check::game::shape::{Shape, Takes};
+use lastmove_check::game::tree::{Clause, Code, Item, Rule, Side, Target};
+use lastmove_check::int::Int;
+
+/// A longer list is cut short.
+const LISTED: usize = 24;
+
+/// Cuts the middle out of text that would fill the screen.
+pub fn brief(text: &str) -> String {
+    if text.len() <= 240 || !text.is_ascii() {
+        text.into()
+    } else {
+        format!("{}…{}", &text[..100], &text[text.len() - 100..])
+    }
+}
+
+fn some_of(mut items: Vec<String>, last_word: &str) -> String {
+    if items.len() > LISTED {
+        let skipped = items.len() - LISTED;
+        items.splice(LISTED - 1..LISTED - 1 + skipped, [format!("… ({skipped} more)")]);
+    }
+    list(items, last_word)
+}
+
+fn stones(takes: &Takes) -> String {
+    let range = |(low, high): &(Int, Int)| match u8::try_from(high - low) {
+        Ok(more @ 0..=2) => (0..=more).map(|step| (low + step).to_string()).collect(),
+        _ => vec![format!("{low} to {high}")],
+    };
+    match some_of(takes.iter().flat_map(range).collect(), "or") {
+        amounts if amounts == "1" => "1 stone".into(),
+        amounts => format!("{amounts} stones"),
+    }
+}
+
+fn leaves(digit: u8, unequal: bool) -> String {
+    let two = if unequal { "two unequal heaps" } else { "two heaps" };
+    let kinds = ["nothing", "one heap", two, "three heaps"].into_iter().enumerate();
+    list(kinds.filter(|(parts, _)| digit >> parts & 1 == 1).map(|(_, kind)| kind), "or")
+}
+
+fn code(digits: &[u8], unequal: bool) -> Vec<String> {
+    let first_place = |kind: &u8| digits.iter().skip(1).position(|digit| digit == kind);
+    let mut kinds: Vec<u8> = (1..16).filter(|kind| first_place(kind).is_some()).collect();
+    kinds.sort_by_key(first_place);
+    let split = digits
+        .first()
+        .filter(|&&digit| digit != 0)
+        .map(|&digit| format!("split a heap into {}", leaves(digit, unequal)));
+    let take = |kind: u8| {
+        let amounts = (1..digits.len()).filter(|&t| digits[t] == kind).map(|t| (t.into(), t.into()));
+        format!("take {} from a heap, leaving {} in its place", stones(&amounts.collect()), leaves(kind, unequal))
+    };
+    split.into_iter().chain(kinds.into_iter().map(take)).collect()
+}
+
+fn set(items: &[Item]) -> String {
+    let item = |item: &Item| match item {
+        Item::Value(value) => value.to_string(),
+        Item::Range(low, Some(high)) => format!("any number from {low} to {high}"),
+        Item::Range(low, None) => format!("any number from {low} up"),
+        Item::Squares => "a square".into(),
+        Item::Primes => "a prime".into(),
+        Item::Fibonacci => "a Fibonacci number".into(),
+        Item::Powers(base) => format!("a power of {base} (1 included)"),
+        Item::Divisors(whole) => format!("a divisor of {whole}"),
+    };
+    some_of(items.iter().map(item).collect(), "or")
+}
+
+fn conditions(clauses: &[Clause]) -> String {
+    let clause = |clause: &Clause| match clause {
+        Clause::For(name, items) => format!("{name} is {}", set(items)),
+        Clause::If(cond) => cond.to_string(),
+    };
+    if clauses.is_empty() { String::new() } else { format!(", where {}", list(clauses.iter().map(clause), "and")) }
+}
+
+impl Game {
+    /// The rules in plain sentences, the end rule included.
+    ///
+    /// ```
+    /// let words = lastmove::Game::parse("take 2, 3, 5; misere")?.describe();
+    /// assert!(words.contains("take 2, 3 or 5 stones") && words.contains("cannot move wins"));
+    /// # Ok::<(), lastmove::Error>(())
+    /// ```
+    pub fn describe(&self) -> String {
+        let normal = &self.normal;
+        let mut sentences = vec![match normal.partizan {
+            true => format!("Left and Right move in turn, {} first.", self.first),
+            false => "Two players move in turn.".into(),
+        }];
+        if self.width() > 1 || normal.domain.is_some() {
+            let names: Vec<&str> = normal.coordinates.iter().map(|coordinate| coordinate.name.as_str()).collect();
+            let whole = if self.width() > 1 {
+                format!("({}), whole numbers", names.join(", "))
+            } else {
+                format!("{}, a whole number", names[0])
+            };
+            let domain = self.tree.domain.as_ref().map_or(String::new(), |cond| format!(" with {cond}"));
+            sentences.push(format!("A position is {whole} from 0 up{domain}, and no move may leave these bounds."));
+        }
+        let started = self
+            .tree
+            .position
+            .iter()
+            .filter_map(|c| Some(format!("Unless it is given, {} starts as {}.", c.name, c.start.as_ref()?)));
+        sentences.extend(started);
+        for &side in normal.sides() {
+            let who = if normal.partizan { side.to_string() } else { "A player".into() };
+            sentences.push(match self.choices(side) {
+                choices if choices.is_empty() => format!("{who} never has a move."),
+                choices => format!("{who} may {}.", choices.join("; or ")),
+            });
+        }
+        sentences.extend(
+            (normal.symmetric && self.width() > 1)
+                .then(|| "The same goes for the coordinates in any other order.".into()),
+        );
+        sentences.push(format!(
+            "The player who cannot move {}.",
+            if normal.misere { "wins (misère play)" } else { "loses" }
+        ));
+        sentences.join(" ")
+    }
+
+    fn choices(&self, side: Side) -> Vec<String> {
+        match &self.shape {
+            Shape::Subtraction(takes) if takes[side as usize].is_empty() => return Vec::new(),
+            Shape::Subtraction(takes) => return vec![format!("take {} from a heap", stones(&takes[side as usize]))],
+            Shape::Code { digits, unequal } => return code(digits, *unequal),
+            Shape::Other => {}
+        }
+        let heap = if self.width() > 1 { self.heap().into() } else { format!("a heap of {} stones", self.heap()) };
+        let choice = |rule: &Rule| match rule {
+            Rule::Take { side, set: amounts, clauses } => {
+                (*side, vec![format!("take {} from {heap}{}", set(amounts), conditions(clauses))])
+            }
+            Rule::TakeAllBut { side, set: amounts } => {
+                (*side, vec![format!("take any amount but {} from {heap}", set(amounts))])
+            }
+            Rule::Move(rule) => {
+                let from = if self.width() > 1 { "the position" } else { &heap };
+                let noun = if matches!(rule.target, Target::Heaps { .. }) { "the separate heaps " } else { "" };
+                (rule.side, vec![format!("replace {from} by {noun}{}{}", rule.target, conditions(&rule.clauses))])
+            }
+            Rule::Code(Code { digits, repeating, .. }) => {
+                let step = repeating.len();
+                let again = (digits.len()..).zip(repeating).filter(|(_, digit)| **digit != 0).map(|(t, &digit)| {
+                    format!(
+                        "take {t}, {}, {}, … stones from a heap, leaving {} in its place",
+                        t + step,
+                        t + 2 * step,
+                        leaves(digit, false)
+                    )
+                });
+                (None, code(digits, false).into_iter().chain(again).collect())
+            }
+        };
+        self.tree
+            .rules
+            .iter()
+            .map(choice)
+            .filter(|(owner, _)| *owner != Some(side.other()))
+            .flat_map(|(_, words)| words)
+            .collect()
+    }
+}

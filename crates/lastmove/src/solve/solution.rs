@@ -1,0 +1,280 @@
+//! What `solve` reports: the rules as understood, the patterns, and the answer for a position.
+
+use super::answer::{ASIDE, answer};
+use super::listing::Listing;
+use crate::budget::{Budget, Pace};
+use crate::error::Result;
+use crate::prove::{Finding, Prover};
+use crate::rules::Game;
+use crate::rules::position::Position;
+use lastmove_check::certificate::{Claim, Quantity};
+use lastmove_check::game::shape::Shape;
+use lastmove_check::game::tree::Side;
+use serde::Serialize;
+use std::fmt;
+use std::time::Duration;
+
+/// How far a result can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Certainty {
+    /// It follows from a theorem that the checker accepted.
+    Proved,
+    /// This position was computed exactly.
+    Computed,
+    /// It follows from a pattern that has held so far.
+    Conjectured,
+    /// Nothing was found.
+    Unknown,
+}
+
+/// What is known of all positions. Integers are in decimal.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Pattern {
+    /// Proved, conjectured or unknown.
+    pub status: Certainty,
+    /// The pattern in words, or how far the search looked.
+    pub statement: String,
+    /// The least period, for a pattern that has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub period: Option<String>,
+    /// The first heap, counted from 0, from which the period holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub preperiod: Option<String>,
+    /// What the nim-value gains in one period.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub saltus: Option<String>,
+    /// A conjecture has been tested on the positions below this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub held_below: Option<String>,
+}
+
+/// Who wins one position.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The position, with start values filled in.
+    pub position: String,
+    /// Whether the player to move wins.
+    #[serde(rename = "winner", serialize_with = "winner")]
+    pub first_wins: bool,
+    /// Proved, computed or conjectured.
+    pub basis: Certainty,
+    /// The nim-value in decimal, if the game has one and it was found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
+    /// The position after a winning move.
+    #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
+    pub winning_move: Option<String>,
+    /// The positions after each winning move, if they were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moves: Option<Vec<String>>,
+    /// Why a winning move is missing, or the list of them may be incomplete.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub incomplete: Option<String>,
+    #[serde(skip)]
+    mover: Option<Side>,
+}
+
+fn winner<S: serde::Serializer>(first_wins: &bool, out: S) -> std::result::Result<S::Ok, S::Error> {
+    out.serialize_str(if *first_wins { "first" } else { "second" })
+}
+
+/// The result of [`Game::solve`]. It prints as a short report.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Solution {
+    format: u32,
+    rules: String,
+    #[serde(skip)]
+    words: String,
+    /// Who wins each heap.
+    pub outcomes: Pattern,
+    /// The nim-values, which misère and partizan games do not have.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub values: Option<Pattern>,
+    /// The answer for the position, if one was given and it was within reach.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answer: Option<Answer>,
+    /// Why the position has no certain answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<String>,
+}
+
+impl Game {
+    /// Finds the patterns of the game and, if a position is given, its winner and a winning move.
+    ///
+    /// ```
+    /// let solution = lastmove::Game::parse("take 2, 3, 5")?.solve(Some("9"), &Default::default())?;
+    /// assert_eq!(solution.outcomes.period.as_deref(), Some("7"));
+    /// assert_eq!(solution.answer.unwrap().winning_move.as_deref(), Some("7"));
+    /// # Ok::<(), lastmove::Error>(())
+    /// ```
+    pub fn solve(&self, position: Option<&str>, budget: &Budget) -> Result<Solution> {
+        self.solution(position, false, budget)
+    }
+
+    /// As [`Game::solve`], and lists the winning moves, up to 1000 of them.
+    ///
+    /// ```
+    /// let solution = lastmove::Game::parse("take 1..3")?.solve_all_moves("[3, 3, 1]", &Default::default())?;
+    /// assert_eq!(solution.answer.unwrap().moves.unwrap(), ["[2, 3, 1]", "[3, 2, 1]", "[3, 3, 0]"]);
+    /// # Ok::<(), lastmove::Error>(())
+    /// ```
+    pub fn solve_all_moves(&self, position: &str, budget: &Budget) -> Result<Solution> {
+        self.solution(Some(position), true, budget)
+    }
+
+    fn solution(&self, position: Option<&str>, all_moves: bool, budget: &Budget) -> Result<Solution> {
+        self.require_params()?;
+        let position = position.map(|text| self.position(text)).transpose()?;
+        let pace = budget.start()?;
+        self.look_for_faults(position.is_some(), &pace)?;
+        let mut prover = Prover::new(self, position.is_some());
+        let answered = position.as_ref().map(|position| answer(&mut prover, position, all_moves, &pace));
+        let (answer, stopped) = match answered.transpose() {
+            Ok(answer) => (answer, None),
+            Err(error) if error.is_final() => return Err(error),
+            Err(error) => (None, Some(error.to_string())),
+        };
+        let mut find = |of, pace: Pace| match prover.find(of, &pace.at_least(Duration::from_millis(20))) {
+            Err(error) if position.is_some() && error.is_local() => Ok(Pattern::new(Finding::Unknown(error))),
+            finding => finding.map(Pattern::new),
+        };
+        let outcomes = find(Quantity::Outcomes, if position.is_some() { pace.share(ASIDE) } else { pace.clone() })?;
+        // A finite subtraction game is sure to have a period of its nim-values, so that is worth waiting for.
+        let patient =
+            position.is_none() && (matches!(self.shape, Shape::Subtraction(_)) || outcomes.status != Certainty::Proved);
+        let values_pace =
+            if patient { pace.clone() } else { pace.share(if position.is_some() { ASIDE } else { 2.0 * ASIDE }) };
+        let values = self.normal.has_values().then(|| find(Quantity::Values, values_pace)).transpose()?;
+        let words = format!("{}\n{}", self.tree.with_values(), self.describe());
+        Ok(Solution { format: 1, rules: self.to_string(), words, outcomes, values, answer, stopped })
+    }
+}
+
+impl Pattern {
+    fn new(finding: Finding) -> Pattern {
+        let mut pattern = Pattern {
+            status: Certainty::Unknown,
+            statement: String::new(),
+            period: None,
+            preperiod: None,
+            saltus: None,
+            held_below: None,
+        };
+        match finding {
+            Finding::Unknown(error) => pattern.statement = format!("{error}."),
+            Finding::Proved(theorem) => {
+                (pattern.status, pattern.statement) = (Certainty::Proved, theorem.statement());
+                if let Claim::Periodic { of, period, preperiod, saltus } = &theorem.certificate().claim {
+                    (pattern.period, pattern.preperiod) = (Some(period.to_string()), Some(preperiod.to_string()));
+                    pattern.saltus = (*of == Quantity::Values).then(|| saltus.to_string());
+                }
+            }
+        }
+        pattern
+    }
+}
+
+impl Answer {
+    pub(super) fn new(position: &Position, game: &Game, all_moves: bool) -> Answer {
+        let (position, mover, moves) =
+            (position.to_string(), game.normal.partizan.then_some(game.first), all_moves.then(Vec::new));
+        Answer {
+            position,
+            first_wins: false,
+            basis: Certainty::Computed,
+            value: None,
+            winning_move: None,
+            moves,
+            incomplete: None,
+            mover,
+        }
+    }
+
+    pub(super) fn play(&mut self, found: Result<Option<Position>>) {
+        match found {
+            Ok(after) => self.winning_move = after.map(|after| after.to_string()),
+            Err(error) => self.incomplete = Some(error.to_string()),
+        }
+    }
+
+    pub(super) fn list(&mut self, listing: Listing) {
+        self.moves = Some(listing.moves.iter().map(Position::to_string).collect());
+        self.incomplete = listing.stopped.map(|error| error.to_string());
+    }
+}
+
+impl Solution {
+    /// Whether what was asked is certain: the position if one was given, else the outcomes.
+    pub fn is_certain(&self) -> bool {
+        self.stopped.is_none() && (self.answer.is_some() || self.outcomes.status == Certainty::Proved)
+    }
+
+    /// One JSON object, in which integers are decimal strings.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a solution has only string keys")
+    }
+}
+
+impl fmt::Display for Certainty {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "({}", self.status)?;
+        if let Some((period, preperiod)) = self.period.as_ref().zip(self.preperiod.as_ref()) {
+            write!(f, "; period {period}, preperiod {preperiod}")?;
+        }
+        self.saltus.iter().filter(|saltus| *saltus != "0").try_for_each(|saltus| write!(f, ", saltus {saltus}"))?;
+        self.held_below.iter().try_for_each(|limit| write!(f, "; held below {limit}"))?;
+        write!(f, ")\n  {}", self.statement.replace('\n', "\n  "))
+    }
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let who = match (self.mover, self.first_wins) {
+            (None, true) => "The first player".into(),
+            (None, false) => "The second player".into(),
+            (Some(side), true) => format!("{side}, moving first,"),
+            (Some(side), false) => format!("{}, moving second,", side.other()),
+        };
+        write!(f, "Position {} ({})\n  {who} wins.", self.position, self.basis)?;
+        self.value.iter().try_for_each(|value| write!(f, " The nim-value is {value}."))?;
+        match (&self.moves, &self.winning_move) {
+            (Some(moves), _) if !moves.is_empty() => {
+                write!(f, "\n  The winning moves are to:\n    {}", moves.join("\n    "))?
+            }
+            (_, Some(after)) => write!(f, "\n  A winning move is to {after}.")?,
+            _ if self.first_wins && self.incomplete.is_none() => {
+                write!(f, "\n  There is no move, and in misère play that wins.")?
+            }
+            _ => {}
+        }
+        self.incomplete
+            .iter()
+            .try_for_each(|why| write!(f, "\n  There may be winning moves that are not shown: {why}."))
+    }
+}
+
+impl fmt::Display for Solution {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Rules: {}", self.words.replace('\n', "\n  "))?;
+        self.answer.iter().try_for_each(|answer| write!(f, "\n\n{answer}"))?;
+        self.stopped.iter().try_for_each(|why| write!(f, "\n\nThe position has {why}"))?;
+        match &self.values {
+            Some(values) if values.status == Certainty::Unknown && values.statement == self.outcomes.statement => {
+                write!(f, "\n\nOutcomes and nim-values {values}")
+            }
+            Some(values) => write!(f, "\n\nOutcomes {}\n\nNim-values {values}", self.outcomes),
+            None => write!(f, "\n\nOutcomes {}", self.outcomes),
+        }
+    }
+}

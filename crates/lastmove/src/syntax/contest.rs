@@ -1,0 +1,119 @@
+//! A contest's input: a count, then that many positions.
+
+use super::lexer::is_blank;
+use super::position::{self, Group, Part, State};
+use crate::error::{Error, Result};
+use lastmove_check::int::Int;
+use std::ops::Range;
+
+pub enum Entry {
+    /// The usual case, kept small and quick: one heap, given by one number.
+    Heap(u64, Range<usize>),
+    Parts(Vec<(Part, Range<usize>)>),
+}
+
+pub struct Layout {
+    /// How many numbers give one heap.
+    pub numbers: usize,
+    /// Whether a position is a count of heaps, then the heaps.
+    pub heaps: bool,
+}
+
+/// Hands each position to `take`, and fails unless the count is met exactly.
+pub fn read(text: &str, layout: &Layout, mut take: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+    let mut reader = Reader { text, at: 0 };
+    let Some((count, count_span)) = reader.count()? else {
+        return Err(Error::input("the input is empty; give a count, then that many positions"));
+    };
+    for done in 0..count {
+        let entry = reader.entry(layout)?.ok_or_else(|| {
+            let cause = format!("the count is {count}, but the input ends after {done} whole position(s)");
+            Error::at(text, count_span.clone(), cause, "correct the count, or add what is missing")
+        })?;
+        take(entry)?;
+    }
+    let mend =
+        if layout.heaps { "correct the count" } else { "correct the count; a position of several heaps needs --heaps" };
+    let surplus = |span| Err(Error::at(text, span, format!("the count is {count}, but more follows"), mend));
+    reader.word().map_or(Ok(()), surplus)
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl Reader<'_> {
+    /// Moves over characters that are blank, or over those that are not.
+    #[inline]
+    fn skip(&mut self, blank: bool) {
+        while let Some(&byte) = self.text.as_bytes().get(self.at) {
+            let c = if byte.is_ascii() { byte.into() } else { self.text[self.at..].chars().next().unwrap_or_default() };
+            if is_blank(c) != blank {
+                return;
+            }
+            self.at += c.len_utf8();
+        }
+    }
+
+    #[inline]
+    fn word(&mut self) -> Option<Range<usize>> {
+        self.skip(true);
+        let start = self.at;
+        self.skip(false);
+        (start < self.at).then_some(start..self.at)
+    }
+
+    fn number(&self, span: &Range<usize>) -> Result<Int> {
+        if let Ok(small) = self.text[span.clone()].parse::<u64>() {
+            return Ok(small.into());
+        }
+        let bracketed = self.text[span.clone()].starts_with(['[', '(']);
+        match &(if bracketed { Vec::new() } else { position::parts(self.text, span.clone(), 1)? })[..] {
+            [(Part { group: Group::One(state), .. }, _)] => Ok(state[0].clone()),
+            _ => Err(Error::at(
+                self.text,
+                span.clone(),
+                "expected a number",
+                "a position in brackets needs a line of its own",
+            )),
+        }
+    }
+
+    fn count(&mut self) -> Result<Option<(u64, Range<usize>)>> {
+        let Some(span) = self.word() else { return Ok(None) };
+        let too_large =
+            |_| Error::at(self.text, span.clone(), "this is too large for a count", "the count comes first");
+        Ok(Some((u64::try_from(self.number(&span)?).map_err(too_large)?, span)))
+    }
+
+    #[inline]
+    fn entry(&mut self, layout: &Layout) -> Result<Option<Entry>> {
+        let before = self.at;
+        let Some(span) = self.word() else { return Ok(None) };
+        if !layout.heaps
+            && layout.numbers == 1
+            && let Ok(heap) = self.text[span.clone()].parse()
+        {
+            return Ok(Some(Entry::Heap(heap, span)));
+        }
+        if self.text[span.clone()].starts_with(['[', '(']) && self.text[before..span.start].contains(['\n', '\r']) {
+            self.at = self.text[span.start..].find(['\n', '\r']).map_or(self.text.len(), |length| span.start + length);
+            return position::parts(self.text, span.start..self.at, layout.numbers)
+                .map(|parts| Some(Entry::Parts(parts)));
+        }
+        self.at = before;
+        let heaps = if layout.heaps { self.count()?.map_or(1, |(count, _)| count) } else { 1 };
+        let mut parts = Vec::new();
+        for _ in 0..heaps {
+            self.skip(true);
+            let (start, mut state) = (self.at, State::new());
+            for _ in 0..layout.numbers {
+                let Some(span) = self.word() else { return Ok(None) };
+                state.push(self.number(&span)?);
+            }
+            parts.push((Part::one(state), start..self.at));
+        }
+        Ok(Some(Entry::Parts(parts)))
+    }
+}

@@ -1,0 +1,126 @@
+//! Cuts text into tokens. The look-alikes that a paste from a web page brings become their plain forms.
+
+use crate::error::{Error, Result};
+use lastmove_check::int::{Int, MAX_DIGITS};
+use std::ops::Range;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kind<'a> {
+    Number(Int),
+    Word(&'a str),
+    Sign(&'static str),
+    /// Digits around a point: a code, or a mistake.
+    Pointed(&'a str),
+    /// The end of a statement.
+    End,
+}
+
+#[derive(Clone, Debug)]
+pub struct Token<'a> {
+    pub kind: Kind<'a>,
+    pub span: Range<usize>,
+}
+
+#[rustfmt::skip]
+const SIGNS: &[(&str, &str)] = &[
+    (",", ","), ("(", "("), (")", ")"), ("[", "["), ("]", "]"), ("{", "{"), ("}", "}"),
+    ("...", "..."), ("…", "..."), ("..=", ".."), ("..", ".."), ("**", "^"), ("//", "//"),
+    ("==", "=="), ("!=", "!="), ("<=", "<="), (">=", ">="), ("&&", "and"), ("||", "or"), ("!", "not"),
+    ("+", "+"), ("-", "-"), ("*", "*"), ("/", "/"), ("%", "%"), ("^", "^"), ("<", "<"), (">", ">"), ("=", "="),
+    ("−", "-"), ("–", "-"), ("‑", "-"), ("×", "*"), ("⋅", "*"), ("·", "*"), ("≤", "<="), ("≥", ">="), ("≠", "!="),
+    ("，", ","), ("（", "("), ("）", ")"),
+];
+pub const POINTS: [char; 3] = ['.', '·', '⋅'];
+const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+
+pub fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}')
+}
+
+fn length_while(text: &str, test: impl Fn(char) -> bool) -> usize {
+    text.find(|c| !test(c)).unwrap_or(text.len())
+}
+
+/// The tokens of `text[part]`, closed by [`Kind::End`].
+pub fn tokens(text: &str, part: Range<usize>) -> Result<Vec<Token<'_>>> {
+    let mut tokens: Vec<Token> = Vec::new();
+    let (mut at, mut open) = (part.start, 0usize);
+    while let Some(first) = text[at..part.end].chars().next() {
+        let rest = &text[at..part.end];
+        let last = tokens.last().map_or(&Kind::End, |token| &token.kind);
+        let is_break = matches!(first, '\n' | '\r' | '\u{2028}');
+        let (kind, length) = if matches!(first, ';' | '；') || (is_break && open == 0 && *last != Kind::Sign(",")) {
+            open = 0;
+            (Kind::End, first.len_utf8())
+        } else if is_blank(first) || first == '#' {
+            at += if first == '#' { length_while(rest, |c| !matches!(c, '\n' | '\r')) } else { first.len_utf8() };
+            continue;
+        } else if let Some(length) = pointed(rest, last) {
+            (Kind::Pointed(&rest[..length]), length)
+        } else if first.is_ascii_digit() {
+            number(text, at, rest)?
+        } else if RAISED.contains(first) {
+            let length = length_while(rest, |c| RAISED.contains(c));
+            let digits = rest[..length].chars().filter_map(|c| RAISED.chars().position(|digit| digit == c));
+            tokens.push(Token { kind: Kind::Sign("^"), span: at..at });
+            (
+                Kind::Number(digits.fold(0usize, |all, digit| all.saturating_mul(10).saturating_add(digit)).into()),
+                length,
+            )
+        } else if first.is_alphabetic() {
+            let length =
+                length_while(rest, |c| c.is_alphabetic() || c.is_ascii_digit() || matches!(c, '_' | '\u{300}'));
+            (Kind::Word(&rest[..length]), length)
+        } else if let Some((spelt, sign)) = SIGNS.iter().find(|(spelt, _)| rest.starts_with(spelt)) {
+            open = (open + usize::from("([{".contains(sign))).saturating_sub(usize::from(")]}".contains(sign)));
+            (Kind::Sign(sign), spelt.len())
+        } else {
+            let mend = if first == '\0' { "save the file as UTF-8" } else { "remove it; a comment starts with #" };
+            return Err(Error::at(text, at..at + first.len_utf8(), format!("{first:?} has no meaning here"), mend));
+        };
+        tokens.push(Token { kind, span: at..at + length });
+        at += length;
+    }
+    let end = tokens.last().map_or(part.start, |token| token.span.end);
+    tokens.push(Token { kind: Kind::End, span: end..end });
+    Ok(tokens)
+}
+
+/// The length of a code, or of a decimal fraction, at the start of `rest`.
+fn pointed(rest: &str, last: &Kind) -> Option<usize> {
+    let announced = matches!(last, Kind::Word(word) if ["octal", "hex"].contains(&word.to_ascii_lowercase().as_str()));
+    let whole = length_while(rest, |c| c.is_ascii_digit());
+    let after = rest[whole..].strip_prefix(POINTS).filter(|after| !after.starts_with('.'));
+    let starts_line = *last == Kind::End && (whole == 0 || matches!(&rest[..whole], "0" | "4"));
+    let fraction =
+        rest[whole..].starts_with('.') && after.is_some_and(|after| after.starts_with(|c: char| c.is_ascii_digit()));
+    // A raised point between numbers is a product, unless it opens a line as `0·77` does.
+    let code = starts_line && after.is_some_and(|after| !after.contains('^'));
+    let length = length_while(rest, |c| c.is_ascii_alphanumeric() || POINTS.contains(&c) || "[]".contains(c));
+    let digits = length_while(rest, |c| c.is_ascii_digit() || c == '.');
+    (announced || code).then_some(length).or(fraction.then_some(digits)).filter(|&length| length > 0)
+}
+
+/// Reads `1_000` and `1e18`.
+fn number(text: &str, at: usize, rest: &str) -> Result<(Kind<'static>, usize)> {
+    let mut length = length_while(rest, |c| c.is_ascii_digit() || c == '_');
+    let digits = rest[..length].replace('_', "");
+    let mut zeros = 0;
+    if let Some(after) = rest[length..].strip_prefix(['e', 'E']).map(|after| after.strip_prefix('+').unwrap_or(after))
+        && let count @ 1.. = length_while(after, |c| c.is_ascii_digit())
+    {
+        zeros = after[..count].parse().unwrap_or(usize::MAX);
+        length = rest.len() - after.len() + count;
+    }
+    let span = at..at + length;
+    if digits.len().saturating_add(zeros) > MAX_DIGITS {
+        return Err(Error::at(text, span, "this number is too long", format!("the limit is {MAX_DIGITS} digits")));
+    }
+    let before = text[..at].trim_end_matches([',', ' ', '\u{a0}', '\u{202f}', '\u{2009}']);
+    if digits.len() == 3 && digits.starts_with('0') && before.ends_with(|c: char| c.is_ascii_digit()) {
+        let mend = "for one number write 1000 or 1_000; for two numbers leave out the leading zero";
+        return Err(Error::at(text, span, "these digits may belong to the number before them", mend));
+    }
+    let value: Int = digits.parse().expect("only digits are left");
+    Ok((Kind::Number(if zeros == 0 { value } else { value * Int::from(10).pow(zeros) }), length))
+}

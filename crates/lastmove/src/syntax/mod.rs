@@ -1,0 +1,30 @@
+//! Text in, syntax trees out. Every spelling of a game becomes one tree, and a doubtful one is refused.
+//!
+//! ```text
+//! rules  = line { (newline | ";") line }
+//! line   = "param" name {"," name} | "position" var {"," var} ["where" cond]
+//!        | [side] "take" set {clause} | [side] "take" "all" "but" set | [side] "move" target {clause}
+//!        | "octal" code | "hex" code | "symmetric" | "misere" | set | code | the name of a classic
+//! var    = name ["=" expr]
+//! clause = "for" name "in" set | "if" cond
+//! target = state | "[" [heaps] "]" ["*" expr]
+//! heaps  = (state | expr ".." expr) {"," heaps}
+//! state  = expr | "(" expr {"," expr} ")"
+//! set    = item {"," item}
+//! item   = expr | expr ".." [expr] | "squares" | "primes" | "fibonacci" | "powers(" expr ")" | "divisors(" expr ")"
+//! ```
+
+pub mod classics;
+mod code;
+pub mod contest;
+mod expr;
+mod lexer;
+mod parser;
+pub mod position;
+mod set;
+mod statement;
+
+pub use statement::{claim, rules};
+
+pub const MAX_RULE_BYTES: usize = 1 << 20;
+pub const MAX_NESTING: usize = 256;

@@ -1,0 +1,203 @@
+//! A cursor over tokens, with the names that are in scope.
+
+use super::MAX_NESTING;
+use super::lexer::{self, Kind, Token};
+use crate::error::{Error, Result};
+use lastmove_check::game::list;
+use lastmove_check::game::normal::KEYWORDS;
+use std::fmt::Display;
+use std::ops::Range;
+
+const MAX_NAMES: usize = 256;
+
+pub struct Parser<'a> {
+    pub text: &'a str,
+    pub tokens: Vec<Token<'a>>,
+    pub at: usize,
+    /// Each name, and whether it stands for a set of several numbers.
+    pub names: Vec<(String, bool)>,
+    /// The bits of all the long constants worked out so far.
+    pub long_bits: usize,
+    nesting: usize,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(text: &'a str, part: Range<usize>) -> Result<Parser<'a>> {
+        Ok(Parser { text, tokens: lexer::tokens(text, part)?, at: 0, names: Vec::new(), long_bits: 0, nesting: 0 })
+    }
+
+    /// For text that is one phrase, so that a line break is no more than a space.
+    pub fn of_phrase(text: &'a str, part: Range<usize>) -> Result<Parser<'a>> {
+        let mut parser = Parser::new(text, part)?;
+        let end = parser.tokens.pop();
+        if let Some(token) =
+            parser.tokens.iter().find(|t| t.kind == Kind::End && !text[t.span.clone()].trim().is_empty())
+        {
+            return Err(Error::at(text, token.span.clone(), "a semicolon has no meaning here", "remove it"));
+        }
+        parser.tokens.retain(|token| token.kind != Kind::End);
+        parser.tokens.extend(end);
+        Ok(parser)
+    }
+
+    pub fn ahead(&self, count: usize) -> &Kind<'a> {
+        self.tokens.get(self.at + count).map_or(&Kind::End, |token| &token.kind)
+    }
+
+    pub fn peek(&self) -> &Kind<'a> {
+        self.ahead(0)
+    }
+
+    /// Whether the next token is this sign, or this word in any letter case.
+    pub fn sees(&self, wanted: &str) -> bool {
+        spells(self.peek(), wanted)
+    }
+
+    pub fn accept(&mut self, wanted: &str) -> bool {
+        let found = self.sees(wanted);
+        self.at += usize::from(found);
+        found
+    }
+
+    pub fn expect(&mut self, wanted: &str, mend: &str) -> Result<()> {
+        if self.accept(wanted) { Ok(()) } else { Err(self.unexpected(&format!("`{wanted}`"), mend)) }
+    }
+
+    pub fn expect_end(&self, mend: &str) -> Result<()> {
+        if *self.peek() == Kind::End { Ok(()) } else { Err(self.unexpected("nothing more", mend)) }
+    }
+
+    /// The bytes from token `first` to the last one read.
+    pub fn span_from(&self, first: usize) -> Range<usize> {
+        self.tokens[first].span.start..self.tokens[self.at.max(first + 1) - 1].span.end
+    }
+
+    pub fn text_from(&self, first: usize) -> String {
+        let text = &self.text[self.span_from(first)];
+        text.chars().take(40).chain(text.chars().nth(40).map(|_| '…')).collect()
+    }
+
+    pub fn error_from(&self, first: usize, cause: impl Display, mend: impl Display) -> Error {
+        Error::at(self.text, self.span_from(first), cause, mend)
+    }
+
+    pub fn error(&self, cause: impl Display, mend: impl Display) -> Error {
+        self.error_from(self.at, cause, mend)
+    }
+
+    pub fn unexpected(&self, wanted: &str, mend: &str) -> Error {
+        let found = self.text_from(self.at);
+        let touches_number = self.at > 0
+            && matches!(self.tokens[self.at - 1].kind, Kind::Number(_))
+            && self.tokens[self.at - 1].span.end == self.tokens[self.at].span.start;
+        match self.peek() {
+            Kind::End => self.error(format!("expected {wanted}, but the text ends"), mend),
+            Kind::Sign("...") => self.error(
+                "`...` does not say how the list goes on",
+                "write a range such as `1..9` or `1..`, a set such as `powers(2)`, or `2*k+1 for k in 0..`",
+            ),
+            Kind::Sign("//") => {
+                self.error("`//` may be a division or a comment", "`/` rounds down; a comment starts with #")
+            }
+            Kind::Pointed(_) => {
+                let (range, items) = (found.replace('.', ".."), found.replace('.', ", "));
+                self.error(format!("{found} is not a whole number"), format!("did you mean `{range}` or `{items}`?"))
+            }
+            Kind::Word(_) | Kind::Sign("(") if touches_number => {
+                self.error("a product needs its sign", "write 2*k, not 2k")
+            }
+            _ => self.error(format!("expected {wanted}, but found `{found}`"), mend),
+        }
+    }
+
+    pub fn too_deep(&self) -> Error {
+        self.error("this is nested too deeply", format!("the limit is {MAX_NESTING} levels of brackets and operations"))
+    }
+
+    pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.nesting == MAX_NESTING {
+            return Err(self.too_deep());
+        }
+        self.nesting += 1;
+        let parsed = parse(self);
+        self.nesting -= 1;
+        parsed
+    }
+
+    pub fn separated<T>(&mut self, mut parse: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = vec![parse(self)?];
+        while self.accept(",") {
+            items.push(parse(self)?);
+        }
+        Ok(items)
+    }
+
+    /// Whether the cursor is at a `(` whose brackets hold a token that passes the test, given with its depth from 1.
+    pub fn brackets_hold(&self, test: impl Fn(&Kind, usize) -> bool) -> bool {
+        let mut depth = 0;
+        for Token { kind, .. } in &self.tokens[self.at..] {
+            depth += usize::from(*kind == Kind::Sign("("));
+            depth -= usize::from(depth > 0 && *kind == Kind::Sign(")"));
+            if depth == 0 || depth > MAX_NESTING || *kind == Kind::End || test(kind, depth) {
+                return (1..=MAX_NESTING).contains(&depth) && *kind != Kind::End;
+            }
+        }
+        false
+    }
+
+    pub fn sees_tuple(&self) -> bool {
+        self.brackets_hold(|kind, depth| depth == 1 && *kind == Kind::Sign(","))
+    }
+
+    /// Reads a name that is new. The caller brings it into scope.
+    pub fn new_name(&mut self) -> Result<String> {
+        let &Kind::Word(name) = self.peek() else { return Err(self.unexpected("a name", "such as `k`")) };
+        if !name.is_ascii() || is_keyword(name) {
+            return Err(self.error(format!("`{name}` cannot be a name"), "use letters from a to z that are no keyword"));
+        }
+        if self.names.iter().any(|(known, _)| known == name) {
+            return Err(self.error(format!("`{name}` already has a meaning"), "choose another name"));
+        }
+        if self.names.len() >= MAX_NAMES {
+            return Err(self.error("there are too many names", format!("the limit is {MAX_NAMES}")));
+        }
+        self.at += 1;
+        Ok(name.to_owned())
+    }
+
+    /// The name in scope that a word stands for: itself, or the only one that differs in letter case alone.
+    pub fn resolve(&self, word: &str) -> Option<&(String, bool)> {
+        let mut alike = self.names.iter().filter(|(name, _)| name.eq_ignore_ascii_case(word));
+        let only = alike.clone().next().filter(|_| alike.clone().count() == 1);
+        alike.find(|(name, _)| name == word).or(only)
+    }
+
+    pub fn unknown_name(&self, word: &str) -> Error {
+        let names = self.names.iter().map(|(name, _)| name.as_str());
+        let mend = match nearest(word, names.clone().chain(KEYWORDS.iter().copied())) {
+            _ if self.names.is_empty() => "only numbers can stand here".into(),
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => format!("known here: {}; add `for {word} in …` or `param {word}`", list(names, "and")),
+        };
+        self.error(format!("unknown name `{word}`"), mend)
+    }
+}
+
+pub fn spells(kind: &Kind, wanted: &str) -> bool {
+    match kind {
+        Kind::Sign(sign) => *sign == wanted,
+        Kind::Word(word) => word.eq_ignore_ascii_case(wanted),
+        _ => false,
+    }
+}
+
+pub fn is_keyword(word: &str) -> bool {
+    KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(word))
+}
+
+/// The known word that a misspelt one most likely stands for.
+pub fn nearest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let word: String = word.to_lowercase().chars().take(40).collect();
+    let distances = known.map(|known| (strsim::damerau_levenshtein(&word, known), known));
+    distances.min().filter(|(distance, _)| 3 * distance <= word.len() + 1 && word.len() > 2).map(|(_, known)| known)
+}

@@ -1,0 +1,118 @@
+//! Positions as they are written: `10^100`, `(3, 5)`, `[3, 5, 7]`, `[[99] * 10^9, 4..10^16]`.
+
+use super::lexer::Kind;
+use super::parser::Parser;
+use crate::error::Result;
+use lastmove_check::int::{self, Int, MAX_BITS};
+use smallvec::SmallVec;
+use std::ops::Range;
+
+/// The coordinates of one heap.
+pub type State = SmallVec<[Int; 1]>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Group {
+    One(State),
+    /// One heap of each size from the first to the second, which is no smaller.
+    Run(Int, Int),
+}
+
+impl Group {
+    /// The heaps one by one, the largest first.
+    pub fn states(&self) -> impl Iterator<Item = State> + use<> {
+        let (first, low) = match self {
+            Group::One(state) => (state.clone(), None),
+            Group::Run(low, high) => ([high.clone()].into(), Some(low.clone())),
+        };
+        std::iter::successors(Some(first), move |state| (state[0] > *low.as_ref()?).then(|| [&state[0] - 1].into()))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    pub group: Group,
+    pub copies: Int,
+}
+
+impl Part {
+    pub fn one(state: State) -> Part {
+        Part { group: Group::One(state), copies: Int::ONE }
+    }
+}
+
+/// The parts of the position in `text[range]`, each with its place. `width` is the game's number of coordinates.
+pub fn parts(text: &str, range: Range<usize>, width: usize) -> Result<Vec<(Part, Range<usize>)>> {
+    let mut parser = Parser::of_phrase(text, range)?;
+    let mut parts = Vec::new();
+    if let Kind::Pointed(_) = parser.peek() {
+        return Err(parser.error("a heap holds a whole number of stones", "write it in full, or as 25e8 or 25*10^8"));
+    }
+    parser.part(&mut parts, false)?;
+    if matches!(parser.peek(), Kind::Number(_) | Kind::Sign(",")) {
+        let numbers = parser.tokens.iter().filter(|token| matches!(token.kind, Kind::Number(_)));
+        let numbers: Vec<&str> = numbers.take(8).map(|token| &text[token.span.clone()]).collect();
+        let listed = numbers.join(", ");
+        let tuple = if width > 1 { format!("`({listed})` for coordinates, ") } else { String::new() };
+        let mend = format!("write {tuple}`[{listed}]` for several heaps, or `{}` for one number", numbers.concat());
+        return Err(parser.error("this may be one number or several", mend));
+    }
+    parser.expect_end("a position is like 10^18, (3, 5), [3, 5, 7], [99] * 1000 or [4..99]")?;
+    Ok(parts)
+}
+
+/// One number from 0 up, in any spelling that a heap may have.
+pub fn number(text: &str) -> Result<Int> {
+    match &parts(text, 0..text.len(), 1)?[..] {
+        [(Part { group: Group::One(state), copies }, _)] if state.len() == 1 && copies.is_one() => Ok(state[0].clone()),
+        _ => Err(crate::Error::at(text, 0..text.len(), "expected one number", "such as 1000 or 10^6")),
+    }
+}
+
+impl Parser<'_> {
+    fn part(&mut self, parts: &mut Vec<(Part, Range<usize>)>, inside: bool) -> Result<()> {
+        let (first, earlier) = (self.at, parts.len());
+        if self.accept("[") {
+            if !self.sees("]") {
+                self.nested(|parser| parser.separated(|parser| parser.part(parts, true)))?;
+            }
+            self.expect("]", "separate heaps with commas, and close the bracket")?;
+            if self.accept("*") {
+                let copies = self.count("a number of copies")?;
+                for (part, _) in &mut parts[earlier..] {
+                    part.copies *= &copies;
+                    self.long_bits += int::bits(&part.copies).saturating_sub(4096);
+                    if int::bits(&part.copies) > MAX_BITS || self.long_bits > 100 * MAX_BITS {
+                        return Err(self.error_from(first, "this is too many copies", "use a smaller number"));
+                    }
+                }
+                parts.truncate(if copies.is_zero() { earlier } else { parts.len() });
+            }
+            return Ok(());
+        }
+        let mut state = self.tuple(|parser| parser.count("a heap"))?;
+        let group = if state.len() == 1 && (self.accept("..") || self.accept("to")) {
+            if !inside || self.sees("]") || self.sees(",") {
+                return Err(self.error_from(first, "a run of heaps needs brackets and both ends", "as in [4..99]"));
+            }
+            let (low, high) = (state.remove(0), self.count("a heap")?);
+            if low > high {
+                return Err(self.error_from(first, "this run is empty", "put the smaller end first"));
+            }
+            Group::Run(low, high)
+        } else {
+            Group::One(state.into())
+        };
+        parts.push((Part { group, copies: Int::ONE }, self.span_from(first)));
+        Ok(())
+    }
+
+    fn count(&mut self, what: &str) -> Result<Int> {
+        let first = self.at;
+        let value = self.sum()?.value.expect("no name is in scope");
+        if value < Int::ZERO {
+            self.refuse_dashed_range(first)?;
+            return Err(self.error_from(first, format!("{what} cannot be negative"), "use a number from 0 up"));
+        }
+        Ok(value)
+    }
+}

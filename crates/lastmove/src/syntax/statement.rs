@@ -1,0 +1,283 @@
+//! The statements of the rule language, and their short forms.
+
+use super::lexer::{self, Kind, Token};
+use super::parser::{Parser, is_keyword, nearest, spells};
+use super::{MAX_RULE_BYTES, classics};
+use crate::error::{Error, Result};
+use lastmove_check::game::normal::{MAX_CLAUSES, MAX_COORDINATES};
+use lastmove_check::game::tree::*;
+
+const OPENINGS: [&str; 10] =
+    ["take", "move", "left", "right", "octal", "hex", "param", "position", "symmetric", "misere"];
+
+/// `values` gives parameters their values, as text. A parameter without one is left open.
+pub fn rules(text: &str, values: &[(&str, &str)]) -> Result<Game> {
+    let mut parser = Parser::new(within_limit(text)?, 0..text.len())?;
+    parser.expand_classics()?;
+    let starts = (0..parser.tokens.len()).filter(|&at| at == 0 || parser.tokens[at - 1].kind == Kind::End);
+    let mut starts: Vec<usize> = starts.filter(|&at| parser.tokens[at].kind != Kind::End).collect();
+    // Declarations hold for the whole text, wherever they stand.
+    let declares = |at: usize| ["param", "position"].iter().position(|word| spells(&parser.tokens[at].kind, word));
+    starts.sort_by_key(|&at| declares(at).unwrap_or(2));
+    let mut game =
+        Game { params: vec![], position: vec![], domain: None, rules: vec![], symmetric: false, misere: false };
+    for start in starts {
+        parser.at = start;
+        parser.statement(&mut game, values)?;
+        parser.expect_end("separate numbers with commas, and statements with `;`")?;
+    }
+    if game.rules.is_empty() {
+        parser.at = parser.tokens.len() - 1;
+        return Err(parser.error("the rules have no move", "write one, such as `take 2, 3, 5`"));
+    }
+    for (index, (name, _)) in values.iter().enumerate() {
+        let Some(param) = game.params.iter().find(|param| stands_for(name, &param.name, &game.params)) else {
+            return Err(Error::input(format!("the rules have no parameter {name:?}; declare it with `param {name}`")));
+        };
+        if values[..index].iter().any(|(other, _)| stands_for(other, &param.name, &game.params)) {
+            return Err(Error::input(format!("the parameter {name} is given twice; a set is written {name}=2,5,7")));
+        }
+    }
+    Ok(game)
+}
+
+/// A condition on the coordinates and parameters of a game.
+pub fn claim(text: &str, game: &Game) -> Result<Cond> {
+    let mut parser = Parser::of_phrase(within_limit(text)?, 0..text.len())?;
+    parser.names.extend(game.params.iter().map(|param| (param.name.clone(), is_set(param))));
+    parser.names.extend(game.position.iter().map(|coordinate| (coordinate.name.clone(), false)));
+    let cond = parser.cond()?;
+    parser.expect_end("join conditions with `and` or `or`")?;
+    Ok(cond)
+}
+
+fn within_limit(text: &str) -> Result<&str> {
+    let refusal = || Error::input(format!("the text is {} bytes long, and the limit is {MAX_RULE_BYTES}", text.len()));
+    (text.len() <= MAX_RULE_BYTES).then_some(text).ok_or_else(refusal)
+}
+
+fn is_set(param: &Param) -> bool {
+    !matches!(param.value.as_deref(), None | Some([Item::Value(_)]))
+}
+
+fn stands_for(given: &str, name: &str, params: &[Param]) -> bool {
+    given == name || (given.eq_ignore_ascii_case(name) && params.iter().all(|param| param.name != given))
+}
+
+fn param_value(name: &str, text: &str) -> Result<Vec<Item>> {
+    let read = || {
+        let mut parser = Parser::of_phrase(within_limit(text)?, 0..text.len())?;
+        let set = parser.set(false)?;
+        parser.expect_end("write a number, or a set such as 2,5,7").map(|()| set)
+    };
+    read().map_err(|error| Error::input(format!("in the value of {name}: {error}")))
+}
+
+impl Parser<'_> {
+    /// Puts the rules of a built-in game in the place of its name.
+    fn expand_classics(&mut self) -> Result<()> {
+        let mut tokens = Vec::new();
+        for line in self.tokens.split_inclusive(|token| token.kind == Kind::End) {
+            let span = line[0].span.start..line[line.len().saturating_sub(2)].span.end;
+            match classics::find(&self.text[span.clone()]) {
+                None => tokens.extend_from_slice(line),
+                Some(rules) => {
+                    let own = lexer::tokens(rules, 0..rules.len())?;
+                    tokens.extend(own.into_iter().map(|token| Token { span: span.clone(), ..token }));
+                }
+            }
+        }
+        self.tokens = tokens;
+        Ok(())
+    }
+
+    fn statement(&mut self, game: &mut Game, values: &[(&str, &str)]) -> Result<()> {
+        let first = self.at;
+        if self.accept("param") {
+            let spelt = |name: &str| self.tokens.iter().any(|token| token.kind == Kind::Word(name));
+            let unspelt: Vec<_> = values.iter().filter(|(name, _)| !spelt(name)).collect();
+            let params = self.separated(|parser| {
+                let name = parser.new_name()?;
+                let given = values.iter().find(|(given, _)| *given == name);
+                let given = given.or(unspelt.iter().copied().find(|(given, _)| given.eq_ignore_ascii_case(&name)));
+                let param = Param { value: given.map(|(_, text)| param_value(&name, text)).transpose()?, name };
+                parser.names.push((param.name.clone(), is_set(&param)));
+                Ok(param)
+            })?;
+            game.params.extend(params);
+            return self.expect_end("give a parameter its value with --param NAME=VALUE");
+        }
+        if self.accept("position") {
+            if !game.position.is_empty() {
+                return Err(self.error_from(first, "the position is declared twice", "write `position a, b` once"));
+            }
+            return self.position_statement(game);
+        }
+        if game.position.is_empty() {
+            if game.params.iter().any(|param| param.name == "n") {
+                return Err(self.error("`n` is both a parameter and the heap", "rename one, or add `position heap`"));
+            }
+            game.position.push(Coordinate { name: "n".into(), start: None });
+            self.names.push(("n".into(), false));
+        }
+        if matches!(self.peek(), Kind::Word(word) if ["misere", "misère", "mise\u{300}re"].contains(&word.to_lowercase().as_str()))
+        {
+            self.at += 1;
+            game.misere = true;
+        } else if self.accept("symmetric") {
+            game.symmetric = true;
+        } else {
+            let outer = self.names.len();
+            game.rules.push(self.rule(game.position.len())?);
+            self.names.truncate(outer);
+        }
+        Ok(())
+    }
+
+    fn position_statement(&mut self, game: &mut Game) -> Result<()> {
+        let first = self.at;
+        let bracketed = self.accept("(");
+        game.position = self.separated(|parser| {
+            let name = parser.new_name()?;
+            let start = parser.accept("=").then(|| parser.expr()).transpose()?;
+            parser.names.push((name.clone(), false));
+            Ok(Coordinate { name, start })
+        })?;
+        if bracketed {
+            self.expect(")", "close the bracket")?;
+        }
+        if game.position.len() > MAX_COORDINATES {
+            return Err(self.error_from(
+                first,
+                "there are too many coordinates",
+                format!("the limit is {MAX_COORDINATES}"),
+            ));
+        }
+        game.domain = self.accept("where").then(|| self.cond()).transpose()?;
+        Ok(())
+    }
+
+    fn rule(&mut self, width: usize) -> Result<Rule> {
+        let first = self.at;
+        let hex = self.accept("hex");
+        if hex || self.accept("octal") || matches!(self.peek(), Kind::Pointed(_)) {
+            let code = self.code(hex)?;
+            let misfit =
+                || self.error_from(first, "a code is for heaps of one coordinate", "write its moves with `move`");
+            return (width == 1).then_some(Rule::Code(code)).ok_or_else(misfit);
+        }
+        let side = [("left", Side::Left), ("right", Side::Right)].into_iter().find(|(word, _)| self.sees(word));
+        let side = side.map(|(_, side)| side).inspect(|_| self.at += 1);
+        if self.accept("move") {
+            let (target, clauses) = self.with_clauses(|parser| parser.target(width))?;
+            return Ok(Rule::Move(Move { side, target, clauses }));
+        }
+        if !self.accept("take") {
+            self.short_form(side.is_some())?;
+        }
+        if self.accept("all") {
+            self.expect("but", "write `take all but 2, 3`; `take n` takes the whole heap, and `take 1..` any amount")?;
+            return Ok(Rule::TakeAllBut { side, set: self.set(false)? });
+        }
+        let (set, clauses) = self.with_clauses(|parser| parser.set(true))?;
+        Ok(Rule::Take { side, set, clauses })
+    }
+
+    /// Succeeds before a set that stands without its `take`.
+    fn short_form(&mut self, after_side: bool) -> Result<()> {
+        match (self.peek(), self.ahead(1)) {
+            _ if after_side => Err(self.unexpected("`take` or `move`", "as in `left take 1, 3`")),
+            (Kind::Number(_), Kind::End) => {
+                let number = self.text_from(self.at);
+                Err(self.error(
+                    "a number alone is not a rule",
+                    format!("did you mean `take {number}` or `octal 0.{number}`?"),
+                ))
+            }
+            (Kind::Word("S" | "s"), Kind::Sign(sign @ ("(" | "{" | "="))) => {
+                self.at += if *sign == "=" { 2 } else { 1 };
+                Ok(())
+            }
+            (Kind::Number(_) | Kind::Sign("{" | "[" | "("), _) => Ok(()),
+            (Kind::Word(word), _) => {
+                let known = OPENINGS.into_iter().chain(classics::ALL.iter().map(|(name, _)| *name));
+                let general = "start with `take`, `move` or `octal`, or name one of `lastmove games`; a file is @FILE";
+                let mend = nearest(word, known).filter(|meant| !meant.eq_ignore_ascii_case(word));
+                let mend = mend.map_or(general.into(), |meant| format!("did you mean `{meant}`?"));
+                Err(self.error(format!("no rule starts with `{}`", self.text_from(self.at)), mend))
+            }
+            _ => Err(self.unexpected("a rule", "such as `take 2, 3, 5`")),
+        }
+    }
+
+    /// The head of a rule sees all the names that its clauses bind. A clause sees those bound before it.
+    fn with_clauses<T>(&mut self, head: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, Vec<Clause>)> {
+        let outer = self.names.len();
+        let line = self.tokens[self.at..].windows(2).take_while(|pair| pair[0].kind != Kind::End);
+        let bound = line.filter(|pair| spells(&pair[0].kind, "for")).filter_map(|pair| match pair[1].kind {
+            Kind::Word(name) if !is_keyword(name) => Some((name.to_owned(), false)),
+            _ => None,
+        });
+        self.names.extend(bound.take(MAX_CLAUSES + 1));
+        let head = head(self)?;
+        self.names.truncate(outer);
+        let mut clauses = Vec::new();
+        while self.sees("for") || self.sees("if") {
+            if clauses.len() == MAX_CLAUSES {
+                return Err(self.error("this rule has too many clauses", format!("the limit is {MAX_CLAUSES}")));
+            }
+            if self.accept("if") {
+                clauses.push(Clause::If(self.cond()?));
+                continue;
+            }
+            self.at += 1;
+            let name = self.new_name()?;
+            self.expect("in", "write `for k in 1..n`")?;
+            clauses.push(Clause::For(name.clone(), self.set(false)?));
+            self.names.push((name, false));
+        }
+        Ok((head, clauses))
+    }
+
+    fn target(&mut self, width: usize) -> Result<Target> {
+        if !self.accept("[") {
+            let state = self.state(width)?;
+            if self.sees(",") || self.sees("..") {
+                let mend = "use brackets for several heaps at once, or `move k for k in …` for a choice";
+                return Err(self.error("a move has one target", mend));
+            }
+            return Ok(Target::State(state));
+        }
+        let heap = |parser: &mut Self| {
+            let mut state = parser.state(width)?;
+            let is_run = width == 1 && (parser.accept("..") || parser.accept("to"));
+            Ok(if is_run { Heaps::Run(state.remove(0), parser.expr()?) } else { Heaps::State(state) })
+        };
+        let heaps = if self.sees("]") { Vec::new() } else { self.separated(heap)? };
+        self.expect("]", "separate heaps with commas, and close the bracket")?;
+        let copies = self.accept("*").then(|| self.expr()).transpose()?;
+        Ok(Target::Heaps { heaps, copies })
+    }
+
+    fn state(&mut self, width: usize) -> Result<Vec<Expr>> {
+        let first = self.at;
+        let state = self.tuple(Self::expr)?;
+        let mend = match width {
+            1 => "write [a, b] for several heaps, or declare `position a, b`".into(),
+            _ => format!("a move gives all {width}, in round brackets"),
+        };
+        let misfit =
+            |count| self.error_from(first, format!("positions have {width} coordinate(s), and this has {count}"), mend);
+        if state.len() == width { Ok(state) } else { Err(misfit(state.len())) }
+    }
+
+    /// One item, or several in round brackets.
+    pub fn tuple<T>(&mut self, item: fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        if !self.sees_tuple() {
+            return Ok(vec![item(self)?]);
+        }
+        self.at += 1;
+        let items = self.separated(item)?;
+        self.expect(")", "separate coordinates with commas, and close the bracket").map(|()| items)
+    }
+}

@@ -1,0 +1,92 @@
+//! Walks through all positions inside a box, with the general search.
+
+use super::search::Search;
+use crate::budget::Pace;
+use crate::error::Result;
+use crate::rules::Game;
+use crate::rules::position::{Position, Validator};
+use crate::syntax::position::Part;
+use crate::table::whole::Whole;
+use lastmove_check::certificate::Quantity;
+use lastmove_check::game::tree::Side;
+use lastmove_check::int::Int;
+
+/// Moves to the next point of the cube from `first` to `last`, the first coordinate fastest.
+pub fn next_point(point: &mut [i64], first: i64, last: i64) -> bool {
+    for coordinate in point {
+        *coordinate = if *coordinate < last { *coordinate + 1 } else { first };
+        if *coordinate > first {
+            return true;
+        }
+    }
+    false
+}
+
+/// Receives a point, and for Left and for Right its nim-value, or for outcomes 0 exactly if that player loses.
+pub trait Visitor: FnMut(&[i64], [u32; 2]) -> Result<()> {}
+impl<F: FnMut(&[i64], [u32; 2]) -> Result<()>> Visitor for F {}
+
+/// Visits each position whose `numbers` given coordinates lie from `first` to `last`. The others get start values.
+pub fn walk(
+    game: &Game,
+    of: Quantity,
+    numbers: usize,
+    (first, last): (u64, u64),
+    pace: &Pace,
+    mut visit: impl Visitor,
+) -> Result<()> {
+    let validator = Validator::new(game, "")?;
+    let volume = (0..numbers).fold(1u128, |volume, _| volume.saturating_mul(u128::from(last) + 1));
+    pace.fit(volume.saturating_mul(6 * game.normal.sides().len() as u128))
+        .map_err(|error| error.after(format!("no table to {last} was made")))?;
+    let corner = validator.corner(&vec![Int::from(last); numbers]);
+    let mut search = Search::new(game, of, &corner, pace);
+    let mut whole = (!Search::covers(game)).then(|| Whole::new(game));
+    let plain = numbers == game.width()
+        && whole.is_none()
+        && (game.normal.domain.is_none() || validator.holds_run(&first.into(), &last.into()));
+    let mut point = vec![first as i64; numbers];
+    let mut more = first <= last;
+    while more {
+        if plain {
+            let left = search.small_value(&point, Side::Left, pace)?;
+            visit(
+                &point,
+                [left, if game.normal.partizan { search.small_value(&point, Side::Right, pace)? } else { left }],
+            )?;
+        } else if let Some(state) =
+            validator.complete(&point.iter().map(|&x| x.into()).collect::<smallvec::SmallVec<[Int; 4]>>())?
+        {
+            let mut value = |side| match &mut whole {
+                None => search.value(&state, side, pace),
+                Some(whole) => {
+                    whole.loses(&Position(vec![Part::one(state.clone())]), side, pace).map(|lost| u32::from(!lost))
+                }
+            };
+            visit(&point, [value(Side::Left)?, value(game.after(Side::Left))?])?;
+        } else {
+            pace.tick(64)?;
+        }
+        more = next_point(&mut point, first as i64, last as i64);
+    }
+    Ok(())
+}
+
+/// Plays through the smallest positions, to bring out a loop or a fault in the rules.
+pub fn probe(game: &Game, pace: &Pace) -> Result<()> {
+    // With nim-values every move is followed. A partizan loop needs the players to alternate, so it keeps its rules.
+    let plain = if game.normal.partizan { game.clone() } else { game.in_normal_play() };
+    let of = if plain.normal.has_values() { Quantity::Values } else { Quantity::Outcomes };
+    let last = (1..=24u64).rfind(|last| (last + 1).saturating_pow(game.given_width() as u32) <= 700).unwrap_or(1);
+    match walk(
+        &plain,
+        of,
+        game.given_width(),
+        (0, last),
+        &pace.at_most(std::time::Duration::from_millis(30)),
+        |_: &[i64], _| Ok(()),
+    ) {
+        Err(error) if error.is_final() => Err(error),
+        _ => Ok(()),
+    }
+}

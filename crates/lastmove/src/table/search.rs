@@ -1,0 +1,304 @@
+//! The general method: a memoised search on a stack of its own.
+//!
+//! Asked for positions in ascending order it finds every option known, and is a table from the bottom up. Asked for
+//! one large position it visits only what can be reached, and for outcomes it stops at the first winning move.
+
+use super::memo::{Look, Marks};
+use super::store::{ACTIVE, KNOWN, Store, UNKNOWN, long_bytes};
+use crate::budget::Pace;
+use crate::error::{Error, Result};
+use crate::rules::Game;
+use crate::rules::moves::Moves;
+use crate::rules::number::{Flow, Halt, Number, to_ints};
+use crate::rules::words::brief;
+use lastmove_check::certificate::Quantity;
+use lastmove_check::game::tree::Side;
+use lastmove_check::int::Int;
+use lastmove_check::position_text;
+use smallvec::SmallVec;
+
+/// A stack this deep shows that most smaller heaps are needed anyway.
+const DEEP: usize = 1 << 12;
+
+/// Finds nim-values, or the outcomes of a game whose moves leave one heap.
+pub struct Search<'g> {
+    game: &'g Game,
+    small: Option<Engine<i64>>,
+    exact: Option<Engine<Int>>,
+}
+
+impl<'g> Search<'g> {
+    /// `corner` is the largest position that will be asked for, coordinate by coordinate.
+    pub fn new(game: &'g Game, of: Quantity, corner: &[Int], pace: &Pace) -> Search<'g> {
+        let outcomes = of == Quantity::Outcomes && !game.normal.splits();
+        let store = Store::new(corner, game.normal.sides().len(), pace.memory());
+        Search { game, small: Some(Engine::new(game, outcomes, store)), exact: None }
+    }
+
+    /// Whether this search can serve a game: a sum of heaps has no outcome of its own without nim-values.
+    pub fn covers(game: &Game) -> bool {
+        game.normal.has_values() || !game.normal.splits()
+    }
+
+    /// The nim-value. For outcomes, only whether it is 0 has a meaning: then `side` loses moving first.
+    pub fn value(&mut self, state: &[Int], side: Side, pace: &Pace) -> Result<u32> {
+        if let Ok(small) = state.iter().map(i64::from_int).collect::<Flow<SmallVec<[i64; 4]>>>()
+            && let Some(value) = self.try_small(&small, side, pace)?
+        {
+            return Ok(value);
+        }
+        self.exact_value(state, side, pace)
+    }
+
+    #[inline]
+    pub fn small_value(&mut self, state: &[i64], side: Side, pace: &Pace) -> Result<u32> {
+        match self.try_small(state, side, pace)? {
+            Some(value) => Ok(value),
+            None => self.exact_value(&to_ints::<_, Vec<Int>>(state), side, pace),
+        }
+    }
+
+    #[inline]
+    fn try_small(&mut self, state: &[i64], side: Side, pace: &Pace) -> Result<Option<u32>> {
+        self.small.as_mut().map_or(Ok(None), |engine| engine.value(self.game, state, side, pace))
+    }
+
+    #[cold]
+    fn exact_value(&mut self, state: &[Int], side: Side, pace: &Pace) -> Result<u32> {
+        if let Some(small) = self.small.take() {
+            let mut exact = Engine::new(self.game, small.outcomes, small.store.widened());
+            (exact.marks, exact.solved) = (small.marks, small.solved);
+            self.exact = Some(exact);
+        }
+        let engine = self.exact.as_mut().expect("one of the engines is always there");
+        Ok(engine.value(self.game, state, side, pace)?.expect("exact integers do not overflow"))
+    }
+}
+
+struct Engine<N> {
+    moves: Moves<N>,
+    store: Store<N>,
+    marks: [Marks; 2],
+    outcomes: bool,
+    frames: Vec<Frame>,
+    /// The heaps that the frames wait for.
+    waiting: Vec<N>,
+    solved: u64,
+    /// All heaps below this are known, in a game of one coordinate.
+    filled: i64,
+}
+
+/// A position whose options are not all known. It stands in `waiting` at `at`, and they stand from `options` on.
+struct Frame {
+    at: usize,
+    side: Side,
+    options: usize,
+    next: usize,
+    /// How many unknown options the next look may collect.
+    allowance: usize,
+}
+
+/// What ends a search early. `None` is an overflow.
+type Interruption = Option<Error>;
+
+impl<N: Number> Engine<N> {
+    fn new(game: &Game, outcomes: bool, store: Store<N>) -> Engine<N> {
+        let mut marks: [Marks; 2] = Default::default();
+        marks.iter_mut().for_each(|marks| marks.make_room(KNOWN + 1));
+        Engine {
+            moves: Moves::new(game),
+            store,
+            marks,
+            outcomes,
+            frames: Vec::new(),
+            waiting: Vec::new(),
+            solved: 0,
+            filled: 0,
+        }
+    }
+
+    #[inline]
+    fn value(&mut self, game: &Game, state: &[N], side: Side, pace: &Pace) -> Result<Option<u32>> {
+        let mut entry = self.store.get(state, side);
+        if entry < KNOWN {
+            entry = match self.look(game, state, side, 1, pace) {
+                Ok(UNKNOWN) => self.descend(game, state, side, pace),
+                other => other,
+            }
+            .or_else(|interruption| self.abandon(interruption, game.width()))?;
+        }
+        Ok(entry.checked_sub(KNOWN))
+    }
+
+    /// Leaves the store fit for another search.
+    #[cold]
+    fn abandon(&mut self, interruption: Interruption, width: usize) -> Result<u32> {
+        for frame in self.frames.drain(..) {
+            self.store.set(&self.waiting[frame.at..frame.at + width], frame.side, UNKNOWN);
+        }
+        self.waiting.clear();
+        interruption.map_or(Ok(UNKNOWN), |error| {
+            Err(error.after(format!("the search stopped after {} positions", self.solved)))
+        })
+    }
+
+    /// Stores and returns the entry of a position, or adds some of its unknown options to `waiting`.
+    #[inline(always)]
+    fn look(
+        &mut self,
+        game: &Game,
+        state: &[N],
+        side: Side,
+        allowance: usize,
+        pace: &Pace,
+    ) -> std::result::Result<u32, Interruption> {
+        let Engine { moves, store, marks, outcomes, waiting, .. } = self;
+        let (before, width, next_side) = (waiting.len(), state.len(), game.after(side));
+        let (marks, full) = (&mut marks[side as usize], before + allowance * width);
+        let mut look = Look {
+            store,
+            marks,
+            pace,
+            side: next_side,
+            width,
+            outcomes: *outcomes,
+            unknown: waiting,
+            full,
+            windows_used: 0,
+        };
+        look.begin();
+        let moved = match moves.generate(state, side, pace, &mut look) {
+            Ok(moved) => moved,
+            Err(Halt::Done) => true,
+            Err(Halt::Overflow) => return Err(None),
+            Err(halt) => return Err(Some(moves.explain(halt, game, state, pace))),
+        };
+        let entry = if *outcomes && (look.found_lost_option() || !moved) {
+            KNOWN + u32::from(moved || game.normal.misere)
+        } else if look.unknown.len() > before {
+            return Ok(UNKNOWN);
+        } else {
+            look.mex().min(if *outcomes { KNOWN + 1 } else { u32::MAX })
+        };
+        marks.make_room(entry);
+        waiting.truncate(before);
+        store.set(state, side, entry);
+        self.solved += 1;
+        if self.solved.is_multiple_of(1024) {
+            self.audit(state, pace)?;
+        }
+        Ok(entry)
+    }
+
+    #[cold]
+    fn audit(&self, state: &[N], pace: &Pace) -> Result<()> {
+        let each = 2 * size_of::<N>() + long_bytes(state) / state.len();
+        let stack = 2 * size_of_val(&self.frames[..]) + each * self.waiting.len() + self.marks[0].bytes();
+        pace.fit(self.store.bytes(state) + stack as u128)?;
+        pace.report(self.solved, None)
+    }
+
+    #[inline(never)]
+    fn descend(&mut self, game: &Game, root: &[N], side: Side, pace: &Pace) -> std::result::Result<u32, Interruption> {
+        let width = root.len();
+        self.waiting.clear();
+        self.waiting.extend_from_slice(root);
+        self.enter(0, side, width);
+        for step in 1u64.. {
+            let Some(&Frame { at, side, options, next, allowance }) = self.frames.last() else { break };
+            let (top, after) = (self.frames.len() - 1, game.after(side));
+            let state: SmallVec<[N; 4]> = self.waiting[at..at + width].iter().cloned().collect();
+            if step % 1024 == 0 || N::COST > 1 && step % 16 == 0 {
+                self.audit(&state, pace)?;
+            }
+            if let Some(option) = self.waiting.get(next..next + width) {
+                match self.store.get(option, after) {
+                    UNKNOWN if top == DEEP && self.can_fill(game, root) => return self.fill(game, root, pace),
+                    UNKNOWN => self.enter(next, after, width),
+                    ACTIVE => return Err(Some(self.looping(option, after))),
+                    KNOWN if self.outcomes => {
+                        self.store.set(&state, side, KNOWN + 1);
+                        self.solved += 1;
+                        self.waiting.truncate(options);
+                        self.frames.pop();
+                    }
+                    _ => self.frames[top].next += width,
+                }
+                continue;
+            }
+            self.waiting.truncate(options);
+            if self.look(game, &state, side, allowance, pace)? == UNKNOWN {
+                self.sort_waiting(options, width);
+                (self.frames[top].next, self.frames[top].allowance) = (options, (4 * allowance).min(1 << 22));
+                if allowance > 1 << 12 {
+                    self.audit(&state, pace)?;
+                }
+            } else {
+                self.frames.pop();
+            }
+        }
+        self.waiting.clear();
+        Ok(self.store.get(root, side))
+    }
+
+    fn enter(&mut self, at: usize, side: Side, width: usize) {
+        self.store.set(&self.waiting[at..at + width], side, ACTIVE);
+        let options = self.waiting.len();
+        self.frames.push(Frame { at, side, options, next: options, allowance: 1 << 10 });
+    }
+
+    /// Small options first: they are quick to settle, and they keep the stack short.
+    fn sort_waiting(&mut self, from: usize, width: usize) {
+        if width == 1 {
+            return self.waiting[from..].sort_unstable();
+        }
+        let mut states: Vec<&[N]> = self.waiting[from..].chunks(width).collect();
+        states.sort_by(|a, b| a.iter().cmp(b.iter()));
+        let sorted = states.concat();
+        self.waiting[from..].clone_from_slice(&sorted);
+    }
+
+    fn can_fill(&self, game: &Game, root: &[N]) -> bool {
+        root.len() == 1
+            && game.normal.domain.is_none()
+            && self.store.index(root, Side::Left).is_some()
+            && self.filled >= 0
+    }
+
+    /// Goes through all heaps up to the root in order, which needs no stack.
+    fn fill(&mut self, game: &Game, root: &[N], pace: &Pace) -> std::result::Result<u32, Interruption> {
+        let side = self.frames[0].side;
+        self.abandon(None, 1)?;
+        let first = std::mem::replace(&mut self.filled, -1);
+        for heap in first..=root[0].to_i64().unwrap_or(0) {
+            for &side in game.normal.sides() {
+                let state = [N::from(heap)];
+                if self.store.get(&state, side) < KNOWN
+                    && self.look(game, &state, side, 1, pace).inspect_err(|_| self.filled = heap)? == UNKNOWN
+                {
+                    self.descend(game, &state, side, pace)?;
+                }
+            }
+        }
+        self.filled = root[0].to_i64().unwrap_or(0);
+        Ok(self.store.get(root, side))
+    }
+
+    #[cold]
+    fn looping(&self, again: &[N], side: Side) -> Error {
+        let path = self.frames.iter().map(|frame| (&self.waiting[frame.at..frame.at + again.len()], frame.side));
+        let path = path.skip_while(|&visited| visited != (again, side)).map(|(state, _)| state).chain([again]);
+        loop_error(path.map(|state| position_text(&to_ints::<_, Vec<Int>>(state))).collect())
+    }
+}
+
+pub fn loop_error(mut path: Vec<String>) -> Error {
+    if path.len() > 12 {
+        path.splice(8..path.len() - 2, ["…".into()]);
+    }
+    let path: Vec<String> = path.iter().map(|position| brief(position)).collect();
+    Error::input(format!(
+        "the game can loop, so it need not end: {}\n  add a condition that forbids one of these moves",
+        path.join(" → ")
+    ))
+}
