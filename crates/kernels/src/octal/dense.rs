@@ -203,8 +203,9 @@ impl Hunt<'_> {
             (least, part) = (unmarked(marks, least), end);
         }
         while hunts && !settled(least) {
-            // Values above the largest so far are seldom the mex, so they get a pass of their own.
-            let most = if least <= max as usize { max as usize + 1 } else { span(max) };
+            // The upper values matter only if all the lower ones are found, so they get passes of their own.
+            let ends = [(max as usize / 2).next_multiple_of(128), max as usize + 1];
+            let most = ends.into_iter().find(|&end| least < end).unwrap_or(span(max));
             let mut limit = if space.is_some() { least + 1 } else { most };
             while limit < most && (marks[limit] == 1 || !settled(limit)) {
                 limit += 1;

@@ -197,7 +197,8 @@ impl Writer<'_> {
             TableFormat::Summary => {
                 let Totals { summary, max_at, last_losing } = &mut self.totals;
                 if value > summary.max || max_at.is_empty() {
-                    (summary.max, *max_at) = (value, point.to_vec());
+                    summary.max = value;
+                    point.clone_into(max_at);
                 }
                 if value == 0 {
                     summary.losing += 1;

@@ -1,5 +1,6 @@
 //! A game that has been read and checked, its positions, and its moves.
 
+mod cases;
 mod compile;
 mod cutoff;
 pub mod moves;
@@ -55,6 +56,16 @@ impl Game {
             other => rejected(other),
         })?;
         Ok(Game { shape: Shape::of(&normal, &meter), tree, normal, first: Side::Left })
+    }
+
+    /// The syntax tree as JSON, as it stands under `game` in a certificate.
+    ///
+    /// ```
+    /// assert!(lastmove::Game::parse("nim; misere")?.to_json().contains(r#""misere":true"#));
+    /// # Ok::<(), lastmove::Error>(())
+    /// ```
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(&self.tree).expect("a tree has only string keys")
     }
 
     /// Lets Right move first. That matters in partizan games only.

@@ -1,11 +1,11 @@
 //! Generates the legal moves of a heap from compiled rules.
 
-use super::Game;
 use super::compile::{Slots, Test};
 use super::cutoff::{Span, Spans};
 use super::number::{Flow, Halt, Number, to_ints};
 use super::plan::{Guard, Plan, Step, Sweep};
 use super::sets::{Members, divisors};
+use super::{Game, cases};
 use crate::budget::Pace;
 use crate::error::Error;
 use lastmove_check::game::tree::{Cond, Op, Side};
@@ -74,9 +74,12 @@ impl<N: Number> Moves<N> {
     pub fn new(game: &Game) -> Moves<N> {
         let normal = &game.normal;
         let orders = normal.orderings();
-        let under_each = |(index, rule)| orders.iter().map(move |order| Plan::new(normal, index, rule, order));
-        let plans: Vec<Plan<N>> =
-            normal.moves.iter().map(|(index, rule)| (*index, rule)).flat_map(under_each).collect();
+        let mut plans: Vec<Plan<N>> = Vec::new();
+        for (index, rule) in &normal.moves {
+            for case in cases::split::<N>(normal, rule) {
+                plans.extend(orders.iter().map(|order| Plan::new(normal, *index, &case, order)));
+            }
+        }
         let names = Slots(normal.coordinates.iter().map(|coordinate| coordinate.name.clone()).collect());
         let slots = vec![N::default(); plans.iter().map(|plan| plan.slots.0.len()).max().unwrap_or(game.width())];
         let domain = normal.domain.as_ref().map(|cond| (cond.clone(), names.test(cond)));
@@ -87,7 +90,10 @@ impl<N: Number> Moves<N> {
     #[inline]
     pub fn generate(&mut self, state: &[N], side: Side, pace: &Pace, sink: &mut impl Sink<N>) -> Flow<bool> {
         let Moves { plans, domain, width, scratch, rule } = self;
-        scratch.slots.iter_mut().zip(state).for_each(|(slot, coordinate)| slot.clone_from(coordinate));
+        match state {
+            [heap] => scratch.slots[0].clone_from(heap),
+            _ => scratch.slots[..state.len()].clone_from_slice(state),
+        }
         let mut walk = Walk { domain: domain.as_ref(), width: *width, scratch, pace, sink, found: 0 };
         for plan in plans.iter().filter(|plan| plan.rule.side != Some(side.other())) {
             walk.from(plan, 0).inspect_err(|_| *rule = plan.index)?;
@@ -211,7 +217,9 @@ impl<N: Number, S: Sink<N>> Walk<'_, N, S> {
     #[inline(always)]
     fn single(&mut self, plan: &Plan<N>) -> Flow {
         let Scratch { slots, heaps, .. } = &mut *self.scratch;
-        heaps.resize(plan.coordinates.len(), N::default());
+        if heaps.len() != plan.coordinates.len() {
+            heaps.resize(plan.coordinates.len(), N::default());
+        }
         let mut legal = true;
         for (coordinate, term) in heaps.iter_mut().zip(&plan.coordinates) {
             *coordinate = term.value(slots)?;
@@ -265,6 +273,11 @@ impl<N: Number, S: Sink<N>> Walk<'_, N, S> {
                 continue;
             }
             let end = open.last.ok_or(Halt::Unbounded)?.offset(1)?;
+            if holes.is_empty() && open.first.sign().is_eq() {
+                self.found += 1;
+                self.sink.many(heaps, step, &end)?;
+                continue;
+            }
             holes.sort_unstable();
             let (mut at, mut next) = (N::default(), open.first);
             for (from, to) in holes.iter().chain([&(end.clone(), end.clone())]) {

@@ -8,6 +8,7 @@ use super::number::Number;
 use super::sets::Source;
 use lastmove_check::game::normal::Normal;
 use lastmove_check::game::tree::{Clause, Cond, Expr, Heaps, Item, Move, Op, Relation, Target};
+use lastmove_check::game::value::holds;
 
 pub struct Plan<N> {
     /// The index of the rule as the user wrote it.
@@ -59,6 +60,8 @@ pub enum Guard<N> {
 impl<N: Number> Plan<N> {
     pub fn new(game: &Normal, index: usize, rule: &Move, order: &[usize]) -> Plan<N> {
         let name = |i: usize| game.coordinates[i].name.clone();
+        let mut rule = rule.clone();
+        rule.clauses.retain(|clause| !matches!(clause, Clause::If(cond) if holds(cond, &|_| None) == Ok(true)));
         let real = |place: usize| order.iter().position(|&own| own == place).unwrap_or(place);
         let mut slots = Slots((0..order.len()).map(|place| name(real(place))).collect());
         slots.0.extend(
@@ -125,7 +128,7 @@ fn dividend<'a>(name: &str, set: &[Item], next: Option<&'a Clause>) -> Option<&'
 }
 
 /// What an expression gains when `name` gains 1, if that is always the same.
-fn slope(expr: &Expr, name: &str) -> Option<Expr> {
+pub fn slope(expr: &Expr, name: &str) -> Option<Expr> {
     Some(match expr {
         _ if !expr.mentions(name) => Expr::int(0),
         Expr::Name(_) => Expr::int(1),

@@ -110,7 +110,9 @@ impl<N: Number> Look<'_, N> {
         let (residue, from) = if stride == 1 { (0, lowest) } else { (lowest % stride, lowest / stride) };
         let (slot, to) = (self.windows_used, from + count);
         self.windows_used += 1;
-        self.marks.windows.resize(self.marks.windows.len().max(slot + 1), Window::default());
+        if slot == self.marks.windows.len() {
+            self.marks.windows.push(Window::default());
+        }
         let old = self.marks.windows[slot];
         let close = (old.residue, old.stride) == (residue, stride)
             && 8 * (old.from.abs_diff(from) + old.to.abs_diff(to)) <= count;

@@ -55,6 +55,9 @@ impl<N: Number> Store<N> {
     #[inline(always)]
     pub fn index(&self, state: &[N], side: Side) -> Option<usize> {
         let mut index = side as u64;
+        if let ([heap], &[size]) = (state, &self.sizes[..]) {
+            return Some(heap.to_i64()? as u64).filter(|&heap| heap < size).map(|heap| (index * size + heap) as usize);
+        }
         for (coordinate, &size) in state.iter().zip(&self.sizes).rev() {
             index = index * size + Some(coordinate.to_i64()? as u64).filter(|&coordinate| coordinate < size)?;
         }
