@@ -1,6 +1,7 @@
 //! The certificate: a game, a claim about it, and hints from which the claim can be checked.
 
-use crate::game::tree::{Cond, Game, Side};
+use crate::automata::Digits;
+use crate::game::tree::{Cond, Expr, Game, Side};
 use crate::int::{Int, decimal};
 use crate::limits::{Rejection, malformed};
 use serde::{Deserialize, Serialize};
@@ -40,7 +41,45 @@ pub enum Claim {
         saltus: Int,
     },
     /// The player to move loses exactly where the condition holds. `mover` matters in partizan games only.
-    Losing { mover: Side, when: Cond },
+    Losing {
+        mover: Side,
+        when: Cond,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        with: Vec<Definition>,
+    },
+    /// The nim-value G is this expression. With `as_place`, the base to the power G is.
+    Value {
+        is: Expr,
+        as_place: bool,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        with: Vec<Definition>,
+    },
+    /// They are what the proof's automaton, or its theorem's formula, says.
+    Described { of: Quantity },
+}
+
+/// Names a function of digits, which the rule language cannot write, for use in a claim.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Definition {
+    pub name: String,
+    pub function: Function,
+    pub digits: Digits,
+    pub of: Vec<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Function {
+    /// The worth of the lowest place whose digit is not 0, or 0 for the number 0.
+    LowestPlace,
+    HighestPlace,
+    /// The sum of the digits, modulo 2.
+    DigitParity,
+    /// Has a 1 in each place where the sum of the numbers' digits is not a multiple of this.
+    Columns(u8),
+    /// The number times the golden ratio, rounded down.
+    Golden,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,6 +87,34 @@ pub enum Claim {
 pub enum Proof {
     Subtraction(SubtractionProof),
     Octal(OctalProof),
+    Range {},
+    Automatic(AutomaticProof),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AutomaticProof {
+    pub digits: Digits,
+    /// Each row is a weight for every coordinate, then a constant.
+    pub measure: Vec<Vec<i32>>,
+    pub pattern: Pattern,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Pattern {
+    /// One set, or Left's and Right's.
+    Losing(Vec<Automaton>),
+    /// Reads the coordinates, then the value g. With `as_place`, g is written as a 1 and g zeros.
+    Values { relation: Automaton, as_place: bool },
+}
+
+/// `next[state][letter]`, from state 0. A letter holds one digit of each number, the first number's lowest.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Automaton {
+    pub next: Vec<Vec<u32>>,
+    pub accepting: Vec<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -8,7 +8,9 @@
 
 #![forbid(unsafe_code)]
 
+pub mod automata;
 pub mod certificate;
+mod claims;
 pub mod game;
 pub mod int;
 mod limits;
@@ -17,12 +19,17 @@ pub mod residues;
 pub mod statement;
 mod theorems;
 
+pub use claims::suited_digits;
 pub use limits::{Limits, Meter, Rejection, position_text};
+pub use theorems::{
+    automatic::{Automatic, is_exact},
+    range::Range,
+};
 
 use certificate::{Certificate, Claim, FORMAT, Proof};
 use game::{normal::Normal, shape::Shape, tree::Side};
 use int::Int;
-use limits::{malformed, require, unproved};
+use limits::{malformed, unproved};
 use periodic::Periodic;
 use std::sync::Arc;
 
@@ -30,6 +37,19 @@ use std::sync::Arc;
 #[derive(Debug)]
 pub enum Model {
     Periodic(Periodic),
+    Range(Range),
+    Automatic(Automatic),
+}
+
+impl Model {
+    /// Whether it gives the nim-values, if the game has any.
+    pub fn has_values(&self) -> bool {
+        match self {
+            Model::Periodic(model) => model.of() == certificate::Quantity::Values,
+            Model::Range(_) => true,
+            Model::Automatic(model) => model.values.is_some(),
+        }
+    }
 }
 
 /// A certificate that was accepted. Only the checker can make one.
@@ -54,6 +74,10 @@ pub fn check(certificate: Certificate, limits: Limits) -> Result<Verified, Rejec
         (Proof::Octal(proof), Shape::Code { digits, unequal: false }) if game.has_values() => {
             Model::Periodic(theorems::octal::verify(&digits, proof, &meter)?)
         }
+        (Proof::Automatic(proof), _) => Model::Automatic(theorems::automatic::verify(&game, proof, &meter)?),
+        (Proof::Range {}, shape) => {
+            Model::Range(Range::of(&game, &shape).ok_or(unproved("the game is not `take a..b`"))?)
+        }
         _ => return Err(meter.spend(1 << 18).err().unwrap_or(unproved("its theorem does not cover this game"))),
     };
     Verified { certificate, game: Arc::new(game), model: Arc::new(model) }.compare(&meter)
@@ -68,32 +92,23 @@ impl Verified {
     }
 
     fn compare(self, meter: &Meter) -> Result<Verified, Rejection> {
-        match (&self.certificate.claim, &*self.model) {
-            (Claim::Periodic { of, period, preperiod, saltus }, Model::Periodic(model)) => {
-                let least = model.least(*of).ok_or(unproved("it says nothing of what the claim is about"))?;
-                let agrees = *period == least.period.into() && *preperiod == least.preperiod.into() && saltus.is_zero();
-                require(agrees, "the least period and preperiod are not the ones claimed")?;
-            }
-            (Claim::Losing { mover, when }, Model::Periodic(model)) => {
-                let when = Normal::condition(&self.certificate.game, when, meter)?;
-                if let Some(heap) = residues::least_counter_example(model, *mover, &when, meter)? {
-                    return Err(Rejection::Refuted(vec![heap]));
-                }
-            }
-        }
-        Ok(self)
+        claims::compare(&self, meter).map(|()| self)
     }
 
     /// Whether `mover` loses a position of one heap, if the model can say.
     pub fn loses(&self, state: &[Int], mover: Side) -> Option<bool> {
         match self.model() {
             Model::Periodic(model) => model.loses(model.cycle().reduce(&state[0]), mover),
+            Model::Range(range) => Some(range.value(&state[0])? == self.game.misere.into()),
+            Model::Automatic(model) => Some(model.loses(state, mover)),
         }
     }
 
     pub fn value(&self, state: &[Int]) -> Option<Int> {
         match self.model() {
             Model::Periodic(model) => model.value(model.cycle().reduce(&state[0])).map(Int::from),
+            Model::Range(range) => range.value(&state[0]).filter(|_| self.game.has_values()),
+            Model::Automatic(model) => model.value(state),
         }
     }
 
@@ -103,6 +118,10 @@ impl Verified {
 
     pub fn game(&self) -> &Normal {
         &self.game
+    }
+
+    pub fn shared_model(&self) -> Arc<Model> {
+        self.model.clone()
     }
 
     pub fn model(&self) -> &Model {

@@ -10,6 +10,10 @@ pub enum Rejection {
     Malformed(String),
     /// Well formed, but the proof does not establish the claim.
     Unproved(String),
+    /// The induction fails at this position and at no smaller one.
+    Induction(Vec<Int>),
+    /// The measure does not show that the game ends.
+    Measure,
     /// The proof holds, and shows that the claim fails at this position and at no smaller one.
     Refuted(Vec<Int>),
     /// Checking would pass a limit. Nothing is known about the claim.
@@ -19,7 +23,7 @@ pub enum Rejection {
 impl Rejection {
     pub fn exit_status(&self) -> u8 {
         match self {
-            Rejection::Unproved(_) | Rejection::Refuted(_) => 1,
+            Rejection::Unproved(_) | Rejection::Induction(_) | Rejection::Measure | Rejection::Refuted(_) => 1,
             Rejection::Malformed(_) => 2,
             Rejection::Limit(_) => 3,
         }
@@ -37,6 +41,10 @@ impl fmt::Display for Rejection {
         match self {
             Rejection::Malformed(why) => write!(f, "not a certificate that this version reads: {why}"),
             Rejection::Unproved(why) => write!(f, "the proof fails: {why}"),
+            Rejection::Induction(state) => {
+                write!(f, "the proof fails: its induction breaks at {}", position_text(state))
+            }
+            Rejection::Measure => write!(f, "the proof fails: its measure does not show that the game ends"),
             Rejection::Refuted(state) => write!(f, "the claim is false\ncounter-example: {}", position_text(state)),
             Rejection::Limit(why) => write!(f, "not checked: {why}"),
         }

@@ -59,12 +59,8 @@ pub enum Command {
     Judge {
         #[command(flatten)]
         game: GameArgs,
-        /// Each position is a count of heaps, then the heaps
-        #[arg(long)]
-        heaps: bool,
-        /// What to print when the first player wins, and when the second does
-        #[arg(long, value_name = "WIN,LOSS", default_value = "First,Second", value_parser = words, allow_hyphen_values = true)]
-        words: [String; 2],
+        #[command(flatten)]
+        contest: ContestArgs,
     },
     /// The nim-values or outcomes of heaps 0 to N
     #[command(after_help = "Example:\n  lastmove table grundy --to 10^5 --summary")]
@@ -104,9 +100,38 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// A program for a contest, which decides positions by the proved pattern
+    #[command(after_help = "Example:\n  lastmove code \"take 2, 3, 5\" --lang cpp > stones.cc")]
+    Code {
+        #[command(flatten)]
+        game: GameArgs,
+        #[arg(long, value_enum, ignore_case = true)]
+        lang: Lang,
+        #[command(flatten)]
+        contest: ContestArgs,
+    },
     /// The built-in games, whose names can stand for RULES
     #[command(after_help = "Example:\n  lastmove games")]
     Games,
+}
+
+#[derive(Args)]
+pub struct ContestArgs {
+    /// Each position is a count of heaps, then the heaps
+    #[arg(long)]
+    pub heaps: bool,
+    /// What to print when the first player wins, and when the second does
+    #[arg(long, value_name = "WIN,LOSS", default_value = "First,Second", value_parser = words, allow_hyphen_values = true)]
+    pub words: [String; 2],
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Lang {
+    #[value(alias = "c++")]
+    Cpp,
+    #[value(alias = "py")]
+    Python,
+    Rust,
 }
 
 #[derive(Args)]

@@ -6,9 +6,9 @@ mod args;
 mod input;
 mod progress;
 
-use args::{Cli, Command, GameArgs, Player, ProofFormat, Proved, Tabled};
+use args::{Cli, Command, ContestArgs, GameArgs, Lang, Player, ProofFormat, Proved, Tabled};
 use clap::Parser;
-use lastmove::{Budget, CountOptions, ErrorKind, Format, Game, Proof, Quantity, TableFormat};
+use lastmove::{Budget, CountOptions, ErrorKind, Format, Game, Language, Proof, Quantity, TableFormat};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::process::ExitCode;
 
@@ -113,7 +113,15 @@ fn run(command: Command, out: &mut dyn Write) -> Result<(u8, String), Failure> {
             })?
         }
         Command::Check { file } => format!("{}\n", Proof::check(&input::file(&file)?, &Budget::default())?),
-        Command::Judge { game: args, heaps, words } => {
+        Command::Code { game: args, lang, contest } => {
+            let language = match lang {
+                Lang::Cpp => Language::Cpp,
+                Lang::Python => Language::Python,
+                Lang::Rust => Language::Rust,
+            };
+            args.game()?.code(language, contest.heaps, contest.words.each_ref().map(String::as_str), &args.budget())?
+        }
+        Command::Judge { game: args, contest: ContestArgs { heaps, words } } => {
             let wins = args.game()?.judge(&input::standard()?, heaps, &args.budget())?;
             let [win, loss] = words.map(|word| word + "\n");
             wins.into_iter().map(|wins| if wins { win.as_str() } else { loss.as_str() }).collect()

@@ -101,7 +101,9 @@ impl std::error::Error for Error {}
 pub(crate) fn rejected(rejection: Rejection) -> Error {
     let kind = match rejection {
         Rejection::Malformed(_) => ErrorKind::Input,
-        Rejection::Unproved(_) | Rejection::Refuted(_) => ErrorKind::Refuted,
+        Rejection::Unproved(_) | Rejection::Induction(_) | Rejection::Measure | Rejection::Refuted(_) => {
+            ErrorKind::Refuted
+        }
         Rejection::Limit(_) => ErrorKind::Undecided,
     };
     Error::new(kind, rejection.to_string())

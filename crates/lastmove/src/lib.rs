@@ -37,7 +37,7 @@ mod export;
 
 pub use budget::Budget;
 pub use error::{Error, ErrorKind};
-pub use export::{Format, Proof, Quantity, TableFormat};
+pub use export::{Format, Language, Proof, Quantity, TableFormat};
 pub use rules::Game;
 pub use solve::{Answer, Certainty, Count, CountOptions, Pattern, Solution};
 

@@ -64,6 +64,13 @@ impl Linear {
         Linear::default().plus(factor, self)
     }
 
+    /// The negative terms, with their signs turned.
+    pub fn negative_part(&self) -> Linear {
+        let turned = self.times(-1);
+        let terms = turned.terms.into_iter().filter(|(_, coefficient)| *coefficient > Int::ZERO).collect();
+        Linear { terms, constant: turned.constant.max(Int::ZERO) }
+    }
+
     pub fn coefficient(&self, name: &str) -> Int {
         self.terms.get(name).cloned().unwrap_or_default()
     }

@@ -3,6 +3,7 @@
 
 use super::tree::*;
 use super::value::apply;
+use crate::certificate::Definition;
 use crate::int::{self, Int};
 use crate::limits::{Meter, Rejection, malformed};
 
@@ -85,13 +86,13 @@ impl Normal {
         Ok(Normal { coordinates, domain, moves, symmetric: game.symmetric, misere: game.misere, partizan, open })
     }
 
-    /// A condition on the coordinates of `game`, such as a claim, in the same normal form.
-    pub fn condition(game: &Game, cond: &Cond, meter: &Meter) -> Result<Cond, Rejection> {
-        Scope::of_position(game, meter)?.cond(cond)
+    /// A condition on the coordinates of `game` and some defined names, in the same normal form.
+    pub fn condition(game: &Game, with: &[Definition], cond: &Cond, meter: &Meter) -> Result<Cond, Rejection> {
+        Scope::of_claim(game, with, meter)?.cond(cond)
     }
 
-    pub fn expression(game: &Game, expr: &Expr, meter: &Meter) -> Result<Expr, Rejection> {
-        Scope::of_position(game, meter)?.expr(expr)
+    pub fn expression(game: &Game, with: &[Definition], expr: &Expr, meter: &Meter) -> Result<Expr, Rejection> {
+        Scope::of_claim(game, with, meter)?.expr(expr)
     }
 
     /// Nim-values exist in normal play when both players have the same moves.
@@ -144,9 +145,10 @@ impl<'a> Scope<'a> {
         Ok(scope)
     }
 
-    fn of_position(game: &'a Game, meter: &'a Meter) -> Result<Scope<'a>, Rejection> {
+    fn of_claim(game: &'a Game, with: &[Definition], meter: &'a Meter) -> Result<Scope<'a>, Rejection> {
         let mut scope = Scope::of_params(game, meter)?;
         scope.names.extend(game.position.iter().map(|coordinate| coordinate.name.clone()));
+        with.iter().try_for_each(|definition| scope.declare(&definition.name).map(drop))?;
         Ok(scope)
     }
 

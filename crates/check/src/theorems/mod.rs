@@ -1,5 +1,7 @@
 //! One file a theorem. Each generates the moves and takes the mex with its own code.
 
+pub mod automatic;
 pub mod octal;
+pub mod range;
 mod sparse;
 pub mod subtraction;

@@ -2,7 +2,9 @@
 //!
 //! Every number in it comes from what the checker verified.
 
+mod automatic;
 mod octal;
+mod range;
 mod subtraction;
 
 use crate::rules::Game;
@@ -30,9 +32,12 @@ impl Argument {
         let mut parts = match (&certificate.proof, theorem.model()) {
             (Proof::Subtraction(_), Model::Periodic(model)) => subtraction::parts(game, theorem, model),
             (Proof::Octal(proof), Model::Periodic(model)) => octal::parts(game, theorem, model, proof),
+            (Proof::Automatic(proof), Model::Automatic(model)) => automatic::parts(game, theorem, model, proof),
+            (_, Model::Range(range)) => range::parts(game, theorem, range),
+            _ => unreachable!("each theorem has its own kind of model"),
         };
-        if let Claim::Losing { when, .. } = &certificate.claim {
-            let claim = theorem.statement().replace(&when.to_string(), &format!("`{when}`"));
+        if let (Claim::Losing { .. }, Model::Periodic(_)) = (&certificate.claim, theorem.model()) {
+            let claim = mathematical(&theorem.statement(), game.heap());
             parts[0].insert(
                 0,
                 Block::Paragraph(format!(
@@ -88,3 +93,17 @@ const XOR_STRATEGY: &str = "The nim-value of several heaps is the XOR of theirs 
     winner then picks a heap whose nim-value has the highest bit of the new XOR, and moves it to the smaller nim-value \
     that makes the XOR 0 again; by the definition of the mex there is such a move. The game ends, and it is the loser \
     who is left without a move.";
+
+fn strategy(game: &Game, kept: &str, how: &str) -> Block {
+    let end = match game.normal.misere {
+        false => "So the winner always has an answer. The game ends, and it is the loser who is left without a move.",
+        true => {
+            "The loser always has a move, since a position without one is winning. The game ends, and it is the winner who is left without a move."
+        }
+    };
+    let noun = if game.width() > 1 { "position" } else { "heap" };
+    let until = if game.normal.misere { ", unless no move is left" } else { "" };
+    Block::Paragraph(format!(
+        "The winner always leaves a {noun} {kept}. The loser cannot do the same: every move from such a {noun} gives a winning one. From there the winner restores the invariant {how}{until}. {end}"
+    ))
+}

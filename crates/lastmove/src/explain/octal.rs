@@ -19,7 +19,7 @@ pub fn parts(game: &Game, theorem: &Verified, model: &Periodic, proof: &OctalPro
     let of = if let Claim::Periodic { of, .. } = theorem.certificate().claim { of } else { Quantity::Outcomes };
     let from_values = if of == Quantity::Outcomes { " The player to move loses exactly when it is 0." } else { "" };
     let hypothesis = vec![
-        Paragraph(mathematical(&theorem.periodic_statement(model, of), n)),
+        Paragraph(mathematical(&theorem.periodic_statement(of), n)),
         Paragraph(format!(
             "{MEX} An option of several heaps has the XOR of their nim-values. Write $G({n})$ for the nim-value of ${n}$ stones.{from_values} We show {claim} for all ${n} ≥ {start}$, by strong induction. The rest of the hypothesis can then be read from heaps 0 to {}.",
             start + period - 1

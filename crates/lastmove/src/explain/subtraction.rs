@@ -1,6 +1,6 @@
 //! The induction for a finite subtraction game: case by case where the cases are few, else by the repeating window.
 
-use super::{Block, Block::*, REPEAT, capital, mathematical, named};
+use super::{Block, Block::*, REPEAT, capital, mathematical, named, strategy};
 use crate::rules::Game;
 use lastmove_check::Verified;
 use lastmove_check::certificate::{Claim, Quantity};
@@ -35,7 +35,7 @@ pub fn parts(game: &Game, theorem: &Verified, model: &Periodic) -> [Vec<Block>; 
         takes.into_iter().flat_map(|[low, high]| low..=high).take(MAX_MOVES as usize + 1).collect::<Vec<_>>()
     });
     let cases = Cases { game, model, cycle, amounts, start: cycle.end().max(cycle.preperiod + most) };
-    let statement = Paragraph(mathematical(&theorem.periodic_statement(model, of), game.heap()));
+    let statement = Paragraph(mathematical(&theorem.periodic_statement(of), game.heap()));
     let few = cases.start <= MAX_HEAPS && cases.amounts.iter().all(|amounts| amounts.len() as u64 <= MAX_MOVES);
     match of {
         _ if !few => by_window(game, statement, of, cycle, most),
@@ -231,21 +231,6 @@ impl Cases<'_> {
             vec![Paragraph(super::XOR_STRATEGY.into())],
         ]
     }
-}
-
-pub fn strategy(game: &Game, kept: &str, how: &str) -> Block {
-    let end = match game.normal.misere {
-        false => {
-            "So the winner always has an answer. The heap shrinks with every move, so the game ends, and it is the loser who is left without a move."
-        }
-        true => {
-            "The loser always has a move, since a heap without one is winning. The heap shrinks with every move, so the game ends, and it is the winner who is left without a move."
-        }
-    };
-    let until = if game.normal.misere { ", unless no move is left" } else { "" };
-    Paragraph(format!(
-        "The winner always leaves a heap {kept}. The loser cannot do the same: every move from such a heap gives a winning one. From there the winner restores the invariant {how}{until}. {end}"
-    ))
 }
 
 fn by_window(

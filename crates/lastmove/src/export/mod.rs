@@ -1,8 +1,10 @@
 //! Writes proofs and tables in their formats.
 
+mod code;
 mod proof;
 mod prose;
 mod table;
 
+pub use code::Language;
 pub use proof::{Format, Proof};
 pub use table::{Quantity, TableFormat};

@@ -175,13 +175,7 @@ impl Writer<'_> {
             }
             _ => {
                 return (0..chunk.len()).try_for_each(|index| {
-                    let entry = |side| {
-                        if let Chunk::Values(values) = chunk {
-                            values.get(index)
-                        } else {
-                            (!chunk.loses(index, side)).into()
-                        }
-                    };
+                    let entry = |side| chunk.entry(index, side);
                     self.entry(&[first + index as i64], [Side::Left, Side::Right].map(entry))
                 });
             }

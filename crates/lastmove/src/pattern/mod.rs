@@ -1,3 +1,10 @@
 //! Guesses patterns from tables. Nothing here is believed until the checker has accepted it.
 
+pub mod automata;
+pub mod conjecture;
+pub mod formulas;
+pub mod measure;
 pub mod periods;
+pub mod sample;
+pub mod splice;
+pub mod terms;

@@ -3,24 +3,89 @@
 use super::Prover;
 use crate::budget::Pace;
 use crate::error::{Error, ErrorKind, Result, rejected};
+use crate::pattern::sample::Sample;
 use lastmove_check::certificate::{Claim, Quantity};
-use lastmove_check::game::tree::Cond;
-use lastmove_check::{Rejection, Verified, position_text};
+use lastmove_check::game::normal::Normal;
+use lastmove_check::game::tree::{Cond, Expr};
+use lastmove_check::game::value::holds;
+use lastmove_check::int::Int;
+use lastmove_check::{Limits, Meter, Rejection, Verified, position_text, suited_digits};
 use std::time::Duration;
 
+/// The largest table that is searched for a counter-example.
+const MAX_POSITIONS: usize = 1 << 22;
+
+fn refuted(state: &[Int], loses: bool, truth: Option<String>) -> Error {
+    let (place, truth) =
+        (position_text(state), truth.map_or(String::new(), |truth| format!("\nProved instead: {truth}")));
+    let (real, claimed) = if loses { ("loses", "wins") } else { ("wins", "loses") };
+    let message = format!(
+        "The claim is false. At {place} the player to move {real}, and the claim says {claimed}.{truth}\ncounter-example: {place}"
+    );
+    Error::new(ErrorKind::Refuted, message)
+}
+
 impl Prover<'_> {
+    /// By a theorem if there is one that the claim can be compared with, and else by a table, which can only refute.
     pub fn prove_claim(&mut self, when: Cond, pace: &Pace) -> Result<Verified> {
+        let normal =
+            Normal::condition(&self.game.tree, &[], &when, &Meter::new(Limits::default())).map_err(rejected)?;
+        self.wanted_digits = suited_digits(&normal);
+        let mut stopped = Error::undecided("");
+        for (proving, computing) in [(0.03, 0.03), (0.7, 1.0)] {
+            stopped = match self.compare(&when, &pace.share(proving)) {
+                Err(error) if !error.is_final() => error,
+                settled => return settled,
+            };
+            self.search_table(&normal, &pace.share(computing))
+                .or_else(|error| if error.is_final() { Err(error) } else { Ok(()) })?;
+        }
+        Err(stopped.after("The claim was neither proved nor refuted"))
+    }
+
+    fn compare(&mut self, when: &Cond, pace: &Pace) -> Result<Verified> {
         let theorem = self.prove(Quantity::Outcomes, pace)?;
         let (mover, pace) = (self.game.first, pace.at_least(Duration::from_secs(2)));
-        pace.checking(false, |limits| theorem.with_claim(Claim::Losing { mover, when }, limits)).map_err(|rejection| match rejection {
+        let claim = Claim::Losing { mover, when: when.clone(), with: Vec::new() };
+        pace.checking(false, |limits| theorem.with_claim(claim, limits)).map_err(|rejection| match rejection {
             Rejection::Refuted(state) => {
-                let (place, truth) = (position_text(&state), theorem.statement());
-                let (real, claimed) = if theorem.loses(&state, mover) == Some(true) { ("loses", "wins") } else { ("wins", "loses") };
-                let message = format!("The claim is false. At {place} the player to move {real}, and the claim says {claimed}.\nProved instead: {truth}\ncounter-example: {place}");
-                Error::new(ErrorKind::Refuted, message)
+                refuted(&state, theorem.loses(&state, mover) == Some(true), Some(theorem.statement()))
             }
-            Rejection::Limit(_) => pace.check().err().unwrap_or(rejected(rejection)).after("The claim was neither proved nor refuted"),
+            Rejection::Unproved(why) | Rejection::Limit(why) => pace.check().err().unwrap_or(Error::undecided(why)),
             other => rejected(other),
         })
+    }
+
+    /// A cube holds every position whose coordinates add up to less than its side.
+    fn search_table(&self, claim: &Cond, pace: &Pace) -> Result<()> {
+        let game = self.game;
+        for size in (2..)
+            .map(|doublings| 1usize << doublings)
+            .take_while(|size| size.saturating_pow(game.width() as u32) <= MAX_POSITIONS)
+        {
+            let sample = Sample::new(game, Quantity::Outcomes, size, pace)?;
+            let mut wrong = Vec::new();
+            for (point, entry) in sample.positions().filter(|(point, _)| point.iter().sum::<i64>() < size as i64) {
+                pace.tick(16 * claim.exprs().len() as u64)?;
+                let state: Vec<Int> = point.iter().map(|&x| x.into()).collect();
+                let lookup = |expr: &Expr| {
+                    game.normal
+                        .coordinates
+                        .iter()
+                        .position(|c| matches!(expr, Expr::Name(name) if *name == c.name))
+                        .map(|index| state[index].clone())
+                };
+                let claimed = holds(claim, &lookup).map_err(|fault| {
+                    Error::input(format!("at position {}, the claim needs {fault}", position_text(&state)))
+                })?;
+                wrong.extend(
+                    (claimed != sample.loses(entry, game.first)).then(|| (point.iter().sum::<i64>(), state, claimed)),
+                );
+            }
+            if let Some((_, state, claimed)) = wrong.into_iter().min() {
+                return Err(refuted(&state, !claimed, None));
+            }
+        }
+        Ok(())
     }
 }

@@ -1,13 +1,18 @@
 //! Turns guesses into certificates, and has the checker verify them.
 
+mod automatic;
 mod claim;
 mod code;
+mod range;
 mod subtraction;
+mod wording;
 
 use crate::budget::Pace;
 use crate::error::{Error, ErrorKind, Result, rejected};
+use crate::pattern::conjecture::Conjecture;
 use crate::pattern::periods::CodeSearch;
 use crate::rules::Game;
+use lastmove_check::automata::Digits;
 use lastmove_check::certificate::{Certificate, Claim, FORMAT, Proof, Quantity};
 use lastmove_check::int::Int;
 use lastmove_check::periodic::Cycle;
@@ -17,6 +22,8 @@ use lastmove_check::{Limits, Model, Rejection, Verified};
 #[derive(Clone, Debug)]
 pub enum Finding {
     Proved(Verified),
+    /// With the reason why it is not proved.
+    Conjectured(Conjecture, Error),
     /// Why the search stopped, and how far it had looked.
     Unknown(Error),
 }
@@ -29,7 +36,7 @@ enum Attempt {
 /// A strategy may prove more than it was asked for, such as the nim-values in place of the outcomes.
 type Strategy = fn(&mut Prover, Quantity, &Pace) -> Result<Attempt>;
 
-const STRATEGIES: &[Strategy] = &[subtraction::attempt, code::attempt];
+const STRATEGIES: &[Strategy] = &[range::attempt, subtraction::attempt, automatic::attempt, code::attempt];
 
 /// Looks for theorems about one game. A search that ran out of time goes on when it is asked again.
 pub struct Prover<'g> {
@@ -38,18 +45,28 @@ pub struct Prover<'g> {
     keep_table: bool,
     findings: [Option<Finding>; 2],
     code: Option<CodeSearch<'g>>,
+    automatic: [automatic::Progress; 2],
+    /// The digits in which the user's claim is automatic.
+    wanted_digits: Option<Digits>,
 }
 
 impl<'g> Prover<'g> {
     pub fn new(game: &'g Game, keep_table: bool) -> Prover<'g> {
-        Prover { game, keep_table, findings: [None, None], code: None }
+        Prover {
+            game,
+            keep_table,
+            findings: [None, None],
+            code: None,
+            automatic: Default::default(),
+            wanted_digits: None,
+        }
     }
 
     /// Whether more time would change nothing.
     pub fn is_done(&self, of: Quantity) -> bool {
         self.findings[of as usize]
             .as_ref()
-            .is_some_and(|found| !matches!(found, Finding::Unknown(error) if error.kind() == ErrorKind::Time))
+            .is_some_and(|found| !matches!(found, Finding::Unknown(error) | Finding::Conjectured(_, error) if error.kind() == ErrorKind::Time))
     }
 
     pub fn find(&mut self, of: Quantity, pace: &Pace) -> Result<Finding> {
@@ -65,29 +82,43 @@ impl<'g> Prover<'g> {
         match self.find(of, pace)? {
             Finding::Proved(theorem) => Ok(theorem),
             Finding::Unknown(error) => Err(error),
+            Finding::Conjectured(conjecture, error) => {
+                let statement = conjecture.statement(self.game.heap(), self.game.normal.sides());
+                Err(Error::new(
+                    error.kind(),
+                    format!("{error}.\nConjecture, which held below {}: {statement}", conjecture.held_below),
+                ))
+            }
         }
     }
 
     fn search(&mut self, of: Quantity, pace: &Pace) -> Result<Finding> {
         for finding in self.findings.iter().flatten() {
             if let Finding::Proved(theorem) = finding
-                && let Some(restated) = restate(theorem, of, pace)?
+                && let Some(restated) = restate(self.game, theorem, of, pace)?
             {
                 return Ok(Finding::Proved(restated));
             }
         }
-        let mut reasons = Vec::new();
+        let (mut reasons, mut stopped) = (Vec::new(), None);
         for strategy in STRATEGIES {
             match strategy(self, of, pace) {
                 Ok(Attempt::Declined(reason)) => reasons.push(reason),
                 Ok(Attempt::Proved(theorem)) => {
-                    return Ok(Finding::Proved(restate(&theorem, of, pace)?.unwrap_or(theorem)));
+                    let finding = restate(self.game, &theorem, of, pace)?.unwrap_or(theorem.clone());
+                    let proved = subject(&theorem);
+                    self.findings[proved as usize] = Some(Finding::Proved(theorem));
+                    return Ok(Finding::Proved(finding));
                 }
                 Err(error) if error.is_final() => return Err(error),
-                Err(error) => return Ok(Finding::Unknown(error)),
+                Err(error) => stopped = Some(error),
             }
         }
-        Ok(Finding::Unknown(Error::undecided(format!("No pattern proved: {}", reasons.join("; ")))))
+        let error = stopped.unwrap_or_else(|| Error::undecided(format!("No pattern proved: {}", reasons.join("; "))));
+        Ok(match self.automatic[of as usize].conjecture.clone() {
+            Some(conjecture) => Finding::Conjectured(conjecture, error),
+            None => Finding::Unknown(error),
+        })
     }
 
     /// Has the checker verify a pattern that the search is sure of. The budget's time no longer applies.
@@ -109,10 +140,22 @@ fn periodic(of: Quantity, Cycle { period, preperiod }: Cycle) -> Claim {
     Claim::Periodic { of, period: period.into(), preperiod: preperiod.into(), saltus: Int::ZERO }
 }
 
+fn subject(theorem: &Verified) -> Quantity {
+    match theorem.certificate().claim {
+        Claim::Periodic { of, .. } | Claim::Described { of } => of,
+        Claim::Losing { .. } => Quantity::Outcomes,
+        Claim::Value { .. } => Quantity::Values,
+    }
+}
+
 /// The best claim about `of` that a theorem's proof supports.
-fn restate(theorem: &Verified, of: Quantity, pace: &Pace) -> Result<Option<Verified>> {
+fn restate(game: &Game, theorem: &Verified, of: Quantity, pace: &Pace) -> Result<Option<Verified>> {
     let claim = match theorem.model() {
+        _ if subject(theorem) == of => return Ok(Some(theorem.clone())),
+        model if of == Quantity::Values && !model.has_values() => None,
         Model::Periodic(model) => model.least(of).map(|cycle| periodic(of, cycle)),
+        Model::Range(range) => Some(range::claim(range, of)),
+        Model::Automatic(_) => return wording::best(game, theorem, of, None, pace).map(Some),
     };
     claim
         .map(|claim| pace.untimed().checking(false, |limits| theorem.with_claim(claim, limits)).map_err(rejected))

@@ -1,6 +1,7 @@
 //! Answers for positions, from a theorem where there is one and by computing where there is not.
 
 mod answer;
+mod automatic;
 mod computed;
 mod count;
 mod judge;
@@ -8,8 +9,10 @@ mod listing;
 mod oracle;
 mod proved;
 mod race;
+mod range;
 mod solution;
 mod sums;
 
+pub use automatic::{at_start, in_space};
 pub use count::{Count, CountOptions};
 pub use solution::{Answer, Certainty, Pattern, Solution};

@@ -1,6 +1,8 @@
 //! Answers from a theorem. Every number comes from the checker's own model.
 
+use super::automatic::Automata;
 use super::oracle::{Census, Oracle, unknown_to_theorem};
+use super::range::Formula;
 use crate::budget::Pace;
 use crate::error::Result;
 use crate::rules::Game;
@@ -14,16 +16,26 @@ use lastmove_check::{Model, Verified};
 /// The XOR of the values is kept for every this many heaps.
 const STRIDE: u64 = 64;
 
-pub struct Proved<'g> {
+struct Cyclic<'g> {
     game: &'g Game,
     theorem: Verified,
     xors: Vec<u32>,
 }
 
-impl<'g> Proved<'g> {
-    pub fn new(game: &'g Game, theorem: Verified) -> Proved<'g> {
-        Proved { game, theorem, xors: vec![0] }
-    }
+pub fn oracle(game: &Game, theorem: Verified) -> Result<Box<dyn Oracle + '_>> {
+    Ok(match theorem.model() {
+        Model::Periodic(_) => Box::new(Cyclic { game, theorem, xors: vec![0] }),
+        Model::Automatic(_) => Box::new(Automata { game, model: theorem.shared_model() }),
+        Model::Range(range) => {
+            let (least, period) = range.constants().ok_or_else(unknown_to_theorem)?;
+            Box::new(Formula { game, least: least.clone(), period })
+        }
+    })
+}
+
+fn periodic(theorem: &Verified) -> &Periodic {
+    let Model::Periodic(model) = theorem.model() else { unreachable!("this oracle is made for periods only") };
+    model
 }
 
 /// The heaps below `end` are those below the first result, and as many more periods as the second says.
@@ -66,7 +78,7 @@ fn periodic_census(model: &Periodic, class: impl Fn(u64) -> u32, first: &Int, la
     census
 }
 
-impl Oracle for Proved<'_> {
+impl Oracle for Cyclic<'_> {
     fn game(&self) -> &Game {
         self.game
     }
@@ -89,21 +101,19 @@ impl Oracle for Proved<'_> {
     }
 
     fn xor_of_run(&mut self, low: &Int, high: &Int, _: &Pace) -> Result<Int> {
-        match self.theorem.model() {
-            Model::Periodic(model) => {
-                Ok((xor_below(model, &mut self.xors, low) ^ xor_below(model, &mut self.xors, &(high + 1))).into())
-            }
-        }
+        let model = periodic(&self.theorem);
+        Ok((xor_below(model, &mut self.xors, low) ^ xor_below(model, &mut self.xors, &(high + 1))).into())
     }
 
     fn census(&mut self, of: Quantity, first: &Int, last: &Int, _: &Pace) -> Result<Census> {
-        Ok(match (self.theorem.model(), of) {
-            (Model::Periodic(model), Quantity::Values) => {
-                periodic_census(model, |heap| model.value(heap).unwrap_or(0), first, last)
+        let model = periodic(&self.theorem);
+        let class = |heap| {
+            if of == Quantity::Values {
+                model.value(heap).unwrap_or(0)
+            } else {
+                (model.loses(heap, self.game.first) == Some(false)).into()
             }
-            (Model::Periodic(model), _) => {
-                periodic_census(model, |heap| (model.loses(heap, self.game.first) == Some(false)).into(), first, last)
-            }
-        })
+        };
+        Ok(periodic_census(model, class, first, last))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::computed::Computed;
 use super::oracle::Oracle;
-use super::proved::Proved;
+use super::proved;
 use super::solution::Certainty;
 use crate::budget::Pace;
 use crate::error::{Error, ErrorKind, Result};
@@ -32,11 +32,11 @@ pub fn run<'g, T>(
     for (proving, computing) in ROUNDS {
         if !is_over(&stopped[0]) {
             let answered = prover.prove(of, &share(proving, &stopped[1])).and_then(|theorem| {
-                let mut oracle = Proved::new(game, theorem);
-                Ok((work(&mut oracle, &pace.at_least(Duration::from_secs(1)))?, oracle))
+                let mut oracle = proved::oracle(game, theorem)?;
+                Ok((work(&mut *oracle, &pace.at_least(Duration::from_secs(1)))?, oracle))
             });
             match answered {
-                Ok((result, oracle)) => return Ok((result, Box::new(oracle), Certainty::Proved)),
+                Ok((result, oracle)) => return Ok((result, oracle, Certainty::Proved)),
                 Err(error) if error.is_final() && !error.is_local() => return Err(error),
                 Err(error) => stopped[0] = Some(error),
             }

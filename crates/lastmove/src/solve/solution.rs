@@ -4,12 +4,15 @@ use super::answer::{ASIDE, answer};
 use super::listing::Listing;
 use crate::budget::{Budget, Pace};
 use crate::error::Result;
+use crate::pattern::conjecture::Law;
 use crate::prove::{Finding, Prover};
 use crate::rules::Game;
 use crate::rules::position::Position;
+use crate::syntax::position::{Group, Part};
 use lastmove_check::certificate::{Claim, Quantity};
 use lastmove_check::game::shape::Shape;
 use lastmove_check::game::tree::Side;
+use lastmove_check::int::Int;
 use serde::Serialize;
 use std::fmt;
 use std::time::Duration;
@@ -140,23 +143,38 @@ impl Game {
             Err(error) => (None, Some(error.to_string())),
         };
         let mut find = |of, pace: Pace| match prover.find(of, &pace.at_least(Duration::from_millis(20))) {
-            Err(error) if position.is_some() && error.is_local() => Ok(Pattern::new(Finding::Unknown(error))),
-            finding => finding.map(Pattern::new),
+            Err(error) if position.is_some() && error.is_local() => Ok(Finding::Unknown(error)),
+            finding => finding,
         };
-        let outcomes = find(Quantity::Outcomes, if position.is_some() { pace.share(ASIDE) } else { pace.clone() })?;
+        // Outcomes that stay open leave the nim-values some time, unless one table serves both.
+        let own_table = self.shape == Shape::Other && self.normal.has_values() && !self.normal.splits();
+        let outcomes = find(
+            Quantity::Outcomes,
+            if position.is_some() {
+                pace.share(ASIDE)
+            } else if own_table {
+                pace.share(0.8)
+            } else {
+                pace.clone()
+            },
+        )?;
         // A finite subtraction game is sure to have a period of its nim-values, so that is worth waiting for.
-        let patient =
-            position.is_none() && (matches!(self.shape, Shape::Subtraction(_)) || outcomes.status != Certainty::Proved);
+        let patient = position.is_none()
+            && (matches!(self.shape, Shape::Subtraction(_)) || !matches!(outcomes, Finding::Proved(_)));
         let values_pace =
             if patient { pace.clone() } else { pace.share(if position.is_some() { ASIDE } else { 2.0 * ASIDE }) };
         let values = self.normal.has_values().then(|| find(Quantity::Values, values_pace)).transpose()?;
+        let answer = answer.or_else(|| {
+            values.iter().chain([&outcomes]).find_map(|finding| Answer::conjectured(self, position.as_ref()?, finding))
+        });
+        let (outcomes, values) = (Pattern::new(self, outcomes), values.map(|values| Pattern::new(self, values)));
         let words = format!("{}\n{}", self.tree.with_values(), self.describe());
         Ok(Solution { format: 1, rules: self.to_string(), words, outcomes, values, answer, stopped })
     }
 }
 
 impl Pattern {
-    fn new(finding: Finding) -> Pattern {
+    fn new(game: &Game, finding: Finding) -> Pattern {
         let mut pattern = Pattern {
             status: Certainty::Unknown,
             statement: String::new(),
@@ -167,6 +185,16 @@ impl Pattern {
         };
         match finding {
             Finding::Unknown(error) => pattern.statement = format!("{error}."),
+            Finding::Conjectured(conjecture, _) => {
+                (pattern.status, pattern.held_below) =
+                    (Certainty::Conjectured, Some(conjecture.held_below.to_string()));
+                pattern.statement = conjecture.statement(game.heap(), game.normal.sides());
+                if let Law::Progression(found) = &conjecture.law {
+                    (pattern.period, pattern.preperiod) =
+                        (Some(found.cycle.period.to_string()), Some(found.cycle.preperiod.to_string()));
+                    pattern.saltus = (conjecture.of == Quantity::Values).then(|| found.saltus.to_string());
+                }
+            }
             Finding::Proved(theorem) => {
                 (pattern.status, pattern.statement) = (Certainty::Proved, theorem.statement());
                 if let Claim::Periodic { of, period, preperiod, saltus } = &theorem.certificate().claim {
@@ -193,6 +221,31 @@ impl Answer {
             incomplete: None,
             mover,
         }
+    }
+
+    /// What a conjecture says of a position without runs.
+    fn conjectured(game: &Game, position: &Position, finding: &Finding) -> Option<Answer> {
+        let Finding::Conjectured(conjecture, _) = finding else { return None };
+        let entry = |part: &Part| {
+            if let Group::One(state) = &part.group {
+                Some(conjecture.entry(&state[0])? * (&part.copies % 2u8))
+            } else {
+                None
+            }
+        };
+        let total = position.0.iter().try_fold(Int::ZERO, |total, part| Some(total ^ entry(part)?))?;
+        let (first_wins, value) = match conjecture.of {
+            Quantity::Values => (!total.is_zero(), Some(total.to_string())),
+            Quantity::Outcomes => position.single().map(|_| ((total >> game.first as usize) % 2u8 == 1, None))?,
+        };
+        let incomplete = first_wins.then(|| "a conjecture gives no move".into());
+        Some(Answer {
+            first_wins,
+            value,
+            incomplete,
+            basis: Certainty::Conjectured,
+            ..Answer::new(position, game, false)
+        })
     }
 
     pub(super) fn play(&mut self, found: Result<Option<Position>>) {

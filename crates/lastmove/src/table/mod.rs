@@ -32,6 +32,11 @@ impl Chunk<'_> {
         }
     }
 
+    /// The nim-value, or for outcomes 0 exactly if the side loses moving first.
+    pub fn entry(self, index: usize, side: Side) -> u32 {
+        if let Chunk::Values(values) = self { values.get(index) } else { (!self.loses(index, side)).into() }
+    }
+
     pub fn loses(self, index: usize, side: Side) -> bool {
         match self {
             Chunk::Values(values) => values.get(index) == 0,

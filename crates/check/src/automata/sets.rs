@@ -1,0 +1,156 @@
+//! Particular sets and functions: periodic sets, functions of digits, and the named sets with their bounds.
+
+use super::{Bound, Dfa, Digits, Result, Space, Track};
+use crate::certificate::Function;
+use crate::game::linear::Linear;
+use crate::game::tree::{Expr, Item, Relation::*};
+use crate::game::value::contains;
+use crate::int::Int;
+use crate::limits::{require, unproved};
+use crate::periodic::Cycle;
+
+/// A set that is not automatic is bounded by its members below this, and by its residues from here on.
+const LISTED: u64 = 32;
+
+impl Space<'_> {
+    /// Reducing by a cycle respects sums and products, so it may be done digit by digit.
+    pub fn periodic(&self, track: Track, cycle: Cycle, holds: impl Fn(u64) -> bool) -> Result<Dfa> {
+        self.meter.room(cycle.end(), 1 << 10)?;
+        let reduce = |x: i64| cycle.reduce(&x.into()) as i64;
+        let step =
+            |&read: &(i64, i64), d: &[i64]| Some(self.digits.push(read, d[0])).map(|(u, v)| (reduce(u), reduce(v)));
+        self.machine(&[track], (0, 0), step, |(u, v)| holds(reduce(u + v) as u64))
+    }
+
+    /// A 1 followed by a multiple of `zeros` zeros.
+    pub fn one_then_zeros(&self, track: Track, zeros: usize) -> Result<Dfa> {
+        let step = |seen: &Option<usize>, d: &[i64]| match (seen, d[0]) {
+            (_, 0) => Some(seen.map(|seen| (seen + 1) % zeros)),
+            (None, 1) => Some(Some(0)),
+            _ => None,
+        };
+        self.machine(&[track], None, step, |seen| *seen == Some(0))
+    }
+
+    pub fn xor(&self, a: Track, b: Track, out: Track) -> Result<Dfa> {
+        require(self.digits == Digits::Base(2), "XOR is automatic in base 2 only")?;
+        self.machine(&[a, b, out], (), |_, d| (d[0] ^ d[1] == d[2]).then_some(()), |_| true)
+    }
+
+    /// The relation between the arguments and the value of a function of digits.
+    pub fn function(&self, function: Function, arguments: &[Track], out: Track) -> Result<Dfa> {
+        let tracks = [&[out], arguments].concat();
+        require(arguments.len() == 1 || matches!(function, Function::Columns(_)), "the function takes one number")?;
+        match function {
+            // The state is whether the value's 1, and whether any digit of the argument, has been seen.
+            Function::LowestPlace => {
+                let step = |&(marked, any): &(bool, bool), d: &[i64]| match (d[0], d[1]) {
+                    (0, 0) => Some((marked, any)),
+                    (0 | 1, 1..) if !marked => Some((d[0] == 1, true)),
+                    _ => None,
+                };
+                self.machine(&tracks, (false, false), step, |(marked, any)| marked == any)
+            }
+            Function::HighestPlace => self.machine(
+                &tracks,
+                false,
+                |&any, d| (d[0] == i64::from(!any && d[1] > 0)).then_some(any || d[1] > 0),
+                |_| true,
+            ),
+            Function::DigitParity => self.machine(
+                &tracks,
+                (0, 0),
+                |&(last, sum), d| (last == 0).then_some((d[0], (sum + d[1]) % 2)),
+                |(last, sum)| last == sum,
+            ),
+            Function::Columns(modulus) => {
+                require(modulus >= 2 && self.digits != Digits::Zeckendorf, "columns need a base and a modulus")?;
+                self.machine(
+                    &tracks,
+                    (),
+                    |_, d| (d[0] == i64::from(d[1..].iter().sum::<i64>() % i64::from(modulus) != 0)).then_some(()),
+                    |_| true,
+                )
+            }
+            // Appending a zero to the Zeckendorf digits of k − 1 gives ⌊kφ⌋ − 1.
+            Function::Golden => {
+                require(self.digits == Digits::Zeckendorf, "the golden ratio needs Zeckendorf digits")?;
+                let shift = self.machine(&[0, 1], 0, |&due, d| (d[0] == due).then_some(d[1]), |&due| due == 0)?;
+                let [argument, out] = [arguments[0], out].map(Space::form);
+                let zero = self.compare(&argument.clone().plus(1, &out), Eq, &Linear::default())?;
+                self.or(
+                    &zero,
+                    &self.apply(&shift, &[0, 1], &[argument, out].map(|form| form.plus(-1, &Linear::number(1))))?,
+                )
+            }
+        }
+    }
+
+    /// `squares`, `primes`, `fibonacci`, or the powers of a constant, on track 0.
+    pub(super) fn named_set(&self, item: &Item, bound: Bound) -> Result<Dfa> {
+        let base = if let Item::Powers(base) = item {
+            base.constant().filter(|&base| *base >= Int::ZERO)
+        } else {
+            Some(&Int::ZERO)
+        };
+        let base = base.ok_or_else(|| unproved("only the powers of a constant can be bounded"))?;
+        match (item, self.digits.zeros_in(base)) {
+            (Item::Fibonacci, _) if self.digits == Digits::Zeckendorf => return self.one_then_zeros(0, 1),
+            (_, Some(zeros)) => return self.one_then_zeros(0, zeros),
+            _ => require(bound != Bound::Exact, &format!("{item} is not automatic in {}", self.digits))?,
+        }
+        let member = |x: u64| contains(item, &x.into(), &|_: &Expr| None) == Ok(true);
+        let beyond = |x: u64| x >= LISTED && bound == Bound::Upper;
+        let mut set =
+            self.periodic(0, Cycle { period: 1, preperiod: LISTED }, |x| beyond(x) || (x < LISTED && member(x)))?;
+        let moduli: &[u64] = if self.digits == Digits::Zeckendorf { &[2, 3] } else { &[8, 3, 5] };
+        for &period in moduli.iter().filter(|_| bound == Bound::Upper) {
+            let possible = |x: u64| match item {
+                Item::Primes => member(x) || crate::int::gcd(&x.into(), &period.into()).is_one(),
+                Item::Squares => (0..period).any(|root| root * root % period == x % period),
+                Item::Powers(_) => (0..=period as usize).any(|exponent| {
+                    (base % Int::from(period)).pow(exponent) % Int::from(period) == Int::from(x % period)
+                }),
+                _ => true,
+            };
+            set =
+                self.and(&set, &self.periodic(0, Cycle { period, preperiod: LISTED }, |x| x < LISTED || possible(x))?)?;
+        }
+        Ok(set)
+    }
+
+    /// Bounds on "track 0 divides track 1, and both are positive".
+    pub(super) fn divides(&self, bound: Bound) -> Result<Dfa> {
+        let (part, whole, one) = (Space::form(0), Space::form(1), Linear::number(1));
+        let multiple = |track, period| self.periodic(track, Cycle { period, preperiod: 0 }, |x| x == 0);
+        // In base 2, tracks 2 and 3 are the largest powers of two that divide them.
+        let by_twos = |relation: Dfa| {
+            let relation = self.join(2, &relation, &self.function(Function::LowestPlace, &[0], 2)?)?;
+            self.join(3, &relation, &self.function(Function::LowestPlace, &[1], 3)?)
+        };
+        let binary = self.digits == Digits::Base(2);
+        let set = match bound {
+            Bound::Exact => return Err(unproved("divisibility is not automatic")),
+            Bound::Lower => {
+                let small = (1..=3).map(|c| self.and(&self.compare(&part, Eq, &Linear::number(c))?, &multiple(1, c)?));
+                let large = (1..=3).map(|c| self.compare(&part.times(c), Eq, &whole));
+                self.any(
+                    small
+                        .chain(large)
+                        .chain(binary.then(|| by_twos(self.and(&self.order(0, Eq, 2)?, &self.order(2, Le, 3)?)?))),
+                )?
+            }
+            Bound::Upper => {
+                let size = self.or(&self.order(0, Eq, 1)?, &self.compare(&part.times(2), Le, &whole)?);
+                let factors = [2, 3].map(|prime| self.not(&self.without(&multiple(0, prime)?, &multiple(1, prime)?)?));
+                let twos = binary.then(|| {
+                    by_twos(
+                        self.and(&self.order(2, Le, 3)?, &self.or(&self.order(1, Ne, 3)?, &self.order(0, Eq, 2)?)?)?,
+                    )
+                });
+                self.every([size].into_iter().chain(factors).chain(twos))?
+            }
+        };
+        self.every([Ok(set), self.compare(&part, Ge, &one), self.compare(&whole, Ge, &one)])
+    }
+}

@@ -1,0 +1,143 @@
+//! Patterns that hold throughout a table and that nothing here can prove.
+
+use super::sample::{Progression, Sample};
+use lastmove_check::certificate::Quantity;
+use lastmove_check::game::tree::Side;
+use lastmove_check::int::Int;
+use lastmove_check::statement;
+use num_prime::nt_funcs::factorize64;
+
+/// A shorter table suggests too much.
+const LEAST_HEAPS: usize = 512;
+
+#[derive(Clone, Debug)]
+pub struct Conjecture {
+    pub of: Quantity,
+    pub law: Law,
+    pub held_below: usize,
+}
+
+#[derive(Clone, Debug)]
+pub enum Law {
+    Progression(Progression),
+    /// One case for each remainder r of the heap n = m·k + r, from k = 1 on; and the values below m.
+    Recurrence(Vec<Case>, Vec<u32>),
+    /// The number of prime factors, with their repeats or without, plus a constant.
+    PrimeFactors {
+        repeats: bool,
+        plus: u32,
+    },
+}
+
+/// G(m·k + r) = times·G(k) + slope·k + plus.
+#[derive(Clone, Copy, Debug)]
+pub struct Case {
+    times: i64,
+    slope: i64,
+    plus: i64,
+}
+
+impl Conjecture {
+    pub fn of(sample: &Sample) -> Option<Conjecture> {
+        let table = &sample.entries[..];
+        let laws = || recurrence(table).or_else(|| prime_factors(table)).filter(|_| sample.of == Quantity::Values);
+        let law = (sample.width == 1 && table.len() >= LEAST_HEAPS)
+            .then(|| sample.progression().map(Law::Progression).or_else(laws))??;
+        Some(Conjecture { of: sample.of, law, held_below: table.len() })
+    }
+
+    /// The table's entry for any heap, as far as the law says.
+    pub fn entry(&self, heap: &Int) -> Option<Int> {
+        match &self.law {
+            Law::Progression(Progression { cycle, saltus, start }) => {
+                let reduced = cycle.reduce(heap);
+                Some((heap - reduced) / cycle.period * *saltus + start[reduced as usize])
+            }
+            Law::Recurrence(cases, start) => {
+                let (mut heap, mut total, mut weight) = (heap.clone(), Int::ZERO, Int::ONE);
+                while heap >= cases.len().into() {
+                    let Case { times, slope, plus } = cases[&heap % cases.len()];
+                    heap /= cases.len();
+                    total += &weight * (&heap * slope + plus);
+                    weight *= times;
+                }
+                Some(total + weight * start[usize::try_from(heap).ok()?])
+            }
+            &Law::PrimeFactors { repeats, plus } => Some(count_factors(heap.try_into().ok()?, repeats, plus).into()),
+        }
+    }
+
+    pub fn statement(&self, heap: &str, sides: &[Side]) -> String {
+        match &self.law {
+            Law::Progression(Progression { cycle, saltus, .. }) if self.of == Quantity::Values => {
+                statement::values(&|n| self.entry(&n.into()), *cycle, &(*saltus).into(), heap)
+            }
+            Law::Progression(Progression { cycle, .. }) => {
+                let losses = statement::losses(&|n| Some(self.entry(&n.into())?.is_zero()), *cycle, heap)
+                    .filter(|_| sides.len() == 1);
+                losses.map_or(
+                    format!("The outcomes repeat with period {} from heap {} on.", cycle.period, cycle.preperiod),
+                    |losses| format!("The player to move {losses}."),
+                )
+            }
+            Law::Recurrence(cases, _) => {
+                let case = |(rest, Case { times, slope, plus }): (usize, &Case)| {
+                    let terms =
+                        [(times, "G(k)"), (slope, "k"), (plus, "")].into_iter().filter(|(factor, _)| **factor != 0);
+                    let terms: Vec<String> = terms
+                        .map(
+                            |(factor, term)| {
+                                if *factor == 1 && !term.is_empty() { term.into() } else { format!("{factor}{term}") }
+                            },
+                        )
+                        .collect();
+                    let rest = if rest > 0 { format!("+{rest}") } else { String::new() };
+                    format!(
+                        "G({}k{rest}) = {}",
+                        cases.len(),
+                        if terms.is_empty() { "0".into() } else { terms.join("+").replace("+-", "-") }
+                    )
+                };
+                format!("For k from 1 up, {}.", lastmove_check::game::list(cases.iter().enumerate().map(case), "and"))
+            }
+            Law::PrimeFactors { repeats, plus } => {
+                let more = if *plus > 0 { format!("{plus} more than ") } else { String::new() };
+                format!(
+                    "From heap 1 on, the nim-value is {more}the number of prime factors of {heap}, counted {} repeats.",
+                    if *repeats { "with" } else { "without" }
+                )
+            }
+        }
+    }
+}
+
+fn recurrence(table: &[u32]) -> Option<Law> {
+    let case = |modulus: usize, rest: usize| {
+        let gap = |k: usize, times: i64, slope: i64| {
+            i64::from(table[modulus * k + rest]) - times * i64::from(table[k]) - slope * k as i64
+        };
+        let mut cases =
+            (0..=2).flat_map(|times| (0..=4).map(move |slope| Case { times, slope, plus: gap(1, times, slope) }));
+        cases.find(|case| (1..table.len() / modulus).all(|k| gap(k, case.times, case.slope) == case.plus))
+    };
+    (2..=6).find_map(|modulus| {
+        Some(Law::Recurrence(
+            (0..modulus).map(|rest| case(modulus, rest)).collect::<Option<_>>()?,
+            table[..modulus].to_vec(),
+        ))
+    })
+}
+
+fn count_factors(heap: u64, repeats: bool, plus: u32) -> u32 {
+    if heap == 0 {
+        0
+    } else {
+        plus + factorize64(heap).values().map(|&count| if repeats { count as u32 } else { 1 }).sum::<u32>()
+    }
+}
+
+fn prime_factors(table: &[u32]) -> Option<Law> {
+    let holds =
+        |&repeats: &bool| (1..table.len()).all(|heap| table[heap] == count_factors(heap as u64, repeats, table[1]));
+    [true, false].into_iter().find(holds).map(|repeats| Law::PrimeFactors { repeats, plus: table[1] })
+}

@@ -1,0 +1,105 @@
+//! Answers for `take a..b` from its formula, whatever the size of a and b.
+
+use super::oracle::{Census, Goal, Oracle, Receiver};
+use crate::budget::Pace;
+use crate::error::{Error, Result};
+use crate::rules::Game;
+use crate::syntax::position::{Group, Part, State};
+use lastmove_check::certificate::Quantity;
+use lastmove_check::game::tree::Side;
+use lastmove_check::int::{Int, modulo};
+
+const MAX_VALUES: u32 = 1 << 22;
+
+pub struct Formula<'g> {
+    pub game: &'g Game,
+    pub least: Int,
+    pub period: Int,
+}
+
+impl Formula<'_> {
+    /// The remainders that have this nim-value.
+    fn block(&self, value: &Int) -> std::ops::Range<Int> {
+        (value * &self.least).min(self.period.clone())..((value + Int::ONE) * &self.least).min(self.period.clone())
+    }
+
+    fn lost_value(&self) -> Int {
+        self.game.normal.misere.into()
+    }
+
+    /// The heaps from `low` to `high` whose remainders lie in the block.
+    fn heaps(&self, block: std::ops::Range<Int>, low: &Int, high: Int) -> impl Iterator<Item = Int> + use<> {
+        let period = self.period.clone();
+        let from = move |heap: Int| {
+            if block.contains(&(&heap % &period)) {
+                Some(heap)
+            } else {
+                (!block.is_empty()).then(|| modulo(&(&block.start - &heap), &period) + heap)
+            }
+        };
+        std::iter::successors(from(low.clone()), move |heap| from(heap + 1)).take_while(move |heap| *heap <= high)
+    }
+
+    fn xor_below(&self, end: &Int) -> Int {
+        let within_period = |end: &Int| {
+            let (blocks, rest) = (end / &self.least, end % &self.least);
+            let below: Int = [Int::ZERO, &blocks - 1, Int::ONE, blocks.clone()][&blocks % 4usize].clone();
+            (below * (&self.least % 2u8)) ^ (blocks * (rest % 2u8))
+        };
+        within_period(&(end % &self.period)) ^ (within_period(&self.period) * (end / &self.period % 2u8))
+    }
+}
+
+impl Oracle for Formula<'_> {
+    fn game(&self) -> &Game {
+        self.game
+    }
+
+    fn value(&mut self, state: &[Int], _: &Pace) -> Result<Int> {
+        Ok(&state[0] % &self.period / &self.least)
+    }
+
+    fn loses(&mut self, state: &[Int], _: Side, pace: &Pace) -> Result<bool> {
+        Ok(self.value(state, pace)? == self.lost_value())
+    }
+
+    fn telling_heaps(&self, group: &Group) -> Box<dyn Iterator<Item = State>> {
+        let Group::Run(low, high) = group else { return Box::new(group.states()) };
+        Box::new(
+            self.heaps(self.block(&2.into()).start..self.period.clone(), low, high.clone()).map(|heap| [heap].into()),
+        )
+    }
+
+    fn xor_of_run(&mut self, low: &Int, high: &Int, _: &Pace) -> Result<Int> {
+        Ok(self.xor_below(low) ^ self.xor_below(&(high + 1)))
+    }
+
+    fn census(&mut self, of: Quantity, first: &Int, last: &Int, _: &Pace) -> Result<Census> {
+        let count = |value: &Int| {
+            let block = self.block(value);
+            let below = |end: &Int| {
+                end / &self.period * (&block.end - &block.start)
+                    + (end % &self.period).clamp(block.start.clone(), block.end.clone())
+            };
+            below(&(last + 1)) - below(first)
+        };
+        if of == Quantity::Outcomes {
+            return Ok([
+                (Int::ZERO, count(&self.lost_value())),
+                (Int::ONE, last + 1 - first - count(&self.lost_value())),
+            ]
+            .into());
+        }
+        let largest = u32::try_from(last.min(&self.period) / &self.least).ok().filter(|&largest| largest < MAX_VALUES);
+        Ok((0..=largest.ok_or_else(|| Error::undecided("the nim-values are too many to count by"))?)
+            .map(|value| (value.into(), count(&value.into())))
+            .collect())
+    }
+
+    fn options(&mut self, state: &[Int], _: Side, goal: &Goal, _: &Pace, receive: Receiver) -> Result<()> {
+        let block = self.block(&if let Goal::Value(value) = goal { value.clone() } else { self.lost_value() });
+        let lowest = (&state[0] + &self.least - &self.period).max(Int::ZERO);
+        self.heaps(block, &lowest, &state[0] - &self.least).all(|heap| receive(vec![Part::one([heap].into())]));
+        Ok(())
+    }
+}
