@@ -55,7 +55,7 @@ impl Model {
 /// A certificate that was accepted. Only the checker can make one.
 #[derive(Clone, Debug)]
 pub struct Verified {
-    certificate: Certificate,
+    certificate: Box<Certificate>,
     game: Arc<Normal>,
     model: Arc<Model>,
 }
@@ -80,7 +80,7 @@ pub fn check(certificate: Certificate, limits: Limits) -> Result<Verified, Rejec
         }
         _ => return Err(meter.spend(1 << 18).err().unwrap_or(unproved("its theorem does not cover this game"))),
     };
-    Verified { certificate, game: Arc::new(game), model: Arc::new(model) }.compare(&meter)
+    Verified { certificate: Box::new(certificate), game: Arc::new(game), model: Arc::new(model) }.compare(&meter)
 }
 
 impl Verified {

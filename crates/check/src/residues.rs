@@ -13,6 +13,7 @@ use dashu_int::ops::ExtendedGcd;
 use std::collections::{BTreeMap, BTreeSet};
 
 const SHORT: u32 = 1 << 10;
+const MAX_MODULI: usize = 32;
 const NARROW: u32 = 8;
 
 /// Whether this module can decide the claim, which is in normal form.
@@ -42,7 +43,16 @@ pub fn least_counter_example(
     }
     large.reverse();
     let whole = large.iter().fold(walked.clone(), |whole, (modulus, _)| lcm(&whole, modulus));
-    let search = Search { model, cycle, mover, claim, cost: 50 * claim.exprs().len() as u64, walked, large, meter };
+    let search = Search {
+        model,
+        cycle,
+        mover,
+        claim,
+        cost: 50 * claim.exprs().into_iter().map(Expr::cost).sum::<u64>(),
+        walked,
+        large,
+        meter,
+    };
     if let Some(heap) = search.walk(&Int::ZERO, &Int::ONE, &cycle.preperiod.into(), &[])? {
         return Ok(Some(heap));
     }
@@ -80,7 +90,8 @@ fn plain_modulus(expr: &Expr) -> Option<&Int> {
 impl Survey {
     fn of(claim: &Cond) -> Option<Survey> {
         let mut survey = Survey { walked: Int::ONE, ..Survey::default() };
-        survey.cond(claim).map(|()| survey)
+        survey.cond(claim)?;
+        (survey.moduli.len() <= MAX_MODULI).then_some(survey)
     }
 
     fn cond(&mut self, cond: &Cond) -> Option<()> {

@@ -73,15 +73,14 @@ impl Verified {
     fn range_statement(&self, range: &Range, of: Quantity) -> String {
         let (heap, Range { least, most }) = (Expr::name(&self.game().coordinates[0].name), range);
         let remainder = heap.op(Op::Mod, range.period());
-        let block =
-            if *least == Expr::int(1) { remainder.clone() } else { remainder.clone().op(Op::Div, least.clone()) };
+        let (remainder, single) = (spoken(&remainder), *least == Expr::int(1));
+        let block = if single { remainder.clone() } else { format!("({remainder})/{}, rounded down,", operand(least)) };
         let fact = match (of, self.game().misere) {
-            (Quantity::Values, _) => format!("he nim-value is {block}"),
-            (_, false) if block == remainder => format!("he player to move loses exactly when {remainder} is 0"),
-            (_, false) => format!("he player to move loses exactly when {remainder} < {least}"),
-            (_, true) => format!("he player to move loses exactly when {block} is 1"),
+            (Quantity::Values, _) => format!("he nim-value is {}.", block.trim_end_matches(',')),
+            (_, false) if single => format!("he player to move loses exactly when {remainder} is 0."),
+            (_, false) => format!("he player to move loses exactly when {remainder} < {least}."),
+            (_, true) => format!("he player to move loses exactly when {block} is 1."),
         };
-        let fact = fact.replace(" % ", " mod ") + if fact.contains('/') { ", where / rounds down." } else { "." };
         let middle = if least == most || *least == Expr::int(1) { String::new() } else { format!("{least} <= ") };
         if range.constants().is_some() {
             format!("T{fact}")
@@ -123,7 +122,7 @@ fn table(set: &Dfa) -> String {
         format!("\ns{state}{}: {}", if set.accepts_in(state) { " (accepts)" } else { "" }, moves.join(", "))
     };
     if set.states() * set.letters() > 2 * LISTED {
-        return format!(" It has {} states, and stands in the certificate.", set.states());
+        return format!(" It has {} states, and follows from the certificate.", set.states());
     }
     (0..set.states() as u32)
         .filter(live)
@@ -143,11 +142,23 @@ fn words(cond: &Cond) -> String {
         other => format!("in {other}"),
     };
     match cond {
-        Cond::In(expr, set) => format!("{expr} is {}", list(set.iter().map(member), "or")).replace(" % ", " mod "),
-        Cond::And(parts) => parts.iter().map(part).collect::<Vec<_>>().join(" and "),
+        Cond::In(expr, set) => format!("{} is {}", spoken(expr), list(set.iter().map(member), "or")),
+        Cond::And(parts) => parts.iter().map(part).collect::<Vec<_>>().join(", and "),
         Cond::Or(parts) => parts.iter().map(part).collect::<Vec<_>>().join(", or "),
-        _ => cond.to_string().replace(" % ", " mod ").replace("==", "="),
+        Cond::Compare(first, rest) => rest.iter().fold(spoken(first), |text, (relation, expr)| {
+            format!("{text} {} {}", relation.to_string().replace("==", "="), spoken(expr))
+        }),
+        Cond::Not(_) => cond.to_string(),
     }
+}
+
+/// Readers disagree on how tightly "mod" binds, so it is used only where it is the last operation.
+fn spoken(expr: &Expr) -> String {
+    if let Expr::Binary(Op::Mod, a, b) = expr { format!("{} mod {}", operand(a), operand(b)) } else { expr.to_string() }
+}
+
+fn operand(expr: &Expr) -> String {
+    if matches!(expr, Expr::Int(_) | Expr::Name(_)) { expr.to_string() } else { format!("({expr})") }
 }
 
 fn defined(with: &[Definition]) -> String {
@@ -215,7 +226,7 @@ pub fn values(
         let first = listed(0, preperiod + period).map_or(String::new(), |first| format!(" The values start {first}."));
         let from = if preperiod > 0 { format!(" from heap {preperiod} on") } else { String::new() };
         return match (period, preperiod, saltus.is_one()) {
-            (1, 0, true) => format!("The nim-value is G({heap}) = {heap}."),
+            (1, 0, true) if value(0) == Some(Int::ZERO) => format!("The nim-value is G({heap}) = {heap}."),
             _ => format!("The nim-values have G({heap}+{period}) = G({heap})+{saltus}{from}.{first}"),
         };
     }

@@ -76,7 +76,8 @@ impl Digits {
 
     /// How many zeros follow the 1, if this is a power of the base other than 1.
     pub fn zeros_in(self, number: &Int) -> Option<usize> {
-        let digits = (self != Digits::Zeckendorf && *number > Int::ONE).then(|| self.write(number))?;
+        let digits = (self != Digits::Zeckendorf && *number > Int::ONE && crate::int::bits(number) < 64)
+            .then(|| self.write(number))?;
         (digits.iter().map(|&digit| usize::from(digit)).sum::<usize>() == 1).then_some(digits.len() - 1)
     }
 }

@@ -281,6 +281,14 @@ impl<'a> Scope<'a> {
             }
             Rule::Take { side, set, clauses } => {
                 let mut clauses = self.clauses(clauses)?;
+                for item in set {
+                    if let Item::Value(least) | Item::Range(least, _) = item
+                        && !least.has_name(&|_| true)
+                        && self.expr(least)?.constant().is_some_and(|least| *least <= Int::ZERO)
+                    {
+                        return Err(malformed("a written amount is at least 1"));
+                    }
+                }
                 match &self.set(set)?[..] {
                     [Item::Value(amount)] => take(side, amount.clone(), clauses),
                     set => {

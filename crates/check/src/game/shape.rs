@@ -60,7 +60,8 @@ impl Shape {
                 }
             }
             let takes = merged(found.ranges);
-            let covered = |t: &Int| takes.iter().any(|(low, high)| low <= t && t <= high);
+            let covered =
+                |t: &Int| takes.get(takes.partition_point(|(_, high)| high < t)).is_some_and(|(low, _)| low <= t);
             digits.retain(|taken, (digit, _)| *digit > 3 || !covered(taken));
             if !digits.is_empty() {
                 return if game.partizan { None } else { code(&takes, &digits) };
@@ -181,12 +182,17 @@ impl<'a> Finder<'a> {
         free: &mut Vec<&'a str>,
         constraints: &[Constraint],
     ) -> Option<()> {
-        self.spend(1 + constraints.len() as u64)?;
+        let numbers = known.iter().map(|(_, value)| value).chain(constraints.iter().map(|(form, _)| &form.constant));
+        let size = 1 + numbers.map(|number| int::bits(number) as u64 / 64).sum::<u64>();
+        let exprs = clauses.first().map_or_else(
+            || Some(rule.target.plain_states()?.into_iter().flatten().collect()),
+            |clause| Some(clause.exprs()),
+        )?;
+        self.spend(size * (constraints.len() as u64 + exprs.into_iter().map(Expr::cost).sum::<u64>() + 1))?;
         let Some((clause, rest)) = clauses.split_first() else { return self.finish(rule, known, free, constraints) };
         let (name, set) = match clause {
             Clause::For(name, set) => (name.as_str(), set),
             Clause::If(cond) => {
-                self.spend(cond.exprs().len() as u64)?;
                 let mut constraints = constraints.to_vec();
                 let possible = constrain(cond, known, &mut constraints)?;
                 return if possible { self.unroll(rule, rest, known, free, &constraints) } else { Some(()) };

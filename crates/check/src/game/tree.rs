@@ -195,6 +195,21 @@ impl Expr {
         }
     }
 
+    /// About how many steps it takes to work out, if its names are small.
+    pub fn cost(&self) -> u64 {
+        match self {
+            Expr::Int(value) => 1 + crate::int::bits(value) as u64 / 16,
+            Expr::Name(_) => 1,
+            Expr::Neg(a) => 1 + a.cost(),
+            Expr::Binary(Op::Pow, a, b)
+                if matches!(**a, Expr::Name(_)) && b.constant().is_some_and(|b| *b < 64.into()) =>
+            {
+                64
+            }
+            Expr::Binary(op, a, b) => a.cost() + b.cost() + if *op == Op::Pow { 50_000 } else { 1 },
+        }
+    }
+
     pub fn mentions(&self, name: &str) -> bool {
         self.has_name(&|found| found == name)
     }

@@ -58,31 +58,21 @@ fn window<T: Entry>(
     Ok((cycle, table))
 }
 
-const TOO_LARGE: &str = "a value is larger than it says";
-
-/// The least value that is not marked.
-pub fn mex<T: Entry>(seen: &[u8]) -> Result<T, Rejection> {
-    let full = seen.as_chunks::<16>().0.iter().take_while(|&&chunk| chunk == [1; 16]).count();
-    let least = (16 * full..seen.len()).find(|&value| seen[value] == 0);
-    least.and_then(|value| T::try_from(value).ok()).ok_or_else(|| Rejection::Unproved(TOO_LARGE.into()))
-}
+pub const TOO_LARGE: &str = "a value is larger than it says";
 
 impl Amounts {
-    /// Marks the values of the options that leave no heap or one. `table` holds the heaps below the one played.
-    pub fn mark_unsplit<T: Entry>(&self, table: &[T], seen: &mut [u8]) {
+    /// The value of heap `table.len()`, by the definition. `seen` marks its options of three heaps.
+    pub fn mex<T: Entry>(&self, table: &[T], mut seen: Vec<u8>) -> Result<T, Rejection> {
         let n = table.len();
-        if self.0[0].last().is_some_and(|&most| n <= most) && self.0[0].contains(&n) {
-            seen[0] = 1;
-        }
-        for &t in self.0[1].iter().take_while(|&&t| t < n) {
+        seen[0] |= u8::from(self.0[0].contains(&n));
+        for &t in self.0[1].iter().filter(|&&t| t < n) {
             seen[table[n - t].index()] = 1;
         }
-    }
-
-    pub fn mark_two_parts<T: Entry>(&self, table: &[T], seen: &mut [u8]) {
-        for &t in self.0[2].iter().take_while(|&&t| t < table.len()) {
-            mark_pairs(&table[..table.len() - t], seen);
+        for &t in self.0[2].iter().filter(|&&t| t < n) {
+            mark_pairs(&table[..n - t], &mut seen);
         }
+        let least = seen.iter().position(|&mark| mark == 0);
+        least.and_then(|value| T::try_from(value).ok()).ok_or_else(|| Rejection::Unproved(TOO_LARGE.into()))
     }
 
     pub fn count(&self) -> u64 {
@@ -113,8 +103,6 @@ fn by_definition<T: Entry>(amounts: &Amounts, heaps: usize, span: usize, meter: 
             pairs.push(seen.clone());
             mark_pairs(&table, &mut pairs[n]);
         }
-        amounts.mark_unsplit(&table, &mut seen);
-        amounts.mark_two_parts(&table, &mut seen);
         for rest in three.iter().filter_map(|&t| n.checked_sub(t)) {
             for smallest in 1..=rest / 3 {
                 for (value, mark) in pairs[rest - smallest].iter().enumerate() {
@@ -122,7 +110,7 @@ fn by_definition<T: Entry>(amounts: &Amounts, heaps: usize, span: usize, meter: 
                 }
             }
         }
-        table.push(mex(&seen)?);
+        table.push(amounts.mex(&table, seen)?);
     }
     Ok(table)
 }

@@ -39,6 +39,13 @@ impl Range {
             _ => return None,
         };
         let fixed = |end: &Expr| !end.mentions(&heap.name) && Linear::of(end).is_some();
+        let below = |form: Option<Linear>, limit: i8| {
+            form.is_some_and(|form| form.terms.is_empty() && form.constant < limit.into())
+        };
+        let gap = Linear::of(&most.clone().op(Op::Sub, least.clone()));
+        if below(Linear::of(least), 1) || below(Linear::of(most), 1) || below(gap, 0) {
+            return None;
+        }
         let open = [least, most].iter().any(|end| end.constant().is_none());
         (**from == Expr::name(&heap.name) && fixed(least) && fixed(most) && open)
             .then(|| Range { least: least.clone(), most: most.clone() })

@@ -6,7 +6,7 @@
 //! rare value is an option too, and a second pass finds a move to each. By induction the whole table is then right.
 //! If all splits take amounts of one parity, (heap + that parity) may count as one more bit.
 
-use super::octal::{Amounts, Entry, mex};
+use super::octal::{Amounts, Entry, TOO_LARGE};
 use crate::certificate::SparseSpace;
 use crate::limits::{Meter, Rejection, require, unproved};
 
@@ -32,38 +32,18 @@ pub fn table<T: Entry>(
     // `rare[n % 2][v]` is 1 if the value v is rare for heap n.
     let rare = [0, 1].map(|n| -> Vec<u8> {
         let extra = u32::from(space.parity && (n + splits[0]) % 2 == 1);
-        (0..span as u32).map(|value| u8::from(((value & space.mask).count_ones() + extra) % 2 == 0)).collect()
+        (0..span as u32).map(|value| u8::from(((value & space.mask).count_ones() + extra).is_multiple_of(2))).collect()
     });
 
     let each = amounts.count() + span as u64 / 16;
     let later: u64 = listed.iter().map(|&n| heaps as u64 - n).fold(0, u64::saturating_add);
     meter.afford(later.saturating_mul(splits.len() as u64).saturating_add(each.saturating_mul(heaps as u64)))?;
     meter.room(listed.len() as u64 * splits.len() as u64, 16)?;
-    let mut table: Vec<T> = Vec::with_capacity(heaps);
-    // For each split with a listed part: how much smaller the other part is than the heap, and the listed value.
-    let mut known: Vec<(usize, usize)> = Vec::new();
-    let (mut seen, mut listed, mut usable) = (vec![0; span], listed.iter().peekable(), 0);
-    for n in 0..heaps {
-        if n % 256 == 0 {
-            meter.spend(256 * (each + known.len() as u64))?;
-        }
-        let is_listed = listed.next_if(|&&heap| heap == n as u64).is_some();
-        if is_listed || n == 0 {
-            meter.spend((n * splits.len() + known.len()) as u64)?;
-            seen.fill(0);
-            amounts.mark_two_parts(&table, &mut seen);
-        } else {
-            seen.copy_from_slice(&rare[n % 2]);
-            usable += known[usable..].iter().take_while(|(less, _)| *less < n).count();
-            mark_known(&table, &known[..usable], &mut seen);
-        }
-        amounts.mark_unsplit(&table, &mut seen);
-        table.push(mex(&seen)?);
-        if is_listed {
-            known.extend(splits.iter().map(|t| (n + t, table[n].index())));
-            known[usable..].sort_unstable();
-        }
-    }
+    let table = match span {
+        ..=128 => least_common::<T, 2>(amounts, heaps, listed, &rare, meter)?,
+        129..=512 => least_common::<T, 8>(amounts, heaps, listed, &rare, meter)?,
+        _ => return Err(unproved("a mask serves values below 512")),
+    };
 
     let share = heaps.div_ceil(meter.limits.threads.max(1)).next_multiple_of(CHUNK);
     std::thread::scope(|scope| {
@@ -75,11 +55,49 @@ pub fn table<T: Entry>(
     Ok(table)
 }
 
-#[inline(never)]
-fn mark_known<T: Entry>(table: &[T], known: &[(usize, usize)], seen: &mut [u8]) {
-    for &(less, value) in known {
-        seen[table[table.len() - less].index() ^ value] = 1;
+/// The first pass. A set of values is `N` words, one bit a value.
+fn least_common<T: Entry, const N: usize>(
+    amounts: &Amounts,
+    heaps: usize,
+    listed: &[u64],
+    rare: &[Vec<u8>; 2],
+    meter: &Meter,
+) -> Result<Vec<T>, Rejection> {
+    let (span, splits) = (rare[0].len(), &amounts.0[2]);
+    let set = |has: &dyn Fn(usize) -> bool| -> [u64; N] {
+        std::array::from_fn(|word| (0..64).map(|bit| u64::from(has(64 * word + bit)) << bit).sum())
+    };
+    let single: Vec<[u64; N]> = (0..64 * N).map(|value| set(&|other| other == value)).collect();
+    let rare = rare.each_ref().map(|rare| set(&|value| rare.get(value) == Some(&1)));
+    let mut table: Vec<T> = Vec::with_capacity(heaps);
+    // For each move to one heap, and each split with a listed part: how much smaller the heap that is left is, and
+    // the value of the listed part.
+    let mut known: Vec<(usize, usize)> = amounts.0[1].iter().map(|&t| (t, 0)).collect();
+    let (mut listed, mut usable) = (listed.iter().peekable(), 0);
+    for n in 0..heaps {
+        if n % 256 == 0 {
+            meter.spend(256 * (N + known.len()) as u64)?;
+        }
+        if listed.next_if(|&&heap| heap == n as u64).is_some() || n == 0 {
+            meter.spend((n * splits.len() + known.len()) as u64)?;
+            table.push(amounts.mex(&table, vec![0; span])?);
+            known.extend(splits.iter().filter(|_| n > 0).map(|t| (n + t, table[n].index())));
+            known[usable..].sort_unstable();
+            continue;
+        }
+        usable += known[usable..].iter().take_while(|(less, _)| *less < n).count();
+        let mut seen = rare[n % 2];
+        seen[0] |= u64::from(amounts.0[0].binary_search(&n).is_ok());
+        for &(less, value) in known[..usable].iter().rev() {
+            let option = &single[..64 * N][(table[n - less].index() ^ value) % (64 * N)];
+            seen = std::array::from_fn(|word| seen[word] | option[word]);
+        }
+        let least = seen
+            .iter()
+            .rfold(0, |above, &word| if word == u64::MAX { 64 + above } else { word.trailing_ones() as usize });
+        table.push(T::try_from(least).ok().filter(|_| least < span).ok_or_else(|| unproved(TOO_LARGE))?);
     }
+    Ok(table)
 }
 
 /// A kind of move: from any heap n for which heap `n - less` has `value`, it reaches the value that is wanted.

@@ -333,8 +333,8 @@ impl Generator {
         for (index, far) in far.iter_mut().enumerate().take(self.planes.div_ceil(8)) {
             *far = words::<V, 8>(&options[8 * index..], from);
         }
-        for lane in 0..V::BYTES {
-            let (at, mut all) = (self.at + lane, [far[0][lane], far[1][lane], far[2][lane], far[3][lane], 0]);
+        for (lane, &lowest) in far[0][..V::BYTES].iter().enumerate() {
+            let (at, mut all) = (self.at + lane, [lowest, far[1][lane], far[2][lane], far[3][lane], 0]);
             for &(less, short) in &self.near {
                 let other = self.short[at - less];
                 all[if other == NONE { 4 } else { usize::from((other ^ short) / 64) }] |= 1 << ((other ^ short) % 64);
