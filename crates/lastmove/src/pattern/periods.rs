@@ -75,10 +75,12 @@ impl<'g> CodeSearch<'g> {
         let Cycle { period, preperiod } = octal::cycle(&self.table, self.digits).filter(|_| !self.unequal)?;
         let start = preperiod.max(1);
         let heaps = 2 * (start + period) + self.digits.len() as u64 - 1;
-        let sparse = (heaps > 1000).then(|| self.table.best_space()).flatten().map(|space| SparseSpace {
-            mask: space.mask,
-            parity: space.parity.is_some(),
-            rare: space.rare.iter().map(|&(heap, _)| heap as u64).filter(|&heap| heap < heaps).collect(),
+        let sparse = (heaps > 1000 && self.table.max() < 512).then(|| self.table.best_space()).flatten().map(|space| {
+            SparseSpace {
+                mask: space.mask,
+                parity: space.parity.is_some(),
+                rare: space.rare.iter().map(|&(heap, _)| heap as u64).filter(|&heap| heap < heaps).collect(),
+            }
         });
         let sparse = sparse.filter(|space| space.rare.len() <= MAX_RARE.min(heaps as usize / 10));
         Some((Least { period, preperiod }, OctalProof { period, start, largest: self.table.max(), sparse }))

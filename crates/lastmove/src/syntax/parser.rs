@@ -173,7 +173,8 @@ impl<'a> Parser<'a> {
     }
 
     pub fn unknown_name(&self, word: &str) -> Error {
-        let names = self.names.iter().map(|(name, _)| name.as_str());
+        let names: std::collections::BTreeSet<&str> = self.names.iter().map(|(name, _)| name.as_str()).collect();
+        let names = names.iter().copied();
         let mend = match nearest(word, names.clone().chain(KEYWORDS.iter().copied())) {
             _ if self.names.is_empty() => "only numbers can stand here".into(),
             Some(meant) => format!("did you mean `{meant}`?"),

@@ -1,0 +1,182 @@
+#!/usr/bin/env python3
+"""Times lastmove's release build beside its peers, and confirms that both got the same result.
+
+Needs g++ and GNU time. It builds ogsolve 0.0.7 from crates.io, for the native CPU, under target/bench.
+"""
+
+import argparse
+import json
+import os
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import geometric_mean
+
+ROOT = Path(__file__).resolve().parent.parent
+WORK = ROOT / "target" / "bench"
+LASTMOVE = ROOT / "target" / "release" / "lastmove"
+
+Command = Sequence[str | int | Path]
+
+# Each game, its last heap, and ogsolve's best method for it.
+SPARSE = [
+    ("0.16", 510_000, "rc"),
+    ("0.56", 654_000, "rc"),
+    ("0.376", 500_000, "rcs"),
+    ("0.354", 20_130_000, "rc"),
+    ("0.6", 1_000_000, "rc"),
+    ("0.161", 3_000_000, "rc"),
+    ("0.104", 20_000_000, "rc2"),
+    ("0.106", 20_000_000, "rc2"),
+    ("0.014", 500_000, "rcs"),
+]
+DENSE = [("0.007", 200_000, "rcs"), ("0.04", 200_000, "rcs")]
+
+
+@dataclass
+class Run:
+    seconds: float
+    output: str
+
+
+def run_once(command: Command, stdin: Path) -> Run:
+    with stdin.open() as source, tempfile.TemporaryFile("w+") as sink:
+        start = time.perf_counter()
+        subprocess.run([str(word) for word in command], stdin=source, stdout=sink, check=True)
+        seconds = time.perf_counter() - start
+        sink.seek(0)
+        return Run(seconds, sink.read())
+
+
+def run(*command: str | int | Path, stdin: Path = Path(os.devnull)) -> Run:
+    """The fastest of up to nine runs of the whole process, as many as start within three seconds."""
+    runs = [run_once(command, stdin)]
+    while len(runs) < 9 and sum(each.seconds for each in runs) < 3:
+        runs.append(run_once(command, stdin))
+    return min(runs, key=lambda each: each.seconds)
+
+
+def require(fact: bool, otherwise: str) -> None:
+    if not fact:
+        sys.exit(f"benchmark failed: {otherwise}")
+
+
+def peer(name: str) -> Path:
+    source = ROOT / "bench" / "peers" / f"{name}.cc"
+    subprocess.run(["g++", "-O3", "-march=native", "-std=c++17", source, "-o", WORK / name], check=True)
+    return WORK / name
+
+
+def compare(work: str, ours: Run, theirs: Run) -> float:
+    ratio = theirs.seconds / ours.seconds
+    print(f"| {work} | {ours.seconds:.4f} | {theirs.seconds:.4f} | {ratio:.2f} |", flush=True)
+    return ratio
+
+
+def alone(work: str, *arguments: str | int, shows: str = "") -> None:
+    """Work that has no peer. GNU time gives the peak memory; a child of this script would inherit the script's."""
+    ours = run("time", "--format=%M", f"--output={WORK / 'memory'}", LASTMOVE, *arguments)
+    require(shows in ours.output, f"{work}: the answer is not {shows}")
+    megabytes = int((WORK / "memory").read_text()) * 1024 / 1e6
+    print(f"| {work} | {ours.seconds:.4f} | | {megabytes:.0f} MB |", flush=True)
+
+
+def summary(rules: str, last: int, *more: str | int) -> Run:
+    return run(LASTMOVE, "table", rules, "--to", last, "--summary", *more)
+
+
+def compare_losing(work: str, ours: Run, theirs: Run) -> None:
+    require(json.loads(ours.output)["losing"] == theirs.output.strip(), f"{work}: the tables differ")
+    compare(work, ours, theirs)
+
+
+def subtraction() -> None:
+    plain, heaps = peer("subtraction"), 50_000_000
+    sets = [(2, 3, 5), (2, 16, 61, 75, 77), (16, 29, 47, 90, 101), (26, 104, 313, 417), (200, 347, 563, 811, 997)]
+    for of in ("outcomes", "values"):
+        for amounts in sets:
+            rules = "take " + ", ".join(map(str, amounts))
+            compare_losing(f"`{rules}`, {of}", summary(rules, heaps, "--of", of), run(plain, of, heaps, *amounts))
+    numbers = random.Random(1)
+    contest = WORK / "contest.txt"
+    with contest.open("w") as lines:
+        lines.write("1000000\n")
+        lines.writelines(f"{numbers.randrange(10**18)}\n" for _ in range(10**6))
+    ours, theirs = run(LASTMOVE, "judge", "take 2, 3, 5", stdin=contest), run(peer("stones"), stdin=contest)
+    require(ours.output == theirs.output, "judge: the answers differ")
+    compare("`judge`, 10^6 positions", ours, theirs)
+    alone('`solve "take 2, 3, 5" 10^100`', "solve", "take 2, 3, 5", "10^100")
+    alone('`solve "take 2, 16, 61, 75, 77"`', "solve", "take 2, 16, 61, 75, 77")
+
+
+def octal() -> None:
+    install = ["cargo", "install", "--quiet", "ogsolve", "--version", "0.0.7", "--root", str(WORK)]
+    subprocess.run(install, env={**os.environ, "RUSTFLAGS": "-C target-cpu=native"}, check=True)
+    checksum, ratios, single, peers = peer("checksum"), {}, {}, {}
+    for code, last, method in SPARSE + DENSE:
+        peers[code] = run(WORK / "bin" / "ogsolve", code, "-n", last, "-m", method)
+        single[code] = summary(code, last, "--threads", 1)
+        write = [str(LASTMOVE), "table", code, "--to", str(last), "--format", "bfile"]
+        with subprocess.Popen(write, stdout=subprocess.PIPE) as table:
+            ours = subprocess.check_output([checksum], stdin=table.stdout, text=True).strip()
+        require(re.findall(r"checksum: (\w+)", peers[code].output) == [ours], f"{code}: the tables differ")
+        ratios[code] = compare(f"{code} to {last:,}, one thread", single[code], peers[code])
+    print(f"| Sparse games, geometric mean | | | {geometric_mean(ratios[code] for code, _, _ in SPARSE):.2f} |")
+    for code, last in (("0.6", 1_000_000), ("0.007", 200_000)):
+        compare(f"{code}, two threads against our one", summary(code, last, "--threads", 2), single[code])
+    compare("`solve 0.354`, with the check", run(LASTMOVE, "solve", "0.354", "--time", 300), peers["0.354"])
+    alone("Grundy's game to 1,000,000, one thread", "table", "grundy", "--to", 1_000_000, "--summary", "--threads", 1)
+
+
+def records() -> None:
+    for code in ("0.376", "0.104", "0.054", "0.454"):
+        alone(f"`solve {code}`, with the check", "solve", code, "--time", 300)
+
+
+def language() -> None:
+    plain = peer("games")
+    squares = summary("take squares", 10**7, "--of", "losing")
+    compare_losing("`take squares`, losing heaps to 10^7", squares, run(plain, "squares", 10**7))
+    for name, rules, last in (
+        ("crosses", "move [max(0, i-3), max(0, n-i-2)] for i in 1..n", 20_000),
+        ("coprime", "take k for k in 1.. if gcd(k, n) == 1", 8_000),
+        ("wythoff", "wythoff", 700),
+        ("mark", "take 1; move n/2 if n > 0", 20_000_000),
+    ):
+        compare_losing(f"`{rules}`, nim-values to {last:,}", summary(rules, last), run(plain, name, last))
+    alone("`take squares`, losing heaps to 10^8", "table", "take squares", "--to", 10**8, "--summary", "--of", "losing")
+    alone("`take 1..n/2`, nim-values to 10^7", "table", "take 1..n/2", "--to", 10**7, "--summary")
+    euler = ["count", "take squares", "--from", "0", "--to", "100000", "--heaps", "3", "--sorted"]
+    alone("Project Euler 310", *euler, shows="2586528661783")
+
+
+def theorems() -> None:
+    for rules in ("nim", "wythoff", "fibonacci-nim", "lasker", "half"):
+        alone(f"`prove {rules}`", "prove", rules, shows="Invariant")
+
+
+GROUPS: dict[str, Callable[[], None]] = {
+    group.__name__: group for group in (subtraction, octal, records, language, theorems)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("groups", nargs="*", help=f"any of {', '.join(GROUPS)}; by default all")
+    chosen = parser.parse_args().groups or list(GROUPS)
+    require(set(chosen) <= set(GROUPS), f"the groups are {', '.join(GROUPS)}")
+    WORK.mkdir(parents=True, exist_ok=True)
+    subprocess.run(["cargo", "build", "--release", "--quiet", "--bin", "lastmove"], cwd=ROOT, check=True)
+    for name in chosen:
+        print(f"\n## {name}\n\n| Work | lastmove, s | Peer, s | Ratio, or peak memory |\n|---|---|---|---|")
+        GROUPS[name]()
+
+
+if __name__ == "__main__":
+    main()

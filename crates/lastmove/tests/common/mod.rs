@@ -1,0 +1,287 @@
+//! A naive interpreter of the syntax tree. It shares no game logic with the solver or the checker.
+
+#![allow(dead_code)]
+
+pub mod rules;
+
+use lastmove_check::game::tree::*;
+use proptest::test_runner::{Config, RngSeed};
+use std::collections::{BTreeSet, HashMap};
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, max_shrink_iters: 200, ..Config::default() }
+}
+
+pub type Heap = Vec<i128>;
+type Names = Vec<(String, i128)>;
+
+/// Endless sets are cut off here, which is beyond the heaps of the tests.
+const ENDLESS: i128 = 130;
+
+pub struct Naive {
+    pub game: Game,
+    values: HashMap<Heap, usize>,
+    losses: HashMap<(Vec<Heap>, Side), bool>,
+}
+
+fn gcd(a: i128, b: i128) -> i128 {
+    if b == 0 { a.abs() } else { gcd(b, a % b) }
+}
+
+pub fn number(expr: &Expr, names: &Names) -> i128 {
+    match expr {
+        Expr::Int(value) => value.try_into().unwrap(),
+        Expr::Name(name) => names.iter().find(|(known, _)| known == name).unwrap().1,
+        Expr::Neg(a) => -number(a, names),
+        Expr::Binary(op, a, b) => match (op, number(a, names), number(b, names)) {
+            (Op::Add, a, b) => a + b,
+            (Op::Sub, a, b) => a - b,
+            (Op::Mul, a, b) => a * b,
+            (Op::Div, a, b) => a.div_euclid(b),
+            (Op::Mod, a, b) => a.rem_euclid(b),
+            (Op::Pow, a, b) => a.checked_pow(b as u32).unwrap_or(i128::MAX / 1024),
+            (Op::Min, a, b) => a.min(b),
+            (Op::Max, a, b) => a.max(b),
+            (Op::Gcd, a, b) => gcd(a, b),
+            (Op::Xor, a, b) => a ^ b,
+        },
+    }
+}
+
+fn members(set: &[Item], names: &Names, limit: i128) -> Vec<i128> {
+    let such = |test: &dyn Fn(i128) -> bool| (1..=limit).filter(|&x| test(x)).collect();
+    let each = |item: &Item| -> Vec<i128> {
+        match item {
+            Item::Value(value) => vec![number(value, names)],
+            Item::Range(low, high) => {
+                (number(low, names)..=high.as_ref().map_or(limit, |high| number(high, names))).collect()
+            }
+            Item::Squares => such(&|x| x.isqrt().pow(2) == x),
+            Item::Primes => such(&|x| x > 1 && (2..x).all(|d| x % d != 0)),
+            Item::Fibonacci => {
+                such(&|x| std::iter::successors(Some((1, 2)), |&(a, b)| Some((b, a + b))).take(30).any(|(a, _)| a == x))
+            }
+            Item::Powers(base) => such(&|x| (0..12).any(|e| number(base, names).pow(e) == x)),
+            Item::Divisors(whole) => (1..=number(whole, names)).filter(|d| number(whole, names) % d == 0).collect(),
+        }
+    };
+    set.iter().flat_map(each).collect()
+}
+
+pub fn holds(cond: &Cond, names: &Names) -> bool {
+    match cond {
+        Cond::Compare(_, rest) => cond
+            .exprs()
+            .into_iter()
+            .zip(rest)
+            .all(|(a, (relation, b))| relation.holds(&number(a, names), &number(b, names))),
+        Cond::In(x, set) => members(set, names, number(x, names)).contains(&number(x, names)),
+        Cond::Not(inner) => !holds(inner, names),
+        Cond::And(parts) => parts.iter().all(|part| holds(part, names)),
+        Cond::Or(parts) => parts.iter().any(|part| holds(part, names)),
+    }
+}
+
+fn bindings(clauses: &[Clause], names: Names, limit: i128) -> Vec<Names> {
+    clauses.iter().fold(vec![names], |all, clause| match clause {
+        Clause::If(cond) => all.into_iter().filter(|names| holds(cond, names)).collect(),
+        Clause::For(name, set) => {
+            let with = |names: &Names| {
+                members(set, names, limit)
+                    .into_iter()
+                    .map(|x| [names.clone(), vec![(name.clone(), x)]].concat())
+                    .collect::<Vec<_>>()
+            };
+            all.iter().flat_map(with).collect()
+        }
+    })
+}
+
+fn orders(width: usize) -> Vec<Vec<usize>> {
+    let digits = |code: usize| (0..width).map(|place| code / width.pow(place as u32) % width).collect::<Vec<_>>();
+    (0..width.pow(width as u32))
+        .map(digits)
+        .filter(|order| order.iter().collect::<BTreeSet<_>>().len() == width)
+        .collect()
+}
+
+/// The ways to leave `stones` in `parts` heaps of at least `least`.
+fn splits(stones: i128, parts: i128, least: i128) -> Vec<Vec<Heap>> {
+    match parts {
+        0 => (stones == 0).then(Vec::new).into_iter().collect(),
+        1 => (stones >= least).then(|| vec![vec![stones]]).into_iter().collect(),
+        _ => (least..=stones)
+            .flat_map(|first| {
+                splits(stones - first, parts - 1, first).into_iter().map(move |rest| [vec![vec![first]], rest].concat())
+            })
+            .collect(),
+    }
+}
+
+impl Naive {
+    pub fn new(game: Game) -> Naive {
+        Naive { game, values: HashMap::new(), losses: HashMap::new() }
+    }
+
+    pub fn names(&self, heap: &[i128]) -> Names {
+        self.game.position.iter().map(|coordinate| coordinate.name.clone()).zip(heap.iter().copied()).collect()
+    }
+
+    pub fn is_position(&self, heap: &[i128]) -> bool {
+        heap.iter().all(|&x| x >= 0) && self.game.domain.iter().all(|cond| holds(cond, &self.names(heap)))
+    }
+
+    pub fn options(&self, heap: &[i128], mover: Side) -> Vec<Vec<Heap>> {
+        let limit = ENDLESS.min(3 * heap.iter().sum::<i128>() + 12).max(heap[0] + 2);
+        let mut options = Vec::new();
+        for order in if self.game.symmetric { orders(heap.len()) } else { vec![(0..heap.len()).collect()] } {
+            let seen: Heap = order.iter().map(|&place| heap[place]).collect();
+            let names = self.names(&seen);
+            let take = |amount: i128| (amount > 0).then(|| vec![[&[seen[0] - amount], &seen[1..]].concat()]);
+            for rule in &self.game.rules {
+                let (side, found): (_, Vec<Vec<Heap>>) = match rule {
+                    Rule::Take { side, set, clauses } => (
+                        *side,
+                        bindings(clauses, names.clone(), limit)
+                            .iter()
+                            .flat_map(|names| members(set, names, limit))
+                            .filter_map(take)
+                            .collect(),
+                    ),
+                    Rule::TakeAllBut { side, set } => {
+                        let banned = members(set, &names, limit);
+                        (*side, (1..=seen[0]).filter(|amount| !banned.contains(amount)).filter_map(take).collect())
+                    }
+                    Rule::Move(rule) => (
+                        rule.side,
+                        bindings(&rule.clauses, names.clone(), limit)
+                            .iter()
+                            .filter_map(|names| target(&rule.target, names))
+                            .collect(),
+                    ),
+                    Rule::Code(code) => {
+                        let digits = code.digits.iter().chain(code.repeating.iter().cycle()).zip(0..=seen[0]);
+                        (
+                            None,
+                            digits
+                                .flat_map(|(digit, taken)| {
+                                    (0..4)
+                                        .filter(move |parts| digit >> parts & 1 == 1)
+                                        .flat_map(move |parts| splits(heap[0] - taken, parts, 1))
+                                })
+                                .collect(),
+                        )
+                    }
+                };
+                let real = |state: &Heap| {
+                    (0..heap.len()).map(|place| state[order.iter().position(|&own| own == place).unwrap()]).collect()
+                };
+                options.extend(
+                    found
+                        .iter()
+                        .filter(|_| side != Some(mover.other()))
+                        .map(|option| option.iter().map(real).collect::<Vec<Heap>>()),
+                );
+            }
+        }
+        options.retain(|option| option.iter().all(|heap| self.is_position(heap)));
+        options
+    }
+
+    pub fn value(&mut self, heap: &[i128]) -> usize {
+        if !self.values.contains_key(heap) {
+            let seen: BTreeSet<usize> = self
+                .options(heap, Side::Left)
+                .iter()
+                .map(|option| option.iter().fold(0, |all, part| all ^ self.value(part)))
+                .collect();
+            self.values.insert(heap.to_vec(), (0..).find(|value| !seen.contains(value)).unwrap());
+        }
+        self.values[heap]
+    }
+
+    /// The positions one move away, each sorted.
+    pub fn successors(&self, position: &[Heap], mover: Side) -> BTreeSet<Vec<Heap>> {
+        let from = |index: usize| {
+            self.options(&position[index], mover)
+                .into_iter()
+                .map(move |option| [&position[..index], &position[index + 1..], &option].concat())
+        };
+        (0..position.len()).flat_map(from).map(|after| self.tidy(after)).collect()
+    }
+
+    /// Sorted, and without the heaps from which nobody can move.
+    pub fn tidy(&self, mut position: Vec<Heap>) -> Vec<Heap> {
+        position.retain(|heap| {
+            heap.iter().sum::<i128>() > 0
+                || [Side::Left, Side::Right].iter().any(|&side| !self.options(heap, side).is_empty())
+        });
+        position.sort();
+        position
+    }
+
+    /// By a search over whole positions, with no theory of sums.
+    pub fn loses(&mut self, position: &[Heap], mover: Side) -> bool {
+        let key = (position.to_vec(), mover);
+        if !self.losses.contains_key(&key) {
+            let next = self.successors(position, mover);
+            let lost = if next.is_empty() {
+                !self.game.misere
+            } else {
+                next.iter().all(|after| !self.loses(after, mover.other()))
+            };
+            self.losses.insert(key.clone(), lost);
+        }
+        self.losses[&key]
+    }
+}
+
+fn target(target: &Target, names: &Names) -> Option<Vec<Heap>> {
+    let state = |state: &[Expr]| state.iter().map(|expr| number(expr, names)).collect::<Heap>();
+    let Target::Heaps { heaps, copies } = target else { return Some(vec![state(target.plain_states()?[0])]) };
+    let each = |heap: &Heaps| match heap {
+        Heaps::State(coordinates) => vec![state(coordinates)],
+        Heaps::Run(low, high) => (number(low, names)..=number(high, names)).map(|heap| vec![heap]).collect(),
+    };
+    let copies = usize::try_from(copies.as_ref().map_or(1, |copies| number(copies, names))).ok()?;
+    Some(vec![heaps.iter().flat_map(each).collect::<Vec<_>>(); copies].concat())
+}
+
+/// Reads a position whose heaps are all spelt out, as JSON with round brackets.
+pub fn read_position(text: &str) -> Vec<Heap> {
+    let text = if text.starts_with('[') { text.to_owned() } else { format!("[{text}]") };
+    let heaps: Vec<serde_json::Value> = serde_json::from_str(&text.replace('(', "[").replace(')', "]")).unwrap();
+    let heap = |heap: &serde_json::Value| {
+        heap.as_array().unwrap_or(&vec![heap.clone()]).iter().map(|x| x.as_i64().unwrap().into()).collect()
+    };
+    heaps.iter().map(heap).collect()
+}
+
+pub fn write_position(position: &[Heap]) -> String {
+    let heap = |heap: &Heap| {
+        if let [only] = heap[..] { only.to_string() } else { format!("{heap:?}").replace('[', "(").replace(']', ")") }
+    };
+    format!("[{}]", position.iter().map(heap).collect::<Vec<_>>().join(", "))
+}
+
+pub fn both(rules: &str) -> (lastmove::Game, Naive) {
+    let game = lastmove::Game::parse(rules).unwrap_or_else(|error| panic!("{rules}: {error}"));
+    let naive = Naive::new(serde_json::from_str(&game.to_json()).unwrap());
+    (game, naive)
+}
+
+pub fn table(game: &lastmove::Game, to: i128, of: lastmove::Quantity) -> Vec<(Heap, String)> {
+    let mut out = Vec::new();
+    game.write_table(&to.to_string(), Some(of), lastmove::TableFormat::Csv, &Default::default(), &mut out)
+        .unwrap()
+        .unwrap();
+    let row = |line: &str| {
+        line.rsplit_once(',')
+            .map(|(heap, entry)| (heap.split(',').map(|x| x.parse().unwrap()).collect(), entry.to_owned()))
+    };
+    String::from_utf8(out).unwrap().lines().skip(1).filter_map(row).collect()
+}
+
+pub fn listed(amounts: &BTreeSet<u32>) -> String {
+    amounts.iter().map(u32::to_string).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,68 @@
+//! Random rules. Every move lowers the first coordinate or the total, so that each game ends.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+
+/// Fills each `#` with a small number.
+fn fill(templates: &'static [&'static str]) -> impl Strategy<Value = String> {
+    (select(templates), prop::collection::vec(1..6u32, 6)).prop_map(|(template, numbers)| {
+        numbers.iter().fold(template.to_owned(), |text, x| text.replacen('#', &x.to_string(), 1))
+    })
+}
+
+#[rustfmt::skip]
+const ONE_HEAP: &[&str] = &[
+    "take #", "take #, #+3, 7", "take #..", "take #..#+5", "take 1..n/#", "take n/#..n", "take all but #, #..6",
+    "take squares", "take primes", "take fibonacci", "take powers(#+1)", "take divisors(n)", "take all but primes",
+    "take p-1 for p in primes", "take k*k+# for k in 0..", "take #*k+# for k in 0..", "take 2^k-1 for k in 1..",
+    "take k for k in 1.. if gcd(k, n+#) == 1", "take k for k in 1..n if n % k == 0 and k != #",
+    "take p for p in primes if (n+#) % p == 0", "take k for k in 1.. if k not in (#, #+2) if #*k <= n",
+    "take # if n % 3 == # % 3", "take # if n > 2*# or n in (squares)", "take k for k in 1..min(n, #+2)",
+    "move n/(#+1) if n > 0", "move n-k for k in #, #+1", "move d for d in divisors(n) if d < n",
+    "move k for k in 0..n-1 if 2*k != n-#", "move #*k for k in 0.. if #*k+#*k+5*k < n", "move 0 if n == #+2",
+    "take k for k in 1..n if k == n/2 or k == #", "move n-k for k in 1..n if not k > #", "take max(#, n/4)",
+];
+
+#[rustfmt::skip]
+const SPLITS: &[&str] = &[
+    "move [k, n-k-#] for k in 0..n", "move [k, n-k] for k in 1..n-1 if 2*k < n", "move [k, n-k] for k in 1..n-1",
+    "move [k, n-k-#] for k in 1..n if n-k >= #", "move [n-k-#, k] for k in #..n/2", "move [k, n-#-k] for k in 1..n if k != n-#-k",
+    "move [n/d] * d for d in 2, 3 if n % d == 0 and n > 0", "move [n/3..n/2] if n > #+1 and n < 9", "move [] if n == #",
+    "move [n-2*b, n-b] for b in 1..n/2 if n < 11", "octal 0.#0#", "octal 4.#", "octal 0.#[3#]", "hex 0.#A",
+    "move [i, j, n-i-j-#] for i in 1..n for j in 1..n-i", "move [max(0, i-#), max(0, n-i-#)] for i in 1..n",
+];
+
+#[rustfmt::skip]
+const TWO_COORDINATES: &[&str] = &[
+    "take 1..", "take #", "move (a-k, b-k) for k in 1..", "move (a-2, b+1)", "move (a-#*k, b-k) for k in 1..#",
+    "take k*b for k in 1..a if a >= b > 0", "move (a, b % a) if 0 < a <= b", "move (a, b-a^k) for k in 1..b if 0 < a <= b",
+    "move (a-i, b-j) for i in 1..a for j in 0..# if i != j", "take 1..b", "move (b, a-#)", "take k*k for k in 1.. if k <= b+#",
+];
+
+fn joined(rules: impl Strategy<Value = String>, most: usize) -> impl Strategy<Value = String> {
+    prop::collection::vec(rules, 1..=most).prop_map(|rules| rules.join("; "))
+}
+
+pub fn one_heap() -> impl Strategy<Value = String> {
+    let domain = select(&["", "", "", "position n where n >= 1; ", "position n where n % 5 != 3; "][..]);
+    (domain, joined(fill(ONE_HEAP), 3)).prop_map(|(domain, rules)| format!("{domain}{rules}"))
+}
+
+pub fn splitting() -> impl Strategy<Value = String> {
+    joined(prop_oneof![3 => fill(SPLITS), 1 => fill(ONE_HEAP)], 2)
+}
+
+pub fn two_coordinates() -> impl Strategy<Value = String> {
+    let opening =
+        select(&["", "; symmetric", " where a+1 >= b; symmetric", " where a*b != 6", " where 1 <= a and b <= 9"][..]);
+    (opening, joined(fill(TWO_COORDINATES), 3)).prop_map(|(opening, rules)| format!("position a, b{opening}; {rules}"))
+}
+
+pub fn partizan() -> impl Strategy<Value = String> {
+    (fill(ONE_HEAP), fill(ONE_HEAP), fill(&["", "; take #+2", "; right move [k, n-k] for k in 1..n-1"]))
+        .prop_map(|(left, right, more)| format!("left {left}; right {right}{more}"))
+}
+
+pub fn with_ending(rules: impl Strategy<Value = String>) -> impl Strategy<Value = String> {
+    (rules, select(&["", "; misere"][..])).prop_map(|(rules, ending)| rules + ending)
+}

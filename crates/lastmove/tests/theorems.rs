@@ -1,0 +1,159 @@
+//! Patterns that are not plain periods: automata, whole families and conjectures.
+
+mod common;
+
+use common::rules::*;
+use common::*;
+use lastmove::{Answer, Budget, Certainty, CountOptions, ErrorKind, Game, Quantity};
+use lastmove_check::certificate::Certificate;
+use lastmove_check::game::tree::Side;
+use lastmove_check::int::Int;
+use proptest::prelude::*;
+use std::time::Duration;
+
+fn patient() -> Budget {
+    Budget::default().time(Some(Duration::from_secs(120)))
+}
+
+fn answer(rules: &str, position: &str) -> Answer {
+    let answer = Game::parse(rules).unwrap().solve(Some(position), &Budget::default()).unwrap().answer.unwrap();
+    assert_eq!(answer.basis, Certainty::Proved, "{rules}");
+    answer
+}
+
+#[test]
+fn classic_theorems_are_found_and_stated() {
+    for (rules, of, words) in [
+        ("position a, b, c; symmetric; take 1..", Quantity::Outcomes, "xor(a, b, c) = 0"),
+        (
+            "wythoff",
+            Quantity::Outcomes,
+            "min(a, b) = golden, where golden is the golden ratio times (max(a, b)-min(a, b))",
+        ),
+        ("fibonacci-nim", Quantity::Outcomes, "most < low_n"),
+        ("half", Quantity::Outcomes, "n+1 is a power of 2"),
+        ("moore", Quantity::Outcomes, "a multiple of 3"),
+        ("take 1, primes", Quantity::Outcomes, "n mod 4 is 0"),
+        ("take powers(3)", Quantity::Outcomes, "n mod 2 is 0"),
+        ("take 1..; move []", Quantity::Values, "G(n+1) = G(n)+1. The values start 1."),
+        ("lasker", Quantity::Values, "G(n+4) = G(n)+4 from heap 1"),
+        ("dim", Quantity::Values, "2^G = max(1, 2*low)"),
+        ("mock-turtles", Quantity::Values, "2*n+1-parity"),
+        ("take all but 2, 3, 7", Quantity::Values, "G(n+4) = G(n)+2"),
+        (
+            "param a, b; take a..b",
+            Quantity::Values,
+            "For all whole numbers with 1 <= a <= b, the nim-value is (n mod (a+b))/a",
+        ),
+        ("param k; take 1..k", Quantity::Outcomes, "n mod (k+1) is 0"),
+    ] {
+        let statement = Game::parse(rules).unwrap().prove(of, &patient()).unwrap().statement();
+        assert!(statement.contains(words), "{rules}: {statement}");
+    }
+}
+
+#[test]
+fn huge_positions_get_a_move_from_the_theorem() {
+    // A double-precision test of the golden ratio is wrong here.
+    assert!(!answer("wythoff", "(165580140, 267914295)").first_wins);
+    assert_eq!(answer("nim", "[10^100, 5]").winning_move.unwrap(), "[5, 5]");
+    assert_eq!(answer("take 3..10^18", "10^19").winning_move.unwrap(), "9000000000000000027");
+    assert!(answer("take 1, 2; take 3 if n == 3 * 10^12", "3 * 10^12").first_wins);
+    for (rules, position) in [
+        ("wythoff", "(10^100, 10^99)"),
+        ("fibonacci-nim", "10^100"),
+        ("lasker", "[10^100, 4..10^30]"),
+        ("dim", "[10^100, 3^70]"),
+    ] {
+        assert!(!answer(rules, &answer(rules, position).winning_move.unwrap()).first_wins, "{rules}");
+    }
+}
+
+#[test]
+fn counts_come_from_the_theorem() {
+    let losing =
+        |rules, to| Game::parse(rules).unwrap().count(&CountOptions::to(to), &Budget::default()).unwrap().losing;
+    assert_eq!(losing("half", "2^300"), "300");
+    // There are 86 different Fibonacci numbers up to 10^18.
+    assert_eq!(losing("fibonacci-nim", "10^18"), "86");
+    assert_eq!(losing("position a, b; symmetric; take 1..", "10^30"), format!("1{}", "0".repeat(30)));
+}
+
+#[test]
+fn claims_over_all_coordinates() {
+    let verdict = |rules, claim| {
+        Game::parse(rules)
+            .unwrap()
+            .prove_claim(claim, &patient())
+            .map(drop)
+            .map_err(|error| error.to_string().lines().last().unwrap().to_owned())
+    };
+    assert_eq!(verdict("position a, b, c; symmetric; take 1..", "xor(a, b) == c"), Ok(()));
+    assert_eq!(verdict("half", "n+1 in (powers(2))"), Ok(()));
+    assert_eq!(
+        verdict("half", "n+1 in (powers(2)) and n != 2^90-1"),
+        Err(format!("counter-example: {}", (1u128 << 90) - 1))
+    );
+    assert_eq!(verdict("wythoff", "a == b"), Err("counter-example: (1, 1)".into()));
+    assert_eq!(verdict("take 2, 3, 5", "n/7*7 + 2 > n"), Ok(()));
+    assert_eq!(verdict("take squares", "n % 5 in (0, 2)"), Err("counter-example: 25".into()));
+}
+
+#[test]
+fn a_conjecture_is_called_one() {
+    let solve = |rules, position| {
+        Game::parse(rules).unwrap().solve(position, &Budget::default().time(Some(Duration::from_secs(5)))).unwrap()
+    };
+    let half = solve("half", Some("[10^50, 7]"));
+    assert!(!half.is_certain() && half.answer.unwrap().basis == Certainty::Conjectured);
+    let values = half.values.unwrap();
+    assert!(values.statement.contains("G(2k) = k and G(2k+1) = G(k)") && values.held_below.is_some());
+    assert_eq!(solve("take squares", None).outcomes.status, Certainty::Unknown);
+    assert_eq!(
+        Game::parse("half")
+            .unwrap()
+            .judge("1\n[10^50, 7]", false, &Budget::default().time(Some(Duration::from_millis(200))))
+            .unwrap_err()
+            .kind(),
+        ErrorKind::Time
+    );
+}
+
+proptest! {
+    #![proptest_config(seeded(80))]
+
+    #[test]
+    fn the_range_formula_matches_the_definition(least in 1..12i128, more in 0..15i128, misere: bool, low in 0..70i128, count in 0..60i128) {
+        let (game, mut naive) = both(&format!("take {least}..{}{}", least + more + 16, if misere { "; misere" } else { "" }));
+        let values: Vec<usize> = (low..=low + count).map(|heap| naive.value(&[heap])).collect();
+        let aim = usize::from(misere && values.iter().all(|&value| value < 2));
+        let found = game.solve(Some(&format!("[{low}..{}]", low + count)), &Budget::default()).unwrap().answer.unwrap();
+        prop_assert_eq!(found.first_wins, values.iter().fold(0, |all, value| all ^ value) != aim);
+        let lost = (low..=low + count).filter(|&heap| naive.loses(&[vec![heap]], Side::Left)).count();
+        prop_assert_eq!(game.count(&CountOptions::to(&(low + count).to_string()).from(&low.to_string()), &Budget::default()).unwrap().losing, lost.to_string());
+    }
+}
+
+#[test]
+fn whatever_is_proved_of_random_rules_is_true() {
+    let proved = std::cell::Cell::new(0);
+    proptest!(seeded(150), |(rules in with_ending(prop_oneof![one_heap(), splitting(), two_coordinates(), partizan()]), values: bool)| {
+        let (game, mut naive) = both(&rules);
+        let normal = !rules.contains("misere") && !rules.contains("left");
+        let of = if values && normal { Quantity::Values } else { Quantity::Outcomes };
+        if let Ok(proof) = game.prove(of, &Budget::default().time(Some(Duration::from_millis(150)))) {
+            proved.set(proved.get() + 1);
+            prop_assert!(proof.write(lastmove::Format::Text).unwrap().contains("4. Invariant"));
+            let certificate = Certificate::parse(&proof.write(lastmove::Format::Certificate).unwrap()).unwrap();
+            let verified = lastmove_check::check(certificate, Default::default()).unwrap();
+            let heaps: Vec<Heap> = if naive.game.position.len() == 1 { (0..60).map(|n| vec![n]).collect() } else { (0..100).map(|n| vec![n / 10, n % 10]).collect() };
+            for heap in heaps.iter().filter(|heap| naive.is_position(heap)).collect::<Vec<_>>() {
+                let state: Vec<Int> = heap.iter().map(|&x| x.into()).collect();
+                let lost = if normal { naive.value(heap) == 0 } else { naive.loses(std::slice::from_ref(heap), Side::Right) };
+                prop_assert_eq!(verified.loses(&state, Side::Right), Some(lost), "at {:?}", heap);
+                prop_assert!(verified.value(&state).is_none_or(|value| value == naive.value(heap).into()), "at {:?}", heap);
+            }
+        }
+    });
+    assert!(proved.get() >= 20, "only {} games were proved", proved.get());
+}

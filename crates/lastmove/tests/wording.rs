@@ -1,0 +1,116 @@
+//! Spellings that mean the same, and snapshots of messages and proofs.
+
+use lastmove::{Budget, ErrorKind, Format, Game, Quantity};
+
+#[test]
+fn spellings_of_one_game() {
+    for (clean, spellings) in [
+        (
+            "take 2, 3, 5",
+            &[
+                "2,3,5",
+                "2 3 5",
+                "{2, 3, 5}",
+                "S(2,3,5)",
+                "S = {2,3,5}",
+                "TAKE 2, 3 or 5",
+                "take 2, 3, or 5;",
+                "\u{feff}# stones\r\n\r\ntake\t2,\r\n3,\u{a0}5\r\n",
+                "take (2, 3, 5)",
+                "Stones",
+            ][..],
+        ),
+        ("take 1..4", &["take 1 to 4", "take 1..=4", "1..4", "take 1 .. 4"]),
+        ("octal 0.77", &["0.77", ".77", "·77", "0·77", "OCTAL .77", "Kayles"]),
+        ("octal 0.77; misere", &["Misère\nkayles"]),
+        ("hex 0.3F", &["HEX 0.3f"]),
+        (
+            "take 1..n/2 if n % 3 != 2 and n <= 10^9",
+            &["take 1..N / 2 IF n mod 3 ≠ 2 && n ≤ 10⁹", "take 1..n/2 if (n%3 != 2) and (n) <= 10**9"],
+        ),
+        ("position a, b; move (a-1, b)", &["move (a−1, b)\nposition (a, b)"]),
+    ] {
+        for spelling in spellings {
+            assert_eq!(
+                Game::parse(spelling).unwrap_or_else(|error| panic!("{error}")).to_string(),
+                clean,
+                "{spelling}"
+            );
+        }
+    }
+}
+
+#[test]
+fn precedence_and_numbers() {
+    let game = Game::parse("take 1").unwrap();
+    for (text, value) in [
+        ("2^3^2", "512"),
+        ("-2^2+5", "1"),
+        ("(-7)/2+4", "0"),
+        ("(-7)%4", "1"),
+        ("1e9+7", "1000000007"),
+        ("1_000", "1000"),
+        ("2*10**5", "200000"),
+        ("gcd(12, 18, 27)", "3"),
+        ("10-3-2", "5"),
+    ] {
+        assert_eq!(game.solve(Some(text), &Budget::default()).unwrap().answer.unwrap().position, value, "{text}");
+    }
+}
+
+#[test]
+fn contest_input_as_people_save_it() {
+    let judge = |rules, input, heaps| Game::parse(rules).unwrap().judge(input, heaps, &Budget::default()).unwrap();
+    for input in ["2\n7\n10\n", "\u{feff}2\r\n\r\n7\r\n10", " 2 7\u{a0}10 ", "2\r[7]\r1e1\r", "2\n007\n[ 10 ]\n"] {
+        assert_eq!(judge("take 2, 3, 5", input, false), [false, true], "{input:?}");
+    }
+    assert_eq!(judge("take 1..3", "2\n2\n5 5\n3\n1 2 4", true), [false, true]);
+    assert_eq!(judge("wythoff", "2\n3 5\n4\n5", false), [false, true]);
+    assert_eq!(judge("fibonacci-nim", "2\n13\n(13, 13)", false), [false, true]);
+}
+
+fn refusal<T>(input: &str, result: Result<T, lastmove::Error>) -> String {
+    let error = result.err().unwrap_or_else(|| panic!("{input} was accepted"));
+    assert_eq!(error.kind(), ErrorKind::Input, "{input}: {error}");
+    format!("{:?}\n{error}\n", input.chars().take(60).collect::<String>())
+}
+
+#[test]
+fn messages_for_bad_input() {
+    let (deep, long) = (format!("take {}1{}", "(".repeat(300), ")".repeat(300)), format!("take 1{}", "+1".repeat(300)));
+    #[rustfmt::skip]
+    let rules = [
+        "", "take", "take 0", "take -2", "take 1-4", "take 1.4", "take 5..3", "take 1,000", "1, 2, 4, ...", "77", "tkae 2", "kayle",
+        "0.78", "octal", "octal 77", "octal 1.7", "0.", "hex 0.3G", "0.[3]1", "take k", "take 2k for k in 1..", "take sqares",
+        "take 1\nmove n-1/0", "param k; take k", "move n-1, n-2", "position a, b; move a-1", "take 1 if n", "take 1 // one",
+        "take k for n in 1..3", "move n", "take 1; move n+2 if n == 3", "take n/(n-4)", "move k % n for k in 1.. if n > 0",
+        "move [n, n-1] if n > 0; misere", &deep, &long,
+    ];
+    let solve = |rules: &str, position| Game::parse(rules).and_then(|game| game.solve(position, &Budget::default()));
+    let mut messages: Vec<String> = rules.iter().map(|rules| refusal(rules, solve(rules, None))).collect();
+    for position in ["", "-4", "3 4 5", "3,4,5", "1,000", "2.5", "(1, 2)", "[1-4]", "[4..]", "10^10^10", "n", "[1, 2"] {
+        messages.push(refusal(position, solve("take 2, 3, 5", Some(position))));
+    }
+    messages.extend(
+        ["3", "(0, 2)"].map(|position| refusal(position, solve("position a, b where a > 0; take 1", Some(position)))),
+    );
+    for input in ["", "3\n1\n2\n", "1\n1\n2\n", "2\n1\nx\n", "1\n-4\n", "1\n1.5"] {
+        messages.push(refusal(input, Game::parse("take 2").unwrap().judge(input, false, &Budget::default())));
+    }
+    insta::assert_snapshot!(messages.join("\n"));
+}
+
+#[test]
+fn proofs_as_a_teacher_reads_them() {
+    let write =
+        |rules, of, format| Game::parse(rules).unwrap().prove(of, &Budget::default()).unwrap().write(format).unwrap();
+    let outcomes =
+        ["take 2, 3, 5", "take 2, 4, 7", "take 1..3; misere", "left take 1, 3; right take 2, 3", "take 3, 12, 37, 49"];
+    let mut proofs = outcomes.map(|rules| write(rules, Quantity::Outcomes, Format::Text)).to_vec();
+    proofs.extend(["take 1, 3, 4", "kayles"].map(|rules| write(rules, Quantity::Values, Format::Text)));
+    proofs.extend(
+        [Format::Markdown, Format::Latex]
+            .map(|format| write("position my_heap; take 2^0, 5 % 3", Quantity::Outcomes, format)),
+    );
+    insta::assert_snapshot!(proofs.join("\n----------\n\n"));
+}
