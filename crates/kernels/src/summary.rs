@@ -82,15 +82,15 @@ fn totals<T: Copy + Into<u32>>(table: &[T]) -> (u32, u64, u128) {
     table.iter().map(|&v| v.into()).fold((0, 0, 0), add)
 }
 
-/// Keeps 64 narrow totals side by side, which the compiler turns into vectors. 255 rows cannot overflow them.
+/// Keeps 32 narrow totals side by side, which the compiler turns into vectors. 255 rows cannot overflow them.
 #[inline(always)]
 fn byte_totals(table: &[u8]) -> (u32, u64, u128) {
-    let (rows, rest) = table.as_chunks::<64>();
+    let (rows, rest) = table.as_chunks::<32>();
     let (mut max, mut zeros, mut sum) = totals(rest);
     for rows in rows.chunks(255) {
-        let (mut maxes, mut zero_counts, mut sums) = ([0u8; 64], [0u8; 64], [0u16; 64]);
+        let (mut maxes, mut zero_counts, mut sums) = ([0u8; 32], [0u8; 32], [0u16; 32]);
         for row in rows {
-            for lane in 0..64 {
+            for lane in 0..32 {
                 maxes[lane] = maxes[lane].max(row[lane]);
                 zero_counts[lane] += u8::from(row[lane] == 0);
                 sums[lane] += u16::from(row[lane]);

@@ -40,8 +40,9 @@ pub fn table<T: Entry>(
     meter.afford(later.saturating_mul(splits.len() as u64).saturating_add(each.saturating_mul(heaps as u64)))?;
     meter.room(listed.len() as u64 * splits.len() as u64, 16)?;
     let table = match span {
-        ..=128 => least_common::<T, 2>(amounts, heaps, listed, &rare, meter)?,
-        129..=512 => least_common::<T, 8>(amounts, heaps, listed, &rare, meter)?,
+        ..=128 => least_common::<T, 2, 8>(amounts, heaps, listed, &rare, meter)?,
+        129..=256 => least_common::<T, 4, 4>(amounts, heaps, listed, &rare, meter)?,
+        257..=512 => least_common::<T, 8, 2>(amounts, heaps, listed, &rare, meter)?,
         _ => return Err(unproved("a mask serves values below 512")),
     };
 
@@ -55,8 +56,9 @@ pub fn table<T: Entry>(
     Ok(table)
 }
 
-/// The first pass. A set of values is `N` words, one bit a value.
-fn least_common<T: Entry, const N: usize>(
+/// The first pass. A set of values is `N` words, one bit a value. Moves that reach past a block of `BLOCK`
+/// heaps are looked up for the whole block at once.
+fn least_common<T: Entry, const N: usize, const BLOCK: usize>(
     amounts: &Amounts,
     heaps: usize,
     listed: &[u64],
@@ -74,7 +76,14 @@ fn least_common<T: Entry, const N: usize>(
     // the value of the listed part.
     let mut known: Vec<(usize, usize)> = amounts.0[1].iter().map(|&t| (t, 0)).collect();
     let (mut listed, mut usable) = (listed.iter().peekable(), 0);
+    let (mut far, mut far_options) = (0..0, [[0; N]; BLOCK]);
+    let single = &single[..64 * N];
     for n in 0..heaps {
+        usable += known[usable..].iter().take_while(|(less, _)| *less < n).count();
+        if n % BLOCK == 0 {
+            far = known[..usable].iter().take_while(|(less, _)| *less < BLOCK).count()..usable;
+            far_options = options(&table, &known[far.clone()], single);
+        }
         if n % 256 == 0 {
             meter.spend(256 * (N + known.len()) as u64)?;
         }
@@ -85,19 +94,34 @@ fn least_common<T: Entry, const N: usize>(
             known[usable..].sort_unstable();
             continue;
         }
-        usable += known[usable..].iter().take_while(|(less, _)| *less < n).count();
-        let mut seen = rare[n % 2];
+        let [[near], [late]] =
+            [&known[..far.start], &known[far.end..usable]].map(|moves| options::<T, N, 1>(&table, moves, single));
+        let mut seen: [u64; N] =
+            std::array::from_fn(|word| rare[n % 2][word] | far_options[n % BLOCK][word] | near[word] | late[word]);
         seen[0] |= u64::from(amounts.0[0].binary_search(&n).is_ok());
-        for &(less, value) in known[..usable].iter().rev() {
-            let option = &single[..64 * N][(table[n - less].index() ^ value) % (64 * N)];
-            seen = std::array::from_fn(|word| seen[word] | option[word]);
-        }
         let least = seen
             .iter()
             .rfold(0, |above, &word| if word == u64::MAX { 64 + above } else { word.trailing_ones() as usize });
         table.push(T::try_from(least).ok().filter(|_| least < span).ok_or_else(|| unproved(TOO_LARGE))?);
     }
     Ok(table)
+}
+
+/// The values that some moves reach from each of the next `BLOCK` heaps. `single[v]` is the set of v alone.
+#[inline(always)]
+fn options<T: Entry, const N: usize, const BLOCK: usize>(
+    table: &[T],
+    moves: &[(usize, usize)],
+    single: &[[u64; N]],
+) -> [[u64; N]; BLOCK] {
+    let mut seen = [[0; N]; BLOCK];
+    for &(less, value) in moves.iter().rev() {
+        for (seen, other) in seen.iter_mut().zip(&table[table.len() - less..][..BLOCK]) {
+            let option = &single[(other.index() ^ value) % (64 * N)];
+            *seen = std::array::from_fn(|word| seen[word] | option[word]);
+        }
+    }
+    seen
 }
 
 /// A kind of move: from any heap n for which heap `n - less` has `value`, it reaches the value that is wanted.

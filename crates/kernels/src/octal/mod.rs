@@ -204,11 +204,14 @@ impl Table {
         let Table { code, values, max, space: Some(space), sparse, backend, .. } = self else { return true };
         let (generator, verifier) = sparse.get_or_insert_with(|| (Generator::new(*backend), Verifier::new(*backend)));
         let mut verified = values.values().len();
+        // A second thread has nothing to do during the first stretch and the last, so there must be many.
+        let longest =
+            if threads > 1 { (end.saturating_sub(verified) / 24).clamp(1024, LONGEST_GUESS) } else { LONGEST_GUESS };
         generator.resume(code, space, values.values(), *max);
         let (mut guessed, mut stuck) = (Vec::new(), false);
         loop {
             let n = values.values().len();
-            let stretch = ((n - space.last_rare()) / 8).clamp(128, LONGEST_GUESS).min(end.saturating_sub(n));
+            let stretch = ((n - space.last_rare()) / 8).clamp(128, longest).min(end.saturating_sub(n));
             let table = values.values();
             let mut guess = || !stuck && stretch > 0 && !generator.generate(stretch, threads > 1, &mut guessed);
             let mut check = || verifier.first_rare(code, space, table, verified);

@@ -33,7 +33,7 @@ impl NimValues {
     pub fn new(takes: &Takes, backend: Backend) -> NimValues {
         let (lanes, amounts) = match count(takes) > LONG_RANGE * takes.len() {
             true => (Lanes::Sliding(Sliding::new(takes, 0, |_| 0)), Vec::new()),
-            false => (Lanes::U8(Tail::new(largest(takes).max(64) + 1)), amounts(takes).collect()),
+            false => (Lanes::U8(Tail::new(largest(takes) + 1)), amounts(takes).collect()),
         };
         NimValues { takes: takes.to_vec(), amounts, lanes, decoded: Vec::new(), heaps: 0, backend }
     }
@@ -138,36 +138,7 @@ impl<L: Lane> Kernel for Advance<'_, L> {
         // A carry leaves a lane only if the lane is full, and that is noticed below. Lanes past the stride are
         // overwritten by the next step.
         let ones = V::splat(u64::MAX / L::narrow(u64::MAX).into());
-        if V::SHUFFLES && (16..32).contains(&(stride * size_of::<L>())) {
-            // Loading what was just stored stalls, so the last four steps of 16 bytes are shuffled in registers.
-            let (near, far) = amounts.split_at(amounts.partition_point(|&t| t * size_of::<L>() <= 64));
-            let (step, mut shuffles) = (16 / size_of::<L>(), [const { Vec::new() }; 4]);
-            let mut recent = [V::zero(); 4];
-            for (age, shuffles) in shuffles.iter_mut().enumerate() {
-                recent[age] = V::load(&lanes[keep - step * (age + 1)..]);
-                for bytes in near.iter().map(|t| t * size_of::<L>()) {
-                    let indices: [u8; 64] = std::array::from_fn(|i| {
-                        (i % 16 + 16 * (age + 1))
-                            .checked_sub(bytes)
-                            .filter(|&from| from < 16)
-                            .map_or(128, |from| from as u8)
-                    });
-                    if indices != [128; 64] {
-                        shuffles.push(V::load(&indices));
-                    }
-                }
-            }
-            for at in (keep..keep + count).step_by(step) {
-                let mut options = gather(lanes, at, far);
-                for age in (0..4).rev() {
-                    for &indices in &shuffles[age] {
-                        options = options.or(recent[age].look_up(indices));
-                    }
-                }
-                recent = [options.add(ones).without(options), recent[0], recent[1], recent[2]];
-                recent[0].store(&mut lanes[at..]);
-            }
-        } else if stride >= LEAST_STRIDE.min(width) {
+        if stride >= LEAST_STRIDE.min(width) {
             let mut at = keep;
             while at < keep + count {
                 let options = gather(lanes, at, amounts);

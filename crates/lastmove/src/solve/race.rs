@@ -12,7 +12,7 @@ use lastmove_check::int::Int;
 use std::time::Duration;
 
 /// For each round, the shares of the time left that proving and then computing get.
-const ROUNDS: [(f64, f64); 4] = [(0.002, 0.005), (0.04, 0.05), (0.4, 1.0), (1.0, 1.0)];
+const ROUNDS: [(f64, f64); 4] = [(0.002, 0.005), (0.02, 0.1), (0.4, 1.0), (1.0, 1.0)];
 
 /// Returns the oracle that first gets `work` done, with the result. `corner` bounds the positions that it asks for.
 pub fn run<'g, T>(

@@ -6,11 +6,11 @@ use crate::error::Result;
 use lastmove_kernels::octal::Table;
 use lastmove_kernels::period::{self, Cycle};
 
-/// Computes for a few milliseconds, towards `heaps`.
+/// Computes for a tenth of a second at most, towards `heaps`.
 pub fn advance(table: &mut Table, heaps: usize, pace: &Pace) -> Result<()> {
     pace.fit(table.bytes_for(heaps))?;
     let young = table.values().len() < 1 << 13;
-    table.advance(heaps, if young { 4_000_000 } else { 40_000_000 });
+    table.advance(heaps, if young { 4_000_000 } else { 100_000_000 });
     Ok(())
 }
 
