@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times lastmove's release build beside its peers, and confirms that both got the same result.
 
-Needs g++ and GNU time. It builds ogsolve 0.0.7 from crates.io, for the native CPU, under target/bench.
+Needs g++, GNU time and, for its group, Lean. It builds ogsolve 0.0.7 from crates.io, for the native CPU, under target/bench.
 """
 
 import argparse
@@ -161,8 +161,15 @@ def theorems() -> None:
         alone(f"`prove {rules}`", "prove", rules, shows="Invariant")
 
 
+def lean() -> None:
+    for rules in ("stones", "kayles"):
+        (WORK / "theorem.lean").write_text(run(LASTMOVE, "prove", rules, "--format", "lean").output)
+        checked = run("lean", "-DwarningAsError=true", WORK / "theorem.lean")
+        print(f"| Lean checks `{rules}` | {checked.seconds:.4f} | | |", flush=True)
+
+
 GROUPS: dict[str, Callable[[], None]] = {
-    group.__name__: group for group in (subtraction, octal, records, language, theorems)
+    group.__name__: group for group in (subtraction, octal, records, language, theorems, lean)
 }
 
 

@@ -173,6 +173,8 @@ pub enum ProofFormat {
     Markdown,
     Latex,
     Certificate,
+    Lean,
+    Mona,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

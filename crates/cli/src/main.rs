@@ -110,6 +110,8 @@ fn run(command: Command, out: &mut dyn Write) -> Result<(u8, String), Failure> {
                 ProofFormat::Markdown => Format::Markdown,
                 ProofFormat::Latex => Format::Latex,
                 ProofFormat::Certificate => Format::Certificate,
+                ProofFormat::Lean => Format::Lean,
+                ProofFormat::Mona => Format::Mona,
             })?
         }
         Command::Check { file } => format!("{}\n", Proof::check(&input::file(&file)?, &Budget::default())?),

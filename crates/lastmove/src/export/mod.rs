@@ -1,6 +1,8 @@
 //! Writes proofs and tables in their formats.
 
 mod code;
+mod lean;
+mod mona;
 mod proof;
 mod prose;
 mod table;

@@ -1,14 +1,15 @@
 //! A theorem that the checker accepted, and the ways to get one.
 
-use super::{Quantity, prose};
+use super::{Quantity, lean, mona, prose};
 use crate::budget::Budget;
-use crate::error::{Result, rejected};
+use crate::error::{Error, Result, rejected};
 use crate::explain::Argument;
 use crate::prove::Prover;
 use crate::rules::Game;
 use crate::syntax;
 use lastmove_check::Verified;
 use lastmove_check::certificate::Certificate;
+use lastmove_check::game::list;
 use std::fmt;
 
 /// The ways to write a [`Proof`].
@@ -23,6 +24,10 @@ pub enum Format {
     Latex,
     /// JSON that [`Proof::check`] and the `lastmove-check` program verify.
     Certificate,
+    /// A Lean 4 file that needs no library. Not every theorem has one.
+    Lean,
+    /// The induction of a theorem with automata in base 2, for MONA.
+    Mona,
 }
 
 /// A statement about all positions of a game. Only the checker's acceptance makes one. It prints the game and the
@@ -90,10 +95,21 @@ impl Proof {
         self.theorem.statement()
     }
 
-    /// The proof in one of its formats.
+    /// The proof in one of its formats. Where Lean or MONA cannot have it, the error says why.
     pub fn write(&self, format: Format) -> Result<String> {
         let argument = || Argument::new(&self.game, &self.theorem);
+        let (game, theorem, budget) = (&self.game, &self.theorem, Budget::default().time(None));
+        let pace = budget.start()?;
+        let (lean, mona) = (|| lean::write(game, theorem, &pace), || mona::write(game, theorem));
+        let refusal = |name: &str, why: &str, other: Option<&str>| {
+            let formats = list(["text", "markdown", "latex", "certificate"].into_iter().chain(other), "and");
+            Error::undecided(format!(
+                "this theorem has no export for {name}: {why}; the formats that work are {formats}"
+            ))
+        };
         Ok(match format {
+            Format::Lean => lean().map_err(|why| refusal("Lean", why, mona().ok().map(|_| "mona")))?,
+            Format::Mona => mona().map_err(|why| refusal("MONA", why, lean().ok().map(|_| "lean")))?,
             Format::Text => prose::text(&argument()),
             Format::Markdown => prose::markdown(&argument()),
             Format::Latex => prose::latex(&argument()),

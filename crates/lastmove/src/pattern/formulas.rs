@@ -51,7 +51,8 @@ fn atoms(terms: &Terms, digits: Digits, lost: &[bool]) -> Vec<(Cond, Mask)> {
             }
         }
         for modulus in 2..=if digits == Digits::Zeckendorf { 4 } else { 12 } {
-            let [met, spoilt] = [true, false].map(|wanted| among(wanted).map(|x| x % modulus).collect::<BTreeSet<_>>());
+            let [met, spoilt] =
+                [true, false].map(|wanted| among(wanted).map(|x| x.rem_euclid(modulus)).collect::<BTreeSet<_>>());
             let pure = (0..modulus).filter(|residue| !spoilt.contains(residue)).collect();
             for residues in (0..modulus.min(4))
                 .map(|residue| BTreeSet::from([residue]))
@@ -61,7 +62,7 @@ fn atoms(terms: &Terms, digits: Digits, lost: &[bool]) -> Vec<(Cond, Mask)> {
                 let set = residues.iter().map(|&residue| Item::Value(Expr::int(residue))).collect();
                 atoms.push((
                     Cond::In(term.expr.clone().op(Op::Mod, Expr::int(modulus)), set),
-                    such(&|x| residues.contains(&(x % modulus))),
+                    such(&|x| residues.contains(&x.rem_euclid(modulus))),
                 ));
             }
         }

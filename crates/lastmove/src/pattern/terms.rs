@@ -47,6 +47,9 @@ impl Terms {
         } else if names.len() > 2 && digits != Digits::Zeckendorf {
             functions.extend((3..=4).map(|modulus| (Function::Columns(modulus), names.clone())));
         }
+        if let [a, b] = &names[..] {
+            exprs.push(a.clone().op(Op::Sub, b.clone()));
+        }
         let mut terms = Terms {
             all: exprs.into_iter().map(|expr| Term { values: values(&expr), expr }).collect(),
             definitions: Vec::new(),

@@ -5,7 +5,7 @@ mod compile;
 mod cutoff;
 pub mod moves;
 pub mod number;
-mod plan;
+pub mod plan;
 pub mod position;
 mod sets;
 pub mod words;

@@ -171,7 +171,7 @@ fn sweep<N: Number>(game: &Normal, slots: &Slots, clauses: &[Clause], coordinate
     })
 }
 
-fn substitute(expr: &Expr, names: &[&str], values: &[&Expr]) -> Expr {
+pub fn substitute(expr: &Expr, names: &[&str], values: &[&Expr]) -> Expr {
     match expr {
         Expr::Name(name) => names.iter().position(|known| known == name).map_or(expr, |index| values[index]).clone(),
         Expr::Int(_) => expr.clone(),

@@ -1,0 +1,143 @@
+//! Theorems for Lean and MONA. `.ci/run` installs both, and runs the ignored tests.
+
+mod common;
+
+use lastmove::{Budget, ErrorKind, Format, Game, Quantity};
+use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use std::process::Command;
+
+fn export(rules: &str, of: Quantity, format: Format) -> Result<String, lastmove::Error> {
+    Game::parse(rules).unwrap().prove(of, &Budget::default().time(None)).unwrap().write(format)
+}
+
+/// Whether the program accepted the file, and what it printed.
+fn give(program: &[&str], file: &str, text: &str) -> (bool, String) {
+    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(file);
+    std::fs::write(&path, text).unwrap();
+    let output = Command::new(program[0])
+        .args(&program[1..])
+        .arg(&path)
+        .output()
+        .unwrap_or_else(|error| panic!("{program:?}: {error}"));
+    (output.status.success(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
+}
+
+fn lean(file: &str, text: &str) -> Result<(), String> {
+    let (accepted, printed) = give(&["lean", "-DwarningAsError=true"], file, text);
+    let axioms = printed.trim().strip_prefix("'main' depends on axioms: [").and_then(|list| list.strip_suffix(']'));
+    let standard = axioms.is_some_and(|list| {
+        list.split(',').all(|axiom| ["propext", "Classical.choice", "Quot.sound"].contains(&axiom.trim()))
+    });
+    if accepted && standard { Ok(()) } else { Err(printed) }
+}
+
+fn altered(text: &str, from: &str, to: &str) -> String {
+    assert!(text.contains(from), "{from} is not in\n{text}");
+    text.replacen(from, to, 1)
+}
+
+#[test]
+fn the_manuals_table_is_right() {
+    let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/exports.md")).unwrap();
+    let rows: Vec<Vec<&str>> = manual
+        .lines()
+        .filter(|line| line.ends_with("yes |") || line.ends_with("no |"))
+        .map(|line| line.split('|').map(str::trim).collect())
+        .collect();
+    assert!(rows.len() >= 10);
+    for row in rows {
+        let (rules, of) =
+            (row[2].trim_matches('`'), if row[3] == "values" { Quantity::Values } else { Quantity::Outcomes });
+        for (format, listed) in [(Format::Lean, row[4]), (Format::Mona, row[5])] {
+            match export(rules, of, format) {
+                Ok(_) => assert_eq!(listed, "yes", "{rules} as {format:?}"),
+                Err(error) => assert!(
+                    listed == "no" && error.kind() == ErrorKind::Undecided && error.to_string().contains("certificate"),
+                    "{rules}: {error}"
+                ),
+            }
+        }
+    }
+}
+
+#[test]
+fn what_a_reader_must_believe_is_short() {
+    let file = export("stones", Quantity::Outcomes, Format::Lean).unwrap();
+    let believed = file.split("/-! ## The proof").next().unwrap();
+    assert!(
+        believed.lines().count() <= 20
+            && believed.contains("n % 7 < 2")
+            && !file.contains("sorry")
+            && !file.contains("native_decide")
+    );
+}
+
+#[test]
+#[ignore = "needs lean"]
+fn lean_accepts_each_kind_and_rejects_it_altered() {
+    for (rules, from, to) in [
+        ("stones", "n % 7 < 2", "n % 7 < 3"),
+        ("take 2, 4, 7; misere", "n % 3 ", "n % 4 "),
+        ("left take 2, 3; right take 1, 6; misere", "[2, 3]", "[2, 4]"),
+        ("kayles", "[0, 1, 2, 3, 1", "[0, 1, 2, 3, 2"),
+        ("param a, b; take a..b", "< a)", "≤ a)"),
+        ("position a, b, c; symmetric; take 1..", "^^^ c = 0", "^^^ c = 1"),
+        ("position a, b; symmetric; take 1..", "Prop := a = b", "Prop := a = b + 1"),
+    ] {
+        let file = export(rules, Quantity::Outcomes, Format::Lean).unwrap();
+        lean("kind.lean", &file).unwrap_or_else(|printed| panic!("{rules}: {printed}"));
+        let (believed, proof) = file.split_once("/-! ## The proof").unwrap();
+        let (comment, believed) = believed.split_once('\n').unwrap();
+        assert!(
+            lean("kind.lean", &format!("{comment}\n{}/-! ## The proof{proof}", altered(believed, from, to))).is_err(),
+            "{rules}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs lean"]
+fn lean_accepts_many_games() {
+    #[rustfmt::skip]
+    let outcomes = [
+        "dawson", "4.7", "take 3..10^18", "nim", "left take 1, 3; right take 2, 3", "take 1, 4, 13, 17", "left take 2",
+        "position x, y where 1 <= x <= 15 and 1 <= y <= 15; symmetric; move (x-2, y+1); move (x-2, y-1)",
+        "position at, fun where at >= 1 and fun >= 1; symmetric; take 1; move (at-1, fun-1)", "position a, b; symmetric; take 1..3",
+    ];
+    let mut games: Vec<(String, Quantity)> = outcomes.map(|rules| (rules.into(), Quantity::Outcomes)).to_vec();
+    games.push(("take 2, 5, 7".into(), Quantity::Values));
+    let mut runner = proptest::test_runner::TestRunner::new(common::seeded(1));
+    let set = || prop::collection::btree_set(1..10u32, 1..4).prop_map(|set| common::listed(&set));
+    let rules = prop_oneof![
+        set().prop_map(|set| format!("take {set}")),
+        (set(), set()).prop_map(|(left, right)| format!("left take {left}; right take {right}"))
+    ];
+    let random = common::rules::with_ending(rules);
+    games.extend((0..8).map(|_| (random.new_tree(&mut runner).unwrap().current(), Quantity::Outcomes)));
+    for (rules, of) in games {
+        lean("many.lean", &export(&rules, of, Format::Lean).unwrap())
+            .unwrap_or_else(|printed| panic!("{rules}: {printed}"));
+    }
+}
+
+#[test]
+#[ignore = "needs mona"]
+fn mona_accepts_the_induction_and_rejects_it_altered() {
+    let valid = |text: &str| {
+        let (ran, printed) = give(&["mona", "-q"], "induction.mona", text);
+        assert!(ran, "{printed}");
+        printed.contains("Formula is valid")
+    };
+    #[rustfmt::skip]
+    let games = [
+        ("half", false), ("mark", false), ("nim; misere", false), ("take powers(4)", false), ("left take 1..n/2; right take 2..", false),
+        ("position a, b, c; symmetric; take 1..", false), ("position a, b where a % 3 != 1; move (a-k, max(b, 2*k)) for k in 1..min(3, a)", false),
+        ("lasker", true), ("mock-turtles", true), ("take (n+1)/2..n", true), ("take all but 2, 3, 7", true),
+    ];
+    for (rules, values) in games {
+        let file = export(rules, if values { Quantity::Values } else { Quantity::Outcomes }, Format::Mona).unwrap();
+        assert!(valid(&file), "{rules}");
+        assert!(!valid(&altered(&file, ": ((0 ", ": ~((0 ")), "{rules}");
+    }
+}
