@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Times lastmove's release build beside its peers, and confirms that both got the same result.
 
-Needs g++, GNU time and, for its group, Lean. It builds ogsolve 0.0.7 from crates.io, for the native CPU, under target/bench.
+Needs g++, GNU time and, for its group, Lean.
+It builds ogsolve 0.0.7 from crates.io, for the native CPU, under target/bench.
 """
 
 import argparse

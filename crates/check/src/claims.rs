@@ -7,7 +7,7 @@ use crate::game::normal::Normal;
 use crate::game::tree::{Cond, Expr, Relation::*, Side};
 use crate::int::Int;
 use crate::limits::{Meter, Rejection, require, unproved};
-use crate::periodic::Cycle;
+use crate::periodic::{Cycle, Periodic, Table};
 use crate::{Automatic, Model, Verified, residues};
 
 type Result<T> = std::result::Result<T, Rejection>;
@@ -37,6 +37,19 @@ pub fn compare(verified: &Verified, meter: &Meter) -> Result<()> {
             let counter_example = match model {
                 Model::Periodic(model) if with.is_empty() && residues::covers(&when) => {
                     residues::least_counter_example(model, *mover, &when, meter)?.map(|heap| vec![heap])
+                }
+                Model::Range(range) if with.is_empty() && residues::covers(&when) => {
+                    // Against a game that is never lost, the counter-examples are the heaps where a condition holds.
+                    let (lost, not) =
+                        (range.losing(game).ok_or(unrelated)?, |cond: &Cond| Cond::Not(Box::new(cond.clone())));
+                    let differ =
+                        Cond::Or(vec![Cond::And(vec![not(&when), lost.clone()]), Cond::And(vec![not(&lost), when])]);
+                    let never = Periodic::new(
+                        Quantity::Values,
+                        Cycle { period: 1, preperiod: 0 },
+                        Some(Table::Narrow(vec![1])),
+                    );
+                    residues::least_counter_example(&never, *mover, &differ, meter)?.map(|heap| vec![heap])
                 }
                 _ => losing_failure(verified, *mover, &when, with, meter)?,
             };
@@ -113,6 +126,11 @@ fn losing_failure(
         Model::Periodic(model) if model.has_table() => {
             space.periodic(0, model.cycle(), |heap| model.loses(heap, mover) == Some(true))?
         }
+        Model::Range(range) => space.cond(
+            &Space::scope(verified.game()),
+            &range.losing(verified.game()).ok_or(unproved("a parameter is open"))?,
+            Bound::Exact,
+        )?,
         _ => return Err(Rejection::Limit("a claim cannot be compared with this theorem".into())),
     };
     let claimed = defining(&space, verified, with, &|scope| space.cond(scope, when, Bound::Exact))?;

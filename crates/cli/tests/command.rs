@@ -32,6 +32,7 @@ fn each_kind_of_result_has_its_status() {
         (2, &["solve", "take 2, 3, 5", "3", "4"], "[3, 4]"),
         (2, &["table", "nim; misere", "--to", "5", "--of", "values"], "no nim-values"),
         (3, &["solve", "0.6", "--time", "0.1"], "no period proved"),
+        (3, &["solve", "move n+1", "--time", "100"], "not shown to end"),
         (3, &["solve", "move n+1", "0", "--memory", "5MB"], "--memory"),
         (3, &["table", "0.6", "--to", "10^12"], "931.4 GiB"),
     ] {

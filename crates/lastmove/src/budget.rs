@@ -1,7 +1,8 @@
 //! Time, memory, threads, cancellation and progress.
 
 use crate::error::{Error, ErrorKind, Result};
-use lastmove_check::Limits;
+use lastmove_check::automata::{Digits, Space};
+use lastmove_check::{Limits, Meter, Rejection};
 use lastmove_kernels::Backend;
 use std::cell::Cell;
 use std::sync::Arc;
@@ -140,6 +141,20 @@ impl<'a> Pace<'a> {
             ErrorKind::Memory,
             format!("it needs {needed}, and may use {allowed}; --memory raises the limit"),
         ))
+    }
+
+    /// Works with the checker's automata, within this pace.
+    pub fn in_space<T>(
+        &self,
+        digits: Digits,
+        work: impl FnOnce(&Space) -> std::result::Result<T, Rejection>,
+    ) -> Result<T> {
+        self.checking(false, |limits| work(&Space::new(digits, &Meter::new(limits))?)).map_err(|rejection| {
+            match rejection {
+                Rejection::Unproved(why) | Rejection::Limit(why) => self.check().err().unwrap_or(Error::undecided(why)),
+                other => Error::undecided(other.to_string()),
+            }
+        })
     }
 
     /// Runs the checker within this pace's memory, threads and time. `parallel` says whether threads would pay.

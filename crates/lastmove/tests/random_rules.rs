@@ -150,6 +150,8 @@ fn a_search_reaches_far_where_few_positions_matter() {
     };
     // The nim-value is the number of prime factors, and 10^13 has 26.
     assert_eq!(value("move d for d in divisors(n) if d < n", "[10^13, 1]").value.unwrap(), "26");
+    // The second player keeps to the diagonal, and wins if no step fits after its last point, (7071, 7071).
+    assert!(!value("position x, y where x^2 + y^2 <= 10^8; symmetric; move (x+1, y)", "(0, 0)").first_wins);
     assert_eq!(value("euclid", "(10^18, 1)").winning_move.unwrap(), "(0, 1)");
     assert_ne!(
         value("euclid", "(8944394323791464, 5527939700884757)").first_wins,

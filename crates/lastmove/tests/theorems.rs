@@ -74,6 +74,10 @@ fn counts_come_from_the_theorem() {
     let losing =
         |rules, to| Game::parse(rules).unwrap().count(&CountOptions::to(to), &Budget::default()).unwrap().losing;
     assert_eq!(losing("half", "2^300"), "300");
+    // Any two heaps below a power of two have exactly one third heap that makes the XOR 0.
+    let triples =
+        Game::parse("nim").unwrap().count(&CountOptions::to("2^40-1").from("0").heaps(3, false), &Budget::default());
+    assert_eq!(triples.unwrap().losing, (1u128 << 80).to_string());
     // There are 86 different Fibonacci numbers up to 10^18.
     assert_eq!(losing("fibonacci-nim", "10^18"), "86");
     assert_eq!(losing("position a, b; symmetric; take 1..", "10^30"), format!("1{}", "0".repeat(30)));
@@ -96,6 +100,12 @@ fn claims_over_all_coordinates() {
     );
     assert_eq!(verdict("wythoff", "a == b"), Err("counter-example: (1, 1)".into()));
     assert_eq!(verdict("take 2, 3, 5", "n/7*7 + 2 > n"), Ok(()));
+    assert_eq!(verdict("take 1..20; misere", "n % 21 == 1"), Ok(()));
+    assert_eq!(verdict("take 1..20", "n/21*21 == n"), Ok(()));
+    assert_eq!(
+        verdict("take 2..10^18", "n % (10^18+2) < 2 and n != 10^19+21"),
+        Err("counter-example: 10000000000000000021".into())
+    );
     assert_eq!(verdict("take squares", "n % 5 in (0, 2)"), Err("counter-example: 25".into()));
 }
 

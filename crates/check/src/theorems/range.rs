@@ -6,7 +6,7 @@
 use crate::game::linear::Linear;
 use crate::game::normal::Normal;
 use crate::game::shape::Shape;
-use crate::game::tree::{Clause, Expr, Item, Op, Relation, Target};
+use crate::game::tree::{Clause, Cond, Expr, Item, Op, Relation, Target};
 use crate::int::Int;
 
 /// The least and the most that a move takes: constants, or linear in the open parameters.
@@ -63,6 +63,17 @@ impl Range {
             (None, false) if self.least.constant().is_some() => self.most.clone().op(Op::Add, self.least.clone()),
             (None, false) => self.least.clone().op(Op::Add, self.most.clone()),
         }
+    }
+
+    /// Where the player to move loses, unless a parameter is open.
+    pub fn losing(&self, game: &Normal) -> Option<Cond> {
+        let (least, period) = self.constants()?;
+        let (from, remainder) =
+            (least * u8::from(game.misere), Expr::name(&game.coordinates[0].name).op(Op::Mod, Expr::Int(period)));
+        Some(Cond::Compare(
+            Expr::Int(from.clone()),
+            vec![(Relation::Le, remainder), (Relation::Lt, Expr::Int(from + least))],
+        ))
     }
 
     /// The nim-value in normal play.

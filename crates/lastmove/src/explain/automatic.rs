@@ -2,10 +2,11 @@
 
 use super::{Block, Block::*, MEX, REPEAT, XOR_STRATEGY, mathematical};
 use crate::rules::Game;
+use lastmove_check::automata::Space;
 use lastmove_check::certificate::AutomaticProof;
 use lastmove_check::game::list;
 use lastmove_check::int::Int;
-use lastmove_check::{Automatic, Verified, position_text};
+use lastmove_check::{Automatic, Meter, Verified, is_exact, position_text};
 
 fn measure(game: &Game, proof: &AutomaticProof) -> String {
     let row = |row: &Vec<i32>| {
@@ -78,13 +79,20 @@ pub fn parts(game: &Game, theorem: &Verified, model: &Automatic, proof: &Automat
     };
     let states = model.values.as_ref().map_or(model.losing[0].states(), |(values, _)| values.states());
     let other = if game.normal.partizan { " After a move, losing means losing for the other player." } else { "" };
+    let meter = Meter::new(Default::default());
+    let exact = Space::new(model.digits, &meter).is_ok_and(|space| is_exact(&space, &game.normal));
+    let bounds = if exact {
+        ""
+    } else {
+        " No automaton describes these moves exactly, so it allowed more moves than there are to show that there is none, and fewer to show that there is one."
+    };
     let step = vec![
         Paragraph(format!(
             "Assume the hypothesis for all options of a position.{other} It then holds for the position itself, given these facts:"
         )),
         List(conditions.iter().map(|condition| condition.to_string()).collect()),
         Paragraph(format!(
-            "This is the step that the machine checked, for all positions at once. Read in {}, the hypothesis is an automaton with {states} states. The checker built automata for the moves from the rules, and from those one that accepts exactly the positions where a fact may fail. That one accepts nothing. Where the moves involve primes, divisors or the like, it allowed more moves than there are to show that there is none, and fewer to show that there is one. {REPEAT}",
+            "This is the step that the machine checked, for all positions at once. Read in {}, the hypothesis is an automaton with {states} states. The checker built automata for the moves from the rules, and from those one that accepts exactly the positions where a fact may fail. That one accepts nothing.{bounds} {REPEAT}",
             model.digits
         )),
     ];

@@ -4,7 +4,7 @@ use super::Quantity;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::rules::Game;
-use crate::solve::{at_start, in_space};
+use crate::solve::at_start;
 use lastmove_check::automata::Digits;
 use lastmove_check::certificate::Claim;
 use lastmove_check::int::{self, Int};
@@ -123,10 +123,10 @@ impl Game {
                 Ok((if saltus.is_zero() { "cycle" } else { "progression" }, fields))
             }
             (Model::Automatic(model), _) if !values => {
-                let set = in_space(model.digits, &budget.start()?, |space| {
-                    at_start(self, space, &model.losing[self.first as usize])
-                })?
-                .export();
+                let set = budget
+                    .start()?
+                    .in_space(model.digits, |space| at_start(self, space, &model.losing[self.first as usize]))?
+                    .export();
                 (set.next.len() * set.next[0].len() <= MAX_ENTRIES as usize).then_some(()).ok_or_else(too_long)?;
                 let [next, won] = [set.next.concat(), set.accepting.iter().map(|&lost| (!lost).into()).collect()]
                     .map(|table| rows(table.iter().map(u32::to_string).collect()));

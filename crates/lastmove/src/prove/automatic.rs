@@ -11,7 +11,7 @@ use lastmove_check::automata::{Bound, Digits, Space};
 use lastmove_check::certificate::{AutomaticProof, Certificate, Claim, FORMAT, Pattern, Proof, Quantity};
 use lastmove_check::game::shape::Shape;
 use lastmove_check::game::tree::Clause;
-use lastmove_check::{Limits, Meter, Rejection, Verified, suited_digits};
+use lastmove_check::{Limits, Rejection, Verified, suited_digits};
 
 /// The side of the cube in each round, for one to four coordinates.
 const SIZES: [&[usize]; 4] =
@@ -60,15 +60,8 @@ pub(super) fn attempt(prover: &mut Prover, of: Quantity, pace: &Pace) -> Result<
         }),
         Err(error) => error,
     };
-    Err(stopped.after(format!("No pattern proved from the positions below {}", progress.size)))
-}
-
-fn with_space<T>(
-    digits: Digits,
-    pace: &Pace,
-    work: impl FnOnce(&Space) -> std::result::Result<T, Rejection>,
-) -> std::result::Result<T, Rejection> {
-    pace.checking(false, |limits| work(&Space::new(digits, &Meter::new(Limits { steps: STEPS, ..limits }))?))
+    let looked = if progress.size > 0 { format!(" from the positions below {}", progress.size) } else { String::new() };
+    Err(stopped.after(format!("No pattern proved{looked}")))
 }
 
 /// Those that the rules or a claim suggest come first.
@@ -94,8 +87,8 @@ fn usable_digits(game: &Game, wanted: Option<Digits>, pace: &Pace) -> std::resul
             space.can_apply(&game.normal, rule, &order, Bound::Upper, &|_| Ok(space.truth(false))).map(drop)
         })
     };
-    match with_space(all[0], pace, translate) {
-        Err(Rejection::Unproved(why) | Rejection::Limit(why)) => Err(why),
+    match pace.in_space(all[0], translate) {
+        Err(error) => Err(error.to_string()),
         _ => Ok(all),
     }
 }
@@ -120,11 +113,10 @@ impl Progress {
             let mut guesses = Vec::new();
             for &digits in all.iter().take(if progression.is_some() { 2 } else { all.len() }) {
                 let patterns = match &progression {
-                    Some(found) if of == Quantity::Outcomes || digits != Digits::Zeckendorf => {
-                        with_space(digits, pace, |space| automata::of_progression(found, of, sides, space))
-                            .into_iter()
-                            .collect()
-                    }
+                    Some(found) if of == Quantity::Outcomes || digits != Digits::Zeckendorf => pace
+                        .in_space(digits, |space| automata::of_progression(found, of, sides, space))
+                        .into_iter()
+                        .collect(),
                     _ => automata::guess(&sample, sides, digits, game.normal.splits(), pace)?,
                 };
                 guesses.extend(
@@ -177,7 +169,7 @@ impl Progress {
                 Err(Rejection::Induction(position)) => {
                     // Where the moves are exact, the failure is the guess's own, and so it is no conjecture either.
                     let exact =
-                        with_space(digits, pace, |space| Ok(lastmove_check::is_exact(space, &game.normal))) == Ok(true);
+                        pace.in_space(digits, |space| Ok(lastmove_check::is_exact(space, &game.normal))) == Ok(true);
                     self.conjecture.take_if(|_| exact);
                     let (Pattern::Losing(sets), [heap], true) =
                         (&pattern, &position[..], exact && splices < MAX_SPLICES)
@@ -185,7 +177,7 @@ impl Progress {
                         break;
                     };
                     let far = *heap >= SIZES[0][3].into() && game.normal.domain.is_none();
-                    let Ok(Some(mended)) = with_space(digits, pace, |space| {
+                    let Ok(Some(mended)) = pace.in_space(digits, |space| {
                         Ok(far.then(|| splice::mend(game, sets, heap, space, pace)).flatten())
                     }) else {
                         break;

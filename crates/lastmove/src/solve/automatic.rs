@@ -2,33 +2,26 @@
 
 use super::oracle::{self, Census, Goal, Oracle, Receiver, unknown_to_theorem};
 use crate::budget::Pace;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::rules::Game;
 use crate::syntax::position::Part;
 use lastmove_check::automata::{Bound, Dfa, Digits, Heaps, Space, Track};
 use lastmove_check::certificate::Quantity;
 use lastmove_check::game::tree::{Expr, Relation, Side};
 use lastmove_check::int::Int;
-use lastmove_check::{Automatic, Meter, Rejection};
+use lastmove_check::{Automatic, Rejection};
 use rustc_hash::FxHashMap;
 
 /// The tracks of a wanted value, and of the heaps that a move leaves.
 const WANTED: Track = 8;
 const OPTION: Track = 16;
+/// One automaton reads a sum of up to this many heaps.
+const MAX_HEAPS: usize = 6;
 const MAX_VALUES: usize = 1 << 12;
 
 pub struct Automata<'g> {
     pub game: &'g Game,
     pub model: std::sync::Arc<lastmove_check::Model>,
-}
-
-pub fn in_space<T>(
-    digits: Digits,
-    pace: &Pace,
-    work: impl FnOnce(&Space) -> std::result::Result<T, Rejection>,
-) -> Result<T> {
-    let result = pace.checking(false, |limits| work(&Space::new(digits, &Meter::new(limits))?));
-    result.map_err(|rejection| pace.check().err().unwrap_or(Error::undecided(rejection.to_string())))
 }
 
 /// Gives the coordinates that have start values those values, and hides them.
@@ -177,7 +170,7 @@ impl Oracle for Automata<'_> {
     fn census(&mut self, of: Quantity, first: &Int, last: &Int, pace: &Pace) -> Result<Census> {
         let (game, model) = (self.game, self.model());
         let count = |set: &dyn Fn(&Space) -> std::result::Result<Dfa, Rejection>| {
-            let set = in_space(model.digits, pace, |space| at_start(game, space, &set(space)?))?;
+            let set = pace.in_space(model.digits, |space| at_start(game, space, &set(space)?))?;
             Ok(Walks::new(&set, model.digits, game.given_width(), [first, last], pace)?.count())
         };
         let mut left: Int = count(&|_| Ok(model.positions.clone()))?;
@@ -203,6 +196,24 @@ impl Oracle for Automata<'_> {
         Ok(census)
     }
 
+    fn sums_of_value_zero(&self, heaps: usize, sorted: bool, ends: [&Int; 2], pace: &Pace) -> Option<Int> {
+        let (digits @ Digits::Base(2), Some((values, false)), 1, 2..=MAX_HEAPS) =
+            (self.model().digits, &self.model().values, self.game.width(), heaps)
+        else {
+            return None;
+        };
+        let zero = pace.share(0.3).in_space(digits, |space| {
+            let sum = space.value_of(
+                &(0..heaps as Track).map(|track| vec![Space::form(track)]).collect::<Vec<_>>(),
+                values,
+                WANTED,
+            )?;
+            let order = (1..heaps as Track).filter(|_| sorted).map(|track| space.order(track - 1, Relation::Le, track));
+            space.every(order.chain([space.apply(&sum, &[WANTED], &[Default::default()])]))
+        });
+        Some(Walks::new(&zero.ok()?, digits, heaps, ends, pace).ok()?.count())
+    }
+
     fn options(&mut self, state: &[Int], side: Side, goal: &Goal, pace: &Pace, receive: Receiver) -> Result<()> {
         let (game, model, width) = (self.game, self.model(), state.len());
         let wanted = if let Goal::Value(value) = goal { value.clone() } else { Int::ZERO };
@@ -212,7 +223,7 @@ impl Oracle for Automata<'_> {
             .chain(by_value.iter().map(|(_, code)| code))
             .map(|number| model.digits.write(number))
             .collect();
-        let (more, exact) = in_space(model.digits, pace, |space| {
+        let (more, exact) = pace.in_space(model.digits, |space| {
             let test = |heaps: Heaps| {
                 let named = heaps
                     .iter()

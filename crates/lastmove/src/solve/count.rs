@@ -1,6 +1,6 @@
 //! Counts won and lost positions from a histogram of nim-values.
 
-use super::oracle::Census;
+use super::oracle::{Census, Oracle};
 use super::race;
 use super::sums::Method;
 use crate::budget::{Budget, Pace};
@@ -99,10 +99,25 @@ impl Game {
                 } else {
                     method.needs()
                 };
-                let work =
-                    |oracle: &mut dyn super::oracle::Oracle, pace: &Pace| oracle.census(class, &first, &last, pace);
-                let census = race::run(&mut Prover::new(&game, true), method.needs(), &corner, &pace, work)?.0;
-                tally(&census, method, options, &pace.at_least(std::time::Duration::from_secs(2)))?
+                let work = |oracle: &mut dyn Oracle, pace: &Pace| {
+                    let direct = (method == Method::Xor).then(|| {
+                        oracle.sums_of_value_zero(options.heaps as usize, options.sorted, [&first, &last], pace)
+                    });
+                    let census = oracle.census(
+                        if matches!(direct, Some(Some(_))) { Method::OneHeap.needs() } else { class },
+                        &first,
+                        &last,
+                        pace,
+                    )?;
+                    Ok((census, direct.flatten()))
+                };
+                let (census, direct) =
+                    race::run(&mut Prover::new(&game, true), method.needs(), &corner, &pace, work)?.0;
+                let (pace, heaps) = (pace.at_least(std::time::Duration::from_secs(2)), census.values().sum());
+                (
+                    signed_count(&heaps, &heaps, options, &pace)?,
+                    direct.map_or_else(|| count_losing(&census, method, options, &pace), Ok)?,
+                )
             }
         };
         Ok(Count { winning: (total - &losing).to_string(), losing: losing.to_string() })
@@ -140,9 +155,7 @@ impl Game {
     }
 }
 
-/// All positions, and the lost ones.
-fn tally(census: &Census, method: Method, options: &CountOptions, pace: &Pace) -> Result<(Int, Int)> {
-    let heaps: Int = census.values().sum();
+fn count_losing(census: &Census, method: Method, options: &CountOptions, pace: &Pace) -> Result<Int> {
     let mut losing = with_xor_zero(census, options, pace)?;
     if method == Method::Ferguson {
         // Where all values are 0 or 1, won and lost change places.
@@ -150,7 +163,7 @@ fn tally(census: &Census, method: Method, options: &CountOptions, pace: &Pace) -
         let heaps = small.values().sum();
         losing += signed_count(&heaps, &heaps, options, pace)? - 2 * with_xor_zero(&small, options, pace)?;
     }
-    Ok((signed_count(&heaps, &heaps, options, pace)?, losing))
+    Ok(losing)
 }
 
 /// Give each heap a sign by the parity of some bits of its value. Averaged over all choices of bits, the product of

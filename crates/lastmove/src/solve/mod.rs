@@ -13,6 +13,6 @@ mod range;
 mod solution;
 mod sums;
 
-pub use automatic::{at_start, in_space};
+pub use automatic::at_start;
 pub use count::{Count, CountOptions};
 pub use solution::{Answer, Certainty, Pattern, Solution};

@@ -52,6 +52,11 @@ pub trait Oracle {
         census_one_by_one(self, of, first, last, pace)
     }
 
+    /// How many sums of such positions have an XOR of 0, if that can be had without a census.
+    fn sums_of_value_zero(&self, _heaps: usize, _sorted: bool, _ends: [&Int; 2], _pace: &Pace) -> Option<Int> {
+        None
+    }
+
     /// Hands over what each move to the goal leaves, until `receive` returns false. One may come more than once.
     fn options(&mut self, state: &[Int], side: Side, goal: &Goal, pace: &Pace, receive: Receiver) -> Result<()> {
         scan_options(self, state, side, goal, pace, receive)

@@ -11,8 +11,11 @@ use lastmove_check::certificate::Quantity;
 use lastmove_check::game::tree::Side;
 use lastmove_check::int::Int;
 
+/// In a table, play that is so much longer than the table is large has run away from it.
+const MAX_DEPTH: usize = 1 << 20;
+
 /// Moves to the next point of the cube from `first` to `last`, the first coordinate fastest.
-pub fn next_point(point: &mut [i64], first: i64, last: i64) -> bool {
+fn next_point(point: &mut [i64], first: i64, last: i64) -> bool {
     for coordinate in point {
         *coordinate = if *coordinate < last { *coordinate + 1 } else { first };
         if *coordinate > first {
@@ -40,7 +43,7 @@ pub fn walk(
     pace.fit(volume.saturating_mul(6 * game.normal.sides().len() as u128))
         .map_err(|error| error.after(format!("no table to {last} was made")))?;
     let corner = validator.corner(&vec![Int::from(last); numbers]);
-    let mut search = Search::new(game, of, &corner, pace);
+    let mut search = Search::new(game, of, &corner, pace).within_depth(MAX_DEPTH + volume as usize);
     let mut whole = (!Search::covers(game)).then(|| Whole::new(game));
     let plain = numbers == game.width()
         && whole.is_none()

@@ -35,6 +35,12 @@ impl<'g> Search<'g> {
         Search { game, small: Some(Engine::new(game, outcomes, store)), exact: None }
     }
 
+    /// Gives up on a line of play that is longer than this.
+    pub fn within_depth(mut self, deepest: usize) -> Search<'g> {
+        self.small.iter_mut().for_each(|engine| engine.deepest = deepest);
+        self
+    }
+
     /// Whether this search can serve a game: a sum of heaps has no outcome of its own without nim-values.
     pub fn covers(game: &Game) -> bool {
         game.normal.has_values() || !game.normal.splits()
@@ -67,7 +73,7 @@ impl<'g> Search<'g> {
     fn exact_value(&mut self, state: &[Int], side: Side, pace: &Pace) -> Result<u32> {
         if let Some(small) = self.small.take() {
             let mut exact = Engine::new(self.game, small.outcomes, small.store.widened());
-            (exact.marks, exact.solved) = (small.marks, small.solved);
+            (exact.marks, exact.solved, exact.deepest) = (small.marks, small.solved, small.deepest);
             self.exact = Some(exact);
         }
         let engine = self.exact.as_mut().expect("one of the engines is always there");
@@ -84,6 +90,7 @@ struct Engine<N> {
     /// The heaps that the frames wait for.
     waiting: Vec<N>,
     solved: u64,
+    deepest: usize,
     /// All heaps below this are known, in a game of one coordinate.
     filled: i64,
 }
@@ -113,6 +120,7 @@ impl<N: Number> Engine<N> {
             frames: Vec::new(),
             waiting: Vec::new(),
             solved: 0,
+            deepest: usize::MAX,
             filled: 0,
         }
     }
@@ -214,6 +222,12 @@ impl<N: Number> Engine<N> {
             if let Some(option) = self.waiting.get(next..next + width) {
                 match self.store.get(option, after) {
                     UNKNOWN if top == DEEP && self.can_fill(game, root) => return self.fill(game, root, pace),
+                    UNKNOWN if top >= self.deepest => {
+                        let from = position_text(&to_ints::<_, Vec<Int>>(root));
+                        return Err(Some(Error::undecided(format!(
+                            "play from {from} goes on for over {top} moves, so the game is not shown to end"
+                        ))));
+                    }
                     UNKNOWN => self.enter(next, after, width),
                     ACTIVE => return Err(Some(self.looping(option, after))),
                     KNOWN if self.outcomes => {
@@ -247,13 +261,13 @@ impl<N: Number> Engine<N> {
         self.frames.push(Frame { at, side, options, next: options, allowance: 1 << 10 });
     }
 
-    /// Small options first: they are quick to settle, and they keep the stack short.
+    /// Small options first, by their largest coordinate: they are quick to settle, and they keep the stack short.
     fn sort_waiting(&mut self, from: usize, width: usize) {
         if width == 1 {
             return self.waiting[from..].sort_unstable();
         }
         let mut states: Vec<&[N]> = self.waiting[from..].chunks(width).collect();
-        states.sort_by(|a, b| a.iter().cmp(b.iter()));
+        states.sort_by_key(|&state| (state.iter().max(), state));
         let sorted = states.concat();
         self.waiting[from..].clone_from_slice(&sorted);
     }

@@ -4,7 +4,6 @@ use super::witnesses::{self, Case};
 use super::{Theorem, XOR, decides};
 use crate::budget::Pace;
 use crate::rules::Game;
-use crate::solve::in_space;
 use lastmove_check::automata::{Bound, Digits, Heaps, Space};
 use lastmove_check::certificate::{Claim, Proof};
 use lastmove_check::game::tree::{Cond, Expr, Op, Relation, Side};
@@ -35,7 +34,7 @@ fn is_nim(game: &Game, pace: &Pace) -> bool {
         };
         space.and(&space.can_move(&game.normal, Side::Left, Bound::Exact, &leaves)?, &space.positions(&game.normal)?)
     };
-    let same = |nim: Game| in_space(Digits::Base(2), pace, |space| Ok(moves(game, space)? == moves(&nim, space)?));
+    let same = |nim: Game| pace.in_space(Digits::Base(2), |space| Ok(moves(game, space)? == moves(&nim, space)?));
     game.width() == 3
         && game.normal.domain.is_none()
         && Game::parse("position a, b, c; symmetric; take 1..").and_then(same) == Ok(true)

@@ -3,7 +3,6 @@
 use crate::budget::Pace;
 use crate::rules::Game;
 use crate::rules::plan::substitute;
-use crate::solve::in_space;
 use lastmove_check::Automatic;
 use lastmove_check::automata::{Bound, Space};
 use lastmove_check::game::tree::{Clause, Cond, Expr, Item, Move, Op, Relation};
@@ -139,7 +138,7 @@ pub fn find(game: &Game, model: &Automatic, cases: &[Case], lost: &Cond, pace: &
         holds(&candidates[index].wins, &lookup) == Ok(true)
     };
     loop {
-        let missed = in_space(model.digits, pace, |space| {
+        let missed = pace.in_space(model.digits, |space| {
             let covered = space.any(
                 chosen
                     .iter()
@@ -199,5 +198,5 @@ fn shortened(game: &Game, model: &Automatic, cond: Cond, pace: &Pace) -> Option<
         }
         Ok(Cond::And(parts))
     };
-    in_space(model.digits, pace, shorten).ok()
+    pace.in_space(model.digits, shorten).ok()
 }
