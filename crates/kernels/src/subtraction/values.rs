@@ -33,7 +33,7 @@ impl NimValues {
     pub fn new(takes: &Takes, backend: Backend) -> NimValues {
         let (lanes, amounts) = match count(takes) > LONG_RANGE * takes.len() {
             true => (Lanes::Sliding(Sliding::new(takes, 0, |_| 0)), Vec::new()),
-            false => (Lanes::U8(Tail::new(largest(takes) + 1)), amounts(takes).collect()),
+            false => (Lanes::U8(Tail::new(largest(takes).max(48) + 1)), amounts(takes).collect()),
         };
         NimValues { takes: takes.to_vec(), amounts, lanes, decoded: Vec::new(), heaps: 0, backend }
     }
@@ -138,7 +138,38 @@ impl<L: Lane> Kernel for Advance<'_, L> {
         // A carry leaves a lane only if the lane is full, and that is noticed below. Lanes past the stride are
         // overwritten by the next step.
         let ones = V::splat(u64::MAX / L::narrow(u64::MAX).into());
-        if stride >= LEAST_STRIDE.min(width) {
+        if V::SHUFFLES && (16..24).contains(&(stride * size_of::<L>())) {
+            // Loading across what was just stored stalls, so the last three steps of 16 bytes stay in registers.
+            let (near, far) = amounts.split_at(amounts.partition_point(|&t| t * size_of::<L>() <= 48));
+            let step = 16 / size_of::<L>();
+            let mut shuffles = vec![[V::zero(); 3]; near.len()];
+            for (shuffles, t) in shuffles.iter_mut().zip(near) {
+                for (age, shuffle) in shuffles.iter_mut().enumerate() {
+                    let source = |byte: usize| {
+                        (byte % 16 + 16 * (age + 1)).checked_sub(t * size_of::<L>()).filter(|&from| from < 16)
+                    };
+                    *shuffle =
+                        V::load(&std::array::from_fn::<u8, 64, _>(|byte| source(byte).map_or(128, |from| from as u8)));
+                }
+            }
+            let (mut last, mut second, mut third) = (
+                V::load(&lanes[keep - step..]),
+                V::load(&lanes[keep - 2 * step..]),
+                V::load(&lanes[keep - 3 * step..]),
+            );
+            let mut at = keep;
+            while at < keep + count {
+                let (mut options, mut latest) = (gather(lanes, at, far), V::zero());
+                for shuffles in &shuffles {
+                    options = options.or(third.look_up(shuffles[2])).or(second.look_up(shuffles[1]));
+                    latest = latest.or(last.look_up(shuffles[0]));
+                }
+                options = options.or(latest);
+                (last, second, third) = (options.add(ones).without(options), last, second);
+                last.store(&mut lanes[at..]);
+                at += step;
+            }
+        } else if stride >= LEAST_STRIDE.min(width) {
             let mut at = keep;
             while at < keep + count {
                 let options = gather(lanes, at, amounts);

@@ -184,7 +184,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn entry(&mut self, point: &[i64], entries: [u32; 2]) -> Result<()> {
         let value = entries[self.game.first as usize];
         match self.format {
@@ -196,7 +196,8 @@ impl Writer<'_> {
                 }
                 if value == 0 {
                     summary.losing += 1;
-                    point.clone_into(last_losing);
+                    last_losing.resize(point.len(), 0);
+                    last_losing.iter_mut().zip(point).for_each(|(last, &own)| *last = own);
                 }
                 summary.sum += u128::from(value);
             }

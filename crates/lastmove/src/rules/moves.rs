@@ -15,6 +15,7 @@ use lastmove_check::position_text;
 
 /// The most heaps that a run in the target of a move may hold.
 const MAX_RUN: usize = 1 << 22;
+const SIMPLE_WIDTH: usize = 3;
 /// After this many members, an endless set must be shown to have a cut-off.
 const PATIENCE: u64 = 48;
 
@@ -56,6 +57,8 @@ pub struct Moves<N> {
     plans: Vec<Plan<N>>,
     domain: Option<(Cond, Test<N>)>,
     width: usize,
+    /// Whether [`Moves::generate_simple`] serves this game.
+    pub simple: bool,
     scratch: Scratch<N>,
     /// The rule that was being applied last.
     rule: usize,
@@ -83,13 +86,18 @@ impl<N: Number> Moves<N> {
         let names = Slots(normal.coordinates.iter().map(|coordinate| coordinate.name.clone()).collect());
         let slots = vec![N::default(); plans.iter().map(|plan| plan.slots.0.len()).max().unwrap_or(game.width())];
         let domain = normal.domain.as_ref().map(|cond| (cond.clone(), names.test(cond)));
-        Moves { plans, domain, width: game.width(), scratch: Scratch { slots, ..Scratch::default() }, rule: 0 }
+        let has_no_loop = |plan: &Plan<N>| {
+            plan.slots.0.len() == game.width()
+                && plan.rule.target.plain_states().is_some_and(|states| states.len() == 1)
+        };
+        let simple = game.width() <= SIMPLE_WIDTH && plans.len() < 60 && plans.iter().all(has_no_loop);
+        Moves { plans, domain, simple, width: game.width(), scratch: Scratch { slots, ..Scratch::default() }, rule: 0 }
     }
 
     /// Returns whether there was a move. The same option may come more than once.
     #[inline]
     pub fn generate(&mut self, state: &[N], side: Side, pace: &Pace, sink: &mut impl Sink<N>) -> Flow<bool> {
-        let Moves { plans, domain, width, scratch, rule } = self;
+        let Moves { plans, domain, width, scratch, rule, .. } = self;
         match state {
             [heap] => scratch.slots[0].clone_from(heap),
             _ => scratch.slots[..state.len()].clone_from_slice(state),
@@ -99,6 +107,36 @@ impl<N: Number> Moves<N> {
             walk.from(plan, 0).inspect_err(|_| *rule = plan.index)?;
         }
         Ok(walk.found > 0)
+    }
+
+    /// The quick way for a game of a few moves, each to one heap and without a loop. Returns `None` as soon as
+    /// `receive` does, or if anything goes wrong; [`Moves::generate`] then has the details.
+    #[inline(always)]
+    pub fn generate_simple<const WIDTH: usize>(
+        &self,
+        state: &[N; WIDTH],
+        side: Side,
+        mut receive: impl FnMut(&[N; WIDTH]) -> Option<()>,
+    ) -> Option<()> {
+        'plans: for plan in self.plans.iter().filter(|plan| plan.rule.side != Some(side.other())) {
+            for step in &plan.steps {
+                if let Step::If(test) = step
+                    && !test.holds(state).ok()?
+                {
+                    continue 'plans;
+                }
+            }
+            let mut option: [N; WIDTH] = std::array::from_fn(|_| N::default());
+            for (coordinate, term) in option.iter_mut().zip(&plan.coordinates[..WIDTH]) {
+                *coordinate = term.value(state).ok()?;
+            }
+            if option.iter().all(|coordinate| coordinate.sign().is_ge())
+                && self.domain.as_ref().map_or(Ok(true), |(_, test)| test.holds(&option)).ok()?
+            {
+                receive(&option)?;
+            }
+        }
+        Some(())
     }
 
     /// The error for a halt that ended the moves of `state`.

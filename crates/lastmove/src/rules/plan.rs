@@ -61,7 +61,14 @@ impl<N: Number> Plan<N> {
     pub fn new(game: &Normal, index: usize, rule: &Move, order: &[usize]) -> Plan<N> {
         let name = |i: usize| game.coordinates[i].name.clone();
         let mut rule = rule.clone();
-        rule.clauses.retain(|clause| !matches!(clause, Clause::If(cond) if holds(cond, &|_| None) == Ok(true)));
+        let positive = |clause: &Clause| match clause {
+            Clause::For(name, set) if set.iter().all(super::starts_above_zero) => {
+                Some(Expr::name(name).is(Relation::Ge, Expr::int(1)))
+            }
+            _ => None,
+        };
+        let implied: Vec<Cond> = rule.clauses.iter().filter_map(positive).collect();
+        rule.clauses.retain(|clause| !matches!(clause, Clause::If(cond) if implied.contains(cond) || holds(cond, &|_| None) == Ok(true)));
         let real = |place: usize| order.iter().position(|&own| own == place).unwrap_or(place);
         let mut slots = Slots((0..order.len()).map(|place| name(real(place))).collect());
         slots.0.extend(

@@ -148,10 +148,11 @@ impl Game {
         };
         // Outcomes that stay open leave the nim-values some time, unless one table serves both.
         let own_table = self.shape == Shape::Other && self.normal.has_values() && !self.normal.splits();
+        let aside = if self.shape == Shape::Other { ASIDE / 3.0 } else { ASIDE };
         let outcomes = find(
             Quantity::Outcomes,
             if position.is_some() {
-                pace.share(ASIDE)
+                pace.share(aside)
             } else if own_table {
                 pace.share(0.8)
             } else {
@@ -162,7 +163,7 @@ impl Game {
         let patient = position.is_none()
             && (matches!(self.shape, Shape::Subtraction(_)) || !matches!(outcomes, Finding::Proved(_)));
         let values_pace =
-            if patient { pace.clone() } else { pace.share(if position.is_some() { ASIDE } else { 2.0 * ASIDE }) };
+            if patient { pace.clone() } else { pace.share(if position.is_some() { aside } else { 2.0 * ASIDE }) };
         let values = self.normal.has_values().then(|| find(Quantity::Values, values_pace)).transpose()?;
         let answer = answer.or_else(|| {
             values.iter().chain([&outcomes]).find_map(|finding| Answer::conjectured(self, position.as_ref()?, finding))

@@ -36,7 +36,8 @@ pub struct Marks {
 impl Marks {
     pub fn make_room(&mut self, entry: u32) {
         if entry as usize + 2 >= self.seen.len() / 2 {
-            self.seen.resize(2 * (entry as usize + 3).next_power_of_two(), 0);
+            // The marks are of no use after their position, and fresh zeros cost nothing until they are touched.
+            self.seen = vec![0; 2 * (entry as usize + 3).next_power_of_two()];
         }
     }
 
@@ -58,6 +59,8 @@ pub struct Look<'a, N> {
     pub unknown: &'a mut Vec<N>,
     pub full: usize,
     pub windows_used: usize,
+    /// Whether any option went to the marks. If none did, a cache miss is saved.
+    pub marked: bool,
 }
 
 impl<N: Number> Look<'_, N> {
@@ -88,7 +91,7 @@ impl<N: Number> Look<'_, N> {
         (self.windows_used..self.marks.windows.len()).for_each(|slot| self.withdraw(slot));
         let Marks { seen, stamp, windows, sliding } = &mut *self.marks;
         let mut least = sliding.mex();
-        while seen[(KNOWN + least) as usize] == *stamp {
+        while self.marked && seen[(KNOWN + least) as usize] == *stamp {
             least = sliding.least_absent(least + 1);
         }
         windows.truncate(self.windows_used);
@@ -141,6 +144,7 @@ impl<N: Number> Look<'_, N> {
         let (dense, Marks { seen, stamp, .. }) = (&self.store.dense[..], &mut *self.marks);
         let (limit, stamp, mut least) = (seen.len() - 1, *stamp, KNOWN);
         let mut at = index;
+        self.marked = true;
         if first.len() == width && self.outcomes {
             for _ in 0..count {
                 if dense[at] <= KNOWN {
@@ -179,7 +183,7 @@ impl<N: Number> Look<'_, N> {
 
     #[inline(always)]
     fn mark(&mut self, entry: u32) -> Flow {
-        self.marks.seen[entry as usize] = self.marks.stamp;
+        (self.marks.seen[entry as usize], self.marked) = (self.marks.stamp, true);
         if self.outcomes && entry == KNOWN { Err(Halt::Done) } else { Ok(()) }
     }
 

@@ -56,7 +56,7 @@ impl<'g> Search<'g> {
         self.exact_value(state, side, pace)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn small_value(&mut self, state: &[i64], side: Side, pace: &Pace) -> Result<u32> {
         match self.try_small(state, side, pace)? {
             Some(value) => Ok(value),
@@ -64,7 +64,7 @@ impl<'g> Search<'g> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn try_small(&mut self, state: &[i64], side: Side, pace: &Pace) -> Result<Option<u32>> {
         self.small.as_mut().map_or(Ok(None), |engine| engine.value(self.game, state, side, pace))
     }
@@ -111,7 +111,7 @@ type Interruption = Option<Error>;
 impl<N: Number> Engine<N> {
     fn new(game: &Game, outcomes: bool, store: Store<N>) -> Engine<N> {
         let mut marks: [Marks; 2] = Default::default();
-        marks.iter_mut().for_each(|marks| marks.make_room(KNOWN + 1));
+        marks.iter_mut().for_each(|marks| marks.make_room(KNOWN + 64));
         Engine {
             moves: Moves::new(game),
             store,
@@ -125,17 +125,44 @@ impl<N: Number> Engine<N> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, game: &Game, state: &[N], side: Side, pace: &Pace) -> Result<Option<u32>> {
-        let mut entry = self.store.get(state, side);
+        let quick = match state.len() {
+            _ if !self.moves.simple || self.solved % 1024 == 1023 => None,
+            1 => self.look_quickly::<1>(game, state, side),
+            2 => self.look_quickly::<2>(game, state, side),
+            _ => self.look_quickly::<3>(game, state, side),
+        };
+        let mut entry = quick.unwrap_or_else(|| self.store.get(state, side));
         if entry < KNOWN {
-            entry = match self.look(game, state, side, 1, pace) {
-                Ok(UNKNOWN) => self.descend(game, state, side, pace),
-                other => other,
-            }
-            .or_else(|interruption| self.abandon(interruption, game.width()))?;
+            entry = self.solve(game, state, side, pace)?;
         }
         Ok(entry.checked_sub(KNOWN))
+    }
+
+    #[inline(never)]
+    fn solve(&mut self, game: &Game, state: &[N], side: Side, pace: &Pace) -> Result<u32> {
+        let found = match self.look(game, state, side, 1, pace) {
+            Ok(UNKNOWN) => self.descend(game, state, side, pace),
+            other => other,
+        };
+        found.or_else(|interruption| self.abandon(interruption, game.width()))
+    }
+
+    /// For a simple game, where the position and its options are inside the box, and the options are known. With so
+    /// few moves the entries fit one word. Every so often the usual way is taken, which looks at the budget.
+    #[inline(always)]
+    fn look_quickly<const WIDTH: usize>(&mut self, game: &Game, state: &[N], side: Side) -> Option<u32> {
+        let (state, next_side, mut seen) = (<&[N; WIDTH]>::try_from(state).ok()?, game.after(side), 0u64);
+        let index = self.store.index(state, side)?;
+        self.moves.generate_simple(state, side, |option| {
+            seen |= 1 << self.store.dense[self.store.index(option, next_side)?].checked_sub(KNOWN)?;
+            Some(())
+        })?;
+        let wins = seen & 1 == 1 || (seen == 0 && game.normal.misere);
+        self.store.dense[index] = KNOWN + if self.outcomes { wins.into() } else { seen.trailing_ones() };
+        self.solved += 1;
+        Some(self.store.dense[index])
     }
 
     /// Leaves the store fit for another search.
@@ -173,6 +200,7 @@ impl<N: Number> Engine<N> {
             unknown: waiting,
             full,
             windows_used: 0,
+            marked: false,
         };
         look.begin();
         let moved = match moves.generate(state, side, pace, &mut look) {
