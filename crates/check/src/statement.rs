@@ -114,12 +114,15 @@ impl Verified {
 
 fn table(set: &Dfa) -> String {
     let live = |state: &u32| Some(*state) != set.dead();
+    let name = |state: u32| state - u32::from(set.dead().is_some_and(|dead| dead < state));
     let row = |state: u32| {
         let digits =
             |letter| (0..set.tracks().len()).map(|index| set.digit(letter, index).to_string()).collect::<String>();
         let moves = set.row(state).iter().enumerate().filter(|(_, next)| live(next));
-        let moves: Vec<String> = moves.map(|(letter, next)| format!("on {} to s{next}", digits(letter))).collect();
-        format!("\ns{state}{}: {}", if set.accepts_in(state) { " (accepts)" } else { "" }, moves.join(", "))
+        let moves: Vec<String> =
+            moves.map(|(letter, next)| format!("on {} to s{}", digits(letter), name(*next))).collect();
+        let moves = if moves.is_empty() { "no step".into() } else { moves.join(", ") };
+        format!("\ns{}{}: {moves}", name(state), if set.accepts_in(state) { " (accepts)" } else { "" })
     };
     if set.states() * set.letters() > 2 * LISTED {
         return format!(" It has {} states, and follows from the certificate.", set.states());
@@ -240,7 +243,7 @@ pub fn values(
     };
     match listed(0, preperiod) {
         _ if preperiod == 0 => format!("The {rule}."),
-        Some(early) => format!("From heap {preperiod} on, the {rule}. Before that come {early}."),
+        Some(early) => format!("From heap {preperiod} on, the {rule}. The table starts {early}."),
         None => format!("From heap {preperiod} on, the {rule}."),
     }
 }

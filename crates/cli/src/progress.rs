@@ -29,9 +29,10 @@ pub fn watch(budget: Budget, show_bar: bool) -> Budget {
     budget.on_progress(move |done, total| {
         if start.elapsed() >= DELAY {
             let bar = BAR.get_or_init(|| ProgressBar::no_length().with_style(style(false)).with_elapsed(DELAY));
-            if total != bar.length() || done < bar.position() {
+            if total != bar.length() || done < bar.position() || bar.position() == 0 {
                 bar.set_style(style(total.is_some()));
                 total.map_or_else(|| bar.unset_length(), |total| bar.set_length(total));
+                bar.set_position(done);
                 bar.reset_eta();
             }
             bar.set_position(done);

@@ -83,6 +83,7 @@ fn messages_for_bad_input() {
         "", "take", "take 0", "take -2", "take 1-4", "take 1.4", "take 5..3", "take 1,000", "1, 2, 4, ...", "77", "tkae 2", "kayle",
         "0.78", "octal", "octal 77", "octal 1.7", "0.", "hex 0.3G", "0.[3]1", "take k", "take 2k for k in 1..", "take sqares",
         "take 1\nmove n-1/0", "param k; take k", "move n-1, n-2", "position a, b; move a-1", "take 1 if n", "take 1 // one",
+        "take 1..2/3*n", "take 1..n^(1/2)", "take 1..n^0.5", "take 1..sqrt(n)",
         "take k for n in 1..3", "move n", "take 1; move n+2 if n == 3", "take n/(n-4)", "move k % n for k in 1.. if n > 0",
         "move [n, n-1] if n > 0; misere", &deep, &long,
     ];

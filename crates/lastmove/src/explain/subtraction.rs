@@ -126,7 +126,7 @@ impl Cases<'_> {
 
     fn assumption(&self) -> Block {
         let (n, Cycle { period, preperiod }) = (self.game.heap(), self.cycle);
-        let lands = if preperiod > 0 { format!(" and leaves at least {preperiod} stones") } else { String::new() };
+        let lands = if preperiod > 0 { format!(" and leaves a heap of at least {preperiod}") } else { String::new() };
         let classes =
             if period > 1 { format!(" Only the remainder ${n} mod {period}$ matters.") } else { String::new() };
         Paragraph(format!(
@@ -144,6 +144,11 @@ impl Cases<'_> {
                 capital(&format!("{turn}suppose ${n} mod {period}$ is {}.", runs(remainders, "or")))
             };
             let after = |remainder: u64, amount: u64| (self.with_remainder(remainder) - amount) % period;
+            if self.amounts[side as usize].is_empty() {
+                let ending = if self.game.normal.misere { "winning" } else { "losing" };
+                blocks.push(Paragraph(capital(&format!("{turn}there is never a move. So ${n}$ is {ending}."))));
+                continue;
+            }
             if period == 1 {
                 let (moves, result) = match self.winning_amount(self.start, side) {
                     Some(amount) => {

@@ -50,6 +50,7 @@ pub enum TableFormat {
 impl Game {
     /// Writes the table of the positions from 0 to `to`, which may be written as `10^6`. By default it holds the
     /// nim-values, or the outcomes where a game has none. A failure to write ends the work and is the inner error.
+    /// `out` is not flushed.
     ///
     /// ```
     /// # use lastmove::{Game, Quantity, TableFormat};
@@ -118,7 +119,7 @@ impl Totals {
         let Summary { max, max_at, losing, last_losing, sum, .. } = self.summary;
         let mut fields =
             vec![("losing", Some(losing.to_string())), ("last_losing", place(&self.last_losing, last_losing))];
-        if of == Quantity::Values {
+        if of == Quantity::Values && (self.summary.heaps > 0 || !self.max_at.is_empty()) {
             fields.extend([
                 ("max", Some(max.to_string())),
                 ("max_at", place(&self.max_at, Some(max_at))),
@@ -157,7 +158,7 @@ impl Writer<'_> {
                 self.entry(point, entries)
             })?;
         }
-        self.write(|writer| writer.finish().and_then(|()| writer.out.flush()))
+        self.write(Writer::finish)
     }
 
     fn write(&mut self, write: impl FnOnce(&mut Self) -> io::Result<()>) -> Result<()> {

@@ -157,9 +157,9 @@ impl<N: Number> Moves<N> {
                 game.heap()
             )),
             Halt::Stopped => pace.check().err().unwrap_or(Error::undecided("the search stopped")),
-            Halt::Beyond | Halt::Overflow | Halt::Done => {
-                Error::undecided(format!("{place} needs a number too large to factor, or too many to list"))
-            }
+            Halt::Beyond | Halt::Overflow | Halt::Done => Error::undecided(format!(
+                "{place} has too many heaps or members to list, or a number too large to factor"
+            )),
         }
     }
 }

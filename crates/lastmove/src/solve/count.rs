@@ -84,6 +84,11 @@ impl Game {
                 options.heaps
             )));
         }
+        if options.sorted && options.heaps == 1 && self.given_width() > 1 {
+            return Err(Error::input(
+                "--sorted orders the heaps of a sum, not the coordinates of one; add --heaps K or leave it out",
+            ));
+        }
         if int::bits(&last).max(1).saturating_mul(self.given_width() * options.heaps as usize) > MAX_BITS {
             return Err(Error::input(format!("the count may have more than {MAX_DIGITS} digits, which is the limit")));
         }

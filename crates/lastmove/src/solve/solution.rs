@@ -322,7 +322,7 @@ impl fmt::Display for Solution {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "Rules: {}", self.words.replace('\n', "\n  "))?;
         self.answer.iter().try_for_each(|answer| write!(f, "\n\n{answer}"))?;
-        self.stopped.iter().try_for_each(|why| write!(f, "\n\nThe position has {why}"))?;
+        self.stopped.iter().try_for_each(|why| write!(f, "\n\nThe position is not settled: {why}"))?;
         match &self.values {
             Some(values) if values.status == Certainty::Unknown && values.statement == self.outcomes.statement => {
                 write!(f, "\n\nOutcomes and nim-values {values}")

@@ -2,7 +2,7 @@
 
 use super::MAX_NESTING;
 use super::lexer::Kind;
-use super::parser::{Parser, is_keyword, spells};
+use super::parser::{Parser, is_keyword, nearest, spells};
 use crate::error::Result;
 use lastmove_check::game::tree::{Cond, Expr, Op, Relation};
 use lastmove_check::game::value::{Fault, apply};
@@ -21,11 +21,15 @@ const RELATIONS: [(&str, Relation); 7] = [
     (">=", Relation::Ge),
 ];
 
+const ROOT: &str = "for a root, write a condition: `k for k in 1.. if k*k <= n`";
+
 pub struct Parsed {
     pub expr: Expr,
     /// Its value, if it holds no name.
     pub value: Option<Int>,
     height: usize,
+    /// It is a quotient of constants that was rounded, such as `2/3`.
+    rounded: bool,
 }
 
 impl Parser<'_> {
@@ -57,6 +61,17 @@ impl Parser<'_> {
         if height > MAX_NESTING {
             return Err(self.too_deep());
         }
+        let scales = |fraction: &Parsed, other: &Parsed| fraction.rounded && other.value.is_none();
+        if (op == Op::Pow && b.rounded) || (op == Op::Mul && (scales(&a, &b) || scales(&b, &a))) {
+            let mend = if op == Op::Pow { ROOT } else { "multiply first, as in `2*n/3`" };
+            return Err(self.error_from(
+                first,
+                "`/` rounds down, so this is not the fraction that it looks like",
+                mend,
+            ));
+        }
+        let rounded = op == Op::Div
+            && a.value.as_ref().zip(b.value.as_ref()).is_some_and(|(a, b)| apply(Op::Mod, a, b) != Ok(Int::ZERO));
         // With 1 standing in for an unknown left side, a bad constant on the right shows at once.
         let trial = b.value.as_ref().map(|b| apply(op, a.value.as_ref().unwrap_or(&Int::ONE), b)).transpose();
         let value = trial.map_err(|fault| {
@@ -76,17 +91,18 @@ impl Parser<'_> {
                 "the limit is 10 million digits in all",
             ));
         }
-        Ok(Parsed { expr: a.expr.op(op, b.expr), value: a.value.and(value), height })
+        Ok(Parsed { expr: a.expr.op(op, b.expr), value: a.value.and(value), height, rounded })
     }
 
     fn signed(&mut self) -> Result<Parsed> {
         let first = self.at;
         if self.accept("-") {
-            let Parsed { expr, value, height } = self.nested(Self::signed)?;
+            let Parsed { expr, value, height, rounded } = self.nested(Self::signed)?;
             return Ok(Parsed {
                 expr: Expr::Neg(Box::new(expr)),
                 value: value.map(|value| -value),
                 height: height + 1,
+                rounded,
             });
         }
         let base = self.atom()?;
@@ -116,18 +132,29 @@ impl Parser<'_> {
             return self.expect(")", "close the bracket").map(|()| inner);
         }
         let (expr, value) = match self.peek() {
+            Kind::Word(word)
+                if self.resolve(word).is_none()
+                    && !is_keyword(word)
+                    && *self.ahead(1) == Kind::Sign("(")
+                    && nearest(word, ["powers", "divisors"].into_iter()).is_none() =>
+            {
+                return Err(self.error("the functions are min, max, gcd and xor", ROOT));
+            }
+            Kind::Pointed(_) if self.at > 0 && self.tokens[self.at - 1].kind == Kind::Sign("^") => {
+                return Err(self.error("an exponent is a whole number", ROOT));
+            }
             Kind::Number(value) => (Expr::Int(value.clone()), Some(value.clone())),
             Kind::Word(word) if !is_keyword(word) => match self.resolve(word).ok_or_else(|| self.unknown_name(word))? {
                 (name, false) => (Expr::name(name), None),
                 (name, true) => {
-                    let mend = format!("give it one number, or use `for k in {name}`");
+                    let mend = format!("give it one number, or go through it with `for each in {name}`");
                     return Err(self.error(format!("`{name}` is a set, and a number is needed here"), mend));
                 }
             },
             _ => return Err(self.unexpected("a number", "write a number, a name or a bracket here")),
         };
         self.at += 1;
-        Ok(Parsed { expr, value, height: 0 })
+        Ok(Parsed { expr, value, height: 0, rounded: false })
     }
 
     pub fn cond(&mut self) -> Result<Cond> {
