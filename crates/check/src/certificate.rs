@@ -58,6 +58,16 @@ pub enum Claim {
     Described { of: Quantity },
 }
 
+impl Claim {
+    pub fn subject(&self) -> Quantity {
+        match *self {
+            Claim::Periodic { of, .. } | Claim::Described { of } => of,
+            Claim::Losing { .. } => Quantity::Outcomes,
+            Claim::Value { .. } => Quantity::Values,
+        }
+    }
+}
+
 /// Names a function of digits, which the rule language cannot write, for use in a claim.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

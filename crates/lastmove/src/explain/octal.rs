@@ -3,7 +3,7 @@
 use super::{Block, Block::*, MEX, REPEAT, XOR_STRATEGY, mathematical};
 use crate::rules::Game;
 use lastmove_check::Verified;
-use lastmove_check::certificate::{Claim, OctalProof, Quantity};
+use lastmove_check::certificate::{OctalProof, Quantity};
 use lastmove_check::game::shape::Shape;
 use lastmove_check::periodic::Periodic;
 
@@ -16,7 +16,7 @@ pub fn parts(game: &Game, theorem: &Verified, model: &Periodic, proof: &OctalPro
     let parts = (2..4).rfind(|parts| digits.iter().any(|digit| digit >> parts & 1 == 1)).unwrap_or(1);
     let end = parts * start + (parts - 1) * period + most;
     let claim = format!("$G({n} + {period}) = G({n})$");
-    let of = if let Claim::Periodic { of, .. } = theorem.certificate().claim { of } else { Quantity::Outcomes };
+    let of = theorem.certificate().claim.subject();
     let from_values = if of == Quantity::Outcomes { " The player to move loses exactly when it is 0." } else { "" };
     let hypothesis = vec![
         Paragraph(mathematical(&theorem.periodic_statement(of), n)),

@@ -2,14 +2,11 @@
 
 use super::{Block, Block::*, MEX, XOR_STRATEGY};
 use crate::rules::Game;
-use lastmove_check::certificate::{Claim, Quantity};
+use lastmove_check::certificate::Quantity;
 use lastmove_check::{Range, Verified};
 
 pub fn parts(game: &Game, theorem: &Verified, range: &Range) -> [Vec<Block>; 4] {
-    let values = matches!(
-        theorem.certificate().claim,
-        Claim::Periodic { of: Quantity::Values, .. } | Claim::Described { of: Quantity::Values }
-    );
+    let values = theorem.certificate().claim.subject() == Quantity::Values;
     let (n, misere) = (game.heap(), game.normal.misere);
     let names = format!(
         "Write $A$ for `{}`, $B$ for `{}`, and $r$ for the remainder ${n} mod (A + B)$. The checker confirmed that the game has this form; the argument below holds for all $1 ≤ A ≤ B$.",

@@ -3,7 +3,7 @@
 use super::{Block, Block::*, REPEAT, capital, mathematical, named, strategy};
 use crate::rules::Game;
 use lastmove_check::Verified;
-use lastmove_check::certificate::{Claim, Quantity};
+use lastmove_check::certificate::Quantity;
 use lastmove_check::game::list;
 use lastmove_check::game::shape::Shape;
 use lastmove_check::game::tree::Side;
@@ -24,7 +24,7 @@ struct Cases<'a> {
 }
 
 pub fn parts(game: &Game, theorem: &Verified, model: &Periodic) -> [Vec<Block>; 4] {
-    let of = if let Claim::Periodic { of, .. } = theorem.certificate().claim { of } else { Quantity::Outcomes };
+    let of = theorem.certificate().claim.subject();
     let cycle = model.least(of).unwrap_or(model.cycle());
     let takes = if let Shape::Subtraction(takes) = &game.shape { takes.clone() } else { Default::default() };
     let takes = takes.map(|takes| {

@@ -106,7 +106,7 @@ impl<'g> Prover<'g> {
                 Ok(Attempt::Declined(reason)) => reasons.push(reason),
                 Ok(Attempt::Proved(theorem)) => {
                     let finding = restate(self.game, &theorem, of, pace)?.unwrap_or(theorem.clone());
-                    let proved = subject(&theorem);
+                    let proved = theorem.certificate().claim.subject();
                     self.findings[proved as usize] = Some(Finding::Proved(theorem));
                     return Ok(Finding::Proved(finding));
                 }
@@ -140,18 +140,10 @@ fn periodic(of: Quantity, Cycle { period, preperiod }: Cycle) -> Claim {
     Claim::Periodic { of, period: period.into(), preperiod: preperiod.into(), saltus: Int::ZERO }
 }
 
-fn subject(theorem: &Verified) -> Quantity {
-    match theorem.certificate().claim {
-        Claim::Periodic { of, .. } | Claim::Described { of } => of,
-        Claim::Losing { .. } => Quantity::Outcomes,
-        Claim::Value { .. } => Quantity::Values,
-    }
-}
-
 /// The best claim about `of` that a theorem's proof supports.
 fn restate(game: &Game, theorem: &Verified, of: Quantity, pace: &Pace) -> Result<Option<Verified>> {
     let claim = match theorem.model() {
-        _ if subject(theorem) == of => return Ok(Some(theorem.clone())),
+        _ if theorem.certificate().claim.subject() == of => return Ok(Some(theorem.clone())),
         model if of == Quantity::Values && !model.has_values() => None,
         Model::Periodic(model) => model.least(of).map(|cycle| periodic(of, cycle)),
         Model::Range(range) => Some(range::claim(range, of)),

@@ -9,7 +9,7 @@ mod witnesses;
 
 use crate::budget::Pace;
 use crate::rules::Game;
-use lastmove_check::certificate::{Claim, Quantity};
+use lastmove_check::certificate::Quantity;
 use lastmove_check::{Model, Range, Verified};
 
 const PROOF: &str = "/-! ## The proof -/\n";
@@ -28,10 +28,7 @@ struct Theorem {
 
 /// The file, or why there is none.
 pub fn write(game: &Game, theorem: &Verified, pace: &Pace) -> Result<String, &'static str> {
-    let values = matches!(
-        theorem.certificate().claim,
-        Claim::Periodic { of: Quantity::Values, .. } | Claim::Described { of: Quantity::Values } | Claim::Value { .. }
-    );
+    let values = theorem.certificate().claim.subject() == Quantity::Values;
     let Theorem { lemmas, statement, proof } = match theorem.model() {
         Model::Periodic(model) => periods::theorem(game, model, values)?,
         _ if values => return Err("nim-values are exported where they have a plain period"),
