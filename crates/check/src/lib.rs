@@ -18,6 +18,7 @@ pub mod english;
 mod formula;
 pub mod game;
 pub mod int;
+pub mod journal;
 mod limits;
 pub mod models;
 mod repeating;
@@ -43,6 +44,7 @@ pub use models::{pumped::Pumped, regimes::Regimes};
 pub use repeating::{Losses, Repeating};
 pub use theorems::automatic::{AutomaticProof, Hypothesis, Rank, has_total, is_lost, measure_fails};
 pub use theorems::range::{Range, RangeProof};
+pub use theorems::segments::SegmentsProof;
 pub use theorems::{
     Established, Hints, cases::CasesProof, octal::OctalProof, pumping::PumpingProof, sparse::SparseSpace,
     subtraction::SubtractionProof, window::WindowProof,

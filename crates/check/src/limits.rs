@@ -1,6 +1,7 @@
 //! Why a certificate is not accepted, and the bounds on the work that one may cause.
 
 use crate::int::Int;
+use crate::journal::Journal;
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -79,6 +80,7 @@ pub struct Limits<'a> {
     pub keep_table: bool,
     /// Asked now and then; `true` abandons the check.
     pub interrupted: &'a (dyn Fn() -> bool + Sync),
+    pub journal: Option<&'a dyn Journal>,
 }
 
 impl Limits<'_> {
@@ -88,7 +90,14 @@ impl Limits<'_> {
 
 impl Default for Limits<'_> {
     fn default() -> Self {
-        Limits { steps: 200_000_000_000, memory: 4 << 30, threads: 1, keep_table: false, interrupted: &|| false }
+        Limits {
+            steps: 200_000_000_000,
+            memory: 4 << 30,
+            threads: 1,
+            keep_table: false,
+            interrupted: &|| false,
+            journal: None,
+        }
     }
 }
 

@@ -49,7 +49,15 @@ pub fn with<T>(
     };
     let budget = Checkpoint::attach(budget, game, stored.as_deref(), saving.checkpoint_every, Box::new(save));
     drop(stored);
-    let result = work(&budget.map_err(|error| refuse(&crate::voice::say(&error)))?);
+    let budget = budget.map_err(|error| refuse(&crate::voice::say(&error)))?;
+    let result = work(&budget);
+    if result.is_ok() && Checkpoint::was_believed(&budget) {
+        progress::clear();
+        crate::warn(&[format!(
+            "the check went on from {}, and trusts it for the heaps that were done before; a check without a checkpoint trusts nothing",
+            named.display()
+        )]);
+    }
     match FAILED.lock().ok().and_then(|mut failed| failed.take()) {
         Some(error) => {
             Err(Failure::Stopped(format!("error: cannot save the checkpoint, so it holds what it held: {error}")))

@@ -20,6 +20,7 @@ mod voice;
 
 use args::{Cli, Command, GameArgs, Lang, Player, PlotFormat, Proved};
 use clap::{CommandFactory, Parser};
+use lastmove::front::Checkpoint;
 use lastmove::{Budget, CountOptions, ErrorKind, Game, Language, Proof, ProveOptions, Quantity, TableFormat};
 use std::ffi::OsString;
 use std::io::{self, BufWriter, IsTerminal, Write};
@@ -150,10 +151,15 @@ fn run(command: Command, out: &mut dyn Write) -> Result<(u8, String), Failure> {
                 checkpoint::with(saving, &game, args.budget(), |budget| Ok(game.prove_with(&options, budget)?))?;
             proof.write_within(format, &args.budget())?
         }
-        Command::Check { file, steps, memory } => {
+        Command::Check { file, steps, memory, saving } => {
             let budget = steps.into_iter().fold(voice::budget().memory(memory), Budget::steps);
             let certificate = input::file(&file)?;
-            format!("{}\n", Proof::check(&certificate, &progress::watch(budget, false))?)
+            let check = |budget: &Budget| Ok(format!("{}\n", Proof::check(&certificate, budget)?));
+            let budget = progress::watch(budget, true);
+            match saving.checkpoint {
+                Some(_) => checkpoint::with(saving, &Checkpoint::game_of(&certificate)?, budget, check)?,
+                None => check(&budget)?,
+            }
         }
         Command::Code { game: args, lang, contest, conjecture } => {
             let language = match lang {

@@ -12,9 +12,11 @@ mod simd;
 mod stream;
 pub mod subtraction;
 mod summary;
+mod trail;
 
 pub use column::{Column, Values};
 pub use multiset::Multiset;
 pub use simd::Backend;
 pub use stream::{Mark, Stream};
 pub use summary::Summary;
+pub use trail::Trail;

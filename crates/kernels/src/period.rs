@@ -1,5 +1,6 @@
 //! Looks for periods. What is found here is a guess until the checker has accepted it.
 
+use crate::stream::Cursor;
 use crate::{Mark, Stream, Values};
 use memchr::memmem;
 use serde::{Deserialize, Serialize};
@@ -9,41 +10,6 @@ pub struct Repeat {
     pub period: u64,
     pub preperiod: u64,
 }
-
-/// The part of a stream that has been computed and not yet dropped.
-struct Cursor<S> {
-    stream: S,
-    bytes: Vec<u8>,
-    first: u64,
-}
-
-impl<S: Stream> Cursor<S> {
-    fn new(stream: &S, mark: &Mark) -> Cursor<S> {
-        let first = mark.heaps - (mark.before.len() / stream.width()) as u64;
-        Cursor { stream: stream.at(mark), bytes: mark.before.clone(), first }
-    }
-
-    /// The entries from `from` to `to`. Later calls may not ask for earlier ones.
-    fn read(&mut self, from: u64, to: u64, hunt: &Hunt, go_on: GoOn) -> Option<&[u8]> {
-        let width = self.stream.width();
-        loop {
-            let end = self.first + (self.bytes.len() / width) as u64;
-            self.bytes.drain(..(from.min(end) - self.first) as usize * width);
-            self.first = from.min(end);
-            if end >= to {
-                return Some(&self.bytes[..(to - from) as usize * width]);
-            }
-            let blocks = ((to - end).div_ceil(64) as usize).min((1 << 22) / self.stream.cost() + 1).min(512);
-            self.stream.append(blocks, &mut self.bytes);
-            if blocks > 16 || end >= 1 << 12 {
-                go_on(hunt, end).then_some(())?;
-            }
-        }
-    }
-}
-
-/// Is told the state of a search and how far the stream has come. `false` stops the search.
-pub type GoOn<'a> = &'a mut dyn FnMut(&Hunt, u64) -> bool;
 
 /// The search for the least cycle of a stream, in memory of a few times its reach. Checkpoints store it.
 ///
@@ -96,8 +62,14 @@ impl Hunt {
         }
     }
 
-    /// Goes on to the least cycle. `reach` is at least 1.
-    pub fn run<S: Stream>(&mut self, stream: &S, reach: usize, go_on: GoOn) -> Option<Repeat> {
+    /// Goes on to the least cycle. `reach` is at least 1. `go_on` is told the state of the search and how far the stream has
+    /// come, and `false` stops it.
+    pub fn run<S: Stream>(
+        &mut self,
+        stream: &S,
+        reach: usize,
+        go_on: &mut dyn FnMut(&Hunt, u64) -> bool,
+    ) -> Option<Repeat> {
         let (width, window) = (stream.width(), reach as u64);
         let step = |heaps: u64| heaps.clamp((2 * window).max(64), (4 * window).max(1 << 15));
         let mut reader = None;
@@ -107,20 +79,21 @@ impl Hunt {
             }
             let reader = reader.get_or_insert_with(|| Cursor::new(stream, &self.ahead));
             let (first, heaps) = (self.ahead.heaps.saturating_sub(window), self.ahead.heaps);
-            let bytes = reader.read(first, heaps + step(heaps), self, go_on)?;
+            let bytes = reader.read(first, heaps + step(heaps), &mut |heaps| go_on(self, heaps))?;
             self.watch(first, bytes, width, reach);
         };
         drop(reader);
         let (mut early, mut late) = (Cursor::new(stream, &self.behind), Cursor::new(stream, &self.ahead));
         while self.ahead.heaps < period {
             let (first, heaps) = (self.ahead.heaps.saturating_sub(window), self.ahead.heaps);
-            let bytes = late.read(first, period.min(heaps + step(period)), self, go_on)?;
+            let bytes = late.read(first, period.min(heaps + step(period)), &mut |heaps| go_on(self, heaps))?;
             self.ahead = mark_after(first, bytes, width, reach);
         }
         while self.behind.heaps < self.preperiod + window {
             let (first, heaps) = (self.behind.heaps.saturating_sub(window), self.behind.heaps);
             let to = heaps + step(heaps);
-            let (a, b) = (early.read(first, to, self, go_on)?, late.read(first + period, to + period, self, go_on)?);
+            let go_on = &mut |heaps| go_on(self, heaps);
+            let (a, b) = (early.read(first, to, go_on)?, late.read(first + period, to + period, go_on)?);
             self.preperiod = last_difference(a, b).map_or(self.preperiod, |at| first + (at / width) as u64 + 1);
             (self.behind, self.ahead) =
                 (mark_after(first, a, width, reach), mark_after(first + period, b, width, reach));
@@ -148,7 +121,7 @@ fn find_aligned(finder: &memmem::Finder, bytes: &[u8], width: usize) -> Option<u
 }
 
 /// `a` and `b` have the same length.
-fn last_difference(a: &[u8], b: &[u8]) -> Option<usize> {
+pub(crate) fn last_difference(a: &[u8], b: &[u8]) -> Option<usize> {
     const BLOCK: usize = 256;
     let block = BLOCK * a.chunks(BLOCK).zip(b.chunks(BLOCK)).rposition(|(a, b)| a != b)?;
     (block..a.len().min(block + BLOCK)).rfind(|&at| a[at] != b[at])

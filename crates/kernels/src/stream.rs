@@ -23,6 +23,14 @@ impl Mark {
         Some(bytes.iter().rfold(0, |entry, &byte| entry << 8 | u32::from(byte)))
     }
 
+    /// Moves on past these entries. It holds as many as before.
+    pub(crate) fn pass(&mut self, bytes: &[u8], width: usize) {
+        let kept = &bytes[bytes.len().saturating_sub(self.before.len())..];
+        self.before.drain(..kept.len());
+        self.before.extend_from_slice(kept);
+        self.heaps += (bytes.len() / width) as u64;
+    }
+
     pub(crate) fn of(heaps: u64, reach: usize, width: usize, entry: impl Fn(usize) -> u32) -> Mark {
         let backs = (1..=heaps.min(reach as u64) as usize).rev();
         Mark { heaps, before: backs.flat_map(|back| entry(back).to_le_bytes().into_iter().take(width)).collect() }
@@ -39,6 +47,51 @@ pub trait Stream: Sized {
     fn append(&mut self, blocks: usize, to: &mut Vec<u8>);
     /// The same sequence, from this mark on.
     fn at(&self, mark: &Mark) -> Self;
+
+    /// Whether it cannot go on.
+    fn has_ended(&self) -> bool {
+        false
+    }
+}
+
+/// Is told how far a stream has come. `false` stops the work.
+pub type GoOn<'a> = &'a mut dyn FnMut(u64) -> bool;
+
+/// The part of a stream that has been computed and not yet dropped.
+pub(crate) struct Cursor<S> {
+    stream: S,
+    bytes: Vec<u8>,
+    first: u64,
+}
+
+impl<S: Stream> Cursor<S> {
+    pub fn new(stream: &S, mark: &Mark) -> Cursor<S> {
+        let first = mark.heaps - (mark.before.len() / stream.width()) as u64;
+        Cursor { stream: stream.at(mark), bytes: mark.before.clone(), first }
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.stream.has_ended()
+    }
+
+    /// The entries from `from` to `to`, unless it is stopped or the stream ends. Later calls may not ask for earlier ones.
+    pub fn read(&mut self, from: u64, to: u64, go_on: GoOn) -> Option<&[u8]> {
+        let width = self.stream.width();
+        loop {
+            let end = self.first + (self.bytes.len() / width) as u64;
+            self.bytes.drain(..(from.min(end) - self.first) as usize * width);
+            self.first = from.min(end);
+            if end >= to {
+                return Some(&self.bytes[..(to - from) as usize * width]);
+            }
+            (!self.stream.has_ended()).then_some(())?;
+            let blocks = ((to - end).div_ceil(64) as usize).min((1 << 22) / self.stream.cost() + 1).min(512);
+            self.stream.append(blocks, &mut self.bytes);
+            if blocks > 16 || end >= 1 << 12 {
+                go_on(end).then_some(())?;
+            }
+        }
+    }
 }
 
 impl Stream for NimValues {

@@ -27,11 +27,13 @@ pub struct Budget {
     steps: u64,
     pub(crate) checkpoint: Option<Arc<Checkpoint>>,
     cancelled: Arc<dyn Fn() -> bool + Send + Sync>,
-    progress: Arc<dyn Fn(u64, Option<u64>) + Send + Sync>,
+    progress: Arc<Reporter>,
     /// Is told about how many steps have been done since it was last asked, and gives the time.
     clock: Arc<dyn Fn(u64) -> Duration + Send + Sync>,
     voice: Voice,
 }
+
+pub(crate) type Reporter = dyn Fn(u64, Option<u64>) + Send + Sync;
 
 static START: LazyLock<Instant> = LazyLock::new(Instant::now);
 
@@ -264,6 +266,11 @@ impl<'a> Pace<'a> {
     pub fn report(&self, done: u64, total: Option<u64>) -> Result<()> {
         (self.budget.progress)(done, total);
         self.check()
+    }
+
+    /// For work that reports from several threads.
+    pub fn reporter(&self) -> &'a Reporter {
+        &*self.budget.progress
     }
 
     pub fn fit(&self, bytes: u128) -> Result<()> {

@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 use web_time::Instant;
@@ -37,6 +38,8 @@ pub struct Checkpoint {
     every: Option<Duration>,
     save: Save,
     state: Mutex<Sections>,
+    /// Whether a check has gone on from work that is stored here.
+    pub(crate) is_believed: AtomicBool,
 }
 
 struct Sections {
@@ -86,7 +89,7 @@ impl Checkpoint {
             }
         }
         let state = Sections { sections, saved: Instant::now(), interval: every.unwrap_or(INTERVAL) };
-        let checkpoint = Checkpoint { game, rules, every, save, state: Mutex::new(state) };
+        let checkpoint = Checkpoint { game, rules, every, save, state: Mutex::new(state), is_believed: false.into() };
         // A place that cannot be written shows now, and not after the first interval.
         if stored.is_none() {
             checkpoint.write(&checkpoint.state());
@@ -127,6 +130,13 @@ impl Shelf {
         let Some((checkpoint, name)) = &self.0 else { return Ok(None) };
         let stored = checkpoint.state().sections.get(name).map(|(_, bytes)| postcard::from_bytes(bytes));
         stored.map(|stored| stored.ok().and_then(restore).ok_or_else(damaged)).transpose()
+    }
+
+    /// What is stored, for a check that takes it on trust.
+    pub fn believe<T: DeserializeOwned>(&self) -> Option<T> {
+        let stored = self.take(Some).ok()??;
+        self.0.as_ref()?.0.is_believed.store(true, Relaxed);
+        Some(stored)
     }
 
     /// Saves the state if it is further than what is stored, and either the interval has passed or the work ends.

@@ -18,6 +18,7 @@
 mod budget;
 mod checkpoint;
 mod error;
+mod journal;
 mod remedy;
 mod schedule;
 mod templates;

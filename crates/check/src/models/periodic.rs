@@ -38,6 +38,11 @@ impl Periodic {
         Periodic { losing, ..self }
     }
 
+    /// With the least cycle of the outcomes, if that is known without the table.
+    pub(crate) fn with_outcome_cycle(self, cycle: Option<Cycle>) -> Periodic {
+        Periodic { outcome_cycle: cycle.map(OnceLock::from).unwrap_or_default(), ..self }
+    }
+
     pub(crate) fn never_lost() -> Periodic {
         Periodic::new(Subject::Values, Cycle { period: 1, preperiod: 0 }, Some(Stored::Narrow(vec![1])))
     }
@@ -55,7 +60,8 @@ impl Periodic {
             return Some(Cycle { period: 1, preperiod: last + 1 });
         }
         let derive = || self.cycle.least(|heap| self.entry(heap) == Some(0));
-        (of == Subject::Outcomes && self.table.is_some()).then(|| *self.outcome_cycle.get_or_init(derive))
+        let is_known = self.table.is_some() || self.outcome_cycle.get().is_some();
+        (of == Subject::Outcomes && is_known).then(|| *self.outcome_cycle.get_or_init(derive))
     }
 
     fn entry(&self, heap: u64) -> Option<u32> {

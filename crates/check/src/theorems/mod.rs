@@ -5,6 +5,7 @@ pub mod cases;
 pub mod octal;
 pub mod pumping;
 pub mod range;
+pub mod segments;
 pub mod subtraction;
 pub mod window;
 
@@ -69,6 +70,7 @@ theorems! {
     Subtraction(subtraction::SubtractionProof),
     Octal(octal::OctalProof),
     Window(window::WindowProof),
+    Segments(segments::SegmentsProof),
     Range(range::RangeProof),
     Automatic(automatic::AutomaticProof),
     Cases(cases::CasesProof),

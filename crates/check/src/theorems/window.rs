@@ -35,13 +35,19 @@ pub struct WindowProof {
     pub sparse: SparseSpace,
 }
 
+impl WindowProof {
+    pub(super) fn is_well_formed(&self) -> Result<(), Rejection> {
+        require(self.period >= 1 && self.near >= 1, "the period and the bound on near parts are at least 1")?;
+        require(self.sparse.rare.iter().all(|&heap| heap <= self.near), "a rare heap is not near")
+    }
+}
+
 impl Theorem for WindowProof {
     type Model = Periodic;
 
     fn verify(&self, game: &Normal, meter: &Meter) -> Result<Periodic, Rejection> {
         let amounts = Amounts::of(game, meter)?;
-        require(self.period >= 1 && self.near >= 1, "the period and the bound on near parts are at least 1")?;
-        require(self.sparse.rare.iter().all(|&heap| heap <= self.near), "a rare heap is not near")?;
+        self.is_well_formed()?;
         if self.largest < 256 {
             follow(&amounts, self, Stored::Narrow, meter)
         } else {

@@ -75,6 +75,8 @@ pub enum Command {
         /// What each table may take, such as 500MB or 8GiB
         #[arg(long, value_name = "SIZE", default_value = "4GiB", value_parser = size)]
         memory: u64,
+        #[command(flatten)]
+        saving: Saving,
     },
     /// Answer a contest's input from standard input
     #[command(

@@ -105,6 +105,7 @@ impl Generator {
 
     /// Forgets the guesses from `heap` on.
     pub fn rewind(&mut self, heap: usize) {
+        let heap = heap.min(self.next);
         (self.at, self.next) = (self.at.saturating_sub(self.next - heap), heap);
     }
 
@@ -133,8 +134,7 @@ impl Generator {
                 pushes,
                 ..Generator::new(self.backend)
             };
-            // With parity in the mask, an odd amount turns a common value into a rare one.
-            code.amounts[1].iter().filter(|&t| space.parity.is_none() || t % 2 == 0).for_each(|&t| self.add_move(t, 0));
+            space.unsplit_moves(code).for_each(|(less, short)| self.add_move(less, short));
         }
         for heap in self.next..n {
             self.make_room();
@@ -146,9 +146,7 @@ impl Generator {
             }
             (self.at, self.next) = (self.at + 1, self.next + 1);
         }
-        for &(heap, value) in &space.rare[self.listed..] {
-            code.splits().iter().for_each(|t| self.add_move(heap + t, space.shorten(value) as u8));
-        }
+        space.moves_from(self.listed, code).for_each(|(less, short)| self.add_move(less, short));
         self.listed = space.rare.len();
     }
 

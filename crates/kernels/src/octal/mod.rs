@@ -1,12 +1,13 @@
 //! Nim-values of games that take a bounded amount and may split the heap: octal and hexadecimal codes, and
 //! Grundy's game.
 //!
-//! While rare heaps keep coming, heaps are done a few at a time by [`dense`]. Once they pause, [`generate`] guesses
-//! thousands of heaps as if none were rare, and [`verify`] finds the first that is. Then the table may also forget
+//! While rare heaps keep coming, heaps are done a few at a time by [`dense`]. Once they pause, [`generate`] or [`pairs`]
+//! guesses thousands of heaps as if none were rare, and [`verify`] finds the first that is. Then the table may also forget
 //! its middle; see [`window`].
 
 mod dense;
 mod generate;
+mod pairs;
 mod rarity;
 mod replay;
 mod triples;
@@ -20,6 +21,7 @@ pub use window::SavedTable;
 use crate::{Backend, Column, Values};
 use dense::Dense;
 use generate::{Footprint, Generator};
+use pairs::Pairs;
 use triples::Triples;
 use verify::Verifier;
 use window::Gap;
@@ -206,6 +208,13 @@ impl CodeTable {
         self.max < generate::VALUES && self.space.as_ref().is_some_and(fits)
     }
 
+    /// The quickest way to guess, if it applies. No move may reach back to a rare heap.
+    fn pairs(&self) -> Option<Pairs> {
+        let is_past = |space: &&Rarity| self.len() > 2 * (space.last_rare() + self.code.most) + (1 << 13);
+        let space = self.space.as_ref().filter(is_past).filter(|_| self.values().width() == 1)?;
+        Pairs::new(&self.code, space, self.values(), self.backend)
+    }
+
     fn cost_of_guess(&self) -> usize {
         64 + self.space.as_ref().map_or(0, |space| space.rare.len() * self.code.splits().len())
     }
@@ -258,6 +267,8 @@ impl CodeTable {
 
     /// Guesses stretch after stretch, and verifies each while the next is guessed. Values up to `room` are provided for.
     fn guess_until(&mut self, end: usize, room: u32, threads: usize) -> Option<Stop> {
+        // If more room is asked for, pairs have met a value that they cannot hold.
+        let pairs = self.pairs().filter(|_| room == self.max);
         let CodeTable { code, values, max, space: Some(space), sparse, backend, gap, furthest, .. } = self else {
             return Some(Stop::NoWitness);
         };
@@ -267,18 +278,26 @@ impl CodeTable {
         // A second thread has nothing to do during the first stretch and the last, so there must be many.
         let longest =
             if threads > 1 { (end.saturating_sub(verified) / 24).clamp(1024, LONGEST_GUESS) } else { LONGEST_GUESS };
-        generator.resume(code, space, values.values(), room);
-        let (mut guessed, mut stuck) = (Vec::new(), false);
+        let mut pairs = pairs.map(|pairs| (pairs.history(values.values().bytes(), verified), pairs));
+        if pairs.is_none() {
+            generator.resume(code, space, values.values(), room);
+        }
+        let (mut narrow, mut wide, mut stuck) = (Vec::new(), Vec::new(), false);
         loop {
             let n = values.values().len();
             let stretch = ((n - space.last_rare()) / 8).clamp(128, longest).min(end.saturating_sub(n));
             let table = values.values();
-            let mut guess = || !stuck && stretch > 0 && !generator.generate(stretch, threads > 1, &mut guessed);
+            let mut generate = || match &mut pairs {
+                Some((history, pairs)) => pairs.generate(history, stretch.div_ceil(pairs::BLOCK), &mut narrow),
+                None => generator.generate(stretch, threads > 1, &mut wide),
+            };
+            let mut guess = || !stuck && stretch > 0 && !generate();
             let mut check = || verifier.first_rare(code, space, table, verified, prefix);
             let (halted, rare) =
                 if threads > 1 && stretch > 512 { rayon::join(guess, check) } else { (guess(), check()) };
             let good = rare.unwrap_or(n);
             *max = table.slice(verified..good).max().max(*max);
+            let guessed = if pairs.is_some() { Values::U8(&narrow) } else { Values::U16(&wide) };
             if rare.is_some() || guessed.is_empty() {
                 values.truncate(good);
                 generator.rewind(good);
@@ -286,8 +305,9 @@ impl CodeTable {
                 return rare.map(|_| Stop::NoWitness).or((stuck || halted).then_some(Stop::TooLarge));
             }
             (verified, stuck) = (n, halted);
-            values.extend(Values::U16(&guessed));
-            guessed.clear();
+            values.extend(guessed);
+            narrow.clear();
+            wide.clear();
         }
     }
 }

@@ -50,6 +50,22 @@ impl Rarity {
         self.rare.last().map_or(0, |&(heap, _)| heap)
     }
 
+    /// The moves that give common values: from any heap n, to the short value of heap `n - less` XOR another.
+    pub(super) fn moves(&self, code: &Splits) -> impl Iterator<Item = (usize, u8)> {
+        self.unsplit_moves(code).chain(self.moves_from(0, code))
+    }
+
+    /// With parity in the mask, an odd amount turns a common value into a rare one.
+    pub(super) fn unsplit_moves(&self, code: &Splits) -> impl Iterator<Item = (usize, u8)> {
+        code.amounts[1].iter().filter(|&t| self.parity.is_none() || t % 2 == 0).map(|&t| (t, 0))
+    }
+
+    /// The splits with one of the rare heaps from this index on.
+    pub(super) fn moves_from(&self, index: usize, code: &Splits) -> impl Iterator<Item = (usize, u8)> {
+        let splits = move |&(heap, value)| code.splits().iter().map(move |t| (heap + t, self.shorten(value) as u8));
+        self.rare[index..].iter().flat_map(splits)
+    }
+
     /// Drops the mask's lowest bit. That keeps XOR, and the order of the values that are common for a heap.
     pub(super) fn shorten(&self, value: u32) -> u32 {
         let below = (self.mask & self.mask.wrapping_neg()) - 1;

@@ -1,21 +1,42 @@
-//! The values of a sparse game once more, by guessing alone. They are right as far as its table has verified them.
+//! The values of a sparse game by guessing alone. They are right as long as no further heap is rare.
 
 use super::generate::Generator;
+use super::pairs::{BLOCK, History, Pairs};
 use super::{CodeTable, Rarity};
 use crate::{Mark, Stream, Values};
+use std::rc::Rc;
 
 pub struct Replay<'a> {
     table: &'a CodeTable,
     space: &'a Rarity,
-    /// Until it is past the rare heaps, it reads from the table's prefix.
-    generator: Option<Generator>,
+    pairs: Option<Rc<Pairs>>,
+    /// Values up to this are provided for.
+    room: u32,
+    guesser: Guesser,
     heaps: usize,
+}
+
+enum Guesser {
+    /// Until it is past the rare heaps, it reads from the table's prefix.
+    Prefix,
+    /// With the latest entries, from which it starts again if it needs more room.
+    Planes(Box<Generator>, Mark),
+    Pairs(Rc<Pairs>, History),
+    /// A value has outgrown the table's width. Only a guess beyond the verified heaps can.
+    Ended,
 }
 
 impl<'a> Replay<'a> {
     /// For a table with a gap.
     pub fn new(table: &'a CodeTable) -> Option<Replay<'a>> {
-        Some(Replay { table, space: table.gap.and(table.space())?, generator: None, heaps: 0 })
+        table.gap.and(Replay::beyond(table))
+    }
+
+    /// For any table that guesses.
+    pub fn beyond(table: &'a CodeTable) -> Option<Replay<'a>> {
+        let space = table.space().filter(|_| table.can_guess())?;
+        let pairs = table.pairs().map(Rc::new);
+        Some(Replay { table, space, pairs, room: table.max, guesser: Guesser::Prefix, heaps: 0 })
     }
 
     /// A guess depends on no more than this many heaps before it.
@@ -23,10 +44,29 @@ impl<'a> Replay<'a> {
         self.space.last_rare() + self.table.code.most + 1
     }
 
-    fn generator_after(&self, values: Values) -> Generator {
-        let mut generator = Generator::new(self.table.backend);
-        generator.resume(&self.table.code, self.space, values, self.table.max);
-        generator
+    fn guesser_after(&self, mark: &Mark) -> Guesser {
+        let (heaps, reach) = (mark.heaps as usize, self.reach());
+        match &self.pairs {
+            _ if heaps < reach => return Guesser::Prefix,
+            Some(pairs) if heaps > 2 * reach => {
+                return Guesser::Pairs(pairs.clone(), pairs.history(&mark.before, heaps));
+            }
+            _ => {}
+        }
+        // One or two heaps stand for all before the mark, so that the parity is kept.
+        let backs = (1..=reach + 2 - (heaps - reach) % 2).rev();
+        let values: Vec<u32> = backs.map(|back| mark.entry(back, self.width()).unwrap_or(0)).collect();
+        let (values, mut generator) = (Values::U32(&values), Box::new(Generator::new(self.table.backend)));
+        if values.max() >= self.limit() {
+            return Guesser::Ended;
+        }
+        generator.resume(&self.table.code, self.space, values, self.room.max(values.max()));
+        Guesser::Planes(generator, mark.clone())
+    }
+
+    /// Values are below this.
+    fn limit(&self) -> u32 {
+        if self.width() == 1 { 256 } else { super::generate::VALUES }
     }
 }
 
@@ -40,30 +80,45 @@ impl Stream for Replay<'_> {
     }
 
     fn at(&self, mark: &Mark) -> Self {
-        let generator = (mark.heaps >= self.reach() as u64).then(|| {
-            // One or two heaps stand for all before the mark, so that the parity is kept.
-            let backs = (1..=self.reach() + 2 - (mark.heaps as usize - self.reach()) % 2).rev();
-            let value = |back| mark.entry(back, self.width()).map_or(0, |value| value.min(self.table.max));
-            self.generator_after(Values::U32(&backs.map(value).collect::<Vec<_>>()))
-        });
-        Replay { generator, heaps: mark.heaps as usize, ..*self }
+        Replay { guesser: self.guesser_after(mark), heaps: mark.heaps as usize, pairs: self.pairs.clone(), ..*self }
     }
 
     fn append(&mut self, blocks: usize, to: &mut Vec<u8>) {
-        let Some(generator) = &mut self.generator else {
-            let start = self.table.values().slice(0..self.reach());
-            to.extend_from_slice(start.slice(self.heaps..start.len()).bytes());
-            self.generator = Some(self.generator_after(start));
-            return;
-        };
-        let mut guesses = Vec::with_capacity(64 * blocks + 256);
-        if !generator.generate(64 * blocks, false, &mut guesses) {
-            // Only a guess beyond the verified heaps can be too large, and the checker has the last word on those.
-            guesses.resize(64 * blocks, 0);
+        let (width, reach, limit, first) = (self.width(), self.reach(), self.limit(), to.len());
+        match &mut self.guesser {
+            Guesser::Prefix => {
+                let start = self.table.values().slice(0..reach);
+                to.extend_from_slice(start.slice(self.heaps..reach).bytes());
+                self.guesser = self.guesser_after(&Mark { heaps: reach as u64, before: start.bytes().to_vec() });
+            }
+            Guesser::Pairs(pairs, history) => {
+                if !pairs.generate(history, 64 * blocks / BLOCK, to) {
+                    self.guesser = Guesser::Ended;
+                }
+            }
+            Guesser::Planes(generator, mark) => {
+                let mut guesses = Vec::with_capacity(64 * blocks + 256);
+                let whole = generator.generate(64 * blocks, false, &mut guesses);
+                if Values::U16(&guesses).max() >= limit || (!whole && self.room + 1 >= limit) {
+                    self.guesser = Guesser::Ended;
+                    return;
+                }
+                match width {
+                    1 => to.extend(guesses.iter().map(|&value| value as u8)),
+                    _ => to.extend_from_slice(Values::U16(&guesses).bytes()),
+                }
+                mark.pass(&to[first..], width);
+                if !whole {
+                    let mark = std::mem::take(mark);
+                    self.room = (self.room + 8).min(limit - 1);
+                    self.guesser = self.guesser_after(&mark);
+                }
+            }
+            Guesser::Ended => {}
         }
-        match self.width() {
-            1 => to.extend(guesses.iter().map(|&value| value as u8)),
-            _ => to.extend_from_slice(Values::U16(&guesses).bytes()),
-        }
+    }
+
+    fn has_ended(&self) -> bool {
+        matches!(self.guesser, Guesser::Ended)
     }
 }

@@ -2,10 +2,12 @@
 
 use crate::budget::Budget;
 use crate::checkpoint::{Checkpoint, Save};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, rejected};
 use crate::rules::Game;
 use crate::table::search::Search;
+use lastmove_check::Certificate;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 impl Checkpoint {
@@ -26,5 +28,15 @@ impl Checkpoint {
         budget.checkpoint =
             Some(Arc::new(Checkpoint::new(game.to_json(), game.tree.with_values(), stored, every, save)?));
         Ok(budget)
+    }
+
+    /// Whether a check within this budget has taken the earlier part of its work from the checkpoint.
+    pub fn was_believed(budget: &Budget) -> bool {
+        budget.checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.is_believed.load(Relaxed))
+    }
+
+    /// The game that a checkpoint for the check of this certificate belongs to.
+    pub fn game_of(certificate: &str) -> Result<Game> {
+        Game::from_tree(Certificate::parse(certificate).map_err(rejected)?.game)
     }
 }

@@ -17,8 +17,8 @@ use crate::prove::wording::losing_at_start;
 use crate::rules::Game;
 use crate::solve::solution::Solution;
 use crate::table::faults::{Starts, look_for_faults};
-use crate::{schedule, syntax};
-use lastmove_check::{Certificate, Subject, Verified, check, list};
+use crate::{journal, schedule, syntax};
+use lastmove_check::{Certificate, Subject, Verified, list};
 use std::fmt;
 use strum::VariantArray;
 
@@ -221,7 +221,7 @@ impl Proof {
     pub fn check(certificate: &str, budget: &Budget) -> Result<Proof> {
         let certificate = Certificate::parse(certificate).map_err(rejected)?;
         let pace = budget.start()?.untimed();
-        let theorem = pace.checking(true, |limits| check(certificate, limits)).map_err(rejected)?;
+        let theorem = pace.checking(true, |limits| journal::check(certificate, limits, &pace)).map_err(rejected)?;
         Ok(Proof { game: Game::of_theorem(&theorem)?.recognised(&pace).into_owned(), theorem })
     }
 

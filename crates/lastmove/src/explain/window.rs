@@ -3,7 +3,7 @@
 use super::essay::{Explained, Outline};
 use crate::rules::Game;
 use crate::templates::template;
-use lastmove_check::{Periodic, Subject, WindowProof};
+use lastmove_check::{Periodic, SegmentsProof, Subject, WindowProof};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -30,5 +30,11 @@ impl Explained for WindowProof {
             true,
             ShortWindow { period, preperiod, end, most, near, mask, parity },
         )
+    }
+}
+
+impl Explained for SegmentsProof {
+    fn outline(&self, model: &Periodic, game: &Game, of: Subject) -> Outline {
+        self.window.outline(model, game, of)
     }
 }

@@ -1,6 +1,7 @@
 //! Guesses patterns from tables. Nothing here is believed until the checker has accepted it.
 
 pub mod automata;
+pub mod code;
 pub mod conjecture;
 pub mod doubt;
 pub mod growth;
@@ -8,4 +9,5 @@ pub mod lattice;
 pub mod measure;
 pub mod periods;
 pub mod sample;
+mod scout;
 pub mod splice;

@@ -1,12 +1,12 @@
 //! The period of an octal or hexadecimal game.
 
-use super::task::{Effort, Fit, Strategy, Task, periodic_claim};
+use super::task::{Effort, Fit, Strategy, Task, not_proved, periodic_claim};
 use crate::budget::Pace;
 use crate::error::Result;
+use crate::pattern::code::CodeSearch;
 use crate::pattern::doubt::Evidence;
-use crate::pattern::periods::CodeSearch;
 use crate::rules::Game;
-use lastmove_check::{Hints, Shape, Subject, Verified};
+use lastmove_check::{Hints, Rejection, Shape, Subject, Verified};
 
 /// From this heap on, a check is worth its threads.
 const LONG: u64 = 1 << 16;
@@ -34,13 +34,19 @@ impl Strategy for CodePeriod<'_> {
 
     fn attempt(&mut self, task: &Task, pace: &Pace) -> Result<Verified> {
         let (digits, unequal) = self.code.expect("it is asked only if it fits");
-        let search = self.search.take().map_or_else(|| CodeSearch::new(digits, unequal, pace), Ok)?;
-        let (cycle, proof) = self.search.insert(search).run(pace)?;
-        // The checker makes a table of its own, and memory need not hold both.
-        self.search = None;
-        let effort = if cycle.end() > LONG { Effort::Large } else { Effort::Small };
-        let effort = if matches!(proof, Hints::Window(_)) { Effort::Unlimited } else { effort };
-        task.certify(periodic_claim(Subject::Values, cycle), proof, effort, pace)
+        loop {
+            let search = self.search.take().map_or_else(|| CodeSearch::new(digits, unequal, pace), Ok)?;
+            let (cycle, proof) = self.search.insert(search).run(pace)?;
+            // The checker makes a table of its own, so memory need not hold that of the search too. But a scout's proof
+            // is only a guess, and its table is short.
+            self.search.take_if(|search| !search.is_scouting());
+            let effort = if cycle.end() > LONG { Effort::Large } else { Effort::Small };
+            let effort = if matches!(proof, Hints::Octal(_)) { effort } else { Effort::Unlimited };
+            match (task.submit(periodic_claim(Subject::Values, cycle), proof, effort, pace), &mut self.search) {
+                (Err(Rejection::Unproved(_)), Some(search)) => search.is_rejected(),
+                (verdict, _) => return verdict.map_err(|rejection| not_proved(&rejection, pace)),
+            }
+        }
     }
 
     fn evidence(&self) -> Vec<&dyn Evidence> {

@@ -2,10 +2,13 @@
 
 use crate::budget::Pace;
 use crate::error::{Error, Result, rejected};
+use crate::journal;
 use crate::pattern::conjecture::Conjecture;
 use crate::pattern::doubt::Evidence;
 use crate::rules::Game;
-use lastmove_check::{Certificate, Claim, Cycle, Digits, Hints, Limits, Period, Periodic, Subject, Verified, check};
+use lastmove_check::{
+    Certificate, Claim, Cycle, Digits, Hints, Limits, Period, Periodic, Rejection, Subject, Verified,
+};
 
 /// One way to find theorems about one game. It keeps its own state, and goes on when it is asked again.
 pub trait Strategy {
@@ -83,16 +86,28 @@ impl Task<'_> {
 
     /// Has the checker verify a pattern that the search is sure of. The budget's time no longer applies.
     pub fn certify(&self, claim: Claim, proof: Hints, effort: Effort, pace: &Pace) -> Result<Verified> {
-        let verify = |limits: Limits| {
+        self.submit(claim, proof, effort, pace).map_err(|rejection| not_proved(&rejection, pace))
+    }
+
+    /// The same, for a strategy that can go on after a rejection.
+    pub fn submit(&self, claim: Claim, proof: Hints, effort: Effort, pace: &Pace) -> Verdict {
+        pace.untimed().checking(effort != Effort::Small, |limits| {
             let steps = if pace.is_saved() || effort == Effort::Unlimited { u64::MAX } else { limits.steps };
-            check(self.certificate(claim, proof), Limits { keep_table: self.keep_table, steps, ..limits })
-        };
-        // A guess of ours that the checker does not accept is no answer, and it refutes nothing that the user said.
-        pace.untimed().checking(effort != Effort::Small, verify).map_err(|rejection| {
-            let stopped = pace.untimed().check().err().unwrap_or(Error::undecided(rejection.to_string()));
-            stopped.after("A pattern was found, but it is not proved")
+            journal::check(
+                self.certificate(claim, proof),
+                Limits { keep_table: self.keep_table, steps, ..limits },
+                pace,
+            )
         })
     }
+}
+
+type Verdict = std::result::Result<Verified, Rejection>;
+
+/// A guess of ours that the checker does not accept is no answer, and it refutes nothing that the user said.
+pub fn not_proved(rejection: &Rejection, pace: &Pace) -> Error {
+    let stopped = pace.untimed().check().err().unwrap_or(Error::undecided(rejection.to_string()));
+    stopped.after("A pattern was found, but it is not proved")
 }
 
 /// For a claim that the model is sure to support.

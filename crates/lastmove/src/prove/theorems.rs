@@ -27,7 +27,7 @@ macro_rules! theorems {
 theorems! { $
     Range => range::strategy,
     Subtraction => subtraction::strategy,
-    Octal | Window => code::strategy,
+    Octal | Window | Segments => code::strategy,
     Pumping => pumping::strategy,
     Cases => cases::strategy,
     Automatic => automatic::strategy,

@@ -24,7 +24,7 @@ pub struct Run<'g> {
     /// A shorter prefix has left a heap unsettled.
     needed: usize,
     /// The table stays whole up to this many bytes.
-    whole: u64,
+    pub whole: u64,
     shelf: Shelf,
 }
 
