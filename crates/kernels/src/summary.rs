@@ -94,9 +94,17 @@ impl Vectorised for AddValues<'_> {
 
 #[inline(always)]
 fn totals<T: Copy + Into<u32>>(table: &[T]) -> (u32, u64, u128) {
-    let add =
-        |(max, zeros, sum): (u32, u64, u128), v: u32| (max.max(v), zeros + u64::from(v == 0), sum + u128::from(v));
-    table.iter().map(|&v| v.into()).fold((0, 0, 0), add)
+    let (mut max, mut zeros, mut sum) = (0, 0, 0);
+    // Narrow totals are turned into vectors, and a stretch cannot overflow them.
+    for stretch in table.chunks(1 << 16) {
+        let (mut more_zeros, mut more) = (0u32, 0u64);
+        for &value in stretch {
+            let value: u32 = value.into();
+            (max, more_zeros, more) = (value.max(max), more_zeros + u32::from(value == 0), more + u64::from(value));
+        }
+        (zeros, sum) = (zeros + u64::from(more_zeros), sum + u128::from(more));
+    }
+    (max, zeros, sum)
 }
 
 /// Keeps 32 narrow totals side by side, which the compiler turns into vectors. 255 rows cannot overflow them.

@@ -14,6 +14,11 @@ use lastmove_check::{Int, Nimber, Side, Subject};
 /// A short table that starts beyond this is answered heap by heap, by a theorem if there is one.
 const FAR: u64 = 1 << 24;
 
+/// Whether the rows are so few, and so far out, that they are asked for one by one.
+pub fn are_far(game: &Game, (first, last): (u64, u64)) -> bool {
+    first >= FAR && last - first < first / 64 && Search::covers(game)
+}
+
 /// Visits each position whose given coordinates lie from `first` to `last`, the first coordinate fastest.
 #[inline(always)]
 pub fn each(
@@ -23,7 +28,7 @@ pub fn each(
     pace: &Pace,
     mut visit: impl FnMut(&[i64], Entry<u64>) -> Result<()>,
 ) -> Result<()> {
-    if first >= FAR && last - first < first / 64 && Search::covers(game) {
+    if are_far(game, (first, last)) {
         return far(game, of, (first, last), pace, &mut visit);
     }
     tabulate(game, of, game.given_width(), (first, last), pace, |point, entry| visit(point, entry.map(u64::from)))

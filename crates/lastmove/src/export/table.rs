@@ -6,9 +6,11 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::remedy::Remedy;
 use crate::rules::Game;
 use crate::rules::position::Validator;
-use crate::table::Kernel;
 use crate::table::entry::Entry;
 use crate::table::faults::{Starts, look_for_faults};
+use crate::table::feed::Chunk;
+use crate::table::row::Row;
+use crate::table::{Kernel, tabulate_rows};
 use lastmove_check::{Int, Outcome, Side, Subject, position_text};
 use lastmove_kernels::Summary;
 use std::io::{self, Write};
@@ -175,6 +177,12 @@ impl TableWriter<'_> {
             let result = kernel.total(self.last, pace, &mut self.totals.summary);
             (self.rows, self.totals.max) = (self.totals.summary.heaps, self.totals.summary.max.into());
             result?;
+        } else if (self.format == TableFormat::Summary || self.of == Quantity::Losing)
+            && !rows::are_far(game, (self.first, self.last))
+        {
+            tabulate_rows(game, of, game.given_width(), (self.first, self.last), pace, &mut |row| {
+                self.whole_row(row, of, pace)
+            })?;
         } else {
             let is_grid = self.format == TableFormat::Text && game.given_width() == 2 && self.of != Quantity::Losing;
             let cells = if is_grid { u128::from(self.last - self.first + 1).pow(2) } else { 0 };
@@ -189,6 +197,32 @@ impl TableWriter<'_> {
             self.failure = Some(failure);
             Error::new(ErrorKind::Cancelled, "the output failed")
         })
+    }
+
+    /// Totals, and the losing positions, need no look at each entry.
+    fn whole_row(&mut self, row: Row, of: Subject, pace: &Pace) -> Result<()> {
+        let side = self.game.first;
+        if self.format != TableFormat::Summary {
+            return row
+                .each_lost(side, |index| self.entry(&row.position(index), row.chunk.entry(of, index).map(u64::from)));
+        }
+        let (mut own, totals) =
+            (Summary { heaps: row.skipped as u64, max_at: row.skipped as u64, ..Summary::default() }, &mut self.totals);
+        match row.chunk {
+            Chunk::Values(values) => own.add_values(values.slice(row.skipped..values.len()), pace.backend),
+            Chunk::Losing(..) => row.each_lost(side, |index| {
+                (own.losing, own.last_losing) = (own.losing + 1, Some(index as u64));
+                Ok(())
+            })?,
+        }
+        if u64::from(own.max) > totals.max || totals.max_at.is_empty() {
+            (totals.max, totals.max_at) = (own.max.into(), row.position(own.max_at as usize).to_vec());
+        }
+        own.last_losing.inspect(|&index| row.position(index as usize)[..].clone_into(&mut totals.last_losing));
+        totals.summary.losing += own.losing;
+        totals.summary.sum += own.sum;
+        self.rows += 1;
+        Ok(())
     }
 
     #[inline(always)]

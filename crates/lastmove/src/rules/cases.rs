@@ -19,8 +19,7 @@ pub fn split<N: Number>(game: &Normal, rule: &Move) -> Vec<Move> {
             _ => cases.push(case),
         }
     }
-    let order: Vec<usize> = (0..game.coordinates.len()).collect();
-    let sweeps = |case: &Move| Plan::<N>::new(game, 0, case, &order).sweep.is_some();
+    let sweeps = |case: &Move| Plan::<N>::new(game, 0, case).sweep.is_some();
     if open.is_empty() && cases.len() > 1 && cases.iter().all(sweeps) { cases } else { vec![rule.clone()] }
 }
 

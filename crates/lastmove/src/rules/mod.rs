@@ -1,12 +1,16 @@
 //! A game that has been read and checked, its positions, and its moves.
 
+pub mod batch;
 mod cases;
+pub mod columns;
 pub mod compile;
 mod cutoff;
+pub mod direction;
 pub mod ending;
 pub mod moves;
 pub mod number;
 mod open;
+pub mod oriented;
 pub mod plan;
 pub mod position;
 pub mod primes;

@@ -1,9 +1,11 @@
 //! Generates the legal moves of a heap from compiled rules.
 
+use super::columns::BATCH;
 use super::compile::{Slots, Test};
 use super::cutoff::{Span, Spans};
 use super::number::{Flow, Halt, Number, to_ints};
-use super::plan::{Guard, Plan, Step, Sweep};
+use super::oriented::orientations;
+use super::plan::{Guard, LoopColumns, Plan, Step, Sweep};
 use super::sets::{Members, divisors};
 use super::{Game, cases};
 use crate::budget::Pace;
@@ -12,7 +14,8 @@ use lastmove_check::{Cond, Fault, Int, Normal, Op, Side, int, position_text};
 
 /// The most heaps that a run in the target of a move may hold.
 const MAX_RUN: usize = 1 << 22;
-const SIMPLE_WIDTH: usize = 3;
+/// After this many members of a range, the rest are done in columns.
+const SINGLY: u64 = 16;
 /// After this many members, an endless set must be shown to have a cut-off.
 const PATIENCE: u64 = 48;
 
@@ -22,6 +25,20 @@ pub trait Sink<N: Number> {
 
     /// The `count` options `first`, `first + step`, and so on.
     fn many(&mut self, first: &[N], step: &[N], count: &N) -> Flow;
+
+    /// The options that stand at these places in the columns of their coordinates.
+    #[inline(always)]
+    fn picked(&mut self, columns: &[&[i32]], places: &[usize]) -> Flow {
+        let one = N::from(1);
+        if let [column] = columns {
+            return places.iter().try_for_each(|&place| self.one(&[i64::from(column[place]).into()], &one));
+        }
+        let mut heaps = vec![N::default(); columns.len()];
+        places.iter().try_for_each(|&place| {
+            heaps.iter_mut().zip(columns).for_each(|(own, column)| *own = i64::from(column[place]).into());
+            self.one(&heaps, &one)
+        })
+    }
 }
 
 /// Hands over the first `count` options of a progression one at a time.
@@ -54,8 +71,6 @@ pub struct Moves<N> {
     plans: Vec<Plan<N>>,
     domain: Option<(Cond, Test<N>)>,
     width: usize,
-    /// Whether [`Moves::generate_simple`] serves this game.
-    pub simple: bool,
     scratch: Scratch<N>,
     /// The rule that was being applied last.
     rule: usize,
@@ -77,21 +92,16 @@ impl<N: Number> Moves<N> {
 
     pub fn of(normal: &Normal) -> Moves<N> {
         let width = normal.coordinates.len();
-        let orders = normal.orderings();
         let mut plans: Vec<Plan<N>> = Vec::new();
         for (index, rule) in &normal.moves {
             for case in cases::split::<N>(normal, rule) {
-                plans.extend(orders.iter().map(|order| Plan::new(normal, *index, &case, order)));
+                plans.extend(orientations(normal, &case).iter().map(|rule| Plan::new(normal, *index, rule)));
             }
         }
         let names = Slots(normal.coordinates.iter().map(|coordinate| coordinate.name.clone()).collect());
         let slots = vec![N::default(); plans.iter().map(|plan| plan.slots.0.len()).max().unwrap_or(width)];
         let domain = normal.domain.as_ref().map(|cond| (cond.clone(), names.test(cond)));
-        let has_no_loop = |plan: &Plan<N>| {
-            plan.slots.0.len() == width && plan.rule.target.plain_states().is_some_and(|states| states.len() == 1)
-        };
-        let simple = width <= SIMPLE_WIDTH && plans.len() < 60 && plans.iter().all(has_no_loop);
-        Moves { plans, domain, simple, width, scratch: Scratch { slots, ..Scratch::default() }, rule: 0 }
+        Moves { plans, domain, width, scratch: Scratch { slots, ..Scratch::default() }, rule: 0 }
     }
 
     /// Returns whether there was a move. The same option may come more than once.
@@ -107,36 +117,6 @@ impl<N: Number> Moves<N> {
             walk.from(plan, 0).inspect_err(|_| *rule = plan.index)?;
         }
         Ok(walk.found > 0)
-    }
-
-    /// The quick way for a game of a few moves, each to one heap and without a loop. Returns `None` as soon as
-    /// `receive` does, or if anything goes wrong; [`Moves::generate`] then has the details.
-    #[inline(always)]
-    pub fn generate_simple<const WIDTH: usize>(
-        &self,
-        state: &[N; WIDTH],
-        side: Side,
-        mut receive: impl FnMut(&[N; WIDTH]) -> Option<()>,
-    ) -> Option<()> {
-        'plans: for plan in self.plans.iter().filter(|plan| plan.rule.side != Some(side.other())) {
-            for step in &plan.steps {
-                if let Step::If(test) = step
-                    && !test.holds(state).ok()?
-                {
-                    continue 'plans;
-                }
-            }
-            let mut option: [N; WIDTH] = std::array::from_fn(|_| N::default());
-            for (coordinate, term) in option.iter_mut().zip(&plan.coordinates[..WIDTH]) {
-                *coordinate = term.value(state).ok()?;
-            }
-            if option.iter().all(|coordinate| coordinate.sign().is_ge())
-                && self.domain.as_ref().map_or(Ok(true), |(_, test)| test.holds(&option)).ok()?
-            {
-                receive(&option)?;
-            }
-        }
-        Some(())
     }
 
     /// The error for a halt that ended the moves of `state`.
@@ -229,6 +209,13 @@ impl<N: Number, S: Sink<N>> Walk<'_, N, S> {
                         break;
                     }
                 }
+                if count == SINGLY
+                    && let Some(columns) = plan.columns.as_ref().filter(|columns| columns.depth == depth)
+                    && let Members::Range { next, last } = &mut members
+                    && self.in_columns(plan, columns, *slot, next, last.as_ref())?
+                {
+                    break;
+                }
                 if count % 16 == 0 {
                     self.pace.tick(64 * N::COST).map_err(|_| Halt::Stopped)?;
                     if count == PATIENCE && members.is_endless() && !self.has_cutoff(plan, depth, *slot) {
@@ -238,6 +225,52 @@ impl<N: Number, S: Sink<N>> Walk<'_, N, S> {
             }
         }
         Ok(())
+    }
+
+    /// Goes on with the members of a range from `next`, as far as columns can. Returns whether the loop is done.
+    #[inline(never)]
+    fn in_columns(
+        &mut self,
+        plan: &Plan<N>,
+        own: &LoopColumns<N>,
+        slot: usize,
+        next: &mut N,
+        last: Option<&N>,
+    ) -> Flow<bool> {
+        self.scratch.slots[slot] = next.clone();
+        let (slots, mut columns) = (&self.scratch.slots, own.columns.borrow_mut());
+        let mut open = Offsets { first: N::default(), last: last.and_then(|last| last.minus(next).ok()) };
+        for (at, slope) in &own.slopes {
+            // A fault is found again member by member, if it is not guarded.
+            let (Ok(value), Ok(slope)) = (plan.coordinates[*at].value(slots), slope.value(slots)) else {
+                return Ok(false);
+            };
+            open.keep_not_negative(&value, &slope)?;
+        }
+        let small = slots.iter().map(N::to_i64).collect::<Option<smallvec::SmallVec<[i64; 8]>>>();
+        let (Some(mut small), Some(last)) = (small, open.last.and_then(|last| last.to_i64())) else { return Ok(false) };
+        let (mut left, mut size, mut allowed) = (last.saturating_add(1), 2 * SINGLY as usize, [0; BATCH]);
+        while left > 0 {
+            let count = left.min(size as i64) as usize;
+            if columns.evaluate(&small, count).is_none() {
+                return Ok(false);
+            }
+            self.pace.tick((count * (1 + columns.size() / 8)) as u64).map_err(|_| Halt::Stopped)?;
+            let mut found = 0;
+            for (member, &truth) in columns.column(own.allowed).iter().enumerate() {
+                (allowed[found % BATCH], found) = (member, found + usize::from(truth != 0));
+            }
+            let targets: smallvec::SmallVec<[&[i32]; 4]> =
+                own.coordinates.iter().map(|&node| columns.column(node)).collect();
+            self.found += found as u64;
+            self.sink.picked(&targets, &allowed[..found])?;
+            (left, small[slot], size) = (left - count as i64, small[slot] + count as i64, (2 * size).min(BATCH));
+            *next = small[slot].into();
+            if found == 0 && left > BATCH as i64 && self.exhausted(plan, own.depth, next.to_int()) {
+                break;
+            }
+        }
+        Ok(true)
     }
 
     #[cold]
@@ -253,7 +286,7 @@ impl<N: Number, S: Sink<N>> Walk<'_, N, S> {
         let known = self.scratch.slots[..slot].iter().map(|value| Span::point(value.to_int()));
         let mut spans =
             Spans(plan.slots.0.iter().map(String::as_str).zip(known.chain([Span::between(least, None)])).collect());
-        let domain = self.domain.map(|(cond, _)| (&plan.target_names[..], cond));
+        let domain = self.domain.map(|(cond, _)| (&plan.slots.0[..self.width], cond));
         spans.rule_out(&plan.rule.clauses[depth + 1..], &plan.rule.target, domain)
     }
 

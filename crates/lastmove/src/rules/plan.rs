@@ -1,27 +1,29 @@
-//! Compiles each move, under each ordering of the coordinates, into nested loops.
+//! Compiles each move into nested loops.
 //!
 //! Where the innermost loop runs over a range and everything after it is linear in its name, the loop becomes a
-//! *sweep*: its bounds are solved for, and its options are handed over as one arithmetic progression.
+//! *sweep*: its bounds are solved for, and its options are handed over as one arithmetic progression. Another loop over
+//! a range gets *columns*, which evaluate the rest of the move for many members at once.
 
+use super::columns::{Columns, Node};
 use super::compile::{Slots, Test};
 use super::number::Number;
 use super::sets::Source;
 use super::term::Term;
 use lastmove_check::value::holds;
 use lastmove_check::{Clause, Cond, Expr, Heaps, Item, Move, Normal, Op, Relation, Target};
+use std::cell::RefCell;
 
 pub struct Plan<N> {
     /// The index of the rule as the user wrote it.
     pub index: usize,
     pub rule: Move,
-    /// The real coordinates come first, each under the name that the rule knows it by.
+    /// The coordinates come first.
     pub slots: Slots,
-    /// The names of the real coordinates, in the order in which the rule lists them.
-    pub target_names: Vec<String>,
     /// One for each clause, up to the sweep if there is one.
     pub steps: Vec<Step<N>>,
     pub sweep: Option<Sweep<N>>,
-    /// The coordinates of all the plain heaps, in their real order.
+    pub columns: Option<LoopColumns<N>>,
+    /// The coordinates of all the plain heaps.
     pub coordinates: Vec<Term<N>>,
     pub runs: Vec<(Term<N>, Term<N>)>,
     pub copies: Option<Term<N>>,
@@ -47,6 +49,41 @@ pub struct Sweep<N> {
     pub domain: Vec<Guard<N>>,
 }
 
+pub struct LoopColumns<N> {
+    /// Which of the steps is the loop.
+    pub depth: usize,
+    pub columns: RefCell<Columns>,
+    pub allowed: Node,
+    pub coordinates: Vec<Node>,
+    /// Each coordinate that is linear in the loop's name, by its index, with its slope.
+    pub slopes: Vec<(usize, Term<N>)>,
+}
+
+impl<N: Number> LoopColumns<N> {
+    fn new(game: &Normal, slots: &Slots, clauses: &[Clause], depth: usize, exprs: &[&Expr]) -> Option<LoopColumns<N>> {
+        let Clause::For(name, set) = &clauses[depth] else { return None };
+        set.iter().find(|item| N::COST == 1 && matches!(item, Item::Range(..)))?;
+        let own = clauses[depth + 1..]
+            .iter()
+            .filter_map(|clause| if let Clause::If(cond) = clause { Some(cond.clone()) } else { None });
+        let states = exprs.chunks(game.coordinates.len()).map(|state| Vec::from_iter(state.iter().copied().cloned()));
+        let domain = states.filter_map(|state| Some(game.domain.as_ref()?.substitute(&game.names(), &state)));
+        let signs = exprs.iter().map(|&expr| expr.clone().is(Relation::Ge, Expr::int(0)));
+        let conds: Vec<Cond> = own.chain(domain).chain(signs).collect();
+        (conds.iter().map(Cond::cost).fold(0, u64::saturating_add) < 2000).then_some(())?;
+        let mut columns = Columns::new(slots.clone(), slots.index(name));
+        let (allowed, coordinates) = (columns.all(&conds), exprs.iter().map(|expr| columns.expr(expr)).collect());
+        let slopes = exprs.iter().enumerate().filter_map(|(at, expr)| Some((at, slots.term(&slope(expr, name)?))));
+        columns.is_vectorised().then(|| LoopColumns {
+            depth,
+            columns: columns.into(),
+            allowed,
+            coordinates,
+            slopes: slopes.collect(),
+        })
+    }
+}
+
 pub enum Guard<N> {
     /// Does not depend on the sweep's name.
     Once(Test<N>),
@@ -58,8 +95,7 @@ pub enum Guard<N> {
 }
 
 impl<N: Number> Plan<N> {
-    pub fn new(game: &Normal, index: usize, rule: &Move, order: &[usize]) -> Plan<N> {
-        let name = |i: usize| game.coordinates[i].name.clone();
+    pub fn new(game: &Normal, index: usize, rule: &Move) -> Plan<N> {
         let mut rule = rule.clone();
         let positive = |clause: &Clause| match clause {
             Clause::For(name, set) if set.iter().all(super::starts_above_zero) => {
@@ -69,8 +105,7 @@ impl<N: Number> Plan<N> {
         };
         let implied: Vec<Cond> = rule.clauses.iter().filter_map(positive).collect();
         rule.clauses.retain(|clause| !matches!(clause, Clause::If(cond) if implied.contains(cond) || holds(cond, &|_| None) == Ok(true)));
-        let real = |place: usize| order.iter().position(|&own| own == place).unwrap_or(place);
-        let mut slots = Slots((0..order.len()).map(|place| name(real(place))).collect());
+        let mut slots = Slots(game.names().into_iter().map(String::from).collect());
         slots.0.extend(
             rule.clauses
                 .iter()
@@ -89,8 +124,7 @@ impl<N: Number> Plan<N> {
                 copies = count.as_ref().map(|count| slots.term(count));
             }
         }
-        let exprs: Vec<&Expr> =
-            states.iter().flat_map(|state| (0..order.len()).map(|place| &state[real(place)])).collect();
+        let exprs: Vec<&Expr> = states.iter().copied().flatten().collect();
         let last_loop = rule.clauses.iter().rposition(|clause| matches!(clause, Clause::For(..)));
         let plain = runs.is_empty() && copies.is_none();
         let sweep =
@@ -106,8 +140,10 @@ impl<N: Number> Plan<N> {
         Plan {
             index,
             rule: rule.clone(),
-            target_names: order.iter().map(|&place| name(place)).collect(),
             steps: (0..sweep.as_ref().map_or(rule.clauses.len(), |(at, _)| *at)).map(step).collect(),
+            columns: last_loop
+                .filter(|_| plain && sweep.is_none())
+                .and_then(|at| LoopColumns::new(game, &slots, &rule.clauses, at, &exprs)),
             sweep: sweep.map(|(_, sweep)| sweep),
             coordinates: exprs.iter().map(|expr| slots.term(expr)).collect(),
             runs,

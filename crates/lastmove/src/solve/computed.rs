@@ -6,13 +6,13 @@ use crate::error::{Error, Result};
 use crate::pattern::doubt::{Evidence, Facts};
 use crate::rules::Game;
 use crate::rules::words::brief;
-use crate::table::Kernel;
-use crate::table::entry::Entry;
 use crate::table::feed::Chunk;
+use crate::table::kept::{Kept, Lined, index, keep};
+use crate::table::row::Row;
 use crate::table::search::Search;
 use crate::table::stretches::Stretches;
+use crate::table::{Kernel, grid, tabulate_rows};
 use lastmove_check::{Int, Nimber, Outcome, Shape, Side, Subject};
-use lastmove_kernels::Column;
 
 /// An endless set is sieved up to here. Beyond, a search may still find a winning move.
 const SIEVED: u64 = 1 << 30;
@@ -25,24 +25,8 @@ pub struct Computed<'g> {
 enum Knowledge<'g> {
     Table(Kept),
     Stretches(Stretches),
+    Lines(Lined),
     Search(Box<Search<'g>>),
-}
-
-/// What a kernel has handed over: nim-values, or else for each side a bit for each heap that it loses.
-#[derive(Default)]
-struct Kept {
-    values: Column,
-    losing: [Vec<u64>; 2],
-    heaps: usize,
-}
-
-impl Kept {
-    fn entry(&self, heap: usize) -> Entry {
-        let (values, [left, right]) = (self.values.values(), &self.losing);
-        let right = if right.is_empty() { left } else { right };
-        let chunk = if values.is_empty() { Chunk::Losing([left, right], self.heaps) } else { Chunk::Values(values) };
-        chunk.entry(Subject::Values, heap)
-    }
 }
 
 impl<'g> Computed<'g> {
@@ -60,49 +44,21 @@ impl<'g> Computed<'g> {
         let source = match source {
             Some(Err(error)) if !strides || error.kind() == crate::ErrorKind::Time => return Err(error),
             Some(Ok(source)) => source,
-            _ => Knowledge::Search(Search::new(game, of, corner, pace)?.into()),
+            _ => match Lined::new(game, of, corner, pace) {
+                Some(lined) => Knowledge::Lines(lined),
+                None => Knowledge::Search(Search::new(game, of, corner, pace)?.into()),
+            },
         };
         Ok(Computed { game, source })
     }
-}
-
-fn keep(game: &Game, kernel: &Kernel, of: Subject, last: u64, pace: &Pace) -> Result<Kept> {
-    let (mut values, mut losing) = (Column::default(), [Vec::new(), Vec::new()]);
-    let fit = |bits: usize| pace.fit(u128::from(last + 1) * bits as u128 / 8);
-    let is_code = matches!(game.shape, Shape::Code { .. });
-    let bits = match of {
-        _ if is_code => 16,
-        Subject::Values => 8,
-        Subject::Outcomes => game.normal.sides().len(),
-    };
-    fit(bits).map_err(|error| error.after(format!("no table to heap {last} was made")))?;
-    // A code's kernel holds the second byte itself.
-    let copy = u128::from(last + 1) * bits.min(8) as u128 / 8;
-    kernel.stream(last, &pace.beside(copy), &mut |chunk| {
-        match chunk {
-            Chunk::Values(more) => values.extend(more),
-            // Every chunk but the last fills whole words.
-            Chunk::Losing(bits, count) => game
-                .normal
-                .sides()
-                .iter()
-                .for_each(|&side| losing[side as usize].extend(&bits[side as usize][..count.div_ceil(64)])),
-        }
-        if values.values().width() > 1 { fit(8 * values.values().width()) } else { Ok(()) }
-    })?;
-    Ok(Kept { values, losing, heaps: last as usize + 1 })
-}
-
-fn index(state: &[Int]) -> usize {
-    usize::try_from(&state[0]).expect("the table reaches every heap that is asked for")
 }
 
 impl Evidence for Computed<'_> {
     fn facts(&self) -> Facts<'_> {
         match &self.source {
             Knowledge::Table(kept) => Box::new((0..kept.heaps).map(|heap| (heap as u64, kept.entry(heap).facts()[0]))),
-            // A finite subtraction game gets no conjecture.
-            Knowledge::Stretches(_) => Box::new(std::iter::empty()),
+            // A finite subtraction game gets no conjecture, and neither does one of several coordinates.
+            Knowledge::Stretches(_) | Knowledge::Lines(_) => Box::new(std::iter::empty()),
             Knowledge::Search(search) => Box::new(search.facts()),
         }
     }
@@ -115,6 +71,13 @@ impl Computed<'_> {
             Knowledge::Table(kept) => Ok(Nimber(kept.entry(index(state)).number(side))),
             Knowledge::Stretches(stretches) => Ok(stretches.value(&state[0], side)),
             Knowledge::Search(search) => search.value(state, side, pace),
+            Knowledge::Lines(lined) => match lined.entry(self.game, state, pace)? {
+                Some(entry) => Ok(Nimber(entry.number(side))),
+                None => {
+                    self.source = Knowledge::Search(Search::new(self.game, lined.of, &lined.corner, pace)?.into());
+                    self.look_up(state, side, pace)
+                }
+            },
         }
     }
 }
@@ -133,12 +96,31 @@ impl Oracle for Computed<'_> {
     }
 
     fn census(&mut self, of: Subject, first: &Int, last: &Int, pace: &Pace) -> Result<Census> {
-        let Knowledge::Table(kept) = &self.source else { return census_one_by_one(self, of, first, last, pace) };
-        let (mut counts, most) = (vec![0u64; 2], if of == Subject::Values { u32::MAX } else { 1 });
-        for heap in index(std::slice::from_ref(first))..=index(std::slice::from_ref(last)) {
-            let class = kept.entry(heap).number(self.game.first).min(most) as usize;
-            counts.resize(counts.len().max(class + 1), 0);
-            counts[class] += 1;
+        let (game, mut counts) = (self.game, vec![0u64; 2]);
+        let mut add = |row: Row| {
+            if let (Chunk::Values(values), Subject::Values) = (row.chunk, of) {
+                counts.resize(counts.len().max(values.max() as usize + 1), 0);
+                (row.skipped..values.len()).for_each(|index| counts[values.get(index) as usize] += 1);
+                return Ok(());
+            }
+            counts[1] += (row.chunk.len() - row.skipped) as u64;
+            row.each_lost(game.first, |_| {
+                (counts[0], counts[1]) = (counts[0] + 1, counts[1] - 1);
+                Ok(())
+            })
+        };
+        let ends =
+            u32::try_from(first).ok().zip(u32::try_from(last).ok()).map(|(first, last)| (first.into(), last.into()));
+        match (&mut self.source, ends) {
+            (Knowledge::Table(kept), _) => {
+                let [skipped, last] = [first, last].map(|end| index(std::slice::from_ref(end)));
+                add(Row { point: &[0], chunk: kept.chunk(last + 1), skipped })?
+            }
+            (Knowledge::Lines(_), Some(ends)) => tabulate_rows(game, of, game.given_width(), ends, pace, &mut add)?,
+            (Knowledge::Search(search), Some(ends)) => {
+                grid::walk_with(search, game, of, &vec![0; game.given_width()], ends, pace, &mut add)?
+            }
+            _ => return census_one_by_one(self, of, first, last, pace),
         }
         Ok(counts.into_iter().enumerate().map(|(class, count)| (class.into(), count.into())).collect())
     }

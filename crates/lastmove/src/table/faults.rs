@@ -47,7 +47,7 @@ fn play_through(game: &Game, starts: Starts, pace: &Pace) -> Result<()> {
         Starts::All => Err(too_many()),
         Starts::Between(first, last) => {
             let end = |end: &Int| u32::try_from(end).map(u64::from).map_err(|_| too_many());
-            grid::walk(game, of, game.given_width(), (end(first)?, end(last)?), pace, |_: &[i64], _| Ok(()))
+            grid::walk(game, of, &vec![0; game.given_width()], (end(first)?, end(last)?), pace, &mut |_| Ok(()))
         }
         Starts::Heaps(heaps) => {
             let corner = vec![Int::ZERO; game.width()];

@@ -1,16 +1,21 @@
 //! Walks through all positions inside a box, with the general search.
 
-use super::entry::Entry;
+use super::feed::Chunk;
+use super::row::{Row, RowVisitor};
 use super::search::Search;
 use super::whole::Whole;
 use crate::budget::Pace;
 use crate::error::Result;
 use crate::rules::Game;
 use crate::rules::position::Validator;
-use lastmove_check::{Int, Side, Subject};
+use lastmove_check::{Int, Subject};
+use lastmove_kernels::Values;
+use smallvec::SmallVec;
 
 /// In a table, play that is so much longer than the table is large has run away from it.
 const MAX_DEPTH: usize = 1 << 20;
+/// About how many positions are handed over at a time.
+const ROW: usize = 512;
 
 /// Moves to the next point of the cube from `first` to `last`, the first coordinate fastest.
 pub fn next_point(point: &mut [i64], first: i64, last: i64) -> bool {
@@ -28,44 +33,86 @@ pub fn index(point: &[i64], side: usize) -> usize {
     point.iter().rfold(0, |index, &x| index * side + x as usize)
 }
 
-/// Visits each position whose `numbers` given coordinates lie from `first` to `last`. The others get start values.
+/// Visits each position whose given coordinates lie from `first` to `last`, but for those that come before `start`. The others
+/// get start values.
 pub fn walk(
     game: &Game,
     of: Subject,
-    numbers: usize,
+    start: &[i64],
     (first, last): (u64, u64),
     pace: &Pace,
-    mut visit: impl FnMut(&[i64], Entry) -> Result<()>,
+    visit: RowVisitor,
 ) -> Result<()> {
-    let validator = Validator::new(game, "")?;
+    let (validator, numbers) = (Validator::new(game, "")?, start.len());
     let volume = (0..numbers).fold(1u128, |volume, _| volume.saturating_mul(u128::from(last) + 1));
     pace.fit(volume.saturating_mul(6 * game.normal.sides().len() as u128))
         .map_err(|error| error.after(format!("no table to {last} was made")))?;
     let corner = validator.corner(&vec![Int::from(last); numbers]);
     let mut search = Search::new(game, of, &corner, pace)?.within_depth(MAX_DEPTH + volume as usize);
+    walk_with(&mut search, game, of, start, (first, last), pace, visit)
+}
+
+/// The same, with a search that may know some of them already.
+pub fn walk_with(
+    search: &mut Search,
+    game: &Game,
+    of: Subject,
+    start: &[i64],
+    (first, last): (u64, u64),
+    pace: &Pace,
+    visit: RowVisitor,
+) -> Result<()> {
+    let (validator, numbers) = (Validator::new(game, "")?, start.len());
     let mut whole = (!Search::covers(game)).then(|| Whole::new(game));
     let plain = numbers == game.width()
         && whole.is_none()
         && (game.normal.domain.is_none() || validator.holds_run(&first.into(), &last.into()));
-    let mut point = vec![first as i64; numbers];
-    let mut more = first <= last;
+    let (first, last, mut point) = (first as i64, last as i64, start.to_vec());
+    if let Some(place) = point.iter().rposition(|&own| own < first) {
+        point[..=place].fill(first);
+    }
+    let (mut more, mut numbers) = (first <= last, vec![Vec::new(); game.normal.sides().len()]);
     while more {
+        let (head, mut result) = (point[0], Ok(()));
         if plain {
-            let left = search.small_value(&point, Side::Left, pace)?;
-            let right = if game.normal.partizan { search.small_value(&point, Side::Right, pace)? } else { left };
-            visit(&point, Entry::new(of, [left, right]))?;
+            while result.is_ok() && numbers[0].len() < ROW && point[0] <= last {
+                result = search.run(&point, (last - point[0]).min(ROW as i64) as usize + 1, &mut numbers, pace);
+                point[0] = head + numbers[0].len() as i64;
+            }
         } else if let Some(state) =
-            validator.complete(&point.iter().map(|&x| x.into()).collect::<smallvec::SmallVec<[Int; 4]>>())?
+            validator.complete(&point.iter().map(|&x| x.into()).collect::<SmallVec<[Int; 4]>>())?
         {
             let entry = match &mut whole {
                 None => search.entry(of, &state, pace)?,
                 Some(whole) => whole.entry(&state, pace)?,
             };
-            visit(&point, entry)?;
+            numbers.iter_mut().zip(game.normal.sides()).for_each(|(numbers, &side)| numbers.push(entry.number(side)));
         } else {
             pace.tick(64)?;
         }
-        more = next_point(&mut point, first as i64, last as i64);
+        // What was done before an error is handed over too.
+        point[0] = head;
+        hand_over(&point, &numbers, visit)?;
+        result?;
+        point[0] += (numbers[0].len() as i64 - 1).max(0);
+        numbers.iter_mut().for_each(Vec::clear);
+        more = next_point(&mut point, first, last);
     }
     Ok(())
+}
+
+/// `numbers` has, for each side, the nim-values or anything that is 0 exactly where that side loses.
+fn hand_over(point: &[i64], numbers: &[Vec<u32>], visit: RowVisitor) -> Result<()> {
+    let lost = |numbers: &[u32]| -> SmallVec<[u64; 16]> {
+        numbers
+            .chunks(64)
+            .map(|word| word.iter().rfold(0, |bits, &number| bits << 1 | u64::from(number == 0)))
+            .collect()
+    };
+    match numbers {
+        [left, right] => {
+            visit(Row { point, chunk: Chunk::Losing([&lost(left), &lost(right)], left.len()), skipped: 0 })
+        }
+        _ => visit(Row { point, chunk: Chunk::Values(Values::U32(&numbers[0])), skipped: 0 }),
+    }
 }

@@ -165,10 +165,29 @@ impl<N: Number> Look<'_, N> {
         } else if first.len() == 2 * width {
             let (mut other, other_stride) =
                 self.store.progression(&first[width..], &step[width..], count, self.side)?;
+            let seen = &mut seen[..=limit];
+            let mut mark = |a: u32, b: u32| {
+                seen[(a.wrapping_sub(KNOWN) ^ b.wrapping_sub(KNOWN)).wrapping_add(KNOWN) as usize & limit] = stamp;
+            };
+            if matches!((stride, other_stride), (1, -1) | (-1, 1)) {
+                let (rising, falling) = if stride == 1 { (at, other) } else { (other, at) };
+                let (mut rising, mut falling) =
+                    (rising..rising + count as usize, falling + 1 - count as usize..falling + 1);
+                // Where the two heaps change places half-way, the second half repeats the first.
+                if rising == falling {
+                    (rising.end, falling.start) =
+                        (rising.start + rising.len().div_ceil(2), falling.end - falling.len().div_ceil(2));
+                }
+                let (rising, falling) = (&dense[rising], &dense[falling]);
+                rising.iter().zip(falling.iter().rev()).for_each(|(&a, &b)| mark(a, b));
+                return Some(
+                    [rising, falling].iter().all(|part| part.iter().fold(true, |all, &entry| all & (entry >= KNOWN))),
+                );
+            }
             for _ in 0..count {
                 let (a, b) = (dense[at], dense[other]);
                 least = least.min(a).min(b);
-                seen[(a.wrapping_sub(KNOWN) ^ b.wrapping_sub(KNOWN)).wrapping_add(KNOWN) as usize & limit] = stamp;
+                mark(a, b);
                 (at, other) = (at.wrapping_add_signed(stride), other.wrapping_add_signed(other_stride));
             }
         } else {

@@ -1,12 +1,16 @@
-//! Computes nim-values and outcomes. [`Kernel::of`] alone decides whether a kernel does that, or the general search.
+//! Computes nim-values and outcomes. [`tabulate_rows`] decides whether a kernel does that, lines, or the general search.
 
+mod batcher;
 pub mod entry;
 pub mod faults;
 pub mod feed;
 pub mod grid;
+pub mod kept;
+mod lines;
 mod mex;
 pub mod octal;
 pub mod resume;
+pub mod row;
 pub mod search;
 mod store;
 pub mod stretches;
@@ -20,6 +24,8 @@ use entry::Entry;
 use feed::{Feed, Receiver};
 use lastmove_check::{Shape, Subject};
 use lastmove_kernels::Summary;
+use lines::Lines;
+use row::{Row, RowVisitor};
 
 /// A fast way to the table of a game's heaps from 0 up.
 pub struct Kernel<'g> {
@@ -70,13 +76,29 @@ pub fn tabulate(
     pace: &Pace,
     mut visit: impl FnMut(&[i64], Entry) -> Result<()>,
 ) -> Result<()> {
-    let Some(kernel) = Kernel::of(game, of) else { return grid::walk(game, of, numbers, (first, last), pace, visit) };
-    let mut start = 0;
-    kernel.stream(last, pace, &mut |chunk| {
-        for index in first.saturating_sub(start) as usize..chunk.len() {
-            visit(&[(start + index as u64) as i64], chunk.entry(of, index))?;
-        }
-        start += chunk.len() as u64;
-        Ok(())
-    })
+    tabulate_rows(game, of, numbers, (first, last), pace, &mut |row| row.each(of, &mut visit))
+}
+
+/// The same, row by row. Outcomes may come as nim-values.
+pub fn tabulate_rows(
+    game: &Game,
+    of: Subject,
+    numbers: usize,
+    (first, last): (u64, u64),
+    pace: &Pace,
+    visit: RowVisitor,
+) -> Result<()> {
+    let mut visit = |row: Row| row.from(first).map_or(Ok(()), &mut *visit);
+    if let Some(kernel) = Kernel::of(game, of) {
+        let mut start = 0;
+        return kernel.stream(last, pace, &mut |chunk| {
+            start += chunk.len() as i64;
+            visit(Row { point: &[start - chunk.len() as i64], chunk, skipped: 0 })
+        });
+    }
+    let lines = (numbers == game.width() && first <= last).then(|| Lines::of(game, of, vec![last + 1; numbers], pace));
+    match lines.flatten().map_or(Ok(Some(vec![0; numbers])), |lines| lines.walk(pace, &mut visit))? {
+        Some(start) => grid::walk(game, of, &start, (first, last), pace, &mut visit),
+        None => Ok(()),
+    }
 }

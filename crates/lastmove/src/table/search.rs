@@ -3,6 +3,7 @@
 //! Asked for positions in ascending order it finds every option known, and is a table from the bottom up. Asked for
 //! one large position it visits only what can be reached, and for outcomes it stops at the first winning move.
 
+use super::batcher::Batcher;
 use super::entry::{Entry, Fact};
 use super::mex::{Look, Marks};
 use super::resume::shelf;
@@ -19,6 +20,8 @@ use smallvec::SmallVec;
 
 /// A stack this deep shows that most smaller heaps are needed anyway.
 const DEEP: usize = 1 << 12;
+/// The budget is looked at after so many positions.
+const AUDIT_EVERY: u64 = 1 << 10;
 
 /// Finds nim-values, or the outcomes of a game whose moves leave one heap.
 pub struct Search<'g> {
@@ -84,8 +87,29 @@ impl<'g> Search<'g> {
         self.exact_value(state, side, pace).map(Nimber)
     }
 
+    /// Appends the numbers of one to `most` positions from `point` on, for each side. They are as [`Search::value`] gives them.
+    pub fn run(&mut self, point: &[i64], most: usize, numbers: &mut [Vec<u32>], pace: &Pace) -> Result<()> {
+        let sides = self.game.normal.sides();
+        if let Some(engine) = &mut self.small
+            && let known @ 1.. =
+                engine.run_batch(self.game, point, most, pace).map_err(|error| engine.stopped(error))?
+        {
+            for (&side, numbers) in sides.iter().zip(numbers) {
+                let first = engine.store.index(point, side).expect("a batch stays inside the box");
+                numbers.extend(engine.store.dense[first..first + known].iter().map(|entry| entry - KNOWN));
+            }
+            return Ok(());
+        }
+        let left = self.small_value(point, Side::Left, pace)?;
+        if let [_, right] = numbers {
+            right.push(self.small_value(point, Side::Right, pace)?);
+        }
+        numbers[0].push(left);
+        Ok(())
+    }
+
     #[inline(always)]
-    pub fn small_value(&mut self, state: &[i64], side: Side, pace: &Pace) -> Result<u32> {
+    fn small_value(&mut self, state: &[i64], side: Side, pace: &Pace) -> Result<u32> {
         match self.try_small(state, side, pace)? {
             Some(value) => Ok(value),
             None => self.exact_value(&to_ints::<_, Vec<Int>>(state), side, pace),
@@ -120,6 +144,8 @@ impl Drop for Search<'_> {
 struct Engine<N> {
     shelf: Shelf,
     moves: Moves<N>,
+    /// Is made when it is first wanted. Not every game has one.
+    batcher: Option<Option<Batcher>>,
     store: Store<N>,
     marks: [Marks; 2],
     outcomes: bool,
@@ -152,6 +178,7 @@ impl<N: Number> Engine<N> {
         Engine {
             shelf: Shelf::default(),
             moves: Moves::new(game),
+            batcher: None,
             store,
             marks,
             outcomes,
@@ -165,13 +192,7 @@ impl<N: Number> Engine<N> {
 
     #[inline(always)]
     fn value(&mut self, game: &Game, state: &[N], side: Side, pace: &Pace) -> Result<Option<u32>> {
-        let quick = match state.len() {
-            _ if !self.moves.simple || self.solved % 1024 == 1023 => None,
-            1 => self.look_quickly::<1>(game, state, side),
-            2 => self.look_quickly::<2>(game, state, side),
-            _ => self.look_quickly::<3>(game, state, side),
-        };
-        let mut entry = quick.unwrap_or_else(|| self.store.get(state, side));
+        let mut entry = self.store.get(state, side);
         if entry < KNOWN {
             entry = self.solve(game, state, side, pace)?;
         }
@@ -187,20 +208,23 @@ impl<N: Number> Engine<N> {
         found.or_else(|interruption| self.abandon(interruption, game.width()))
     }
 
-    /// For a simple game, where the position and its options are inside the box, and the options are known. With so
-    /// few moves the entries fit one word. Every so often the usual way is taken, which looks at the budget.
-    #[inline(always)]
-    fn look_quickly<const WIDTH: usize>(&mut self, game: &Game, state: &[N], side: Side) -> Option<u32> {
-        let (state, next_side, mut seen) = (<&[N; WIDTH]>::try_from(state).ok()?, game.normal.after(side), 0u64);
-        let index = self.store.index(state, side).filter(|&index| self.store.dense[index] < KNOWN)?;
-        self.moves.generate_simple(state, side, |option| {
-            seen |= 1 << self.store.dense[self.store.index(option, next_side)?].checked_sub(KNOWN)?;
-            Some(())
-        })?;
-        let outcome = game.normal.convention.outcome(seen != 0, seen & 1 == 1);
-        self.store.dense[index] = KNOWN + if self.outcomes { outcome as u32 } else { seen.trailing_ones() };
-        self.solved += 1;
-        Some(self.store.dense[index])
+    /// Settles positions from `point` on in a batch, if the game has one and it is due. Returns how many of the first are known.
+    fn run_batch(&mut self, game: &Game, point: &[i64], most: usize, pace: &Pace) -> Result<usize> {
+        let batcher = self.batcher.get_or_insert_with(|| Batcher::new(game));
+        let Some((known, solved)) =
+            batcher.as_mut().map(|own| own.run(&mut self.store, point, most, self.outcomes, pace))
+        else {
+            return Ok(0);
+        };
+        self.solved += solved;
+        if self.solved % AUDIT_EVERY < solved {
+            self.audit(&[N::from(0)], pace)?;
+        }
+        Ok(known)
+    }
+
+    fn stopped(&self, error: Error) -> Error {
+        error.after(format!("the search stopped after {} positions", self.solved))
     }
 
     /// Leaves the store fit for another search.
@@ -210,9 +234,7 @@ impl<N: Number> Engine<N> {
             self.store.set(&self.waiting[frame.at..frame.at + width], frame.side, UNKNOWN);
         }
         self.waiting.clear();
-        interruption.map_or(Ok(UNKNOWN), |error| {
-            Err(error.after(format!("the search stopped after {} positions", self.solved)))
-        })
+        interruption.map_or(Ok(UNKNOWN), |error| Err(self.stopped(error)))
     }
 
     /// Stores and returns the entry of a position, or adds some of its unknown options to `waiting`.
@@ -259,7 +281,7 @@ impl<N: Number> Engine<N> {
         waiting.truncate(before);
         store.set(state, side, entry);
         self.solved += 1;
-        if self.solved.is_multiple_of(1024) {
+        if self.solved.is_multiple_of(AUDIT_EVERY) {
             self.audit(state, pace)?;
         }
         Ok(entry)
@@ -368,7 +390,14 @@ impl<N: Number> Engine<N> {
     }
 
     fn fill_from(&mut self, first: i64, game: &Game, root: &[N], pace: &Pace) -> std::result::Result<(), Interruption> {
-        for heap in first..=root[0].to_i64().unwrap_or(0) {
+        let (mut heap, last) = (first, root[0].to_i64().unwrap_or(0));
+        while heap <= last {
+            let known =
+                self.run_batch(game, &[heap], (last + 1 - heap) as usize, pace).inspect_err(|_| self.filled = heap)?;
+            heap += known as i64;
+            if known > 0 {
+                continue;
+            }
             for &side in game.normal.sides() {
                 let state = [N::from(heap)];
                 if self.store.get(&state, side) < KNOWN
@@ -377,8 +406,9 @@ impl<N: Number> Engine<N> {
                     self.descend(game, &state, side, pace)?;
                 }
             }
+            heap += 1;
         }
-        self.filled = root[0].to_i64().unwrap_or(0);
+        self.filled = last;
         Ok(())
     }
 

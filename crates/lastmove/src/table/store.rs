@@ -100,6 +100,10 @@ impl<N: Number> Store<N> {
         sides.iter().flat_map(of_side)
     }
 
+    pub fn sizes(&self) -> &[u64] {
+        &self.sizes
+    }
+
     pub fn widened(self) -> Store<Int> {
         let widen = |map: FxHashMap<SmallVec<[N; 2]>, u32>| {
             map.into_iter().map(|(state, entry)| (state.iter().map(N::to_int).collect(), entry)).collect()
