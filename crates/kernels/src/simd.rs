@@ -56,6 +56,17 @@ impl Backend {
         self.run(Width)
     }
 
+    /// Lets the compiler use these instructions for plain loops. `work`, and all that is hot in it, must be `#[inline(always)]`.
+    #[inline(always)]
+    pub fn compiled<T>(self, work: impl FnOnce() -> T) -> T {
+        match self.0 {
+            // SAFETY: `available` makes these kinds only after it has seen the features of AVX2.
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx512 | Instructions::Avx2 => unsafe { x86::plain_with_avx2(work) },
+            Instructions::Portable | Instructions::Portable512 => work(),
+        }
+    }
+
     pub(crate) fn run<K: Vectorised>(self, kernel: K) -> K::Output {
         match self.0 {
             // SAFETY: `available` makes this kind only after it has seen these features.
@@ -217,6 +228,11 @@ mod x86 {
     #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
     pub fn with_avx2<K: Vectorised>(kernel: K) -> K::Output {
         kernel.run::<Avx2>()
+    }
+
+    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+    pub fn plain_with_avx2<T>(work: impl FnOnce() -> T) -> T {
+        work()
     }
 
     #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512vl")]

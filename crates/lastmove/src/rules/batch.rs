@@ -3,6 +3,7 @@
 use super::columns::{BATCH, Columns, Node};
 use super::compile::Slots;
 use lastmove_check::{Clause, Cond, Expr, Item, Move, Normal, Side};
+use lastmove_kernels::Backend;
 
 /// With no more moves than this, a position's options fit one word.
 pub const MAX_MOVES: usize = 60;
@@ -95,9 +96,18 @@ impl Batch {
     }
 
     /// Finds the options of `count` positions from `point` on, in a box of these sizes and at most 2^31 places.
-    pub fn prepare(&mut self, point: &[i64], count: usize, sizes: &[u64]) -> Option<()> {
+    pub fn prepare(&mut self, point: &[i64], count: usize, sizes: &[u64], backend: Backend) -> Option<()> {
+        self.columns.evaluate(point, count, backend)?;
+        backend.compiled(
+            #[inline(always)]
+            || self.place(count, sizes),
+        );
+        Some(())
+    }
+
+    #[inline(always)]
+    fn place(&mut self, count: usize, sizes: &[u64]) {
         let Batch { columns, moves, places } = self;
-        columns.evaluate(point, count)?;
         for (Straight { allowed, target, .. }, places) in moves.iter().zip(places) {
             let (places, mut stride) = (&mut places[..count], 1);
             places.iter_mut().zip(columns.column(*allowed)).for_each(|(place, &allowed)| *place = !allowed as u32);
@@ -125,7 +135,6 @@ impl Batch {
                 stride = stride.wrapping_mul(size);
             }
         }
-        Some(())
     }
 
     /// For each of a side's moves, the places of the options that were found last.

@@ -7,6 +7,7 @@ use super::compile::{Slots, Test};
 use super::primes::prime_factors;
 use super::term::Term;
 use lastmove_check::{Cond, Expr, Op, Relation};
+use lastmove_kernels::Backend;
 use std::ops::RangeInclusive;
 
 /// The most values at a time.
@@ -51,6 +52,24 @@ impl Extent {
     }
 }
 
+impl Operation {
+    /// The value of the whole column, if the extents of the earlier ones show that it has only one. `None` is a fault.
+    fn level(&self, slots: &[i64], extents: &[Extent]) -> Option<Option<i64>> {
+        let fixed = |node: &Node| extents[node.0].fixed().map(i64::from);
+        Some(match self {
+            Operation::Fixed(term) => Some(term.value(slots).ok()?),
+            Operation::FixedTest(test) => Some(-i64::from(test.holds(slots).ok()?)),
+            Operation::Compare(relation, a, b) => {
+                let (a, b) = (extents[a.0], extents[b.0]);
+                (a.high < b.low || b.high < a.low).then(|| -i64::from(relation.holds(&a.low, &b.low)))
+            }
+            Operation::Both(a, b) => fixed(a).zip(fixed(b)).map(|(a, b)| a & b),
+            Operation::Not(a) => fixed(a).map(|a| !a),
+            Operation::Counter | Operation::Each(_) | Operation::EachTest(_) | Operation::Binary(..) => None,
+        })
+    }
+}
+
 pub struct Columns {
     slots: Slots,
     counter: usize,
@@ -59,14 +78,16 @@ pub struct Columns {
     /// Made when they are first needed.
     columns: Vec<[i32; BATCH]>,
     extents: Vec<Extent>,
+    /// Whether a whole column holds the one value of its extent. It need not be filled with that again.
+    is_level: Vec<bool>,
     count: usize,
 }
 
 impl Columns {
     /// The name in the slot `counter` runs.
     pub fn new(slots: Slots, counter: usize) -> Columns {
-        let (operations, known, columns, extents) = Default::default();
-        Columns { slots, counter, operations, known, columns, extents, count: 0 }
+        let (operations, known, columns, extents, is_level) = Default::default();
+        Columns { slots, counter, operations, known, columns, extents, is_level, count: 0 }
     }
 
     /// How many operations each value takes.
@@ -150,7 +171,21 @@ impl Columns {
     }
 
     /// Fills all columns for `count` values of the counter, from the one in its slot.
-    pub fn evaluate(&mut self, slots: &[i64], count: usize) -> Option<()> {
+    pub fn evaluate(&mut self, slots: &[i64], count: usize, backend: Backend) -> Option<()> {
+        let result = backend.compiled(
+            #[inline(always)]
+            || self.fill(slots, count),
+        );
+        result.or_else(|| {
+            // A column may be half written.
+            self.is_level.fill(false);
+            None
+        })
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, slots: &[i64], count: usize) -> Option<()> {
+        self.is_level.resize(self.operations.len(), false);
         self.columns.resize(self.operations.len(), [0; BATCH]);
         self.extents.resize(self.operations.len(), Extent::default());
         self.count = count;
@@ -159,10 +194,18 @@ impl Columns {
             ..Extent::of([slots[self.counter], slots[self.counter].checked_add(count as i64 - 1)?])?
         };
         for (at, operation) in self.operations.iter().enumerate() {
+            if let Some(value) = operation.level(slots, &self.extents)? {
+                let extent = Extent::of([value])?;
+                if !self.is_level[at] || self.extents[at] != extent {
+                    self.columns[at].fill(value as i32);
+                }
+                (self.extents[at], self.is_level[at]) = (extent, true);
+                continue;
+            }
+            self.is_level[at] = false;
             let (earlier, rest) = self.columns.split_at_mut(at);
             let (out, operand) =
                 (&mut rest[0][..count], |node: &Node| (&earlier[node.0][..count], self.extents[node.0]));
-            let fixed = |out: &mut [i32], value: i64| Extent::of([value]).inspect(|_| out.fill(value as i32));
             let each = |out: &mut [i32], value: &dyn Fn(&[i64]) -> Option<i64>| {
                 let mut slots = slots.to_vec();
                 for out in out.iter_mut() {
@@ -176,8 +219,7 @@ impl Columns {
                     (0..).zip(out).for_each(|(offset, out)| *out = (counter.low as i32).wrapping_add(offset));
                     counter
                 }
-                Operation::Fixed(term) => fixed(out, term.value(slots).ok()?)?,
-                Operation::FixedTest(test) => fixed(out, -i64::from(test.holds(slots).ok()?))?,
+                Operation::Fixed(_) | Operation::FixedTest(_) => unreachable!("they are level"),
                 Operation::Each(term) => each(out, &|slots| term.value(slots).ok())?,
                 Operation::EachTest(test) => each(out, &|slots| Some(-i64::from(test.holds(slots).ok()?)))?,
                 Operation::Binary(op, a, b) => binary(*op, operand(a), operand(b), out)?,
@@ -196,6 +238,7 @@ fn zip(a: &[i32], b: &[i32], out: &mut [i32], op: impl Fn(i32, i32) -> i32, exte
     extent
 }
 
+#[inline(always)]
 fn compare(relation: Relation, a: &[i32], b: &[i32], out: &mut [i32]) -> Extent {
     macro_rules! each {
         ($($name:ident)*) => {
@@ -205,6 +248,7 @@ fn compare(relation: Relation, a: &[i32], b: &[i32], out: &mut [i32]) -> Extent 
     each!(Eq Ne Lt Le Gt Ge)
 }
 
+#[inline(always)]
 fn binary(op: Op, (a, x): (&[i32], Extent), (b, y): (&[i32], Extent), out: &mut [i32]) -> Option<Extent> {
     let corners = |op: fn(i64, i64) -> i64| {
         Extent::of([op(x.low, y.low), op(x.low, y.high), op(x.high, y.low), op(x.high, y.high)])

@@ -252,7 +252,7 @@ impl<N: Number, S: Sink<N>> Walk<'_, N, S> {
         let (mut left, mut size, mut allowed) = (last.saturating_add(1), 2 * SINGLY as usize, [0; BATCH]);
         while left > 0 {
             let count = left.min(size as i64) as usize;
-            if columns.evaluate(&small, count).is_none() {
+            if columns.evaluate(&small, count, self.pace.backend).is_none() {
                 return Ok(false);
             }
             self.pace.tick((count * (1 + columns.size() / 8)) as u64).map_err(|_| Halt::Stopped)?;

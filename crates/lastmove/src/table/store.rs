@@ -20,6 +20,8 @@ pub struct Store<N> {
     pub dense: Vec<u32>,
     sizes: Vec<u64>,
     volume: usize,
+    /// From here on, the array has not been written.
+    untouched: usize,
     spilled: [FxHashMap<SmallVec<[N; 2]>, u32>; 2],
 }
 
@@ -53,6 +55,7 @@ impl<N: Number> Store<N> {
             }
             if let Some(index) = self.index(&state, sides[rest as usize]) {
                 (self.dense[index], count, largest) = (entry, count + 1, largest.max(entry));
+                self.untouched = self.untouched.max(index + 1);
             }
         }
         let saved = dense.len() + spilled[0].len();
@@ -85,6 +88,7 @@ impl<N: Number> Store<N> {
             dense: vec![UNKNOWN; volume(&sizes) as usize],
             volume: volume(&sizes) as usize / sides,
             sizes,
+            untouched: 0,
             spilled: Default::default(),
         }
     }
@@ -100,6 +104,12 @@ impl<N: Number> Store<N> {
         sides.iter().flat_map(of_side)
     }
 
+    /// Must come before these entries are written directly. Fresh memory that is read first costs two page faults, not one.
+    pub fn open(&mut self, entries: std::ops::Range<usize>) {
+        self.dense[self.untouched.clamp(entries.start, entries.end)..entries.end].fill(UNKNOWN);
+        self.untouched = self.untouched.max(entries.end);
+    }
+
     pub fn sizes(&self) -> &[u64] {
         &self.sizes
     }
@@ -108,7 +118,8 @@ impl<N: Number> Store<N> {
         let widen = |map: FxHashMap<SmallVec<[N; 2]>, u32>| {
             map.into_iter().map(|(state, entry)| (state.iter().map(N::to_int).collect(), entry)).collect()
         };
-        Store { dense: self.dense, sizes: self.sizes, volume: self.volume, spilled: self.spilled.map(widen) }
+        let Store { dense, sizes, volume, untouched, spilled } = self;
+        Store { dense, sizes, volume, untouched, spilled: spilled.map(widen) }
     }
 
     #[inline(always)]
@@ -152,7 +163,7 @@ impl<N: Number> Store<N> {
     #[inline(always)]
     pub fn set(&mut self, state: &[N], side: Side, entry: u32) {
         match self.index(state, side) {
-            Some(index) => self.dense[index] = entry,
+            Some(index) => (self.dense[index], self.untouched) = (entry, self.untouched.max(index + 1)),
             None => drop(self.spilled[side as usize].insert(state.iter().cloned().collect(), entry)),
         }
     }

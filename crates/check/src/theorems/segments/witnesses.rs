@@ -33,13 +33,21 @@ impl<'a> Witnesses<'a> {
     }
 
     pub fn confirm(&mut self, lanes: &Lanes, meter: &Meter) -> Result<(), Rejection> {
+        let is_had = |short: &usize| lanes.at_least[*short].iter().any(|&bits| bits != Bits::NONE);
+        let above_all = (0..self.recurrence.rows).take_while(is_had).count();
         for wanted in 0..self.recurrence.shorts {
+            if self.least[wanted].iter().all(|&least| least >= above_all) {
+                continue;
+            }
             let needy = self.least[wanted].map(|least| &lanes.at_least[least]);
             let needy = |step: usize| needy[step % 2][step];
             let mut work = CHUNK;
             for run in (0..CHUNK).step_by(RUN) {
-                let mut found: [Bits; RUN] = from_fn(|step| !needy(run + step));
-                if found == [Bits::ALL; RUN] {
+                let (mut found, mut any) = ([Bits::NONE; RUN], Bits::NONE);
+                for (step, found) in (run..).zip(&mut found) {
+                    (*found, any) = (!needy(step), any | needy(step));
+                }
+                if any == Bits::NONE {
                     continue;
                 }
                 if self.probes[wanted].is_empty() {

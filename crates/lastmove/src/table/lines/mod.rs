@@ -81,14 +81,20 @@ impl<'g> Lines<'g> {
         let mut singles = Singles { places: Vec::new(), table: Vec::new(), length };
         let (mut point, mut starts) = (vec![0; self.sizes.len()], vec![0; self.families.len()]);
         for done in (0..volume).step_by(length) {
-            if self.others.as_mut().is_some_and(|batch| singles.prepare(batch, &point, &self.sizes).is_none()) {
+            if self.others.as_mut().is_some_and(|batch| singles.prepare(batch, &point, &self.sizes, pace).is_none()) {
                 return Ok(Some(point));
             }
             starts.iter_mut().zip(&self.families).for_each(|(start, family)| *start = family.first_line(&point));
             let singles = self.others.is_some().then_some(&mut singles);
             let chunk = match &mut kept {
                 Held::Values(lines) => Chunk::Values(Values::U32(lines.row(&point, &starts, singles))),
-                Held::Lost(lines) => Chunk::Losing([lines.row(&point, &starts, singles); 2], length),
+                Held::Lost(lines) => Chunk::Losing(
+                    [pace.backend.compiled(
+                        #[inline(always)]
+                        || lines.row(&point, &starts, singles),
+                    ); 2],
+                    length,
+                ),
             };
             visit(Row { point: &point, chunk, skipped: 0 })?;
             if (done + length as u64) / REPORT_EVERY > done / REPORT_EVERY {
@@ -124,13 +130,13 @@ struct Singles {
 }
 
 impl Singles {
-    fn prepare(&mut self, batch: &mut Batch, point: &[i64], sizes: &[u64]) -> Option<()> {
+    fn prepare(&mut self, batch: &mut Batch, point: &[i64], sizes: &[u64], pace: &Pace) -> Option<()> {
         let mut point = point.to_vec();
         self.places.iter_mut().for_each(Vec::clear);
         for first in (0..self.length).step_by(BATCH) {
             let count = BATCH.min(self.length - first);
             point[0] = first as i64;
-            batch.prepare(&point, count, sizes)?;
+            batch.prepare(&point, count, sizes, pace.backend)?;
             self.places.resize(batch.places(Side::Left).count(), Vec::new());
             self.places.iter_mut().zip(batch.places(Side::Left)).for_each(|(all, more)| all.extend(&more[..count]));
         }

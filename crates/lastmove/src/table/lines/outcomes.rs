@@ -26,12 +26,15 @@ impl<'f> LostLines<'f> {
     }
 
     /// A bit for each position of the row that is lost. `starts` has each family's line through the first.
+    #[inline(always)]
     pub(super) fn row(&mut self, point: &[i64], starts: &[usize], mut singles: Option<&mut Singles>) -> &[u64] {
         let LostLines { families, convention, length, held, lost } = self;
         // First the positions that no line has settled. They are then looked at in order.
         lost.fill(u64::MAX);
         for ((family, held), &start) in families.iter().zip(&mut *held).zip(starts) {
-            if family.starts_afresh(point) {
+            if family.within_row().is_some() {
+                continue;
+            } else if family.starts_afresh(point) {
                 held.fill(0);
                 continue;
             }

@@ -7,12 +7,19 @@ pub struct ValueLines<'f> {
     families: &'f [Family],
     /// Where each family's lines start, and at the end their number.
     firsts: Vec<usize>,
-    /// The words of one line.
-    words: usize,
+    /// The first word of each line, then the second of each, and so on. Neighbours have values of about one size.
     held: Vec<u64>,
     /// For each line, how many of its first words are all ones. The mex starts after the largest such count.
     full: Vec<u32>,
     row: Vec<u32>,
+}
+
+/// A family's line through the position at hand, and the first and the end of those that a row goes round.
+#[derive(Clone, Copy)]
+struct Course {
+    line: usize,
+    first: usize,
+    end: usize,
 }
 
 impl<'f> ValueLines<'f> {
@@ -21,28 +28,41 @@ impl<'f> ValueLines<'f> {
         let firsts: Vec<usize> =
             (0..=families.len()).map(|end| families[..end].iter().map(Family::count).sum()).collect();
         let (words, count) = (limit / 64 + 1, firsts[families.len()]);
-        ValueLines { families, firsts, words, held: vec![0; count * words], full: vec![0; count], row: vec![0; length] }
+        ValueLines { families, firsts, held: vec![0; count * words], full: vec![0; count], row: vec![0; length] }
     }
 
     /// `starts` has each family's line through the first position.
-    pub(super) fn row(&mut self, point: &[i64], starts: &[usize], mut singles: Option<&mut Singles>) -> &[u32] {
-        let ValueLines { families, firsts, words, held, full, row } = self;
-        let words = *words;
-        // For each family: the line at hand, and the first and the end of those that the row goes round.
-        let mut lines = Vec::with_capacity(families.len());
-        for ((family, start), range) in families.iter().zip(starts).zip(firsts.windows(2)) {
+    pub(super) fn row(&mut self, point: &[i64], starts: &[usize], singles: Option<&mut Singles>) -> &[u32] {
+        let mut courses = Vec::with_capacity(starts.len());
+        for ((family, start), ends) in self.families.iter().zip(starts).zip(self.firsts.windows(2)) {
+            let (first, end) = (ends[0], ends[1]);
             if family.starts_afresh(point) && point.iter().any(|&coordinate| coordinate > 0) {
-                held[range[0] * words..range[1] * words].fill(0);
-                full[range[0]..range[1]].fill(0);
+                self.held.chunks_mut(self.full.len()).for_each(|words| words[first..end].fill(0));
+                self.full[first..end].fill(0);
             }
-            lines.push((range[0] + start, range[0], range[1]));
+            courses.push(Course { line: first + start, first, end });
         }
-        for (at, value) in row.iter_mut().enumerate() {
-            let mut word = lines.iter().fold(0, |word, &(line, ..)| word.max(full[line])) as usize;
+        // Wythoff's game and its like get a loop of their own.
+        match (&mut courses[..], singles) {
+            (&mut [a, b, c], None) => self.fill(&mut [a, b, c], None),
+            (courses, singles) => self.fill(courses, singles),
+        }
+        &self.row
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, courses: &mut [Course], mut singles: Option<&mut Singles>) {
+        let (held, full) = (&mut self.held[..], &mut self.full[..]);
+        let count = full.len();
+        for (at, value) in self.row.iter_mut().enumerate() {
+            let mut word = courses.iter().fold(0, |word, course| word.max(full[course.line])) as usize;
             let seen = loop {
-                let mut seen = lines.iter().fold(0, |seen, &(line, ..)| seen | held[line * words + word]);
-                for option in singles.iter().flat_map(|singles| singles.options(at)) {
-                    seen |= u64::from(option as usize / 64 == word) << (option % 64);
+                let words = &held[word * count..][..count];
+                let mut seen = courses.iter().fold(0, |seen, course| seen | words[course.line]);
+                if let Some(singles) = &singles {
+                    singles
+                        .options(at)
+                        .for_each(|option| seen |= u64::from(option as usize / 64 == word) << (option % 64));
                 }
                 if seen != u64::MAX {
                     break seen;
@@ -51,15 +71,16 @@ impl<'f> ValueLines<'f> {
             };
             *value = 64 * word as u32 + seen.trailing_ones();
             singles.iter_mut().for_each(|singles| singles.table.push(*value));
-            for (line, first, end) in &mut lines {
-                let own = &mut held[*line * words..][..words];
-                own[word] |= !seen & (seen + 1);
-                while own[word] == u64::MAX && own[full[*line] as usize] == u64::MAX {
-                    full[*line] += 1;
+            for Course { line, first, end } in courses.iter_mut() {
+                let own = &mut held[word * count + *line];
+                *own |= !seen & (seen + 1);
+                if *own == u64::MAX {
+                    while held[full[*line] as usize * count + *line] == u64::MAX {
+                        full[*line] += 1;
+                    }
                 }
                 *line = if *line + 1 == *end { *first } else { *line + 1 };
             }
         }
-        row
     }
 }
