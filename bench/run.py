@@ -37,7 +37,7 @@ SPARSE = [
     ("0.106", 20_000_000, "rc2"),
     ("0.014", 500_000, "rcs"),
 ]
-DENSE = [("0.007", 200_000, "rcs"), ("0.04", 200_000, "rcs")]
+DENSE = [("0.007", 200_000, "rcs"), ("0.04", 200_000, "rcs"), ("0.76", 200_000, "rcs")]
 
 
 @dataclass
@@ -127,29 +127,56 @@ def subtraction() -> None:
     alone('`solve "take 2, 16, 61, 75, 77"`', "solve", "take 2, 16, 61, 75, 77")
 
 
-def octal() -> None:
+def ogsolve() -> Path:
     install = ["cargo", "install", "--quiet", "ogsolve", "--version", "0.0.7", "--root", str(WORK)]
     subprocess.run(install, env={**os.environ, "RUSTFLAGS": "-C target-cpu=native"}, check=True)
-    checksum, ratios, single, peers = peer("checksum"), {}, {}, {}
+    return WORK / "bin" / "ogsolve"
+
+
+def octal() -> None:
+    """Each table is timed with the best instructions that the CPU has, and with AVX2."""
+    rival, checksum, ratios, single, peers = ogsolve(), peer("checksum"), {}, {}, {}
     for code, last, method in SPARSE + DENSE:
-        peers[code] = run(WORK / "bin" / "ogsolve", code, "-n", last, "-m", method)
+        peers[code] = run(rival, code, "-n", last, "-m", method)
         single[code] = summary(code, last, "--threads", 1)
+        avx2 = run("env", "LASTMOVE_SIMD=avx2", LASTMOVE, "table", code, "--to", last, "--summary", "--threads", 1)
+        require(avx2.output == single[code].output, f"{code}: the back ends differ")
         write = [str(LASTMOVE), "table", code, "--to", str(last), "--format", "bfile"]
         with subprocess.Popen(write, stdout=subprocess.PIPE) as table:
             ours = subprocess.check_output([checksum], stdin=table.stdout, text=True).strip()
         require(re.findall(r"checksum: (\w+)", peers[code].output) == [ours], f"{code}: the tables differ")
-        ratios[code] = compare(f"{code} to {last:,}, one thread", single[code], peers[code])
-    mean = geometric_mean(ratios[code] for code, _, _ in SPARSE)
-    REPORT.row("Sparse games, geometric mean", {"lastmove, s": "", "Peer, s": "", "Ratio": f"{mean:.2f}"})
+        ratios[code] = [peers[code].seconds / ours.seconds for ours in (single[code], avx2)]
+        times = {"lastmove, s": f"{single[code].seconds:.4f}", "Peer, s": f"{peers[code].seconds:.4f}"}
+        best, narrow = ratios[code]
+        REPORT.row(f"{code} to {last:,}", {**times, "Ratio": f"{best:.2f}", "With AVX2": f"{narrow:.2f}"})
+    best, narrow = (geometric_mean(ratios[code][column] for code, _, _ in SPARSE) for column in (0, 1))
+    means = {"lastmove, s": "", "Peer, s": "", "Ratio": f"{best:.2f}", "With AVX2": f"{narrow:.2f}"}
+    REPORT.row("Sparse games, geometric mean", means)
     for code, last in (("0.6", 1_000_000), ("0.007", 200_000)):
         compare(f"{code}, two threads against our one", summary(code, last, "--threads", 2), single[code])
     compare("`solve 0.354`, with the check", run(LASTMOVE, "solve", "0.354", "--time", 300), peers["0.354"])
     alone("Grundy's game to 1,000,000, one thread", "table", "grundy", "--to", 1_000_000, "--summary", "--threads", 1)
 
 
+def usage(*command: str | int | Path) -> tuple[float, float, str]:
+    """The CPU seconds of the fastest of three runs, its peak in megabytes, and its output."""
+    runs = []
+    for _ in range(3):
+        ended = run_once(["time", "--format=%U %S %M", f"--output={WORK / 'memory'}", *command], Path(os.devnull), 0)
+        user, system, kibibytes = map(float, (WORK / "memory").read_text().split())
+        runs.append((user + system, kibibytes * 1024 / 1e6, ended.output))
+    return min(runs)
+
+
 def records() -> None:
-    for code in ("0.376", "0.104", "0.054", "0.454"):
-        alone(f"`solve {code}`, with the check", "solve", code, "--time", 300)
+    unit, _, _ = usage(ogsolve(), "0.104", "-n", 20_000_000, "-m", "rc2")
+    REPORT.row("The unit: ogsolve, 0.104 to 20,000,000", {"CPU, s": f"{unit:.2f}"})
+    for code, period in (("0.376", 4), ("0.104", 11_770_282), ("0.054", 10_015_179), ("0.454", 60_620_715)):
+        seconds, megabytes, output = usage(LASTMOVE, "solve", code, "--time", 300)
+        require(f"(proved; period {period}," in output, f"{code}: the period is not {period}")
+        narrow, _, _ = usage("env", "LASTMOVE_SIMD=avx2", LASTMOVE, "solve", code, "--time", 300)
+        units = {"Units": f"{seconds / unit:.2f}", "With AVX2": f"{narrow / unit:.2f}"}
+        REPORT.row(f"`solve {code}`", {"CPU, s": f"{seconds:.2f}", **units, "Peak, MB": f"{megabytes:.0f}"})
 
 
 def language() -> None:
@@ -161,8 +188,13 @@ def language() -> None:
         ("coprime", "take k for k in 1.. if gcd(k, n) == 1", 8_000),
         ("wythoff", "wythoff", 700),
         ("mark", "take 1; move n/2 if n > 0", 20_000_000),
+        ("thirds", "take 1, 4; move n/3 if n > 0", 20_000_000),
+        ("thirds", "take 1; take 4; move n/3 if n > 0", 20_000_000),
     ):
         compare_losing(f"`{rules}`, nim-values to {last:,}", summary(rules, last), run(plain, name, last))
+    heaps = "position a, b, c; symmetric; take 1..; move (a-k, b-k, c) for k in 1..; move (a-k, b-k, c-k) for k in 1.."
+    ours, sieve = summary(heaps, 1000, "--of", "outcomes"), run(peer("three_heaps"), 1000)
+    compare_losing("Project Euler 260, outcomes to 1,000", ours, sieve)
     alone("`take squares`, losing heaps to 10^8", "table", "take squares", "--to", 10**8, "--summary", "--of", "losing")
     alone("`take 1..n/2`, nim-values to 10^7", "table", "take 1..n/2", "--to", 10**7, "--summary")
     euler = ["count", "take squares", "--from", "0", "--to", "100000", "--heaps", "3", "--sorted"]
@@ -219,13 +251,9 @@ def fresh(name: str) -> str:
 
 def long_runs() -> None:
     table = ("table", "0.106", "--summary", "--to")
-    plain = alone("0.106 to 10^10", *table, 10**10)
-    saved = alone("The same, with a checkpoint", *table, 10**10, "--checkpoint", fresh("checkpoint"))
+    plain = alone("0.106 to 10^9", *table, 10**9)
+    saved = alone("The same, with a checkpoint", *table, 10**9, "--checkpoint", fresh("checkpoint"))
     require(plain.output == saved.output, "a checkpoint changes the totals")
-    for memory, work in (("50MB", "in a window"), ("4GiB", "with the whole table")):
-        found = run(LASTMOVE, "solve", "0.106", "--time", 3, "--memory", memory, status=3).output
-        heaps = int(re.findall(r"Heaps computed: (\d+)", found)[0])
-        REPORT.row(f"`solve 0.106` {work}", {"Time, s": "3", "Million heaps a second": f"{heaps / 3e6:.0f}"})
 
 
 def surveys() -> None:
@@ -321,7 +349,7 @@ def budgets() -> None:
     held(["solve", "0.6"], 3, 30)
     held(["solve", "kayles; misere", "[90, 91]"], 2, 50)
     held(["prove", "take squares"], 2, 50)
-    held(["table", "wythoff", "--to", "2500", "--summary"], 2, 100)
+    held(["table", "wythoff", "--to", "12000", "--summary"], 2, 100)
 
 
 def lean() -> None:

@@ -48,6 +48,13 @@ int main(int, char **argv) {
             if (n > 0) options.add(g[n - 1]), options.add(g[n / 2]);
             g[n] = options.mex();
         }
+    } else if (name == "thirds") {
+        g.resize(size);
+        for (int n = 0; n <= last; n++) {
+            if (n > 0) options.add(g[n - 1]), options.add(g[n / 3]);
+            if (n >= 4) options.add(g[n - 4]);
+            g[n] = options.mex();
+        }
     } else if (name == "wythoff") {
         g.resize(size * size);
         for (int a = 0; a <= last; a++)

@@ -2,3 +2,4 @@
 
 mod octal;
 mod subtraction;
+mod trail;

@@ -1,7 +1,7 @@
 //! The octal kernels, on each back end and thread count, against the definition.
 
 use lastmove_kernels::octal::{CodeTable, Replay};
-use lastmove_kernels::{Backend, Stream};
+use lastmove_kernels::{Backend, Mark, Stream};
 
 fn digits(code: &str) -> Vec<u8> {
     code.chars().filter_map(|c| c.to_digit(16)).map(|digit| digit as u8).collect()
@@ -118,5 +118,30 @@ fn a_table_that_forgets_and_is_restored_equals_a_whole_one() {
             replay.append(100, &mut bytes);
         }
         assert!(bytes.starts_with(whole.latest(0..HEAPS).bytes()), "{code}");
+    }
+}
+
+#[test]
+fn guesses_in_pairs_equal_the_definition_and_the_table() {
+    // Their least moves take 4, 6, 2 and 3 stones, and the last two have values that a pair cannot hold.
+    for code in ["0.104", "0.106", "0.454", "0.054"] {
+        let expected = compare(&digits(code), false, 30_000, &[1]);
+        for backend in Backend::available() {
+            let mut table = CodeTable::new(&digits(code), false, backend, 1);
+            while table.heaps() < 200_000 {
+                assert!(table.advance(200_000, 100_000_000));
+            }
+            assert!(table.values().bytes().starts_with(expected.values().bytes()));
+            let replay = Replay::beyond(&table).unwrap();
+            for heaps in [replay.reach() + 1, 20_000, 33_333] {
+                let before = table.latest(heaps - replay.reach()..heaps).bytes().to_vec();
+                let (mut stream, mut bytes) = (replay.at(&Mark { heaps: heaps as u64, before }), Vec::new());
+                (0..70).for_each(|blocks| stream.append(blocks, &mut bytes));
+                assert!(
+                    bytes.len() > 150_000 && table.values().bytes()[heaps..].starts_with(&bytes),
+                    "{code} from {heaps}"
+                );
+            }
+        }
     }
 }

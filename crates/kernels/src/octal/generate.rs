@@ -14,12 +14,12 @@ pub const VALUES: u32 = 496;
 const PLANES: usize = 32;
 /// Stands for a heap that is rare, or that is no heap. It is in the one plane that is never used.
 const NONE: u8 = 255;
-/// Moves that reach back at least this many blocks are gathered for that many blocks at once.
-const BLOCKS: usize = 4;
+/// Moves that reach back at least this many heaps are gathered for that many at once.
+const WIDE: usize = 256;
 /// What the first-level cache holds of the planes.
 const CACHED: usize = 20 << 10;
 
-type Options = [[u8; BLOCKS * 64]; PLANES];
+type Options = [[u8; WIDE]; PLANES];
 
 /// Loads whose OR, with its bit indices flipped, goes to one plane of the options.
 struct RareGroup {
@@ -160,7 +160,7 @@ impl Generator {
             }
             return;
         }
-        let groups = if less < BLOCKS * width { &mut self.middle } else { &mut self.distant };
+        let groups = if less < WIDE { &mut self.middle } else { &mut self.distant };
         for source in 0..self.planes {
             let (plane, flips) = (source ^ usize::from(short / 8), u32::from(short % 8));
             if plane < self.planes {
@@ -176,7 +176,7 @@ impl Generator {
     }
 
     fn make_room(&mut self) {
-        if self.at + 2 * BLOCKS * 64 > self.stride {
+        if self.at + 2 * WIDE > self.stride {
             for plane in self.bits.chunks_mut(self.stride).chain([&mut self.short[..]]) {
                 plane.copy_within(self.at - self.history..self.at, 0);
             }
@@ -234,6 +234,14 @@ fn gather<V: Vector, const N: usize>(generator: &Generator, groups: &[RareGroup]
     }
 }
 
+#[inline(always)]
+fn gather_wide<V: Vector>(generator: &Generator, groups: &[RareGroup], options: &mut Options) {
+    match V::BYTES {
+        32 => gather::<V, { WIDE / 32 }>(generator, groups, options, 0),
+        _ => gather::<V, { WIDE / 64 }>(generator, groups, options, 0),
+    }
+}
+
 struct Gather<'a>(&'a Generator, &'a [RareGroup], &'a mut Options);
 
 impl Vectorised for Gather<'_> {
@@ -241,7 +249,7 @@ impl Vectorised for Gather<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        gather::<V, BLOCKS>(self.0, self.1, self.2, 0);
+        gather_wide::<V>(self.0, self.1, self.2);
     }
 }
 
@@ -250,7 +258,7 @@ fn gather_in_halves(generator: &Generator, groups: &Groups, options: &mut Option
     let mut loads = 0;
     let half = groups.all.iter().take_while(|group| (loads += group.offsets.len(), 2 * loads < groups.loads).1).count();
     let (first, second) = groups.all.split_at(half);
-    let mut other = [[0; BLOCKS * 64]; PLANES];
+    let mut other = [[0; WIDE]; PLANES];
     let run = |groups, options| generator.backend.run(Gather(generator, groups, options));
     rayon::join(|| run(first, &mut *options), || run(second, &mut other));
     options[..generator.planes]
@@ -275,22 +283,22 @@ impl Vectorised for Generate<'_> {
     fn run<V: Vector>(self) -> bool {
         let Generate { generator, distant, count, parallel, guesses } = self;
         let planes = generator.planes;
-        let mut options: Options = [[0; BLOCKS * 64]; PLANES];
+        let mut options: Options = [[0; WIDE]; PLANES];
         // What the heaps so far give the next ones through near moves, when there are up to 64 short values.
         let mut pending = [0u64; 136];
         for back in (1..V::BYTES).filter(|_| planes <= 8) {
             let push = &generator.pushes[usize::from(generator.short[generator.at - back].min(64))];
             pending.iter_mut().zip(&push[back..]).for_each(|(pending, push)| *pending |= push);
         }
-        for _ in 0..count.div_ceil(BLOCKS * V::BYTES) {
+        for _ in 0..count.div_ceil(WIDE) {
             generator.make_room();
-            options[..planes].iter_mut().for_each(|plane| plane[..BLOCKS * V::BYTES].fill(0));
+            options[..planes].iter_mut().for_each(|plane| plane.fill(0));
             if parallel && distant.loads > 4000 {
                 gather_in_halves(generator, distant, &mut options);
             } else {
-                gather::<V, BLOCKS>(generator, &distant.all, &mut options, 0);
+                gather_wide::<V>(generator, &distant.all, &mut options);
             }
-            for from in (0..BLOCKS).map(|block| block * V::BYTES) {
+            for from in (0..WIDE).step_by(V::BYTES) {
                 gather::<V, 1>(generator, &generator.middle.all, &mut options, from);
                 match planes {
                     ..=2 => generator.resolve_by_pushing::<V>(&words::<V, 2>(&options, from), &mut pending),
@@ -309,7 +317,7 @@ impl Vectorised for Generate<'_> {
 
 /// For each heap of a block, its bytes of the first `N` planes as one word.
 #[inline(always)]
-fn words<V: Vector, const N: usize>(planes: &[[u8; BLOCKS * 64]], from: usize) -> [u64; 64] {
+fn words<V: Vector, const N: usize>(planes: &[[u8; WIDE]], from: usize) -> [u64; 64] {
     let mut words = [0; 64];
     for (index, plane) in planes[..N].iter().enumerate() {
         for (word, &byte) in words[..V::BYTES].iter_mut().zip(&plane[from..][..V::BYTES]) {

@@ -76,7 +76,8 @@ impl Verifier {
         if from == table.len() {
             return None;
         }
-        if from >= 3 * self.surveyed {
+        // Once the probes have their full reach, new ones gain little.
+        if from >= self.surveyed * if self.reach < REACH { 4 } else { 32 } {
             self.survey(code, table.slice(0..from));
         }
         let rare = self.backend.run(Verify { verifier: self, code, space, table, from, prefix });

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 /// Fills each `#` with a small number.
-fn fill(templates: &'static [&'static str]) -> impl Strategy<Value = String> {
+pub fn fill(templates: &'static [&'static str]) -> impl Strategy<Value = String> {
     (select(templates), prop::collection::vec(1..6u32, 6)).prop_map(|(template, numbers)| {
         numbers.iter().fold(template.to_owned(), |text, x| text.replacen('#', &x.to_string(), 1))
     })
