@@ -191,3 +191,23 @@ fn a_link_is_followed_even_before_its_file_is_there() {
         assert!(Path::new(&place.1).is_symlink() && place.0.path().join("real").is_file());
     }
 }
+
+#[test]
+fn a_resumed_check_says_what_it_trusts_and_takes_no_other_proofs_work() {
+    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../lastmove/tests/data");
+    let (place, sample) = (Place::new(), samples.join("certificates/segments.json"));
+    let check = ["check", sample.to_str().unwrap()];
+    let fresh = run(&check, b"");
+    assert_eq!((fresh.0, &fresh), (0, &run(&place.with(&check), b"")));
+    fs::copy(samples.join("checkpoints/waypoints"), &place.1).unwrap();
+    let (status, output, errors) = run(&place.with(&check), b"");
+    assert!((status, output) == (0, fresh.1) && errors.contains("trusts it for the heaps that were done"), "{errors}");
+    assert_eq!(run(&place.with(&["solve", "0.1005"]), b"").1, run(&["solve", "0.1005"], b"").1);
+
+    // These two proofs have the same checksum. The work on the first would show the second's false preperiod.
+    let place = Place::new();
+    for name in ["first", "second"] {
+        let path = samples.join(format!("same-checksum/{name}.json"));
+        assert_eq!(run(&place.with(&["check", path.to_str().unwrap()]), b"").0, 1, "{name}");
+    }
+}

@@ -132,9 +132,9 @@ impl Shelf {
         stored.map(|stored| stored.ok().and_then(restore).ok_or_else(damaged)).transpose()
     }
 
-    /// What is stored, for a check that takes it on trust.
-    pub fn believe<T: DeserializeOwned>(&self) -> Option<T> {
-        let stored = self.take(Some).ok()??;
+    /// What is stored, for a check that takes it on trust. `own` gives `None` for the work of another check.
+    pub fn believe<T: DeserializeOwned, R>(&self, own: impl FnOnce(T) -> Option<R>) -> Option<R> {
+        let stored = self.take(own).ok()??;
         self.0.as_ref()?.0.is_believed.store(true, Relaxed);
         Some(stored)
     }

@@ -22,7 +22,7 @@ const BESIDE_LINES: &[&str] = &[
 #[rustfmt::skip]
 const SINGLE_MOVES: &[&str] = &[
     "take #, #+3", "take 1..# if n % 3 != 0", "move n/(#+1) if n > 0", "move (n-40)/(#+1) + 30 if n > 70", "take (n-300) % (#+2) + 1",
-    "take gcd(n, 12*#)", "take gcd(n*n, n+#)", "move xor(n, #) if xor(n, #) < n", "take 900/n if n > 0", "take 1 + n*n*n*n % (#+6)",
+    "take gcd(n, 12*#)", "take gcd(n*n, n+#)", "move xor(n, k) for k in #, 64 if xor(n, k) < n", "take 900/n if n > 0", "take 1 + n*n*n*n % (#+6)",
     "take min(#, n/50), max(1, n % 4)", "take isqrt(n)", "take 2 if n in (squares, 100..#*70)", "take # if not (20 < n <= 90 or n % 2 == 0)",
     "take i*j for i in 1, 2 for j in #..6 if i != j", "take n % (n/7 + 1)", "left take #", "right move n*2/3 if n > 0", "move [] if n == 50*#",
 ];

@@ -22,9 +22,9 @@ impl Known {
         let (game, budget) = (Game::parse(code).unwrap(), budget().time(None));
         let whole = game.prove(Quantity::Values, &budget).unwrap().write(Format::Certificate).unwrap();
         let whole: Value = serde_json::from_str(&whole).unwrap();
-        let [period, preperiod] =
+        let [period, preperiod]: [usize; 2] =
             ["period", "preperiod"].map(|key| whole["claim"][key].as_str().unwrap().parse().unwrap());
-        let table = game.table(&(preperiod + 3 * period + 100_000usize).to_string(), None, &budget).unwrap();
+        let table = game.table(&(preperiod + 3 * period + 100_000).to_string(), None, &budget).unwrap();
         let Entries::U8(values) = table.entries else { panic!("{code} has wide values") };
         let last_rare = whole["proof"]["sparse"]["rare"].as_array().unwrap().last().unwrap().as_u64().unwrap();
         Known { whole, values, reach: last_rare as usize + code.len() - 2 + 1, period, preperiod }
@@ -137,18 +137,20 @@ fn wrong_segments_are_rejected() {
 #[test]
 fn a_segment_misses_no_witness() {
     // The least bound on near parts is the same for the lanes as for the window, which finds its witnesses in another way.
-    let known = Known::new("0.56");
-    let holds = |near: usize, in_segments: bool| {
-        let mut certificate = known.certificate(known.period, known.preperiod, 3072, near);
-        if !in_segments {
-            certificate["proof"] = certificate["proof"]["window"].clone();
-            certificate["proof"]["theorem"] = json!("window");
-        }
-        verdict(&certificate, Limits::default()).is_ok()
-    };
-    let bounds: Vec<usize> = (known.reach..8000).collect();
-    let least = bounds[bounds.partition_point(|&near| !holds(near, false))];
-    assert!(least > known.reach && holds(least, true) && !holds(least - 1, true), "{least}");
+    for (code, enough) in GAMES[1..].iter().copied() {
+        let known = Known::new(code);
+        let holds = |near: usize, in_segments: bool| {
+            let mut certificate = known.certificate(known.period, known.preperiod, 1024, near);
+            if !in_segments {
+                certificate["proof"] = certificate["proof"]["window"].clone();
+                certificate["proof"]["theorem"] = json!("window");
+            }
+            verdict(&certificate, Limits::default()).is_ok()
+        };
+        let bounds: Vec<usize> = (known.reach..enough).collect();
+        let least = bounds[bounds.partition_point(|&near| !holds(near, false))];
+        assert!(least > known.reach && holds(least, true) && !holds(least - 1, true), "{code}: {least}");
+    }
 }
 
 #[derive(Default)]

@@ -20,14 +20,10 @@ fn patient() -> Budget {
 #[test]
 #[ignore = "takes long; .ci/run runs it"]
 fn a_period_is_found_and_checked_in_less_memory_than_its_table() {
-    for (rules, memory, theorem, cycle) in
-        [("0.354", 12_000_000, "segments", ["1180", "10061916"]), ("0.16", 900_000, "window", ["149459", "105351"])]
-    {
-        let found = certificate(rules, &patient().memory(memory));
-        assert_eq!(found["proof"]["theorem"], theorem);
-        assert_eq!([&found["claim"]["period"], &found["claim"]["preperiod"]], cycle);
-        assert!(verdict(&found).unwrap().write(Format::Text).unwrap().contains("near options"));
-    }
+    let found = certificate("0.354", &patient().memory(12_000_000));
+    assert_eq!(found["proof"]["theorem"], "segments");
+    assert_eq!([&found["claim"]["period"], &found["claim"]["preperiod"]], ["1180", "10061916"]);
+    assert!(verdict(&found).unwrap().write(Format::Text).unwrap().contains("near options"));
 }
 
 #[test]

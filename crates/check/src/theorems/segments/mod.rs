@@ -25,6 +25,8 @@ use recurrence::Recurrence;
 use relay::Course;
 use serde::{Deserialize, Serialize};
 
+const MAX_SEGMENTS: usize = 1 << 13;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SegmentsProof {
@@ -54,6 +56,10 @@ impl Theorem for SegmentsProof {
         window.is_well_formed()?;
         require(window.largest < 256, "segments serve values below 256")?;
         require(length >= 1 && (origin | length).is_multiple_of(Self::UNIT), "the segments are not in whole units")?;
+        require(
+            self.waypoints.len() < MAX_SEGMENTS && window.near < 1 << 28,
+            "the segments are too many, or W too large",
+        )?;
         let near = meter.room(window.near, 256)?;
         let reach = window.sparse.rare.last().map_or(0, |&heap| heap as usize) + amounts.most() + 1;
         require(origin > 2 * reach as u64, "a move from the first segment reaches a rare heap")?;
@@ -70,6 +76,7 @@ impl Theorem for SegmentsProof {
         Sparse::new(&amounts, heaps, span, &window.sparse, near, meter)?.extend(&mut first, heaps as usize)?;
         let recurrence = Recurrence::new(&amounts, window, &first[..=near], meter)?;
 
+        meter.room(self.waypoints.len() as u64, reach)?;
         let mut starts = vec![first[origin as usize - reach..origin as usize].to_vec()];
         for waypoint in &self.waypoints {
             let value = |character: char| u8::try_from(u32::from(character).checked_sub(Self::ZERO)?).ok();
