@@ -9,11 +9,12 @@ from ._contests import code, judge, tests
 from ._errors import ConjectureWarning, Error, InputError, RefutedError, ResourceError, SpellingWarning, UndecidedError
 from ._games import check, count, plot, prove, solve, table
 from ._native import VERSION as __version__
-from ._results import Answer, Count, Pattern, Plot, Proof, Solution
+from ._results import Answer, CanonicalPattern, Count, Pattern, Plot, Proof, Quotient, Solution
 from ._survey import Family, Report, survey
 
 __all__ = [
     "Answer",
+    "CanonicalPattern",
     "ConjectureWarning",
     "Count",
     "Error",
@@ -22,6 +23,7 @@ __all__ = [
     "Pattern",
     "Plot",
     "Proof",
+    "Quotient",
     "RefutedError",
     "Report",
     "ResourceError",

@@ -54,7 +54,8 @@ def prove(
     rules: str,
     *,
     claim: str | None = None,
-    of: Literal["outcomes", "values"] = "outcomes",
+    of: Literal["outcomes", "values", "quotient", "canonical"] = "outcomes",
+    to: Number | None = None,
     start: bool = False,
     params: Params | None = None,
     first: Side = "left",
@@ -64,12 +65,16 @@ def prove(
 ) -> Proof:
     """Proves the pattern, or a claim: of when the player to move loses or, with `of="values"`, about the nim-value `G`.
 
-    With `start`, it speaks only of the positions whose coordinates have their start values.
+    With `start`, it speaks only of the positions whose coordinates have their start values. A misère
+    quotient covers all heaps, or those up to `to`.
 
+    >>> lastmove.prove("grundy; misere", of="quotient", to=28).statement[:64]
+    'For sums of heaps up to 28, the misère quotient has order 48, wi'
     >>> lastmove.prove("take 2, 3, 5", claim="n % 7 < 2").statement
     'The player to move loses exactly when n mod 7 < 2.'
     """
-    return Proof(read_game(rules, params, first, claim).prove(of, claim, start, limits(time, memory, threads)))
+    game, last = read_game(rules, params, first, claim), None if to is None else write_number(to)
+    return Proof(game.prove(of, claim, start, last, limits(time, memory, threads)))
 
 
 def check(certificate: str, *, memory: int | None = None, threads: int | None = None) -> Proof:
@@ -86,7 +91,7 @@ def table(
     to: Number,
     *,
     start: Number = 0,
-    of: Literal["values", "outcomes", "losing"] | None = None,
+    of: Literal["values", "outcomes", "losing", "quotient", "canonical"] | None = None,
     params: Params | None = None,
     first: Side = "left",
     time: float | None = None,
@@ -97,17 +102,20 @@ def table(
 
     Nim-values are the default where a game has them. They are unsigned and as narrow as can be, so widen them before
     arithmetic. An outcome is True if the player to move wins. What is not a position is masked. `losing` lists the
-    lost positions instead, one to a row.
+    lost positions instead, one to a row. Canonical forms, and the elements of a misère quotient, are strings.
 
     >>> lastmove.table("take 2, 3, 5", 7)
     array([0, 0, 1, 1, 2, 2, 3, 0], dtype=uint8)
     >>> lastmove.table("wythoff", 2, of="losing").tolist()
     [[0, 0], [1, 2], [2, 1]]
+    >>> lastmove.table("left take 1; right take 2", 3, of="canonical").tolist()
+    ['0', '1', '{1|0}', '0']
     """
     game = read_game(rules, params, first)
     entries, gaps, shape, outcomes, origin = game.table(
         (write_number(start), write_number(to)), of, limits(time, memory, threads)
     )
+    entries = np.array(entries, dtype=object) if isinstance(entries, list) else entries
     array = (entries.view(np.bool_) if outcomes else entries).reshape(shape, order="F")
     mask = None if gaps is None else gaps.reshape(shape, order="F")
     if of is not None and of.strip().lower() == "losing":

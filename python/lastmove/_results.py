@@ -37,10 +37,56 @@ class Pattern:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Quotient:
+    """A misère quotient. It is proved if it covers all heaps, and computed if it covers those up to `up_to`.
+
+    >>> quotient = lastmove.solve("kayles; misere").quotient
+    >>> quotient.status, quotient.order, quotient.losing, quotient.period
+    ('proved', 40, 9, 12)
+    """
+
+    status: Literal["proved", "computed", "unknown"]
+    statement: str
+    order: int | None
+    losing: int | None
+    period: int | None
+    preperiod: int | None
+    up_to: int | None
+
+    @classmethod
+    def _read(cls, fields: dict[str, Any]) -> "Quotient":
+        numbers = {key: _number(fields, key) for key in ("order", "losing", "period", "preperiod", "up_to")}
+        return cls(status=fields["status"], statement=fields["statement"], **numbers)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CanonicalPattern:
+    """How the canonical forms of a partizan subtraction game repeat: `period` more stones are worth `gain` more.
+
+    >>> forms = lastmove.solve("left take 3; right take 5").canonical
+    >>> forms.status, forms.period, forms.gain
+    ('proved', 8, '0')
+    """
+
+    status: Literal["proved", "conjectured", "unknown"]
+    statement: str
+    period: int | None
+    preperiod: int | None
+    gain: str | None
+    held_below: int | None
+
+    @classmethod
+    def _read(cls, fields: dict[str, Any]) -> "CanonicalPattern":
+        numbers = {key: _number(fields, key) for key in ("period", "preperiod", "held_below")}
+        return cls(status=fields["status"], statement=fields["statement"], gain=fields.get("gain"), **numbers)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Answer:
     """Who wins one position. `move` and `moves` are positions after a winning move; `incomplete` explains a gap.
 
-    `case` is the case of the proved strategy that gave the move.
+    `case` is the case of the proved strategy that gave the move. In a partizan game, `outcome` says who wins whoever
+    starts, and `canonical` is the canonical form.
 
     >>> answer = lastmove.solve("nim", [3, 5, 8]).answer
     >>> answer.winner, answer.basis, answer.value, answer.move
@@ -55,6 +101,8 @@ class Answer:
     moves: "list[Position] | None"
     incomplete: str | None
     case: str | None = None
+    outcome: Literal["left", "right", "first", "second"] | None = None
+    canonical: str | None = None
 
     @classmethod
     def _read(cls, fields: dict[str, Any]) -> "Answer":
@@ -67,6 +115,8 @@ class Answer:
             moves=[read_position(move) for move in fields["moves"]] if "moves" in fields else None,
             incomplete=fields.get("incomplete"),
             case=fields.get("case"),
+            outcome=fields.get("outcome"),
+            canonical=fields.get("canonical"),
         )
 
 
@@ -87,6 +137,8 @@ class Solution:
     answer: Answer | None
     stopped: str | None
     certain: bool
+    quotient: Quotient | None = None
+    canonical: CanonicalPattern | None = None
     _report: str = field(compare=False)
 
     @classmethod
@@ -98,6 +150,8 @@ class Solution:
             answer=Answer._read(fields["answer"]) if "answer" in fields else None,
             stopped=fields.get("stopped"),
             certain=certain,
+            quotient=Quotient._read(fields["quotient"]) if "quotient" in fields else None,
+            canonical=CanonicalPattern._read(fields["canonical"]) if "canonical" in fields else None,
             _report=report,
         )
 

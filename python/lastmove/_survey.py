@@ -78,7 +78,7 @@ def survey(
     family: Family,
     output: str | PathLike[str],
     *,
-    of: Literal["values", "outcomes"] = "values",
+    of: Literal["values", "outcomes", "quotient", "canonical"] = "values",
     misere: bool = False,
     shard: tuple[int, int] = (1, 1),
     time: float | None = 1,
@@ -95,10 +95,11 @@ def survey(
     63
     """
     asked = of.strip().lower()
-    if asked not in ("values", "outcomes"):
-        raise InputError(f"{of!r} is none of outcomes, values")
+    if asked not in ("values", "outcomes", "quotient", "canonical"):
+        raise InputError(f"{of!r} is none of outcomes, values, quotient, canonical")
     part, parts = shard
-    play = {"outcomes": asked == "outcomes", "misere": bool(misere)}
+    sums = asked in ("quotient", "canonical")
+    play = {"outcomes": asked == "outcomes", "misere": bool(misere) or asked == "quotient", "sums": sums}
     which = json.dumps({"family": family._fields, "shard": f"{part}/{parts}", **play})
     for warning in _native.survey_warnings(which):
         warnings.warn(warning, SpellingWarning, stacklevel=2)

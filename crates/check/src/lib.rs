@@ -21,6 +21,7 @@ pub mod int;
 pub mod journal;
 mod limits;
 pub mod models;
+pub mod monoid;
 mod repeating;
 mod statement;
 pub mod theorems;
@@ -40,9 +41,11 @@ pub use game::{
 pub use int::Int;
 pub use limits::{Limits, Meter, Rejection, position_text};
 pub use models::{Model, automatic::Automatic, periodic::Periodic};
-pub use models::{pumped::Pumped, regimes::Regimes};
+pub use models::{misere::MisereQuotient, pumped::Pumped, regimes::Regimes};
 pub use repeating::{Losses, Repeating};
 pub use theorems::automatic::{AutomaticProof, Hypothesis, Rank, has_total, is_lost, measure_fails};
+pub use theorems::gain::{GainProof, Gaining};
+pub use theorems::quotient::QuotientProof;
 pub use theorems::range::{Range, RangeProof};
 pub use theorems::segments::SegmentsProof;
 pub use theorems::{

@@ -3,7 +3,7 @@
 /**
  * @typedef {{rules: string, params: Record<string, string>, right_first: boolean}} Game
  * @typedef {{message: string, refuted?: boolean, span?: [number, number] | null}} Fault
- * @typedef {{status: "proved" | "conjectured" | "unknown", statement: string, held_below?: string}} Pattern
+ * @typedef {{status: "proved" | "computed" | "conjectured" | "unknown", statement: string, held_below?: string, up_to?: string}} Pattern
  * @typedef {{html: string, certificate: string, lean: string | null, no_lean: string | null}} Proof
  * @typedef {{position: string, loses: boolean, value: number | null}} Cell
  * @typedef {{label: string, to: string, leaves: string[], stones: [number, number, number][]}} Move
@@ -31,7 +31,7 @@
  * @typedef {object} Replies
  * @property {{name: string, rules: string}[]} classics
  * @property {{params: string[], words?: string, partizan?: boolean, fault?: string, warnings?: string[]}} read
- * @property {{outcomes: Pattern, values?: Pattern | null, proof: Proof | null}} theorem
+ * @property {{outcomes: Pattern, values?: Pattern | null, quotient?: Pattern | null, canonical?: Pattern | null, proof: Proof | null}} theorem
  * @property {{statement: string, warnings: string[]}} claim
  * @property {{picture: Picture | null}} picture
  * @property {{svg: string}} plot

@@ -5,7 +5,7 @@ import { ask } from "./server.js";
 
 /** @import { Game, Pattern, Proof } from "./server.js" */
 
-const BADGES = { proved: "✓ Proved", conjectured: "? Conjectured", unknown: "Unknown", false: "✗ False" };
+const BADGES = { proved: "✓ Proved", computed: "Partial", conjectured: "? Conjectured", unknown: "Unknown", false: "✗ False" };
 
 /**
  * @param {keyof BADGES} status
@@ -26,9 +26,10 @@ function finding(status, note, statement) {
  * @param {string} subject
  * @param {Pattern} pattern
  */
-function patternOf(subject, { status, statement, held_below }) {
+function patternOf(subject, { status, statement, held_below, up_to }) {
   const notes = {
     proved: "for every position; the checker accepted it",
+    computed: `only up to heap ${up_to}; the checker accepted that much`,
     conjectured: `not proved; it held below ${held_below}`,
     unknown: "no pattern was found",
   };
@@ -59,9 +60,11 @@ export async function showTheorem(game) {
     part("theorem").replaceChildren(make("p", { className: "fault" }, sentence(reply.error.message)));
     return;
   }
-  const { outcomes, values, proof } = reply;
+  const { outcomes, values, quotient, canonical, proof } = reply;
   const findings = [patternOf("Outcomes", outcomes)];
-  if (values && values.status !== "unknown") findings.push(patternOf("Nim-values", values));
+  for (const [subject, pattern] of Object.entries({ "Nim-values": values, Sums: quotient, "Canonical forms": canonical })) {
+    if (pattern && pattern.status !== "unknown") findings.push(patternOf(subject, pattern));
+  }
   part("theorem").replaceChildren(...findings);
   showProof(proof);
 }

@@ -138,10 +138,15 @@ fn run(command: Command, out: &mut dyn Write) -> Result<(u8, String), Failure> {
             let text = if json { solution.to_json() } else { solution.to_string() };
             return Ok((if solution.is_certain() { 0 } else { UNCERTAIN }, text + "\n"));
         }
-        Command::Prove { game: args, claim, of, start, format, saving } => {
+        Command::Prove { game: args, claim, of, to, start, format, saving } => {
             let game = args.game()?;
-            let mut options =
-                ProveOptions::of(if matches!(of, Proved::Values) { Quantity::Values } else { Quantity::Outcomes });
+            let options = ProveOptions::of(match of {
+                Proved::Outcomes => Quantity::Outcomes,
+                Proved::Values => Quantity::Values,
+                Proved::Quotient => Quantity::Quotient,
+                Proved::Canonical => Quantity::Canonical,
+            });
+            let mut options = to.iter().fold(options, |options, last| options.up_to(last));
             if let Some(claim) = claim.as_deref().map(input::argument).transpose()? {
                 warn(&game.claim_warnings(&claim));
                 options = options.claim(&claim);

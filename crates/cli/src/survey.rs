@@ -56,7 +56,13 @@ fn survey(family: Family, args: SurveyArgs) -> Result<String, Failure> {
     let budget = progress::watch(voice::budget().time(Some(args.time)).memory(args.memory), false);
     let mut results = Results::open(
         target,
-        Survey { family, outcomes: args.of == Proved::Outcomes, misere: args.misere, shard: args.shard },
+        Survey {
+            family,
+            outcomes: args.of == Proved::Outcomes,
+            misere: args.misere || args.of == Proved::Quotient,
+            sums: matches!(args.of, Proved::Quotient | Proved::Canonical),
+            shard: args.shard,
+        },
     )?;
     match results.fill(&budget, args.threads.map(usize::from), &progress::bar("games")) {
         Err(Failure::Library(error)) if error.kind() == ErrorKind::Cancelled => {

@@ -26,6 +26,7 @@ fn words(remedy: &Remedy) -> String {
         Remedy::CountBounds => "check --from, --to and --heaps".into(),
         Remedy::Unsorted => "add --heaps K, or leave out --sorted".into(),
         Remedy::TableBounds => "check --from and --to".into(),
+        Remedy::UpTo => "name it with --to".into(),
         Remedy::Csv => "use --format csv".into(),
     }
 }

@@ -28,6 +28,8 @@ mod syntax;
 
 mod rules;
 
+mod forms;
+
 mod table;
 
 mod pattern;
@@ -64,11 +66,15 @@ pub use contest::{judge::Judgement, setting::Contest, tests::TestFile};
 pub use error::{Error, ErrorKind};
 #[cfg(feature = "plots")]
 pub use export::plot::Plot;
-pub use export::table::{Quantity, TableFormat};
+pub use export::quantity::{Quantity, TableFormat};
 pub use program::Language;
 pub use rules::Game;
+pub use solve::of_sums::{CanonicalPattern, Quotient};
 pub use solve::solution::{Pattern, Solution};
-pub use solve::{answer::Answer, certainty::Certainty};
+pub use solve::{
+    answer::{Answer, OutcomeClass},
+    certainty::Certainty,
+};
 
 /// The built-in games: each name, which [`Game::parse`] also reads, with its rule file.
 ///

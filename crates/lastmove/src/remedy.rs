@@ -29,6 +29,8 @@ pub enum Remedy {
     Unsorted,
     TableBounds,
     Csv,
+    /// Name the largest heap that a quotient is to cover.
+    UpTo,
 }
 
 pub type Voice = fn(&Remedy) -> String;
@@ -52,6 +54,7 @@ impl fmt::Display for Remedy {
             Remedy::Unsorted => "count several heaps, or do not sort",
             Remedy::TableBounds => "check the bounds",
             Remedy::Csv => "write CSV",
+            Remedy::UpTo => "name the largest that it is to cover",
         })
     }
 }

@@ -63,6 +63,10 @@ pub const CLAIM_TURNS: [(Allowance, Allowance); 2] = [(share(0.03), share(0.03))
 /// Proving, and then computing. Neither keeps the user waiting for what the other does at once.
 pub const RACE_TURNS: [(Allowance, Allowance); 4] =
     [(share(0.002), share(0.005)), (share(0.02), share(0.1)), (share(0.4), ALL), (ALL, ALL)];
+/// For a sum that no nim-values decide, each arbiter gets these in turn.
+pub const ARBITER_TURNS: [Allowance; 5] = [share(0.005), share(0.04), share(0.2), share(0.5), ALL];
+/// The period of canonical forms, before a large heap's form is computed.
+pub const PERIOD_FIRST: Allowance = share(0.5);
 /// Between the two, the theorem for all values of the large parameters.
 pub const GENERALISING: [Allowance; 4] = [share(0.005), share(0.05), share(0.3), ALL];
 /// For an input with many games: the theorem for all values of the parameters, and then the games one by one.
@@ -91,5 +95,9 @@ pub const VALUES_ASIDE: Allowance = at_least(20, share(0.05));
 /// Each pattern, once a position is answered: of a finite subtraction game or code, and of any other game.
 pub const PERIOD_ASIDE: Allowance = at_least(20, share(0.025));
 pub const PATTERN_ASIDE: Allowance = at_least(20, share(0.025 / 3.0));
+/// A position's canonical form, once its winner is known.
+pub const FORM_ASIDE: Allowance = at_least(50, share(0.1));
+/// A quotient that no period can complete.
+pub const QUOTIENT_ASIDE: Allowance = at_least(20, share(0.003));
 /// A theorem that would only adorn a picture, a plot or a hint.
 pub const ADORNING: Allowance = at_most(150);

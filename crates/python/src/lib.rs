@@ -76,8 +76,18 @@ impl Game {
         Ok((solution.to_json(), solution.to_string(), solution.is_certain()))
     }
 
-    fn prove(&self, py: Python, of: &str, claim: Option<&str>, start: bool, limits: Allowed) -> PyResult<Proof> {
-        let options = lastmove::ProveOptions::of(choose(of, &[Quantity::Outcomes, Quantity::Values])?);
+    fn prove(
+        &self,
+        py: Python,
+        of: &str,
+        claim: Option<&str>,
+        start: bool,
+        to: Option<&str>,
+        limits: Allowed,
+    ) -> PyResult<Proof> {
+        let known = [Quantity::Outcomes, Quantity::Values, Quantity::Quotient, Quantity::Canonical];
+        let options =
+            to.into_iter().fold(lastmove::ProveOptions::of(choose(of, &known)?), lastmove::ProveOptions::up_to);
         let options = claim.into_iter().fold(options, lastmove::ProveOptions::claim);
         let options = if start { options.at_start() } else { options };
         run(py, limits, |budget| self.0.prove_with(&options, budget)).map(Proof)
@@ -99,6 +109,7 @@ impl Game {
             Entries::U8(entries) => entries.into_pyarray(py).into_any(),
             Entries::U16(entries) => entries.into_pyarray(py).into_any(),
             Entries::U32(entries) => entries.into_pyarray(py).into_any(),
+            Entries::Text(entries) => entries.into_pyobject(py)?,
             _ => return Err(PyNotImplementedError::new_err("NumPy is not given entries of this width")),
         };
         Ok((

@@ -5,6 +5,7 @@ mod function;
 mod lifted;
 mod linear;
 pub mod normal;
+pub mod options;
 mod play;
 mod print;
 mod shape;

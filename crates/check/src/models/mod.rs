@@ -2,6 +2,7 @@
 
 pub mod automatic;
 pub mod law;
+pub mod misere;
 pub mod periodic;
 pub mod pumped;
 mod quotients;

@@ -2,8 +2,10 @@
 
 pub mod automatic;
 pub mod cases;
+pub mod gain;
 pub mod octal;
 pub mod pumping;
+pub mod quotient;
 pub mod range;
 pub mod segments;
 pub mod subtraction;
@@ -75,4 +77,6 @@ theorems! {
     Automatic(automatic::AutomaticProof),
     Cases(cases::CasesProof),
     Pumping(pumping::PumpingProof),
+    Quotient(quotient::QuotientProof),
+    Gain(gain::GainProof),
 }

@@ -54,6 +54,9 @@ pub enum Command {
         claim: Option<String>,
         #[arg(long, value_enum, ignore_case = true, default_value = "outcomes")]
         of: Proved,
+        /// With --of quotient: cover only the heaps up to this
+        #[arg(long, value_name = "N", allow_hyphen_values = true)]
+        to: Option<String>,
         /// Speak only of the positions whose coordinates have their start values
         #[arg(long)]
         start: bool,
@@ -276,6 +279,8 @@ pub enum Player {
 pub enum Proved {
     Outcomes,
     Values,
+    Quotient,
+    Canonical,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -75,7 +75,7 @@ pub struct SurveyArgs {
     /// Gets one line of JSON for each game. Games that it already has are skipped. - is standard output
     #[arg(long, value_name = "FILE")]
     pub output: PathBuf,
-    /// A game without nim-values gets its outcomes in any case
+    /// A game that has no such thing gets its nim-values, or else its outcomes. A quotient implies --misere
     #[arg(long, value_enum, ignore_case = true, default_value = "values")]
     pub of: Proved,
     /// Play each game so that whoever cannot move wins

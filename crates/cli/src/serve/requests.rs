@@ -119,6 +119,6 @@ fn theorem(game: &Game, budget: &Budget) -> Result<Value, Error> {
         Err(error) => return Err(error),
     };
     Ok(
-        json!({"outcomes": solution.outcomes, "values": solution.values, "proof": solution.proof().map(written).transpose()?}),
+        json!({"outcomes": solution.outcomes, "values": solution.values, "quotient": solution.quotient, "canonical": solution.canonical, "proof": solution.proof().map(written).transpose()?}),
     )
 }

@@ -8,12 +8,14 @@ use crate::export::exports::Exports;
 use crate::export::html::as_html;
 use crate::export::json::as_json;
 use crate::export::prose::{as_latex, as_markdown, as_text};
-use crate::export::table::Quantity;
+use crate::export::quantity::Quantity;
 use crate::prove::argued::explained;
 use crate::prove::claim::{Assertion, with_value_name};
 use crate::prove::prover::Prover;
-use crate::prove::with_theorem;
+use crate::prove::task::Coverage;
 use crate::prove::wording::losing_at_start;
+use crate::prove::{gain, with_theorem};
+use crate::remedy::Remedy;
 use crate::rules::Game;
 use crate::solve::solution::Solution;
 use crate::table::faults::{Starts, look_for_faults};
@@ -82,12 +84,13 @@ pub struct ProveOptions {
     of: Quantity,
     claim: Option<String>,
     start: bool,
+    up_to: Option<String>,
 }
 
 impl ProveOptions {
-    /// The pattern of the outcomes, or of the nim-values.
+    /// The pattern of the outcomes or of the nim-values, the misère quotient, or the period of the canonical forms.
     pub fn of(of: Quantity) -> ProveOptions {
-        ProveOptions { of, claim: None, start: false }
+        ProveOptions { of, claim: None, start: false, up_to: None }
     }
 
     /// Your own condition: for when the player to move loses or, with `G` for the nim-value, one that always holds.
@@ -98,6 +101,11 @@ impl ProveOptions {
     /// Only for the positions whose coordinates have their start values.
     pub fn at_start(self) -> ProveOptions {
         ProveOptions { start: true, ..self }
+    }
+
+    /// A quotient need cover only the heaps up to this, which may be written as `10^3`.
+    pub fn up_to(self, last: &str) -> ProveOptions {
+        ProveOptions { up_to: Some(last.into()), ..self }
     }
 }
 
@@ -137,6 +145,11 @@ impl Game {
     /// # Ok::<(), lastmove::Error>(())
     /// ```
     pub fn prove_with(&self, options: &ProveOptions, budget: &Budget) -> Result<Proof> {
+        if options.up_to.is_some() && options.of != Quantity::Quotient {
+            return Err(Error::input("only a quotient is proved up to a heap; other theorems are about all positions"));
+        } else if options.of.is_of_sums() && options.claim.is_none() && !options.start {
+            return self.prove_of_sums(options, budget);
+        }
         let (of, start) = (options.of.in_game(self)?, options.start);
         if start && (self.normal.at_start().is_none() || self.given_width() == 0 || self.width() == 1) {
             return Err(Error::input(
@@ -162,6 +175,26 @@ impl Game {
                 None => prover.prove_in_any_form(written, of, pace)?,
             };
             Proof { game: game.as_in(&theorem).into_owned(), theorem }.explain(pace)
+        })
+    }
+
+    fn prove_of_sums(&self, options: &ProveOptions, budget: &Budget) -> Result<Proof> {
+        self.require_params()?;
+        let coverage =
+            options.up_to.as_ref().map_or(Ok(Coverage::All), |last| self.last_heap(last).map(Coverage::UpTo))?;
+        self.work(budget, |game, pace| {
+            look_for_faults(game, Starts::All, pace)?;
+            let theorem = match options.of {
+                Quantity::Quotient => Prover::new(game, false).about_sums(coverage, pace).map_err(|error| {
+                    if error.is_final() {
+                        error
+                    } else {
+                        error.between("", ".\nIt can be proved up to a smaller heap").with(Remedy::UpTo)
+                    }
+                })?,
+                _ => gain::prove(game, pace)?,
+            };
+            Ok(Proof { game: game.clone(), theorem })
         })
     }
 

@@ -3,7 +3,9 @@
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::export::array::Array;
-use crate::export::table::{Quantity, TableFormat, write_rows};
+use crate::export::labels;
+use crate::export::quantity::{Quantity, TableFormat};
+use crate::export::table::write_rows;
 use crate::remedy::Remedy;
 use crate::rules::Game;
 use crate::syntax::position;
@@ -21,7 +23,7 @@ use std::io::{self, Write};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Table {
-    /// [`Quantity::Values`], or [`Quantity::Outcomes`] with 1 where the player to move wins and 0 elsewhere.
+    /// What was asked for. Outcomes, which also stand for the losing positions, are 1 where the player to move wins and 0 elsewhere.
     pub of: Quantity,
     /// Where each coordinate starts.
     pub first: u64,
@@ -29,7 +31,7 @@ pub struct Table {
     pub shape: Vec<usize>,
     /// The first coordinate varies fastest.
     pub entries: Entries,
-    /// Which entries are not positions, if any are not. Those entries are 0.
+    /// Which entries are not positions, if any are not. Those entries are 0, or empty.
     pub gaps: Option<Vec<bool>>,
 }
 
@@ -47,6 +49,8 @@ pub enum Entries {
     U8(Vec<u8>),
     U16(Vec<u16>),
     U32(Vec<u32>),
+    /// Canonical forms, with `?` for one that is too long, or the elements of a quotient.
+    Text(Vec<String>),
 }
 
 impl Game {
@@ -71,12 +75,32 @@ impl Game {
     /// # Ok::<(), lastmove::Error>(())
     /// ```
     pub fn table_from(&self, from: &str, to: &str, of: Option<Quantity>, budget: &Budget) -> Result<Table> {
-        let ((first, last), of) = (self.ends(from, to)?, self.tabled(of).in_game(self)?);
+        let ((first, last), of) = (self.ends(from, to)?, self.tabled(of));
+        let shape = vec![(last - first) as usize + 1; self.given_width()];
+        if of.is_of_sums() {
+            let (mut texts, mut gaps, mut bytes) = (Vec::new(), Vec::new(), 0);
+            self.work(budget, |game, pace| {
+                labels::each(game, of, (first, last), pace, |_, text| {
+                    gaps.push(text.is_none());
+                    bytes += 64 + text.as_ref().map_or(0, String::len) as u128;
+                    texts.push(text.unwrap_or_default());
+                    pace.fit(bytes)
+                })
+            })?;
+            return Ok(Table {
+                of,
+                first,
+                shape,
+                entries: Entries::Text(texts),
+                gaps: gaps.contains(&true).then_some(gaps),
+            });
+        }
+        let of = of.in_game(self)?;
         let Array { entries, gaps } = self.work(budget, |game, pace| Array::new(game, of, (first, last), pace))?;
         Ok(Table {
             of: if of == Subject::Values { Quantity::Values } else { Quantity::Outcomes },
             first,
-            shape: vec![(last - first) as usize + 1; self.given_width()],
+            shape,
             entries: match entries {
                 Column::U8(entries) => Entries::U8(entries),
                 Column::U16(entries) => Entries::U16(entries),
@@ -127,7 +151,10 @@ impl Game {
         out: &mut dyn Write,
     ) -> Result<io::Result<()>> {
         let (ends, of) = (self.ends(from, to)?, self.tabled(of));
-        self.work(budget, |game, pace| write_rows(game, of, format, ends, pace, out))
+        self.work(
+            budget,
+            |game, pace| if of.is_of_sums() { labels::write } else { write_rows }(game, of, format, ends, pace, out),
+        )
     }
 
     pub(super) fn last_heap(&self, to: &str) -> Result<u64> {

@@ -8,15 +8,14 @@ use crate::rules::Game;
 use crate::rules::ending::surely_ends;
 use crate::rules::position::{Position, Query};
 use crate::schedule;
+use crate::solve::arbiters::{self, Sought};
 use crate::solve::guessed::Guessed;
-use crate::solve::listing::by_search;
 use crate::solve::oracle::Oracle;
 use crate::solve::race;
 use crate::solve::sums::theory::Sums;
 use crate::solve::sums::theory_for;
 use crate::syntax::position::Part;
 use crate::table::faults::{Starts, look_for_faults};
-use crate::table::whole::Whole;
 use lastmove_check::{Int, Outcome};
 use std::borrow::Cow;
 
@@ -81,19 +80,22 @@ pub struct Procedure {
     pub is_one_of_many: bool,
 }
 
-fn by_whole_search(game: &Game, queries: &[Query], wanted: Extra, pace: &Pace) -> Result<Vec<Ruling>> {
-    let mut whole = Whole::new(game);
-    let rule = |query: &Query| {
-        let position = query.position();
-        let wins = whole.outcome(&position, game.first, pace)? == Outcome::Won;
-        if !wins || wanted == Extra::Winner {
-            return Ok(Ruling { wins, after: None });
-        }
-        let listing = by_search(&mut whole, game, &position, usize::MAX, pace);
-        let after = listing.moves.into_iter().min_by_key(|after| -game.stones(&after.0));
-        listing.stopped.map_or(Ok(Ruling { wins, after: after.map(Box::new) }), Err)
-    };
-    queries.iter().map(rule).collect()
+fn by_arbiter(game: &Game, queries: &[Query], corner: &[Int], wanted: Extra, pace: &Pace) -> Result<Vec<Ruling>> {
+    let mut done = Vec::with_capacity(queries.len());
+    arbiters::run(&mut Prover::new(game, true), corner, pace, |arbiter, pace| {
+        queries[done.len()..].iter().try_for_each(|query| {
+            let position = query.position();
+            let wins = arbiter.outcome(&position, game.first, pace)? == Outcome::Won;
+            let after = match wanted {
+                Extra::AnyMove if wins => arbiter.moves(&position, Sought::Any, pace).only()?,
+                Extra::LeastMove if wins => arbiter.moves(&position, Sought::Least, pace).only()?,
+                _ => None,
+            };
+            done.push(Ruling { wins, after: after.map(Box::new) });
+            Ok(())
+        })
+    })?;
+    Ok(done)
 }
 
 /// With the conjecture that they rest on, if any does.
@@ -129,7 +131,7 @@ pub fn rulings(
     }
     corner[0] = corner[0].clone().max(largest.into());
     let Some(theory) = theory_for(game, queries.iter().all(Query::is_one_heap)) else {
-        return Ok((by_whole_search(game, &queries, procedure.wanted, pace)?, None));
+        return Ok((by_arbiter(game, &queries, &corner, procedure.wanted, pace)?, None));
     };
     let ((asked, of), mut done) = (theory.asks(game), Vec::with_capacity(queries.len()));
     let examiner = Examiner { theory, is_own: matches!(asked, Cow::Borrowed(_)), wanted: procedure.wanted };

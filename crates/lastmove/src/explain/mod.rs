@@ -9,4 +9,5 @@ mod octal;
 mod pumping;
 mod range;
 mod subtraction;
+mod sums;
 mod window;

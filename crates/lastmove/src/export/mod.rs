@@ -5,6 +5,7 @@ pub mod array;
 pub mod dot;
 pub mod html;
 pub mod json;
+pub mod labels;
 pub mod lean;
 pub mod lookup;
 mod mona;
@@ -13,7 +14,9 @@ pub mod picture;
 #[cfg(feature = "plots")]
 pub mod plot;
 pub mod prose;
+pub mod quantity;
 mod rows;
+mod sums;
 pub mod table;
 
 // What can be written for each of the checker's models.

@@ -1,70 +1,21 @@
 //! Tables as text, CSV, a b-file or a summary. They are written as they are computed.
 
+use super::quantity::{Quantity, TableFormat};
 use super::rows;
 use crate::budget::Pace;
 use crate::error::{Error, ErrorKind, Result};
 use crate::remedy::Remedy;
 use crate::rules::Game;
 use crate::rules::position::Validator;
+use crate::solve::answer::OutcomeClass;
 use crate::table::entry::Entry;
 use crate::table::faults::{Starts, look_for_faults};
 use crate::table::feed::Chunk;
 use crate::table::row::Row;
 use crate::table::{Kernel, tabulate_rows};
-use lastmove_check::{Int, Outcome, Side, Subject, position_text};
+use lastmove_check::{Int, Side, Subject, position_text};
 use lastmove_kernels::Summary;
 use std::io::{self, Write};
-
-/// What a table or a proof is about.
-///
-/// ```
-/// # use lastmove::*;
-/// let table = Game::parse("take 2")?.table("4", Some(Quantity::Outcomes), &Budget::default())?;
-/// assert_eq!(table.entries, Entries::U8(vec![0, 0, 1, 1, 0]));
-/// # Ok::<(), lastmove::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
-#[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
-pub enum Quantity {
-    /// Nim-values, which exist in normal play when both players have the same moves.
-    Values,
-    /// Who wins.
-    Outcomes,
-    /// The positions that the player to move loses.
-    Losing,
-}
-
-impl Quantity {
-    pub(crate) fn in_game(self, game: &Game) -> Result<Subject> {
-        match self {
-            Quantity::Values => game.require_values().map(|()| Subject::Values),
-            Quantity::Outcomes | Quantity::Losing => Ok(Subject::Outcomes),
-        }
-    }
-}
-
-/// The ways to write a table.
-///
-/// ```
-/// # use lastmove::*;
-/// let mut out = Vec::new();
-/// Game::parse("nim")?.write_table("1", None, TableFormat::Csv, &Budget::default(), &mut out)?.unwrap();
-/// assert_eq!(out, b"n,value\n0,0\n1,1\n");
-/// # Ok::<(), lastmove::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum TableFormat {
-    /// A position and its entry on each line, or a grid for two coordinates.
-    Text,
-    /// With a header row.
-    Csv,
-    /// As the OEIS wants it: two integers on each line.
-    Bfile,
-    /// One JSON object of totals in place of the table.
-    Summary,
-}
 
 /// A failure to write ends the work and is the inner error.
 pub fn write_rows(
@@ -178,7 +129,7 @@ impl TableWriter<'_> {
             (self.rows, self.totals.max) = (self.totals.summary.heaps, self.totals.summary.max.into());
             result?;
         } else if (self.format == TableFormat::Summary || self.of == Quantity::Losing)
-            && !rows::are_far(game, (self.first, self.last))
+            && !rows::are_asked_singly(game, (self.first, self.last))
         {
             tabulate_rows(game, of, game.given_width(), (self.first, self.last), pace, &mut |row| {
                 self.whole_row(row, of, pace)
@@ -317,10 +268,5 @@ impl TableWriter<'_> {
 }
 
 fn winner(entry: Entry<u64>) -> &'static str {
-    match [Side::Left, Side::Right].map(|side| entry.outcome(side) == Outcome::Won) {
-        [true, true] => "first",
-        [false, false] => "second",
-        [true, false] => "left",
-        [false, true] => "right",
-    }
+    OutcomeClass::of([Side::Left, Side::Right].map(|side| entry.outcome(side))).into()
 }

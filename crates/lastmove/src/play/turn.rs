@@ -96,13 +96,19 @@ impl Play {
             ([heap], Some(Period { period, preperiod, .. })) if heap[0] >= *preperiod && *period > Int::ONE => {
                 Some(format!("{} mod {period} is {}", brief(&heap[0].to_string()), &heap[0] % period))
             }
-            ([_, _, ..], _) => self.nim_values(&mut prover, &brisk),
+            _ if solved.canonical.is_some() => {
+                solved.canonical.as_ref().map(|form| format!("Its value is {}", brief(form)))
+            }
+            ([_, _, ..], _) if game.normal.has_values() => self.nim_values(&mut prover, &brisk),
             _ => None,
         };
         let ending = if solved.first_wins { "player to move wins." } else { "player to move loses." };
         let invariant = match theorem.filter(|_| self.heaps.len() == 1).map(|theorem| theorem.statement()) {
             _ if (self.heaps.len() > 1 || game.normal.splits()) && game.normal.has_values() => {
                 "The winner always leaves heaps whose nim-values have an XOR of 0.".into()
+            }
+            _ if solved.canonical.is_some() && (self.heaps.len() > 1 || game.normal.splits()) => {
+                "Left wins by always leaving a value of at least 0, and Right by leaving one of at most 0.".into()
             }
             Some(statement) if !statement.contains('\n') => {
                 format!("The winner always leaves a losing position. {statement}")

@@ -133,6 +133,8 @@ pub fn advice(
     let is_plain = game.width() == 1 && !game.normal.splits() && !game.leaves_nothing();
     if known.summing == Summing::Whole || (setting.prints(&Segment::Move) && !is_plain) {
         return Err(Error::undecided("no program gives this game's moves in that form; `judge` does"));
+    } else if known.summing == Summing::Quotient {
+        return Ok((Advice::ByQuotient, None));
     }
     let Some(lookup) = known.lookup.filter(|_| !are_few(&game.normal)) else { return Ok((Advice::Trial, None)) };
     let formula = |regimes: &[Regime], has_move| {

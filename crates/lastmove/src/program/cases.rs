@@ -17,12 +17,16 @@ pub enum Summing {
     OneHeap,
     Xor,
     Ferguson,
+    /// Their values in the misère quotient are multiplied.
+    Quotient,
     /// They are searched together.
     Whole,
 }
 
 /// How the least amount that wins is found.
 pub enum Advice {
+    /// A function gives it for one heap, from the others' value in the quotient.
+    ByQuotient,
     /// A function gives it for one heap. In misère play, the heap must first have a move under this condition.
     Formula(Callee, Option<Cond>),
     /// It is among these amounts, in which `#goal` is the nim-value that is wanted. An `#amount` is legal under the
@@ -206,7 +210,9 @@ impl Main<'_> {
     fn add_heap(&self, body: &mut Body) {
         let state = self.state(body);
         let value = self.value(body, &state);
-        if self.summing != Summing::Ferguson {
+        if self.summing == Summing::Quotient {
+            return body.statement(format!("total = product(total, {value})"));
+        } else if self.summing != Summing::Ferguson {
             return body.statement(format!("total ^= {value}"));
         }
         body.variable("Number", "own", &value);
@@ -248,6 +254,12 @@ impl Main<'_> {
                 self.callee.decides(body, &self.looked_up(body, &state), self.game.first, true)
             }
             Summing::Xor => "total != 0".into(),
+            Summing::Quotient if self.setting.layout.is_sum() => body.negation("is_losing(total)"),
+            Summing::Quotient => {
+                let state = self.state(body);
+                let value = self.value(body, &state);
+                body.negation(&format!("is_losing({value})"))
+            }
             Summing::Ferguson => {
                 body.comment("Misere play differs only when every nim-value is 0 or 1 (Ferguson).");
                 format!("total != {}", body.choice("large == 0", "1", "0"))
@@ -296,7 +308,7 @@ impl Main<'_> {
         body.variable("Number", "moved", "-1");
         body.open_if("wins");
         let place = if self.summing == Summing::OneHeap { "0" } else { "place" };
-        if self.summing != Summing::OneHeap {
+        if !matches!(self.summing, Summing::OneHeap | Summing::Quotient) {
             self.open_heaps(body);
             let state = self.state(body);
             let own = self.value(body, &state);
@@ -332,6 +344,7 @@ impl Main<'_> {
             Ok(())
         };
         match advice {
+            Advice::ByQuotient => self.advise_by_quotient(body),
             Advice::Formula(least, has_move) => {
                 if let Some(has_move) = has_move.as_ref().filter(|_| normal.convention == Convention::Misere) {
                     let test = body.test(has_move);
@@ -356,7 +369,7 @@ impl Main<'_> {
         }
         body.close_to(depth);
         if self.setting.prints(&Segment::Move) {
-            if self.summing == Summing::OneHeap {
+            if !self.setting.layout.is_sum() {
                 let heap = body.name(game.heap());
                 body.variable("List", "heaps", &body.list(&[heap]));
             }
@@ -365,6 +378,37 @@ impl Main<'_> {
             body.statement("(void)moved");
         }
         Ok(())
+    }
+
+    /// An element has no inverse, so the heaps after each are multiplied up beforehand.
+    fn advise_by_quotient(&self, body: &mut Body) {
+        let (is_sum, length) = (self.setting.layout.is_sum(), body.length("heaps"));
+        let (mut heap, mut others, mut place) = (String::new(), "0".to_owned(), "0");
+        if is_sum {
+            body.variable("List", "after", &body.list(&["0".into()]));
+            body.open_for("count", "0", Some(&length));
+            let (own, later) = (body.index("heaps", &format!("{length} - 1 - count")), body.index("after", "count"));
+            body.declare("#more", &format!("product({later}, element({own}))"), Default::default());
+            let more = body.name("#more");
+            body.append("after", &more);
+            body.close();
+            body.variable("Number", "before", "0");
+            body.open_for("place", "0", Some(&length));
+            (heap, place) = (body.index("heaps", "place"), "place");
+            others = format!("product(before, {})", body.index("after", &format!("{length} - 1 - place")));
+        } else {
+            heap += &body.name(self.game.heap());
+        }
+        body.declare("#amount", &format!("least_amount({heap}, {others})"), Default::default());
+        let amount = body.name("#amount");
+        let is_better = format!("(moved < 0 {} {amount} < take)", body.pick(["||", "or", "||"]));
+        body.open_if(&body.both(format!("{amount} >= 0"), is_better));
+        body.statement(format!("take = {amount}"));
+        body.statement(format!("moved = {place}"));
+        body.close();
+        if is_sum {
+            body.statement(format!("before = product(before, element({heap}))"));
+        }
     }
 
     fn print(&self, body: &mut Body, segments: &[Segment], wins: &str) {

@@ -10,6 +10,7 @@ mod computed;
 mod entry;
 mod lookups;
 mod moves;
+mod quotient;
 mod source;
 mod terms;
 mod writing;

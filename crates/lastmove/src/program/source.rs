@@ -10,6 +10,8 @@ use crate::export::lookup::Lookup;
 use crate::prove::argued::{by_cases, worded};
 use crate::prove::finding::Finding;
 use crate::prove::prover::Prover;
+use crate::prove::quotient::{has_quotient, may_repeat, quotient_of};
+use crate::prove::task::Coverage;
 use crate::prove::with_theorem;
 use crate::remedy::Remedy;
 use crate::rules::Game;
@@ -18,16 +20,21 @@ use crate::schedule;
 use crate::solve::sums::theory_for;
 use crate::table::faults::{Starts, look_for_faults};
 use crate::table::search::Search;
-use lastmove_check::{Convention, Cycle, Int, Shape, Subject, Verified};
+use lastmove_check::{Convention, Cycle, Int, MisereQuotient, Shape, Subject, Verified};
 use std::borrow::Cow;
+use std::sync::Arc;
 
 /// A program computes a period that ends before this: of a subtraction game, and of a game that splits heaps.
 const MAX_UNLISTED: [u64; 2] = [30_000_000, 60_000];
+
+/// About how many numbers of a quotient a program has room for.
+const MAX_QUOTIENT: usize = 11_000;
 
 pub enum Method {
     Lookup(Lookup),
     /// With the period by which heaps are reduced first, if one is proved.
     Computing(Storage, Option<Cycle>),
+    Quotient(Arc<MisereQuotient>),
 }
 
 pub struct Blueprint<'g> {
@@ -74,6 +81,9 @@ impl<'g> Blueprint<'g> {
         };
         let may_compute = has_sets || setting.largest_heap().is_some();
         let Some(theory) = theory_for(game, !is_sum) else {
+            if let Some(plan) = Blueprint::by_quotient(game, setting, may_compute, pace)? {
+                return Ok(plan);
+            }
             let error = Error::undecided("no theorem covers sums of this game, so a program must search them");
             return match may_compute {
                 true if game.width() == 1 => {
@@ -145,6 +155,35 @@ impl<'g> Blueprint<'g> {
             })?;
         }
         Ok(Blueprint::computing(asked, of, summing, storage))
+    }
+
+    /// If a quotient that is small enough covers the heaps of the input.
+    fn by_quotient(
+        game: &'g Game,
+        setting: &Setting,
+        has_other_way: bool,
+        pace: &Pace,
+    ) -> Result<Option<Blueprint<'g>>> {
+        if !has_quotient(game) || (setting.wants_move() && (game.digits().is_empty() || !may_repeat(game))) {
+            return Ok(None);
+        }
+        look_for_faults(game, Starts::Between(&Int::ONE, &2.into()), pace)?;
+        let coverage =
+            setting.largest_heap().and_then(|last| last.try_into().ok()).map_or(Coverage::All, Coverage::UpTo);
+        let turn = pace.within(if has_other_way { schedule::BEFORE_GUESSING } else { schedule::ALL });
+        let Ok(theorem) = Prover::new(game, false).about_sums(coverage, &turn) else { return Ok(None) };
+        let is_short = |own: &&Arc<MisereQuotient>| own.values().len() + 12 * own.monoid().order() <= MAX_QUOTIENT;
+        let method = quotient_of(&theorem).filter(is_short).cloned().map(Method::Quotient);
+        let (grounds, summing) =
+            (format!("Proved by lastmove: {}", theorem.statement().replace('è', "e")), Summing::Quotient);
+        Ok(method.map(|method| Blueprint {
+            game: Cow::Borrowed(game),
+            of: Subject::Outcomes,
+            summing,
+            method,
+            theorem: None,
+            grounds,
+        }))
     }
 
     fn computing(game: Cow<'g, Game>, of: Subject, summing: Summing, storage: Storage) -> Blueprint<'g> {

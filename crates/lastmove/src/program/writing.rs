@@ -3,8 +3,9 @@
 use super::advice::{Resources, advice};
 use super::body::{Body, Language, Prelude};
 use super::cases::Main;
+use super::entry::{Callee, Gives, Passed};
 use super::source::{Blueprint, Method, sets};
-use super::{computed, lookups};
+use super::{computed, lookups, quotient};
 use crate::budget::Pace;
 use crate::contest::layout::Role;
 use crate::contest::setting::Setting;
@@ -102,6 +103,16 @@ impl Writer<'_> {
                     own,
                     *of,
                     if self.setting.wants_move() { all } else { &only },
+                )
+            }
+            Method::Quotient(own) => {
+                let (mut texts, wants_move) =
+                    (Vec::from(quotient::of_heaps(&prelude, own, asked.heap())), self.setting.wants_move());
+                texts.extend((wants_move || self.setting.layout.is_sum()).then(|| quotient::product(&prelude, own)));
+                texts.extend(wants_move.then(|| quotient::least_amount(&prelude, own, asked.digits())));
+                (
+                    texts,
+                    Callee { functions: vec![("element".into(), vec![Passed::Coordinate(0)])], gives: Gives::Value },
                 )
             }
             Method::Computing(kind, cycle) => {

@@ -63,7 +63,10 @@ pub fn worded(game: &Game, theorem: Verified, pace: &Pace) -> Verified {
 pub fn explained(game: &Game, theorem: Verified, pace: &Pace) -> Verified {
     let is_long = theorem.claim().period().is_some_and(|claim| &claim.period + &claim.preperiod > MAX_HEAPS.into());
     let theorem = by_cases(game, theorem, &pace.within(schedule::WORDING));
-    let is_general = matches!(theorem.established(), Established::Cases(..) | Established::Pumping(..));
+    let is_general = matches!(
+        theorem.established(),
+        Established::Cases(..) | Established::Pumping(..) | Established::Quotient(..) | Established::Gain(..)
+    );
     if is_long || is_general || !game.normal.open.is_empty() || theorem.argument().is_some() {
         return theorem;
     }

@@ -3,7 +3,9 @@
 pub mod argued;
 pub mod claim;
 pub mod finding;
+pub mod gain;
 pub mod prover;
+pub mod quotient;
 pub mod task;
 mod theorems;
 pub mod wording;

@@ -1,7 +1,7 @@
 //! Gives the strategies that fit a game their turns, and remembers what they find.
 
 use super::finding::Finding;
-use super::task::{Fit, Restates, Strategy, Task};
+use super::task::{Coverage, Fit, Restates, Strategy, Task};
 use super::theorems::{STRATEGIES, with_theorem};
 use crate::budget::Pace;
 use crate::error::{Error, ErrorKind, Result};
@@ -94,6 +94,14 @@ impl<'g> Prover<'g> {
     pub fn cycle(&mut self, of: Subject, pace: &Pace) -> Option<Cycle> {
         let theorem = self.prove(of, &pace.within(schedule::ADORNING)).ok()?;
         theorem.claim().period().filter(|claim| claim.saltus.is_zero())?.cycle()
+    }
+
+    /// The misère quotient, for these heaps.
+    pub fn about_sums(&mut self, coverage: Coverage, pace: &Pace) -> Result<Verified> {
+        self.game.require_params()?;
+        let task = Task { game: self.game, of: Subject::Outcomes, keep_table: true, digits: None };
+        let found = self.strategies.iter_mut().find_map(|strategy| strategy.about_sums(&task, coverage, pace));
+        found.unwrap_or_else(|| Err(Error::input("a quotient is for an impartial game of one coordinate in misère play; add `misere` to the rules if that is all that is missing")))
     }
 
     fn fits(&self, of: Subject) -> Vec<Fit> {

@@ -21,6 +21,11 @@ pub trait Strategy {
         None
     }
 
+    /// A theorem about the sums of the heaps that are to be covered. `None` if it has no such theorem for the game.
+    fn about_sums(&mut self, _task: &Task, _coverage: Coverage, _pace: &Pace) -> Option<Result<Verified>> {
+        None
+    }
+
     /// What it has computed on the way.
     fn evidence(&self) -> Vec<&dyn Evidence> {
         Vec::new()
@@ -33,6 +38,16 @@ pub enum Fit {
     Certain,
     Possible,
     Declined(&'static str),
+    /// It is for other questions, and that needs no mention.
+    Aside,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Coverage {
+    All,
+    UpTo(u64),
+    /// Those that earlier calls have reached.
+    SoFar,
 }
 
 /// Is implemented by each kind of model.
@@ -66,15 +81,13 @@ pub enum Effort {
     Unlimited,
 }
 
+pub fn certificate(game: &Game, claim: Claim, proof: Hints) -> Certificate {
+    Certificate { format: lastmove_check::certificate::FORMAT, game: game.tree.clone(), claim, proof, argument: None }
+}
+
 impl Task<'_> {
     pub fn certificate(&self, claim: Claim, proof: Hints) -> Certificate {
-        Certificate {
-            format: lastmove_check::certificate::FORMAT,
-            game: self.game.tree.clone(),
-            claim,
-            proof,
-            argument: None,
-        }
+        certificate(self.game, claim, proof)
     }
 
     /// Coordinates that no move changes are parameters too. But a pattern in them with constant periods is automatic, and

@@ -1,7 +1,7 @@
 //! The library's one list of theorems.
 
 use super::task::Strategy;
-use super::{automatic, cases, code, pumping, range, subtraction};
+use super::{automatic, cases, code, pumping, quotient, range, subtraction};
 use crate::rules::Game;
 
 type NewStrategy = for<'g> fn(&'g Game) -> Box<dyn Strategy + 'g>;
@@ -9,8 +9,8 @@ type NewStrategy = for<'g> fn(&'g Game) -> Box<dyn Strategy + 'g>;
 /// Makes [`STRATEGIES`], and `with_theorem!(theorem, |hints, model| …)`. That evaluates its body with the theorem's own
 /// types, so each later stage needs its trait for each theorem, and the compiler names one that is missing.
 macro_rules! theorems {
-    ($d:tt $($($name:ident)|+ => $strategy:expr,)*) => {
-        pub const STRATEGIES: &[NewStrategy] = &[$($strategy),*];
+    ($d:tt $($($name:ident)|+ $(=> $strategy:expr)?,)*) => {
+        pub const STRATEGIES: &[NewStrategy] = &[$($($strategy,)?)*];
 
         macro_rules! each_case {
             ($d theorem:expr, |$d hints:pat_param, $d model:pat_param| $d body:expr) => {
@@ -28,7 +28,10 @@ theorems! { $
     Range => range::strategy,
     Subtraction => subtraction::strategy,
     Octal | Window | Segments => code::strategy,
+    Quotient => quotient::strategy,
     Pumping => pumping::strategy,
     Cases => cases::strategy,
     Automatic => automatic::strategy,
+    // It says nothing of outcomes or nim-values, and `gain::find` looks for it.
+    Gain,
 }

@@ -33,6 +33,12 @@ pub struct Answer {
     /// The nim-value in decimal, if the game has one and it was found.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<String>,
+    /// In a partizan game, who wins whoever starts, if that was found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<OutcomeClass>,
+    /// In a partizan game in normal play, the canonical form, if it was found and has at most 10,000 characters.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub canonical: Option<String>,
     /// The position after a winning move.
     #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
     pub winning_move: Option<String>,
@@ -49,6 +55,40 @@ pub struct Answer {
     pub(super) mover: Option<Side>,
 }
 
+/// Who wins a position of a partizan game.
+///
+/// ```
+/// # use lastmove::*;
+/// let answer = Game::parse("cutcake")?.solve(Some("(8, 2)"), &Budget::default())?.answer.unwrap();
+/// assert_eq!((answer.outcome, answer.canonical.as_deref()), (Some(OutcomeClass::Right), Some("-3")));
+/// # Ok::<(), lastmove::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display, strum::IntoStaticStr)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum OutcomeClass {
+    /// Left, whoever starts.
+    Left,
+    /// Right, whoever starts.
+    Right,
+    /// Whoever starts.
+    First,
+    /// Whoever does not start.
+    Second,
+}
+
+impl OutcomeClass {
+    /// From the outcomes if Left starts, and if Right does.
+    pub(crate) fn of(outcomes: [Outcome; 2]) -> OutcomeClass {
+        match outcomes {
+            [Outcome::Won, Outcome::Won] => OutcomeClass::First,
+            [Outcome::Won, Outcome::Lost] => OutcomeClass::Left,
+            [Outcome::Lost, Outcome::Won] => OutcomeClass::Right,
+            [Outcome::Lost, Outcome::Lost] => OutcomeClass::Second,
+        }
+    }
+}
+
 fn winner<S: serde::Serializer>(first_wins: &bool, out: S) -> std::result::Result<S::Ok, S::Error> {
     out.serialize_str(if *first_wins { "first" } else { "second" })
 }
@@ -62,6 +102,8 @@ impl Answer {
             first_wins: false,
             basis: Certainty::Computed,
             value: None,
+            outcome: None,
+            canonical: None,
             winning_move: None,
             case: None,
             moves,
@@ -96,6 +138,14 @@ impl Answer {
     pub(super) fn contradicts(&self, other: &Answer) -> bool {
         let values = self.value.as_ref().zip(other.value.as_ref());
         self.first_wins != other.first_wins || values.is_some_and(|(own, other)| own != other)
+    }
+
+    /// With the outcome for the other player, if that one started.
+    pub(super) fn classify(&mut self, other: Result<Outcome>) {
+        let own = Outcome::lost_if(!self.first_wins);
+        self.outcome = other
+            .ok()
+            .map(|other| OutcomeClass::of(if self.mover == Some(Side::Right) { [other, own] } else { [own, other] }));
     }
 
     pub(super) fn play(&mut self, found: Result<Option<Position>>, pace: &Pace) {

@@ -1,17 +1,15 @@
 //! Counts won and lost positions.
 
-use super::race;
 use super::sums::tally::Tally;
 use super::sums::theory_for;
+use super::{arbiters, race};
 use crate::budget::Pace;
 use crate::error::{Error, Result};
 use crate::prove::prover::Prover;
 use crate::remedy::Remedy;
 use crate::rules::Game;
-use crate::rules::position::{Position, Validator};
-use crate::syntax::position::Part;
+use crate::rules::position::Validator;
 use crate::table::faults::{Starts, look_for_faults};
-use crate::table::whole::Whole;
 use lastmove_check::{Int, int};
 
 /// How many of the sums there are, and how many the player to move loses.
@@ -33,32 +31,14 @@ pub fn count_sums(game: &Game, tally: &Tally, pace: &Pace) -> Result<[Int; 2]> {
         )));
     }
     look_for_faults(game, Starts::Between(first, last), pace)?;
-    let Some(theory) = theory_for(game, *heaps == 1) else { return count_by_search(game, &validator, tally, pace) };
-    let ((asked, of), corner) = (theory.asks(game), validator.corner(&vec![last.clone(); game.given_width()]));
+    let corner = validator.corner(&vec![last.clone(); game.given_width()]);
+    let Some(theory) = theory_for(game, *heaps == 1) else {
+        return Ok(arbiters::run(&mut Prover::new(game, true), &corner, pace, |arbiter, pace| {
+            arbiter.count(tally, pace)
+        })?
+        .0);
+    };
+    let (asked, of) = theory.asks(game);
     Ok(race::run(&mut Prover::new(&asked, true), of, &corner, pace, |oracle, pace| theory.tally(oracle, tally, pace))?
         .0)
-}
-
-fn count_by_search(game: &Game, validator: &Validator, options: &Tally, pace: &Pace) -> Result<[Int; 2]> {
-    let mut heaps = Vec::new();
-    validator.each_between(&options.first, &options.last, pace, |state| {
-        heaps.push(Part::one(state));
-        pace.fit(256 * heaps.len() as u128)
-    })?;
-    let (mut whole, mut chosen) = (Whole::new(game), vec![0; options.heaps as usize]);
-    let (mut total, mut losing) = (0u64, 0u64);
-    while !heaps.is_empty() {
-        pace.tick(64)?;
-        total += 1;
-        losing += u64::from(
-            whole
-                .outcome(&Position(chosen.iter().map(|&heap| heaps[heap].clone()).collect()), game.first, pace)?
-                .is_lost(),
-        );
-        let Some(place) = chosen.iter().position(|&heap| heap + 1 < heaps.len()) else { break };
-        chosen[place] += 1;
-        let restart = if options.sorted { chosen[place] } else { 0 };
-        chosen[..place].fill(restart);
-    }
-    Ok([total.into(), losing.into()])
 }

@@ -1,15 +1,11 @@
 //! Lists every winning move of a position, up to a limit.
 
-use super::oracle::{Collector, parts};
+use super::oracle::Collector;
 use crate::budget::Pace;
 use crate::error::{Error, Result};
 use crate::rules::Game;
-use crate::rules::moves::{Each, Moves};
-use crate::rules::number::Halt;
 use crate::rules::position::Position;
 use crate::syntax::position::{Part, State};
-use crate::table::whole::Whole;
-use lastmove_check::{Int, Outcome};
 use std::collections::HashSet;
 
 pub const MAX_MOVES: usize = 1000;
@@ -22,6 +18,11 @@ pub struct Listing {
 }
 
 impl Listing {
+    /// For a list that was to hold one move at most.
+    pub fn only(self) -> Result<Option<Position>> {
+        self.stopped.map_or(Ok(self.moves.into_iter().next()), Err)
+    }
+
     /// Gives `find` each heap with a place to put its winning options, which returns whether it has room for more.
     pub fn new(
         game: &Game,
@@ -51,25 +52,4 @@ impl Listing {
         });
         Listing { moves, stopped: listed.err() }
     }
-}
-
-pub fn by_search(whole: &mut Whole, game: &Game, position: &Position, most: usize, pace: &Pace) -> Listing {
-    let mut moves = Moves::<Int>::new(game);
-    Listing::new(game, position, most, pace, |index, heap, add| {
-        let mut result = Ok(());
-        let test = |heaps: &[Int], copies: &Int| {
-            let option = parts(heaps, copies, heap.len());
-            match whole.outcome(&position.replace(index, heap, option.clone()), game.normal.after(game.first), pace) {
-                Ok(outcome) if outcome == Outcome::Won || add(option) => Ok(()),
-                other => {
-                    result = other.map(drop);
-                    Err(Halt::Done)
-                }
-            }
-        };
-        match moves.generate(heap, game.first, pace, &mut Each(pace, test)) {
-            Ok(_) | Err(Halt::Done) => result,
-            Err(halt) => Err(moves.explain(halt, game, heap, pace)),
-        }
-    })
 }

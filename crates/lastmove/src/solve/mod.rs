@@ -3,6 +3,7 @@
 //! [`settle::settle`] picks a theory of [`sums`], and has [`race::run`] find an [`oracle::Oracle`] for single heaps.
 
 pub mod answer;
+pub mod arbiters;
 pub mod cases;
 pub mod certainty;
 mod computed;
@@ -10,6 +11,7 @@ pub mod count;
 pub mod general;
 pub mod guessed;
 pub mod listing;
+pub mod of_sums;
 pub mod oracle;
 pub mod race;
 mod report;

@@ -133,13 +133,29 @@ pub fn parts(heaps: &[Int], copies: &Int, width: usize) -> Vec<Part> {
         .collect()
 }
 
-/// Tries both ends of each long progression, further in each round, so that one without a hit cannot hold up the rest.
 pub fn scan_options<O: Oracle + ?Sized>(
     oracle: &mut O,
     state: &[Int],
     side: Side,
     goal: &Goal,
     pace: &Pace,
+    receive: Collector,
+) -> Result<()> {
+    let game = oracle.game().clone();
+    let is_met = |heaps: &[Int], copies: &Int| goal.is_met(oracle, heaps, copies, game.normal.after(side), pace);
+    scan(&game, state, side, None, pace, is_met, receive)
+}
+
+/// Hands over the options that pass a test. It tries both ends of each long progression, further in each round, so that one
+/// without a hit cannot hold up the rest. `enough` is a depth past which the test only repeats itself, and whether those
+/// repeats are wanted too.
+pub fn scan(
+    game: &Game,
+    state: &[Int],
+    side: Side,
+    enough: Option<(Int, bool)>,
+    pace: &Pace,
+    mut passes: impl FnMut(&[Int], &Int) -> Result<bool>,
     receive: Collector,
 ) -> Result<()> {
     struct Scan<'a, F> {
@@ -169,23 +185,25 @@ pub fn scan_options<O: Oracle + ?Sized>(
             Ok(())
         }
     }
-    let game = oracle.game().clone();
-    let (mut moves, mut depth) = (Moves::<Int>::new(&game), Int::from(1 << 10));
+    let (mut moves, mut earlier_hits) = (Moves::<Int>::new(game), None);
+    let mut depth = enough.as_ref().map_or(Int::from(1 << 10), |(depth, _)| depth + 1);
     loop {
-        let mut result = Ok(());
-        let test = |heaps: &[Int], copies: &Int| match goal.is_met(oracle, heaps, copies, game.normal.after(side), pace)
-        {
-            Ok(met) if !met || receive(parts(heaps, copies, state.len())) => Ok(()),
-            other => {
-                result = other.map(drop);
-                Err(Halt::Done)
-            }
-        };
+        let (mut result, mut hits) = (Ok(()), 0u64);
+        let test =
+            |heaps: &[Int], copies: &Int| match passes(heaps, copies).inspect(|&passes| hits += u64::from(passes)) {
+                Ok(passes) if !passes || receive(parts(heaps, copies, state.len())) => Ok(()),
+                other => {
+                    result = other.map(drop);
+                    Err(Halt::Done)
+                }
+            };
         let mut scan = Scan { pace, depth: depth.clone(), cut: false, test };
-        match moves.generate(state, side, pace, &mut scan) {
-            Ok(_) if scan.cut => depth *= 4,
+        let (generated, is_cut) = (moves.generate(state, side, pace, &mut scan), scan.cut);
+        let may_find_more = enough.as_ref().is_none_or(|(_, all)| *all && earlier_hits.replace(hits) != Some(hits));
+        match generated {
+            Ok(_) if is_cut && may_find_more => depth *= 4,
             Ok(_) | Err(Halt::Done) => return result,
-            Err(halt) => return Err(moves.explain(halt, &game, state, pace)),
+            Err(halt) => return Err(moves.explain(halt, game, state, pace)),
         }
     }
 }

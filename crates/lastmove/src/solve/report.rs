@@ -1,6 +1,6 @@
 //! A solution in words.
 
-use super::answer::Answer;
+use super::answer::{Answer, OutcomeClass};
 use super::certainty::Certainty;
 use super::solution::{Pattern, Solution};
 use std::fmt;
@@ -27,6 +27,12 @@ impl fmt::Display for Answer {
         };
         write!(f, "Position {} ({})\n  {who} wins.", self.position, self.basis)?;
         self.value.iter().try_for_each(|value| write!(f, " The nim-value is {value}."))?;
+        self.outcome.iter().try_for_each(|class| match class {
+            OutcomeClass::Left | OutcomeClass::Right => write!(f, " It does not matter who starts."),
+            OutcomeClass::First => write!(f, " Whoever starts wins."),
+            OutcomeClass::Second => write!(f, " Whoever starts loses."),
+        })?;
+        self.canonical.iter().try_for_each(|form| write!(f, " The canonical form is {form}."))?;
         match (&self.moves, &self.winning_move) {
             (Some(moves), _) if !moves.is_empty() => {
                 write!(f, "\n  The winning moves are to:\n    {}", moves.join("\n    "))?
@@ -57,6 +63,8 @@ impl fmt::Display for Solution {
             }
             Some(values) => write!(f, "\n\nOutcomes {}\n\nNim-values {values}", self.outcomes),
             None => write!(f, "\n\nOutcomes {}", self.outcomes),
-        }
+        }?;
+        self.quotient.iter().try_for_each(|quotient| write!(f, "\n\nSums {quotient}"))?;
+        self.canonical.iter().try_for_each(|forms| write!(f, "\n\nCanonical forms {forms}"))
     }
 }

@@ -1,8 +1,10 @@
 //! The winner of one position, and the moves that win.
 
 use super::answer::Answer;
+use super::arbiters::canonical::Canonical;
+use super::arbiters::{self, Arbiter, Sought};
 use super::certainty::Certainty;
-use super::listing::{Listing, MAX_MOVES, by_search};
+use super::listing::Listing;
 use super::oracle::Oracle;
 use super::race;
 use super::sums::nim::NimSums;
@@ -15,8 +17,7 @@ use crate::rules::ending::surely_ends;
 use crate::rules::position::Position;
 use crate::schedule;
 use crate::syntax::position::Part;
-use crate::table::whole::Whole;
-use lastmove_check::{Int, Nimber, Outcome, Subject};
+use lastmove_check::{Convention, Int, Nimber, Outcome, Subject};
 use std::borrow::Cow;
 
 /// Among more parts than this, equal ones are not looked for.
@@ -60,14 +61,18 @@ fn answer_beside(
     // The winner is known by now, and the moves get a little time of their own.
     let extra = || pace.within(schedule::FINISHING);
     let Some(theory) = theory_for(game, position.single().is_some()) else {
-        let mut whole = Whole::new(game);
-        answer.first_wins = whole.outcome(position, game.first, pace)? == Outcome::Won;
+        let decide = |arbiter: &mut dyn Arbiter, pace: &Pace| arbiter.outcome(position, game.first, pace);
+        let (outcome, mut arbiter) = arbiters::run(prover, &corner, pace, decide)?;
+        (answer.first_wins, answer.basis) = (outcome == Outcome::Won, arbiter.basis());
         if answer.first_wins {
-            let listing = by_search(&mut whole, game, position, if all_moves { MAX_MOVES } else { 1 }, &extra());
-            answer.play(listing.moves.first().cloned().map(Ok).or(listing.stopped.clone().map(Err)).transpose(), pace);
-            if all_moves {
-                answer.list(listing, pace);
-            }
+            answer.play(arbiter.moves(position, Sought::Any, &extra()).only(), pace);
+        }
+        if answer.first_wins && all_moves {
+            answer.list(arbiter.moves(position, Sought::All, &extra()), pace);
+        }
+        if game.normal.partizan {
+            answer.classify(arbiter.outcome(position, game.first.other(), &extra()));
+            answer.canonical = arbiter.canonical(position, &pace.within(schedule::FORM_ASIDE));
         }
         return Ok(answer);
     };
@@ -92,6 +97,12 @@ fn answer_beside(
     let (outcome, mut oracle, basis) = race::run(prover, of, &corner, pace, decide)?;
     apply(&mut *oracle, outcome, basis);
 
+    if let Some(heap) = position.single().filter(|_| game.normal.partizan) {
+        answer.classify(oracle.outcome(heap, game.first.other(), &extra()));
+        let aside = pace.within(schedule::FORM_ASIDE);
+        let forms = (game.normal.convention == Convention::Normal).then(|| Canonical::new(game, &corner, &aside));
+        answer.canonical = forms.and_then(|mut forms| forms.canonical(position, &aside));
+    }
     let nim_value = |oracle: &mut dyn Oracle, pace: &Pace| total(&NimSums, oracle, position, pace);
     let mut value = (outcome.is_lost() && game.normal.has_values()).then(Nimber::default);
     if value.is_none() && of == Subject::Values {

@@ -3,6 +3,7 @@
 use super::answer::Answer;
 use super::cases::by_strategy;
 use super::certainty::Certainty;
+use super::of_sums::{CanonicalPattern, Quotient};
 use super::settle::settle;
 use crate::budget::Pace;
 use crate::error::Result;
@@ -71,6 +72,12 @@ pub struct Solution {
     /// The nim-values, which misère and partizan games do not have.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub values: Option<Pattern>,
+    /// For an impartial game of one coordinate in misère play.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quotient: Option<Quotient>,
+    /// For a partizan subtraction game in normal play.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub canonical: Option<CanonicalPattern>,
     /// The answer for the position, if one was given and it was within reach.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub answer: Option<Answer>,
@@ -140,6 +147,10 @@ pub fn solution(game: &Game, position: Option<&str>, all_moves: bool, pace: &Pac
     let answer = answer.or_else(|| {
         values.iter().chain([&outcomes]).find_map(|finding| Answer::conjectured(game, position.as_ref()?, finding))
     });
+    let for_sums =
+        || pace.within(if game.shape == Shape::Other { schedule::QUOTIENT_ASIDE } else { schedule::PERIOD_ASIDE });
+    let quotient = Quotient::find(&mut prover, &for_sums()).map(|(quotient, _)| quotient);
+    let canonical = CanonicalPattern::find(game, &for_sums()).map(|(pattern, _)| pattern);
     let theorem = outcomes.theorem().cloned();
     let (outcomes, values) = (
         Pattern::new(game, Subject::Outcomes, outcomes, &pace),
@@ -153,6 +164,8 @@ pub fn solution(game: &Game, position: Option<&str>, all_moves: bool, pace: &Pac
         theorem,
         outcomes,
         values,
+        quotient,
+        canonical,
         answer,
         stopped,
     })

@@ -8,6 +8,8 @@ use crate::prove::finding::Finding;
 use crate::prove::prover::Prover;
 use crate::rules::Game;
 use crate::schedule;
+use crate::solve::certainty::Certainty;
+use crate::solve::of_sums::{CanonicalPattern, Quotient};
 use crate::solve::solution::Pattern;
 use crate::table::faults::{Starts, look_for_faults};
 use lastmove_check::Subject;
@@ -27,6 +29,9 @@ pub struct Survey {
     /// Whether each game is in misère play, whatever its rules say.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub misere: bool,
+    /// Whether the misère quotient, or the period of the canonical forms, is asked for, in a game that can have one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sums: bool,
     pub shard: Shard,
 }
 
@@ -61,6 +66,11 @@ pub struct Record {
     pub(super) saltus: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     held_below: Option<String>,
+    /// Of a misère quotient, and the largest heap that it covers if it does not cover all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    order: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    up_to: Option<String>,
     /// Left out where a proved period says enough.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) statement: Option<String>,
@@ -75,7 +85,7 @@ impl Record {
             return Err(Error::input(format!("the family has no game {index}")));
         }
         let (rules, game) = games.game(index, survey.misere);
-        let (of, period, preperiod, saltus, held_below, statement, certificate) = Default::default();
+        let (of, period, preperiod, saltus, held_below, order, up_to, statement, certificate) = Default::default();
         let (survey, status) = (survey.clone(), Status::Unknown);
         let record = Record {
             format: FORMAT,
@@ -89,6 +99,8 @@ impl Record {
             preperiod,
             saltus,
             held_below,
+            order,
+            up_to,
             statement,
             certificate,
         };
@@ -109,6 +121,9 @@ impl Record {
             let of =
                 if game.normal.has_values() && !record.survey.outcomes { Subject::Values } else { Subject::Outcomes };
             look_for_faults(&game, Starts::All, &pace)?;
+            if record.survey.sums && record.enter_sums(&game, &pace) {
+                return Ok(());
+            }
             let finding = Prover::new(&game, false).find(of, &pace)?;
             // Formulas for pumped tables would take many times as long as the theorem.
             let is_final = finding.theorem().is_some_and(is_pumped);
@@ -124,6 +139,30 @@ impl Record {
             pace.untimed().check()?;
         }
         Ok(record)
+    }
+
+    /// Returns false for a game that has neither a quotient nor a period of canonical forms.
+    fn enter_sums(&mut self, game: &Game, pace: &Pace) -> bool {
+        let (status, statement, theorem) = if let Some((own, theorem)) =
+            Quotient::find(&mut Prover::new(game, false), pace)
+        {
+            (self.period, self.preperiod, self.order, self.up_to) = (own.period, own.preperiod, own.order, own.up_to);
+            (own.status, own.statement, theorem)
+        } else if let Some((own, theorem)) = CanonicalPattern::find(game, pace) {
+            (self.period, self.preperiod, self.saltus, self.held_below) =
+                (own.period, own.preperiod, own.gain, own.held_below);
+            (own.status, own.statement, theorem)
+        } else {
+            return false;
+        };
+        self.status = match status {
+            Certainty::Proved => Status::Proved,
+            Certainty::Conjectured => Status::Conjectured,
+            Certainty::Computed | Certainty::Unknown => Status::Unknown,
+        };
+        self.certificate = theorem.and_then(|theorem| serde_json::value::to_raw_value(theorem.certificate()).ok());
+        self.statement = Some(statement);
+        true
     }
 
     fn enter(&mut self, game: &Game, asked: Subject, finding: Finding, pace: &Pace) {

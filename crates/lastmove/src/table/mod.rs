@@ -15,6 +15,7 @@ pub mod search;
 mod store;
 pub mod stretches;
 pub mod subtraction;
+pub mod valued;
 pub mod whole;
 
 use crate::budget::Pace;

@@ -20,7 +20,7 @@ type Key = Rc<[u32]>;
 type HeapOptions = Rc<[Vec<(State, usize)>]>;
 
 pub struct Whole<'g> {
-    game: &'g Game,
+    pub game: &'g Game,
     moves: Moves<Int>,
     /// `None` for a heap without moves.
     numbers: FxHashMap<State, Option<u32>>,

@@ -1,0 +1,164 @@
+//! **Partizan subtraction games whose values repeat.** Let G(n) be heap n as a game, in normal play, and s a fixed game.
+//! To show G(n + p) = G(n) + s, both G(n + p) − G(n) − s and its negative must be won by Left moving second.
+//!
+//! Play in these leads to positions G(b + d) − G(b) + t, where t is a position of s or of −s. Call one *safe* or *strong* if
+//! Left wins it moving second or first, without ever facing or leaving a gap d beyond a band. That understates what Left can do.
+//! The *row* of b says this for each d and t. Once b is past the band and the largest move k, every move is legal, so a row is a
+//! fixed function of the k rows before it. When k rows in a row have come before, all later ones have too.
+
+use super::Theorem;
+use crate::claim::Period;
+use crate::game::{Cond, Convention, Nimber, Normal, Outcome, Shape, Side};
+use crate::int::Int;
+use crate::limits::{Meter, Rejection, require, uncovered};
+use crate::models::{Description, Exam, Model, Verdict, Wording, unrelated};
+use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
+
+const LONGEST: u32 = 1 << 12;
+/// A gain that takes more characters is not written out.
+const WRITTEN: usize = 200;
+const SAFE: u8 = 1;
+const STRONG: u8 = 2;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GainProof {
+    pub period: u32,
+    pub preperiod: u32,
+    /// The positions of s, which is the last. Each has Left's and Right's options, as indices of earlier ones.
+    pub gain: Vec<[Vec<usize>; 2]>,
+    pub band: u32,
+}
+
+/// From the preperiod on, a period more stones are worth the gain more.
+#[derive(Debug)]
+pub struct Gaining {
+    period: u32,
+    preperiod: u32,
+    gain: Option<String>,
+}
+
+impl Theorem for GainProof {
+    type Model = Gaining;
+
+    fn verify(&self, game: &Normal, meter: &Meter) -> Result<Gaining, Rejection> {
+        let (Shape::Subtraction(takes), Convention::Normal) = (Shape::within(game, meter)?, game.convention) else {
+            return Err(uncovered());
+        };
+        require(takes.iter().flatten().all(|(_, high)| *high <= LONGEST.into()), "an amount is too large")?;
+        let small = |amount: &Int| usize::try_from(amount).unwrap_or(0);
+        let amounts = takes.map(|takes| Vec::from_iter(takes.iter().flat_map(|(low, high)| small(low)..=small(high))));
+        let is_ordered =
+            self.gain.iter().enumerate().all(|(own, sides)| sides.iter().flatten().all(|&option| option < own));
+        require(is_ordered && !self.gain.is_empty(), "the gain is no game")?;
+        require(1 <= self.period && self.period <= self.band, "the period is not within the band")?;
+
+        let most = amounts.iter().flatten().copied().max().unwrap_or(1);
+        // Position 2i is the i-th of s, and 2i + 1 is its negative, in which the players change places.
+        let (forms, gaps) =
+            (2 * self.gain.len(), meter.room(2 * u64::from(self.band) + 1, 2 * most * self.gain.len())?);
+        let (period, first, band) = (self.period as usize, self.preperiod as usize, self.band as usize);
+        let moves = amounts.iter().map(Vec::len).chain(self.gain.iter().map(|sides| sides.concat().len()));
+        let work = (gaps * forms * most + 4 * gaps * self.gain.len() * (1 + moves.sum::<usize>())) as u64;
+        let (mut rows, mut seen): (Vec<Vec<u8>>, _) = (Vec::new(), HashSet::new());
+        for b in 0.. {
+            meter.spend(work)?;
+            let mut row = vec![0; gaps * forms];
+            // Place i stands for the gap i − band, and the larger heap must not be negative.
+            for (place, t) in (band.saturating_sub(b)..gaps).flat_map(|place| (0..forms).map(move |t| (place, t))) {
+                let options = |side: usize| {
+                    let (row, rows) = (&row, &rows);
+                    let within = move |row: &Vec<u8>, place: Option<usize>| {
+                        place.filter(|&place| place < gaps).map_or(0, |place| row[place * forms + t])
+                    };
+                    let own = amounts[side].iter().filter(move |&&taken| taken + band <= b + place);
+                    let negative = amounts[1 - side].iter().filter(move |&&taken| taken <= b);
+                    (own.map(move |&taken| within(row, place.checked_sub(taken))))
+                        .chain(negative.map(move |&taken| within(&rows[rows.len() - taken], Some(place + taken))))
+                        .chain(
+                            self.gain[t / 2][side ^ (t % 2)]
+                                .iter()
+                                .map(move |option| row[place * forms + 2 * option + t % 2]),
+                        )
+                };
+                let is_safe = options(Side::Right as usize).all(|option| option & STRONG != 0);
+                let is_strong = options(Side::Left as usize).any(|option| option & SAFE != 0);
+                row[place * forms + t] = SAFE * u8::from(is_safe) + STRONG * u8::from(is_strong);
+            }
+            let is_safe = |place: usize, t: usize| row[place * forms + t] & SAFE != 0;
+            require(b < first || is_safe(band + period, forms - 1), "a heap is not shown to gain that much")?;
+            require(
+                b < first + period || is_safe(band - period, forms - 2),
+                "a heap is not shown to gain that little",
+            )?;
+            rows.push(row);
+            rows.drain(..rows.len().saturating_sub(most));
+            meter.room(seen.len() as u64 + 1, gaps * forms * most + 64)?;
+            if b >= (band + most).max(first + period) && !seen.insert(rows.concat()) {
+                break;
+            }
+        }
+        Ok(Gaining { period: self.period, preperiod: self.preperiod, gain: self.written() })
+    }
+}
+
+impl GainProof {
+    /// The gain in braces, if that is short.
+    fn written(&self) -> Option<String> {
+        let mut texts: Vec<Option<String>> = Vec::new();
+        for sides in &self.gain {
+            let side = |options: &Vec<usize>| {
+                Some(options.iter().map(|&at| texts[at].as_deref()).collect::<Option<Vec<_>>>()?.join(","))
+            };
+            let text =
+                side(&sides[0]).zip(side(&sides[1])).map(|(left, right)| match (left.as_str(), right.as_str()) {
+                    ("", "") => "0".into(),
+                    ("0", "") => "1".into(),
+                    ("", "0") => "-1".into(),
+                    ("0", "0") => "*".into(),
+                    _ => format!("{{{left}|{right}}}"),
+                });
+            texts.push(text.filter(|text| text.len() <= WRITTEN));
+        }
+        texts.pop()?
+    }
+}
+
+impl Model for Gaining {
+    fn has_values(&self) -> bool {
+        false
+    }
+
+    fn outcome(&self, _: &[Int], _: Side) -> Option<Outcome> {
+        None
+    }
+
+    fn value(&self, _: &[Int]) -> Option<Nimber> {
+        None
+    }
+
+    fn confirm_period(&self, _: &Exam, _: &Period) -> Result<(), Rejection> {
+        Err(unrelated())
+    }
+
+    fn refute_losing(&self, _: &Exam, _: Side, _: &Cond) -> Verdict {
+        Err(unrelated())
+    }
+
+    fn refute_relation(&self, _: &Exam, _: &Cond) -> Verdict {
+        Err(unrelated())
+    }
+
+    fn describe(&self, _: &Wording) -> Option<Description> {
+        let Gaining { period, preperiod, gain } = self;
+        let words = match gain.as_deref() {
+            Some("0") => format!("From heap {preperiod} on, the heaps' values repeat with period {period}."),
+            gain => format!(
+                "From heap {preperiod} on, a heap of {period} more stones has the same value plus {}.",
+                gain.unwrap_or("a fixed game, which the certificate lists")
+            ),
+        };
+        Some(Description { words, formula: None, premise: None })
+    }
+}

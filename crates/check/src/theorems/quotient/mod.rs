@@ -1,0 +1,77 @@
+//! **Misère quotients** (Plambeck and Siegel). Each heap has a value in a finite commutative monoid, and a sum has the product
+//! of its heaps' values. *A sum is lost exactly when its value is a losing element*, if
+//!
+//! 1. the identity is not losing, and each heap without a move has that value;
+//! 2. no move leads from a losing value to a losing value, whatever stands beside the heap;
+//! 3. each sum with a move, whose value is not losing, has a move to a losing value. See [`Stuck`].
+//!
+//! Let a move take at most k stones and leave at most two heaps. If the values have period p from heap n0 ≥ 1 on, a heap
+//! from 2·n0 + 2·p + k on has the same value and options' values as the heap p below it, so it needs no look.
+//!
+//! If the heaps' values generate the monoid, and some element tells any two apart, no smaller monoid would do.
+
+mod repertoire;
+mod stuck;
+
+pub use repertoire::Repertoire;
+pub use stuck::Stuck;
+
+use super::Theorem;
+use crate::cycle::Cycle;
+use crate::game::Normal;
+use crate::limits::{Meter, Rejection, require};
+use crate::models::misere::MisereQuotient;
+use crate::monoid::{Element, Monoid};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct QuotientProof {
+    /// For each element, whether it is losing.
+    pub losing: Vec<bool>,
+    /// For each generator, its product with each element.
+    pub maps: Vec<Vec<Element>>,
+    /// Of the heaps from 0 up.
+    pub values: Vec<Element>,
+    /// So many of the last values repeat for ever. Without it, larger heaps are not covered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub period: Option<u32>,
+}
+
+impl Theorem for QuotientProof {
+    type Model = MisereQuotient;
+
+    fn verify(&self, game: &Normal, meter: &Meter) -> Result<MisereQuotient, Rejection> {
+        let (repertoire, monoid) = (Repertoire::of(game, meter)?, Monoid::new(&self.maps, &self.losing, meter)?);
+        let (mut values, order) = (self.values.clone(), monoid.order());
+        require(!values.is_empty() && values.iter().all(|&value| usize::from(value) < order), "bad values")?;
+        meter.spend((self.maps.len() * values.len()) as u64)?;
+        require(self.maps.iter().all(|map| values.contains(&map[0])), "a generator is no heap's value")?;
+        require(!monoid.is_losing(0), "the empty sum is called lost")?;
+        require(monoid.is_reduced(), "no sum tells two of the elements apart")?;
+
+        let mut cycle = None;
+        if let Some(period) = self.period.map(|period| period as usize) {
+            let most = repertoire.most_taken();
+            require(most.is_some(), "no theorem gives this game's quotient a period")?;
+            require((1..values.len()).contains(&period), "the period and its start are at least 1")?;
+            let given = Cycle { period: period as u64, preperiod: (values.len() - period) as u64 };
+            (values.len()..2 * values.len() + most.unwrap_or(0)).for_each(|heap| values.push(values[heap - period]));
+            cycle = Some(given.least(|heap| values[heap as usize]));
+        }
+
+        let (mut stuck, mut splits) = (Stuck::new(order), Vec::new());
+        for (heap, &value) in values.iter().enumerate() {
+            match repertoire.winning_contexts(heap, &values, &monoid, &mut splits, meter)? {
+                None => require(value == 0, "a heap without a move is not the identity")?,
+                Some(wins) => {
+                    require(!wins.meets(monoid.lost_with(value)), "a move leads from a lost sum to a lost sum")?;
+                    let is_admitted = stuck.admit(&monoid, value, &Stuck::contexts(&monoid, value, &wins), meter)?;
+                    require(is_admitted, "a sum that is called won has no move to a lost one")?;
+                }
+            }
+        }
+        values.truncate(cycle.map_or(values.len(), |cycle| cycle.end() as usize));
+        Ok(MisereQuotient::new(monoid, values, cycle))
+    }
+}

@@ -1,0 +1,57 @@
+//! The period of the canonical forms of a partizan subtraction game.
+
+use super::quotient::OF_SUMS;
+use super::task::{Restates, certificate};
+use crate::budget::Pace;
+use crate::error::{Error, Result};
+use crate::forms::Forms;
+use crate::pattern::gain::{Gain, guess, most_taken};
+use crate::rules::Game;
+use crate::schedule;
+use crate::table::valued::Valued;
+use lastmove_check::{Gaining, Hints, Subject, Verified, check};
+
+/// The checker's band is the period, and so many times the largest move.
+const BANDS: [u64; 3] = [1, 4, 16];
+
+/// A pattern, with its theorem if the checker accepted one. `None` for a game of another kind.
+pub fn find(values: &mut Valued<Forms>, pace: &Pace) -> Option<Result<(Gain, Option<Verified>)>> {
+    let (game, most, mut reached) = (values.game, most_taken(values.game)?, 0);
+    let found = guess(values, most, &mut reached, pace)
+        .and_then(|found| found.ok_or_else(|| Error::undecided("they do not seem to repeat")));
+    let found = found.map_err(|error| error.after(format!("No period was found in the values of {reached} heaps")));
+    Some(found.map(|found| {
+        let mut accepted = BANDS.into_iter().filter_map(|width| {
+            let hints = Hints::Gain(found.proof(&mut values.calculus, found.cycle.period + width * most));
+            pace.within(schedule::PATTERN)
+                .checking(false, |limits| check(certificate(game, OF_SUMS, hints), limits))
+                .ok()
+        });
+        (found, accepted.next())
+    }))
+}
+
+pub fn prove(game: &Game, pace: &Pace) -> Result<Verified> {
+    let mut values = Valued::new(game, Forms::default(), &[0.into()], pace);
+    let other = || {
+        Error::input(
+            "only a partizan subtraction game in normal play, with amounts up to 512, gets a period of its canonical forms",
+        )
+    };
+    let (found, theorem) = find(&mut values, pace).ok_or_else(other)??;
+    let gain = values.calculus.text(found.gain, &pace.untimed())?.unwrap_or_default();
+    theorem.ok_or_else(|| Error::undecided(format!("No period proved.\n{}", conjecture(&found, &gain))))
+}
+
+pub fn conjecture(Gain { cycle, held_below, .. }: &Gain, gain: &str) -> String {
+    format!(
+        "From heap {} on, a heap of {} more stones seems to have the same value plus {gain}. This is a conjecture, which held below {held_below}.",
+        cycle.preperiod, cycle.period
+    )
+}
+
+impl Restates for Gaining {
+    fn restate(&self, _: &Game, _: &Verified, _: Subject, _: &Pace) -> Result<Option<Verified>> {
+        Ok(None)
+    }
+}

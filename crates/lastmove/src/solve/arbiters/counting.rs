@@ -1,0 +1,71 @@
+//! Counts sums by how many heaps have each value.
+
+use super::values::Algebra;
+use crate::budget::Pace;
+use crate::error::Result;
+use crate::rules::position::Validator;
+use crate::solve::sums::tally::Tally;
+use lastmove_check::{Int, int};
+use std::collections::BTreeMap;
+
+type Counts<A> = BTreeMap<<A as Algebra>::Value, Int>;
+
+/// Of the heaps whose given coordinates all lie from `first` to `last`.
+pub fn census<A: Algebra>(algebra: &mut A, first: &Int, last: &Int, pace: &Pace) -> Result<Counts<A>> {
+    let (game, cycle, mut counts) = (algebra.game().clone(), algebra.cycle(), Counts::<A>::new());
+    let start = cycle.map_or(last + 1, |cycle| first.clone().max(cycle.preperiod.into()));
+    let period = cycle.map_or(1, |cycle| cycle.period);
+    Validator::new(&game, "")?.each_between(first, &(&start + period - 1u8).min(last.clone()), pace, |heap| {
+        let copies = if cycle.is_some() && heap[0] >= start { (last - &heap[0]) / period + 1 } else { Int::ONE };
+        *counts.entry(algebra.heap(&heap, pace)?).or_default() += copies;
+        pace.fit(128 * counts.len() as u128)
+    })?;
+    Ok(counts)
+}
+
+/// Adds to `all` the sums of one thing from each.
+fn combine<A: Algebra>(algebra: &mut A, a: &Counts<A>, b: &Counts<A>, all: &mut Counts<A>, pace: &Pace) -> Result<()> {
+    for ((x, these), (y, those)) in a.iter().flat_map(|own| b.iter().map(move |other| (own, other))) {
+        let words = (int::bits(these) + int::bits(those)) as u64 / 64;
+        pace.tick(16 + words * words / 16)
+            .and_then(|()| pace.fit(all.len() as u128 * (128 + 8 * u128::from(words))))?;
+        *all.entry(algebra.add(x, y, pace)?).or_default() += these * those;
+    }
+    Ok(())
+}
+
+fn ordered<A: Algebra>(algebra: &mut A, census: &Counts<A>, heaps: u32, pace: &Pace) -> Result<Counts<A>> {
+    if heaps == 1 {
+        return Ok(census.clone());
+    }
+    let half = ordered(algebra, census, if heaps % 2 == 0 { heaps / 2 } else { heaps - 1 }, pace)?;
+    let mut all = Counts::<A>::new();
+    combine(algebra, &half, if heaps % 2 == 0 { &half } else { census }, &mut all, pace).map(|()| all)
+}
+
+/// By Newton's identity: k times the multisets of k heaps are those of k − i, each with i copies of one heap, for all i.
+fn sorted<A: Algebra>(algebra: &mut A, census: &Counts<A>, heaps: u32, pace: &Pace) -> Result<Counts<A>> {
+    let (mut copied, mut multisets) = (Vec::new(), vec![Counts::<A>::from([(A::Value::default(), Int::ONE)])]);
+    for size in 1..=heaps {
+        let (mut same, mut all) = (Counts::<A>::new(), Counts::<A>::new());
+        for (value, count) in census {
+            *same.entry(algebra.times(value, &size.into(), pace)?).or_default() += count;
+        }
+        copied.push(same);
+        copied
+            .iter()
+            .zip(multisets.iter().rev())
+            .try_for_each(|(same, rest)| combine(algebra, same, rest, &mut all, pace))?;
+        all.values_mut().for_each(|count| *count /= size);
+        multisets.push(all);
+    }
+    Ok(multisets.pop().unwrap_or_default())
+}
+
+pub fn sums<A: Algebra>(algebra: &mut A, tally: &Tally, pace: &Pace) -> Result<[Int; 2]> {
+    let (census, mover) = (census(algebra, &tally.first, &tally.last, pace)?, algebra.game().first);
+    let counts = if tally.sorted { sorted } else { ordered }(algebra, &census, tally.heaps, pace)?;
+    counts.iter().try_fold([Int::ZERO, Int::ZERO], |[all, lost], (value, count)| {
+        Ok([all + count, if algebra.outcome(value, mover, pace)?.is_lost() { lost + count } else { lost }])
+    })
+}
