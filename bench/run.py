@@ -201,6 +201,15 @@ def language() -> None:
     alone("Project Euler 310", *euler, shows="2586528661783")
 
 
+def sums() -> None:
+    alone("Misère 0.644, found and checked", "solve", "0.644; misere", shows="order 172")
+    alone("Misère 0.07 to heap 33", "prove", "0.07; misere", "--of", "quotient", "--to", 33, shows="order 638")
+    alone("Cutcake to 100 by 100", "table", "cutcake", "--to", 100, "--of", "canonical", shows="100 100 0")
+    heaps = str(random.Random(5).sample(range(1000), 100))
+    for name, rules in (("nimbers", "left take 1..; right take 1.."), ("numbers", "left take 2; right move n/9 if n < 0")):
+        alone(f"100 heaps below 1,000 that are {name}", "solve", rules, heaps, shows="canonical form")
+
+
 def theorems() -> None:
     alone('`solve "take 2, 3, 5" 10^100`, with its case', "solve", "take 2, 3, 5", "10^100", shows="case")
     for rules in ("nim", "wythoff", "fibonacci-nim", "lasker", "half"):
@@ -347,7 +356,7 @@ def budgets() -> None:
     held(["count", "moore", "--to", "10^1000"], 3, 20)
     held(["solve", "grundy", "10^9"], 3, 50)
     held(["solve", "0.6"], 3, 30)
-    held(["solve", "kayles; misere", "[90, 91]"], 2, 50)
+    held(["solve", "0.07; misere", "[90, 91]"], 2, 50)
     held(["prove", "take squares"], 2, 50)
     held(["table", "wythoff", "--to", "12000", "--summary"], 2, 100)
 
@@ -361,7 +370,7 @@ def lean() -> None:
 
 GROUPS: dict[str, Callable[[], None]] = {
     group.__name__: group
-    for group in (subtraction, octal, records, language, theorems, explaining)
+    for group in (subtraction, octal, records, language, sums, theorems, explaining)
     + (plots, scale, long_runs, surveys, parameters, contests, budgets, lean)
 }
 

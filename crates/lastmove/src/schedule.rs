@@ -96,8 +96,8 @@ pub const VALUES_ASIDE: Allowance = at_least(20, share(0.05));
 pub const PERIOD_ASIDE: Allowance = at_least(20, share(0.025));
 pub const PATTERN_ASIDE: Allowance = at_least(20, share(0.025 / 3.0));
 /// A position's canonical form, once its winner is known.
-pub const FORM_ASIDE: Allowance = at_least(50, share(0.1));
-/// A quotient that no period can complete.
-pub const QUOTIENT_ASIDE: Allowance = at_least(20, share(0.003));
+pub const FORM_ASIDE: Allowance = at_least(50, share(0.01));
+/// What is said of sums where no period need come: a partial quotient, or the pattern of canonical forms.
+pub const SUMS_ASIDE: Allowance = at_least(20, share(0.003));
 /// A theorem that would only adorn a picture, a plot or a hint.
 pub const ADORNING: Allowance = at_most(150);

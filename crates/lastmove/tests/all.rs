@@ -19,6 +19,7 @@ mod reach;
 mod referee;
 mod segments;
 mod spellings;
+mod sums;
 mod theorems;
 mod windows;
 mod wording;

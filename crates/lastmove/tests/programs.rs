@@ -39,6 +39,8 @@ static KINDS: LazyLock<Vec<Problem>> = LazyLock::new(|| {
     let kinds = [
         ("param k; take 1, 2, k", "t (n k)*t", "10^18", AWKWARD), ("wythoff", "t (a b)*t", "10^18", "{word}"),
         ("param S; take S", "t (c S*c m (l heaps*l)*m)*t", "300", MOVE), ("kayles; misere", "t (heaps*2)*t", "9", "{word}"),
+        ("kayles; misere", SUMS, "10^18", "{word} {take}"), ("0.123; misere", SUMS, "10^18", "{take}"), ("0.75; misere", "n*", "10^18", "{take}"),
+        ("lasker; misere", SUMS, "30", "{word}"),
         ("mark", SUMS, "10^15", "{word}"), ("param k where k % 7 not in (squares); take 2, 5, k", "t (n k)*t", "10^18", MOVE),
         ("move n/k for k in 2..4 if n > 0", "(n)* until 0", "10^9", MOVE), ("take 2, 4, 7", "t (_ n)*t", "10^40", "{word}"),
         ("lasker", SUMS, "10^30", "{word}"), ("nim; misere", SUMS, "10^18", MOVE), ("fibonacci-nim", "t (n)*t", "10^18", "{take}"),

@@ -155,7 +155,7 @@ impl Model for Gaining {
         let words = match gain.as_deref() {
             Some("0") => format!("From heap {preperiod} on, the heaps' values repeat with period {period}."),
             gain => format!(
-                "From heap {preperiod} on, a heap of {period} more stones has the same value plus {}.",
+                "From heap {preperiod} on, making a heap larger by {period} adds {} to its value.",
                 gain.unwrap_or("a fixed game, which the certificate lists")
             ),
         };

@@ -21,7 +21,7 @@ impl Checkpoint {
     ) -> Result<Budget> {
         if !Search::covers(game) {
             return Err(Error::input(
-                "a misère or partizan game that splits heaps is searched whole, and that search cannot be saved",
+                "a misère or partizan game that splits heaps has no work that can be saved",
             ));
         }
         let mut budget = budget;

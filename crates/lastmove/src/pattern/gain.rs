@@ -11,6 +11,8 @@ use lastmove_check::{Convention, Cycle, GainProof, Int, Shape, Side};
 const FURTHEST: u64 = 1 << 12;
 /// A gain with more positions than this is taken for chance.
 const GAIN_SIZE: u64 = 40;
+/// No gain is looked for among forms with more.
+const SUBTRACTED: u64 = 1 << 16;
 
 #[derive(Clone, Copy)]
 pub struct Gain {
@@ -36,7 +38,8 @@ pub fn guess(values: &mut Valued<Forms>, most: u64, reached: &mut u64, pace: &Pa
             *reached = (heap + 1).max(*reached);
         }
         // A plain period is far quicker to see.
-        for may_gain in [false, true] {
+        let is_small = forms.iter().all(|&form| values.calculus.size(form) <= SUBTRACTED);
+        for may_gain in [false, true].into_iter().filter(|&may_gain| is_small || !may_gain) {
             for period in 1..=forms.len() / 4 {
                 if let Some(found) = with_period(&mut values.calculus, &forms, period, may_gain, pace)? {
                     return Ok(Some(found));
@@ -92,6 +95,10 @@ fn list(forms: &mut Forms, form: Form, listed: &mut Vec<(Form, [Vec<usize>; 2])>
     listed.iter().position(|(own, _)| *own == form).unwrap_or_else(|| {
         let options = [Side::Left, Side::Right]
             .map(|side| forms.options(form, side).iter().map(|&option| list(forms, option, listed)).collect());
+        let options = options.map(|mut own: Vec<usize>| {
+            own.sort_unstable();
+            own
+        });
         listed.push((form, options));
         listed.len() - 1
     })

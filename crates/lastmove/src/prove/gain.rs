@@ -45,7 +45,7 @@ pub fn prove(game: &Game, pace: &Pace) -> Result<Verified> {
 
 pub fn conjecture(Gain { cycle, held_below, .. }: &Gain, gain: &str) -> String {
     format!(
-        "From heap {} on, a heap of {} more stones seems to have the same value plus {gain}. This is a conjecture, which held below {held_below}.",
+        "From heap {} on, making a heap larger by {} seems to add {gain} to its value. This is a conjecture, which held below {held_below}.",
         cycle.preperiod, cycle.period
     )
 }

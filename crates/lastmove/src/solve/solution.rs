@@ -11,6 +11,7 @@ use crate::pattern::conjecture::Regularity;
 use crate::prove::argued::{losing_for, stated_value};
 use crate::prove::finding::Finding;
 use crate::prove::prover::Prover;
+use crate::prove::quotient::may_repeat;
 use crate::rules::Game;
 use crate::schedule;
 use crate::table::faults::{Starts, look_for_faults};
@@ -147,10 +148,9 @@ pub fn solution(game: &Game, position: Option<&str>, all_moves: bool, pace: &Pac
     let answer = answer.or_else(|| {
         values.iter().chain([&outcomes]).find_map(|finding| Answer::conjectured(game, position.as_ref()?, finding))
     });
-    let for_sums =
-        || pace.within(if game.shape == Shape::Other { schedule::QUOTIENT_ASIDE } else { schedule::PERIOD_ASIDE });
-    let quotient = Quotient::find(&mut prover, &for_sums()).map(|(quotient, _)| quotient);
-    let canonical = CanonicalPattern::find(game, &for_sums()).map(|(pattern, _)| pattern);
+    let for_quotient = pace.within(if may_repeat(game) { schedule::PERIOD_ASIDE } else { schedule::SUMS_ASIDE });
+    let quotient = Quotient::find(&mut prover, &for_quotient).map(|(quotient, _)| quotient);
+    let canonical = CanonicalPattern::find(game, &pace.within(schedule::SUMS_ASIDE)).map(|(pattern, _)| pattern);
     let theorem = outcomes.theorem().cloned();
     let (outcomes, values) = (
         Pattern::new(game, Subject::Outcomes, outcomes, &pace),
