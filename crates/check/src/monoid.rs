@@ -70,7 +70,10 @@ impl Monoid {
     pub fn new(maps: &[Vec<Element>], losing: &[bool], meter: &Meter) -> Result<Monoid, Rejection> {
         let order = losing.len();
         let is_map = |map: &Vec<Element>| map.len() == order && map.iter().all(|&x| usize::from(x) < order);
-        require((1..=Monoid::MAX_ORDER).contains(&order) && maps.iter().all(is_map), "bad maps")?;
+        if order > Monoid::MAX_ORDER {
+            return Err(Rejection::Limit(format!("the quotient has more than {} elements", Monoid::MAX_ORDER)));
+        }
+        require(order >= 1 && maps.iter().all(is_map), "bad maps")?;
         meter.room((order * order) as u64, 3)?;
         for (index, f) in maps.iter().enumerate() {
             meter.spend((index * order) as u64)?;

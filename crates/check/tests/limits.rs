@@ -71,3 +71,13 @@ fn the_test_for_primes_agrees_with_trial_division() {
         assert_eq!(int::is_prime(n), int::prime_factors(n.into()) == [u64::from(n)], "{n}");
     }
 }
+
+#[test]
+fn long_numbers_in_the_moves_of_a_quotient_and_large_amounts_of_a_gain_meet_a_limit() {
+    let samples = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/limits")).unwrap();
+    let verdicts = Vec::from_iter(samples.map(|sample| {
+        let certificate = Certificate::parse(&std::fs::read_to_string(sample.unwrap().path()).unwrap()).unwrap();
+        check(certificate, Limits::default()).map(drop)
+    }));
+    assert!(verdicts.len() == 5 && verdicts.iter().all(|own| matches!(own, Err(Rejection::Limit(_)))), "{verdicts:?}");
+}

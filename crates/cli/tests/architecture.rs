@@ -78,7 +78,9 @@ fn the_manual_lists_each_file_of_the_checker_with_its_size() {
         let mut lines = 0;
         for name in row.split('`').skip(1).step_by(2) {
             let own = name.trim_end_matches(".rs").trim_end_matches("/mod").replace("lib", "");
-            let is_meant = |module: &[String]| module.join("/") == own || (name == own && module.first() == Some(&own));
+            let is_meant = |module: &[String]| {
+                module.join("/") == own || (name == own && module.join("/").starts_with(&format!("{own}/")))
+            };
             let files = Vec::from_iter(all.iter().filter(|(module, _)| is_meant(module)));
             assert!(!files.is_empty(), "{name}");
             lines += files.iter().map(|(_, text)| text.lines().count()).sum::<usize>();

@@ -68,7 +68,7 @@ fn prove(rules: &str, of: Quantity) -> Result<Proof, lastmove::Error> {
 /// A survey keeps the pumped tables, where `prove` goes on to formulas.
 fn pumped(rules: &str, outcomes: bool) -> Option<Value> {
     let family = Family::Rules { text: rules.into(), params: Default::default(), vary: Default::default() };
-    let survey = Survey { family: family.clone(), outcomes, misere: false, shard: Shard::WHOLE };
+    let survey = Survey { family: family.clone(), outcomes, misere: false, sums: false, shard: Shard::WHOLE };
     let budget = budget().time(Some(std::time::Duration::from_millis(100)));
     let line = Record::new(&survey, &family.games().unwrap(), 0, &budget).unwrap().to_line();
     let certificate = serde_json::from_str::<Value>(&line).unwrap()["certificate"].take();

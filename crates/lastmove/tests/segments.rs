@@ -137,7 +137,8 @@ fn wrong_segments_are_rejected() {
 #[test]
 fn a_segment_misses_no_witness() {
     // The least bound on near parts is the same for the lanes as for the window, which finds its witnesses in another way.
-    for (code, enough) in GAMES[1..].iter().copied() {
+    // These games need witnesses beyond their rare heaps.
+    for (code, enough) in [GAMES[2], ("0.3564", 6000)] {
         let known = Known::new(code);
         let holds = |near: usize, in_segments: bool| {
             let mut certificate = known.certificate(known.period, known.preperiod, 1024, near);

@@ -148,7 +148,9 @@ fn whatever_is_proved_of_random_rules_is_true() {
             prop_assert!(proof.write(lastmove::Format::Text).unwrap().contains("4. Invariant"));
             let certificate = Certificate::parse(&proof.write(lastmove::Format::Certificate).unwrap()).unwrap();
             let verified = lastmove_check::check(certificate, Default::default()).unwrap();
-            let heaps: Vec<Heap> = if naive.game.position.len() == 1 { (0..60).map(|n| vec![n]).collect() } else { (0..100).map(|n| vec![n / 10, n % 10]).collect() };
+            // The naive search has to go through each sum that a misère heap splits into.
+            let end = if !normal && verified.game().splits() { 20 } else { 60 };
+            let heaps: Vec<Heap> = if naive.game.position.len() == 1 { (0..end).map(|n| vec![n]).collect() } else { (0..100).map(|n| vec![n / 10, n % 10]).collect() };
             for heap in heaps.iter().filter(|heap| naive.is_position(heap)).collect::<Vec<_>>() {
                 let state: Vec<Int> = heap.iter().map(|&x| x.into()).collect();
                 let lost = if normal { naive.value(heap) == 0 } else { naive.loses(std::slice::from_ref(heap), Side::Right) };

@@ -4,15 +4,19 @@ use super::Fault;
 use super::normal::Normal;
 use super::tree::{Clause, Expr, Heaps, Item, Op, Target};
 use super::value::{contains, evaluate, holds};
-use crate::int::Int;
+use crate::int::{self, Int};
 use crate::limits::{Meter, Rejection, require, unproved};
+
+/// Work is counted as if the names were small, so no longer number is bound to one, or kept.
+const MAX_BITS: usize = 1024;
 
 /// What a move leaves: so many copies of these heaps.
 pub type Leaving = (Vec<usize>, Int);
 
 /// None if the heap is no position. It is refused if a move leaves a heap that is no smaller, so play ends.
 pub fn options(game: &Normal, heap: usize, meter: &Meter) -> Result<Vec<Leaving>, Rejection> {
-    let mut lister = Lister { game, heap, meter, names: vec![(game.names()[0], heap.into())], found: Vec::new() };
+    let mut lister =
+        Lister { game, heap, meter, names: vec![(game.names()[0], heap.into())], found: Vec::new(), words: 0 };
     if lister.is_position(&heap.into())? {
         game.moves.iter().try_for_each(|(_, rule)| lister.clauses(&rule.clauses, &rule.target))?;
     }
@@ -25,6 +29,8 @@ struct Lister<'a> {
     meter: &'a Meter<'a>,
     names: Vec<(&'a str, Int)>,
     found: Vec<Leaving>,
+    /// What those take in memory.
+    words: u64,
 }
 
 impl<'a> Lister<'a> {
@@ -40,7 +46,8 @@ impl<'a> Lister<'a> {
 
     fn value(&self, expr: &Expr) -> Result<Int, Rejection> {
         self.meter.spend(8 * expr.cost())?;
-        self.sound(evaluate(expr, &self.known()))
+        let value = Some(self.sound(evaluate(expr, &self.known()))?).filter(|value| int::bits(value) <= MAX_BITS);
+        value.ok_or_else(|| Rejection::Limit(format!("a move has a number of more than {MAX_BITS} bits")))
     }
 
     fn is_position(&self, heap: &Int) -> Result<bool, Rejection> {
@@ -72,6 +79,7 @@ impl<'a> Lister<'a> {
         };
         let is_bound = |other: &str| other == name || self.names.iter().any(|(own, _)| *own == other);
         let states = target.plain_states().unwrap_or_default();
+        self.meter.spend(states.iter().map(|state| 64 * state[0].cost()).sum())?;
         let falling = states
             .iter()
             .map(|state| &state[0])
@@ -106,7 +114,7 @@ impl<'a> Lister<'a> {
                         Heaps::Run(low, high) => (self.value(low)?, self.value(high)?),
                     };
                     while low <= high {
-                        self.meter.spend(8).and(self.meter.room(heaps.len() as u64, 64))?;
+                        self.meter.spend(8).and(self.meter.room(heaps.len() as u64, 64 + int::bits(&low) / 8))?;
                         heaps.push(low.clone());
                         low += 1;
                     }
@@ -126,7 +134,9 @@ impl<'a> Lister<'a> {
         let heaps: Option<Vec<usize>> = heaps.iter().filter(|_| !copies.is_zero()).map(smaller).collect();
         let heaps =
             heaps.ok_or_else(|| unproved(format!("a move from heap {} leaves one that is no smaller", self.heap)))?;
-        self.meter.room(self.found.len() as u64, 64 + 8 * heaps.len())?;
+        self.words += (8 + heaps.len() + int::bits(&copies) / 64) as u64;
+        self.meter.room(self.words, 8)?;
+        self.meter.spend(4 * int::bits(&copies) as u64)?;
         self.found.push((heaps, copies));
         Ok(())
     }

@@ -46,7 +46,9 @@ impl Theorem for GainProof {
         let (Shape::Subtraction(takes), Convention::Normal) = (Shape::within(game, meter)?, game.convention) else {
             return Err(uncovered());
         };
-        require(takes.iter().flatten().all(|(_, high)| *high <= LONGEST.into()), "an amount is too large")?;
+        if takes.iter().flatten().any(|(_, high)| *high > LONGEST.into()) {
+            return Err(Rejection::Limit(format!("an amount is above {LONGEST}")));
+        }
         let small = |amount: &Int| usize::try_from(amount).unwrap_or(0);
         let amounts = takes.map(|takes| Vec::from_iter(takes.iter().flat_map(|(low, high)| small(low)..=small(high))));
         let is_ordered =
@@ -109,6 +111,7 @@ impl GainProof {
         let mut texts: Vec<Option<String>> = Vec::new();
         for sides in &self.gain {
             let side = |options: &Vec<usize>| {
+                (options.len() <= WRITTEN).then_some(())?;
                 Some(options.iter().map(|&at| texts[at].as_deref()).collect::<Option<Vec<_>>>()?.join(","))
             };
             let text =

@@ -40,7 +40,7 @@ impl Dense {
     pub fn far_options(&mut self, table: &CodeTable, groups: usize) -> Vec<Seen> {
         self.near = LANES * groups;
         self.copy(table);
-        let group = |index: usize| table.backend.run(Batch { dense: self, table, first: table.len() + LANES * index });
+        let group = |index: usize| table.backend.run(Wave { dense: self, table, first: table.len() + LANES * index });
         if groups == 1 { group(0) } else { (0..groups).into_par_iter().flat_map_iter(group).collect() }
     }
 
@@ -117,18 +117,18 @@ fn mark_splits<T: Value>(code: &Splits, values: &[T], n: usize, parts: std::ops:
     }
 }
 
-struct Batch<'a> {
+struct Wave<'a> {
     dense: &'a Dense,
     table: &'a CodeTable,
     first: usize,
 }
 
-impl Vectorised for Batch<'_> {
+impl Vectorised for Wave<'_> {
     type Output = Vec<Seen>;
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Vec<Seen> {
-        let Batch { dense, table, first } = self;
+        let Wave { dense, table, first } = self;
         let (code, values, span) = (&table.code, table.values(), span(table.max));
         let mut lanes = vec![[0u8; LANES]; span];
         let rare = table.space().map_or(&[][..], |space| &space.rare);

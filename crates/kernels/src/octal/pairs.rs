@@ -24,7 +24,7 @@ struct Lag {
 }
 
 /// For each pair below 16: its two entries in the history, and its two values.
-type Results = [([u16; 2], [u8; 2]); PAIRS];
+type PairResults = [([u16; 2], [u8; 2]); PAIRS];
 
 /// The heaps that moves can still reach, and the parity of the next one.
 pub struct History {
@@ -43,7 +43,7 @@ pub struct Pairs {
     /// The row of pair p starts at `ROW * (p + 1)`.
     rows: Box<[u16; ROW * (PAIRS + 2)]>,
     /// By the parity of a pair's first heap.
-    results: Box<[Results; 2]>,
+    results: Box<[PairResults; 2]>,
     short: [u8; 256],
     long: [[u32; 128]; 2],
 }

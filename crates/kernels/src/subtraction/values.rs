@@ -13,13 +13,13 @@ const LEAST_STRIDE: usize = 6;
 pub struct NimValues {
     takes: Vec<(usize, usize)>,
     amounts: Vec<usize>,
-    lanes: Lanes,
+    lanes: ByLanes,
     decoded: Vec<u8>,
     heaps: usize,
     backend: Backend,
 }
 
-enum Lanes {
+enum ByLanes {
     U8(Tail<u8>),
     U16(Tail<u16>),
     U32(Tail<u32>),
@@ -30,8 +30,8 @@ enum Lanes {
 impl NimValues {
     pub fn new(takes: &Ranges, backend: Backend) -> NimValues {
         let (lanes, amounts) = match count(takes) > LONG_RANGE * takes.len() {
-            true => (Lanes::Sliding(Sliding::new(takes, 0, |_| 0)), Vec::new()),
-            false => (Lanes::U8(Tail::new(largest(takes).max(48) + 1)), amounts(takes).collect()),
+            true => (ByLanes::Sliding(Sliding::new(takes, 0, |_| 0)), Vec::new()),
+            false => (ByLanes::U8(Tail::new(largest(takes).max(48) + 1)), amounts(takes).collect()),
         };
         NimValues { takes: takes.to_vec(), amounts, lanes, decoded: Vec::new(), heaps: 0, backend }
     }
@@ -45,11 +45,11 @@ impl NimValues {
         let value = |back| mark.entry(back, width).map(|value| value.min(bound));
         stream.lanes = match (&stream.lanes, (1..).map_while(value).max()) {
             (_, None) => return stream,
-            (Lanes::U8(empty), Some(..8)) => Lanes::U8(tail(empty.keep, value)),
-            (Lanes::U8(empty), Some(8..16)) => Lanes::U16(tail(empty.keep, value)),
-            (Lanes::U8(empty), Some(16..32)) => Lanes::U32(tail(empty.keep, value)),
-            (Lanes::U8(empty), Some(32..64)) => Lanes::U64(tail(empty.keep, value)),
-            _ => Lanes::Sliding(Sliding::new(&self.takes, stream.heaps, |back| value(back).unwrap_or(0))),
+            (ByLanes::U8(empty), Some(..8)) => ByLanes::U8(tail(empty.keep, value)),
+            (ByLanes::U8(empty), Some(8..16)) => ByLanes::U16(tail(empty.keep, value)),
+            (ByLanes::U8(empty), Some(16..32)) => ByLanes::U32(tail(empty.keep, value)),
+            (ByLanes::U8(empty), Some(32..64)) => ByLanes::U64(tail(empty.keep, value)),
+            _ => ByLanes::Sliding(Sliding::new(&self.takes, stream.heaps, |back| value(back).unwrap_or(0))),
         };
         stream
     }
@@ -57,11 +57,11 @@ impl NimValues {
     /// The place after the last value.
     pub fn mark(&self) -> Mark {
         Mark::of(self.heaps as u64, largest(&self.takes), self.width(), |back| match &self.lanes {
-            Lanes::U8(tail) => tail.last(back)[0].trailing_zeros(),
-            Lanes::U16(tail) => tail.last(back)[0].trailing_zeros(),
-            Lanes::U32(tail) => tail.last(back)[0].trailing_zeros(),
-            Lanes::U64(tail) => tail.last(back)[0].trailing_zeros(),
-            Lanes::Sliding(sliding) => sliding.before(back),
+            ByLanes::U8(tail) => tail.last(back)[0].trailing_zeros(),
+            ByLanes::U16(tail) => tail.last(back)[0].trailing_zeros(),
+            ByLanes::U32(tail) => tail.last(back)[0].trailing_zeros(),
+            ByLanes::U64(tail) => tail.last(back)[0].trailing_zeros(),
+            ByLanes::Sliding(sliding) => sliding.before(back),
         })
     }
 
@@ -71,25 +71,25 @@ impl NimValues {
         loop {
             let (amounts, decoded, backend) = (&self.amounts[..], &mut self.decoded[..], self.backend);
             let fits = match &mut self.lanes {
-                Lanes::U8(tail) => backend.run(AdvanceValues { tail, amounts, decoded }),
-                Lanes::U16(tail) => backend.run(AdvanceValues { tail, amounts, decoded }),
-                Lanes::U32(tail) => backend.run(AdvanceValues { tail, amounts, decoded }),
-                Lanes::U64(tail) => backend.run(AdvanceValues { tail, amounts, decoded }),
-                Lanes::Sliding(_) => true,
+                ByLanes::U8(tail) => backend.run(AdvanceValues { tail, amounts, decoded }),
+                ByLanes::U16(tail) => backend.run(AdvanceValues { tail, amounts, decoded }),
+                ByLanes::U32(tail) => backend.run(AdvanceValues { tail, amounts, decoded }),
+                ByLanes::U64(tail) => backend.run(AdvanceValues { tail, amounts, decoded }),
+                ByLanes::Sliding(_) => true,
             };
             self.lanes = match &self.lanes {
-                Lanes::U8(tail) if !fits => Lanes::U16(widened(tail)),
-                Lanes::U16(tail) if !fits => Lanes::U32(widened(tail)),
-                Lanes::U32(tail) if !fits => Lanes::U64(widened(tail)),
-                Lanes::U64(tail) if !fits => {
-                    Lanes::Sliding(Sliding::new(&self.takes, self.heaps, |back| tail.last(back)[0].trailing_zeros()))
+                ByLanes::U8(tail) if !fits => ByLanes::U16(widened(tail)),
+                ByLanes::U16(tail) if !fits => ByLanes::U32(widened(tail)),
+                ByLanes::U32(tail) if !fits => ByLanes::U64(widened(tail)),
+                ByLanes::U64(tail) if !fits => {
+                    ByLanes::Sliding(Sliding::new(&self.takes, self.heaps, |back| tail.last(back)[0].trailing_zeros()))
                 }
                 _ => break,
             };
         }
         self.heaps += count;
         match &mut self.lanes {
-            Lanes::Sliding(sliding) => Values::U32(sliding.advance(count, self.backend)),
+            ByLanes::Sliding(sliding) => Values::U32(sliding.advance(count, self.backend)),
             _ => Values::U8(&self.decoded),
         }
     }
@@ -101,7 +101,7 @@ impl NimValues {
 
     /// About how many operations 64 heaps take.
     pub fn cost(&self) -> usize {
-        256 + if let Lanes::Sliding(_) = self.lanes { 1024 * self.takes.len() } else { 16 * self.amounts.len() }
+        256 + if let ByLanes::Sliding(_) = self.lanes { 1024 * self.takes.len() } else { 16 * self.amounts.len() }
     }
 }
 

@@ -20,9 +20,7 @@ impl Checkpoint {
         save: Save,
     ) -> Result<Budget> {
         if !Search::covers(game) {
-            return Err(Error::input(
-                "a misère or partizan game that splits heaps has no work that can be saved",
-            ));
+            return Err(Error::input("a misère or partizan game that splits heaps has no work that can be saved"));
         }
         let mut budget = budget;
         budget.checkpoint =

@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::remedy::Remedy;
 use crate::rules::Game;
-use crate::syntax::layout::{Element, HowOften, Written, layout};
+use crate::syntax::layout::{HowOften, LayoutItem, Written, layout};
 use lastmove_check::{Expr, Item, list};
 use std::ops::Range;
 
@@ -137,14 +137,14 @@ impl Resolver<'_> {
         for (at, Written { span, what }) in items.iter().enumerate() {
             let refusal = |cause: &str, mend: &str| Err(Error::at(self.text, span.clone(), cause, mend));
             nodes.push(match what {
-                Element::Break => Node::Break,
-                Element::Name(name) => {
+                LayoutItem::Break => Node::Break,
+                LayoutItem::Name(name) => {
                     let role = self.role(name, span)?;
                     self.fields.push(Field { name: (*name).into(), role, span: span.clone(), within: path.into() });
                     Node::Read(self.fields.len() - 1)
                 }
-                Element::Repeated { items: inner, times, is_bracketed } => {
-                    let ends = is_last && items[at + 1..].iter().all(|later| matches!(later.what, Element::Break));
+                LayoutItem::Repeated { items: inner, times, is_bracketed } => {
+                    let ends = is_last && items[at + 1..].iter().all(|later| matches!(later.what, LayoutItem::Break));
                     let times = match times {
                         HowOften::Fixed(count) => Times::Fixed(*count),
                         HowOften::Named(name, span) => Times::Counted(self.count(name, span, path)?),

@@ -11,7 +11,7 @@ use crate::solve::answer::OutcomeClass;
 use crate::table::entry::Entry;
 use crate::table::faults::{Starts, look_for_faults};
 use crate::table::feed::Chunk;
-use crate::table::row::Row;
+use crate::table::row::TableRow;
 use crate::table::{Kernel, tabulate_rows};
 use lastmove_check::{Int, Side, Subject, position_text};
 use lastmove_kernels::Summary;
@@ -151,7 +151,7 @@ impl TableWriter<'_> {
     }
 
     /// Totals, and the losing positions, need no look at each entry.
-    fn whole_row(&mut self, row: Row, of: Subject, pace: &Pace) -> Result<()> {
+    fn whole_row(&mut self, row: TableRow, of: Subject, pace: &Pace) -> Result<()> {
         let side = self.game.first;
         if self.format != TableFormat::Summary {
             return row

@@ -1,7 +1,7 @@
 //! The hints for a theorem by cases: a formula for each, and a strategy where one is found.
 
 use super::cover::{Candidate, Covering};
-use super::fitter::{Columns, Fitter, Guess};
+use super::fitter::{FitColumns, Fitter, Guess};
 use super::members::{MAX_PARAMETER, Parameters};
 use crate::budget::Pace;
 use crate::error::Result;
@@ -35,7 +35,7 @@ impl<'g> Casework<'g> {
             Vec::from_iter((0..).zip(least).map(|(at, low)| (low - 1).max(0) + index / side.pow(at) % side))
         };
         let samples = (0..side.pow(count)).map(corner).filter(|choice| fitter.members.has(choice)).collect();
-        Casework { fitter, covering: Covering::new(Columns::Pattern, samples, known) }
+        Casework { fitter, covering: Covering::new(FitColumns::Pattern, samples, known) }
     }
 
     /// Takes in a game at which a guess failed. Returns whether it is new.
@@ -66,7 +66,7 @@ impl<'g> Casework<'g> {
         samples: Vec<Parameters>,
         pace: &Pace,
     ) -> Result<(Vec<Vec<Piece>>, Vec<Linear>)> {
-        let aim = || Columns::Amounts(period.clone());
+        let aim = || FitColumns::Amounts(period.clone());
         let shares =
             Covering::new(aim(), samples, Vec::new()).shares(&mut self.fitter, &pace.within(schedule::ADVISING));
         let (mut strategy, mut starts) = (Vec::new(), Vec::new());
@@ -114,7 +114,7 @@ impl<'g> Casework<'g> {
             Subject::Outcomes => {
                 Doctrine::Losing(guess.sides.iter().map(|own| own.zeros(self.fitter.heap())).collect())
             }
-            Subject::Values => Doctrine::Values(self.fitter.pieces(&Columns::Pattern, &guess.sides[0])),
+            Subject::Values => Doctrine::Values(self.fitter.pieces(&FitColumns::Pattern, &guess.sides[0])),
         };
         let period = (!period.terms.is_empty()).then(|| LinearPeriod { length: period.expr(), from, rounds });
         Ok(LinearProof { period, doctrine, strategy })

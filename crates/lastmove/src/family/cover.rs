@@ -1,6 +1,6 @@
 //! Covers sample games of a family with formulas, and finds the conditions that tell them apart.
 
-use super::fitter::{Columns, Fitter, Guess};
+use super::fitter::{FitColumns, Fitter, Guess};
 use super::guards::Guards;
 use super::members::Parameters;
 use crate::budget::Pace;
@@ -32,7 +32,7 @@ enum Suitability {
 pub type Share = (Option<Cond>, Candidate, Vec<Parameters>);
 
 pub struct Covering {
-    aim: Columns,
+    aim: FitColumns,
     pub samples: Vec<Parameters>,
     /// With how each suits the first samples.
     candidates: Vec<(Candidate, Vec<Suitability>)>,
@@ -52,7 +52,7 @@ impl Candidate {
         if let Candidate::Guessed(guess) = self { (guess.directions > 0).then_some(guess.step) } else { Some(1) }
     }
 
-    fn suitability(&self, aim: &Columns, fitter: &mut Fitter, choice: &[i64], pace: &Pace) -> Result<Suitability> {
+    fn suitability(&self, aim: &FitColumns, fitter: &mut Fitter, choice: &[i64], pace: &Pace) -> Result<Suitability> {
         let guess = match self {
             Candidate::Known(premise, _) if holds(premise, fitter, choice) => return Ok(Suitability::Apt),
             Candidate::Guessed(guess) if fitter.fits(aim, guess, choice, pace)? => guess,
@@ -60,7 +60,7 @@ impl Candidate {
         };
         let member = fitter.members.get(choice, pace)?;
         let is_least = fitter.least_period(&member) == fitter.at(&guess.sides[0].period, choice).try_into().ok();
-        let should_be = matches!((aim, choice), (Columns::Pattern, [value]) if *value > SMALL);
+        let should_be = matches!((aim, choice), (FitColumns::Pattern, [value]) if *value > SMALL);
         Ok(if is_least || !should_be { Suitability::Apt } else { Suitability::Right })
     }
 }
@@ -70,7 +70,7 @@ fn holds(cond: &Cond, fitter: &Fitter, choice: &[i64]) -> bool {
 }
 
 impl Covering {
-    pub fn new(aim: Columns, samples: Vec<Parameters>, known: Vec<Candidate>) -> Covering {
+    pub fn new(aim: FitColumns, samples: Vec<Parameters>, known: Vec<Candidate>) -> Covering {
         Covering { aim, samples, candidates: known.into_iter().map(|known| (known, Vec::new())).collect() }
     }
 
@@ -90,7 +90,7 @@ impl Covering {
             }
             // A game that is not yet aptly covered, but rightly, is no exception. Nor is the largest, unless the family ends.
             let right = self.candidates.iter().position(|(_, suits)| suits[at] == Suitability::Right);
-            let is_first = self.candidates.is_empty() && matches!(self.aim, Columns::Pattern);
+            let is_first = self.candidates.is_empty() && matches!(self.aim, FitColumns::Pattern);
             let least = usize::from(right.is_some() || (is_first && fitter.has_room(&self.samples[at])));
             let guess = fitter.guess(&self.aim, &self.samples[at], least, pace)?;
             let is_apt = |guess: &Guess, fitter: &mut Fitter| {
@@ -98,7 +98,7 @@ impl Covering {
             };
             match (guess, right) {
                 (Some(guess), _) if right.is_none() || is_apt(&guess, fitter)? == Suitability::Apt => {
-                    if matches!(self.aim, Columns::Pattern) && !self.samples.contains(&guess.seed) {
+                    if matches!(self.aim, FitColumns::Pattern) && !self.samples.contains(&guess.seed) {
                         self.samples.push(guess.seed.clone());
                     }
                     self.candidates.push((Candidate::Guessed(guess), Vec::new()));

@@ -20,7 +20,7 @@ const FAR: i64 = 110;
 const EACH: [i64; 3] = [32, 47, 67];
 
 /// Which columns of the tables a formula is for.
-pub enum Columns {
+pub enum FitColumns {
     /// The outcomes or the nim-values, with their least period.
     Pattern,
     /// The least amounts that win, with the period of the outcomes.
@@ -101,11 +101,11 @@ impl<'g> Fitter<'g> {
     }
 
     /// One side's formula, in the form in which the checker gets it.
-    pub fn pieces(&self, aim: &Columns, side: &Fitted) -> Vec<Piece> {
+    pub fn pieces(&self, aim: &FitColumns, side: &Fitted) -> Vec<Piece> {
         match (aim, self.members.of) {
-            (Columns::Amounts(_), _) => side.pieces(Some(&Expr::int(0))),
-            (Columns::Pattern, Subject::Values) => side.pieces(None),
-            (Columns::Pattern, Subject::Outcomes) => {
+            (FitColumns::Amounts(_), _) => side.pieces(Some(&Expr::int(0))),
+            (FitColumns::Pattern, Subject::Values) => side.pieces(None),
+            (FitColumns::Pattern, Subject::Outcomes) => {
                 vec![
                     Piece { when: Some(side.zeros(self.heap())), is: Expr::int(0) },
                     Piece { when: None, is: Expr::int(1) },
@@ -114,11 +114,11 @@ impl<'g> Fitter<'g> {
         }
     }
 
-    fn first_column(&self, aim: &Columns) -> usize {
-        if let Columns::Amounts(_) = aim { self.sides() } else { 0 }
+    fn first_column(&self, aim: &FitColumns) -> usize {
+        if let FitColumns::Amounts(_) = aim { self.sides() } else { 0 }
     }
 
-    pub fn fits(&mut self, aim: &Columns, guess: &Guess, choice: &[i64], pace: &Pace) -> Result<bool> {
+    pub fn fits(&mut self, aim: &FitColumns, guess: &Guess, choice: &[i64], pace: &Pace) -> Result<bool> {
         let (member, period) = (self.members.get(choice, pace)?, self.at(&guess.sides[0].period, choice));
         let slots = Slots(self.members.game.normal.names().into_iter().chain([REMAINDER]).map(String::from).collect());
         let compiled = |Piece { when, is }: &Piece| (when.as_ref().map(|when| slots.test::<i64>(when)), slots.term(is));
@@ -126,7 +126,8 @@ impl<'g> Fitter<'g> {
         for (side, column) in guess.sides.iter().zip(&member.columns[self.first_column(aim)..]).filter(|_| period > 0) {
             let pieces = Vec::from_iter(self.pieces(aim, side).iter().map(compiled));
             // Where no amount wins, any will do.
-            for (heap, &entry) in (0..).zip(column).filter(|(_, entry)| **entry > 0 || matches!(aim, Columns::Pattern))
+            for (heap, &entry) in
+                (0..).zip(column).filter(|(_, entry)| **entry > 0 || matches!(aim, FitColumns::Pattern))
             {
                 pace.tick(4 * pieces.len() as u64)?;
                 (state[0], state[choice.len() + 1]) = (heap, heap % period);
@@ -165,10 +166,10 @@ impl<'g> Fitter<'g> {
         Ok(Some(Neighbourhood { games, distances: face.iter().map(distance).collect(), step }))
     }
 
-    fn fit(&self, aim: &Columns, frame: &Neighbourhood) -> Option<Guess> {
+    fn fit(&self, aim: &FitColumns, frame: &Neighbourhood) -> Option<Guess> {
         let periods = frame.games.iter().map(|(choice, member)| match aim {
-            Columns::Pattern => self.least_period(member),
-            Columns::Amounts(period) => u64::try_from(self.at(period, choice)).ok().filter(|&period| period > 0),
+            FitColumns::Pattern => self.least_period(member),
+            FitColumns::Amounts(period) => u64::try_from(self.at(period, choice)).ok().filter(|&period| period > 0),
         });
         let (periods, first) = (periods.collect::<Option<Vec<u64>>>()?, self.first_column(aim));
         let counts = first > 0 || self.members.of == Subject::Values;
@@ -178,7 +179,7 @@ impl<'g> Fitter<'g> {
     }
 
     /// The most general guess that fits the game, with at least so many directions.
-    pub fn guess(&mut self, aim: &Columns, choice: &[i64], least: usize, pace: &Pace) -> Result<Option<Guess>> {
+    pub fn guess(&mut self, aim: &FitColumns, choice: &[i64], least: usize, pace: &Pace) -> Result<Option<Guess>> {
         let holds = |basis: &&Basis| basis.iter().all(|(_, form)| self.at(form, choice) >= 0);
         let bases = Vec::from_iter(self.bases.iter().filter(holds).cloned());
         let mut faces: Vec<Vec<&(Parameters, Linear)>> = Vec::new();

@@ -11,14 +11,14 @@ use lastmove_check::Side;
 pub const MAX_TEXT: usize = 10_000;
 
 /// A form's text without its outer braces, and how many bars divide it. A name has none.
-struct Written {
+struct Notated {
     text: String,
     bars: usize,
 }
 
-impl Written {
-    fn named(text: String) -> Written {
-        Written { text, bars: 0 }
+impl Notated {
+    fn named(text: String) -> Notated {
+        Notated { text, bars: 0 }
     }
 
     fn braced(self) -> String {
@@ -29,22 +29,22 @@ impl Written {
 impl Forms {
     /// `None` if it is longer than [`MAX_TEXT`].
     pub fn text(&mut self, form: Form, pace: &Pace) -> Result<Option<String>> {
-        Ok(self.written(form, pace)?.map(Written::braced).filter(|text| text.len() <= MAX_TEXT))
+        Ok(self.written(form, pace)?.map(Notated::braced).filter(|text| text.len() <= MAX_TEXT))
     }
 
-    fn written(&mut self, form: Form, pace: &Pace) -> Result<Option<Written>> {
+    fn written(&mut self, form: Form, pace: &Pace) -> Result<Option<Notated>> {
         if let Some(plain) = self.plain(form) {
-            return Ok(Some(Written::named(plain.to_string())));
+            return Ok(Some(Notated::named(plain.to_string())));
         }
         self.deeper(pace, |forms| {
             let negative = forms.negative(form, pace)?;
             if let Some(name) = forms.name(form, ["^", "Tiny"], pace)?.or(forms.name(negative, ["v", "Miny"], pace)?) {
-                return Ok(Some(Written::named(name)));
+                return Ok(Some(Notated::named(name)));
             }
             let Some(left) = forms.listed(form, Side::Left, pace)? else { return Ok(None) };
             if negative == form {
                 let is_bare = left.bars == 0 && forms.options(form, Side::Left).len() == 1;
-                return Ok(Some(Written::named(if is_bare {
+                return Ok(Some(Notated::named(if is_bare {
                     format!("+-{}", left.text)
                 } else {
                     format!("+-{{{}}}", left.text)
@@ -52,12 +52,12 @@ impl Forms {
             }
             let Some(right) = forms.listed(form, Side::Right, pace)? else { return Ok(None) };
             let bars = left.bars.max(right.bars) + 1;
-            Ok(Some(Written { text: left.text + &"|".repeat(bars) + &right.text, bars }))
+            Ok(Some(Notated { text: left.text + &"|".repeat(bars) + &right.text, bars }))
         })
     }
 
     /// One option stands without its braces. Of several, the plain ones come first, and then the shorter.
-    fn listed(&mut self, form: Form, side: Side, pace: &Pace) -> Result<Option<Written>> {
+    fn listed(&mut self, form: Form, side: Side, pace: &Pace) -> Result<Option<Notated>> {
         let (mut all, mut length) = (Vec::new(), 0);
         for &option in self.options(form, side).iter() {
             let Some(own) = self.written(option, pace)?.filter(|own| length + own.text.len() <= MAX_TEXT) else {
@@ -70,7 +70,7 @@ impl Forms {
             return Ok(all.pop().map(|(_, own)| own));
         }
         all.sort_by_key(|(plain, own)| (plain.is_none(), plain.clone(), own.text.len(), own.text.clone()));
-        Ok(Some(Written::named(Vec::from_iter(all.into_iter().map(|(_, own)| own.braced())).join(","))))
+        Ok(Some(Notated::named(Vec::from_iter(all.into_iter().map(|(_, own)| own.braced())).join(","))))
     }
 
     /// For a positive infinitesimal that has one, perhaps plus star.

@@ -9,7 +9,7 @@ use lastmove_check::{Int, Side};
 use rustc_hash::FxHashMap;
 
 /// A game that has no form yet, and for forms that were compared with it, whether a side does at least as well in them.
-struct Draft {
+struct Unreduced {
     options: [Vec<Form>; 2],
     compared: FxHashMap<(Form, Side), bool>,
 }
@@ -27,7 +27,7 @@ impl Forms {
         for side in SIDES {
             options[side as usize] = self.undominated(&options[side as usize], side, pace)?;
         }
-        let mut draft = Draft { options: options.clone(), compared: FxHashMap::default() };
+        let mut draft = Unreduced { options: options.clone(), compared: FxHashMap::default() };
         for side in SIDES {
             let (mut open, mut kept) = (std::mem::take(&mut options[side as usize]), Vec::new());
             'options: while let Some(option) = open.pop() {
@@ -73,7 +73,7 @@ impl Forms {
         Ok(best)
     }
 
-    fn is_as_good_as_draft(&mut self, form: Form, side: Side, draft: &mut Draft, pace: &Pace) -> Result<bool> {
+    fn is_as_good_as_draft(&mut self, form: Form, side: Side, draft: &mut Unreduced, pace: &Pace) -> Result<bool> {
         if let Some(&known) = draft.compared.get(&(form, side)) {
             return Ok(known);
         }

@@ -103,7 +103,7 @@ impl Task<'_> {
     }
 
     /// The same, for a strategy that can go on after a rejection.
-    pub fn submit(&self, claim: Claim, proof: Hints, effort: Effort, pace: &Pace) -> Verdict {
+    pub fn submit(&self, claim: Claim, proof: Hints, effort: Effort, pace: &Pace) -> Judged {
         pace.untimed().checking(effort != Effort::Small, |limits| {
             let steps = if pace.is_saved() || effort == Effort::Unlimited { u64::MAX } else { limits.steps };
             journal::check(
@@ -115,7 +115,7 @@ impl Task<'_> {
     }
 }
 
-type Verdict = std::result::Result<Verified, Rejection>;
+type Judged = std::result::Result<Verified, Rejection>;
 
 /// A guess of ours that the checker does not accept is no answer, and it refutes nothing that the user said.
 pub fn not_proved(rejection: &Rejection, pace: &Pace) -> Error {

@@ -1,6 +1,6 @@
 //! The moves of many consecutive positions at once, for moves that leave one heap and have no loop but a short, fixed one.
 
-use super::columns::{BATCH, Columns, Node};
+use super::columns::{BATCH, Columns, Vertex};
 use super::compile::Slots;
 use lastmove_check::{Clause, Cond, Expr, Item, Move, Normal, Side};
 use lastmove_kernels::Backend;
@@ -14,8 +14,8 @@ pub const OUTSIDE: u32 = u32::MAX - 1;
 
 struct Straight {
     side: Option<Side>,
-    allowed: Node,
-    target: Vec<Node>,
+    allowed: Vertex,
+    target: Vec<Vertex>,
 }
 
 pub struct Batch {

@@ -15,7 +15,7 @@ pub const BATCH: usize = 512;
 
 /// A node of the program. Its column holds numbers, or for a condition 0 and -1.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Node(usize);
+pub struct Vertex(usize);
 
 enum Operation {
     Counter,
@@ -25,10 +25,10 @@ enum Operation {
     /// Has no loop of its own here, and is evaluated value by value.
     Each(Term<i64>),
     EachTest(Test<i64>),
-    Binary(Op, Node, Node),
-    Compare(Relation, Node, Node),
-    Both(Node, Node),
-    Not(Node),
+    Binary(Op, Vertex, Vertex),
+    Compare(Relation, Vertex, Vertex),
+    Both(Vertex, Vertex),
+    Not(Vertex),
 }
 
 /// What a column lies between, and whether it goes up by one from each place to the next.
@@ -55,7 +55,7 @@ impl Extent {
 impl Operation {
     /// The value of the whole column, if the extents of the earlier ones show that it has only one. `None` is a fault.
     fn level(&self, slots: &[i64], extents: &[Extent]) -> Option<Option<i64>> {
-        let fixed = |node: &Node| extents[node.0].fixed().map(i64::from);
+        let fixed = |node: &Vertex| extents[node.0].fixed().map(i64::from);
         Some(match self {
             Operation::Fixed(term) => Some(term.value(slots).ok()?),
             Operation::FixedTest(test) => Some(-i64::from(test.holds(slots).ok()?)),
@@ -74,7 +74,7 @@ pub struct Columns {
     slots: Slots,
     counter: usize,
     operations: Vec<Operation>,
-    known: Vec<(Expr, Node)>,
+    known: Vec<(Expr, Vertex)>,
     /// Made when they are first needed.
     columns: Vec<[i32; BATCH]>,
     extents: Vec<Extent>,
@@ -100,16 +100,16 @@ impl Columns {
         !self.operations.iter().any(|operation| matches!(operation, Operation::Each(_) | Operation::EachTest(_)))
     }
 
-    fn add(&mut self, operation: Operation) -> Node {
+    fn add(&mut self, operation: Operation) -> Vertex {
         self.operations.push(operation);
-        Node(self.operations.len() - 1)
+        Vertex(self.operations.len() - 1)
     }
 
     fn is_fixed(&self, expr: &Expr) -> bool {
         !expr.mentions(&self.slots.0[self.counter])
     }
 
-    pub fn expr(&mut self, expr: &Expr) -> Node {
+    pub fn expr(&mut self, expr: &Expr) -> Vertex {
         if let Some((_, node)) = self.known.iter().find(|(known, _)| known == expr) {
             return *node;
         }
@@ -125,7 +125,7 @@ impl Columns {
         node
     }
 
-    pub fn cond(&mut self, cond: &Cond) -> Node {
+    pub fn cond(&mut self, cond: &Cond) -> Vertex {
         match cond {
             _ if cond.exprs().into_iter().all(|expr| self.is_fixed(expr)) => {
                 self.add(Operation::FixedTest(self.slots.test(cond)))
@@ -135,7 +135,7 @@ impl Columns {
                     let compare = Operation::Compare(*relation, self.expr(left), self.expr(right));
                     self.add(compare)
                 };
-                let links: Vec<Node> = cond.exprs().into_iter().zip(rest).map(link).collect();
+                let links: Vec<Vertex> = cond.exprs().into_iter().zip(rest).map(link).collect();
                 self.both(links)
             }
             Cond::In(..) => self.add(Operation::EachTest(self.slots.test(cond))),
@@ -151,22 +151,22 @@ impl Columns {
         }
     }
 
-    pub fn all(&mut self, conds: &[Cond]) -> Node {
-        let parts: Vec<Node> = conds.iter().map(|cond| self.cond(cond)).collect();
+    pub fn all(&mut self, conds: &[Cond]) -> Vertex {
+        let parts: Vec<Vertex> = conds.iter().map(|cond| self.cond(cond)).collect();
         self.both(parts)
     }
 
-    fn both(&mut self, parts: Vec<Node>) -> Node {
+    fn both(&mut self, parts: Vec<Vertex>) -> Vertex {
         let all = parts.into_iter().reduce(|a, b| self.add(Operation::Both(a, b)));
         all.unwrap_or_else(|| self.expr(&Expr::int(-1)))
     }
 
-    pub fn column(&self, node: Node) -> &[i32] {
+    pub fn column(&self, node: Vertex) -> &[i32] {
         &self.columns[node.0][..self.count]
     }
 
     /// No entry of the column is outside this.
-    pub fn bounds(&self, node: Node) -> RangeInclusive<i64> {
+    pub fn bounds(&self, node: Vertex) -> RangeInclusive<i64> {
         self.extents[node.0].low..=self.extents[node.0].high
     }
 
@@ -205,7 +205,7 @@ impl Columns {
             self.is_level[at] = false;
             let (earlier, rest) = self.columns.split_at_mut(at);
             let (out, operand) =
-                (&mut rest[0][..count], |node: &Node| (&earlier[node.0][..count], self.extents[node.0]));
+                (&mut rest[0][..count], |node: &Vertex| (&earlier[node.0][..count], self.extents[node.0]));
             let each = |out: &mut [i32], value: &dyn Fn(&[i64]) -> Option<i64>| {
                 let mut slots = slots.to_vec();
                 for out in out.iter_mut() {

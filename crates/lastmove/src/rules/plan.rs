@@ -4,7 +4,7 @@
 //! *sweep*: its bounds are solved for, and its options are handed over as one arithmetic progression. Another loop over
 //! a range gets *columns*, which evaluate the rest of the move for many members at once.
 
-use super::columns::{Columns, Node};
+use super::columns::{Columns, Vertex};
 use super::compile::{Slots, Test};
 use super::number::Number;
 use super::sets::Source;
@@ -53,8 +53,8 @@ pub struct LoopColumns<N> {
     /// Which of the steps is the loop.
     pub depth: usize,
     pub columns: RefCell<Columns>,
-    pub allowed: Node,
-    pub coordinates: Vec<Node>,
+    pub allowed: Vertex,
+    pub coordinates: Vec<Vertex>,
     /// Each coordinate that is linear in the loop's name, by its index, with its slope.
     pub slopes: Vec<(usize, Term<N>)>,
 }

@@ -8,7 +8,7 @@ use crate::rules::Game;
 use crate::rules::words::brief;
 use crate::table::feed::Chunk;
 use crate::table::kept::{Kept, Lined, index, keep};
-use crate::table::row::Row;
+use crate::table::row::TableRow;
 use crate::table::search::Search;
 use crate::table::stretches::Stretches;
 use crate::table::{Kernel, grid, tabulate_rows};
@@ -97,7 +97,7 @@ impl Oracle for Computed<'_> {
 
     fn census(&mut self, of: Subject, first: &Int, last: &Int, pace: &Pace) -> Result<Census> {
         let (game, mut counts) = (self.game, vec![0u64; 2]);
-        let mut add = |row: Row| {
+        let mut add = |row: TableRow| {
             if let (Chunk::Values(values), Subject::Values) = (row.chunk, of) {
                 counts.resize(counts.len().max(values.max() as usize + 1), 0);
                 (row.skipped..values.len()).for_each(|index| counts[values.get(index) as usize] += 1);
@@ -114,7 +114,7 @@ impl Oracle for Computed<'_> {
         match (&mut self.source, ends) {
             (Knowledge::Table(kept), _) => {
                 let [skipped, last] = [first, last].map(|end| index(std::slice::from_ref(end)));
-                add(Row { point: &[0], chunk: kept.chunk(last + 1), skipped })?
+                add(TableRow { point: &[0], chunk: kept.chunk(last + 1), skipped })?
             }
             (Knowledge::Lines(_), Some(ends)) => tabulate_rows(game, of, game.given_width(), ends, pace, &mut add)?,
             (Knowledge::Search(search), Some(ends)) => {

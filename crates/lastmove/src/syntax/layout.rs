@@ -16,10 +16,10 @@ const MAX_DEPTH: usize = MAX_NESTING / 32;
 
 pub struct Written<'a> {
     pub span: Range<usize>,
-    pub what: Element<'a>,
+    pub what: LayoutItem<'a>,
 }
 
-pub enum Element<'a> {
+pub enum LayoutItem<'a> {
     Name(&'a str),
     /// A line ends here, in the files that we write.
     Break,
@@ -93,7 +93,7 @@ impl<'a> Scanner<'a> {
                 }
                 "/" => {
                     self.at = span.end;
-                    items.push(Written { span, what: Element::Break });
+                    items.push(Written { span, what: LayoutItem::Break });
                     continue;
                 }
                 _ if word.eq_ignore_ascii_case("until") => {
@@ -101,13 +101,13 @@ impl<'a> Scanner<'a> {
                 }
                 _ if word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') => {
                     self.at = span.end;
-                    vec![Written { span: span.clone(), what: Element::Name(word) }]
+                    vec![Written { span: span.clone(), what: LayoutItem::Name(word) }]
                 }
                 _ => return refusal("expected a name or a bracket", "write a name for each number, as in `t (n k)*t`"),
             };
             match self.times()? {
                 Some(times) => {
-                    let what = Element::Repeated { items: inner, times, is_bracketed: word == "(" };
+                    let what = LayoutItem::Repeated { items: inner, times, is_bracketed: word == "(" };
                     items.push(Written { span: span.start..self.at, what });
                 }
                 None => items.extend(inner),

@@ -1,7 +1,7 @@
 //! Walks through all positions inside a box, with the general search.
 
 use super::feed::Chunk;
-use super::row::{Row, RowVisitor};
+use super::row::{RowVisitor, TableRow};
 use super::search::Search;
 use super::whole::Whole;
 use crate::budget::Pace;
@@ -111,8 +111,8 @@ fn hand_over(point: &[i64], numbers: &[Vec<u32>], visit: RowVisitor) -> Result<(
     };
     match numbers {
         [left, right] => {
-            visit(Row { point, chunk: Chunk::Losing([&lost(left), &lost(right)], left.len()), skipped: 0 })
+            visit(TableRow { point, chunk: Chunk::Losing([&lost(left), &lost(right)], left.len()), skipped: 0 })
         }
-        _ => visit(Row { point, chunk: Chunk::Values(Values::U32(&numbers[0])), skipped: 0 }),
+        _ => visit(TableRow { point, chunk: Chunk::Values(Values::U32(&numbers[0])), skipped: 0 }),
     }
 }

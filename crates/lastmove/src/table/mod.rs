@@ -26,7 +26,7 @@ use feed::{Feed, Receiver};
 use lastmove_check::{Shape, Subject};
 use lastmove_kernels::Summary;
 use lines::Lines;
-use row::{Row, RowVisitor};
+use row::{RowVisitor, TableRow};
 
 /// A fast way to the table of a game's heaps from 0 up.
 pub struct Kernel<'g> {
@@ -89,12 +89,12 @@ pub fn tabulate_rows(
     pace: &Pace,
     visit: RowVisitor,
 ) -> Result<()> {
-    let mut visit = |row: Row| row.from(first).map_or(Ok(()), &mut *visit);
+    let mut visit = |row: TableRow| row.from(first).map_or(Ok(()), &mut *visit);
     if let Some(kernel) = Kernel::of(game, of) {
         let mut start = 0;
         return kernel.stream(last, pace, &mut |chunk| {
             start += chunk.len() as i64;
-            visit(Row { point: &[start - chunk.len() as i64], chunk, skipped: 0 })
+            visit(TableRow { point: &[start - chunk.len() as i64], chunk, skipped: 0 })
         });
     }
     let lines = (numbers == game.width() && first <= last).then(|| Lines::of(game, of, vec![last + 1; numbers], pace));

@@ -7,7 +7,7 @@ use lastmove_check::{Side, Subject};
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy)]
-pub struct Row<'a> {
+pub struct TableRow<'a> {
     /// The position of the chunk's first entry.
     pub point: &'a [i64],
     pub chunk: Chunk<'a>,
@@ -15,14 +15,14 @@ pub struct Row<'a> {
     pub skipped: usize,
 }
 
-pub type RowVisitor<'a> = &'a mut dyn FnMut(Row) -> Result<()>;
+pub type RowVisitor<'a> = &'a mut dyn FnMut(TableRow) -> Result<()>;
 
-impl Row<'_> {
+impl TableRow<'_> {
     /// What of it has no coordinate below `first`.
     pub fn from(self, first: u64) -> Option<Self> {
         let skipped = first.saturating_sub(self.point[0] as u64).min(self.chunk.len() as u64) as usize;
         let is_wanted = skipped < self.chunk.len() && self.point[1..].iter().all(|&own| own as u64 >= first);
-        is_wanted.then_some(Row { skipped, ..self })
+        is_wanted.then_some(TableRow { skipped, ..self })
     }
 
     pub fn position(&self, index: usize) -> SmallVec<[i64; 4]> {

@@ -2,7 +2,7 @@
 //!
 //! A *step* is a heap's distance from the start of its segment. Segments start at even heaps, so it has the heap's parity.
 
-use super::recurrence::{Recurrence, Stride};
+use super::recurrence::{Reach, Recurrence};
 use crate::limits::{Meter, Rejection, require};
 use crate::theorems::mex::TOO_LARGE;
 use std::array::from_fn;
@@ -148,7 +148,7 @@ impl<'a> Lanes<'a> {
     }
 
     /// Where [`Lanes::rows`] has the lanes in which this move reaches the short value `wanted`, if it has that.
-    pub fn offset(&self, Stride { less, short }: Stride, wanted: usize) -> Option<usize> {
+    pub fn offset(&self, Reach { less, short }: Reach, wanted: usize) -> Option<usize> {
         (less <= self.recent && short ^ wanted < self.recurrence.rows)
             .then(|| (short ^ wanted) * self.stride + self.recent - less)
     }
@@ -159,7 +159,7 @@ impl<'a> Lanes<'a> {
     }
 
     /// The lanes in which this move, from this step of the chunk, reaches the short value `wanted`.
-    pub fn reaching(&self, step: usize, Stride { less, short }: Stride, wanted: usize) -> Bits {
+    pub fn reaching(&self, step: usize, Reach { less, short }: Reach, wanted: usize) -> Bits {
         let digits = self.digits((self.step + step).wrapping_sub(less)).iter().enumerate();
         digits
             .fold(Bits::ALL, |all, (place, &ones)| all & if (short ^ wanted) >> place & 1 == 1 { ones } else { !ones })

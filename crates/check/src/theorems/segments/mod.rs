@@ -22,7 +22,7 @@ use crate::int::{decimal, prime_factors};
 use crate::limits::{Meter, Rejection, require, unproved};
 use crate::models::periodic::{Periodic, Stored};
 use recurrence::Recurrence;
-use relay::Course;
+use relay::Itinerary;
 use serde::{Deserialize, Serialize};
 
 const MAX_SEGMENTS: usize = 1 << 13;
@@ -89,12 +89,12 @@ impl Theorem for SegmentsProof {
         let mut sought = vec![cycle.preperiod, cycle.end()];
         sought.extend(shifts.map(|shift| cycle.preperiod + shift + reach as u64));
 
-        let course = Course { recurrence, origin, length, warm_up, starts, sought };
+        let itinerary = Itinerary { recurrence, origin, length, warm_up, starts, sought };
         let mut table = None;
         if meter.limits.keep_table {
             table.insert(first[..origin as usize].to_vec()).resize(meter.room(end as u64, 1)?, 0);
         }
-        let windows = course.run(table.as_mut().map(|table| &mut table[origin as usize..]), meter)?;
+        let windows = itinerary.run(table.as_mut().map(|table| &mut table[origin as usize..]), meter)?;
         let [before, before_again, start, again, shifted @ ..] = &windows[..] else { unreachable!("four are sought") };
         // Equal windows of common values are an even distance apart if parity counts. So what follows them is equal too.
         require(start == again, "the window does not repeat")?;

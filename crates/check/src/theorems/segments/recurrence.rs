@@ -9,7 +9,7 @@ use crate::theorems::window::WindowProof;
 
 /// From any heap n, there is a move to the short value of heap `n - less`, XOR `short`.
 #[derive(Clone, Copy)]
-pub struct Stride {
+pub struct Reach {
     pub less: usize,
     pub short: usize,
 }
@@ -23,9 +23,9 @@ pub struct Recurrence {
     /// The XOR of two of them is below this.
     pub shorts: usize,
     /// All moves to a common value.
-    pub to_common: Vec<Stride>,
+    pub to_common: Vec<Reach>,
     /// The near moves to a rare value, small parts first.
-    pub to_rare: Vec<Stride>,
+    pub to_rare: Vec<Reach>,
 }
 
 impl Recurrence {
@@ -34,19 +34,19 @@ impl Recurrence {
         let ([_, takes, splits, _], span) = (&amounts.0, (proof.largest as usize + 1).next_power_of_two());
         let (mask, parity) = (proof.sparse.mask as usize, proof.sparse.parity.then(|| splits[0] % 2));
         require((1..span).contains(&mask), "the mask does not suit the values")?;
-        meter.room(near.len() as u64 * splits.len() as u64, size_of::<Stride>())?;
+        meter.room(near.len() as u64 * splits.len() as u64, size_of::<Reach>())?;
         let (to_common, to_rare) = Default::default();
         let mut all = Recurrence { mask, parity, rows: 0, shorts: span / 2, to_common, to_rare };
         all.rows = (0..=proof.largest as usize).map(|value| all.shorten(value) + 1).fold(0, usize::max);
         // The heap that is left is common. It stays so for the heap above unless parity counts and the amount is odd.
         for &less in takes {
             let moves = if parity.is_some() && less % 2 == 1 { &mut all.to_rare } else { &mut all.to_common };
-            moves.push(Stride { less, short: 0 });
+            moves.push(Reach { less, short: 0 });
         }
         for (part, &value) in near.iter().enumerate().skip(1) {
             let short = all.shorten(value.into());
             let moves = if all.is_common(value.into(), part) { &mut all.to_rare } else { &mut all.to_common };
-            moves.extend(splits.iter().map(|taken| Stride { less: part + taken, short }));
+            moves.extend(splits.iter().map(|taken| Reach { less: part + taken, short }));
         }
         Ok(all)
     }

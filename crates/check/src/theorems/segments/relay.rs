@@ -11,7 +11,7 @@ use std::sync::Mutex;
 /// A stage is this many warm-ups long. A bundle is put down between stages.
 const STAGE: u64 = 32;
 
-pub struct Course {
+pub struct Itinerary {
     pub recurrence: Recurrence,
     pub origin: u64,
     pub length: u64,
@@ -30,7 +30,7 @@ struct Relay<'t> {
     waiting: VecDeque<(usize, &'t mut [u8])>,
 }
 
-impl Course {
+impl Itinerary {
     /// Gives the windows that are sought, and fills the table of all segments if there is one.
     pub fn run(&self, table: Option<&mut [u8]>, meter: &Meter) -> Result<Vec<Vec<u8>>, Rejection> {
         let start = |starts: &[Vec<u8>]| Bundle { done: 0, windows: starts.to_vec(), sighted: BTreeMap::new() };

@@ -22,7 +22,7 @@ use crate::table::whole::Whole;
 use lastmove_check::{Convention, Int};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Way {
+enum Avenue {
     Quotient,
     Genus,
     Canonical,
@@ -31,18 +31,18 @@ enum Way {
 
 type Boxed<'g> = Box<dyn Arbiter + 'g>;
 
-impl Way {
+impl Avenue {
     fn arbiter<'g>(self, prover: &mut Prover<'g>, corner: &[Int], pace: &Pace) -> Result<Boxed<'g>> {
         let game = prover.game;
         Ok(match self {
-            Way::Quotient => {
+            Avenue::Quotient => {
                 let theorem =
                     prover.about_sums(u64::try_from(&corner[0]).map_or(Coverage::All, Coverage::UpTo), pace)?;
                 Box::new(quotient::ByQuotient(game, quotient_of(&theorem).expect("it is a quotient").clone()))
             }
-            Way::Genus => Box::new(genus::new(game, corner, pace)),
-            Way::Canonical => Box::new(canonical::Canonical::new(game, corner, pace)),
-            Way::Search => Box::new(Whole::new(game)),
+            Avenue::Genus => Box::new(genus::new(game, corner, pace)),
+            Avenue::Canonical => Box::new(canonical::Canonical::new(game, corner, pace)),
+            Avenue::Search => Box::new(Whole::new(game)),
         })
     }
 }
@@ -56,17 +56,17 @@ pub fn run<'g, T>(
 ) -> Result<(T, Boxed<'g>)> {
     let (game, is_misere) = (prover.game, prover.game.normal.convention == Convention::Misere);
     let ways = [
-        (Way::Quotient, has_quotient(game)),
-        (Way::Genus, is_misere && !game.normal.partizan),
-        (Way::Canonical, !is_misere),
-        (Way::Search, true),
+        (Avenue::Quotient, has_quotient(game)),
+        (Avenue::Genus, is_misere && !game.normal.partizan),
+        (Avenue::Canonical, !is_misere),
+        (Avenue::Search, true),
     ];
     let mut open = Vec::from_iter(ways.into_iter().filter(|(_, fits)| *fits).map(|(way, _)| (way, None, None)));
     let is_over = |stopped: &Option<Error>| stopped.as_ref().is_some_and(|error| error.kind() != ErrorKind::Time);
     for turn in schedule::ARBITER_TURNS {
         for at in 0..open.len() {
             let is_alone = open.iter().filter(|(.., stopped)| !is_over(stopped)).count() == 1;
-            let (way, kept, stopped): &mut (Way, Option<Boxed>, _) = &mut open[at];
+            let (way, kept, stopped): &mut (Avenue, Option<Boxed>, _) = &mut open[at];
             if is_over(stopped) || (stopped.is_some() && pace.check().is_err()) {
                 continue;
             }
@@ -80,7 +80,7 @@ pub fn run<'g, T>(
             match (done, kept.take()) {
                 (Ok(result), Some(arbiter)) => return Ok((result, arbiter)),
                 // Only the search follows play as it can really go, so only it can blame the rules.
-                (Err(error), _) if error.is_final() && *way == Way::Search => return Err(error),
+                (Err(error), _) if error.is_final() && *way == Avenue::Search => return Err(error),
                 (done, arbiter) => {
                     *stopped = done.err();
                     *kept = arbiter.filter(|_| !is_over(stopped));

@@ -3,7 +3,7 @@
 //! A line is named by the point at which its last moving coordinate can fall no further, though the others may be negative
 //! there. Later coordinates are left out of the name: once they change, no line so far is met again.
 
-pub struct Family {
+pub struct Pencil {
     step: Vec<usize>,
     /// The last coordinate that the step changes.
     last: usize,
@@ -13,15 +13,15 @@ pub struct Family {
     extents: Vec<usize>,
 }
 
-impl Family {
-    pub fn new(step: Vec<usize>, sizes: &[u64]) -> Option<Family> {
+impl Pencil {
+    pub fn new(step: Vec<usize>, sizes: &[u64]) -> Option<Pencil> {
         let last = step.iter().rposition(|&step| step > 0)?;
         let size = |place: usize| usize::try_from(sizes[place]).ok().filter(|&size| size < 1 << 31);
         let longest = (size(last)? - 1) / step[last];
         let extent = |place: usize| size(place)?.checked_add(longest.checked_mul(step[place])?);
         let extents: Vec<usize> = (0..last).map(extent).chain([Some(step[last])]).collect::<Option<_>>()?;
         extents.iter().try_fold(1 << 16, |count: usize, &extent| count.checked_mul(extent))?;
-        Some(Family { step, last, longest, extents })
+        Some(Pencil { step, last, longest, extents })
     }
 
     pub fn count(&self) -> usize {

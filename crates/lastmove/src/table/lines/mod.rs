@@ -8,7 +8,7 @@ mod outcomes;
 mod values;
 
 use super::feed::Chunk;
-use super::row::{Row, RowVisitor};
+use super::row::{RowVisitor, TableRow};
 use crate::budget::Pace;
 use crate::error::Result;
 use crate::rules::Game;
@@ -16,7 +16,7 @@ use crate::rules::batch::{Batch, MAX_MOVES, NO_MOVE};
 use crate::rules::columns::BATCH;
 use crate::rules::direction::direction;
 use crate::rules::oriented::orientations;
-use family::Family;
+use family::Pencil;
 use lastmove_check::{Side, Subject};
 use lastmove_kernels::Values;
 use outcomes::LostLines;
@@ -29,7 +29,7 @@ pub struct Lines<'g> {
     game: &'g Game,
     of: Subject,
     sizes: Vec<u64>,
-    families: Vec<Family>,
+    families: Vec<Pencil>,
     /// The other moves, if there are any. They need the table.
     others: Option<Batch>,
 }
@@ -48,7 +48,7 @@ impl<'g> Lines<'g> {
                 None => others.push(rule),
             }
         }
-        let families = directions.into_iter().map(|step| Family::new(step, &sizes)).collect::<Option<Vec<_>>>()?;
+        let families = directions.into_iter().map(|step| Pencil::new(step, &sizes)).collect::<Option<Vec<_>>>()?;
         let others = if others.is_empty() { None } else { Some(Batch::new(normal, &others)?) };
         let lines = Lines { game, of, sizes, families, others };
         let is_addressable = lines.volume() < if lines.others.is_some() { 1 << 31 } else { 1 << 62 };
@@ -61,7 +61,7 @@ impl<'g> Lines<'g> {
 
     /// No position has as many options.
     fn options(&self) -> usize {
-        self.families.iter().map(Family::longest).sum::<usize>() + MAX_MOVES + 1
+        self.families.iter().map(Pencil::longest).sum::<usize>() + MAX_MOVES + 1
     }
 
     pub fn bytes(&self) -> u128 {
@@ -96,7 +96,7 @@ impl<'g> Lines<'g> {
                     length,
                 ),
             };
-            visit(Row { point: &point, chunk, skipped: 0 })?;
+            visit(TableRow { point: &point, chunk, skipped: 0 })?;
             if (done + length as u64) / REPORT_EVERY > done / REPORT_EVERY {
                 pace.spend(REPORT_EVERY.max(length as u64));
                 let stopped = pace.report(done + length as u64, Some(volume));

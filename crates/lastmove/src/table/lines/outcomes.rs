@@ -1,11 +1,11 @@
 //! Outcomes by lines: each line has one bit, which says that it has held a lost position. A word settles 64 positions.
 
 use super::Singles;
-use super::family::Family;
+use super::family::Pencil;
 use lastmove_check::Convention;
 
 pub struct LostLines<'f> {
-    families: &'f [Family],
+    families: &'f [Pencil],
     convention: Convention,
     length: usize,
     /// For each family, its lines' bits and two spare words. Lines inside a row need none.
@@ -14,8 +14,8 @@ pub struct LostLines<'f> {
 }
 
 impl<'f> LostLines<'f> {
-    pub fn new(families: &'f [Family], convention: Convention, length: usize) -> LostLines<'f> {
-        let bits = |family: &Family| vec![0; family.within_row().map_or(family.count() / 64 + 2, |_| 0)];
+    pub fn new(families: &'f [Pencil], convention: Convention, length: usize) -> LostLines<'f> {
+        let bits = |family: &Pencil| vec![0; family.within_row().map_or(family.count() / 64 + 2, |_| 0)];
         LostLines {
             families,
             convention,

@@ -1,10 +1,10 @@
 //! Nim-values by lines: each line has a bit for each value that it has held.
 
 use super::Singles;
-use super::family::Family;
+use super::family::Pencil;
 
 pub struct ValueLines<'f> {
-    families: &'f [Family],
+    families: &'f [Pencil],
     /// Where each family's lines start, and at the end their number.
     firsts: Vec<usize>,
     /// The first word of each line, then the second of each, and so on. Neighbours have values of about one size.
@@ -16,7 +16,7 @@ pub struct ValueLines<'f> {
 
 /// A family's line through the position at hand, and the first and the end of those that a row goes round.
 #[derive(Clone, Copy)]
-struct Course {
+struct LineState {
     line: usize,
     first: usize,
     end: usize,
@@ -24,9 +24,9 @@ struct Course {
 
 impl<'f> ValueLines<'f> {
     /// Values are below `limit`, and a row has `length` positions.
-    pub fn new(families: &'f [Family], limit: usize, length: usize) -> ValueLines<'f> {
+    pub fn new(families: &'f [Pencil], limit: usize, length: usize) -> ValueLines<'f> {
         let firsts: Vec<usize> =
-            (0..=families.len()).map(|end| families[..end].iter().map(Family::count).sum()).collect();
+            (0..=families.len()).map(|end| families[..end].iter().map(Pencil::count).sum()).collect();
         let (words, count) = (limit / 64 + 1, firsts[families.len()]);
         ValueLines { families, firsts, held: vec![0; count * words], full: vec![0; count], row: vec![0; length] }
     }
@@ -40,7 +40,7 @@ impl<'f> ValueLines<'f> {
                 self.held.chunks_mut(self.full.len()).for_each(|words| words[first..end].fill(0));
                 self.full[first..end].fill(0);
             }
-            courses.push(Course { line: first + start, first, end });
+            courses.push(LineState { line: first + start, first, end });
         }
         // Wythoff's game and its like get a loop of their own.
         match (&mut courses[..], singles) {
@@ -51,7 +51,7 @@ impl<'f> ValueLines<'f> {
     }
 
     #[inline(always)]
-    fn fill(&mut self, courses: &mut [Course], mut singles: Option<&mut Singles>) {
+    fn fill(&mut self, courses: &mut [LineState], mut singles: Option<&mut Singles>) {
         let (held, full) = (&mut self.held[..], &mut self.full[..]);
         let count = full.len();
         for (at, value) in self.row.iter_mut().enumerate() {
@@ -71,7 +71,7 @@ impl<'f> ValueLines<'f> {
             };
             *value = 64 * word as u32 + seen.trailing_ones();
             singles.iter_mut().for_each(|singles| singles.table.push(*value));
-            for Course { line, first, end } in courses.iter_mut() {
+            for LineState { line, first, end } in courses.iter_mut() {
                 let own = &mut held[word * count + *line];
                 *own |= !seen & (seen + 1);
                 if *own == u64::MAX {
