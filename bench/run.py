@@ -210,6 +210,27 @@ def sums() -> None:
         alone(f"100 heaps below 1,000 that are {name}", "solve", rules, heaps, shows="canonical form")
 
 
+def lists() -> None:
+    numbers, data = random.Random(6), WORK / "input.txt"
+
+    def write_list(length: int, low: int) -> None:
+        data.write_text(f"{length}\n" + " ".join(str(numbers.randint(low, 10**9)) for _ in range(length)))
+
+    write_list(5000, -(10**9))
+    coins = ["judge", "coins", "--input", "c a*c", "--print", "{total}"]
+    ours, theirs = run(LASTMOVE, *coins, stdin=data), run(peer("two_ends"), stdin=data)
+    require(ours.output == theirs.output, "coins in a row: the totals differ")
+    compare("Coins in a row, 5,000 of them", ours, theirs)
+    alone("The same", *coins, stdin=data, shows=theirs.output)
+    nim = "position bag a; drop 0; move (x, ...r) -> (x-k, ...r) for k in 1..x"
+    for name, rules in (("Nim", nim), ("Misère Nim", f"{nim}; misere"), ("Staircase nim", "staircase")):
+        alone(f"{name}, guessed and proved", "prove", rules, shows="Invariant")
+    for name, rules in (("Staircase nim", "staircase"), ("Moore's Nim, by its conjecture", "moore-bag")):
+        for length in (100, 10**6):
+            write_list(length, 1)
+            alone(f"{name}, {length:,} entries", "judge", rules, "--input", "c a*c", "--conjecture", stdin=data)
+
+
 def theorems() -> None:
     alone('`solve "take 2, 3, 5" 10^100`, with its case', "solve", "take 2, 3, 5", "10^100", shows="case")
     for rules in ("nim", "wythoff", "fibonacci-nim", "lasker", "half"):
@@ -370,7 +391,7 @@ def lean() -> None:
 
 GROUPS: dict[str, Callable[[], None]] = {
     group.__name__: group
-    for group in (subtraction, octal, records, language, sums, theorems, explaining)
+    for group in (subtraction, octal, records, language, sums, lists, theorems, explaining)
     + (plots, scale, long_runs, surveys, parameters, contests, budgets, lean)
 }
 

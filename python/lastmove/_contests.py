@@ -1,8 +1,8 @@
 """Answers, programs and test files for contests.
 
 `input` is the layout of the input, such as "t (n k)*t". Without one it is a count and then the positions, which with
-`heaps` are each a count and then the heaps. `print` is the line for each case, with {word}, {case}, {take} and {move}.
-`print_loss` takes its place where the player to move loses.
+`heaps` are each a count and then the heaps. `print` is the line for each case, with {word}, {case}, {take} and {move},
+and {score} and {total} in a game with a score. A third word is for a draw. `print_loss` takes its place where the player to move loses.
 `max` bounds each heap and parameter, and `bounds` single names of the layout.
 """
 
@@ -38,7 +38,7 @@ def _form(
 
     own = [(name, written(bound)) for name, bound in (bounds or {}).items()]
     most = None if largest is None else write_number(largest)
-    return Form(layout, heaps, templates, (words[0], words[1]), most, own, conjecture)
+    return Form(layout, heaps, templates, (words[0], words[1], words[2] if len(words) == 3 else "Draw"), most, own, conjecture)
 
 
 def judge(

@@ -86,7 +86,8 @@ class Answer:
     """Who wins one position. `move` and `moves` are positions after a winning move; `incomplete` explains a gap.
 
     `case` is the case of the proved strategy that gave the move. In a partizan game, `outcome` says who wins whoever
-    starts, and `canonical` is the canonical form.
+    starts, and `canonical` is the canonical form. In a game with a score, `score` is the mover's points less the
+    other's, `total` the mover's own, and `move` a best move.
 
     >>> answer = lastmove.solve("nim", [3, 5, 8]).answer
     >>> answer.winner, answer.basis, answer.value, answer.move
@@ -94,7 +95,7 @@ class Answer:
     """
 
     position: Position
-    winner: Literal["first", "second"]
+    winner: Literal["first", "second", "draw"]
     basis: Literal["proved", "computed", "conjectured"]
     value: int | None
     move: "Position | None"
@@ -103,6 +104,8 @@ class Answer:
     case: str | None = None
     outcome: Literal["left", "right", "first", "second"] | None = None
     canonical: str | None = None
+    score: int | None = None
+    total: int | None = None
 
     @classmethod
     def _read(cls, fields: dict[str, Any]) -> "Answer":
@@ -117,6 +120,8 @@ class Answer:
             case=fields.get("case"),
             outcome=fields.get("outcome"),
             canonical=fields.get("canonical"),
+            score=_number(fields, "score"),
+            total=_number(fields, "total"),
         )
 
 

@@ -46,19 +46,21 @@ def _items(items: Iterable[Position]) -> str:
 
 
 def write_position(position: Position) -> str:
-    """A tuple holds coordinates, and a list, a range or an array holds heaps."""
+    """A tuple holds coordinates or the entries of a row or a bag, and a list, a range or an array holds heaps."""
     if isinstance(position, np.ndarray):
         position = position.tolist()
     if isinstance(position, str) or not isinstance(position, Iterable):
         return write_number(position)
-    return f"({_items(position)})" if isinstance(position, tuple) else f"[{_items(position)}]"
+    if isinstance(position, tuple):
+        return f"({_items(position)}{',' if len(position) == 1 else ''})"
+    return f"[{_items(position)}]"
 
 
 def read_position(text: str) -> Position:
     """One with copies or runs stays text."""
     if "*" in text or ".." in text:
         return text
-    marked = text.replace("(", '{"tuple": [').replace(")", "]}")
+    marked = text.replace(",)", ")").replace("(", '{"tuple": [').replace(")", "]}")
     position: Position = json.loads(marked, parse_int=read_number, object_hook=lambda pair: tuple(pair["tuple"]))
     return position
 
@@ -82,7 +84,7 @@ class Form(NamedTuple):
     layout: str | None
     heaps: bool
     templates: tuple[str, str | None]
-    words: tuple[str, str]
+    words: tuple[str, str, str]
     largest: str | None
     bounds: list[tuple[str, str]]
     conjecture: bool

@@ -9,6 +9,7 @@
 #![forbid(unsafe_code)]
 
 pub mod argument;
+pub mod arithmetic;
 mod automata;
 pub mod certificate;
 mod claim;
@@ -20,6 +21,7 @@ pub mod game;
 pub mod int;
 pub mod journal;
 mod limits;
+pub mod list_words;
 pub mod models;
 pub mod monoid;
 mod repeating;
@@ -33,10 +35,11 @@ pub use claim::*;
 pub use cycle::Cycle;
 pub use digits::Digits;
 pub use formula::*;
+pub use game::lists::*;
 pub use game::normal::*;
 pub use game::tree::*;
 pub use game::{
-    Convention, Defined, Definition, Fault, Linear, MAX_UNROLLED, Nimber, Outcome, Shape, Takes, list, value,
+    Convention, Coupled, Defined, Definition, Fault, Linear, MAX_UNROLLED, Nimber, Outcome, Shape, Takes, list, value,
 };
 pub use int::Int;
 pub use limits::{Limits, Meter, Rejection, position_text};
@@ -44,6 +47,7 @@ pub use models::{Model, automatic::Automatic, periodic::Periodic};
 pub use models::{misere::MisereQuotient, pumped::Pumped, regimes::Regimes};
 pub use repeating::{Losses, Repeating};
 pub use theorems::automatic::{AutomaticProof, Hypothesis, Rank, has_total, is_lost, measure_fails};
+pub use theorems::folds::{FoldRule, FoldsProof};
 pub use theorems::gain::{GainProof, Gaining};
 pub use theorems::quotient::QuotientProof;
 pub use theorems::range::{Range, RangeProof};

@@ -25,9 +25,12 @@ pub fn check(certificate: Certificate, limits: Limits) -> Result<Verified, Rejec
     let keep_table = limits.keep_table || certificate.claim.period().is_none();
     let meter = Meter::new(Limits { keep_table, ..limits });
     let game = Normal::new(&certificate.game, &meter)?;
+    // Every other theorem would read such a game as one without moves.
+    let is_about_lists = matches!(certificate.proof, Hints::Folds(_)) && certificate.argument.is_none();
+    require(game.coupled.is_none() || is_about_lists, "its theorem does not cover lists or scores")?;
     // The range theorem speaks of open parameters itself, under a premise of its own.
     let is_range = matches!(certificate.proof, Hints::Range(_)) && game.admits.is_none();
-    let game = if is_range { game } else { game.lifted()? };
+    let game = if is_range || is_about_lists { game } else { game.lifted()? };
     let established = certificate.proof.verify(&game, &meter)?;
     certificate.argument.iter().try_for_each(|argument| argument.verify(&game, &meter))?;
     Verified { certificate: Box::new(certificate), game: Arc::new(game), established }.compare(&meter)
@@ -43,6 +46,7 @@ impl Verified {
 
     /// Checks an argument, and puts it in the certificate.
     pub fn with_argument(&self, argument: Argument, limits: Limits) -> Result<Verified, Rejection> {
+        require(self.game.coupled.is_none(), "an argument does not cover lists")?;
         argument.verify(&self.game, &Meter::new(limits))?;
         let mut other = self.clone();
         other.certificate.argument = Some(argument);

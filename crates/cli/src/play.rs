@@ -18,10 +18,19 @@ pub fn play(game: &Game, position: &str, you_start: bool, budget: &Budget, out: 
     loop {
         let turn = play.turn(budget)?;
         draw(&turn, out)?;
+        if let Some([mover, other]) = &turn.points {
+            writeln!(
+                out,
+                "Points: you {}, I {}.",
+                if yours { mover } else { other },
+                if yours { other } else { mover }
+            )?;
+        }
         let Some(best) = &turn.best else {
             let (stuck, winner) =
                 (if yours { "You have" } else { "I have" }, if turn.mover_wins == yours { "You" } else { "I" });
-            return Ok(writeln!(out, "{stuck} no move. {winner} win.")?);
+            let result = if turn.is_draw { "It is a draw.".into() } else { format!("{winner} win.") };
+            return Ok(writeln!(out, "{stuck} no move. {result}")?);
         };
         if !yours {
             writeln!(out, "I {}.", best.label)?;

@@ -17,6 +17,7 @@
 
 mod budget;
 mod checkpoint;
+mod dice;
 mod error;
 mod journal;
 mod remedy;
@@ -31,6 +32,8 @@ mod rules;
 mod forms;
 
 mod table;
+
+mod lists;
 
 mod pattern;
 

@@ -86,6 +86,15 @@ pub const ENDING: Allowance = share(0.2);
 /// Counting sums with one automaton, before a census is taken.
 pub const DIRECT_COUNT: Allowance = share(0.3);
 
+// Games on lists.
+/// Searching, before a rule is looked for.
+pub const LIST_GLANCE: Allowance = share(0.002);
+pub const LIST_GUESS: Allowance = share(0.3);
+/// Proving that rule, where a search may still be needed.
+pub const LIST_PROOF: Allowance = share(0.5);
+/// Both, once a position is answered.
+pub const LIST_RULE_ASIDE: Allowance = share(0.15);
+
 // The patterns that `solve` reports.
 pub const PATTERN: Allowance = at_least(20, ALL);
 /// Outcomes that stay open leave the nim-values some time.

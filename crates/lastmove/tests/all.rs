@@ -8,6 +8,7 @@ mod contests;
 mod exports;
 mod families;
 mod fast_paths;
+mod lists;
 mod meaning;
 mod outside;
 mod periods;

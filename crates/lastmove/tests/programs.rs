@@ -107,7 +107,44 @@ fn agree(problems: &[Problem], language: Language, file: &str, build: fn(&Path) 
     problems.iter().filter(agrees).count()
 }
 
+/// Games on lists and with a score. Their inputs are spelt out, because `tests` does not take them.
+static COUPLED: LazyLock<Vec<Problem>> = LazyLock::new(|| {
+    let lists = |sign: i64| -> String {
+        let entry = |case: i64, at: i64| {
+            (case * case + at * at * 7 + case * at) % (2 + case % 7) * if at % 3 == 0 { sign } else { 1 }
+        };
+        (0..40)
+            .map(|case| {
+                format!(
+                    "{} {}\n",
+                    case % 6,
+                    (0..case % 6).map(|at| format!("{} ", entry(case, at))).collect::<String>()
+                )
+            })
+            .collect()
+    };
+    let (plain, signed, scores) = (lists(1), lists(-1), "{word} {score} {total}");
+    let every_fold = "sum(counts(l)) + repeats(l) + gcd(l) + lead(l) + argmin(l) + last(gaps(l)) + first(reverse(l)) \
+        + min(odd_places(sorted(l))) + max(0, ...l) + xor(columns(abs(x) for x in l if x != 1))";
+    #[rustfmt::skip]
+    let kinds = [
+        ("staircase", "(c a*c)*", &*plain, "{word}"), ("moore-bag", "(c a*c)*", &plain, "{word}"), ("coins", "(c a*c)*", &signed, scores),
+        ("position bag a, held = 0; drop 0; move (x, ...r) -> ((held, ...r), x-1)", "(c a*c)*", &plain, "{case} {word}"),
+        (&format!("position signed row a; move (...l, ...r) -> r if 1 <= len(l) <= 3 score {every_fold}"), "(c a*c)*", &signed, scores),
+        ("position row a where sum(a) != 99; drop 0; left move (x, ...m, y) -> m score x*y; right move (...l, ...r) -> l if len(r) > 0 score 1", "(c a*c)*", &plain, scores),
+        ("param S; move n-k for k in S score k", "(n c S*c)*", "10 2 1 4  24 3 1 4 6  0 1 1", scores),
+        ("left take 1, 2 score 2; right move n/2 if n > 0 score n; right take 3", "n*", "0 1 2 3 4 17 99", scores),
+    ];
+    Vec::from(kinds.map(|(rules, layout, input, template)| {
+        let (game, contest) =
+            (Game::parse(rules).unwrap(), Contest::default().input(layout).print(template).max("99").conjecture(true));
+        let output = game.judge_with(input, &contest, &budget()).expect(rules).output;
+        Problem(game, contest, input.into(), output)
+    }))
+});
+
 fn all_agree(language: Language, file: &str, build: fn(&Path) -> Command) {
+    assert_eq!(agree(&COUPLED, language, file, build), COUPLED.len());
     assert_eq!(agree(&KINDS, language, file, build), KINDS.len());
     assert!(agree(&RANDOM, language, file, build) >= 18);
     // Without a layout or a limit, a program takes numbers past 64 bits, and any that a period decides.

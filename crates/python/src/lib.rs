@@ -27,7 +27,7 @@ struct Form {
     layout: Option<String>,
     heaps: bool,
     templates: (String, Option<String>),
-    words: (String, String),
+    words: (String, String, String),
     largest: Option<String>,
     bounds: Vec<(String, String)>,
     conjecture: bool,
@@ -38,7 +38,7 @@ impl Form {
         let contest = Contest::default().heaps(self.heaps).print(&self.templates.0).conjecture(self.conjecture);
         let contest = self.templates.1.iter().fold(contest, |own, template| own.print_loss(template));
         let contest = self.layout.iter().fold(contest.words(&self.words.0, &self.words.1), |own, text| own.input(text));
-        let contest = self.largest.iter().fold(contest, |own, largest| own.max(largest));
+        let contest = self.largest.iter().fold(contest.draw(&self.words.2), |own, largest| own.max(largest));
         self.bounds.iter().fold(contest, |own, (name, range)| own.limit(name, range))
     }
 }

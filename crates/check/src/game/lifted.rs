@@ -32,6 +32,7 @@ impl Normal {
         }
         let parameters = self.open.iter().map(|name| Coordinate { name: name.clone(), start: None });
         Ok(Normal {
+            coupled: self.coupled.clone(),
             coordinates: self.coordinates.iter().cloned().chain(parameters).collect(),
             domain: Cond::all(self.parameter_domain().into_iter().chain(self.domain.clone())),
             moves,

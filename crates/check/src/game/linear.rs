@@ -39,7 +39,7 @@ impl Linear {
                     _ => return None,
                 }
             }
-            Expr::Binary(..) | Expr::Call(..) => return None,
+            Expr::Binary(..) | Expr::Call(..) | Expr::Fold(..) => return None,
         };
         let fits = form.terms.values().chain([&form.constant]).all(|x| int::bits(x) <= MAX_BITS);
         fits.then_some(form)

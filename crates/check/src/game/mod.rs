@@ -1,9 +1,11 @@
 //! What a game is: its syntax tree, what the tree means, and the families it may belong to.
 
+mod coupled;
 mod definition;
 mod function;
 mod lifted;
 mod linear;
+pub mod lists;
 pub mod normal;
 pub mod options;
 mod play;
@@ -12,6 +14,7 @@ mod shape;
 pub mod tree;
 pub mod value;
 
+pub use coupled::Coupled;
 pub use definition::{Defined, Definition};
 pub use function::Fault;
 pub use linear::Linear;

@@ -1,6 +1,7 @@
 //! The meaning of a syntax tree: parameters are replaced by their values, constants are folded, and `take` and
 //! codes become `move`. Anything that the rule language does not allow is refused here.
 
+use super::coupled::Coupled;
 use super::definition::Definition;
 use super::function::Fault;
 use super::play::Convention;
@@ -40,6 +41,8 @@ pub struct Normal {
     pub open: Vec<String>,
     /// What those must meet.
     pub admits: Option<Cond>,
+    /// For a game on a list or with a score. `moves` is then empty, and says nothing.
+    pub coupled: Option<Coupled>,
 }
 
 impl Normal {
@@ -55,18 +58,31 @@ impl Normal {
         for Coordinate { name, start } in &game.position {
             let start = start.as_ref().map(|start| scope.expr(start)).transpose()?;
             coordinates.push(Coordinate { name: scope.declare(name)?, start });
+            scope.lists.extend((game.list.is_some() && coordinates.len() == 1).then(|| name.clone()));
         }
         let domain = game.domain.as_ref().map(|cond| scope.cond(cond)).transpose()?;
         let names: Vec<Expr> = coordinates.iter().map(|coordinate| Expr::name(&coordinate.name)).collect();
         let mut moves = Vec::new();
-        for (index, rule) in game.rules.iter().enumerate() {
+        let coupled = game.is_coupled().then(|| scope.coupled(game, &names)).transpose()?;
+        for (index, rule) in game.rules.iter().enumerate().filter(|_| coupled.is_none()) {
             let outer = scope.names.len();
             moves.extend(scope.rule(rule, &names)?.into_iter().map(|rule| (index, rule)));
             scope.names.truncate(outer);
         }
-        let partizan = moves.iter().any(|(_, rule)| rule.side.is_some());
+        let partizan = moves.iter().any(|(_, rule)| rule.side.is_some())
+            || coupled.iter().flat_map(|own| &own.moves).any(|rule| rule.side.is_some());
         let convention = if game.misere { Convention::Misere } else { Convention::Normal };
-        Ok(Normal { coordinates, domain, moves, symmetric: game.symmetric, convention, partizan, open, admits })
+        Ok(Normal {
+            coordinates,
+            domain,
+            moves,
+            symmetric: game.symmetric,
+            convention,
+            partizan,
+            open,
+            admits,
+            coupled,
+        })
     }
 
     /// A condition on the coordinates of `game`, in the same normal form. Defined names are replaced by their meaning.
@@ -80,7 +96,7 @@ impl Normal {
 
     /// Refuses a condition that the rule language does not allow, or that has any name but these.
     pub(crate) fn vet(names: &[&str], cond: &Cond, meter: &Meter) -> Result<(), Rejection> {
-        Normaliser { values: Vec::new(), names: names.iter().map(|&name| name.into()).collect(), meter }
+        Normaliser { names: names.iter().map(|&name| name.into()).collect(), ..Normaliser::new(meter) }
             .cond(cond)
             .map(drop)
     }
@@ -137,20 +153,27 @@ impl Normal {
     }
 }
 
-struct Normaliser<'a> {
-    values: Vec<(&'a str, Vec<Item>)>,
-    names: Vec<String>,
-    meter: &'a Meter<'a>,
+#[derive(Clone)]
+pub(super) struct Normaliser<'a> {
+    pub values: Vec<(&'a str, Vec<Item>)>,
+    pub names: Vec<String>,
+    /// Those of the names that stand for lists.
+    pub lists: Vec<String>,
+    pub meter: &'a Meter<'a>,
 }
 
 impl<'a> Normaliser<'a> {
+    pub fn new(meter: &'a Meter) -> Normaliser<'a> {
+        Normaliser { values: Vec::new(), names: Vec::new(), lists: Vec::new(), meter }
+    }
+
     fn of_params(game: &'a Tree, meter: &'a Meter) -> Result<Normaliser<'a>, Rejection> {
-        let mut scope = Normaliser { values: Vec::new(), names: Vec::new(), meter };
+        let mut scope = Normaliser::new(meter);
         for Param { name, value } in &game.params {
             scope.declare(name)?;
             if let Some(set) = value {
                 scope.names.pop();
-                scope.values.push((name, Normaliser { values: Vec::new(), names: Vec::new(), meter }.set(set)?));
+                scope.values.push((name, Normaliser::new(meter).set(set)?));
             }
         }
         Ok(scope)
@@ -159,6 +182,7 @@ impl<'a> Normaliser<'a> {
     fn of_claim(game: &'a Tree, with: &'a [Definition], meter: &'a Meter) -> Result<Normaliser<'a>, Rejection> {
         let mut scope = Normaliser::of_params(game, meter)?;
         scope.names.extend(game.position.iter().map(|coordinate| coordinate.name.clone()));
+        scope.lists.extend(game.list.iter().zip(&game.position).map(|(_, own)| own.name.clone()));
         for definition in with {
             let meaning = definition.meaning().ok_or_else(|| malformed("a definition does not fit its digits"))?;
             let meaning = scope.expr(&meaning)?;
@@ -180,7 +204,7 @@ impl<'a> Normaliser<'a> {
         Ok(Cond::all(open))
     }
 
-    fn declare(&mut self, name: &str) -> Result<String, Rejection> {
+    pub fn declare(&mut self, name: &str) -> Result<String, Rejection> {
         if name.len() > MAX_NAME_LENGTH || self.count() >= MAX_NAMES {
             return Err(Rejection::Limit(format!(
                 "there may be {MAX_NAMES} names, each of up to {MAX_NAME_LENGTH} characters"
@@ -205,13 +229,13 @@ impl<'a> Normaliser<'a> {
         self.values.iter().find(|(known, _)| *known == name).map(|(_, set)| &set[..])
     }
 
-    fn expr(&self, expr: &Expr) -> Result<Expr, Rejection> {
+    pub fn expr(&self, expr: &Expr) -> Result<Expr, Rejection> {
         self.meter.spend(1 + self.count() as u64)?;
         let folded = match expr {
             Expr::Int(_) => expr.clone(),
             Expr::Name(name) => match self.value(name) {
                 Some([Item::Value(value)]) => return self.meter.spend_on_copy(value).map(|()| value.clone()),
-                None if self.names.contains(name) => expr.clone(),
+                None if self.names.contains(name) && !self.lists.contains(name) => expr.clone(),
                 _ => return Err(malformed(format!("{name:?} does not name a number"))),
             },
             Expr::Neg(a) => match self.expr(a)? {
@@ -227,6 +251,7 @@ impl<'a> Normaliser<'a> {
                 }
                 value.and_then(Result::ok).map_or_else(|| a.op(*op, b), Expr::Int)
             }
+            Expr::Fold(fold, list) => fold.of(self.list(list)?),
             Expr::Call(function, arguments) => {
                 if !function.arity().contains(&arguments.len()) {
                     return Err(malformed(format!("{} has the wrong number of arguments", function.name())));
@@ -244,7 +269,7 @@ impl<'a> Normaliser<'a> {
         Ok(folded)
     }
 
-    fn exprs(&self, exprs: &[Expr], count: usize) -> Result<Vec<Expr>, Rejection> {
+    pub fn exprs(&self, exprs: &[Expr], count: usize) -> Result<Vec<Expr>, Rejection> {
         if exprs.len() != count {
             return Err(malformed(format!("a move must give all {count} coordinates")));
         }
@@ -269,7 +294,7 @@ impl<'a> Normaliser<'a> {
         if items.is_empty() { Err(malformed("a set needs an item")) } else { Ok(items) }
     }
 
-    fn cond(&self, cond: &Cond) -> Result<Cond, Rejection> {
+    pub fn cond(&self, cond: &Cond) -> Result<Cond, Rejection> {
         let all = |parts: &[Cond]| parts.iter().map(|part| self.cond(part)).collect::<Result<Vec<_>, _>>();
         Ok(match cond {
             Cond::Compare(first, rest) if !rest.is_empty() => {
@@ -284,7 +309,7 @@ impl<'a> Normaliser<'a> {
         })
     }
 
-    fn clauses(&mut self, clauses: &[Clause]) -> Result<Vec<Clause>, Rejection> {
+    pub fn clauses(&mut self, clauses: &[Clause]) -> Result<Vec<Clause>, Rejection> {
         if clauses.len() > MAX_CLAUSES {
             return Err(malformed(format!("a rule has more than {MAX_CLAUSES} clauses")));
         }
@@ -313,7 +338,7 @@ impl<'a> Normaliser<'a> {
         })
     }
 
-    fn rule(&mut self, rule: &Rule, position: &[Expr]) -> Result<Vec<Move>, Rejection> {
+    pub fn rule(&mut self, rule: &Rule, position: &[Expr]) -> Result<Vec<Move>, Rejection> {
         self.meter.spend_on_nodes(8 + position.len())?;
         let taken = Expr::name(TAKEN);
         let take = |side: &Option<Side>, amount: Expr, mut clauses: Vec<Clause>| {
@@ -350,6 +375,7 @@ impl<'a> Normaliser<'a> {
                 let any = Clause::For(TAKEN.into(), vec![Item::Range(Expr::int(1), None)]);
                 take(side, taken, vec![any, Clause::If(allowed)])
             }
+            Rule::OnList(_) | Rule::Scored(..) => return Err(malformed("a rule does not fit the kind of position")),
             Rule::Code(code) => {
                 let limit = if code.hex { 16 } else { 8 };
                 let valid = matches!(code.digits.first(), Some(0 | 4))

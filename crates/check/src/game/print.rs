@@ -1,5 +1,6 @@
 //! Prints a syntax tree as rule text that reads back to the same game.
 
+use super::lists::Fold;
 use super::tree::*;
 use crate::int::Int;
 use std::fmt::{Display, Formatter, Result};
@@ -24,10 +25,15 @@ impl Display for Tree {
             let admits = self.admits.as_ref().map(|cond| format!(" where {cond}")).unwrap_or_default();
             lines.push(format!("param {}{admits}", joined(self.params.iter().map(|param| &param.name), ", ")));
         }
-        if self.domain.is_some() || self.position != [Coordinate { name: "n".into(), start: None }] {
+        if self.domain.is_some()
+            || self.list.is_some()
+            || self.position != [Coordinate { name: "n".into(), start: None }]
+        {
             let domain = self.domain.as_ref().map(|cond| format!(" where {cond}")).unwrap_or_default();
-            lines.push(format!("position {}{domain}", joined(&self.position, ", ")));
+            let kind = self.list.as_ref().map(|kind| format!("{kind} ")).unwrap_or_default();
+            lines.push(format!("position {kind}{}{domain}", joined(&self.position, ", ")));
         }
+        lines.extend(self.list.iter().flat_map(|kind| &kind.drop).map(|size| format!("drop {}", size.0)));
         lines.extend(self.symmetric.then(|| "symmetric".into()));
         lines.extend(self.rules.iter().map(Rule::to_string));
         lines.extend(self.misere.then(|| "misere".into()));
@@ -81,6 +87,8 @@ impl Display for Rule {
             }
             Rule::TakeAllBut { side, set } => statement(f, *side, &format!("take all but {}", joined(set, ", ")), &[]),
             Rule::Move(rule) => statement(f, rule.side, &format!("move {}", rule.target), &rule.clauses),
+            Rule::OnList(rule) => rule.fmt(f),
+            Rule::Scored(rule, score) => write!(f, "{rule} score {score}"),
             Rule::Code(code) => {
                 let text = |digits: &[u8]| joined(digits.iter().map(|digit| format!("{digit:X}")), "");
                 let (first, rest) = code.digits.split_at(code.digits.len().min(1));
@@ -167,6 +175,7 @@ impl Display for Expr {
             Expr::Name(name) => return f.write_str(name),
             Expr::Neg(a) => return write!(f, "-{}", Operand(a, POWER)),
             Expr::Call(function, arguments) => return write!(f, "{}({})", function.name(), joined(arguments, ", ")),
+            Expr::Fold(fold, list) => return write!(f, "{}{}", fold.name(), list.as_argument()),
             Expr::Binary(op, a, b) => (*op, a, b),
         };
         let (sign, left, right) = match op {
@@ -212,6 +221,9 @@ impl Display for Cond {
             _ => cond.to_string(),
         };
         match self {
+            Cond::Compare(Expr::Fold(Fold::Repeats, list), rest) if *rest == [(Relation::Eq, Expr::int(0))] => {
+                write!(f, "distinct{}", list.as_argument())
+            }
             Cond::Compare(first, rest) => {
                 write!(f, "{first}")?;
                 rest.iter().try_for_each(|(relation, expr)| write!(f, " {relation} {expr}"))

@@ -1,5 +1,6 @@
 //! The syntax tree of the rule language, as it stands under `game` in a certificate.
 
+use super::lists::{Fold, List, ListKind, ListMove};
 use crate::int::{Int, decimal};
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
@@ -12,6 +13,8 @@ pub struct Tree {
     #[serde(rename = "params_where", default, skip_serializing_if = "Option::is_none")]
     pub admits: Option<Cond>,
     pub position: Vec<Coordinate>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub list: Option<ListKind>,
     #[serde(rename = "where", default, skip_serializing_if = "Option::is_none")]
     pub domain: Option<Cond>,
     pub rules: Vec<Rule>,
@@ -60,10 +63,20 @@ impl Side {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Rule {
-    Take { side: Option<Side>, set: Vec<Item>, clauses: Vec<Clause> },
-    TakeAllBut { side: Option<Side>, set: Vec<Item> },
+    Take {
+        side: Option<Side>,
+        set: Vec<Item>,
+        clauses: Vec<Clause>,
+    },
+    TakeAllBut {
+        side: Option<Side>,
+        set: Vec<Item>,
+    },
     Move(Move),
     Code(Code),
+    OnList(ListMove),
+    /// A `take` or a `move`, and the points that the mover gets for it.
+    Scored(Box<Rule>, Expr),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -127,6 +140,8 @@ pub enum Expr {
     Neg(Box<Expr>),
     Binary(Op, Box<Expr>, Box<Expr>),
     Call(Function, Vec<Expr>),
+    /// Only a game on a list has these.
+    Fold(Fold, Box<List>),
 }
 
 /// A call such as `min(a, b, c)` is stored as nested binary operations.
@@ -240,6 +255,7 @@ impl Expr {
             Expr::Neg(a) => a.find(test),
             Expr::Binary(_, a, b) => a.find(test).or_else(|| b.find(test)),
             Expr::Call(_, arguments) => arguments.iter().find_map(|argument| argument.find(test)),
+            Expr::Fold(_, list) => list.find(test),
         })
     }
 
@@ -252,7 +268,7 @@ impl Expr {
     pub fn cost(&self) -> u64 {
         match self {
             Expr::Int(value) => 1 + crate::int::bits(value) as u64 / 16,
-            Expr::Name(_) => 1,
+            Expr::Name(_) | Expr::Fold(..) => 1,
             Expr::Neg(a) => 1 + a.cost(),
             Expr::Binary(Op::Pow, a, b)
                 if matches!(**a, Expr::Name(_)) && b.constant().is_some_and(|b| *b < 64.into()) =>
@@ -283,6 +299,7 @@ impl Expr {
             Expr::Neg(a) => Expr::Neg(Box::new(put(a))),
             Expr::Binary(op, a, b) => put(a).op(*op, put(b)),
             Expr::Call(function, arguments) => Expr::Call(*function, arguments.iter().map(put).collect()),
+            Expr::Fold(fold, list) => fold.of(list.replace(other)),
         })
     }
 }

@@ -128,7 +128,7 @@ impl Cuts {
     fn periodic(&mut self, expr: &Expr) -> Option<()> {
         match expr {
             Expr::Int(_) => Some(()),
-            Expr::Name(_) => None,
+            Expr::Name(_) | Expr::Fold(..) => None,
             Expr::Neg(a) => self.periodic(a),
             Expr::Call(_, arguments) => arguments.iter().try_for_each(|argument| self.periodic(argument)),
             Expr::Binary(op, a, b) => match b.constant() {
@@ -146,7 +146,7 @@ fn is_polynomial(expr: &Expr) -> bool {
     match expr {
         Expr::Int(_) | Expr::Name(_) => true,
         Expr::Neg(a) => is_polynomial(a),
-        Expr::Call(..) => false,
+        Expr::Call(..) | Expr::Fold(..) => false,
         Expr::Binary(Op::Add | Op::Sub | Op::Mul, a, b) => is_polynomial(a) && is_polynomial(b),
         Expr::Binary(op, a, b) => *op == Op::Pow && b.constant().is_some() && is_polynomial(a),
     }

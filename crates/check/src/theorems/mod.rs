@@ -2,6 +2,7 @@
 
 pub mod automatic;
 pub mod cases;
+pub mod folds;
 pub mod gain;
 pub mod octal;
 pub mod pumping;
@@ -79,4 +80,5 @@ theorems! {
     Pumping(pumping::PumpingProof),
     Quotient(quotient::QuotientProof),
     Gain(gain::GainProof),
+    Folds(folds::FoldsProof),
 }

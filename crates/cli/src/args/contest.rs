@@ -12,7 +12,7 @@ pub struct ContestArgs {
     /// Without a layout: each position is a count of heaps, then the heaps
     #[arg(long, conflicts_with = "input")]
     heaps: bool,
-    /// The line for each case, with {word}, {case}, {take} and {move}
+    /// The line for each case, with {word}, {case}, {take}, {move}, {score} and {total}
     #[arg(long, value_name = "TEMPLATE", default_value = "{word}", allow_hyphen_values = true)]
     print: String,
     /// The line for a case that the first player loses [default: as --print]
@@ -20,7 +20,7 @@ pub struct ContestArgs {
     print_loss: Option<String>,
     /// What {word} is when the first player wins, when the second does, and for a draw
     #[arg(long, value_name = "WIN,LOSS", default_value = "First,Second", value_parser = words, allow_hyphen_values = true)]
-    words: [String; 2],
+    words: [String; 3],
     /// No heap or parameter in the input is larger
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     max: Option<String>,
@@ -32,7 +32,7 @@ pub struct ContestArgs {
 impl ContestArgs {
     pub fn contest(&self) -> Contest {
         let contest = Contest::default().heaps(self.heaps).print(&self.print).words(&self.words[0], &self.words[1]);
-        let contest = self.input.iter().fold(contest, |contest, layout| contest.input(layout));
+        let contest = self.input.iter().fold(contest.draw(&self.words[2]), |contest, layout| contest.input(layout));
         let contest = self.print_loss.iter().fold(contest, |contest, template| contest.print_loss(template));
         let contest = self.max.iter().fold(contest, |contest, max| contest.max(max));
         self.limits.iter().fold(contest, |contest, (name, range)| contest.limit(name, range))

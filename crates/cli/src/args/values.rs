@@ -6,10 +6,13 @@ use std::fmt::Display;
 use std::time::Duration;
 use strum::VariantArray;
 
-pub fn words(text: &str) -> Result<[String; 2], String> {
+/// For a win, a loss and a draw.
+pub fn words(text: &str) -> Result<[String; 3], String> {
     match text.split(',').map(str::trim).collect::<Vec<_>>()[..] {
-        // No game has draws yet, so a word for one is never printed.
-        [win, loss] | [win, loss, _] if !win.is_empty() && !loss.is_empty() => Ok([win.into(), loss.into()]),
+        [win, loss] | [win, loss, ""] if !win.is_empty() && !loss.is_empty() => {
+            Ok([win, loss, "Draw"].map(String::from))
+        }
+        [win, loss, draw] if !win.is_empty() && !loss.is_empty() => Ok([win, loss, draw].map(String::from)),
         _ => Err("give two words with a comma between them, as in Alice,Bob".into()),
     }
 }

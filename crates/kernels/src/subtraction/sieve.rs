@@ -4,8 +4,8 @@
 const SEGMENT: usize = 24 << 10;
 
 pub struct Sieve {
-    amounts: List,
-    losing: List,
+    amounts: Marked,
+    losing: Marked,
     /// Heaps below this are won for want of a move, in misère play.
     stuck: u32,
     heaps: u32,
@@ -14,7 +14,7 @@ pub struct Sieve {
 }
 
 #[derive(Default)]
-struct List {
+struct Marked {
     entries: Vec<u32>,
     /// For each entry, how many entries of the other list it has been added to.
     cursors: Vec<u32>,
@@ -28,8 +28,15 @@ impl Sieve {
     pub fn new(amounts: Vec<u32>, misere: bool) -> Sieve {
         assert!(amounts.is_sorted_by(|a, b| a < b) && amounts.iter().all(|t| (1..=Sieve::LAST).contains(t)));
         let stuck = if misere { amounts.first().copied().unwrap_or(u32::MAX) } else { 0 };
-        let amounts = List { entries: amounts, cursors: Vec::new() };
-        Sieve { amounts, losing: List::default(), stuck, heaps: 0, won: vec![0; SEGMENT], lost: vec![0; SEGMENT / 64] }
+        let amounts = Marked { entries: amounts, cursors: Vec::new() };
+        Sieve {
+            amounts,
+            losing: Marked::default(),
+            stuck,
+            heaps: 0,
+            won: vec![0; SEGMENT],
+            lost: vec![0; SEGMENT / 64],
+        }
     }
 
     /// Goes on from heap `heaps`, given the losing heaps below it in ascending order.
@@ -83,7 +90,7 @@ impl Sieve {
     }
 }
 
-impl List {
+impl Marked {
     /// Marks each sum of one of the first `count` entries and one of `others`, which ascend.
     fn mark(&mut self, count: usize, others: &[u32], start: u32, won: &mut [u8]) {
         self.cursors.resize(count, 0);

@@ -19,7 +19,7 @@ impl Game {
     /// ```
     pub fn judge(&self, input: &str, heaps: bool, budget: &Budget) -> Result<Vec<bool>> {
         let setting = Setting::new(self, &Contest::default().heaps(heaps))?;
-        let (_, rulings, _) = self.work(budget, |game, pace| judge_all(game, &setting, input, pace))?;
+        let (_, rulings, _) = self.work_on_any(budget, |game, pace| judge_all(game, &setting, input, pace))?;
         Ok(rulings.iter().map(|ruling| ruling.wins).collect())
     }
 
@@ -34,7 +34,7 @@ impl Game {
     /// ```
     pub fn judge_with(&self, input: &str, contest: &Contest, budget: &Budget) -> Result<Judgement> {
         let setting = Setting::new(self, contest)?;
-        self.work(budget, |game, pace| judgement(game, &setting, input, pace))
+        self.work_on_any(budget, |game, pace| judgement(game, &setting, input, pace))
     }
 
     /// A program that reads a contest's input as [`Game::judge`] does, in plain numbers, and prints one of `words` for
@@ -61,7 +61,7 @@ impl Game {
     /// ```
     pub fn code_with(&self, language: Language, contest: &Contest, budget: &Budget) -> Result<String> {
         let setting = Setting::new(self, contest)?;
-        self.work(budget, |game, pace| program(game, &setting, language, pace))
+        self.work_on_any(budget, |game, pace| program(game, &setting, language, pace))
     }
 
     /// Inputs with their answers, which need [`Contest::max`] or a limit for each name. The same seed gives the same files.

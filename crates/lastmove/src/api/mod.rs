@@ -17,6 +17,12 @@ use crate::rules::Game;
 impl Game {
     /// Starts the clock, and does some work on the game with its family recognised.
     fn work<T>(&self, budget: &Budget, work: impl FnOnce(&Game, &Pace) -> Result<T>) -> Result<T> {
+        self.require_heaps()?;
+        self.work_on_any(budget, work)
+    }
+
+    /// The same, for work that also knows games on lists and with a score.
+    fn work_on_any<T>(&self, budget: &Budget, work: impl FnOnce(&Game, &Pace) -> Result<T>) -> Result<T> {
         let pace = budget.start()?;
         work(&self.recognised(&pace), &pace)
     }

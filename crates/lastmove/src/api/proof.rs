@@ -9,6 +9,8 @@ use crate::export::html::as_html;
 use crate::export::json::as_json;
 use crate::export::prose::{as_latex, as_markdown, as_text};
 use crate::export::quantity::Quantity;
+use crate::lists::rulebook::Rulebook;
+use crate::lists::umpire::{self, RuleStatus};
 use crate::prove::argued::explained;
 use crate::prove::claim::{Assertion, with_value_name};
 use crate::prove::prover::Prover;
@@ -145,7 +147,9 @@ impl Game {
     /// # Ok::<(), lastmove::Error>(())
     /// ```
     pub fn prove_with(&self, options: &ProveOptions, budget: &Budget) -> Result<Proof> {
-        if options.up_to.is_some() && options.of != Quantity::Quotient {
+        if self.tree.is_coupled() {
+            return self.prove_of_lists(options, budget);
+        } else if options.up_to.is_some() && options.of != Quantity::Quotient {
             return Err(Error::input("only a quotient is proved up to a heap; other theorems are about all positions"));
         } else if options.of.is_of_sums() && options.claim.is_none() && !options.start {
             return self.prove_of_sums(options, budget);
@@ -176,6 +180,18 @@ impl Game {
             };
             Proof { game: game.as_in(&theorem).into_owned(), theorem }.explain(pace)
         })
+    }
+
+    fn prove_of_lists(&self, options: &ProveOptions, budget: &Budget) -> Result<Proof> {
+        if options.of != Quantity::Outcomes || options.start || options.up_to.is_some() {
+            return Err(Error::input("of a game on a list, only the outcomes of all positions are proved"));
+        }
+        let (book, claim) = (Rulebook::new(self)?, options.claim.as_ref().map(|text| syntax::claim(text, &self.tree)));
+        let theorem = self.work_on_any(budget, |_, pace| match claim.transpose()? {
+            Some((claim, _)) => umpire::prove_claim(&book, &claim, pace),
+            None => RuleStatus::find(&book, schedule::ALL, pace)?.proved(&book),
+        })?;
+        Ok(Proof { game: self.clone(), theorem })
     }
 
     fn prove_of_sums(&self, options: &ProveOptions, budget: &Budget) -> Result<Proof> {

@@ -3,6 +3,7 @@
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::rules::Game;
+use crate::solve::coupled;
 use crate::solve::solution::{Solution, solution};
 
 impl Game {
@@ -15,7 +16,7 @@ impl Game {
     /// # Ok::<(), lastmove::Error>(())
     /// ```
     pub fn solve(&self, position: Option<&str>, budget: &Budget) -> Result<Solution> {
-        self.work(budget, |game, pace| solution(game, position, false, pace))
+        self.solved(position, false, budget)
     }
 
     /// As [`Game::solve`], and lists the winning moves, up to 1000 of them.
@@ -26,6 +27,11 @@ impl Game {
     /// # Ok::<(), lastmove::Error>(())
     /// ```
     pub fn solve_all_moves(&self, position: &str, budget: &Budget) -> Result<Solution> {
-        self.work(budget, |game, pace| solution(game, Some(position), true, pace))
+        self.solved(Some(position), true, budget)
+    }
+
+    fn solved(&self, position: Option<&str>, all_moves: bool, budget: &Budget) -> Result<Solution> {
+        let solve = if self.tree.is_coupled() { coupled::solution } else { solution };
+        self.work_on_any(budget, |game, pace| solve(game, position, all_moves, pace))
     }
 }

@@ -55,7 +55,7 @@ impl<'a> Phrases<'a> {
             Expr::Binary(Op::Mul, ..) => in_sum,
             Expr::Binary(op, ..) => !matches!(op, Op::Mod | Op::Xor | Op::Pow),
             Expr::Int(value) => *value >= Int::ZERO,
-            Expr::Name(_) | Expr::Call(..) => true,
+            Expr::Name(_) | Expr::Call(..) | Expr::Fold(..) => true,
         };
         if is_bare { self.term(expr) } else { format!("({})", self.term(expr)) }
     }
@@ -65,7 +65,7 @@ impl<'a> Phrases<'a> {
             |exprs: &mut dyn Iterator<Item = &Expr>| Vec::from_iter(exprs.map(|expr| self.term(expr))).join(", ");
         let (op, a, b) = match expr {
             Expr::Name(name) if name == VALUE => return self.value.clone(),
-            Expr::Int(_) | Expr::Name(_) => return expr.to_string(),
+            Expr::Int(_) | Expr::Name(_) | Expr::Fold(..) => return expr.to_string(),
             Expr::Neg(a) => return format!("-{}", self.operand(a, true)),
             Expr::Call(Function::Abs, x) => return format!("|{}|", self.term(&x[0])),
             Expr::Call(function, arguments) => return format!("{}({})", function.name(), terms(&mut arguments.iter())),

@@ -17,7 +17,7 @@ impl Summands {
             let part = match part {
                 Expr::Binary(Op::Mul, a, b) if a.constant().or(b.constant()).is_some() => return None,
                 Expr::Int(_) | Expr::Neg(_) | Expr::Binary(Op::Add | Op::Sub, ..) => return None,
-                Expr::Name(_) => part.clone(),
+                Expr::Name(_) | Expr::Fold(..) => part.clone(),
                 Expr::Binary(op, a, b) => tidy(a).op(*op, tidy(b)),
                 Expr::Call(function, arguments) => Expr::Call(*function, arguments.iter().map(tidy).collect()),
             };
@@ -111,7 +111,7 @@ pub fn clauses(cond: &Cond) -> &[Cond] {
 /// About how many names, numbers and signs a reader must take in.
 pub fn length(expr: &Expr) -> usize {
     match expr {
-        Expr::Int(_) | Expr::Name(_) => 1,
+        Expr::Int(_) | Expr::Name(_) | Expr::Fold(..) => 1,
         Expr::Neg(a) => 1 + length(a),
         Expr::Binary(op, a, b) => length(a) + length(b) + if matches!(op, Op::Min | Op::Max | Op::Xor) { 2 } else { 1 },
         Expr::Call(Function::Uneven, arguments) => 8 + arguments.len(),

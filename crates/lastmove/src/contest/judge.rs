@@ -1,15 +1,18 @@
 //! Decides every case of a contest's input, whose parameters may differ from case to case.
 
+use super::coupled;
 use super::layout::Role;
 use super::reading::{Arguments, Docket, read};
 use super::setting::Setting;
 use super::template::{NO_MOVE, Segment};
-use super::verdicts::{Examiner, Extra, Procedure, Ruling, rulings};
+use super::verdicts::{self, Examiner, Extra, Procedure, Ruling};
 use crate::budget::Pace;
 use crate::error::{Error, Result};
+use crate::lists::exact::Payoff;
 use crate::prove::prover::Prover;
 use crate::rules::Game;
 use crate::rules::position::{Position, Query};
+use crate::rules::situation::Situation;
 use crate::schedule;
 use crate::solve::general::Instance;
 use crate::solve::sums::theory_for;
@@ -39,6 +42,15 @@ pub struct Judgement {
 
 /// Up to so many games, each is worked on alone first.
 const FEW_GAMES: usize = 1;
+
+fn rulings(
+    game: &Game,
+    queries: Vec<Query>,
+    procedure: Procedure,
+    pace: &Pace,
+) -> Result<(Vec<Ruling>, Option<String>)> {
+    (if game.tree.is_coupled() { coupled::rulings } else { verdicts::rulings })(game, queries, procedure, pace)
+}
 
 struct Sitting<'a> {
     game: &'a Game,
@@ -134,7 +146,7 @@ pub(super) fn decide(
     let rulings = vec![Ruling::default(); docket.queries.len()];
     let mut sitting = Sitting { game, docket, procedure, rulings, open, conjecture: None };
     let are_numbers = docket.arguments.iter().all(|(_, arguments)| arguments.iter().all(|own| own.len() == 1));
-    if are_numbers && docket.arguments.len() > FEW_GAMES {
+    if are_numbers && !game.tree.is_coupled() && docket.arguments.len() > FEW_GAMES {
         // The theorem for all values and the single games take turns, as proving and computing do.
         for (proving, computing) in schedule::FAMILY_TURNS {
             sitting.by_theorem(&pace.within(proving))?;
@@ -150,7 +162,9 @@ pub(super) fn decide(
 /// The cases of an input without a layout, where a position may also be written in full.
 fn usual(game: &Game, setting: &Setting, input: &str, heaps: bool, pace: &Pace) -> Result<(Docket, u128)> {
     let fields = setting.layout.fields.iter().zip(&setting.promises);
-    if fields.clone().any(|(field, own)| own.low.is_some() || (own.high.is_some() && field.role != Role::Other)) {
+    if game.tree.is_coupled()
+        || fields.clone().any(|(field, own)| own.low.is_some() || (own.high.is_some() && field.role != Role::Other))
+    {
         return read(game, setting, input, pace);
     }
     game.queries(input, heaps, pace).map(|(queries, bytes)| (Docket { queries, arguments: Vec::new() }, bytes))
@@ -190,6 +204,12 @@ fn numbers(setting: &Setting, position: &Position) -> Result<String> {
     Ok(numbers.join(" "))
 }
 
+/// The same, in a game on a list or with a score.
+fn listed(game: &Game, setting: &Setting, next: &Situation) -> String {
+    let numbers = (game.width() - next.numbers.len()..).zip(&next.numbers).filter(|(at, _)| setting.layout.reads(*at));
+    Vec::from_iter(next.list.iter().chain(numbers.map(|(_, own)| own)).map(i64::to_string)).join(" ")
+}
+
 pub fn judgement(game: &Game, setting: &Setting, input: &str, pace: &Pace) -> Result<Judgement> {
     let (queries, rulings, conjecture) = judge_all(game, setting, input, pace)?;
     Ok(Judgement { output: printed(game, setting, &queries, &rulings, pace)?, conjecture })
@@ -204,17 +224,23 @@ pub(super) fn printed(
     pace: &Pace,
 ) -> Result<String> {
     let mut output = String::new();
-    for (case, Ruling { wins, after }) in rulings.iter().enumerate() {
-        for segment in &setting.lines[usize::from(!wins)] {
+    for (case, Ruling { wins, after, coupled }) in rulings.iter().enumerate() {
+        let (payoff, next) = coupled.as_ref().map_or((Payoff::won_if(*wins), None), |own| (own.0, own.1.as_ref()));
+        for segment in &setting.lines[usize::from(payoff.margin < 0)] {
             let _ = match (segment, after) {
                 (Segment::Text(text), _) => output.write_str(text),
+                (Segment::Word, _) if payoff.margin == 0 => output.write_str(&setting.draw),
                 (Segment::Word, _) => output.write_str(&setting.words[usize::from(!wins)]),
+                (Segment::Score, _) => write!(output, "{}", payoff.margin),
+                (Segment::Total, _) => write!(output, "{}", payoff.total),
                 (Segment::Case, _) => write!(output, "{}", case + 1),
                 (Segment::Take, None) => output.write_str("0"),
                 (Segment::Take, Some(after)) => {
                     write!(output, "{}", game.stones(&queries[case].position().0) - game.stones(&after.0))
                 }
-                (Segment::Move, None) => output.write_str(NO_MOVE),
+                (Segment::Move, None) => {
+                    output.write_str(&next.map_or(NO_MOVE.into(), |next| listed(game, setting, next)))
+                }
                 (Segment::Move, Some(after)) => output.write_str(&numbers(setting, after)?),
             };
         }

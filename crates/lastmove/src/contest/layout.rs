@@ -12,6 +12,7 @@ pub enum Role {
     Coordinate(usize),
     /// The index is among the open parameters.
     Parameter(usize),
+    /// A heap of a sum, or an entry of the list.
     Heaps,
     /// A count, or a number that is ignored.
     Other,
@@ -105,6 +106,7 @@ impl Resolver<'_> {
     fn role(&self, name: &str, span: &Range<usize>) -> Result<Role> {
         let index = |names: Vec<&str>| names.iter().position(|own| *own == name);
         match (index(self.game.normal.names()), index(self.game.open_names())) {
+            (Some(0), _) if self.game.tree.list.is_some() => Ok(Role::Heaps),
             (Some(at), _) => Ok(Role::Coordinate(at)),
             (_, Some(at)) => Ok(Role::Parameter(at)),
             _ if self.game.parameters().contains(&name) => {
@@ -158,7 +160,9 @@ impl Resolver<'_> {
                         HowOften::UntilZero => Times::UntilZero,
                     };
                     let items = self.nodes(inner, &[path, &[span.start]].concat(), false)?;
-                    if *is_bracketed && matches!(items[..], [Node::Read(only)] if self.fields[only].role == Role::Heaps)
+                    if *is_bracketed
+                        && self.game.tree.list.is_none()
+                        && matches!(items[..], [Node::Read(only)] if self.fields[only].role == Role::Heaps)
                     {
                         self.lone_heaps = Some(span.clone());
                     }
@@ -201,6 +205,29 @@ impl Resolver<'_> {
             );
         }
         let path = match (&heaps[..], &unread[..]) {
+            ([], [0, ..]) if game.tree.list.is_some() => {
+                let name = game.heap();
+                return Err(self.lacks(
+                    name,
+                    format!("the layout does not say where {name} stands"),
+                    format!("write `t (c {name}*c)*t`"),
+                ));
+            }
+            (_, [0, other, ..]) if game.tree.list.is_some() => {
+                let name = game.normal.names()[*other];
+                return Err(self.lacks(
+                    name,
+                    format!("the layout does not say where {name} stands"),
+                    format!("name {name} in it"),
+                ));
+            }
+            ([first, ..], _) if game.tree.is_coupled() && game.tree.list.is_none() => {
+                return refusal(
+                    &first.span,
+                    "a game with a score has no sums",
+                    "name its coordinates, or write it for a `bag`",
+                );
+            }
             ([], [first, ..]) => {
                 let (name, all) = (game.normal.names()[*first], list(game.given_names(), "and"));
                 let cause = format!("the layout does not say where {name} stands");
@@ -243,7 +270,7 @@ impl Resolver<'_> {
                 "is read many times for one case",
                 "put all coordinates into the same brackets, as in `(a b)*t`",
             ),
-            Role::Coordinate(_) if field.span.start > first_heap => {
+            Role::Coordinate(_) if field.span.start > first_heap && self.game.tree.list.is_none() => {
                 refusal("comes after the heaps that need it", "put it before them")
             }
             _ => Ok(()),
@@ -255,7 +282,11 @@ impl Layout {
     /// What `judge` reads without a layout.
     pub fn usual(game: &Game, heaps: bool) -> Result<Layout> {
         let [cases, count] = ["t", "c"].map(|name| game.tree.unused_name(name));
-        let position = if heaps { format!("{count} heaps*{count}") } else { game.given_names().join(" ") };
+        let position = match &game.given_names()[..] {
+            [list, others @ ..] if game.tree.list.is_some() => format!("{count} {} {list}*{count}", others.join(" ")),
+            _ if heaps => format!("{count} heaps*{count}"),
+            names => names.join(" "),
+        };
         game.require_params().map_err(|error| error.with(Remedy::ParameterInInput))?;
         Layout::new(&format!("{cases} ({position})*{cases}"), game)
     }

@@ -1,5 +1,6 @@
 //! A contest's input and output: where each number stands, the answers, and test files.
 
+mod coupled;
 pub mod judge;
 pub mod layout;
 mod reading;

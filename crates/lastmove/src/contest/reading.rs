@@ -120,6 +120,8 @@ struct Walker<'a> {
     arguments: Arguments,
     /// The heaps of the case so far, each with its place.
     heaps: Vec<(State, Range<usize>)>,
+    /// The entries of the case so far, in a game on a list.
+    entries: Vec<i64>,
     /// The place of the latest coordinate, and of the latest parameter.
     places: [Range<usize>; 2],
     docket: Docket,
@@ -139,6 +141,7 @@ pub fn read(game: &Game, setting: &Setting, text: &str, pace: &Pace) -> Result<(
         state: State::from_elem(Int::ZERO, game.width()),
         arguments: vec![State::new(); layout.is_set.len()],
         heaps: Vec::new(),
+        entries: Vec::new(),
         places: [0..0, 0..0],
         docket: Docket::default(),
     };
@@ -195,7 +198,17 @@ impl Walker<'_> {
                 "add what is missing, or correct the count",
             ));
         };
-        let number = self.reader.number(&span).map_err(|error| match text[span.clone()].contains(',') {
+        let is_signed = self.setting.layout.fields[field].role == Role::Heaps
+            && self.game.tree.list.as_ref().is_some_and(|own| own.signed);
+        let sign = text[span.clone()].chars().next().filter(|&own| is_signed && matches!(own, '-' | '−'));
+        let number = match sign
+            .map(|sign| &text[span.start + sign.len_utf8()..span.end])
+            .and_then(|size| size.parse::<u64>().ok())
+        {
+            Some(size) => Ok(-Int::from(size)),
+            None => self.reader.number(&span),
+        };
+        let number = number.map_err(|error| match text[span.clone()].contains(',') {
             true => Error::at(
                 text,
                 span.clone(),
@@ -212,7 +225,17 @@ impl Walker<'_> {
 
     fn field(&mut self, field: usize) -> Result<()> {
         let (layout, (number, span)) = (&self.setting.layout, self.number(field)?);
-        match layout.fields[field].role {
+        let role = layout.fields[field].role;
+        if self.game.tree.is_coupled() && matches!(role, Role::Heaps | Role::Coordinate(_)) {
+            let mend = "in a game on a list or with a score, numbers are below 2^63";
+            let small = i64::try_from(&number)
+                .map_err(|_| Error::at(self.reader.text, span.clone(), "this number is too large", mend))?;
+            if role == Role::Heaps {
+                self.entries.push(small);
+                return Ok(());
+            }
+        }
+        match role {
             Role::Other => self.numbers[field] = number,
             Role::Coordinate(at) => (self.state[at], self.places[0]) = (number, span),
             Role::Parameter(at) => {
@@ -242,6 +265,12 @@ impl Walker<'_> {
         if let Some(admits) = tree.admits.as_ref().filter(|_| !self.completer.admits(&self.arguments)) {
             let cause = format!("the parameters do not meet `where {admits}`");
             return Err(Error::at(text, self.places[1].clone(), cause, "correct them, or that condition"));
+        }
+        if tree.is_coupled() {
+            let given = |at: usize| i64::try_from(&self.state[at]).ok().filter(|_| self.setting.layout.reads(at));
+            let numbers = (usize::from(tree.list.is_some())..self.state.len()).map(given).collect();
+            self.docket.push(Query::Listed((std::mem::take(&mut self.entries), numbers).into()), &self.arguments);
+            return self.reading.step(2 * STEP_BYTES);
         }
         let complete = |(state, span): (State, Range<usize>)| {
             self.completer.complete(state.clone(), &self.arguments).ok_or_else(|| {

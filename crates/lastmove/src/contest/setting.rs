@@ -25,6 +25,7 @@ pub struct Contest {
     print: Option<String>,
     print_loss: Option<String>,
     words: Option<[String; 2]>,
+    draw: Option<String>,
     max: Option<String>,
     limits: Vec<(String, String)>,
     conjecture: bool,
@@ -41,7 +42,8 @@ impl Contest {
         Contest { heaps, ..self }
     }
 
-    /// The line for each case, with the fields `{word}`, `{case}`, `{take}` and `{move}`.
+    /// The line for each case, with the fields `{word}`, `{case}`, `{take}` and `{move}`, and `{score}` and `{total}`
+    /// in a game with a score.
     pub fn print(self, template: &str) -> Contest {
         Contest { print: Some(template.into()), ..self }
     }
@@ -54,6 +56,11 @@ impl Contest {
     /// What `{word}` is when the player to move wins, and when that player loses.
     pub fn words(self, win: &str, loss: &str) -> Contest {
         Contest { words: Some([win.into(), loss.into()]), ..self }
+    }
+
+    /// What `{word}` is for a draw, which only a game with a score can have. By default that is `Draw`.
+    pub fn draw(self, word: &str) -> Contest {
+        Contest { draw: Some(word.into()), ..self }
     }
 
     /// No heap or parameter in the input is larger than this number.
@@ -87,6 +94,7 @@ pub struct Setting {
     /// For a win, and for a loss.
     pub lines: [Vec<Segment>; 2],
     pub words: [String; 2],
+    pub draw: String,
     pub max: Option<Int>,
     /// For each field of the layout.
     pub promises: Vec<Promise>,
@@ -140,12 +148,13 @@ impl Setting {
         let words = contest.words.clone().unwrap_or(["First".into(), "Second".into()]);
         let win = contest.print.as_deref().unwrap_or("{word}");
         let loss = contest.print_loss.as_deref().unwrap_or(win);
-        if words.iter().map(String::as_str).chain([win, loss]).any(|text| text.contains('\0')) {
+        let draw = contest.draw.clone().unwrap_or("Draw".into());
+        if words.iter().map(String::as_str).chain([win, loss, &draw]).any(|text| text.contains('\0')) {
             return Err(Error::input("the words and the template cannot hold the character NUL"));
         }
         let usual = contest.input.is_none().then_some(contest.heaps);
-        let lines = [segments(win)?, segments(loss)?];
-        Ok(Setting { layout, usual, lines, words, max, promises, conjecture: contest.conjecture })
+        let lines = [segments(win, &game.tree)?, segments(loss, &game.tree)?];
+        Ok(Setting { layout, usual, lines, words, draw, max, promises, conjecture: contest.conjecture })
     }
 
     pub fn prints(&self, segment: &Segment) -> bool {

@@ -1,8 +1,7 @@
 //! The line that is printed for each case.
 
 use crate::error::{Error, Result};
-
-const FIELDS: &str = "{word}, {case}, {take} and {move}";
+use lastmove_check::{ListMove, Rule, Tree};
 
 #[derive(Clone, PartialEq)]
 pub enum Segment {
@@ -11,14 +10,23 @@ pub enum Segment {
     Case,
     Take,
     Move,
+    Score,
+    Total,
 }
 
 /// What `{move}` prints where no move wins.
 pub const NO_MOVE: &str = "none";
 
 /// Braces round one word make a field. All other braces are text.
-pub fn segments(template: &str) -> Result<Vec<Segment>> {
+pub fn segments(template: &str, tree: &Tree) -> Result<Vec<Segment>> {
     let (mut segments, mut done) = (Vec::new(), 0);
+    let is_scored =
+        tree.rules.iter().any(|rule| matches!(rule, Rule::Scored(..) | Rule::OnList(ListMove { score: Some(_), .. })));
+    let fields = match (is_scored, tree.is_coupled()) {
+        (true, _) => "{word}, {case}, {move}, {score} and {total}",
+        (_, true) => "{word}, {case} and {move}",
+        _ => "{word}, {case}, {take} and {move}",
+    };
     for (start, _) in template.match_indices('{') {
         let rest = &template[start + 1..];
         let name = &rest[..rest.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(rest.len())];
@@ -26,11 +34,13 @@ pub fn segments(template: &str) -> Result<Vec<Segment>> {
             continue;
         }
         let span = start..start + name.len() + 2;
-        let refusal = |cause: String| Err(Error::at(template, span.clone(), cause, format!("the fields are {FIELDS}")));
+        let refusal = |cause: String| Err(Error::at(template, span.clone(), cause, format!("the fields are {fields}")));
         let field = match name.to_ascii_lowercase().as_str() {
             "word" => Segment::Word,
             "case" => Segment::Case,
-            "take" => Segment::Take,
+            "take" if !tree.is_coupled() => Segment::Take,
+            "score" if is_scored => Segment::Score,
+            "total" if is_scored => Segment::Total,
             "move" => Segment::Move,
             "score" | "total" => return refusal("in the template: this game has no score".into()),
             _ => return refusal(format!("in the template: there is no field {name}")),

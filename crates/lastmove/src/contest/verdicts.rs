@@ -2,11 +2,13 @@
 
 use crate::budget::Pace;
 use crate::error::{Error, Result};
+use crate::lists::exact::Payoff;
 use crate::prove::finding::Finding;
 use crate::prove::prover::Prover;
 use crate::rules::Game;
 use crate::rules::ending::surely_ends;
 use crate::rules::position::{Position, Query};
+use crate::rules::situation::Situation;
 use crate::schedule;
 use crate::solve::arbiters::{self, Sought};
 use crate::solve::guessed::Guessed;
@@ -32,6 +34,8 @@ pub struct Ruling {
     pub wins: bool,
     /// The position after a winning move.
     pub after: Option<Box<Position>>,
+    /// In a game on a list or with a score, the payoff and that position.
+    pub coupled: Option<Box<(Payoff, Option<Situation>)>>,
 }
 
 impl Query {
@@ -39,6 +43,7 @@ impl Query {
         match self {
             Query::Heap(heap) => Cow::Owned(Position(vec![Part::one([Int::from(*heap)].into())])),
             Query::Other(position) => Cow::Borrowed(position),
+            Query::Listed(_) => Cow::Owned(Position(Vec::new())),
         }
     }
 
@@ -67,7 +72,7 @@ impl Examiner {
             (_, Extra::AnyMove) => self.theory.winning_move(oracle, &query.position(), pace)?,
             (_, Extra::LeastMove) => self.theory.least_move(oracle, &query.position(), pace)?,
         };
-        Ok(Ruling { wins: outcome == Outcome::Won, after: after.map(Box::new) })
+        Ok(Ruling { wins: outcome == Outcome::Won, after: after.map(Box::new), coupled: None })
     }
 }
 
@@ -91,7 +96,7 @@ fn by_arbiter(game: &Game, queries: &[Query], corner: &[Int], wanted: Extra, pac
                 Extra::LeastMove if wins => arbiter.moves(&position, Sought::Least, pace).only()?,
                 _ => None,
             };
-            done.push(Ruling { wins, after: after.map(Box::new) });
+            done.push(Ruling { wins, after: after.map(Box::new), coupled: None });
             Ok(())
         })
     })?;
@@ -127,6 +132,7 @@ pub fn rulings(
         match query {
             Query::Heap(heap) => largest = largest.max(*heap),
             Query::Other(position) => position.widen(&mut corner),
+            Query::Listed(_) => {}
         }
     }
     corner[0] = corner[0].clone().max(largest.into());

@@ -76,7 +76,7 @@ impl Essay {
         let setting = context! {
             n => game.heap(),
             G => theorem.value_name(),
-            noun => if game.width() > 1 && !normal.is_family() { "position" } else { "heap" },
+            noun => if game.tree.is_coupled() || (game.width() > 1 && !normal.is_family()) { "position" } else { "heap" },
             misere => normal.convention == Convention::Misere,
             partizan => normal.partizan,
             values => of == Subject::Values,

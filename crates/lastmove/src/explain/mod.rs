@@ -5,6 +5,7 @@ pub mod argued;
 mod automatic;
 mod cases;
 pub mod essay;
+mod folds;
 mod octal;
 mod pumping;
 mod range;

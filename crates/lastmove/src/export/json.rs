@@ -5,6 +5,8 @@ use crate::argue::tidy::tidy_case;
 use crate::budget::Pace;
 use crate::explain::argued::{boards, reasons};
 use crate::family::joined;
+use crate::lists::advice::move_in_words;
+use crate::lists::umpire::folds_proof;
 use crate::prove::argued::{losing_for, stated_value};
 use crate::rules::Game;
 use lastmove_check::argument::Case;
@@ -69,6 +71,10 @@ fn half(game: &Game, theorem: &Verified, side: Side, pace: &Pace) -> Half {
         half.strategy =
             joined::strategy(model, side).unwrap_or_default().iter().map(|case| advice(game, case)).collect();
     }
+    for own in folds_proof(theorem).iter().flat_map(|proof| &proof.players[side as usize].wins) {
+        let when = own.when.as_ref().map_or(format!("len({}) >= 0", game.heap()), ToString::to_string);
+        half.strategy.push(Recommendation { when, to: move_in_words(game, own).replace('`', "") });
+    }
     let Some(argument) = theorem.argument() else { return half };
     let order = if normal.symmetric && game.width() > 1 && !argument.sum {
         "With the coordinates in the order in which it is written: "
@@ -98,7 +104,7 @@ pub fn as_json(game: &Game, theorem: &Verified, pace: &Pace) -> String {
         format: 1,
         rules: game.tree.with_values(),
         statement: theorem.statement(),
-        explained: theorem.argued(Side::Left).is_some(),
+        explained: theorem.argued(Side::Left).is_some() || folds_proof(theorem).is_some(),
         first: half(game, theorem, Side::Left, pace),
         right: game.normal.partizan.then(|| half(game, theorem, Side::Right, pace)),
     };

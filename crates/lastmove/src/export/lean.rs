@@ -46,6 +46,7 @@ pub fn term(expr: &Expr) -> Option<String> {
         Expr::Int(value) if *value < 0.into() => format!("({value})"),
         Expr::Int(value) => value.to_string(),
         Expr::Name(own) => lean_name(own),
+        Expr::Fold(..) => return None,
         Expr::Neg(a) => format!("(0 - {})", term(a)?),
         Expr::Call(Function::Abs, x) => term(&x[0]).map(|x| format!("(max {x} (0 - {x}))"))?,
         Expr::Call(Function::Pick, arguments) => {

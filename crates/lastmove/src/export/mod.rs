@@ -7,6 +7,7 @@ pub mod html;
 pub mod json;
 pub mod labels;
 pub mod lean;
+mod lists;
 pub mod lookup;
 mod mona;
 #[allow(missing_docs)]

@@ -84,7 +84,7 @@ impl Mona {
             Expr::Call(Function::Abs, x) => {
                 return self.term(names, &x[0], &|x| self.result("greatest", x, &Pair(x.1.clone(), x.0.clone()), then));
             }
-            Expr::Call(..) => return None,
+            Expr::Call(..) | Expr::Fold(..) => return None,
             Expr::Binary(Op::Mul, a, b) if a.constant().is_some() => (Op::Mul, b, a),
             Expr::Binary(op, a, b) => (*op, a, b),
         };

@@ -38,6 +38,9 @@ pub struct Tile {
 impl Picture {
     /// `None` for more than two coordinates.
     pub fn new(game: &Game, budget: &Budget) -> Result<Option<Picture>> {
+        if game.tree.is_coupled() {
+            return Ok(None);
+        }
         let pace = budget.start()?;
         let game = &*game.recognised(&pace);
         game.require_params()?;

@@ -1,15 +1,19 @@
 //! A game in progress: the legal moves, what a typed move means, and perfect play.
 
+mod coupled;
 mod options;
+mod shown;
 mod turn;
 mod typed;
 
-pub use turn::Turn;
+pub use shown::Turn;
 
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::lists::rulebook::Rulebook;
 use crate::rules::Game;
 use crate::rules::position::Position;
+use crate::rules::situation::Situation;
 use crate::syntax::position::{Part, State};
 use lastmove_check::{Int, list, position_text};
 
@@ -22,10 +26,19 @@ pub struct Play {
     /// Its first player is the one to move.
     game: Game,
     heaps: Vec<State>,
+    /// In the place of the heaps, in a game on a list or with a score.
+    standing: Option<Scoresheet>,
+}
+
+/// A position, with the points of the player to move and of the other.
+#[derive(Clone, Debug)]
+struct Scoresheet {
+    at: Situation,
+    points: [i128; 2],
 }
 
 /// A move: the index of a heap, and the heaps that take its place.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Choice {
     heap: usize,
     left: Vec<State>,
@@ -55,7 +68,12 @@ fn stones(heaps: &[State]) -> Int {
 impl Play {
     /// The game's first player is to move.
     pub fn new(game: &Game, position: &str) -> Result<Play> {
-        Ok(Play { game: game.clone(), heaps: spelt_out(&game.position(position, &Budget::default().start()?)?)? })
+        let (budget, game) = (Budget::default(), game.clone());
+        if game.tree.is_coupled() {
+            let at = Rulebook::new(&game)?.position(position, &budget.start()?)?;
+            return Ok(Play { game, heaps: Vec::new(), standing: Some(Scoresheet { at, points: [0; 2] }) });
+        }
+        Ok(Play { heaps: spelt_out(&game.position(position, &budget.start()?)?)?, game, standing: None })
     }
 
     /// Whether a number alone, as a move, is an amount to take. Otherwise it could be several things.
@@ -69,7 +87,7 @@ impl Play {
 
     fn after(&self, Choice { heap, left }: &Choice) -> Play {
         let game = Game { first: self.game.normal.after(self.game.first), ..self.game.clone() };
-        Play { game, heaps: self.heaps_after(*heap, left) }
+        Play { game, heaps: self.heaps_after(*heap, left), standing: None }
     }
 
     fn heaps_after(&self, heap: usize, left: &[State]) -> Vec<State> {
@@ -98,6 +116,9 @@ impl Play {
 
 impl std::fmt::Display for Play {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.position().fmt(f)
+        match &self.standing {
+            Some(standing) => f.write_str(&standing.at.text(self.game.tree.list.as_ref())),
+            None => self.position().fmt(f),
+        }
     }
 }

@@ -1,6 +1,7 @@
-//! What a player is shown: the stones, the moves, who wins and why, and the move that perfect play makes.
+//! Works out a turn: the stones, the moves, who wins and why, and the move that perfect play makes.
 
 use super::options::Wanted;
+use super::shown::{Offer, Row, Turn};
 use super::{Choice, Play, spelt_out, stones};
 use crate::budget::{Budget, Pace};
 use crate::error::{Error, Result};
@@ -14,7 +15,6 @@ use crate::solve::settle::settle;
 use crate::syntax::position::Part;
 use crate::table::faults::{Starts, look_for_faults};
 use lastmove_check::{Int, Period, Subject, list, position_text};
-use serde::Serialize;
 
 /// More moves than this, of one heap, are not listed. More stones are not drawn.
 const LISTED: usize = 200;
@@ -23,50 +23,13 @@ const DRAWN: usize = 60;
 /// With more heaps than this, their nim-values are not spelt out.
 const EXPLAINED: usize = 12;
 
-#[derive(Clone, Debug, Serialize)]
-pub struct Turn {
-    pub position: String,
-    /// Left or Right, in a partizan game.
-    pub mover: Option<String>,
-    pub mover_wins: bool,
-    pub rows: Vec<Row>,
-    /// Empty when the game is over.
-    pub moves: Vec<Offer>,
-    pub more_moves: bool,
-    /// A winning move, or else one that leaves much to play for.
-    pub best: Option<Offer>,
-    /// Who wins this position, and why.
-    pub verdict: String,
-    pub hint: String,
-    /// What the winner keeps.
-    pub invariant: String,
-}
-
-/// One heap, or one coordinate of it.
-#[derive(Clone, Debug, Serialize)]
-pub struct Row {
-    pub label: String,
-    /// `None` if they are too many to draw.
-    pub stones: Option<usize>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Offer {
-    pub label: String,
-    /// The whole position after it.
-    pub to: String,
-    /// The heaps that it puts in the place of one.
-    pub leaves: Vec<String>,
-    /// The stones that stand for it: a row, the first place that goes or is split off, and the place after the last.
-    pub stones: Vec<(usize, usize, usize)>,
-    #[serde(skip)]
-    choice: Choice,
-}
-
 impl Play {
     /// Solves the position. Nothing in the result is a conjecture.
     pub fn turn(&self, budget: &Budget) -> Result<Turn> {
         let pace = budget.start()?;
+        if let Some(standing) = &self.standing {
+            return standing.turn(&self.game, &pace);
+        }
         let game = &*self.game.recognised(&pace);
         look_for_faults(game, Starts::Heaps(&mut self.heaps.iter().cloned()), &pace)?;
         let mut prover = Prover::new(game, true);
@@ -130,6 +93,8 @@ impl Play {
             position: self.to_string(),
             mover: game.normal.partizan.then(|| game.first.to_string()),
             mover_wins: solved.first_wins,
+            points: None,
+            is_draw: false,
             rows: self.rows(),
             moves: choices.iter().map(|choice| self.shown(choice)).collect(),
             more_moves,
@@ -141,7 +106,8 @@ impl Play {
 
     /// The game after one of the moves of [`Play::turn`].
     pub fn follow(&self, made: &Offer) -> Play {
-        self.after(&made.choice)
+        let own = self.standing.as_ref().zip(made.ply.as_ref());
+        own.map_or_else(|| self.after(&made.choice), |(standing, ply)| standing.after(&self.game, ply))
     }
 
     /// The solver puts what a move leaves in the place of the heap.
@@ -196,6 +162,7 @@ impl Play {
             leaves: choice.left.iter().map(|part| position_text(part)).collect(),
             stones,
             choice: choice.clone(),
+            ply: None,
         }
     }
 }

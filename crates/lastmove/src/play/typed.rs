@@ -14,6 +14,9 @@ impl Play {
     /// Makes a move, and says it back in words. The error for an illegal one says what is allowed.
     pub fn make(&self, typed: &str, budget: &Budget) -> Result<(Play, String)> {
         let (typed, pace) = (typed.trim().to_lowercase(), budget.start()?);
+        if let Some(standing) = &self.standing {
+            return standing.make(&self.game, &typed, &pace);
+        }
         let target = ["move to", "go to", "move", "to"].iter().find_map(|word| typed.strip_prefix(word));
         let choice = match (typed.strip_prefix("take"), target) {
             (Some(rest), _) => self.taking(rest, &pace)?,
@@ -37,8 +40,8 @@ impl Play {
     /// How a move of this game is typed.
     pub fn forms(&self) -> &'static str {
         match self.game.given_width() {
-            1 => "`take 2`, `take 2 from 7`, or `to` and the position that it leaves",
-            _ => "`to` and the position that it leaves",
+            1 if self.standing.is_none() => "`take 2`, `take 2 from 7`, or `to` and the position that it leaves",
+            _ => super::coupled::FORMS,
         }
     }
 

@@ -21,6 +21,10 @@ pub enum Summing {
     Quotient,
     /// They are searched together.
     Whole,
+    /// They are the entries of a list, which one function decides.
+    List,
+    /// One function gives the margin and the total, of the list or of the one heap.
+    Score,
 }
 
 /// How the least amount that wins is found.
@@ -55,6 +59,9 @@ impl Main<'_> {
         if let Some(storage) = self.storage {
             body.empty("Table", "table", if let Storage::Table(_) = storage { "[]" } else { "{}" });
         }
+        if self.has_score_table() {
+            body.empty("List", "table", "[]");
+        }
         prelude.sets.iter().for_each(|set| body.empty("List", &identifier(set), "[]"));
         if self.setting.prints(&Segment::Case) {
             body.variable("Number", "number", "0");
@@ -77,9 +84,18 @@ impl Main<'_> {
         }
     }
 
+    fn has_score_table(&self) -> bool {
+        self.summing == Summing::Score && !self.setting.layout.is_sum()
+    }
+
+    /// Whether one function is given all the heaps.
+    fn is_coupled(&self) -> bool {
+        matches!(self.summing, Summing::Whole | Summing::List | Summing::Score)
+    }
+
     fn keeps_heaps(&self) -> bool {
         self.setting.layout.is_sum()
-            && (self.advice.is_some() || self.summing == Summing::Whole || self.setting.layout.has_late_parameter())
+            && (self.advice.is_some() || self.is_coupled() || self.setting.layout.has_late_parameter())
     }
 
     fn round(&self, body: &mut Body, rounds: &Repeated) -> Result<()> {
@@ -116,14 +132,17 @@ impl Main<'_> {
     }
 
     fn forget(&self, body: &mut Body) {
-        if self.storage.is_some() {
+        if self.storage.is_some() || self.has_score_table() {
             body.statement("table.clear()");
         }
     }
 
     fn read(&self, body: &mut Body, field: usize) {
         let (layout, names) = (&self.setting.layout, self.game.normal.names());
-        let bounded = |body: &Body, name: &str| body.read(&body.prelude.ranges[name].1);
+        let bounded = |body: &Body, name: &str| match &body.prelude.ranges[name] {
+            (low, high) if *low < Int::ZERO => body.input("read_signed", &[&body.literal(high)]),
+            (_, high) => body.read(high),
+        };
         let coordinate = |body: &mut Body, at: usize| {
             let number = if matches!(self.reduced, Some((_, true))) {
                 body.input("read_heap", &[])
@@ -242,14 +261,20 @@ impl Main<'_> {
         if !self.setting.layout.is_sum() || self.keeps_heaps() {
             self.check_premise(body);
         }
-        if self.keeps_heaps() && self.summing != Summing::Whole {
+        if self.keeps_heaps() && !self.is_coupled() {
             self.start_sum(body);
             self.open_heaps(body);
             self.add_heap(body);
             body.close();
         }
         let wins = match self.summing {
-            Summing::OneHeap => {
+            Summing::Score => {
+                let state = self.state(body);
+                let result = self.callee.call(body, &state, Side::Left);
+                body.variable("List", "result", &result);
+                "result[0] >= 0".into()
+            }
+            Summing::OneHeap | Summing::List => {
                 let state = self.state(body);
                 self.callee.decides(body, &self.looked_up(body, &state), self.game.first, true)
             }
@@ -425,9 +450,19 @@ impl Main<'_> {
                     };
                     continue;
                 }
+                Segment::Word if self.summing == Summing::Score => body.choice(
+                    "result[0] == 0",
+                    &quoted(&self.setting.draw, language),
+                    &body.choice(wins, &win, &loss),
+                ),
                 Segment::Word => body.choice(wins, &win, &loss),
-                Segment::Case | Segment::Take => {
-                    let name = if *segment == Segment::Case { "number" } else { "take" };
+                Segment::Case | Segment::Take | Segment::Score | Segment::Total => {
+                    let name = match segment {
+                        Segment::Case => "number",
+                        Segment::Score => "result[0]",
+                        Segment::Total => "result[1]",
+                        _ => "take",
+                    };
                     if language == Language::Cpp {
                         in_words(body, body.helper("decimal", &[name]))
                     } else {

@@ -112,7 +112,7 @@ impl Body<'_> {
             Expr::Binary(Op::Pow, a, b) if is_from(a, b.mentions(name).into()) && is_from(b, 0) => {
                 self.trend(a, name)?.and(self.trend(b, name)?)
             }
-            Expr::Int(_) | Expr::Binary(..) | Expr::Call(..) => None,
+            Expr::Int(_) | Expr::Binary(..) | Expr::Call(..) | Expr::Fold(..) => None,
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::cases::Summing;
 use super::computed::{Storage, example};
+use super::coupled::Approach;
 use crate::budget::Pace;
 use crate::contest::setting::Setting;
 use crate::error::{Error, Result};
@@ -35,6 +36,7 @@ pub enum Method {
     /// With the period by which heaps are reduced first, if one is proved.
     Computing(Storage, Option<Cycle>),
     Quotient(Arc<MisereQuotient>),
+    Coupled(Approach),
 }
 
 pub struct Blueprint<'g> {
@@ -73,6 +75,19 @@ fn by_theorem(game: &Game, theorem: Verified, pace: &Pace) -> Result<(Method, Ve
 
 impl<'g> Blueprint<'g> {
     pub fn new(game: &'g Game, setting: &Setting, pace: &Pace) -> Result<Blueprint<'g>> {
+        if let Some(coupled) = &game.normal.coupled {
+            let (approach, grounds) = Approach::new(game, setting, pace)?;
+            let (summing, method) =
+                (if coupled.is_scored() { Summing::Score } else { Summing::List }, Method::Coupled(approach));
+            return Ok(Blueprint {
+                game: Cow::Borrowed(game),
+                of: Subject::Outcomes,
+                summing,
+                method,
+                theorem: None,
+                grounds,
+            });
+        }
         let (is_sum, has_sets) = (setting.layout.is_sum(), setting.layout.has_sets());
         let summing = match (is_sum, game.normal.convention) {
             (false, _) => Summing::OneHeap,

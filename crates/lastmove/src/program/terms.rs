@@ -64,6 +64,7 @@ impl Body<'_> {
         let own = match expr {
             Expr::Int(number) => atom(self.literal(number), (number.clone(), number.clone())),
             Expr::Name(name) => atom(self.name(name), self.ranges[name].clone()),
+            Expr::Fold(..) => unreachable!("each fold has been given a name"),
             Expr::Neg(a) => self.binary(Op::Sub, &Expr::int(0), a),
             Expr::Binary(op, a, b) => self.binary(*op, a, b),
             Expr::Call(function, arguments) => {

@@ -74,7 +74,12 @@ impl Writer<'_> {
                 Role::Parameter(at) => vec![(game.open_names()[at], high)],
                 Role::Other => Vec::new(),
             };
-            ranges.extend(names.into_iter().map(|(name, high)| (name.to_owned(), (Int::ZERO, high))));
+            let is_signed = field.role == Role::Heaps && game.tree.list.as_ref().is_some_and(|own| own.signed);
+            ranges.extend(
+                names
+                    .into_iter()
+                    .map(|(name, high)| (name.to_owned(), (if is_signed { -&high } else { Int::ZERO }, high))),
+            );
         }
         let mut prelude =
             Prelude { usual: Some(usual.clone()), ..Prelude::new(self.language, ranges, sets(game, self.setting)) };
@@ -114,6 +119,9 @@ impl Writer<'_> {
                     texts,
                     Callee { functions: vec![("element".into(), vec![Passed::Coordinate(0)])], gives: Gives::Value },
                 )
+            }
+            Method::Coupled(approach) => {
+                approach.function(&prelude, asked).map(|(text, callee)| (vec![text], callee))?
             }
             Method::Computing(kind, cycle) => {
                 let (text, values, callee) = computed::functions(&prelude, &asked.normal, *of, *kind)?;
@@ -179,7 +187,7 @@ pub fn program(game: &Game, setting: &Setting, language: Language, pace: &Pace) 
     let writer = Writer { game, setting, plan: Blueprint::new(game, setting, pace)?, language };
     let too_large = || Error::undecided("the numbers would not fit 128 bits; promise smaller ones, or choose Python");
     let is_bounded = setting.largest_number().is_some();
-    let is_wide = setting.usual.is_some() && !is_bounded && writer.reading_cycle().is_none();
+    let is_wide = setting.usual.is_some() && !game.tree.is_coupled() && !is_bounded && writer.reading_cycle().is_none();
     let (digits, written) = match language {
         Language::Python => (0, writer.write(&ten_to(USUAL_DIGITS), pace)?),
         _ => {
@@ -209,7 +217,7 @@ pub fn program(game: &Game, setting: &Setting, language: Language, pace: &Pace) 
         arrays => Vec::from_iter(prelude.arrays.borrow().iter().map(|own| array(own, prelude))),
         cycle => writer.reading_cycle().map(|Cycle { period, preperiod }| context! { period, preperiod }),
         is_long => setting.largest_number().is_none_or(|largest| int::bits(&largest) > 10_000),
-        is_ascii => texts.chain(&setting.words).all(|text| text.is_ascii()),
+        is_ascii => texts.chain(&setting.words).chain([&setting.draw]).all(|text| text.is_ascii()),
         functions,
         storage,
         main,

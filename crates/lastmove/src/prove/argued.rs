@@ -67,7 +67,7 @@ pub fn explained(game: &Game, theorem: Verified, pace: &Pace) -> Verified {
         theorem.established(),
         Established::Cases(..) | Established::Pumping(..) | Established::Quotient(..) | Established::Gain(..)
     );
-    if is_long || is_general || !game.normal.open.is_empty() || theorem.argument().is_some() {
+    if is_long || is_general || game.tree.is_coupled() || !game.normal.open.is_empty() || theorem.argument().is_some() {
         return theorem;
     }
     let found = of_sum(&theorem, pace).or_else(|| {

@@ -61,6 +61,12 @@ pub trait Restates {
     }
 }
 
+impl Restates for lastmove_check::FoldRule {
+    fn restate(&self, _: &Game, _: &Verified, _: Subject, _: &Pace) -> Result<Option<Verified>> {
+        Ok(None)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Task<'g> {
     pub game: &'g Game,

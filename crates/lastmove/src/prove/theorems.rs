@@ -34,4 +34,6 @@ theorems! { $
     Automatic => automatic::strategy,
     // It says nothing of outcomes or nim-values, and `gain::find` looks for it.
     Gain,
+    // It is about lists, and `lists::prove` looks for it.
+    Folds,
 }

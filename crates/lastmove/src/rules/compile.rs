@@ -37,6 +37,7 @@ impl Slots {
                 return N::from_int(value).map_or_else(|halt| Term::Call(Box::new(move |_| Err(halt))), Term::Constant);
             }
             Expr::Name(name) => return Term::Shifted(self.index(name), N::default()),
+            Expr::Fold(..) => return Term::Call(Box::new(|_| Err(Halt::Fault(lastmove_check::Fault::Unknown)))),
             Expr::Call(function, arguments) => {
                 let (function, terms) = (*function, Vec::from_iter(arguments.iter().map(|x| self.term::<N>(x))));
                 return Term::Call(Box::new(move |slots| {

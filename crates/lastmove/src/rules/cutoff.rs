@@ -1,21 +1,21 @@
 //! Shows, by interval arithmetic, that a loop has no legal move left. That is what cuts off an endless set.
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum End {
+enum SpanEnd {
     Below,
     At(Int),
     Above,
 }
 
-use End::{Above, At, Below};
+use SpanEnd::{Above, At, Below};
 use lastmove_check::value::{self, apply};
 use lastmove_check::{Clause, Cond, Expr, Function, Heaps, Int, Item, Op, Relation, Target, int};
 
-const ZERO: End = At(Int::ZERO);
+const ZERO: SpanEnd = At(Int::ZERO);
 
 /// All the integers from the first end to the second.
 #[derive(Clone, Debug)]
-pub struct Span(End, End);
+pub struct Span(SpanEnd, SpanEnd);
 
 const ANY: Span = Span(Below, Above);
 
@@ -44,7 +44,7 @@ impl Span {
     }
 }
 
-fn times(a: &End, b: &End) -> End {
+fn times(a: &SpanEnd, b: &SpanEnd) -> SpanEnd {
     match (a, b) {
         (At(a), At(b)) => At(a * b),
         _ if *a == ZERO || *b == ZERO => ZERO,
@@ -54,7 +54,7 @@ fn times(a: &End, b: &End) -> End {
 }
 
 /// `a op b` where both are finite and it has a value, else `otherwise`.
-fn finite(op: Op, a: &End, b: &End, otherwise: End) -> End {
+fn finite(op: Op, a: &SpanEnd, b: &SpanEnd, otherwise: SpanEnd) -> SpanEnd {
     if let (At(a), At(b)) = (a, b) { apply(op, a, b).map_or(otherwise, At) } else { otherwise }
 }
 
@@ -104,7 +104,7 @@ fn call(function: Function, arguments: Vec<Span>) -> Span {
     }
     let Span(low, high) = arguments[0].clone();
     // For a function that never falls as its first argument grows.
-    let at = |end: &End, otherwise: End| {
+    let at = |end: &SpanEnd, otherwise: SpanEnd| {
         let rest = arguments[1..].iter().map(|span| span.exact().cloned());
         let first = if let At(x) = end { Some(x.clone()) } else { None };
         let all: Option<Vec<Int>> = [first].into_iter().chain(rest).collect();
@@ -133,6 +133,7 @@ impl<'a> Spans<'a> {
         match expr {
             Expr::Int(value) => Span::point(value.clone()),
             Expr::Name(name) => self.0.iter().rfind(|(known, _)| known == name).map_or(ANY, |(_, span)| span.clone()),
+            Expr::Fold(..) => ANY,
             Expr::Neg(a) => self.of(a).negated(),
             Expr::Binary(op, a, b) => combine(*op, self.of(a), self.of(b)),
             Expr::Call(function, arguments) => call(*function, arguments.iter().map(|x| self.of(x)).collect()),

@@ -7,6 +7,7 @@ pub mod compile;
 mod cutoff;
 pub mod direction;
 pub mod ending;
+mod list_words;
 pub mod moves;
 pub mod number;
 mod open;
@@ -15,7 +16,9 @@ pub mod plan;
 pub mod position;
 pub mod primes;
 pub mod referee;
+mod set_words;
 mod sets;
+pub mod situation;
 pub mod term;
 pub mod words;
 
@@ -62,7 +65,8 @@ impl Game {
             other => rejected(other),
         })?;
         let meter = Meter::new(Limits { steps: GLANCE, ..Limits::default() });
-        let (shape, shape_is_open) = (Shape::of(&normal, &meter), meter.spend(0).is_err());
+        let (shape, shape_is_open) =
+            (if tree.is_coupled() { Shape::Other } else { Shape::of(&normal, &meter) }, meter.spend(0).is_err());
         let mut game =
             Game { shape, shape_is_open, tree, normal, first: Side::Left, warnings: Vec::new(), places: Vec::new() };
         game.write_nothing_as_zero();
@@ -137,6 +141,11 @@ impl Game {
         self.normal.open.first().map_or(Ok(()), missing)
     }
 
+    pub(crate) fn require_heaps(&self) -> Result<()> {
+        let refusal = "this is for games on heaps without a score; a list or a score can be solved, proved, judged, played, or made a program";
+        if self.tree.is_coupled() { Err(Error::input(refusal)) } else { Ok(()) }
+    }
+
     pub(crate) fn require_values(&self) -> Result<()> {
         let kind = if self.normal.convention == Convention::Misere { "misère" } else { "partizan" };
         let none = || Error::input(format!("a {kind} game has no nim-values; ask for its outcomes"));
@@ -177,6 +186,7 @@ impl Game {
         };
         let plain = self.width() == 1 && self.normal.domain.is_none();
         !self.normal.partizan
+            && self.normal.coupled.is_none()
             && (matches!(self.shape, Shape::Subtraction(_)) || (plain && self.normal.moves_of(Side::Left).all(takes)))
     }
 }

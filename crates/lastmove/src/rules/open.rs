@@ -132,6 +132,6 @@ fn is_meant_as_set(tree: &Tree, name: &str) -> bool {
         Rule::Take { set, clauses, .. } => is_taken(set) || clauses.iter().any(in_clause),
         Rule::TakeAllBut { set, .. } => is_taken(set),
         Rule::Move(rule) => rule.clauses.iter().any(in_clause),
-        Rule::Code(_) => false,
+        Rule::Code(_) | Rule::OnList(_) | Rule::Scored(..) => false,
     })
 }

@@ -113,6 +113,8 @@ impl fmt::Display for Position {
 pub enum Query {
     Heap(u64),
     Other(Box<Position>),
+    /// In a game on a list or with a score: the entries, and each other coordinate that was given.
+    Listed(Box<(Vec<i64>, Vec<Option<i64>>)>),
 }
 
 /// Holds the reading of long text to the budget. Short text is read however little time there is.

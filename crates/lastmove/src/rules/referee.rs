@@ -111,6 +111,7 @@ impl<'a> Referee<'a> {
             Rule::Move(rule) => {
                 self.binds(&rule.clauses, &mut names, &|own, names| Some(own.leaves(&rule.target, names)? == own.left))
             }
+            Rule::OnList(_) | Rule::Scored(..) => true,
             Rule::Code(Code { digits, repeating, .. }) => {
                 // Where heap 0 has no move, "nothing" is shown as that heap.
                 let parts: Int = left.iter().filter(|(state, _)| !state[0].is_zero()).map(|(_, copies)| copies).sum();

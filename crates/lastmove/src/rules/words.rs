@@ -1,11 +1,10 @@
 //! Says the rules back in words, because misreading them is the commonest mistake.
 
-use super::Game;
+use super::set_words::{set, some_of};
+use super::{Game, list_words};
 use lastmove_check::english::{PLAIN, words};
-use lastmove_check::{Clause, Code, Convention, Expr, Int, Item, Rule, Shape, Side, Takes, Target, list};
+use lastmove_check::{Clause, Code, Convention, Int, Item, Rule, Shape, Side, Takes, Target, list};
 
-/// A longer list is cut short.
-const LISTED: usize = 24;
 const MAX_REPEATED_WORDS: usize = 70;
 
 /// Cuts the middle out of text that would fill the screen.
@@ -15,14 +14,6 @@ pub fn brief(text: &str) -> String {
     } else {
         format!("{}…{}", &text[..100], &text[text.len() - 100..])
     }
-}
-
-fn some_of(mut items: Vec<String>, last_word: &str) -> String {
-    if items.len() > LISTED {
-        let skipped = items.len() - LISTED;
-        items.splice(LISTED - 1..LISTED - 1 + skipped, [format!("… ({skipped} more)")]);
-    }
-    list(items, last_word)
 }
 
 fn stones(takes: &Takes) -> String {
@@ -57,23 +48,6 @@ fn code(digits: &[u8], unequal: bool) -> Vec<String> {
     split.into_iter().chain(kinds.into_iter().map(take)).collect()
 }
 
-fn set(items: &[Item]) -> String {
-    let item = |item: &Item| match item {
-        Item::Value(value) => value.to_string(),
-        Item::Range(low, Some(high)) => format!("{low} to {high}"),
-        Item::Range(low, None) if *low == Expr::int(1) => "any positive number".into(),
-        Item::Range(low, None) => format!("{low} or more"),
-        Item::Squares => "a square".into(),
-        Item::Primes => "a prime".into(),
-        Item::Fibonacci => "a Fibonacci number".into(),
-        Item::Powers(base) => format!("a power of {base} (1 included)"),
-        Item::Divisors(whole) => format!("a divisor of {whole}"),
-        Item::Digits(number, base) if *base == Expr::int(10) => format!("a digit of {number}"),
-        Item::Digits(number, base) => format!("a digit of {number} in base {base}"),
-    };
-    some_of(items.iter().map(item).collect(), "or")
-}
-
 fn conditions(clauses: &[Clause]) -> String {
     let clause = |clause: &Clause| match clause {
         Clause::For(name, items) => match &items[..] {
@@ -89,7 +63,7 @@ fn conditions(clauses: &[Clause]) -> String {
 /// Whether a proof lists the rules by their numbers, in the place of saying them twice.
 pub fn is_long(game: &Game) -> bool {
     let words: usize = game.tree.rules.iter().map(|rule| rule.to_string().split(' ').count()).sum();
-    words > MAX_REPEATED_WORDS && game.shape == Shape::Other && game.tree.params.is_empty()
+    words > MAX_REPEATED_WORDS && game.shape == Shape::Other && game.tree.params.is_empty() && !game.tree.is_coupled()
 }
 
 /// For the head of a proof.
@@ -109,6 +83,9 @@ fn sentences(game: &Game, by_reference: bool) -> String {
         true => format!("Left and Right move in turn, {} first.", game.first),
         false => "Two players move in turn.".into(),
     }];
+    if let Some(coupled) = &normal.coupled {
+        return [sentences, list_words::sentences(game, coupled)].concat().join(" ");
+    }
     if game.width() > 1 || normal.domain.is_some() {
         let names = normal.names();
         let whole = if game.width() > 1 {
@@ -166,6 +143,7 @@ fn choices(game: &Game, side: Side) -> Vec<String> {
             let noun = if matches!(rule.target, Target::Heaps { .. }) { "the separate heaps " } else { "" };
             (rule.side, vec![format!("{verb} {noun}{}{}", rule.target, conditions(&rule.clauses))])
         }
+        Rule::OnList(_) | Rule::Scored(..) => (None, Vec::new()),
         Rule::Code(Code { digits, repeating, .. }) => {
             let step = repeating.len();
             let again = (digits.len()..).zip(repeating).filter(|(_, digit)| **digit != 0).map(|(t, &digit)| {

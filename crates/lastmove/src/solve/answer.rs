@@ -26,20 +26,28 @@ pub struct Answer {
     /// The position, with start values filled in.
     pub position: String,
     /// Whether the player to move wins.
-    #[serde(rename = "winner", serialize_with = "winner")]
+    #[serde(skip)]
     pub first_wins: bool,
+    /// `first`, `second` or `draw`, once the answer is whole.
+    winner: &'static str,
     /// Proved, computed or conjectured.
     pub basis: Certainty,
     /// The nim-value in decimal, if the game has one and it was found.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<String>,
+    /// In a game with a score, the points of the player to move less the other's, under best play. 0 is a draw.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<String>,
+    /// The points of the player to move, in the best line of play that gives the most.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub total: Option<String>,
     /// In a partizan game, who wins whoever starts, if that was found.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outcome: Option<OutcomeClass>,
     /// In a partizan game in normal play, the canonical form, if it was found and has at most 10,000 characters.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub canonical: Option<String>,
-    /// The position after a winning move.
+    /// The position after a winning move or, in a game with a score, a best move.
     #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
     pub winning_move: Option<String>,
     /// The case of the proved strategy that gave that move, in words.
@@ -89,18 +97,31 @@ impl OutcomeClass {
     }
 }
 
-fn winner<S: serde::Serializer>(first_wins: &bool, out: S) -> std::result::Result<S::Ok, S::Error> {
-    out.serialize_str(if *first_wins { "first" } else { "second" })
-}
-
 impl Answer {
     pub(super) fn new(position: &Position, game: &Game, all_moves: bool) -> Answer {
-        let (position, mover, moves) =
-            (position.to_string(), game.normal.partizan.then_some(game.first), all_moves.then(Vec::new));
+        Answer::blank(position.to_string(), game, all_moves)
+    }
+
+    pub(super) fn is_draw(&self) -> bool {
+        self.score.as_deref() == Some("0")
+    }
+
+    pub(super) fn whole(self) -> Answer {
+        Answer {
+            winner: if self.is_draw() { "draw" } else { ["second", "first"][usize::from(self.first_wins)] },
+            ..self
+        }
+    }
+
+    pub(super) fn blank(position: String, game: &Game, all_moves: bool) -> Answer {
+        let (mover, moves) = (game.normal.partizan.then_some(game.first), all_moves.then(Vec::new));
         Answer {
             position,
             first_wins: false,
             basis: Certainty::Computed,
+            winner: "",
+            score: None,
+            total: None,
             value: None,
             outcome: None,
             canonical: None,

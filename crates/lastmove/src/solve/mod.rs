@@ -8,6 +8,7 @@ pub mod cases;
 pub mod certainty;
 mod computed;
 pub mod count;
+pub mod coupled;
 pub mod general;
 pub mod guessed;
 pub mod listing;

@@ -25,7 +25,14 @@ impl fmt::Display for Answer {
             (Some(side), true) => format!("{side}, moving first,"),
             (Some(side), false) => format!("{}, moving second,", side.other()),
         };
-        write!(f, "Position {} ({})\n  {who} wins.", self.position, self.basis)?;
+        write!(f, "Position {} ({})\n  ", self.position, self.basis)?;
+        match &self.score {
+            Some(_) if self.is_draw() => write!(f, "It is a draw."),
+            Some(margin) => write!(f, "{who} wins by {}.", margin.trim_start_matches('-')),
+            None => write!(f, "{who} wins."),
+        }?;
+        self.total.iter().try_for_each(|total| write!(f, " The total of the player to move is {total}."))?;
+        let good = if self.score.is_some() { "best" } else { "winning" };
         self.value.iter().try_for_each(|value| write!(f, " The nim-value is {value}."))?;
         self.outcome.iter().try_for_each(|class| match class {
             OutcomeClass::Left | OutcomeClass::Right => write!(f, " It does not matter who starts."),
@@ -35,10 +42,10 @@ impl fmt::Display for Answer {
         self.canonical.iter().try_for_each(|form| write!(f, " The canonical form is {form}."))?;
         match (&self.moves, &self.winning_move) {
             (Some(moves), _) if !moves.is_empty() => {
-                write!(f, "\n  The winning moves are to:\n    {}", moves.join("\n    "))?
+                write!(f, "\n  The {good} moves are to:\n    {}", moves.join("\n    "))?
             }
             (_, Some(after)) => {
-                write!(f, "\n  A winning move is to {after}.")?;
+                write!(f, "\n  A {good} move is to {after}.")?;
                 self.case.iter().try_for_each(|case| write!(f, "\n  The strategy's first case that applies: {case}"))?
             }
             _ if self.first_wins && self.incomplete.is_none() => {
@@ -46,9 +53,7 @@ impl fmt::Display for Answer {
             }
             _ => {}
         }
-        self.incomplete
-            .iter()
-            .try_for_each(|why| write!(f, "\n  There may be winning moves that are not shown: {why}."))
+        self.incomplete.iter().try_for_each(|why| write!(f, "\n  There may be {good} moves that are not shown: {why}."))
     }
 }
 
@@ -62,6 +67,7 @@ impl fmt::Display for Solution {
                 write!(f, "\n\nOutcomes and nim-values {values}")
             }
             Some(values) => write!(f, "\n\nOutcomes {}\n\nNim-values {values}", self.outcomes),
+            None if self.answer.as_ref().is_some_and(|answer| answer.score.is_some()) => Ok(()),
             None => write!(f, "\n\nOutcomes {}", self.outcomes),
         }?;
         self.quotient.iter().try_for_each(|quotient| write!(f, "\n\nSums {quotient}"))?;

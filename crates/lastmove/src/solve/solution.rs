@@ -156,19 +156,7 @@ pub fn solution(game: &Game, position: Option<&str>, all_moves: bool, pace: &Pac
         Pattern::new(game, Subject::Outcomes, outcomes, &pace),
         values.map(|values| Pattern::new(game, Subject::Values, values, &pace)),
     );
-    Ok(Solution {
-        format: 1,
-        rules: game.to_string(),
-        warnings: game.warnings.clone(),
-        game: written.clone(),
-        theorem,
-        outcomes,
-        values,
-        quotient,
-        canonical,
-        answer,
-        stopped,
-    })
+    Ok(Solution { values, quotient, canonical, ..Solution::new(written, theorem, outcomes, answer, stopped) })
 }
 
 impl Pattern {
@@ -214,6 +202,30 @@ impl Pattern {
 }
 
 impl Solution {
+    pub(super) fn new(
+        game: &Game,
+        theorem: Option<Verified>,
+        outcomes: Pattern,
+        answer: Option<Answer>,
+        stopped: Option<String>,
+    ) -> Solution {
+        let (rules, warnings, answer) = (game.to_string(), game.warnings.clone(), answer.map(Answer::whole));
+        let (values, quotient, canonical) = (None, None, None);
+        Solution {
+            format: 1,
+            rules,
+            warnings,
+            game: game.clone(),
+            theorem,
+            outcomes,
+            values,
+            quotient,
+            canonical,
+            answer,
+            stopped,
+        }
+    }
+
     /// Whether what was asked is certain: the position if one was given, else the outcomes.
     ///
     /// ```

@@ -116,6 +116,7 @@ impl Record {
     pub fn new(survey: &Survey, games: &Games, index: u64, budget: &Budget) -> Result<Record> {
         let ((mut record, game), pace) = (Record::blank(survey, games, index)?, budget.start()?);
         let found = game.and_then(|game| {
+            game.require_heaps()?;
             let written = game.recognised(&pace);
             let game = written.for_all_values(&pace)?;
             let of =

@@ -45,6 +45,9 @@ impl Parser<'_> {
             return Err(radicand.map_or(error.clone(), |root| error.or_write(self.span_from(first), root, ROOT)));
         }
         let &Kind::Word(word) = self.peek() else { return Ok(None) };
+        if let Some(fold) = self.fold()? {
+            return Ok(Some(fold));
+        }
         let operation = OPERATIONS.into_iter().find(|(name, _)| self.sees(name));
         if !spells(self.ahead(1), "(") {
             return match operation {

@@ -8,7 +8,7 @@ macro_rules! classics {
 pub const ALL: &[(&str, &str)] = classics![
     "stones", "nim", "bachet", "squares", "half", "dim", "aliquot", "mark", "kayles", "dawson", "dawson-kayles",
     "officers", "treblecross", "grundy", "lasker", "mock-turtles", "wythoff", "fibonacci-nim", "euclid", "moore",
-    "cutcake"
+    "cutcake", "staircase", "moore-bag", "coins"
 ];
 
 /// Letter case and the marks between words do not matter, and a name may be given as books and CGSuite give it.
@@ -20,6 +20,8 @@ pub fn find(name: &str) -> Option<&'static str> {
         "dawsonschess" => "dawson",
         "laskersnim" | "laskernim" => "lasker",
         "mooresnim" | "moorenim" => "moore",
+        "staircasenim" => "staircase",
+        "coinsinarow" => "coins",
         "wythoffsnim" | "wythoffnim" => "wythoff",
         name => name.strip_suffix("sgame").or(name.strip_suffix("game")).unwrap_or(name),
     };

@@ -57,9 +57,11 @@ impl Parser<'_> {
         Ok(one_or(join, parts))
     }
 
-    fn relates(&self, kind: &Kind) -> bool {
+    pub fn relates(&self, kind: &Kind) -> bool {
         let signs = RELATIONS.iter().map(|(sign, _)| *sign).chain(["in", "∉", "≡", "≢"]);
-        signs.into_iter().any(|sign| spells(kind, sign)) || (spells(kind, "is") && self.resolve("is").is_none())
+        signs.into_iter().any(|sign| spells(kind, sign))
+            || (spells(kind, "is") && self.resolve("is").is_none())
+            || (spells(kind, "distinct") && !self.lists.is_empty() && self.resolve("distinct").is_none())
     }
 
     /// Whether a relation comes, `skipped` tokens ahead or later, before this part of the condition ends.
@@ -81,7 +83,15 @@ impl Parser<'_> {
         if self.accept("not") {
             return Ok(Cond::Not(Box::new(self.nested(Self::negated)?)));
         }
-        if self.brackets_hold(|kind, _| self.relates(kind)) {
+        if let Some(distinct) = self.distinct()? {
+            return Ok(distinct);
+        }
+        let is_bracketed = if self.lists.is_empty() {
+            self.brackets_hold(|kind, _| self.relates(kind))
+        } else {
+            self.brackets_hold_condition()
+        };
+        if is_bracketed {
             self.at += 1;
             let inner = self.nested(Self::cond)?;
             return self.expect(")", "close the bracket").map(|()| inner);
@@ -89,9 +99,9 @@ impl Parser<'_> {
         let first = self.at;
         let subject = self.expr()?;
         if self.accept("in") {
-            Ok(Cond::In(subject, self.set_in_condition()?))
+            self.membership(subject)
         } else if self.accept_all(&["not", "in"]) || self.accept("∉") {
-            Ok(not(Cond::In(subject, self.set_in_condition()?)))
+            self.membership(subject).map(not)
         } else if self.accept_all(&["is", "not"]) {
             self.described(first, subject).map(not)
         } else if self.accept("is") {
@@ -103,6 +113,10 @@ impl Parser<'_> {
         } else {
             self.comparison(first, subject)
         }
+    }
+
+    fn membership(&mut self, subject: Expr) -> Result<Cond> {
+        self.among_entries(&subject)?.map_or_else(|| Ok(Cond::In(subject, self.set_in_condition()?)), Ok)
     }
 
     fn comparison(&mut self, first: usize, subject: Expr) -> Result<Cond> {

@@ -284,6 +284,7 @@ impl Parser<'_> {
         }
         let name = match self.peek() {
             Kind::Word(word) if !is_keyword(word) => match self.resolve(word).ok_or_else(|| self.unknown_name(word))? {
+                (name, _) if self.lists.contains(name) => return Err(self.not_a_number(name)),
                 (name, false) => Expr::name(name),
                 (name, true) => {
                     let mend = format!("give it one number, or go through it with `for each in {name}`");

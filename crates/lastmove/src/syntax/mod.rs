@@ -14,6 +14,8 @@
 //! item   = expr | expr ".." [expr] | "squares" | "primes" | "fibonacci" | "powers(" expr ")" | "divisors(" expr ")"
 //!        | "digits(" expr ["," expr] ")"
 //! ```
+//!
+//! A rule may end in `"score" expr`. [`lists`] has what a game on a row or a bag adds.
 
 mod call;
 pub mod classics;
@@ -24,11 +26,13 @@ mod expr;
 mod foreign;
 pub mod layout;
 mod lexer;
+mod lists;
 mod mend;
 mod parser;
 pub mod position;
 mod series;
 mod set;
+pub mod situation;
 mod statement;
 
 pub use lexer::XOR;

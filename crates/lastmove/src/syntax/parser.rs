@@ -20,6 +20,9 @@ pub struct Parser<'a> {
     pub at: usize,
     /// Each name, and whether it stands for a set of several numbers.
     pub names: Vec<(String, bool)>,
+    /// Those of the names that stand for lists. There are none in a game on heaps.
+    pub lists: Vec<String>,
+    pub list_nesting: usize,
     /// The bits of all the long constants worked out so far.
     pub long_bits: usize,
     /// How many of the names, from the first, are parameters.
@@ -43,6 +46,8 @@ impl<'a> Parser<'a> {
             tokens,
             at: 0,
             names,
+            lists: Vec::new(),
+            list_nesting: 0,
             long_bits: 0,
             params: 0,
             exact: false,
@@ -150,7 +155,10 @@ impl<'a> Parser<'a> {
         let span = self.tokens[self.at].span.clone();
         match self.peek() {
             Kind::End => self.error(format!("expected {wanted}, but the text ends"), mend),
-            Kind::Sign("...") => self.error(
+            Kind::Sign("->") if self.lists.is_empty() => {
+                self.error("`->` follows a pattern, which needs a list", "declare `position row a` or `position bag a`")
+            }
+            Kind::Sign("...") if self.lists.is_empty() => self.error(
                 "`...` does not say how the list goes on",
                 "write a range such as `1..9` or `1..`, a set such as `powers(2)`, or `2*k+1 for k in 0..`",
             ),

@@ -118,7 +118,9 @@ impl Parser<'_> {
     }
 
     fn ends_item(&self) -> bool {
-        *self.peek() == Kind::End || [",", ")", "]", "}", "for", "if", "or", "and"].iter().any(|sign| self.sees(sign))
+        *self.peek() == Kind::End
+            || [",", ")", "]", "}", "for", "if", "or", "and"].iter().any(|sign| self.sees(sign))
+            || (self.sees("score") && self.resolve("score").is_none())
     }
 
     /// An item of a `take`, which may be in the words of a problem's statement.

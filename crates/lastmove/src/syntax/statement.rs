@@ -1,6 +1,7 @@
 //! The statements of the rule language, and their short forms.
 
 use super::lexer::{self, Kind, Token};
+use super::lists::EXAMPLE;
 use super::mend::advised;
 use super::parser::{OPENINGS, Parser, nearest, spells};
 use super::{MAX_RULE_BYTES, UNHURRIED, classics};
@@ -49,6 +50,7 @@ fn read_rules(text: &str, values: &[(&str, &str)]) -> Result<Remarked> {
         params: vec![],
         admits: None,
         position: vec![],
+        list: None,
         domain: None,
         rules: vec![],
         symmetric: false,
@@ -83,6 +85,7 @@ pub fn claim(text: &str, game: &Tree) -> Result<(Cond, Vec<String>)> {
         parser.names.extend(game.params.iter().map(|param| (param.name.clone(), is_set(param))));
         parser.params = parser.names.len();
         parser.names.extend(game.position.iter().map(|coordinate| (coordinate.name.clone(), false)));
+        parser.lists.extend(game.list.iter().zip(&game.position).map(|(_, own)| own.name.clone()));
         let openings = [&["the", "player", "to", "move", "loses"][..], &["exactly", "when"], &["when"]];
         for words in openings {
             parser.accept_idle(words);
@@ -179,10 +182,14 @@ impl Parser<'_> {
             game.misere = true;
         } else if self.accept("symmetric") {
             game.symmetric = true;
+        } else if self.sees("drop") {
+            self.drop_statement(game)?;
         } else {
             let outer = self.names.len();
-            game.rules.push(self.rule(game.position.len())?);
+            let rule = self.rule(game.position.len())?;
+            game.rules.push(self.score()?.map_or(rule.clone(), |score| Rule::Scored(rule.into(), score)));
             self.names.truncate(outer);
+            self.lists.truncate(1);
         }
         Ok(())
     }
@@ -223,9 +230,20 @@ impl Parser<'_> {
     fn position_statement(&mut self, game: &mut Tree) -> Result<()> {
         let first = self.at;
         let bracketed = self.accept("(");
+        game.list = self.list_kind()?;
+        let mut is_list = game.list.is_some();
         game.position = self.separated(|parser| {
+            let own = parser.at;
+            if parser.list_kind()?.is_some() {
+                return Err(parser.error_from(
+                    own,
+                    "a position has one list, which comes first",
+                    "write `position row a, k`",
+                ));
+            }
             let name = parser.new_name()?;
-            let start = parser.accept("=").then(|| parser.expr()).transpose()?;
+            let start = (!is_list && parser.accept("=")).then(|| parser.expr()).transpose()?;
+            parser.lists.extend(std::mem::take(&mut is_list).then(|| name.clone()));
             parser.names.push((name.clone(), false));
             Ok(Coordinate { name, start })
         })?;
@@ -255,11 +273,28 @@ impl Parser<'_> {
         let side = [("left", Side::Left), ("right", Side::Right)].into_iter().find(|(word, _)| self.sees(word));
         let side = side.map(|(_, side)| side).inspect(|_| self.at += 1);
         if self.accept("move") {
+            if !self.lists.is_empty() {
+                return self.list_move(side, width - 1).map(Rule::OnList);
+            } else if let Some(arrow) = self.tokens[self.at..]
+                .iter()
+                .take_while(|own| own.kind != Kind::End)
+                .position(|own| own.kind == Kind::Sign("->"))
+            {
+                self.at += arrow;
+                return Err(self.unexpected("a target", ""));
+            }
             let (target, clauses) = self.with_clauses(|parser| parser.target(width))?;
             return Ok(Rule::Move(Move { side, target, clauses }));
         }
         if !self.accept("take") {
             self.short_form(side.is_some())?;
+        }
+        if !self.lists.is_empty() {
+            return Err(self.error_from(
+                first,
+                "a rule for a list says which entry it changes",
+                format!("write it like `{EXAMPLE}`"),
+            ));
         }
         self.accept_idle(&["away"]);
         if self.accept("all") {
@@ -383,7 +418,11 @@ impl Parser<'_> {
             return Ok(vec![item(self)?]);
         }
         self.at += 1;
-        let items = self.separated(item)?;
+        let mut items = vec![item(self)?];
+        // Python writes one coordinate as `(3,)`.
+        if self.accept(",") && !self.sees(")") {
+            items.extend(self.separated(item)?);
+        }
         self.expect(")", "separate coordinates with commas, and close the bracket").map(|()| items)
     }
 }

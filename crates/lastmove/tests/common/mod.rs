@@ -73,6 +73,7 @@ fn call(function: Function, arguments: &[i128]) -> i128 {
 
 pub fn number(expr: &Expr, names: &Names) -> i128 {
     match expr {
+        Expr::Fold(..) => unreachable!("games on lists have twins of their own"),
         Expr::Int(value) => value.try_into().unwrap(),
         Expr::Name(name) => names.iter().find(|(known, _)| known == name).unwrap().1,
         Expr::Neg(a) => -number(a, names),
@@ -186,6 +187,7 @@ impl Naive {
             let take = |amount: i128| (amount > 0).then(|| vec![[&[seen[0] - amount], &seen[1..]].concat()]);
             for rule in &self.game.rules {
                 let (side, found): (_, Vec<Vec<Heap>>) = match rule {
+                    Rule::OnList(_) | Rule::Scored(..) => unreachable!("games on lists have twins of their own"),
                     Rule::Take { side, set, clauses } => (
                         *side,
                         bindings(clauses, names.clone(), limit)

@@ -1,10 +1,11 @@
 //! Drafts a test file along its layout: all counts and parameters, and a few candidates for each position.
 
-use super::numbers::{Dice, edges};
+use super::numbers::edges;
 use crate::budget::Pace;
 use crate::contest::layout::{Node, Repeated, Role, Times};
 use crate::contest::reading::{Arguments, Completer};
 use crate::contest::setting::{Promise, Setting};
+use crate::dice::Dice;
 use crate::error::{Error, Result};
 use crate::remedy::Remedy;
 use crate::rules::Game;

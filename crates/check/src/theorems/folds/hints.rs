@@ -1,0 +1,89 @@
+//! What a certificate gives for a rule about lists of every length.
+
+use crate::game::{Cond, Expr};
+use serde::{Deserialize, Serialize};
+
+/// In the condition of a crossing, the entries that have been passed.
+pub const SEEN: &str = "#seen";
+/// In the test of a split, an entry.
+pub const EACH: &str = "#each";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FoldsProof {
+    /// The theorem is about the positions that meet this, and no move leaves those.
+    pub within: Option<Cond>,
+    /// They hold of every list, which they call by the name of the game's list.
+    pub facts: Vec<Cond>,
+    pub descent: Descent,
+    /// For Left and, in a partizan game, for Right.
+    pub players: Vec<Tactics>,
+}
+
+/// Each move lowers these in dictionary order. What it lowers stays at least 0.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Descent {
+    pub terms: Vec<Expr>,
+    /// After the terms come the entries of the row, from this end.
+    pub then_row: Option<End>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum End {
+    Front,
+    Back,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tactics {
+    pub loses: Cond,
+    /// In misère play: the player has no move here.
+    pub stuck: Option<Cond>,
+    /// For the other positions that are not lost, a move to one that is. The first that applies is taken.
+    pub wins: Vec<Manoeuvre>,
+    /// In misère play: some move from each lost position.
+    pub goes_on: Vec<Manoeuvre>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Manoeuvre {
+    pub when: Option<Cond>,
+    pub cuts: Vec<Cut>,
+    pub rule: usize,
+    /// For each name of the rule's pattern, the pieces that it gets. A piece that is left out must be empty.
+    pub matched: Vec<Vec<String>>,
+    /// Each has a value for each `for` of the rule. However the cuts fall, one of them serves.
+    pub choices: Vec<Vec<Expr>>,
+}
+
+/// Takes the list, or a stretch from an earlier cut, apart.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Cut {
+    /// At an entry where a condition on [`SEEN`] turns true: into a stretch, that entry and a stretch.
+    Crossing { of: String, from: End, until: Cond, into: [String; 3] },
+    /// A bag, into the entries that pass a test on [`EACH`] and the others.
+    Split { of: String, test: Cond, into: [String; 2] },
+}
+
+impl Cut {
+    pub fn of(&self) -> &String {
+        let (Cut::Crossing { of, .. } | Cut::Split { of, .. }) = self;
+        of
+    }
+
+    pub fn pieces(&self) -> &[String] {
+        match self {
+            Cut::Crossing { into, .. } => into,
+            Cut::Split { into, .. } => into,
+        }
+    }
+
+    pub fn entry(&self) -> Option<&String> {
+        if let Cut::Crossing { into, .. } = self { Some(&into[1]) } else { None }
+    }
+}

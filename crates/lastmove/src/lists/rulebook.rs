@@ -1,0 +1,423 @@
+//! The positions and moves of a game on a list or with a score.
+
+use super::evaluate::{Criterion, ListTerm, Namespace, Reckoning, SetItem, Workspace};
+use super::matching::Matcher;
+use super::members::{is_endless, members};
+use crate::budget::Pace;
+use crate::error::{Error, Result};
+use crate::rules::Game;
+use crate::rules::number::{Flow, Halt};
+use crate::rules::position::{Reading, STEP_BYTES};
+use crate::rules::situation::Situation;
+use crate::rules::words::brief;
+use crate::syntax;
+use lastmove_check::{Clause, Coupled, Expr, Int, Linear, List, ListClause, ListKind, ListMove, ListPiece, Op, Side};
+use smallvec::SmallVec;
+use std::cell::Cell;
+use std::ops::Range;
+
+enum Instruction {
+    If(Criterion),
+    /// A slot, its set, and the values above which a coordinate of the target is negative.
+    For(usize, Vec<SetItem>, Vec<Reckoning>),
+    Entries(usize, ListTerm),
+    Between(usize, [ListTerm; 2]),
+}
+
+pub struct CompiledMove {
+    side: Option<Side>,
+    pub matcher: Option<Matcher>,
+    instructions: Vec<Instruction>,
+    list: Option<ListTerm>,
+    numbers: Vec<Reckoning>,
+    score: Option<Reckoning>,
+    /// The pieces of the pattern that are the target, if they are neighbours in a row.
+    pub kept: Option<Range<usize>>,
+}
+
+/// One legal move.
+pub struct Successor<'a> {
+    pub rule: usize,
+    pub list: &'a [i64],
+    /// Where the list stands in the frame's store. In a game of slices it is a part of the list before.
+    pub part: Range<usize>,
+    pub numbers: &'a [i64],
+    pub score: i64,
+}
+
+pub type OnMove<'v> = &'v mut dyn FnMut(Successor) -> Flow;
+
+pub struct Rulebook<'g> {
+    pub game: &'g Game,
+    pub coupled: &'g Coupled,
+    pub names: Namespace,
+    pub recipes: Vec<CompiledMove>,
+    /// Each move leaves a slice of the row.
+    pub is_of_slices: bool,
+    domain: Option<Criterion>,
+    drop: Option<i64>,
+    /// The rule that was used last, for the message about a fault.
+    latest: Cell<usize>,
+}
+
+impl Successor<'_> {
+    pub fn situation(&self) -> Situation {
+        Situation { list: self.list.into(), numbers: self.numbers.into() }
+    }
+}
+
+fn kept(rule: &ListMove) -> Option<Range<usize>> {
+    let name = |piece: &ListPiece| match piece {
+        ListPiece::Entry(Expr::Name(name)) | ListPiece::Spread(List::Name(name)) => Some(name.clone()),
+        _ => None,
+    };
+    let target = match rule.list.as_ref()? {
+        List::Name(name) => vec![name.clone()],
+        List::Pieces(pieces) => pieces.iter().map(name).collect::<Option<_>>()?,
+        List::Each(_) | List::View(..) => return None,
+    };
+    let pattern = Vec::from_iter(rule.pattern.as_ref()?.iter().map(|own| own.name.clone()));
+    (0..=pattern.len()).find(|&at| pattern[at..].starts_with(&target)).map(|at| at..at + target.len())
+}
+
+/// For each number of the target that falls as the name grows, the last value at which it is not negative.
+fn ceilings(name: &str, rule: &ListMove, signed: bool, known: &Namespace) -> Vec<Expr> {
+    let pieces =
+        if let Some(List::Pieces(pieces)) = rule.list.as_ref().filter(|_| !signed) { &pieces[..] } else { &[] };
+    let entries = pieces.iter().filter_map(|own| if let ListPiece::Entry(entry) = own { Some(entry) } else { None });
+    let ceiling = |own: &Expr| {
+        let form =
+            Linear::of(own).filter(|form| form.terms.keys().all(|own| own == name || known.numbers.contains(own)))?;
+        let fall = Some(-form.coefficient(name)).filter(|fall| *fall > Int::ZERO)?;
+        Some(form.substitute(name, &Linear::default()).expr().op(Op::Div, Expr::Int(fall)))
+    };
+    entries.chain(&rule.numbers).filter_map(ceiling).collect()
+}
+
+impl CompiledMove {
+    /// The error is a set that nothing ends.
+    fn new(rule: &ListMove, signed: bool, mut names: Namespace) -> std::result::Result<CompiledMove, String> {
+        let matcher = rule.pattern.as_ref().map(|pattern| Matcher::new(pattern, &rule.clauses, &mut names));
+        let mut instructions = Vec::new();
+        for clause in &rule.clauses {
+            let outer = names.clone();
+            instructions.push(match clause {
+                ListClause::Plain(Clause::If(cond)) => Instruction::If(names.cond(cond)),
+                ListClause::Plain(Clause::For(name, set)) => {
+                    let ceilings =
+                        Vec::from_iter(ceilings(name, rule, signed, &names).iter().map(|own| names.number(own)));
+                    if let Some(item) = set.iter().find(|item| is_endless(item) && ceilings.is_empty()) {
+                        return Err(item.to_string());
+                    }
+                    Instruction::For(
+                        names.bind(name, false),
+                        set.iter().map(|item| outer.members(item)).collect(),
+                        ceilings,
+                    )
+                }
+                ListClause::Entries(name, list) => Instruction::Entries(names.bind(name, false), outer.list(list)),
+                ListClause::Between(name, low, high) => Instruction::Between(
+                    names.bind(name, true),
+                    [&low.value, high].map(|end| outer.comprehension(low, end)),
+                ),
+            });
+        }
+        Ok(CompiledMove {
+            side: rule.side,
+            matcher,
+            instructions,
+            list: rule.list.as_ref().map(|list| names.list(list)),
+            numbers: rule.numbers.iter().map(|own| names.number(own)).collect(),
+            score: rule.score.as_ref().map(|score| names.number(score)),
+            kept: kept(rule),
+        })
+    }
+}
+
+/// One use of a rule, once its pattern has matched.
+struct Application<'a, 'p> {
+    book: &'a Rulebook<'a>,
+    rule: usize,
+    /// For the `where` of each target.
+    other: Workspace<'p>,
+    visit: OnMove<'a>,
+}
+
+impl<'g> Rulebook<'g> {
+    pub fn new(game: &'g Game) -> Result<Rulebook<'g>> {
+        game.require_params()?;
+        let coupled = game.normal.coupled.as_ref().expect("other games have no rulebook");
+        let (names, kind) = (Namespace::of(&game.normal), coupled.list.as_ref());
+        let recipe = |(at, rule): (usize, &ListMove)| {
+            CompiledMove::new(rule, kind.is_some_and(|kind| kind.signed), names.clone()).map_err(|item| {
+                let why = format!(
+                    "in `{}`, nothing shows where `{item}` ends; give it a last value, as in `1..x`",
+                    game.tree.rules[at]
+                );
+                Error::input(why).in_rule(game.places.get(at))
+            })
+        };
+        let recipes = coupled.moves.iter().enumerate().map(recipe).collect::<Result<Vec<_>>>()?;
+        Ok(Rulebook {
+            game,
+            coupled,
+            is_of_slices: kind.is_some_and(|kind| kind.is_row) && recipes.iter().all(|own| own.kept.is_some()),
+            recipes,
+            domain: game.normal.domain.as_ref().map(|cond| names.cond(cond)),
+            drop: kind.and_then(|kind| kind.drop.as_ref()).and_then(|size| i64::try_from(&size.0).ok()),
+            names,
+            latest: Cell::new(0),
+        })
+    }
+
+    pub fn kind(&self) -> Option<&'g ListKind> {
+        self.coupled.list.as_ref()
+    }
+
+    pub fn text(&self, situation: &Situation) -> String {
+        situation.text(self.kind())
+    }
+
+    pub fn rules_of(&self, side: Side) -> impl Iterator<Item = usize> {
+        (0..self.recipes.len()).filter(move |&at| self.recipes[at].side != Some(side.other()))
+    }
+
+    /// Applies `drop` to the end of a store, and sorts it if it is a bag. `false` if an entry is not allowed.
+    pub fn settle(&self, store: &mut Vec<i64>, start: usize) -> bool {
+        let Some(kind) = self.kind() else { return true };
+        if !kind.signed && store[start..].iter().any(|&entry| entry < 0) {
+            return false;
+        }
+        store.extract_if(start.., |entry| Some(*entry) == self.drop).for_each(drop);
+        if !kind.is_row {
+            store[start..].sort_unstable();
+        }
+        true
+    }
+
+    /// The position with this list and these numbers, if it is one. A missing number gets its start value.
+    pub fn complete(&self, mut list: Vec<i64>, given: &[Option<i64>], pace: &Pace) -> Result<Option<Situation>> {
+        let (mut frame, pace) = (Workspace::new(pace), pace);
+        let mut complete = || {
+            if !self.settle(&mut list, 0) {
+                return Ok(None);
+            }
+            let coordinates = &self.game.normal.coordinates[self.names.lists.len()..];
+            frame.load(if self.domain.is_some() || given.contains(&None) { &list } else { &[] }, &[]);
+            let mut numbers = Vec::new();
+            for (slot, (own, given)) in coordinates.iter().zip(given).enumerate() {
+                let start = own.start.as_ref().filter(|_| given.is_none());
+                numbers.push(start.map_or(Ok(given.unwrap_or(-1)), |start| frame.number(&self.names.number(start)))?);
+                frame.set(slot, numbers[slot]);
+            }
+            let is_position =
+                numbers.iter().all(|&own| own >= 0) && self.domain.as_ref().map_or(Ok(true), |own| frame.holds(own))?;
+            Ok(is_position.then(|| Situation { list: std::mem::take(&mut list), numbers }))
+        };
+        complete().map_err(|halt| match halt {
+            Halt::Fault(fault) => Error::fault_in_rules(format!("at this position, the `position` line needs {fault}")),
+            other => self.explain(other, &Situation::default(), pace),
+        })
+    }
+
+    /// What a position must meet, for a message.
+    pub fn demands(&self) -> String {
+        let signs = if self.kind().is_some_and(|kind| kind.signed) {
+            "only entries may be negative"
+        } else {
+            "no number may be negative"
+        };
+        self.game.tree.domain.as_ref().map_or(signs.into(), |cond| format!("{signs}, and {cond}"))
+    }
+
+    /// The position that the user has typed.
+    pub fn position(&self, text: &str, pace: &Pace) -> Result<Situation> {
+        let (reading, whole) = (Reading::new(text, pace), 0..text.len());
+        let coordinates = &self.game.normal.coordinates[self.names.lists.len()..];
+        let (list, mut numbers) = match self.kind() {
+            Some(_) => syntax::situation::situation(text, !coordinates.is_empty(), &|| reading.step(STEP_BYTES))?,
+            None => {
+                let position = self.game.position(text, pace)?;
+                let state = position.single().ok_or_else(|| {
+                    Error::at(
+                        text,
+                        whole.clone(),
+                        "a game with a score has no sums",
+                        "give one position, or write the game for a `bag`",
+                    )
+                })?;
+                let numbers = state.iter().map(|own| i64::try_from(own).ok()).collect::<Option<_>>();
+                (
+                    Vec::new(),
+                    numbers.ok_or_else(|| {
+                        Error::at(
+                            text,
+                            whole.clone(),
+                            "this number is too large",
+                            "in a game with a score, numbers are below 2^63",
+                        )
+                    })?,
+                )
+            }
+        };
+        let needed = coordinates.iter().filter(|own| own.start.is_none()).count();
+        if !(needed..=coordinates.len()).contains(&numbers.len()) {
+            let form = format!("write ((3, 5, 7), {})", self.names.numbers.join(", "));
+            return Err(Error::at(
+                text,
+                whole,
+                format!("a position is the list and {} number(s)", coordinates.len()),
+                form,
+            ));
+        }
+        let mut spare = numbers.len() - needed;
+        numbers.reverse();
+        let given = Vec::from_iter(coordinates.iter().map(|own| match own.start {
+            Some(_) if spare == 0 => None,
+            _ => numbers.pop().inspect(|_| spare -= usize::from(own.start.is_some())),
+        }));
+        let refusal = || Error::at(text, whole, "this is not a position of this game", self.demands());
+        self.complete(list, &given, &pace.untimed())?.ok_or_else(refusal)
+    }
+
+    pub fn explain(&self, halt: Halt, at: &Situation, pace: &Pace) -> Error {
+        let (index, at) = (self.latest.get(), brief(&self.text(at)));
+        match halt {
+            Halt::Fault(fault) => {
+                let why = format!("at position {at}, `{}` needs {fault}", self.game.tree.rules[index]);
+                Error::fault_in_rules(why).in_rule(self.game.places.get(index))
+            }
+            Halt::Overflow => {
+                Error::undecided(format!("from {at}, a number passes 2^63, or a list outgrows the memory"))
+            }
+            _ => pace.check().err().unwrap_or(Error::undecided("there are too many moves")),
+        }
+    }
+
+    /// As [`Rulebook::explain`], for a condition that is no part of the rules.
+    pub fn explain_claim(&self, halt: Halt, at: &Situation, pace: &Pace) -> Error {
+        let Halt::Fault(fault) = halt else { return self.explain(halt, at, pace) };
+        Error::input(format!("at position {}, the claim needs {fault}", brief(&self.text(at))))
+    }
+
+    /// The position is in the frame's first slots.
+    pub fn each_move(&self, frame: &mut Workspace, side: Side, pace: &Pace, visit: OnMove) -> Flow {
+        let mut own = Application { book: self, rule: 0, other: Workspace::new(pace), visit };
+        let top = frame.store.len();
+        let result = self.rules_of(side).try_for_each(|rule| {
+            own.rule = rule;
+            self.latest.set(rule);
+            let mut on_match = |frame: &mut Workspace, starts: &[usize]| own.from(0, frame, starts, None);
+            match &self.recipes[rule].matcher {
+                Some(matcher) if self.kind().is_some_and(|kind| kind.is_row) => {
+                    matcher.each_in_row(frame, &mut on_match)
+                }
+                Some(matcher) => matcher.each_in_bag(frame, &mut on_match),
+                None => on_match(frame, &[]),
+            }
+        });
+        frame.store.truncate(top);
+        result
+    }
+
+    /// The move with these values for its `for`s, if that is legal. The frame has the pattern's names already.
+    pub fn one_move(&self, frame: &mut Workspace, rule: usize, values: &[i64], pace: &Pace) -> Flow<Option<Situation>> {
+        let mut found = None;
+        let visit = &mut |own: Successor| Ok(found = Some(own.situation()));
+        Application { book: self, rule, other: Workspace::new(pace), visit }.from(0, frame, &[], Some(values))?;
+        Ok(found)
+    }
+
+    pub fn has_move(&self, frame: &mut Workspace, side: Side, pace: &Pace) -> Flow<bool> {
+        match self.each_move(frame, side, pace, &mut |_| Err(Halt::Done)) {
+            Err(Halt::Done) => Ok(true),
+            other => other.map(|()| false),
+        }
+    }
+}
+
+impl Application<'_, '_> {
+    fn from(&mut self, at: usize, frame: &mut Workspace, starts: &[usize], forced: Option<&[i64]>) -> Flow {
+        let (book, top) = (self.book, frame.store.len());
+        let Some(instruction) = book.recipes[self.rule].instructions.get(at) else { return self.arrive(frame, starts) };
+        frame.spend(2)?;
+        match (instruction, forced) {
+            (Instruction::If(criterion), _) if frame.holds(criterion)? => self.from(at + 1, frame, starts, forced)?,
+            (Instruction::For(slot, set, _), Some([value, later @ ..])) => {
+                if set
+                    .iter()
+                    .map(|own| frame.is_member(&(*value).into(), own))
+                    .collect::<Flow<Vec<_>>>()?
+                    .contains(&true)
+                {
+                    frame.set(*slot, *value);
+                    self.from(at + 1, frame, starts, Some(later))?;
+                }
+            }
+            (Instruction::If(_), _) | (_, Some(_)) => {}
+            (Instruction::For(slot, set, ceilings), None) => {
+                let last = ceilings.iter().filter_map(|own| frame.number(own).ok()).min().unwrap_or(i64::MAX);
+                for item in set {
+                    for value in members(frame, item)?.take_while(|&value| value <= last) {
+                        frame.set(*slot, value);
+                        self.from(at + 1, frame, starts, None)?;
+                    }
+                }
+            }
+            (Instruction::Entries(slot, list), None) => {
+                for place in frame.list(list)? {
+                    frame.set(*slot, frame.store[place]);
+                    self.from(at + 1, frame, starts, None)?;
+                }
+            }
+            (Instruction::Between(slot, [low, high]), None) => {
+                let (low, high) = (frame.list(low)?, frame.list(high)?);
+                let own = high.end..high.end + low.len();
+                frame.store.extend_from_within(low.clone());
+                frame.set_list(*slot, own.clone());
+                let mut goes_on = (0..low.len()).all(|at| frame.store[low.start + at] <= frame.store[high.start + at]);
+                while goes_on {
+                    self.from(at + 1, frame, starts, None)?;
+                    let raised = (0..low.len()).find(|at| frame.store[own.start + at] < frame.store[high.start + at]);
+                    frame.store.copy_within(low.start..low.start + raised.unwrap_or(0), own.start);
+                    goes_on = raised.inspect(|at| frame.store[own.start + at] += 1).is_some();
+                }
+            }
+        }
+        frame.store.truncate(top);
+        Ok(())
+    }
+
+    fn arrive(&mut self, frame: &mut Workspace, starts: &[usize]) -> Flow {
+        let (book, top) = (self.book, frame.store.len());
+        let recipe = &book.recipes[self.rule];
+        frame.spend(8)?;
+        let numbers = recipe.numbers.iter().map(|own| frame.number(own)).collect::<Flow<SmallVec<[i64; 4]>>>()?;
+        let (part, is_allowed) = match recipe.kept.as_ref().filter(|_| book.is_of_slices && !starts.is_empty()) {
+            Some(kept) => (starts[kept.start]..starts[kept.end], true),
+            None => {
+                recipe.list.iter().try_for_each(|list| frame.append(list))?;
+                let is_allowed = book.settle(&mut frame.store, top);
+                (top..frame.store.len(), is_allowed)
+            }
+        };
+        let mut is_legal = is_allowed && numbers.iter().all(|&own| own >= 0);
+        if let Some(domain) = book.domain.as_ref().filter(|_| is_legal) {
+            frame.spend(part.len())?;
+            self.other.load(&frame.store[part.clone()], &numbers);
+            is_legal = self.other.holds(domain)?;
+        }
+        if is_legal {
+            let score = recipe.score.as_ref().map_or(Ok(0), |score| frame.number(score))?;
+            (self.visit)(Successor {
+                rule: self.rule,
+                list: &frame.store[part.clone()],
+                part,
+                numbers: &numbers,
+                score,
+            })?;
+        }
+        frame.store.truncate(top);
+        Ok(())
+    }
+}
