@@ -35,11 +35,10 @@ pub use claim::*;
 pub use cycle::Cycle;
 pub use digits::Digits;
 pub use formula::*;
-pub use game::lists::*;
 pub use game::normal::*;
 pub use game::tree::*;
 pub use game::{
-    Convention, Coupled, Defined, Definition, Fault, Linear, MAX_UNROLLED, Nimber, Outcome, Shape, Takes, list, value,
+    Convention, Defined, Definition, Fault, Linear, MAX_UNROLLED, Nimber, Outcome, Shape, Takes, list, value,
 };
 pub use int::Int;
 pub use limits::{Limits, Meter, Rejection, position_text};

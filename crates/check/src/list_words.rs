@@ -1,13 +1,14 @@
 //! Says conditions about a list in English. What has no plain words stays in the rule language.
 
 use crate::english::{PLAIN, words};
-use crate::game::lists::{Comprehension, Fold, List, View};
+use crate::game::{Comprehension, Fold, List, View};
 use crate::game::{Cond, Expr, Item, Op, Relation, list};
 
 /// `main` is the name of the list that needs no mention.
 pub fn said(cond: &Cond, main: &str) -> String {
     let part = |part: &Cond| match part {
         Cond::And(_) | Cond::Or(_) => format!("({})", said(part, main)),
+        Cond::In(_, set) if set.len() > 1 => format!("({})", said(part, main)),
         _ => said(part, main),
     };
     match cond {
@@ -23,6 +24,15 @@ pub fn said(cond: &Cond, main: &str) -> String {
         }
         Cond::Compare(..) | Cond::In(..) => words(cond, PLAIN),
     }
+}
+
+/// What a reader must know of these expressions, as sentences that follow a statement.
+pub fn conventions(exprs: &[&Expr]) -> String {
+    let has = |test: fn(&Expr) -> bool| exprs.iter().any(|expr| expr.find(&|part| test(part).then_some(())).is_some());
+    let picks = has(|part| matches!(part, Expr::Fold(Fold::Min | Fold::Max | Fold::First | Fold::Last, _)));
+    let rounds = has(|part| matches!(part, Expr::Binary(Op::Div, ..)));
+    let all = [(picks, " An entry that does not exist counts as 0."), (rounds, " Division rounds down.")];
+    all.into_iter().filter(|(is_needed, _)| *is_needed).map(|(_, sentence)| sentence).collect()
 }
 
 fn comparison(left: &Expr, relation: Relation, right: &Expr, main: &str) -> String {
@@ -48,6 +58,7 @@ pub fn amount(expr: &Expr, main: &str) -> String {
         Expr::Binary(Op::Mod, whole, modulus) if matches!((&**whole, &**modulus), (Expr::Fold(..), Expr::Int(_))) => {
             return format!("the remainder mod {modulus} of {}", amount(whole, main));
         }
+        Expr::Name(name) if ["even", "odd", "not"].contains(&name.as_str()) => return format!("the value of {name}"),
         _ => return expr.to_string(),
     };
     let extreme = |word: &str| match of.as_str() {

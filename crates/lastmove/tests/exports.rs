@@ -47,8 +47,8 @@ fn the_manuals_table_is_right() {
         .collect();
     assert!(rows.len() >= 10);
     for row in rows {
-        let (rules, of) =
-            (row[2].trim_matches('`'), if row[3] == "values" { Quantity::Values } else { Quantity::Outcomes });
+        let all = [Quantity::Outcomes, Quantity::Values, Quantity::Quotient, Quantity::Canonical];
+        let (rules, of) = (row[2].trim_matches('`'), all.into_iter().find(|own| own.to_string() == row[3]).unwrap());
         for (format, listed) in [(Format::Lean, row[4]), (Format::Mona, row[5])] {
             match export(rules, of, format) {
                 Ok(_) => assert_eq!(listed, "yes", "{rules} as {format:?}"),

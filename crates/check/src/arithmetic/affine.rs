@@ -21,6 +21,11 @@ impl Affine {
         Affine { terms: vec![(unknown, Int::ONE)], constant: Int::ZERO }
     }
 
+    /// About how many words it takes.
+    pub fn size(&self) -> usize {
+        1 + self.terms.len()
+    }
+
     pub fn as_number(&self) -> Option<&Int> {
         self.terms.is_empty().then_some(&self.constant)
     }
@@ -127,7 +132,7 @@ impl Prop {
     /// About how many words it takes.
     pub fn size(&self) -> usize {
         match self {
-            Prop::Zero(sum) | Prop::Natural(sum) => 1 + sum.terms.len(),
+            Prop::Zero(sum) | Prop::Natural(sum) => sum.size(),
             Prop::All(parts) | Prop::Any(parts) => 1 + parts.iter().map(Prop::size).sum::<usize>(),
         }
     }

@@ -1,23 +1,8 @@
 //! The normal form of a game on a list or with a score. Its parameters are replaced, and its names are vetted.
 
-use super::lists::*;
-use super::normal::{MAX_CLAUSES, Normal, Normaliser};
+use super::normal::{Coupled, MAX_CLAUSES, Normal, Normaliser};
 use super::tree::*;
 use crate::limits::{Meter, Rejection, malformed};
-
-/// The moves of such a game. They act on the whole position, which is never a sum.
-#[derive(Clone, Debug)]
-pub struct Coupled {
-    pub list: Option<ListKind>,
-    /// One for each rule.
-    pub moves: Vec<ListMove>,
-}
-
-impl Coupled {
-    pub fn is_scored(&self) -> bool {
-        self.moves.iter().any(|rule| rule.score.is_some())
-    }
-}
 
 impl Tree {
     pub fn is_coupled(&self) -> bool {
@@ -37,6 +22,9 @@ impl Normaliser<'_> {
     pub(super) fn coupled(&mut self, game: &Tree, position: &[Expr]) -> Result<Coupled, Rejection> {
         if game.symmetric || (game.list.is_some() && game.position[0].start.is_some()) {
             return Err(malformed("a game on a list or with a score is not symmetric, and a list has no start value"));
+        }
+        if game.list.iter().any(|kind| !kind.signed && kind.drop.as_ref().is_some_and(|size| size.0 < 0.into())) {
+            return Err(malformed("`drop` names a size that no entry can have"));
         }
         let mut moves = Vec::new();
         for rule in &game.rules {

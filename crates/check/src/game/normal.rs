@@ -1,7 +1,6 @@
 //! The meaning of a syntax tree: parameters are replaced by their values, constants are folded, and `take` and
 //! codes become `move`. Anything that the rule language does not allow is refused here.
 
-use super::coupled::Coupled;
 use super::definition::Definition;
 use super::function::Fault;
 use super::play::Convention;
@@ -43,6 +42,20 @@ pub struct Normal {
     pub admits: Option<Cond>,
     /// For a game on a list or with a score. `moves` is then empty, and says nothing.
     pub coupled: Option<Coupled>,
+}
+
+/// The moves of a game on a list or with a score. They act on the whole position, which is never a sum.
+#[derive(Clone, Debug)]
+pub struct Coupled {
+    pub list: Option<ListKind>,
+    /// One for each rule.
+    pub moves: Vec<ListMove>,
+}
+
+impl Coupled {
+    pub fn is_scored(&self) -> bool {
+        self.moves.iter().any(|rule| rule.score.is_some())
+    }
 }
 
 impl Normal {

@@ -1,6 +1,5 @@
 //! Prints a syntax tree as rule text that reads back to the same game.
 
-use super::lists::Fold;
 use super::tree::*;
 use crate::int::Int;
 use std::fmt::{Display, Formatter, Result};

@@ -1,6 +1,5 @@
 //! The syntax tree of the rule language, as it stands under `game` in a certificate.
 
-use super::lists::{Fold, List, ListKind, ListMove};
 use crate::int::{Int, decimal};
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
@@ -212,6 +211,116 @@ pub enum Relation {
     Le,
     Gt,
     Ge,
+}
+
+/// Makes the first coordinate a list.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ListKind {
+    /// A row has an order. A bag has none, and is read in ascending order.
+    pub is_row: bool,
+    /// Entries may be negative.
+    pub signed: bool,
+    /// Entries of this size vanish.
+    pub drop: Option<Dropped>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Dropped(#[serde(with = "decimal")] pub Int);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum List {
+    Name(String),
+    Pieces(Vec<ListPiece>),
+    Each(Box<Comprehension>),
+    View(View, Box<List>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum ListPiece {
+    Entry(Expr),
+    Spread(List),
+}
+
+/// `(value for name in of if test)`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Comprehension {
+    pub value: Expr,
+    pub name: String,
+    pub of: List,
+    pub test: Option<Cond>,
+}
+
+/// A number for each list. Each is 0 for the empty list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fold {
+    Len,
+    Sum,
+    Min,
+    Max,
+    Gcd,
+    Xor,
+    /// How many entries equal an earlier one.
+    Repeats,
+    First,
+    Last,
+    /// How many entries at the start are 0.
+    Lead,
+    /// How many entries come before the first smallest one.
+    Argmin,
+}
+
+/// A list for each list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum View {
+    Reverse,
+    Sorted,
+    /// Places are counted from 1.
+    OddPlaces,
+    EvenPlaces,
+    /// The first entry, and then each entry less the one before.
+    Gaps,
+    /// How often each different entry occurs, from the smallest.
+    Counts,
+    /// For each binary place up to the highest that is used, how many entries have a 1 there.
+    Columns,
+}
+
+/// A move of a game on a list or with a score.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ListMove {
+    pub side: Option<Side>,
+    pub pattern: Option<Vec<Binder>>,
+    /// The list after the move, if the game has one, and then the other coordinates.
+    pub list: Option<List>,
+    pub numbers: Vec<Expr>,
+    pub clauses: Vec<ListClause>,
+    pub score: Option<Expr>,
+}
+
+/// A name in a pattern.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Binder {
+    pub name: String,
+    /// It stands for any stretch of a row or part of a bag, and not for one entry.
+    pub is_stretch: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum ListClause {
+    Plain(Clause),
+    /// `for x in a`.
+    Entries(String, List),
+    /// `for t in (low..high for x in a)`: the comprehension has `low` as its value, and `high` follows.
+    Between(String, Box<Comprehension>, Expr),
 }
 
 impl Relation {

@@ -8,7 +8,7 @@ use super::scene::{Scene, Stage};
 use super::summaries::{Bindings, Strands};
 use crate::arithmetic::Prop;
 use crate::game::Relation::Eq;
-use crate::game::lists::{Binder, Fold, List, ListMove};
+use crate::game::{Binder, Fold, List, ListMove};
 use crate::game::{Cond, Expr, Side};
 use crate::limits::{Rejection, require, unproved};
 
@@ -64,7 +64,12 @@ impl<'a> Pieces<'a> {
         let strands = |name: &String| {
             Strands::from_iter(all.iter().filter(|(own, _)| *own == name).flat_map(|(_, own)| own.clone()))
         };
-        for cut in cuts {
+        for (done, cut) in cuts.iter().enumerate() {
+            // A condition that could name its own pieces would be another condition for each place, and the lemma needs one.
+            let is_later = |name: &String| cuts[done..].iter().any(|cut| cut.pieces().contains(name));
+            let mut names = names.clone();
+            names.numbers.retain(|(name, _)| !is_later(name));
+            names.lists.retain(|(name, _)| !is_later(name));
             match cut {
                 Cut::Crossing { from, until, into: [front, entry, back], .. } => {
                     let (without, with) = match from {
@@ -75,15 +80,15 @@ impl<'a> Pieces<'a> {
                     scene.assume(&names.with_list(SEEN, with), until)?;
                 }
                 Cut::Split { test, into: [passed, others], .. } => {
-                    scene.assume(&names, &passing(passed, test).is(Eq, Fold::Len.of(List::name(passed))))?;
-                    scene.assume(&names, &passing(others, test).is(Eq, Expr::int(0)))?;
+                    let (count, all) = (passing(SEEN, test), Fold::Len.of(List::name(SEEN)));
+                    scene.assume(&names.with_list(SEEN, strands(passed)), &count.clone().is(Eq, all))?;
+                    scene.assume(&names.with_list(SEEN, strands(others)), &count.is(Eq, Expr::int(0)))?;
                 }
             }
         }
         Ok(Pieces { scene, position, names, order })
     }
 
-    /// The cut's condition is worked out before its pieces have names, so it cannot depend on them.
     fn show_that_it_falls(mut self, cut: &Cut) -> Result<()> {
         let summaries = &mut self.scene.summaries;
         match cut {
@@ -94,9 +99,12 @@ impl<'a> Pieces<'a> {
                 self.scene.show(!at_first, "the condition of a cut may hold of the empty list")?;
                 self.scene.show(at_last, "the condition of a cut may fail on the whole list")
             }
-            Cut::Split { of, test, .. } => {
-                require(!self.scene.stage.kind.is_row, "a row cannot be split by a test")?;
-                summaries.number(&self.names, &passing(of, test)).map(drop)
+            Cut::Split { test, .. } => {
+                let is_of_entry = !test.exprs().into_iter().any(|own| own.mentions(SEEN));
+                require(
+                    !self.scene.stage.kind.is_row && is_of_entry,
+                    "only a bag can be split, by a test on each entry",
+                )
             }
         }
     }

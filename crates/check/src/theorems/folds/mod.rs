@@ -20,12 +20,12 @@ use super::Theorem;
 use crate::arithmetic::{Affine, Prop};
 use crate::claim::Period;
 use crate::english::mover;
+use crate::game::ListMove;
 use crate::game::Relation::{Ge, Le, Lt};
-use crate::game::lists::ListMove;
 use crate::game::{Cond, Convention, Nimber, Normal, Outcome, Side};
 use crate::int::Int;
 use crate::limits::{Meter, Rejection, require};
-use crate::list_words::said;
+use crate::list_words::{conventions, said};
 use crate::models::{Description, Exam, Model, Verdict, Wording, unrelated};
 use summaries::Strand;
 
@@ -90,12 +90,12 @@ impl Stage<'_> {
         scene.show(falls(&pairs, row), "a move may not descend, so the game may not end")
     }
 
-    /// The rule language gives the condition a value at each position, and no XOR in it meets a negative number.
+    /// The rule language gives the condition a value for each list and numbers, and no XOR in it meets a negative number.
     fn has_value(self, cond: &Cond) -> Result<()> {
         self.game.vet_on_list(cond, self.meter)?;
         let mut scene = self.scene();
         let list = scene.stretch()?;
-        let position = scene.position(list)?;
+        let position = scene.with_any_numbers(list);
         scene.summaries.xor_operands.clear();
         scene.summaries.cond(&position, cond)?;
         let operands = scene.summaries.xor_operands.iter().map(|own| own.is_number(Ge, 0));
@@ -118,7 +118,7 @@ impl Theorem for FoldsProof {
         require(self.players.len() == game.sides().len(), "it needs one condition for each player")?;
         require(self.descent.terms.len() <= 16, "its descent has more than 16 terms")?;
         self.facts.iter().try_for_each(|fact| stage.keeps(fact))?;
-        self.within.iter().try_for_each(|cond| Stage { within: None, ..stage }.has_value(cond))?;
+        game.domain.iter().chain(&self.within).try_for_each(|cond| stage.has_value(cond))?;
         stage.rules.iter().try_for_each(|rule| stage.descends(rule, &self.descent))?;
         for (&side, own) in game.sides().iter().zip(&self.players) {
             let other = &self.players[game.after(side) as usize];
@@ -142,6 +142,7 @@ impl FoldRule {
         let sentence = |(&side, loses)| format!("{} loses exactly when {}.", mover(game, side), said(loses, list));
         let scope = self.within.iter().map(|cond| format!("Take any position in which {}.", said(cond, list)));
         Vec::from_iter(scope.chain(game.sides().iter().zip(&self.loses).map(sentence))).join(" ")
+            + &conventions(&Vec::from_iter(self.within.iter().chain(&self.loses).flat_map(Cond::exprs)))
     }
 }
 

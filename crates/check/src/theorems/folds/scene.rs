@@ -3,8 +3,8 @@
 use super::summaries::{Bindings, Strand, Strands, Summaries};
 use crate::arithmetic::{Affine, Prop};
 use crate::game::Relation::Ge;
-use crate::game::lists::{ListClause, ListKind, ListMove};
 use crate::game::{Clause, Cond, Normal};
+use crate::game::{ListClause, ListKind, ListMove};
 use crate::limits::{Meter, Rejection, uncovered, unproved};
 
 type Result<T> = std::result::Result<T, Rejection>;
@@ -84,11 +84,15 @@ impl Scene<'_> {
         Bindings { numbers: names.zip(numbers).collect(), ..self.alone(list) }
     }
 
-    /// Any of the theorem's positions that has this list.
-    pub fn position(&mut self, list: Strands) -> Result<Bindings> {
+    pub fn with_any_numbers(&mut self, list: Strands) -> Bindings {
         let others = 1..self.stage.game.coordinates.len();
         let numbers = others.map(|_| self.summaries.unknowns.fresh(|own| own.is_number(Ge, 0))).collect();
-        let position = self.coordinates(list, numbers);
+        self.coordinates(list, numbers)
+    }
+
+    /// Any of the theorem's positions that has this list.
+    pub fn position(&mut self, list: Strands) -> Result<Bindings> {
+        let position = self.with_any_numbers(list);
         self.stage.game.domain.iter().chain(self.stage.within).try_for_each(|cond| self.assume(&position, cond))?;
         Ok(position)
     }

@@ -5,13 +5,16 @@
 
 use crate::arithmetic::{Affine, Prop, Unknowns};
 use crate::game::Relation::{Eq, Ge, Le, Lt, Ne};
-use crate::game::lists::{Comprehension, Fold, List, ListKind, ListPiece, View};
+use crate::game::{Comprehension, Fold, List, ListKind, ListPiece, View};
 use crate::game::{Cond, Expr, Function, Item, Op};
 use crate::int::{self, Int};
 use crate::limits::{Meter, Rejection, malformed, require, unproved};
 use std::collections::HashMap;
 
 type Result<T> = std::result::Result<T, Rejection>;
+
+/// A term of a sum, with the copies that its definition keeps.
+const WORD_BYTES: usize = 128;
 
 /// What has been done to a stretch, apart from changing each entry.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -48,6 +51,8 @@ pub struct Summaries<'a> {
     /// Stands for each original entry of a stretch. It occurs in what identifies a fold, and in no fold's value.
     each: Affine,
     stretches: usize,
+    /// About how many words have been made.
+    words: u64,
     folds: HashMap<(Fold, usize, Vec<Selection>, Affine), Affine>,
     /// All that an XOR has been taken of.
     pub xor_operands: Vec<Affine>,
@@ -88,6 +93,12 @@ impl Strand {
             && (&self.stretch, &self.value, &self.present) == (&other.stretch, &other.value, &other.present)
     }
 
+    fn size(&self) -> usize {
+        let selections = self.stretch.iter().flat_map(|(_, all)| all);
+        let tests = selections.map(|own| if let Selection::Passing(test) = own { test.size() } else { 1 });
+        self.present.size() + self.value.size() + tests.sum::<usize>()
+    }
+
     fn select(&mut self, selection: Selection) {
         match (&mut self.stretch, selection) {
             (_, Selection::Passing(test)) if test == Prop::truth(true) => {}
@@ -102,9 +113,15 @@ impl Strand {
 impl<'a> Summaries<'a> {
     pub fn new(kind: &'a ListKind, meter: &'a Meter) -> Summaries<'a> {
         let (unknowns, each, folds, xor_operands) = Default::default();
-        let mut own = Summaries { unknowns, meter, kind, each, stretches: 0, folds, xor_operands };
+        let mut own = Summaries { unknowns, meter, kind, each, stretches: 0, words: 0, folds, xor_operands };
         own.each = own.any_entry();
         own
+    }
+
+    /// Counts what is made, in time and in memory.
+    fn charge(&mut self, words: usize) -> Result<()> {
+        self.words += words as u64;
+        self.meter.spend(8 * words as u64).and(self.meter.room(self.words, WORD_BYTES)).map(drop)
     }
 
     /// Any entry that a position may have.
@@ -154,7 +171,7 @@ impl<'a> Summaries<'a> {
                 self.member(names, &member, set)?
             }
         };
-        self.meter.spend_on_nodes(prop.size() / 8).map(|()| prop)
+        self.charge(prop.size()).map(|()| prop)
     }
 
     pub fn member(&mut self, names: &Bindings, member: &Affine, set: &[Item]) -> Result<Prop> {
@@ -183,6 +200,7 @@ impl<'a> Summaries<'a> {
             Expr::Binary(op, a, b) => (*op, self.number(names, a)?, self.number(names, b)?),
             Expr::Int(_) | Expr::Call(..) => return Err(no_fold(expr)),
         };
+        self.charge(a.size() + b.size())?;
         let short = |own: &Affine| own.as_number().filter(|own| int::bits(own) <= 128).cloned();
         Ok(match (op, short(&a), short(&b)) {
             (Op::Add, ..) => a.plus(1, &b),
@@ -229,17 +247,24 @@ impl<'a> Summaries<'a> {
             }
             List::View(..) => return Err(no_fold(list)),
         };
-        self.meter.spend_on_nodes(strands.iter().map(|own| 1 + own.present.size()).sum::<usize>() / 8).map(|()| strands)
+        self.charge(strands.iter().map(Strand::size).sum()).map(|()| strands)
     }
 
     fn comprehension(&mut self, names: &Bindings, each: &Comprehension) -> Result<Strands> {
         // A fold inside would take this list's entry for one of its own.
-        let captures = |part: &Expr| (matches!(part, Expr::Fold(..)) && part.mentions(&each.name)).then_some(());
+        let is_spent = || self.meter.spend(8).is_err();
+        let is_entry =
+            |part: &Expr| (is_spent() || matches!(part, Expr::Name(name) if *name == each.name)).then_some(());
+        let captures =
+            |part: &Expr| if let Expr::Fold(..) = part { part.find(&is_entry) } else { is_spent().then_some(()) };
         if let Some(inner) = each.exprs().into_iter().find(|own| own.find(&captures).is_some()) {
-            return Err(no_fold(inner));
+            return self.meter.heed().and(Err(no_fold(inner)));
         }
         let mut strands = self.list(names, &each.of)?;
         for strand in &mut strands {
+            self.charge(
+                names.numbers.len() + names.lists.iter().flat_map(|(_, own)| own).map(Strand::size).sum::<usize>(),
+            )?;
             let inner = names.with_number(&each.name, strand.value.clone());
             if let Some(test) = &each.test {
                 strand.select(Selection::Passing(self.cond(&inner, test)?));
@@ -253,6 +278,7 @@ impl<'a> Summaries<'a> {
     fn alternate(&mut self, strands: Strands, first: u8) -> Result<Strands> {
         let (mut before, mut kept) = (Affine::number(first), Vec::new());
         for strand in strands {
+            self.charge(2 * strand.size() + 8 * before.size())?;
             let parity = self.unknowns.remainder(&before, &2.into());
             for own in 0..2 {
                 let present = strand.present.clone().and(parity.is_number(Eq, own));
@@ -295,7 +321,7 @@ impl<'a> Summaries<'a> {
         if let Fold::First | Fold::Last | Fold::Lead | Fold::Argmin = fold {
             self.require_order()?;
         }
-        self.meter.spend_on_nodes(list.len().pow(2) / 8)?;
+        self.charge(4 * list.len().pow(2) + list.iter().map(Strand::size).sum::<usize>())?;
         // The length, the least entry and the fold of the strands so far.
         let (mut length, mut least, mut all) = (Affine::number(0), Affine::number(0), Affine::number(0));
         for strand in list {

@@ -97,6 +97,8 @@ impl<'b> Catalogue<'b> {
             Vec::from_iter(constants(self.book).into_iter().rev().take(3).flat_map(|own| [own, own.saturating_add(1)]));
         for &term in terms {
             let Priced { cost, is_basic, .. } = self.terms[term].0;
+            // The XOR of remainders says the same where this would fit, and is easier to prove.
+            let is_xor = matches!(self.terms[term].0.expr, Expr::Fold(Fold::Xor, _));
             all.extend(
                 [
                     (1, ListFeature::IsZero(term)),
@@ -108,7 +110,10 @@ impl<'b> Catalogue<'b> {
             all.extend([(cost + 2, ListFeature::Clipped(term)), (cost + 3, ListFeature::Remainder(term, 4))]);
             all.extend(bounds.iter().filter(|_| cost <= 2).map(|&bound| (cost + 2, ListFeature::Below(term, bound))));
             all.extend(
-                moduli.iter().filter(|_| cost <= 2).map(|&modulus| (cost + 2, ListFeature::Divisible(term, modulus))),
+                moduli
+                    .iter()
+                    .filter(|_| cost <= 2)
+                    .map(|&modulus| (cost + 2 + 2 * u32::from(is_xor), ListFeature::Divisible(term, modulus))),
             );
             all.extend(
                 moduli
