@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
 """Times lastmove's release build beside its peers, and confirms that both got the same result.
 
-Needs g++, GNU time and, for its group, Lean.
+Needs g++ and GNU time. The group `lean` needs Lean, and `page` needs Rust's WebAssembly target, npm, Chromium and
+Firefox ESR.
 It builds ogsolve 0.0.7 from crates.io, for the native CPU, under target/bench.
 """
 
 import argparse
+import gzip
 import json
 import os
 import random
@@ -382,6 +384,20 @@ def budgets() -> None:
     held(["table", "wythoff", "--to", "12000", "--summary"], 2, 100)
 
 
+def page() -> None:
+    """Misère play, so that both seek the outcomes alone, and neither spends a set time on nim-values."""
+    site, www = WORK / "site", ROOT / "crates" / "page" / "www"
+    subprocess.run(["cargo", "run", "--quiet", "-p", "lastmove-site", "--", site], cwd=ROOT, check=True)
+    compressed = sum(len(gzip.compress(file.read_bytes())) for file in site.iterdir())
+    REPORT.row("The static files", {"With gzip, MB": f"{compressed / 1e6:.2f}"})
+    subprocess.run(["npm", "ci", "--silent"], cwd=www, check=True)
+    measured = subprocess.check_output(["node", "test/measure.js"], cwd=www, env={**os.environ, "SITE": str(site)})
+    native = run(LASTMOVE, "solve", "wythoff; misere", "--threads", 1).seconds
+    for browser, times in json.loads(measured).items():
+        wythoff = {"Wythoff, s": f"{times['wythoff']:.3f}", "Times native": f"{times['wythoff'] / native:.2f}"}
+        REPORT.row(browser.title(), {"Stones, s from loading": f"{times['stones']:.2f}", **wythoff})
+
+
 def lean() -> None:
     for rules in ("stones", "kayles"):
         (WORK / "theorem.lean").write_text(run(LASTMOVE, "prove", rules, "--format", "lean").output)
@@ -392,7 +408,7 @@ def lean() -> None:
 GROUPS: dict[str, Callable[[], None]] = {
     group.__name__: group
     for group in (subtraction, octal, records, language, sums, lists, theorems, explaining)
-    + (plots, scale, long_runs, surveys, parameters, contests, budgets, lean)
+    + (plots, scale, long_runs, surveys, parameters, contests, budgets, page, lean)
 }
 
 

@@ -28,6 +28,7 @@ fn words(remedy: &Remedy) -> String {
         Remedy::TableBounds => "check --from and --to".into(),
         Remedy::UpTo => "name it with --to".into(),
         Remedy::Csv => "use --format csv".into(),
+        Remedy::Recheck | Remedy::Drawing | Remedy::OtherValues => remedy.to_string(),
     }
 }
 

@@ -27,7 +27,7 @@ fn modules(name: &str) -> Vec<(Vec<String>, String)> {
 #[test]
 fn no_type_shares_its_name() {
     let mut seen = BTreeMap::new();
-    for (module, text) in ["check", "kernels", "lastmove", "cli"].into_iter().flat_map(modules) {
+    for (module, text) in ["check", "kernels", "lastmove", "page", "cli"].into_iter().flat_map(modules) {
         for line in text.lines().map(|line| {
             line.trim_start_matches("pub(crate) ").trim_start_matches("pub(super) ").trim_start_matches("pub ")
         }) {

@@ -1,4 +1,4 @@
-//! The server's guards, over a real socket. The page itself is tested in a browser, in `page/test`.
+//! The server's guards, over a real socket. The page itself is tested in a browser, in `crates/page/www/test`.
 
 use crate::common;
 use std::io::{BufRead, BufReader, Read, Write};

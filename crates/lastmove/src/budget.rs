@@ -219,6 +219,10 @@ impl<'a> Pace<'a> {
         error.said(self.budget.voice)
     }
 
+    pub fn word(&self, remedy: Remedy) -> String {
+        (self.budget.voice)(&remedy)
+    }
+
     /// The pace of the whole call again, for work that a share of it has made possible.
     pub fn resumed(&self) -> Pace<'a> {
         Pace { deadline: self.end, ..self.clone() }

@@ -31,6 +31,13 @@ pub enum Remedy {
     Csv,
     /// Name the largest heap that a quotient is to cover.
     UpTo,
+    // These three are sentences of a proof.
+    /// How to check the certificate again.
+    Recheck,
+    /// How to draw the automaton.
+    Drawing,
+    /// Where the rest of a quotient's values are.
+    OtherValues,
 }
 
 pub type Voice = fn(&Remedy) -> String;
@@ -54,6 +61,9 @@ impl fmt::Display for Remedy {
             Remedy::Unsorted => "count several heaps, or do not sort",
             Remedy::TableBounds => "check the bounds",
             Remedy::Csv => "write CSV",
+            Remedy::Recheck => "To repeat that check, write the certificate with `--format certificate` and give it to `lastmove-check`.",
+            Remedy::Drawing => "`--format dot` draws the automaton.",
+            Remedy::OtherValues => "The command `table` lists the others, with `--of quotient`.",
             Remedy::UpTo => "name the largest that it is to cover",
         })
     }

@@ -1,6 +1,5 @@
 //! The server of the web page. It listens on 127.0.0.1, and answers only its own page.
 
-mod requests;
 mod work;
 
 use crate::Failure;
@@ -10,28 +9,15 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
+use lastmove_page::{About, FILES, Question, SERVER_ENGINE};
 use std::io::Write;
 use std::net::Ipv4Addr;
 
 const MAX_REQUEST: usize = 128 << 10;
 const POLICY: &str = "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'; base-uri 'none'";
 
-macro_rules! files {
-    ($($path:literal => $file:literal as $kind:literal),*) => {
-        [$(($path, concat!($kind, "; charset=utf-8"), include_str!(concat!("../../page/", $file)))),*]
-    };
-}
-
-const FILES: [(&str, &str, &str); 8] = files![
-    "/" => "index.html" as "text/html",
-    "/page.css" => "page.css" as "text/css",
-    "/main.js" => "main.js" as "text/javascript",
-    "/server.js" => "server.js" as "text/javascript",
-    "/dom.js" => "dom.js" as "text/javascript",
-    "/theorem.js" => "theorem.js" as "text/javascript",
-    "/picture.js" => "picture.js" as "text/javascript",
-    "/play.js" => "play.js" as "text/javascript"
-];
+/// For the text of a certificate.
+const MAX_CERTIFICATE: usize = 8 << 20;
 
 pub fn serve(port: u16, out: &mut dyn Write) -> Result<(), Failure> {
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
@@ -46,15 +32,22 @@ pub fn serve(port: u16, out: &mut dyn Write) -> Result<(), Failure> {
 }
 
 fn router(port: u16) -> Router {
-    let file = |router: Router, (path, kind, text)| router.route(path, get(([(header::CONTENT_TYPE, kind)], text)));
-    (FILES.into_iter().fold(Router::new(), file))
-        .route("/page/{question}", post(answer))
-        .layer(DefaultBodyLimit::max(MAX_REQUEST))
+    let file = |router: Router, (name, text): (&str, &'static str)| {
+        let kind = name.rsplit('.').next().unwrap_or_default().replace("js", "javascript");
+        let path = format!("/{}", name.trim_start_matches("index.html"));
+        router.route(&path, get(([(header::CONTENT_TYPE, format!("text/{kind}; charset=utf-8"))], text)))
+    };
+    let long =
+        |question| post(move |about| answer(Path(question), about)).layer(DefaultBodyLimit::max(MAX_CERTIFICATE));
+    (FILES.iter().copied().chain([("engine.js", SERVER_ENGINE)]).fold(Router::new(), file))
+        .route("/page/{question}", post(answer).layer(DefaultBodyLimit::max(MAX_REQUEST)))
+        .route("/page/check", long(Question::Check))
+        .route("/page/proof", long(Question::Proof))
         .layer(middleware::from_fn_with_state(port, guard))
 }
 
-async fn answer(Path(question): Path<requests::Question>, Json(about): Json<requests::About>) -> Response {
-    match work::run(move |budget| requests::answer(question, &about, budget)).await {
+async fn answer(Path(question): Path<Question>, Json(about): Json<About>) -> Response {
+    match work::run(move |budget| lastmove_page::answer(question, &about, budget)).await {
         Some(reply) => Json(reply).into_response(),
         None => (StatusCode::INTERNAL_SERVER_ERROR, "The work on this request failed.").into_response(),
     }

@@ -1,24 +1,16 @@
 //! Runs the work of one request on a thread of its own, within limits, for as long as it is wanted.
 
 use lastmove::Budget;
-use lastmove::front::with_voice;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 use tokio::sync::{Semaphore, oneshot};
-
-const SEARCH: Duration = Duration::from_secs(3);
-/// A pattern that was found in time may be checked for this long.
-const IN_ALL: Duration = Duration::from_secs(20);
-const MEMORY: u64 = 256 << 20;
 
 static THREADS: Semaphore = Semaphore::const_new(6);
 
 /// The server drops this future when the browser gives up the request, and that cancels the budget.
 pub async fn run<T: Send + 'static>(work: impl FnOnce(&Budget) -> T + Send + 'static) -> Option<T> {
     let (permit, wanted) = (THREADS.acquire().await.ok()?, Arc::new(()));
-    let (watch, end) = (Arc::downgrade(&wanted), Instant::now() + IN_ALL);
-    let budget = with_voice(Budget::default(), super::requests::voice).time(Some(SEARCH)).memory(MEMORY).threads(1);
-    let budget = budget.cancel_when(move || watch.strong_count() == 0 || Instant::now() >= end);
+    let watch = Arc::downgrade(&wanted);
+    let budget = lastmove_page::budget(move || watch.strong_count() == 0);
     let (sender, receiver) = oneshot::channel();
     let thread = std::thread::Builder::new().stack_size(crate::STACK);
     thread.spawn(move || drop((sender.send(work(&budget)), permit))).ok()?;

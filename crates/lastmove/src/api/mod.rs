@@ -24,6 +24,6 @@ impl Game {
     /// The same, for work that also knows games on lists and with a score.
     fn work_on_any<T>(&self, budget: &Budget, work: impl FnOnce(&Game, &Pace) -> Result<T>) -> Result<T> {
         let pace = budget.start()?;
-        work(&self.recognised(&pace), &pace)
+        work(&self.recognised(&pace), &pace).map_err(|error| self.placed(error))
     }
 }

@@ -4,6 +4,7 @@ use super::argued;
 use crate::budget::Pace;
 use crate::prove::task::{Restates, reclaim};
 use crate::prove::with_theorem;
+use crate::remedy::Remedy;
 use crate::rules::Game;
 use crate::rules::words::{is_long, preface};
 use crate::templates::Template;
@@ -81,6 +82,9 @@ impl Essay {
             partizan => normal.partizan,
             values => of == Subject::Values,
             by_values,
+            repeat => pace.word(Remedy::Recheck),
+            drawing => pace.word(Remedy::Drawing),
+            other_values => pace.word(Remedy::OtherValues),
             premise => theorem.premise().map(|premise| premise.to_string()),
             own_claim => proved.as_ref().map(|_| theorem.statement_with(math)),
             statement => Vec::from_iter(statement.lines().map(String::from)),

@@ -1,7 +1,7 @@
 //! A game in progress on a list, or with a score.
 
 use super::shown::{Offer, Row, Turn};
-use super::{Choice, Play, Scoresheet};
+use super::{Choice, Play, Scoresheet, capital, mover};
 use crate::budget::Pace;
 use crate::error::{Error, Result};
 use crate::lists::exact::{Payoff, Ply};
@@ -52,7 +52,7 @@ impl Scoresheet {
             Ordering::Equal => "With best play it ends in a draw.".into(),
             order => {
                 let by = if is_scored { format!(" by {}", lead.abs()) } else { String::new() };
-                format!("The player to move {}{by}.", if order.is_gt() { "wins" } else { "loses" })
+                capital(format!("{} {}{by}.", mover(game), if order.is_gt() { "wins" } else { "loses" }))
             }
         };
         let hint = match &best {
@@ -70,6 +70,7 @@ impl Scoresheet {
         let offer = |ply: &Ply| Offer {
             label: label(book, ply),
             to: book.text(&ply.0),
+            wins: lead > 0 && best.as_ref() == Some(ply),
             leaves: Vec::new(),
             stones: Vec::new(),
             choice: Choice::default(),

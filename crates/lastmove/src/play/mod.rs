@@ -65,6 +65,15 @@ fn stones(heaps: &[State]) -> Int {
     heaps.iter().map(|heap| &heap[0]).sum()
 }
 
+/// For a sentence about the position.
+fn mover(game: &Game) -> String {
+    if game.normal.partizan { format!("{}, who is to move,", game.first) } else { "the player to move".into() }
+}
+
+fn capital(text: String) -> String {
+    text[..1].to_uppercase() + &text[1..]
+}
+
 impl Play {
     /// The game's first player is to move.
     pub fn new(game: &Game, position: &str) -> Result<Play> {
@@ -74,6 +83,14 @@ impl Play {
             return Ok(Play { game, heaps: Vec::new(), standing: Some(Scoresheet { at, points: [0; 2] }) });
         }
         Ok(Play { heaps: spelt_out(&game.position(position, &budget.start()?)?)?, game, standing: None })
+    }
+
+    pub fn is_on_list(game: &Game) -> bool {
+        game.tree.list.is_some()
+    }
+
+    pub fn is_scored(game: &Game) -> bool {
+        game.normal.coupled.as_ref().is_some_and(|own| own.is_scored())
     }
 
     /// Whether a number alone, as a move, is an amount to take. Otherwise it could be several things.

@@ -43,6 +43,8 @@ pub struct Offer {
     pub to: String,
     /// The heaps that it puts in the place of one.
     pub leaves: Vec<String>,
+    /// It is known to win. In a sum, or among many moves, that is known of the best one only.
+    pub wins: bool,
     /// The stones that stand for it: a row, the first place that goes or is split off, and the place after the last.
     pub stones: Vec<(usize, usize, usize)>,
     #[serde(skip)]

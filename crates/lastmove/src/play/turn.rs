@@ -2,7 +2,7 @@
 
 use super::options::Wanted;
 use super::shown::{Offer, Row, Turn};
-use super::{Choice, Play, spelt_out, stones};
+use super::{Choice, Play, capital, mover, spelt_out};
 use crate::budget::{Budget, Pace};
 use crate::error::{Error, Result};
 use crate::prove::argued::worded;
@@ -12,7 +12,7 @@ use crate::rules::words::brief;
 use crate::schedule;
 use crate::solve::cases::by_strategy;
 use crate::solve::settle::settle;
-use crate::syntax::position::Part;
+use crate::syntax::position::{Part, State};
 use crate::table::faults::{Starts, look_for_faults};
 use lastmove_check::{Int, Period, Subject, list, position_text};
 
@@ -48,8 +48,24 @@ impl Play {
             (Some(after), _) => Some(self.choice_between(&game.position(after, &brisk)?)?),
             (None, Some(why)) => return Err(Error::undecided(format!("no winning move was found: {why}"))),
             (None, None) => {
-                choices.iter().max_by_key(|choice| stones(&choice.left) - &self.heaps[choice.heap][0]).cloned()
+                let size = |heap: &State| game.given().map(|at| &heap[at]).sum::<Int>();
+                choices
+                    .iter()
+                    .max_by_key(|choice| choice.left.iter().map(size).sum::<Int>() - size(&self.heaps[choice.heap]))
+                    .cloned()
             }
+        };
+        // Where one heap has few moves, the page marks all that win.
+        let is_small = self.heaps.len() == 1 && !more_moves && solved.first_wins;
+        let all = is_small
+            .then(|| settle(&mut prover, &self.position(), true, &adorning()).ok()?.moves)
+            .flatten()
+            .unwrap_or_default();
+        let essence = |text: &String| Some(self.essence(&spelt_out(&game.position(text, &brisk).ok()?).ok()?, &brisk));
+        let winning = Vec::from_iter(all.iter().filter_map(essence));
+        let wins = |own: &Choice| {
+            let is_best = |best: &Choice| solved.first_wins && (best.heap, &best.left) == (own.heap, &own.left);
+            best.as_ref().is_some_and(is_best) || (is_small && winning.contains(&self.essence(&own.left, &brisk)))
         };
         // Each move holds the whole position after it.
         let room = (LISTED_BYTES / self.to_string().len()).max(20);
@@ -65,7 +81,7 @@ impl Play {
             ([_, _, ..], _) if game.normal.has_values() => self.nim_values(&mut prover, &brisk),
             _ => None,
         };
-        let ending = if solved.first_wins { "player to move wins." } else { "player to move loses." };
+        let ending = format!("{} {}.", mover(game), if solved.first_wins { "wins" } else { "loses" });
         let invariant = match theorem.filter(|_| self.heaps.len() == 1).map(|theorem| theorem.statement()) {
             _ if (self.heaps.len() > 1 || game.normal.splits()) && game.normal.has_values() => {
                 "The winner always leaves heaps whose nim-values have an XOR of 0.".into()
@@ -96,10 +112,10 @@ impl Play {
             points: None,
             is_draw: false,
             rows: self.rows(),
-            moves: choices.iter().map(|choice| self.shown(choice)).collect(),
+            moves: choices.iter().map(|choice| self.shown(choice, wins(choice))).collect(),
             more_moves,
-            best: best.map(|choice| self.shown(&choice)),
-            verdict: reason.map_or(format!("The {ending}"), |reason| format!("{reason}, so the {ending}")),
+            best: best.as_ref().map(|choice| self.shown(choice, solved.first_wins)),
+            verdict: reason.map_or(capital(ending.clone()), |reason| format!("{reason}, so {ending}")),
             invariant,
         })
     }
@@ -139,7 +155,7 @@ impl Play {
         self.heaps.iter().flat_map(|heap| counted.iter().map(|&at| row(heap, at))).collect()
     }
 
-    fn shown(&self, choice: &Choice) -> Offer {
+    fn shown(&self, choice: &Choice, wins: bool) -> Offer {
         let (counted, heap, mut stones) = (Vec::from_iter(self.game.given()), &self.heaps[choice.heap], Vec::new());
         for (row, &at) in (choice.heap * counted.len()..).zip(&counted) {
             let size = |stones: &Int| usize::try_from(stones).unwrap_or(usize::MAX);
@@ -161,6 +177,7 @@ impl Play {
             to: Position(after.into_iter().map(Part::one).collect()).to_string(),
             leaves: choice.left.iter().map(|part| position_text(part)).collect(),
             stones,
+            wins,
             choice: choice.clone(),
             ply: None,
         }

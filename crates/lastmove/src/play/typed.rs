@@ -9,32 +9,51 @@ use lastmove_check::{list, position_text};
 
 /// A message names this many moves at most.
 const NAMED: usize = 6;
+/// So many moves of a heap are compared with words that are no other form of a move.
+const LABELLED: usize = 1000;
+/// What we say before a move, and a player may copy with it.
+const LEADS: [&str; 5] = ["a winning move is to ", "a best move is to ", "lastmove:", "you:", "i "];
 
 impl Play {
     /// Makes a move, and says it back in words. The error for an illegal one says what is allowed.
     pub fn make(&self, typed: &str, budget: &Budget) -> Result<(Play, String)> {
         let (typed, pace) = (typed.trim().to_lowercase(), budget.start()?);
+        let typed = LEADS
+            .iter()
+            .fold(typed.trim_end_matches('.'), |typed, lead| typed.strip_prefix(lead).unwrap_or(typed).trim_start());
         if let Some(standing) = &self.standing {
-            return standing.make(&self.game, &typed, &pace);
+            return standing.make(&self.game, typed, &pace);
         }
+        let choice = self.read(typed, &pace).or_else(|error| self.labelled(typed, &pace).ok_or(error))?;
+        Ok((self.after(&choice), self.label(&choice)))
+    }
+
+    /// The move that we would say in these words.
+    fn labelled(&self, typed: &str, pace: &Pace) -> Option<Choice> {
+        let bare = |text: &str| text.replace(char::is_whitespace, "");
+        let mut all =
+            self.distinct_heaps().flat_map(|(index, _)| self.choices(index, &Wanted::All, LABELLED, pace)).flatten();
+        all.find(|choice| bare(&self.label(choice)) == bare(typed))
+    }
+
+    fn read(&self, typed: &str, pace: &Pace) -> Result<Choice> {
         let target = ["move to", "go to", "move", "to"].iter().find_map(|word| typed.strip_prefix(word));
-        let choice = match (typed.strip_prefix("take"), target) {
-            (Some(rest), _) => self.taking(rest, &pace)?,
-            (_, Some(target)) => self.reaching(target.trim(), &pace)?,
-            _ if typed.starts_with(['[', '(']) => self.reaching(&typed, &pace)?,
+        Ok(match (typed.strip_prefix("take"), target) {
+            (Some(rest), _) => self.taking(rest, pace)?,
+            (_, Some(target)) => self.reaching(target.trim(), pace)?,
+            _ if typed.starts_with(['[', '(']) => self.reaching(typed, pace)?,
             _ if !typed.starts_with(|c: char| c.is_ascii_digit()) => {
                 return Err(Error::input(format!("write a move as {}", self.forms())));
             }
             _ if self.takes_numbers() || typed.contains("from") || self.game.given_width() > 1 => {
-                self.taking(&typed, &pace)?
+                self.taking(typed, pace)?
             }
             _ => {
-                let number = position::number(&typed)?;
+                let number = position::number(typed)?;
                 let readings = format!("`take {number}`, or `to` and the whole position that the move leaves");
                 return Err(Error::input(format!("a number alone is not clear here; write {readings}")));
             }
-        };
-        Ok((self.after(&choice), self.label(&choice)))
+        })
     }
 
     /// How a move of this game is typed.
@@ -75,14 +94,18 @@ impl Play {
     }
 
     fn reaching(&self, text: &str, pace: &Pace) -> Result<Choice> {
-        let mut added = self.essence(&spelt_out(&self.game.position(text, pace)?)?, pace);
+        let after = spelt_out(&self.game.position(text, pace)?)?;
+        let mut added = self.essence(&after, pace);
         let mut gone = self.essence(&self.heaps, pace);
         gone.retain(|heap| added.iter().position(|other| other == heap).map(|at| added.remove(at)).is_none());
         let moved: Vec<_> = self.distinct_heaps().filter(|(_, heap)| gone.contains(heap)).collect();
         let ([heap], [(index, _)]) = (&gone[..], &moved[..]) else {
             return Err(Error::input(format!("a move changes one heap of {self}, and this changes {}", gone.len())));
         };
-        self.choices(*index, &Wanted::Exactly(&added), 1, pace)?.pop().ok_or_else(|| {
+        // Of several equal heaps, it is the one in whose place the position differs.
+        let changed = self.heaps.iter().zip(&after).take_while(|(before, after)| before == after).count();
+        let index = if self.heaps.get(changed) == Some(heap) { changed } else { *index };
+        self.choices(index, &Wanted::Exactly(&added), 1, pace)?.pop().ok_or_else(|| {
             let left = if added.is_empty() {
                 "nothing".into()
             } else {

@@ -23,7 +23,7 @@ pub mod term;
 pub mod words;
 
 use crate::budget::Pace;
-use crate::error::{Error, Result, rejected};
+use crate::error::{Error, Place, Result, rejected};
 use crate::remedy::Remedy;
 use crate::schedule;
 use cutoff::{Span, Spans};
@@ -139,6 +139,17 @@ impl Game {
             Err(Error::input(format!("the parameter {name} has no value")).with(Remedy::Parameter(name.clone())))
         };
         self.normal.open.first().map_or(Ok(()), missing)
+    }
+
+    /// Gives a loop its place in the text. Each `take` and each code lowers the heap, so it is among the other rules.
+    pub(crate) fn placed(&self, error: Error) -> Error {
+        let may_loop =
+            |(rule, _): &(&Rule, _)| !matches!(rule, Rule::Take { .. } | Rule::TakeAllBut { .. } | Rule::Code(_));
+        let places = self.tree.rules.iter().zip(&self.places).filter(may_loop).map(|(_, place)| place.clone());
+        match places.reduce(|all, own| all.start.min(own.start)..all.end.max(own.end)) {
+            Some(place) if error.is_endless() && Place::of(&error).is_none() => error.in_rule(Some(&place)),
+            _ => error,
+        }
     }
 
     pub(crate) fn require_heaps(&self) -> Result<()> {

@@ -125,6 +125,10 @@ pub fn solution(game: &Game, position: Option<&str>, all_moves: bool, pace: &Pac
     // One search serves both, and it has come further by now.
     let outcomes = match (&game.shape, outcomes, &values) {
         (Shape::Code { .. }, Finding::Unknown(_), Some(later @ Finding::Unknown(_))) => later.clone(),
+        (_, outcomes, Some(proved @ Finding::Proved(_))) if outcomes.theorem().is_none() => {
+            let own = prover.find(Subject::Outcomes, &pace.within(schedule::WORDING_ASIDE));
+            own.ok().filter(|own| own.theorem().is_some()).unwrap_or(proved.clone())
+        }
         (_, outcomes, _) => outcomes,
     };
     let settled = |finding: Finding| {
@@ -167,7 +171,14 @@ impl Pattern {
             }
             Subject::Values => stated_value(theorem).map(|value| value.to_string()),
         });
-        Pattern { statement: finding.statement(game, pace), formula, ..Pattern::figures(asked, &finding) }
+        let is_derived =
+            asked == Subject::Outcomes && finding.theorem().is_some_and(|own| own.claim().subject() == Subject::Values);
+        let lead = if is_derived { "The player to move loses exactly when the nim-value is 0. " } else { "" };
+        Pattern {
+            statement: format!("{lead}{}", finding.statement(game, pace)),
+            formula,
+            ..Pattern::figures(asked, &finding)
+        }
     }
 
     /// All but the statement.

@@ -192,6 +192,15 @@ impl Parser<'_> {
         }
         if self.accept("in") {
             return Ok(Cond::In(subject, self.set_in_condition()?));
+        } else if self.accept_idle(&["neither"]) {
+            let one = self.item(false)?;
+            self.expect("nor", "write `n is neither 1 nor 2`")?;
+            return Ok(not(Cond::In(subject, vec![one, self.item(false)?])));
+        } else if self.accept_idle(&["none", "of"]) {
+            let mut items = self.separated(|parser| parser.item(false))?;
+            self.expect("and", "write `n is none of 1, 2 and 3`")?;
+            items.push(self.item(false)?);
+            return Ok(not(Cond::In(subject, items)));
         }
         let items = self.alternatives(true, |parser| parser.item(false))?;
         // "A power of 2 or 3" has two readings.

@@ -87,6 +87,7 @@ pub fn claim(text: &str, game: &Tree) -> Result<(Cond, Vec<String>)> {
         parser.names.extend(game.position.iter().map(|coordinate| (coordinate.name.clone(), false)));
         parser.lists.extend(game.list.iter().zip(&game.position).map(|(_, own)| own.name.clone()));
         let openings = [&["the", "player", "to", "move", "loses"][..], &["exactly", "when"], &["when"]];
+        let _ = ["left", "right"].iter().any(|side| parser.accept_all(&[side, ",", "moving", "first", ",", "loses"]));
         for words in openings {
             parser.accept_idle(words);
         }

@@ -1,5 +1,6 @@
 //! Draws a plot as SVG or PNG. Points differ in shape and darkness, so that colour is never needed.
 
+use super::measured::Measured;
 use super::{Plot, Points};
 use plotters::coord::Shift;
 use plotters::prelude::*;
@@ -13,7 +14,7 @@ const CROSS: RGBColor = RGBColor(196, 78, 0);
 const BINS: [RGBColor; 3] = [RGBColor(150, 175, 215), RGBColor(70, 110, 175), INK];
 const TITLE_LENGTH: usize = 72;
 
-/// In WebAssembly, plotters takes no font: it asks the browser to measure text.
+/// For PNG files. In WebAssembly, plotters takes no font.
 #[cfg(not(target_arch = "wasm32"))]
 fn register_font() {
     static REGISTERED: std::sync::Once = std::sync::Once::new();
@@ -32,7 +33,7 @@ impl Plot {
     /// ```
     pub fn svg(&self) -> String {
         let mut svg = String::new();
-        self.draw(SVGBackend::with_string(&mut svg, self.pixels(1)).into_drawing_area(), 1)
+        self.draw(Measured(SVGBackend::with_string(&mut svg, self.pixels(1))).into_drawing_area(), 1)
             .expect("drawing in memory succeeds");
         svg
     }
@@ -46,6 +47,7 @@ impl Plot {
     /// ```
     #[cfg(not(target_arch = "wasm32"))]
     pub fn png(&self) -> Vec<u8> {
+        register_font();
         let (width, height) = self.pixels(2);
         let (mut pixels, mut file) = (vec![0; 3 * (width * height) as usize], Vec::new());
         self.draw(BitMapBackend::with_buffer(&mut pixels, (width, height)).into_drawing_area(), 2)
@@ -66,8 +68,6 @@ impl Plot {
         area: DrawingArea<B, Shift>,
         scale: u32,
     ) -> Result<(), DrawingAreaErrorKind<B::ErrorType>> {
-        #[cfg(not(target_arch = "wasm32"))]
-        register_font();
         let (text, px) =
             (|size: u32, colour| (FONT, size * scale).into_font().color(colour), |n: u32| (n * scale) as i32);
         area.fill(&WHITE)?;

@@ -1,6 +1,7 @@
 //! What a plot shows: nim-values against heaps, or the losing positions of a plane.
 
 mod draw;
+mod measured;
 
 use super::array::Array;
 use crate::budget::Pace;

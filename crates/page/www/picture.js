@@ -1,11 +1,12 @@
 // The strip or grid of small positions, the moves of the chosen one, and the plot.
 
-import { addressOf, field, find, make, part, roam, sentence } from "./dom.js";
-import { ask } from "./server.js";
+import { ask, cancel } from "./ask.js";
+import { addressOf, complaint, field, find, make, onSubmit, part, quiet, roam, sentence } from "./dom.js";
+import { game } from "./rules.js";
 
-/** @import { Cell, Game, Picture, Turn } from "./server.js" */
+/** @import { Cell, Game, Picture, Turn } from "./ask.js" */
 
-/** More arrows than this would hide the positions, which are outlined in any case. */
+/** Past so many moves, only those that win get an arrow. The others are outlined in any case. */
 const ARROWS = 8;
 
 /** @type {Map<string, HTMLButtonElement>} */
@@ -21,11 +22,10 @@ function drawMoves() {
     button.ariaPressed = String(button === from);
     button.classList.toggle("option", targets.has(button));
   }
-  const drawn = moves.filter((move) => moves.length <= ARROWS || move.to === chosen?.best?.to);
+  const drawn = moves.filter((move) => moves.length <= ARROWS || move.wins);
   const paths = drawn.flatMap((move) => {
-    const winning = Boolean(chosen?.mover_wins) && move.to === chosen?.best?.to;
     const ends = move.leaves.flatMap((heap) => buttons.get(heap) ?? []);
-    return from ? ends.map((to) => arrow(from, to, winning)) : [];
+    return from ? ends.map((to) => arrow(from, to, move.wins)) : [];
   });
   find("paths", SVGGElement).replaceChildren(...paths);
 }
@@ -64,7 +64,9 @@ function arrow(from, to, winning) {
 async function choose(game, position) {
   const reply = await ask("turn", { ...game, position }, "chosen");
   chosen = "error" in reply ? null : reply.turn;
-  const moves = chosen?.best ? chosen.hint : "There is no move.";
+  const winning = (chosen?.moves ?? []).filter((move) => move.wins).map((move) => move.label);
+  const all = `The winning moves are: ${winning.join("; ")}.`;
+  const moves = winning.length > 1 ? all : chosen?.best ? chosen.hint : "There is no move.";
   const words = "error" in reply ? sentence(reply.error.message) : `${reply.turn.verdict} ${moves}`;
   part("chosen").replaceChildren(make("b", {}, `Position ${position}. `), words);
   drawMoves();
@@ -74,10 +76,11 @@ async function choose(game, position) {
  * @param {Game} game
  * @param {Cell} cell
  * @param {boolean} plane
+ * @param {string} mover
  */
-function buttonFor(game, { position, loses, value }, plane) {
-  const ariaLabel = `${position}: the player to move ${loses ? "loses" : "wins"}${value === null ? "" : `; nim-value ${value}`}`;
-  const face = plane ? [`${value ?? ""}`] : [position, make("small", {}, `${value ?? ""}`)];
+function buttonFor(game, { position, loses, value }, plane, mover) {
+  const ariaLabel = `${position}: ${value === null ? "" : `${value} is the nim-value; `}${mover.replace("The", "the")} ${loses ? "loses" : "wins"}`;
+  const face = plane ? [`${value ?? ""}`] : [position, " ", make("small", {}, `${value ?? ""}`)];
   const properties = { className: loses ? "cell loses" : "cell", ariaLabel, title: ariaLabel };
   const button = make("button", { ...properties, onclick: () => choose(game, position) }, ...face);
   buttons.set(position, button);
@@ -87,9 +90,10 @@ function buttonFor(game, { position, loses, value }, plane) {
 /**
  * @param {Game} game
  * @param {Picture} picture
+ * @param {string} mover
  */
-function layOut(game, { axes, columns, cells, caption, start }) {
-  const own = cells.map((cell) => cell && buttonFor(game, cell, axes !== null));
+function layOut(game, { axes, columns, cells, caption, start }, mover) {
+  const own = cells.map((cell) => cell && buttonFor(game, cell, axes !== null, mover));
   roam(own, columns, buttons.get(start ?? "") ?? own.find((button) => button));
   /** @param {string | number} text */
   const label = (text) => make("span", { ariaHidden: "true" }, String(text));
@@ -104,18 +108,19 @@ function layOut(game, { axes, columns, cells, caption, start }) {
 
 /**
  * Returns a position to play from.
- * @param {Game} game
+ * @param {Game | null} game
+ * @param {string} mover
  */
-export async function showPicture(game) {
-  const reply = await ask("picture", game);
+export async function showPicture(game, mover) {
+  const reply = game ? await ask("picture", game) : { picture: null };
   const picture = "error" in reply ? null : reply.picture;
   buttons.clear();
   chosen = null;
   drawMoves();
   part("chosen").replaceChildren();
   part("picture-section").hidden = part("plot-section").hidden = !picture;
-  if (!picture) return null;
-  layOut(game, picture);
+  if (!game || !picture) return null;
+  layOut(game, picture, mover);
   if (picture.start) choose(game, picture.start);
   field("to").value = String(picture.plot_to);
   showPlot(game);
@@ -123,15 +128,26 @@ export async function showPicture(game) {
 }
 
 /** @param {Game} game */
-export async function showPlot(game) {
+async function showPlot(game) {
   const to = field("to").value;
-  part("plot").replaceChildren(make("p", { className: "quiet" }, "Drawing…"));
+  part("plot").replaceChildren(quiet("Drawing…"));
   const reply = await ask("plot", { ...game, to });
   part("plot").replaceChildren(
     "error" in reply
-      ? make("p", { className: "fault" }, sentence(reply.error.message))
+      ? complaint(reply.error)
       : make("img", { src: addressOf("plot", reply.svg, "image/svg+xml"), alt: `A plot of the positions up to ${to}` }),
   );
 }
 
-new ResizeObserver(drawMoves).observe(part("board"));
+function fit() {
+  part("sideways").hidden = part("scroll").scrollWidth <= part("scroll").clientWidth;
+  drawMoves();
+}
+
+const sizes = new ResizeObserver(fit);
+[part("board"), part("scroll")].forEach((holder) => sizes.observe(holder));
+onSubmit("plotting", () => showPlot(game()));
+field("to").addEventListener("input", () => {
+  cancel("plot");
+  part("plot").replaceChildren();
+});

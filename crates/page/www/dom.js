@@ -91,3 +91,35 @@ export function roam(buttons, columns, first) {
  * @param {string[] | undefined} warnings
  */
 export const warned = (warnings) => (warnings ?? []).map((text) => make("pre", { className: "warning" }, `Warning: ${text}`));
+
+/** @param {string} text */
+export const quiet = (text) => make("p", { className: "quiet" }, text);
+
+/** @param {{message: string}} fault */
+export const complaint = ({ message }) => make("p", { className: "fault" }, sentence(message));
+
+const BADGES = {
+  proved: "✓ Proved",
+  exact: "Computed",
+  computed: "Partial",
+  conjectured: "? Conjectured",
+  unknown: "Unknown",
+  false: "✗ False",
+  rejected: "✗ Rejected",
+};
+
+/**
+ * A statement, under a badge that says how far it can be trusted.
+ * @param {keyof BADGES} status
+ * @param {string} note
+ * @param {string} statement
+ */
+export function finding(status, note, statement) {
+  const badge = make("span", { className: "badge" }, BADGES[status]);
+  return make(
+    "div",
+    { className: `finding ${status}` },
+    make("p", {}, badge, make("span", { className: "quiet" }, note)),
+    make("p", { className: statement.length > 130 ? "statement long" : "statement" }, sentence(statement).replaceAll(" mod ", "\u00a0mod\u00a0")),
+  );
+}

@@ -4,5 +4,6 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
+  { files: ["browser/worker.js"], languageOptions: { globals: globals.worker } },
   { files: ["test/*"], languageOptions: { globals: globals.node } },
 ];

@@ -1,0 +1,39 @@
+//! The web page: its files, and the answers to its questions. `lastmove serve` and the static site both use this, and differ
+//! only in the file `engine.js`, which says where the answers are worked out. It is no supported API.
+
+#![forbid(unsafe_code)]
+
+mod requests;
+mod voice;
+
+pub use requests::{About, Question, answer};
+
+use lastmove::Budget;
+use lastmove::front::with_voice;
+use std::time::Duration;
+use web_time::Instant;
+
+const SEARCH: Duration = Duration::from_secs(3);
+/// A pattern that was found in time may be checked for this long.
+const IN_ALL: Duration = Duration::from_secs(20);
+const MEMORY: u64 = 256 << 20;
+
+macro_rules! files {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../www/", $name)))),*] };
+}
+
+/// The name and the text of each file that both ways of running have.
+#[rustfmt::skip]
+pub const FILES: &[(&str, &str)] = files![
+    "index.html", "page.css", "main.js", "address.js", "ask.js", "dom.js", "downloads.js", "picture.js", "play.js", "program.js",
+    "rules.js", "theorem.js", "verdicts.js"
+];
+
+/// The `engine.js` that asks the server.
+pub const SERVER_ENGINE: &str = include_str!("../www/engine.js");
+
+/// What one question may use.
+pub fn budget(is_unwanted: impl Fn() -> bool + Send + Sync + 'static) -> Budget {
+    let (budget, end) = (with_voice(Budget::default(), voice::words), Instant::now() + IN_ALL);
+    budget.time(Some(SEARCH)).memory(MEMORY).threads(1).cancel_when(move || is_unwanted() || Instant::now() >= end)
+}

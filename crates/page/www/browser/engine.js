@@ -1,0 +1,62 @@
+// Has the answers worked out in this browser. Each question has a worker to itself, so ending that cancels it.
+
+/** So many workers wait for the next question. */
+const SPARE = 3;
+const RETRY = 1500;
+const EXHAUSTED = "this needs more memory, or deeper recursion, than the browser gives; the installed program may manage it";
+
+/** @type {Promise<WebAssembly.Module> | null} */
+let solver = null;
+/** @type {Worker[]} */
+const idle = [];
+
+async function compile() {
+  const response = await fetch(new URL("solver_bg.wasm", import.meta.url));
+  if (!response.ok) throw new Error(response.statusText);
+  // Streaming would need the server to know this type of file.
+  return WebAssembly.compile(await response.arrayBuffer());
+}
+
+/**
+ * @param {WebAssembly.Module} module
+ * @param {string} question
+ * @param {object} about
+ * @param {AbortSignal} signal
+ */
+function inWorker(module, question, about, signal) {
+  const worker = idle.pop() ?? new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  const end = () => worker.terminate();
+  signal.addEventListener("abort", end);
+  return new Promise((resolve, reject) => {
+    worker.onerror = reject;
+    worker.onmessage = (/** @type {MessageEvent<{reply: string | null, isSpent: boolean}>} */ { data }) => {
+      signal.removeEventListener("abort", end);
+      if (data.isSpent || signal.aborted || idle.length >= SPARE) end();
+      else idle.push(worker);
+      resolve(data.reply === null ? { error: { message: EXHAUSTED } } : JSON.parse(data.reply));
+    };
+    worker.postMessage({ module, question, about: JSON.stringify(about, (_, own) => (typeof own === "string" ? own.toWellFormed() : own)) });
+  });
+}
+
+/**
+ * @param {string} question
+ * @param {object} about
+ * @param {AbortSignal} signal ends the work
+ * @param {(message: string) => void} report is told why there is no answer yet, and then that there is one
+ * @returns {Promise<any>}
+ */
+export async function workOut(question, about, signal, report) {
+  while (!signal.aborted) {
+    try {
+      const module = await (solver ??= compile());
+      const reply = signal.aborted ? null : await inWorker(module, question, about, signal);
+      report("");
+      return reply;
+    } catch {
+      solver = null;
+      report("The solver could not be loaded. Check your connection; this page will go on by itself.");
+      await new Promise((resolve) => setTimeout(resolve, RETRY));
+    }
+  }
+}

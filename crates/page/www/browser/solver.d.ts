@@ -1,0 +1,4 @@
+// What wasm-bindgen writes from crates/site/src/lib.rs.
+
+export function initSync(options: { module: WebAssembly.Module }): { memory: WebAssembly.Memory };
+export function answer(question: string, about: string): string;

@@ -1,0 +1,14 @@
+// Runs the solver. Its memory never shrinks, and after a trap its state is unknown, so such a worker is spent.
+
+import { answer, initSync } from "./solver.js";
+
+const MUCH_MEMORY = 96 << 20;
+
+onmessage = (/** @type {MessageEvent<{module: WebAssembly.Module, question: string, about: string}>} */ { data }) => {
+  try {
+    const { memory } = initSync({ module: data.module });
+    postMessage({ reply: answer(data.question, data.about), isSpent: memory.buffer.byteLength > MUCH_MEMORY });
+  } catch {
+    postMessage({ reply: null, isSpent: true });
+  }
+};

@@ -1,0 +1,62 @@
+// The box for the rules, with the mark on a fault, and the boxes for the parameters.
+
+import { field, find, make, part, sentence } from "./dom.js";
+
+/** @import { Fault, Game } from "./ask.js" */
+
+export const box = find("rules", HTMLTextAreaElement);
+/** @type {Record<string, string>} */
+let params = {};
+
+/** @returns {Game} */
+export const game = () => ({ rules: box.value, params: { ...params }, right_first: field("right-first").checked });
+
+/** @param {Game} game */
+export function setGame(game) {
+  if (box.value !== game.rules) box.value = game.rules;
+  params = { ...game.params };
+  delete part("params").dataset.names;
+  field("right-first").checked = game.right_first;
+}
+
+/**
+ * Puts in other rules as if they were typed, so that the browser's own undo takes them out again.
+ * @param {string} rules
+ */
+export function typeOver(rules) {
+  const focused = document.activeElement;
+  box.focus({ preventScroll: true });
+  box.select();
+  document.execCommand("insertText", false, rules);
+  if (focused instanceof HTMLSelectElement) focused.focus();
+  setGame({ rules, params: {}, right_first: false });
+}
+
+/** @param {Fault | null} fault */
+export function mark(fault) {
+  const text = `${box.value} `;
+  const [start, end] = fault?.span ?? [0, 0];
+  const stop = fault?.span ? Math.max(end, start + 1) : 0;
+  part("marked").replaceChildren(text.slice(0, start), make("mark", {}, text.slice(start, stop)), text.slice(stop));
+  part("fault").textContent = sentence(fault?.message ?? "");
+  box.ariaInvalid = String(fault !== null);
+}
+
+/**
+ * Each box sends an `input` event up to their holder.
+ * @param {string[]} names
+ */
+export function showParams(names) {
+  params = Object.fromEntries(names.map((name) => [name, Object.hasOwn(params, name) ? (params[name] ?? "") : ""]));
+  if (part("params").dataset.names === names.join()) return;
+  part("params").dataset.names = names.join();
+  const input = (/** @type {string} */ name) => {
+    const value = make("input", { size: 10, name, value: params[name], placeholder: "any value", autocomplete: "off" });
+    value.addEventListener("input", () => (params[name] = value.value));
+    return make("label", {}, `${name} = `, value);
+  };
+  part("params").replaceChildren(...names.map(input));
+}
+
+/** The parameters that have no value. */
+export const openNames = () => Object.keys(params).filter((name) => !params[name]?.trim());

@@ -1,0 +1,71 @@
+// Where the work is done: it can be cancelled, it can fail, and the page goes on.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { HOSTS, at, says } from "./harness.js";
+
+export default function ({ open, hostName, browserName }) {
+  test("typing cancels a long search", async (context) => {
+    const page = await open(context, at("officers"));
+    await says(page, "#news", "Your move");
+    await page.locator("#asked").fill("10^15");
+    await page.keyboard.press("Enter");
+    await says(page, "#answer", "Working");
+    // Only Chromium tells of its workers.
+    const ended = hostName === "static" && browserName === "chromium" && Promise.any(page.workers().map((worker) => worker.waitForEvent("close")));
+    await page.locator("#rules").fill("take 1, 2");
+    await ended;
+    await says(page, "#theorem .proved", "n mod 3 is 0");
+    assert.equal(await page.locator("#answer").textContent(), "");
+  });
+
+  test("a game that needs too much memory or stack ends in a message, and the next one works", async (context) => {
+    const page = await open(context, at("take primes"));
+    await page.locator("body:not(.stale)").waitFor();
+    await page.locator("#asked").fill("10^12");
+    await page.keyboard.press("Enter");
+    await says(page, "#answer .fault", /\w+ \w+/);
+    await page.locator("#rules").fill(`take ${"(".repeat(20000)}1${")".repeat(20000)}`);
+    await says(page, "#fault", /nest|deep/);
+    await page.locator("#rules").fill("take 1, 2");
+    await says(page, "#theorem .proved", "n mod 3 is 0");
+  });
+
+  if (hostName === "served") {
+    test("a server that has stopped is reported, and the page goes on when it is back", async (context) => {
+      let host = await HOSTS.served();
+      context.after(() => host.stop());
+      const page = await open(context, "", host.home);
+      await says(page, "#news", "Your move");
+      await host.stop();
+      await page.locator("#rules").fill("take 1, 2");
+      await says(page, "#trouble", "The server does not answer");
+      host = await HOSTS.served(new URL(host.home).port);
+      await says(page, "#theorem .proved", "n mod 3 is 0");
+      assert.equal(await page.locator("#trouble").textContent(), "");
+    });
+  }
+
+  if (hostName === "static" && browserName === "chromium") {
+    test("a solver that traps is replaced", async (context) => {
+      const page = await open(context);
+      await says(page, "#downloads", "Lean file");
+      await page.locator("#plot img").waitFor();
+      const exhaust = () => {
+        TextEncoder.prototype.encode = TextEncoder.prototype.encodeInto = TextDecoder.prototype.decode = function deeper() {
+          return deeper() + 1;
+        };
+      };
+      await Promise.all(page.workers().map((worker) => worker.evaluate(exhaust).catch(() => {})));
+      await page.locator("#asked").fill("100");
+      await page.keyboard.press("Enter");
+      await says(page, "#answer .fault", "than the browser gives");
+      // Each of the workers that were waiting has been spoilt.
+      for (let tries = 0; tries < 3; tries += 1) {
+        await page.keyboard.press("Enter");
+        await page.locator("#answer", { hasNotText: "Working" }).waitFor();
+      }
+      await says(page, "#answer .proved", "The first player wins");
+    });
+  }
+}

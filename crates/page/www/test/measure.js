@@ -1,0 +1,39 @@
+// For bench/run.py: prints, as JSON, the seconds that the static page takes in each browser.
+
+import { BROWSERS, HOSTS, OWN_MEDIA, at } from "./harness.js";
+
+/** The time on the page's own clock at which it shows a theorem. */
+const proved = () =>
+  new Promise((resolve) => {
+    const look = () => document.querySelector("#theorem .proved") && resolve(performance.now() / 1000);
+    new MutationObserver(look).observe(document.body, { childList: true, subtree: true });
+    look();
+  });
+
+async function solveWythoff() {
+  const { workOut } = await import("./engine.js");
+  const start = performance.now();
+  const { outcomes } = await workOut("theorem", { rules: "wythoff; misere" }, new AbortController().signal, () => {});
+  if (outcomes.status !== "proved") throw new Error("Wythoff's game was not proved");
+  return (performance.now() - start) / 1000;
+}
+
+const [host, times] = [await HOSTS.static(), {}];
+for (const [name, launch] of Object.entries(BROWSERS)) {
+  const [browser, stones, wythoff] = [await launch(), [], []];
+  for (let run = 0; run < 3; run += 1) {
+    // A new context has nothing in its cache.
+    const context = await browser.newContext({ viewport: null, ...OWN_MEDIA });
+    const page = await context.newPage();
+    await page.goto(host.home + at("take 2, 3, 5"));
+    stones.push(await page.evaluate(proved));
+    await page.locator("#plot img").waitFor();
+    await page.getByText("Lean file").waitFor();
+    for (let again = 0; again < 3; again += 1) wythoff.push(await page.evaluate(solveWythoff));
+    await context.close();
+  }
+  times[name] = { stones: Math.min(...stones), wythoff: Math.min(...wythoff) };
+  await browser.close();
+}
+await host.stop();
+console.log(JSON.stringify(times));

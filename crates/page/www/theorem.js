@@ -1,0 +1,94 @@
+// What is known of the game, and its proof.
+
+import { ask } from "./ask.js";
+import { complaint, field, finding, make, part, quiet } from "./dom.js";
+import { download } from "./downloads.js";
+
+/** @import { Fault, Game, Kind, Pattern } from "./ask.js" */
+
+/**
+ * What the page says of the outcomes.
+ * @type {Pattern | null}
+ */
+export let stated = null;
+
+/**
+ * @param {string} subject
+ * @param {Pattern} pattern
+ */
+function patternOf(subject, { status, statement, held_below, up_to }) {
+  const notes = {
+    proved: "for every position; the checker accepted it",
+    computed: `only up to heap ${up_to}; the checker accepted that much`,
+    conjectured: held_below ? `not proved; it held below ${held_below}` : "not proved",
+    unknown: "",
+  };
+  return finding(status, `${subject}: ${notes[status]}`, statement);
+}
+
+/**
+ * @param {Pattern} outcomes
+ * @param {Kind} kind
+ * @param {string[]} open the parameters without a value
+ */
+function unknown(outcomes, kind, open) {
+  if (kind.scored) return [quiet("A game with a score gets no theorem. Ask below who wins a position, and by how much, or play it.")];
+  const advice = open.length
+    ? `Nothing was found that holds for every value of ${open.join(" and ")}. Type a value below the rules.`
+    : "No pattern was found in the time that this page allows. Single positions are still worked out exactly.";
+  const details = make("details", {}, make("summary", {}, "What was tried"), quiet(outcomes.statement));
+  return [finding("unknown", "Outcomes", advice), details];
+}
+
+/** @param {string} formula */
+function offerFormula(formula) {
+  const onclick = () => {
+    field("claim").value = formula;
+    field("claim").dispatchEvent(new Event("input", { bubbles: true }));
+    field("claim").focus();
+  };
+  const own = make("button", { className: "link", onclick }, "Edit as my hypothesis");
+  return make("p", { className: "quiet" }, "As a formula: ", make("code", {}, formula), " ", own);
+}
+
+/** @param {string} certificate */
+async function showProof(certificate) {
+  part("proof-section").hidden = false;
+  part("downloads").replaceChildren(download("Certificate", "json", certificate));
+  part("proof").replaceChildren(quiet("Writing the proof…"));
+  const reply = await ask("proof", { certificate });
+  if ("error" in reply) return part("proof").replaceChildren(complaint(reply.error));
+  // The library writes this markup, and escapes all that comes from the rules.
+  part("proof").innerHTML = reply.html;
+  const lean = reply.lean === null ? [] : [download("Lean file", "lean", reply.lean)];
+  part("downloads").replaceChildren(download("Certificate", "json", reply.certificate), ...lean);
+}
+
+/**
+ * Returns a fault that has its place in the rules.
+ * @param {Game} game
+ * @param {Kind} kind
+ * @param {string[]} open
+ * @returns {Promise<Fault | null>}
+ */
+export async function showTheorem(game, kind, open) {
+  stated = null;
+  part("theorem").replaceChildren(quiet("Looking for a pattern…"));
+  part("proof-section").hidden = true;
+  const reply = await ask("theorem", game);
+  if ("error" in reply) {
+    part("theorem").replaceChildren(complaint(reply.error));
+    return reply.error.span ? reply.error : null;
+  }
+  const { outcomes, values, quotient, canonical, certificate } = reply;
+  const findings = outcomes.status === "unknown" ? unknown(outcomes, kind, open) : [patternOf("Outcomes", outcomes)];
+  // In a partizan game the formula is Left's.
+  stated = game.right_first && kind.partizan ? null : outcomes;
+  if (stated?.formula && stated.formula.length < 200) findings.push(offerFormula(stated.formula));
+  for (const [subject, pattern] of Object.entries({ "Nim-values": values, Sums: quotient, "Canonical forms": canonical })) {
+    if (pattern && pattern.status !== "unknown") findings.push(patternOf(subject, pattern));
+  }
+  part("theorem").replaceChildren(...findings);
+  if (certificate !== null) showProof(certificate);
+  return null;
+}
