@@ -7,7 +7,6 @@ It builds ogsolve 0.0.7 from crates.io, for the native CPU, under target/bench.
 """
 
 import argparse
-import gzip
 import json
 import os
 import random
@@ -208,7 +207,10 @@ def sums() -> None:
     alone("Misère 0.07 to heap 33", "prove", "0.07; misere", "--of", "quotient", "--to", 33, shows="order 638")
     alone("Cutcake to 100 by 100", "table", "cutcake", "--to", 100, "--of", "canonical", shows="100 100 0")
     heaps = str(random.Random(5).sample(range(1000), 100))
-    for name, rules in (("nimbers", "left take 1..; right take 1.."), ("numbers", "left take 2; right move n/9 if n < 0")):
+    for name, rules in (
+        ("nimbers", "left take 1..; right take 1.."),
+        ("numbers", "left take 2; right move n/9 if n < 0"),
+    ):
         alone(f"100 heaps below 1,000 that are {name}", "solve", rules, heaps, shows="canonical form")
 
 
@@ -388,12 +390,12 @@ def page() -> None:
     """Misère play, so that both seek the outcomes alone, and neither spends a set time on nim-values."""
     site, www = WORK / "site", ROOT / "crates" / "page" / "www"
     subprocess.run(["cargo", "run", "--quiet", "-p", "lastmove-site", "--", site], cwd=ROOT, check=True)
-    compressed = sum(len(gzip.compress(file.read_bytes())) for file in site.iterdir())
-    REPORT.row("The static files", {"With gzip, MB": f"{compressed / 1e6:.2f}"})
     subprocess.run(["npm", "ci", "--silent"], cwd=www, check=True)
     measured = subprocess.check_output(["node", "test/measure.js"], cwd=www, env={**os.environ, "SITE": str(site)})
     native = run(LASTMOVE, "solve", "wythoff; misere", "--threads", 1).seconds
-    for browser, times in json.loads(measured).items():
+    sizes, browsers = json.loads(measured)
+    REPORT.row("The static files", {f"{name}, MB": f"{size / 1e6:.2f}" for name, size in sizes.items()})
+    for browser, times in browsers.items():
         wythoff = {"Wythoff, s": f"{times['wythoff']:.3f}", "Times native": f"{times['wythoff'] / native:.2f}"}
         REPORT.row(browser.title(), {"Stones, s from loading": f"{times['stones']:.2f}", **wythoff})
 

@@ -38,7 +38,9 @@ def _form(
 
     own = [(name, written(bound)) for name, bound in (bounds or {}).items()]
     most = None if largest is None else write_number(largest)
-    return Form(layout, heaps, templates, (words[0], words[1], words[2] if len(words) == 3 else "Draw"), most, own, conjecture)
+    return Form(
+        layout, heaps, templates, (words[0], words[1], words[2] if len(words) == 3 else "Draw"), most, own, conjecture
+    )
 
 
 def judge(

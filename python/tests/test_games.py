@@ -139,3 +139,16 @@ def test_a_doubtful_spelling_warns(tmp_path):
         lastmove.survey(
             lastmove.Family.rules("param k; take [1, 3]; take k", {"k": range(4, 6)}), tmp_path / "out.jsonl"
         )
+
+
+def test_sums_in_misere_and_partizan_play():
+    kayles = lastmove.solve("kayles; misere", [30, 30])
+    assert (kayles.answer.winner, kayles.answer.basis, kayles.quotient.order) == ("second", "proved", 40)
+    cake = lastmove.solve("cutcake", (2, 4)).answer
+    assert (cake.outcome, cake.canonical, cake.move) == ("left", "1", [(2, 2), (2, 2)])
+
+
+@pytest.mark.parametrize(("row", "winner", "score", "move"), [((-4,), "second", -4, ()), ((2, 2), "draw", 0, (2,))])
+def test_rows_of_any_length_go_in_and_out(row, winner, score, move):
+    answer = lastmove.solve("coins", row).answer
+    assert (answer.position, answer.winner, answer.score, answer.move) == (row, winner, score, move)

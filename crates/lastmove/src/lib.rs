@@ -99,6 +99,8 @@ pub mod front {
     pub use crate::checkpoint::Checkpoint;
     pub use crate::error::{Place, say};
     pub use crate::export::picture::Picture;
+    #[cfg(feature = "plots")]
+    pub use crate::export::plot::draw::svg_within;
     pub use crate::play::{Play, Turn};
     pub use crate::remedy::Remedy;
     pub use crate::survey::{Family, Games, Record, Report, Shard, Survey};

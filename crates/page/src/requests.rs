@@ -1,7 +1,7 @@
 //! What the page asks, and the library's answers as JSON. Text from the page is never taken for a file's name.
 
 use crate::voice::words;
-use lastmove::front::{Picture, Place, Play, say};
+use lastmove::front::{Picture, Place, Play, say, svg_within};
 use lastmove::{Budget, Contest, Error, ErrorKind, Format, Game, Language, Proof};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -39,6 +39,8 @@ pub struct About {
     right_first: bool,
     claim: String,
     to: String,
+    /// The room for a plot, in pixels.
+    width: Option<u32>,
     position: String,
     /// The moves that have been made from the position, as they were typed.
     moves: Vec<String>,
@@ -145,7 +147,9 @@ fn reply(question: Question, about: &About, budget: &Budget) -> Result<Value, Er
             json!({"statement": game.prove_claim(&about.claim, budget)?.statement(), "warnings": game.claim_warnings(&about.claim)})
         }
         Question::Picture => json!({"picture": Picture::new(&about.game()?, budget)?}),
-        Question::Plot => json!({"svg": about.game()?.plot(&about.to, budget)?.svg()}),
+        Question::Plot => {
+            json!({"svg": svg_within(&about.game()?.plot(&about.to, budget)?, about.width.unwrap_or(u32::MAX))})
+        }
         Question::Turn => {
             let start = (Play::new(&about.game()?, &about.position)?, String::new());
             let (play, made) = about.moves.iter().try_fold(start, |(play, _), typed| play.make(typed, budget))?;

@@ -72,7 +72,7 @@ function report(message) {
  * A cancelled question is never answered, so what waits for it does not run.
  * @template {keyof Replies} Question
  * @param {Question} question
- * @param {Partial<Game> & {claim?: string, to?: string, position?: string, moves?: string[], certificate?: string, program?: Form}} about
+ * @param {Partial<Game> & {claim?: string, to?: string, width?: number, position?: string, moves?: string[], certificate?: string, program?: Form}} about
  * @param {string} [line]
  * @returns {Promise<Replies[Question] | {error: Fault}>}
  */

@@ -109,6 +109,10 @@ part("params").addEventListener("input", () => changed());
 field("right-first").addEventListener("change", () => changed(0));
 classics.addEventListener("change", () => (classics.value ? choose(classics.value) : nameClassic()));
 part("back").addEventListener("click", () => history.back());
+part("lost").addEventListener("click", () => {
+  part("help").setAttribute("open", "");
+  part("help").querySelector("button")?.focus();
+});
 part("help").addEventListener("click", ({ target }) => {
   const example = target instanceof Element && target.closest("button");
   if (!example) return;

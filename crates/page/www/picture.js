@@ -70,6 +70,9 @@ async function choose(game, position) {
   const words = "error" in reply ? sentence(reply.error.message) : `${reply.turn.verdict} ${moves}`;
   part("chosen").replaceChildren(make("b", {}, `Position ${position}. `), words);
   drawMoves();
+  const [cell, view] = [buttons.get(position), part("scroll")];
+  const beyond = cell ? cell.offsetLeft + 2 * cell.offsetWidth - view.clientWidth : 0;
+  view.scrollLeft = Math.max(view.scrollLeft, beyond);
 }
 
 /**
@@ -131,7 +134,7 @@ export async function showPicture(game, mover) {
 async function showPlot(game) {
   const to = field("to").value;
   part("plot").replaceChildren(quiet("Drawing…"));
-  const reply = await ask("plot", { ...game, to });
+  const reply = await ask("plot", { ...game, to, width: part("plot").clientWidth });
   part("plot").replaceChildren(
     "error" in reply
       ? complaint(reply.error)

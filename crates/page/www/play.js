@@ -106,7 +106,7 @@ function prompt({ moves, more_moves }) {
   const isAll = others.length <= BUTTONS && !more_moves;
   part("choices").replaceChildren(...buttonsFor(isAll ? others : []));
   if (others.length < moves.length) {
-    return `Choose a stone with a dot; the move starts there.${others.length ? ` Other moves ${isAll ? "have a button" : "can be typed"}.` : ""}`;
+    return `Choose a stone with a dot: it is the first of those that you take.${others.length ? ` Other moves ${isAll ? "have a button" : "can be typed"}.` : ""}`;
   }
   return isAll ? "Choose a move, or type one." : `Type a move, such as “${moves[0]?.label}”.`;
 }

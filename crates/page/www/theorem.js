@@ -6,6 +6,13 @@ import { download } from "./downloads.js";
 
 /** @import { Fault, Game, Kind, Pattern } from "./ask.js" */
 
+/** @type {Record<string, string>} */
+const GLOSSES = {
+  "Nim-values": "With several heaps, the player to move loses exactly when the XOR of their nim-values is 0.",
+  Sums: "A quotient is a multiplication table that says who wins with several heaps.",
+  "Canonical forms": "A canonical form is what a heap is worth in a game with several heaps.",
+};
+
 /**
  * What the page says of the outcomes.
  * @type {Pattern | null}
@@ -86,7 +93,7 @@ export async function showTheorem(game, kind, open) {
   stated = game.right_first && kind.partizan ? null : outcomes;
   if (stated?.formula && stated.formula.length < 200) findings.push(offerFormula(stated.formula));
   for (const [subject, pattern] of Object.entries({ "Nim-values": values, Sums: quotient, "Canonical forms": canonical })) {
-    if (pattern && pattern.status !== "unknown") findings.push(patternOf(subject, pattern));
+    if (pattern && pattern.status !== "unknown") findings.push(patternOf(subject, pattern), quiet(GLOSSES[subject] ?? ""));
   }
   part("theorem").replaceChildren(...findings);
   if (certificate !== null) showProof(certificate);

@@ -16,6 +16,9 @@ use crate::syntax::position::{Part, State};
 use crate::table::faults::{Starts, look_for_faults};
 use lastmove_check::{Int, Period, Subject, list, position_text};
 
+/// A longer canonical form explains nothing to a player.
+const SHORT_FORM: usize = 40;
+
 /// More moves than this, of one heap, are not listed. More stones are not drawn.
 const LISTED: usize = 200;
 const LISTED_BYTES: usize = 1 << 20;
@@ -75,9 +78,11 @@ impl Play {
             ([heap], Some(Period { period, preperiod, .. })) if heap[0] >= *preperiod && *period > Int::ONE => {
                 Some(format!("{} mod {period} is {}", brief(&heap[0].to_string()), &heap[0] % period))
             }
-            _ if solved.canonical.is_some() => {
-                solved.canonical.as_ref().map(|form| format!("Its value is {}", brief(form)))
-            }
+            _ if solved.canonical.is_some() => solved
+                .canonical
+                .as_ref()
+                .filter(|form| form.len() <= SHORT_FORM)
+                .map(|form| format!("Its value is {form}")),
             ([_, _, ..], _) if game.normal.has_values() => self.nim_values(&mut prover, &brisk),
             _ => None,
         };

@@ -112,6 +112,9 @@ impl<N: Number> Moves<N> {
             [heap] => scratch.slots[0].clone_from(heap),
             _ => scratch.slots[..state.len()].clone_from_slice(state),
         }
+        // A walk for each kind of sink would be a tenth of the page's download.
+        #[cfg(target_arch = "wasm32")]
+        let sink: &mut dyn Sink<N> = sink;
         let mut walk = Walk { domain: domain.as_ref(), width: *width, scratch, pace, sink, found: 0 };
         for plan in plans.iter().filter(|plan| plan.rule.side != Some(side.other())) {
             walk.from(plan, 0).inspect_err(|_| *rule = plan.index)?;
@@ -145,7 +148,7 @@ impl<N: Number> Moves<N> {
     }
 }
 
-struct Walk<'a, N, S> {
+struct Walk<'a, N, S: ?Sized> {
     domain: Option<&'a (Cond, Test<N>)>,
     width: usize,
     scratch: &'a mut Scratch<N>,
@@ -155,7 +158,7 @@ struct Walk<'a, N, S> {
     found: u64,
 }
 
-impl<N: Number, S: Sink<N>> Walk<'_, N, S> {
+impl<N: Number, S: Sink<N> + ?Sized> Walk<'_, N, S> {
     #[inline(always)]
     fn from(&mut self, plan: &Plan<N>, mut depth: usize) -> Flow {
         while let Some(step) = plan.steps.get(depth) {

@@ -25,13 +25,14 @@ export default function ({ open, browserName }) {
 
   for (const [rules, width, colorScheme] of [["stones", 1400, "light"], ["dawson", 360, "dark"], ["wythoff", 360, "light"]]) {
     test(`${rules} is accessible at a width of ${width}`, async (context) => {
-      const page = await open(context, at(rules));
+      const page = await open(context, at("take"));
       await page.setViewportSize({ width, height: 800 });
+      await page.locator("#rules").fill(rules);
       if (browserName === "chromium") await page.emulateMedia({ colorScheme });
       await page.locator("#proof h3").first().waitFor();
-      await page.locator("#plot img").waitFor();
+      const shrunk = await page.locator("#plot img").evaluate((image) => image.decode().then(() => image.naturalWidth - image.width));
+      assert.equal(shrunk, 0);
       await page.locator("#help summary").click();
-      await page.locator("#coding summary").click();
       assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= width);
       const sizes = await page.locator(".cell, .cell small").evaluateAll((cells) => cells.map((cell) => parseFloat(getComputedStyle(cell).fontSize)));
       assert.ok(Math.min(...sizes) >= 12);

@@ -60,6 +60,8 @@ export default function ({ open, browserName }) {
     await page.locator("#rules").fill("# 🎲 <img src=x onerror=alert(1)>\noctal 0.78");
     await says(page, "#fault", "8 is not an octal digit");
     assert.equal(await page.locator("#marked mark").textContent(), "8");
+    await page.getByText("Show me examples").click();
+    await says(page, "#help dd", "whoever takes the last stone loses");
     await page.locator("#rules").fill("take 1; move n if n == 3");
     await says(page, "#marked mark", "move n");
     await page.locator("#rules").fill("position b, i; take 1 if 0<i and b>0 # <img src=x>");

@@ -16,7 +16,7 @@ const built = (path) => fileURLToPath(new URL(`../../../../target/${path}`, impo
 const which = (name) => String(execFileSync("which", [name])).trim();
 
 export const binary = process.env.LASTMOVE ?? built("debug/lastmove");
-const site = process.env.SITE ?? built("ci-site");
+export const site = process.env.SITE ?? built("ci-site");
 
 export const BROWSERS = {
   chromium: () => chromium.launch({ executablePath: which("chromium") }),

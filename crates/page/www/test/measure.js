@@ -1,6 +1,9 @@
-// For bench/run.py: prints, as JSON, the seconds that the static page takes in each browser.
+// For bench/run.py: prints, as JSON, the compressed size of the static page, and the seconds that it takes in each browser.
 
-import { BROWSERS, HOSTS, OWN_MEDIA, at } from "./harness.js";
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { brotliCompressSync, gzipSync } from "node:zlib";
+import { BROWSERS, HOSTS, OWN_MEDIA, at, site } from "./harness.js";
 
 /** The time on the page's own clock at which it shows a theorem. */
 const proved = () =>
@@ -36,4 +39,5 @@ for (const [name, launch] of Object.entries(BROWSERS)) {
   await browser.close();
 }
 await host.stop();
-console.log(JSON.stringify(times));
+const size = (compress) => readdirSync(site).reduce((sum, name) => sum + compress(readFileSync(join(site, name))).length, 0);
+console.log(JSON.stringify([{ Brotli: size(brotliCompressSync), gzip: size(gzipSync) }, times]));

@@ -13,6 +13,8 @@ const CROSS: RGBColor = RGBColor(196, 78, 0);
 /// From bins that hold few points to bins that hold many.
 const BINS: [RGBColor; 3] = [RGBColor(150, 175, 215), RGBColor(70, 110, 175), INK];
 const TITLE_LENGTH: usize = 72;
+const WIDTH: u32 = 900;
+const LEAST_WIDTH: u32 = 280;
 
 /// For PNG files. In WebAssembly, plotters takes no font.
 #[cfg(not(target_arch = "wasm32"))]
@@ -21,6 +23,14 @@ fn register_font() {
     REGISTERED.call_once(|| {
         assert!(plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular()).is_ok());
     });
+}
+
+/// The SVG image at about this width, or its usual one if that is less. Its text keeps its size.
+pub fn svg_within(plot: &Plot, width: u32) -> String {
+    let mut svg = String::new();
+    plot.draw(Measured(SVGBackend::with_string(&mut svg, plot.pixels(1, width))).into_drawing_area(), 1)
+        .expect("drawing in memory succeeds");
+    svg
 }
 
 impl Plot {
@@ -32,10 +42,7 @@ impl Plot {
     /// # Ok::<(), lastmove::Error>(())
     /// ```
     pub fn svg(&self) -> String {
-        let mut svg = String::new();
-        self.draw(Measured(SVGBackend::with_string(&mut svg, self.pixels(1))).into_drawing_area(), 1)
-            .expect("drawing in memory succeeds");
-        svg
+        svg_within(self, WIDTH)
     }
 
     /// The bytes of a PNG file. Not in WebAssembly, which has no font to draw its text with.
@@ -48,7 +55,7 @@ impl Plot {
     #[cfg(not(target_arch = "wasm32"))]
     pub fn png(&self) -> Vec<u8> {
         register_font();
-        let (width, height) = self.pixels(2);
+        let (width, height) = self.pixels(2, WIDTH);
         let (mut pixels, mut file) = (vec![0; 3 * (width * height) as usize], Vec::new());
         self.draw(BitMapBackend::with_buffer(&mut pixels, (width, height)).into_drawing_area(), 2)
             .expect("drawing in memory succeeds");
@@ -58,8 +65,12 @@ impl Plot {
         file
     }
 
-    fn pixels(&self, scale: u32) -> (u32, u32) {
-        let (width, height) = if self.plane { (700, 720) } else { (900, if self.outcomes { 260 } else { 440 }) };
+    fn pixels(&self, scale: u32, room: u32) -> (u32, u32) {
+        let width = room.clamp(LEAST_WIDTH, if self.plane { 700 } else { WIDTH });
+        let height = match self.plane {
+            true => width + 20,
+            false => [440, 260][usize::from(self.outcomes)],
+        };
         (scale * width, scale * height)
     }
 
@@ -71,15 +82,16 @@ impl Plot {
         let (text, px) =
             (|size: u32, colour| (FONT, size * scale).into_font().color(colour), |n: u32| (n * scale) as i32);
         area.fill(&WHITE)?;
-        let length = if self.plane { TITLE_LENGTH * 3 / 4 } else { TITLE_LENGTH };
+        let (across, down) = area.dim_in_pixel();
+        let share = |whole: usize| whole * (across / scale) as usize / WIDTH as usize;
+        let length = share(TITLE_LENGTH);
         let title: String =
             self.title.chars().take(length).chain(self.title.chars().nth(length).map(|_| '…')).collect();
         area.draw_text(&title, &text(21, &INK), (px(16), px(12)))?;
         area.draw_text(&self.notes.join(".  "), &text(15, &FAINT), (px(16), px(40)))?;
 
         if let Points::Bins { .. } = self.marks {
-            let (_, height) = self.pixels(scale);
-            area.draw_text("Darker bins hold more positions", &text(14, &FAINT), (px(16), height as i32 - px(22)))?;
+            area.draw_text("Darker bins hold more positions", &text(14, &FAINT), (px(16), down as i32 - px(22)))?;
         }
 
         let [width, height] = self.size.map(|size| size as f64);
@@ -104,7 +116,7 @@ impl Plot {
         chart
             .configure_mesh()
             .disable_mesh()
-            .x_labels(self.size[0].min(if width > 1e5 { 6 } else { 12 }))
+            .x_labels(self.size[0].min(share(if width > 1e5 { 6 } else { 12 }).max(2)))
             .y_labels(self.size[1].min(9))
             .x_label_formatter(&whole)
             .y_label_formatter(&upright)
@@ -118,7 +130,7 @@ impl Plot {
         let at = |&[x, y]: &[usize; 2]| (x as f64, y as f64);
         match &self.marks {
             Points::Dots(dots) => {
-                let radius = px((300 / self.size[0]).clamp(2, 6) as u32);
+                let radius = px((share(300) / self.size[0]).clamp(2, 6) as u32);
                 chart.draw_series(dots.iter().map(|dot| Circle::new(at(dot), radius, INK.filled())))?;
             }
             Points::Bins { bin, columns, counts } => {

@@ -1,6 +1,6 @@
 //! What a plot shows: nim-values against heaps, or the losing positions of a plane.
 
-mod draw;
+pub(crate) mod draw;
 mod measured;
 
 use super::array::Array;
