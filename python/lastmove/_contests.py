@@ -2,8 +2,8 @@
 
 `input` is the layout of the input, such as "t (n k)*t". Without one it is a count and then the positions, which with
 `heaps` are each a count and then the heaps. `print` is the line for each case, with {word}, {case}, {take} and {move},
-and {score} and {total} in a game with a score. A third word is for a draw. `print_loss` takes its place where the player to move loses.
-`max` bounds each heap and parameter, and `bounds` single names of the layout.
+and {score} and {total} in a game with a score. A third word is for a draw. `print_loss` takes the place of `print`
+where the player to move loses. `max` bounds each heap and parameter, and `bounds` single names of the layout.
 """
 
 import warnings

@@ -58,7 +58,8 @@ fn all_match(rules: &str, to: i128) {
     let (mut out, of) = (Vec::new(), if has_values { Quantity::Values } else { Quantity::Outcomes });
     game.write_table_from("2", &to.to_string(), Some(of), TableFormat::Summary, &budget(), &mut out).unwrap().unwrap();
     let totals: Value = serde_json::from_slice(&out).unwrap();
-    assert!(totals["losing"] == lost.len().to_string() && (!has_values || totals["sum"] == sum.to_string()), "{rules}");
+    let (losing, sum) = (lost.len().to_string(), sum.to_string());
+    assert!(totals["losing"] == losing && (!has_values || totals["sum"] == sum), "{rules}");
     let last_losing = totals["last_losing"].as_str().map(|text| read_position(text).remove(0));
     assert_eq!(last_losing.as_ref(), lost.last(), "{rules}");
     let count = game.count(&CountOptions::to(&to.to_string()).from("2"), &budget()).unwrap();

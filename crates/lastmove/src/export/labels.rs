@@ -29,7 +29,8 @@ pub fn each(
 ) -> Result<()> {
     look_for_faults(game, Starts::Between(&first.into(), &last.into()), pace)?;
     let (validator, mut point) = (Validator::new(game, "")?, vec![first as i64; game.given_width()]);
-    let mut label: Box<dyn FnMut(&[Int]) -> Result<Option<String>>> = if of == Quantity::Quotient {
+    type Label<'a> = Box<dyn FnMut(&[Int]) -> Result<Option<String>> + 'a>;
+    let mut label: Label = if of == Quantity::Quotient {
         let theorem = Prover::new(game, false).about_sums(Coverage::UpTo(last), pace)?;
         let quotient = quotient_of(&theorem).expect("it is a quotient").clone();
         let names = Presentation::new(&quotient);

@@ -323,7 +323,10 @@ impl<'g> Rulebook<'g> {
     /// The move with these values for its `for`s, if that is legal. The frame has the pattern's names already.
     pub fn one_move(&self, frame: &mut Workspace, rule: usize, values: &[i64], pace: &Pace) -> Flow<Option<Situation>> {
         let mut found = None;
-        let visit = &mut |own: Successor| Ok(found = Some(own.situation()));
+        let visit = &mut |own: Successor| {
+            found = Some(own.situation());
+            Ok(())
+        };
         Application { book: self, rule, other: Workspace::new(pace), visit }.from(0, frame, &[], Some(values))?;
         Ok(found)
     }

@@ -1,10 +1,24 @@
 // Where the work is done: it can be cancelled, it can fail, and the page goes on.
+// With SCREENSHOT set, the first test also writes the picture for the README to that file.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { HOSTS, at, says } from "./harness.js";
 
 export default function ({ open, hostName, browserName }) {
+  test("it opens on the Game of Stones, solved", async (context) => {
+    const page = await open(context);
+    await says(page, "#theorem .proved", "loses exactly when n mod 7 is 0 or 1");
+    for (const heading of ["Hypothesis", "Anchor", "Induction step", "Invariant"]) await says(page, "#proof h3", heading);
+    assert.ok(await page.locator("#proof math").first().evaluate((math) => math instanceof MathMLElement));
+    await page.locator("#plot img").evaluate((image) => image.decode());
+    const columns = await page.locator(".cell.loses").evaluateAll((cells) => cells.map((cell) => cell.offsetLeft));
+    assert.deepEqual([columns.length, new Set(columns).size], [8, 2]);
+    await says(page, "#news", "Your move");
+    await says(page, "#chosen", "18");
+    if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
+  });
+
   test("typing cancels a long search", async (context) => {
     const page = await open(context, at("officers"));
     await says(page, "#news", "Your move");

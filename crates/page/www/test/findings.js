@@ -1,4 +1,4 @@
-// What the page says of a game. With SCREENSHOT set, the first test also writes the picture for the README to that file.
+// What the page says of a game.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -14,19 +14,6 @@ async function submit(page, selector, text) {
 const downloaded = (page, label) => page.locator("a[download]", { hasText: label }).getAttribute("download");
 
 export default function ({ open, browserName }) {
-  test("it opens on the Game of Stones, solved", async (context) => {
-    const page = await open(context);
-    await says(page, "#theorem .proved", "loses exactly when n mod 7 is 0 or 1");
-    for (const heading of ["Hypothesis", "Anchor", "Induction step", "Invariant"]) await says(page, "#proof h3", heading);
-    assert.ok(await page.locator("#proof math").first().evaluate((math) => math instanceof MathMLElement));
-    await page.locator("#plot img").evaluate((image) => image.decode());
-    const columns = await page.locator(".cell.loses").evaluateAll((cells) => cells.map((cell) => cell.offsetLeft));
-    assert.deepEqual([columns.length, new Set(columns).size], [8, 2]);
-    await says(page, "#news", "Your move");
-    await says(page, "#chosen", "18");
-    if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
-  });
-
   test("downloads are named after their game, and a certificate is checked when it is dropped", async (context) => {
     const page = await open(context, at("take 1, 4"));
     assert.equal(await downloaded(page, "Lean file"), "take-1-4.lean");

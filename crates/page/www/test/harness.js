@@ -1,6 +1,6 @@
 // Opens the page in each browser and in both ways of running it. LASTMOVE names the command, and SITE the folder of
-// static files. ONLY, such as "firefox static", leaves out the other combinations, and PATIENCE is the longest wait in
-// milliseconds.
+// static files. With WHOLE set, such as "firefox static" or "" for all four, every test runs in those combinations.
+// PATIENCE is the longest wait in milliseconds.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -53,7 +53,7 @@ export const says = (page, selector, text) => page.locator(selector).filter({ ha
 export function everywhere(tests) {
   for (const browserName of Object.keys(BROWSERS)) {
     for (const hostName of Object.keys(HOSTS)) {
-      if (!`${browserName} ${hostName}`.includes(process.env.ONLY ?? "")) continue;
+      if (!`${browserName} ${hostName}`.includes(process.env.WHOLE ?? "")) continue;
       describe(`${browserName}, ${hostName}`, () => {
         let browser, host, window;
         before(async () => {

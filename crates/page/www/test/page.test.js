@@ -5,4 +5,10 @@ import findings from "./findings.js";
 import keeping from "./keeping.js";
 import play from "./play.js";
 
-everywhere((place) => [findings, keeping, play, engine, access].forEach((tests) => tests(place)));
+/** Only the engine differs between the combinations. To be quick, they share out the other tests. */
+const SHARES = { "chromium served": [play, access], "chromium static": [findings], "firefox served": [keeping], "firefox static": [] };
+
+everywhere((place) => {
+  const share = process.env.WHOLE === undefined ? SHARES[`${place.browserName} ${place.hostName}`] : Object.values(SHARES).flat();
+  [engine, ...share].forEach((tests) => tests(place));
+});

@@ -115,7 +115,7 @@ impl<'g> QuotientSearch<'g> {
                 let heaps = self.found().values.len();
                 self.add_heap(meter)?;
                 meter.room(heaps as u64, 128)?;
-                if heaps % (heaps / 32 + 1).next_power_of_two() == 0 {
+                if heaps.is_multiple_of((heaps / 32 + 1).next_power_of_two()) {
                     self.look_for_period();
                     _ = pace.report(heaps as u64, None);
                 }

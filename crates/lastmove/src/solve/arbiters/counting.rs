@@ -38,9 +38,9 @@ fn ordered<A: Algebra>(algebra: &mut A, census: &Counts<A>, heaps: u32, pace: &P
     if heaps == 1 {
         return Ok(census.clone());
     }
-    let half = ordered(algebra, census, if heaps % 2 == 0 { heaps / 2 } else { heaps - 1 }, pace)?;
+    let half = ordered(algebra, census, if heaps.is_multiple_of(2) { heaps / 2 } else { heaps - 1 }, pace)?;
     let mut all = Counts::<A>::new();
-    combine(algebra, &half, if heaps % 2 == 0 { &half } else { census }, &mut all, pace).map(|()| all)
+    combine(algebra, &half, if heaps.is_multiple_of(2) { &half } else { census }, &mut all, pace).map(|()| all)
 }
 
 /// By Newton's identity: k times the multisets of k heaps are those of k − i, each with i copies of one heap, for all i.
