@@ -44,6 +44,11 @@ pub struct Prelude {
 
 enum Line {
     Text(String),
+    /// It is written only if a later line of its block mentions the name.
+    Helps {
+        name: String,
+        text: String,
+    },
     /// If its name is never used, only its effect is written.
     Declares {
         name: String,
@@ -233,6 +238,16 @@ impl<'a> Body<'a> {
         ]));
     }
 
+    /// A number that does not change, and that is left out unless later text mentions it.
+    pub fn interim(&mut self, name: &str, value: &str) {
+        let text = self.pick([
+            format!("Number {name} = {value};"),
+            format!("{name} = {value}"),
+            format!("let {name}: Number = {value};"),
+        ]);
+        self.push(Line::Helps { name: name.into(), text });
+    }
+
     /// A list, a table or the like, with nothing in it.
     pub fn empty(&mut self, kind: &str, name: &str, in_python: &str) {
         self.statement(self.pick([
@@ -331,14 +346,20 @@ impl<'a> Body<'a> {
 
     /// Its lines, indented.
     pub fn text(&self) -> String {
-        let line = |(depth, line): &(usize, Line)| {
+        let mut later: Vec<(usize, &str)> = Vec::new();
+        for (depth, line) in self.lines.iter().rev() {
             let text = match line {
-                Line::Declares { effect, is_used: false, .. } => effect.as_ref()?,
-                Line::Text(text) | Line::Declares { text, .. } => text,
+                Line::Declares { effect, is_used: false, .. } => effect.as_ref(),
+                Line::Text(text) | Line::Declares { text, .. } => Some(text),
+                Line::Helps { name, text } => {
+                    let block = later.iter().rev().take_while(|(own, _)| own >= depth);
+                    let mut words = block.flat_map(|(_, text)| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+                    words.any(|word| word == name).then_some(text)
+                }
             };
-            Some(format!("{}{text}\n", "    ".repeat(*depth)))
-        };
-        self.lines.iter().filter_map(line).collect()
+            later.extend(text.map(|text| (*depth, text.as_str())));
+        }
+        later.iter().rev().map(|(depth, text)| format!("{}{text}\n", "    ".repeat(*depth))).collect()
     }
 
     /// As a parameter of a function.

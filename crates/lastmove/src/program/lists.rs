@@ -38,7 +38,8 @@ impl Body<'_> {
     fn open_entries(&mut self, run: &ArrayPart, name: &str) -> String {
         let place = self.fresh("place");
         self.open_for(&place, &run.from, Some(&run.to));
-        self.declare(name, &self.index(&run.array, &place), run.range.clone());
+        self.interim(&super::body::identifier(name), &self.index(&run.array, &place));
+        self.ranges.insert(name.into(), run.range.clone());
         place
     }
 

@@ -118,8 +118,8 @@ fn open_matches(body: &mut Body, scope: &mut ListScope, rule: &ListMove, whole: 
         let (start, end, later) = (starts[at].clone(), format!("cut{at}"), &pattern[at + 1..]);
         let room = format!("start + size - {}", later.iter().filter(|own| !own.is_stretch).count());
         match Vec::from_iter((at + 1..pattern.len()).filter(|&at| pattern[at].is_stretch))[..] {
-            _ if !own.is_stretch => body.variable("Number", &end, &format!("{start} + 1")),
-            [] => body.variable("Number", &end, &room),
+            _ if !own.is_stretch => body.interim(&end, &format!("{start} + 1")),
+            [] => body.interim(&end, &room),
             ref others => {
                 body.declare(&format!("#low{at}"), &start, (Int::ZERO, LONGEST.into()));
                 body.declare(&format!("#high{at}"), &room, (Int::ZERO, LONGEST.into()));
