@@ -284,9 +284,10 @@ def fresh(name: str) -> str:
 
 
 def long_runs() -> None:
+    """Each is long enough to be run only once; a second run would find the checkpoint."""
     table = ("table", "0.106", "--summary", "--to")
-    plain = alone("0.106 to 10^9", *table, 10**9)
-    saved = alone("The same, with a checkpoint", *table, 10**9, "--checkpoint", fresh("checkpoint"))
+    plain = alone("0.106 to 10^10", *table, 10**10)
+    saved = alone("The same, with a checkpoint", *table, 10**10, "--checkpoint", fresh("checkpoint"))
     require(plain.output == saved.output, "a checkpoint changes the totals")
 
 
