@@ -11,6 +11,7 @@ pub mod options;
 mod play;
 mod print;
 mod shape;
+mod terms;
 pub mod tree;
 pub mod value;
 
