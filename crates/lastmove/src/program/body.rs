@@ -238,14 +238,18 @@ impl<'a> Body<'a> {
         ]));
     }
 
-    /// A number that does not change, and that is left out unless later text mentions it.
-    pub fn interim(&mut self, name: &str, value: &str) {
-        let text = self.pick([
-            format!("Number {name} = {value};"),
+    fn constant(&self, name: &str, value: &str) -> String {
+        self.ended(&self.pick([
+            format!("Number {name} = {value}"),
             format!("{name} = {value}"),
-            format!("let {name}: Number = {value};"),
-        ]);
-        self.push(Line::Helps { name: name.into(), text });
+            format!("let {name}: Number = {value}"),
+        ]))
+    }
+
+    /// A number that does not change, and that is left out unless later text mentions it. That is only for blocks that
+    /// print nothing, since a word in a literal would count too.
+    pub fn interim(&mut self, name: &str, value: &str) {
+        self.push(Line::Helps { name: name.into(), text: self.constant(name, value) });
     }
 
     /// A list, a table or the like, with nothing in it.
@@ -259,12 +263,7 @@ impl<'a> Body<'a> {
 
     /// A number that does not change. It is left out if nothing uses it, though input is still read.
     pub fn declare(&mut self, name: &str, value: &str, range: Interval) {
-        let own = identifier(name);
-        let text = self.pick([
-            format!("Number {own} = {value};"),
-            format!("{own} = {value}"),
-            format!("let {own}: Number = {value};"),
-        ]);
+        let text = self.constant(&identifier(name), value);
         let effect = value.starts_with("read_").then(|| self.ended(value));
         self.ranges.insert(name.into(), range);
         self.push(Line::Declares { name: name.into(), text, effect, is_used: false });

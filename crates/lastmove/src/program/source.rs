@@ -79,14 +79,7 @@ impl<'g> Blueprint<'g> {
             let (approach, grounds) = Approach::new(game, setting, pace)?;
             let (summing, method) =
                 (if coupled.is_scored() { Summing::Score } else { Summing::List }, Method::Coupled(approach));
-            return Ok(Blueprint {
-                game: Cow::Borrowed(game),
-                of: Subject::Outcomes,
-                summing,
-                method,
-                theorem: None,
-                grounds,
-            });
+            return Ok(Blueprint::of_outcomes(game, summing, method, grounds));
         }
         let (is_sum, has_sets) = (setting.layout.is_sum(), setting.layout.has_sets());
         let summing = match (is_sum, game.normal.convention) {
@@ -189,16 +182,12 @@ impl<'g> Blueprint<'g> {
         let Ok(theorem) = Prover::new(game, false).about_sums(coverage, &turn) else { return Ok(None) };
         let is_short = |own: &&Arc<MisereQuotient>| own.values().len() + 12 * own.monoid().order() <= MAX_QUOTIENT;
         let method = quotient_of(&theorem).filter(is_short).cloned().map(Method::Quotient);
-        let (grounds, summing) =
-            (format!("Proved by lastmove: {}", theorem.statement().replace('è', "e")), Summing::Quotient);
-        Ok(method.map(|method| Blueprint {
-            game: Cow::Borrowed(game),
-            of: Subject::Outcomes,
-            summing,
-            method,
-            theorem: None,
-            grounds,
-        }))
+        let grounds = format!("Proved by lastmove: {}", theorem.statement().replace('è', "e"));
+        Ok(method.map(|method| Blueprint::of_outcomes(game, Summing::Quotient, method, grounds)))
+    }
+
+    fn of_outcomes(game: &'g Game, summing: Summing, method: Method, grounds: String) -> Blueprint<'g> {
+        Blueprint { game: Cow::Borrowed(game), of: Subject::Outcomes, summing, method, theorem: None, grounds }
     }
 
     fn computing(game: Cow<'g, Game>, of: Subject, summing: Summing, storage: Storage) -> Blueprint<'g> {
