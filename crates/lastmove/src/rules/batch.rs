@@ -110,14 +110,18 @@ impl Batch {
         let Batch { columns, moves, places } = self;
         for (Straight { allowed, target, .. }, places) in moves.iter().zip(places) {
             let (places, mut stride) = (&mut places[..count], 1);
-            places.iter_mut().zip(columns.column(*allowed)).for_each(|(place, &allowed)| *place = !allowed as u32);
+            for (place, &allowed) in places.iter_mut().zip(columns.column(*allowed)) {
+                *place = !allowed as u32;
+            }
             for (&node, &size) in target.iter().zip(sizes) {
                 let (column, bounds, size) = (columns.column(node), columns.bounds(node), size as u32);
                 let each = places.iter_mut().zip(column);
                 if stride == 1 && target.len() == 1 && *bounds.start() >= 0 && *bounds.end() < size.into() {
-                    each.for_each(|(place, &own)| *place |= own as u32);
+                    for (place, &own) in each {
+                        *place |= own as u32;
+                    }
                 } else {
-                    each.for_each(|(place, &own)| {
+                    for (place, &own) in each {
                         let inside = if (own as u32) < size {
                             place.wrapping_add((own as u32).wrapping_mul(stride))
                         } else {
@@ -130,7 +134,7 @@ impl Batch {
                         } else {
                             inside
                         };
-                    });
+                    }
                 }
                 stride = stride.wrapping_mul(size);
             }

@@ -232,9 +232,12 @@ impl Columns {
     }
 }
 
+/// This is a plain loop because `for_each` is not always inlined, and then misses the backend's instructions.
 #[inline(always)]
 fn zip(a: &[i32], b: &[i32], out: &mut [i32], op: impl Fn(i32, i32) -> i32, extent: Extent) -> Extent {
-    out.iter_mut().zip(a.iter().zip(b)).for_each(|(out, (&a, &b))| *out = op(a, b));
+    for (out, (&a, &b)) in out.iter_mut().zip(a.iter().zip(b)) {
+        *out = op(a, b);
+    }
     extent
 }
 
@@ -269,15 +272,15 @@ fn binary(op: Op, (a, x): (&[i32], Extent), (b, y): (&[i32], Extent), out: &mut 
                     // Granlund and Montgomery's reciprocal, exact for 31 bits. A negative a is divided as !a.
                     let shift = 32 + by.ilog2();
                     let reciprocal = (1u64 << shift).div_ceil(by as u64) as u32;
-                    let divided = |a: i32| ((u64::from(a as u32) * u64::from(reciprocal)) >> shift) as i32;
-                    zip(a, b, out, |a, _| divided(a ^ (a >> 31)) ^ (a >> 31), extent)
+                    let divided = move |a: i32| ((u64::from(a as u32) * u64::from(reciprocal)) >> shift) as i32;
+                    zip(a, b, out, move |a, _| divided(a ^ (a >> 31)) ^ (a >> 31), extent)
                 }
                 None => zip(a, b, out, i32::div_euclid, extent),
             };
             if op == Op::Mod {
-                out.iter_mut()
-                    .zip(a.iter().zip(b))
-                    .for_each(|(out, (&a, &b))| *out = a.wrapping_sub(out.wrapping_mul(b)));
+                for (out, (&a, &b)) in out.iter_mut().zip(a.iter().zip(b)) {
+                    *out = a.wrapping_sub(out.wrapping_mul(b));
+                }
             }
             extent
         }
