@@ -105,16 +105,21 @@ impl<N: Number> Moves<N> {
     }
 
     /// Returns whether there was a move. The same option may come more than once.
+    pub fn generate(&mut self, state: &[N], side: Side, pace: &Pace, sink: &mut dyn Sink<N>) -> Flow<bool> {
+        self.generate_inlined(state, side, pace, sink)
+    }
+
+    /// The same, with the walk compiled again for this sink. That is 40 kB of code, so it is only for a table's inner loop.
     #[inline]
-    pub fn generate(&mut self, state: &[N], side: Side, pace: &Pace, sink: &mut impl Sink<N>) -> Flow<bool> {
+    pub fn generate_inlined<S>(&mut self, state: &[N], side: Side, pace: &Pace, sink: &mut S) -> Flow<bool>
+    where
+        S: Sink<N> + ?Sized,
+    {
         let Moves { plans, domain, width, scratch, rule, .. } = self;
         match state {
             [heap] => scratch.slots[0].clone_from(heap),
             _ => scratch.slots[..state.len()].clone_from_slice(state),
         }
-        // A walk for each kind of sink would be a tenth of the page's download.
-        #[cfg(target_arch = "wasm32")]
-        let sink: &mut dyn Sink<N> = sink;
         let mut walk = Walk { domain: domain.as_ref(), width: *width, scratch, pace, sink, found: 0 };
         for plan in plans.iter().filter(|plan| plan.rule.side != Some(side.other())) {
             walk.from(plan, 0).inspect_err(|_| *rule = plan.index)?;

@@ -264,7 +264,7 @@ impl<N: Number> Engine<N> {
             marked: false,
         };
         look.begin();
-        let moved = match moves.generate(state, side, pace, &mut look) {
+        let moved = match moves.generate_inlined(state, side, pace, &mut look) {
             Ok(moved) => moved,
             Err(Halt::Done) => true,
             Err(Halt::Overflow) => return Err(None),
