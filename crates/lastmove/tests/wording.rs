@@ -86,7 +86,7 @@ fn messages_for_bad_input() {
         "0.78", "octal", "octal 77", "octal 1.7", "0.", "hex 0.3G", "0.[3]1", "take k", "take 2k for k in 1..", "take sqares",
         "take 1\nmove n-1/0", "param S; take S", "move n-1, n-2", "position a, b; move a-1", "take 1 if n", "take 1 // one",
         "take 1..1,500", "take 2, 5, 1,500", "take 2, 3, and 5", "take 1 if n & 1 == 0", "take 1 if n xor 3 == 0", "take 1; mis\u{fffd}re",
-        "take 1..2/3*n", "take 1..n^(1/2)", "take 1..n^0.5", "take 1..sqrt(n)",
+        "take 1..2/3*n", "take 1..n^(1/2)", "take 1..n^0.5", "take 1..sqrt(n)", "Alice takes 1 or 2", "lef take 1",
         "take k for n in 1..3", "move n", "take 1; move n+2 if n == 3", "take n/(n-4)", "move k % n for k in 1.. if n > 0",
         "move [n, n-1] if n > 0; misere", &deep, &long,
     ];

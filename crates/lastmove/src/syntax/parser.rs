@@ -273,7 +273,8 @@ impl<'a> Parser<'a> {
             _ if self.names.is_empty() => "only numbers can stand here".into(),
             "phi" | "φ" => "x times the golden ratio, rounded down, is golden(x)".into(),
             _ => {
-                format!("known here: {}; a `for` or `param` in the rules brings in another", list(names.clone(), "and"))
+                let known = list(names.clone(), "and");
+                format!("known here: {known}; bring it in with `param {word};` before the rules, or with a `for`")
             }
         };
         let number = NUMBERS.iter().position(|name| name.eq_ignore_ascii_case(word)).map(|number| number.to_string());

@@ -14,11 +14,13 @@ use lastmove_check::{
 
 /// Rules that do not say have this format.
 const FORMAT: u8 = 1;
+/// The mend for rules that name a player.
+const SIDES: &str = "write `take 1, 2` for both players, or `left take 1, 2; right take 2, 3` if their moves differ";
 
-/// `values` gives parameters their values, as text. A parameter without one is left open.
 /// With the warnings about its spelling, and where each rule stands in the text.
 type Remarked = (Tree, Vec<String>, Vec<std::ops::Range<usize>>);
 
+/// `values` gives parameters their values, as text. A parameter without one is left open.
 pub fn rules(text: &str, values: &[(&str, &str)]) -> Result<Tree> {
     rules_and_remarks(text, values).map(|(game, ..)| game)
 }
@@ -325,11 +327,14 @@ impl Parser<'_> {
                 Ok(())
             }
             (Kind::Number(_) | Kind::Sign("{" | "[" | "("), _) => Ok(()),
-            (Kind::Word(word), _) => {
+            (Kind::Word(word), next) => {
                 let known = OPENINGS.into_iter().chain(classics::ALL.iter().map(|(name, _)| *name));
-                let error = self
-                    .error(format!("no rule starts with `{}`", self.text_from(self.at)), "")
-                    .with(Remedy::KnownStart);
+                let message = format!("no rule starts with `{}`", self.text_from(self.at));
+                let is_player = ["take", "takes", "move", "moves", "may", "can"].iter().any(|verb| spells(next, verb));
+                let error = match is_player {
+                    true => self.error(message, SIDES),
+                    false => self.error(message, "").with(Remedy::KnownStart),
+                };
                 let span = self.span_from(self.at);
                 Err(match nearest(word, known).filter(|meant| !meant.eq_ignore_ascii_case(word)) {
                     Some(meant) => error.or_write(span, meant, ""),
