@@ -26,7 +26,7 @@ macro_rules! files {
 #[rustfmt::skip]
 pub const FILES: &[(&str, &str)] = files![
     "index.html", "page.css", "main.js", "address.js", "ask.js", "dom.js", "downloads.js", "picture.js", "play.js", "program.js",
-    "rules.js", "theorem.js", "verdicts.js"
+    "retry.js", "rules.js", "theorem.js", "verdicts.js"
 ];
 
 /// The `engine.js` that asks the server.

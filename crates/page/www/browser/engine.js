@@ -1,8 +1,10 @@
 // Has the answers worked out in this browser. Each question has a worker to itself, so ending that cancels it.
 
+import { retried } from "./retry.js";
+
 /** So many workers wait for the next question. */
 const SPARE = 3;
-const RETRY = 1500;
+const UNLOADED = "The solver could not be loaded. Check your connection; this page will go on by itself.";
 const EXHAUSTED = "this needs more memory, or deeper recursion, than the browser gives; the installed program may manage it";
 
 /** @type {Promise<WebAssembly.Module> | null} */
@@ -47,16 +49,12 @@ function inWorker(module, question, about, signal) {
  * @returns {Promise<any>}
  */
 export async function workOut(question, about, signal, report) {
-  while (!signal.aborted) {
-    try {
-      const module = await (solver ??= compile());
-      const reply = signal.aborted ? null : await inWorker(module, question, about, signal);
-      report("");
-      return reply;
-    } catch {
+  const attempt = async () => {
+    const module = await (solver ??= compile().catch((error) => {
       solver = null;
-      report("The solver could not be loaded. Check your connection; this page will go on by itself.");
-      await new Promise((resolve) => setTimeout(resolve, RETRY));
-    }
-  }
+      throw error;
+    }));
+    return signal.aborted ? null : inWorker(module, question, about, signal);
+  };
+  return retried(attempt, UNLOADED, signal, report);
 }
