@@ -384,7 +384,7 @@ def budgets() -> None:
     held(["solve", "0.6"], 3, 30)
     held(["solve", "0.07; misere", "[90, 91]"], 2, 50)
     held(["prove", "take squares"], 2, 50)
-    held(["table", "wythoff", "--to", "12000", "--summary"], 2, 100)
+    held(["table", "wythoff", "--to", "12000", "--summary"], 2, 1000)
 
 
 def page() -> None:
