@@ -82,10 +82,15 @@ impl Dfa {
                 return Err(Rejection::Limit(format!("an automaton has more than {MAX_STATES} states")));
             }
             for letter in 0..letters {
-                next.push(*numbers.entry(step(&state, letter)?).or_insert_with_key(|new| {
-                    states.push(new.clone());
-                    states.len() as u32 - 1
-                }));
+                let target = step(&state, letter)?;
+                // Most letters lead where the one before did.
+                next.push(match next.last() {
+                    Some(&last) if states[last as usize] == target => last,
+                    _ => *numbers.entry(target).or_insert_with_key(|new| {
+                        states.push(new.clone());
+                        states.len() as u32 - 1
+                    }),
+                });
             }
         }
         Dfa { tracks, radix, next, accepting: states.iter().map(accepts).collect() }.minimal(meter)
@@ -96,16 +101,20 @@ impl Dfa {
         let mut class: Vec<u32> = self.accepting.iter().map(|&accepts| (accepts != self.accepting[0]).into()).collect();
         loop {
             meter.spend(STEP / 4 * self.next.len() as u64 + STEP * self.states() as u64)?;
-            let mut numbers = HashMap::new();
-            let mut members = Vec::new();
-            let refine = |state: u32| {
-                let key: Vec<u32> = [state].iter().chain(self.row(state)).map(|&state| class[state as usize]).collect();
+            // For each state, its class and those of the states after it.
+            let mut keys = Vec::with_capacity(self.states() + self.next.len());
+            for (&own, row) in class.iter().zip(self.next.chunks(self.letters())) {
+                keys.push(own);
+                keys.extend(row.iter().map(|&next| class[next as usize]));
+            }
+            let (mut numbers, mut members) = (HashMap::with_capacity(self.states()), Vec::new());
+            let refine = |(state, key)| {
                 *numbers.entry(key).or_insert_with(|| {
                     members.push(state);
                     members.len() as u32 - 1
                 })
             };
-            let finer: Vec<u32> = (0..self.states() as u32).map(refine).collect();
+            let finer: Vec<u32> = (0..).zip(keys.chunks(1 + self.letters())).map(refine).collect();
             if finer == class {
                 let next =
                     members.iter().flat_map(|&state| self.row(state)).map(|&next| class[next as usize]).collect();
