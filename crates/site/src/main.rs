@@ -1,4 +1,4 @@
-//! `cargo run -p lastmove-site -- FOLDER [PROFILE]` writes the page as static files. It needs the target
+//! `cargo run -p lastmove-site -- FOLDER` writes the page as static files. It needs the target
 //! `wasm32-unknown-unknown`.
 
 use std::error::Error;
@@ -7,10 +7,11 @@ use std::process::{Command, ExitCode};
 use std::{env, fs};
 
 const TARGET: &str = "wasm32-unknown-unknown";
+const PROFILE: &str = "site";
 /// What compiled code keeps in memory of its stack. The browser's own stack runs out sooner.
 const STACK: &str = "-Clink-arg=-zstack-size=16777216";
 
-fn build(folder: &Path, profile: &str) -> Result<(), Box<dyn Error>> {
+fn build(folder: &Path) -> Result<(), Box<dyn Error>> {
     let own = Path::new(env!("CARGO_MANIFEST_DIR"));
     let (www, built) = (own.join("../page/www"), own.join("../../target/site"));
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
@@ -21,7 +22,7 @@ fn build(folder: &Path, profile: &str) -> Result<(), Box<dyn Error>> {
         "--target",
         TARGET,
         "--profile",
-        profile,
+        PROFILE,
         "--target-dir",
     ]);
     if !cargo.arg(&built).args(["--", STACK]).status()?.success() {
@@ -29,7 +30,7 @@ fn build(folder: &Path, profile: &str) -> Result<(), Box<dyn Error>> {
             format!("the solver was not built; if the target is missing, run `rustup target add {TARGET}`").into()
         );
     }
-    let solver = built.join(TARGET).join(profile).join("solver.wasm");
+    let solver = built.join(TARGET).join(PROFILE).join("solver.wasm");
     let mut bindings = wasm_bindgen_cli_support::Bindgen::new();
     bindings.input_path(solver).web(true)?.typescript(false).remove_name_section(true).generate(folder)?;
     // The files of `browser` take the place of those that ask a server.
@@ -48,9 +49,7 @@ fn build(folder: &Path, profile: &str) -> Result<(), Box<dyn Error>> {
 fn main() -> ExitCode {
     let arguments = Vec::from_iter(env::args().skip(1));
     let built = match &arguments[..] {
-        [folder] | [folder, _] if !folder.starts_with('-') => {
-            build(Path::new(folder), arguments.get(1).map_or("site", String::as_str))
-        }
+        [folder] if !folder.starts_with('-') => build(Path::new(folder)),
         _ => Err("name the folder to write, as in `cargo run -p lastmove-site -- site`".into()),
     };
     built.map_or_else(|error| (eprintln!("error: {error}"), ExitCode::FAILURE).1, |()| ExitCode::SUCCESS)
