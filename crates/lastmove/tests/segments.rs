@@ -201,3 +201,26 @@ fn a_scout_finds_the_published_periods() {
         assert_eq!([cycle(solution.values.unwrap()), cycle(solution.outcomes)], [values, outcomes]);
     }
 }
+
+#[test]
+fn the_records_claim_what_the_manual_says_and_the_short_ones_pass() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let manual = std::fs::read_to_string(root.join("docs/records.md")).unwrap().replace([',', '*'], "");
+    let mut checked = 0;
+    for path in std::fs::read_dir(root.join("records")).unwrap().map(|file| file.unwrap().path()) {
+        let (code, text) = (path.file_stem().unwrap().to_str().unwrap(), std::fs::read_to_string(&path).unwrap());
+        let (record, certificate) = (serde_json::from_str::<Value>(&text).unwrap(), Certificate::parse(&text).unwrap());
+        assert_eq!(record["game"], serde_json::from_str::<Value>(&Game::parse(code).unwrap().to_json()).unwrap());
+        let [period, preperiod] = ["period", "preperiod"].map(|key| record["claim"][key].as_str().unwrap());
+        let wordings = [
+            format!("| {code} | {period} | {preperiod} |"),
+            format!("{code} have the least period {period} from heap {preperiod} on"),
+        ];
+        assert!(wordings.iter().any(|wording| manual.contains(wording)), "{code}");
+        if period.len().max(preperiod.len()) <= 7 {
+            check(certificate, Limits::default()).unwrap();
+            checked += 1;
+        }
+    }
+    assert!(checked >= 2);
+}
