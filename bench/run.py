@@ -113,9 +113,15 @@ def summary(rules: str, last: int, *more: str | int) -> Run:
     return run(LASTMOVE, "table", rules, "--to", last, "--summary", *more)
 
 
-def compare_losing(work: str, ours: Run, theirs: Run) -> None:
-    require(json.loads(ours.output)["losing"] == theirs.output.strip(), f"{work}: the tables differ")
-    compare(work, ours, theirs)
+def compare_losing(work: str, table: Command, theirs: Command) -> None:
+    """The two take turns, so that a slow spell of the machine hits both: up to 21 rounds, within six seconds."""
+    commands: list[Command] = [[LASTMOVE, "table", *table, "--summary"], theirs]
+    rounds: list[list[Run]] = []
+    while len(rounds) < 21 and sum(each.seconds for both in rounds for each in both) < 6:
+        rounds.append([run_once(command, Path(os.devnull), 0) for command in commands])
+    ours, rival = (min(runs, key=lambda each: each.seconds) for runs in zip(*rounds, strict=True))
+    require(json.loads(ours.output)["losing"] == rival.output.strip(), f"{work}: the tables differ")
+    compare(work, ours, rival)
 
 
 def subtraction() -> None:
@@ -124,7 +130,7 @@ def subtraction() -> None:
     for of in ("outcomes", "values"):
         for amounts in sets:
             rules = "take " + ", ".join(map(str, amounts))
-            compare_losing(f"`{rules}`, {of}", summary(rules, heaps, "--of", of), run(plain, of, heaps, *amounts))
+            compare_losing(f"`{rules}`, {of}", [rules, "--to", heaps, "--of", of], [plain, of, heaps, *amounts])
     alone('`solve "take 2, 16, 61, 75, 77"`', "solve", "take 2, 16, 61, 75, 77")
 
 
@@ -159,31 +165,31 @@ def octal() -> None:
     alone("Grundy's game to 1,000,000, one thread", "table", "grundy", "--to", 1_000_000, "--summary", "--threads", 1)
 
 
-def usage(*command: str | int | Path) -> tuple[float, float, str]:
-    """The CPU seconds of the fastest of three runs, its peak in megabytes, and its output."""
-    runs = []
-    for _ in range(3):
-        ended = run_once(["time", "--format=%U %S %M", f"--output={WORK / 'memory'}", *command], Path(os.devnull), 0)
-        user, system, kibibytes = map(float, (WORK / "memory").read_text().split())
-        runs.append((user + system, kibibytes * 1024 / 1e6, ended.output))
-    return min(runs)
+def usage(command: Command) -> tuple[float, float, str]:
+    """The CPU seconds of one run, its peak in megabytes, and its output."""
+    ended = run_once(["time", "--format=%U %S %M", f"--output={WORK / 'memory'}", *command], Path(os.devnull), 0)
+    user, system, kibibytes = map(float, (WORK / "memory").read_text().split())
+    return user + system, kibibytes * 1024 / 1e6, ended.output
 
 
 def records() -> None:
-    unit, _, _ = usage(ogsolve(), "0.104", "-n", 20_000_000, "-m", "rc2")
-    REPORT.row("The unit: ogsolve, 0.104 to 20,000,000", {"CPU, s": f"{unit:.2f}"})
+    """Each game has three rounds, in which the unit, the best instructions and AVX2 take turns."""
+    rival: Command = [ogsolve(), "0.104", "-n", 20_000_000, "-m", "rc2"]
     for code, period in (("0.376", 4), ("0.104", 11_770_282), ("0.054", 10_015_179), ("0.454", 60_620_715)):
-        seconds, megabytes, output = usage(LASTMOVE, "solve", code, "--time", 300)
+        ours: Command = [LASTMOVE, "solve", code, "--time", 300]
+        commands: list[Command] = [rival, ours, ["env", "LASTMOVE_SIMD=avx2", *ours]]
+        rounds = [[usage(command) for command in commands] for _ in range(3)]
+        (unit, _, _), (seconds, megabytes, output), (narrow, _, _) = (min(runs) for runs in zip(*rounds, strict=True))
         require(f"(proved; period {period}," in output, f"{code}: the period is not {period}")
-        narrow, _, _ = usage("env", "LASTMOVE_SIMD=avx2", LASTMOVE, "solve", code, "--time", 300)
+        times = {"CPU, s": f"{seconds:.2f}", "The unit, s": f"{unit:.2f}"}
         units = {"Units": f"{seconds / unit:.2f}", "With AVX2": f"{narrow / unit:.2f}"}
-        REPORT.row(f"`solve {code}`", {"CPU, s": f"{seconds:.2f}", **units, "Peak, MB": f"{megabytes:.0f}"})
+        REPORT.row(f"`solve {code}`", {**times, **units, "Peak, MB": f"{megabytes:.0f}"})
 
 
 def language() -> None:
     plain = peer("games")
-    squares = summary("take squares", 10**7, "--of", "losing")
-    compare_losing("`take squares`, losing heaps to 10^7", squares, run(plain, "squares", 10**7))
+    squares: Command = ["take squares", "--to", 10**7, "--of", "losing"]
+    compare_losing("`take squares`, losing heaps to 10^7", squares, [plain, "squares", 10**7])
     for name, rules, last in (
         ("crosses", "move [max(0, i-3), max(0, n-i-2)] for i in 1..n", 20_000),
         ("coprime", "take k for k in 1.. if gcd(k, n) == 1", 8_000),
@@ -192,10 +198,10 @@ def language() -> None:
         ("thirds", "take 1, 4; move n/3 if n > 0", 20_000_000),
         ("thirds", "take 1; take 4; move n/3 if n > 0", 20_000_000),
     ):
-        compare_losing(f"`{rules}`, nim-values to {last:,}", summary(rules, last), run(plain, name, last))
+        compare_losing(f"`{rules}`, nim-values to {last:,}", [rules, "--to", last], [plain, name, last])
     heaps = "position a, b, c; symmetric; take 1..; move (a-k, b-k, c) for k in 1..; move (a-k, b-k, c-k) for k in 1.."
-    ours, sieve = summary(heaps, 1000, "--of", "outcomes"), run(peer("three_heaps"), 1000)
-    compare_losing("Project Euler 260, outcomes to 1,000", ours, sieve)
+    sieve: Command = [peer("three_heaps"), 1000]
+    compare_losing("Project Euler 260, outcomes to 1,000", [heaps, "--to", 1000, "--of", "outcomes"], sieve)
     alone("`take squares`, losing heaps to 10^8", "table", "take squares", "--to", 10**8, "--summary", "--of", "losing")
     alone("`take 1..n/2`, nim-values to 10^7", "table", "take 1..n/2", "--to", 10**7, "--summary")
     euler = ["count", "take squares", "--from", "0", "--to", "100000", "--heaps", "3", "--sorted"]
