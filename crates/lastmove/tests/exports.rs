@@ -53,7 +53,10 @@ fn the_manuals_table_is_right() {
             match export(rules, of, format) {
                 Ok(_) => assert_eq!(listed, "yes", "{rules} as {format:?}"),
                 Err(error) => assert!(
-                    listed == "no" && error.kind() == ErrorKind::Undecided && error.to_string().contains("certificate"),
+                    listed == "no"
+                        && error.kind() == ErrorKind::Undecided
+                        && error.to_string().contains("certificate")
+                        && error.to_string().contains("json"),
                     "{rules}: {error}"
                 ),
             }

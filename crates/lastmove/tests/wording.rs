@@ -87,6 +87,7 @@ fn messages_for_bad_input() {
         "take 1\nmove n-1/0", "param S; take S", "move n-1, n-2", "position a, b; move a-1", "take 1 if n", "take 1 // one",
         "take 1..1,500", "take 2, 5, 1,500", "take 2, 3, and 5", "take 1 if n & 1 == 0", "take 1 if n xor 3 == 0", "take 1; mis\u{fffd}re",
         "take 1..2/3*n", "take 1..n^(1/2)", "take 1..n^0.5", "take 1..sqrt(n)", "Alice takes 1 or 2", "lef take 1",
+        "position a, b, c, d, e, f, g; symmetric; take 1",
         "take k for n in 1..3", "move n", "take 1; move n+2 if n == 3", "take n/(n-4)", "move k % n for k in 1.. if n > 0",
         "move [n, n-1] if n > 0; misere", &deep, &long,
     ];

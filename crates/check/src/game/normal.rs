@@ -62,7 +62,8 @@ impl Normal {
     pub fn new(game: &Tree, meter: &Meter) -> Result<Normal, Rejection> {
         let most = if game.symmetric { MAX_SYMMETRIC_COORDINATES } else { MAX_COORDINATES };
         if !(1..=most).contains(&game.position.len()) || game.rules.is_empty() {
-            return Err(malformed(format!("a game needs a rule, and from 1 to {most} coordinates")));
+            let kind = if game.symmetric { "a `symmetric` game" } else { "a game" };
+            return Err(malformed(format!("{kind} needs a rule, and from 1 to {most} coordinates")));
         }
         let mut scope = Normaliser::of_params(game, meter)?;
         let open = scope.names.clone();

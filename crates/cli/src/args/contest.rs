@@ -19,7 +19,7 @@ pub struct ContestArgs {
     #[arg(long, value_name = "TEMPLATE", allow_hyphen_values = true)]
     print_loss: Option<String>,
     /// What {word} is when the first player wins, when the second does, and for a draw
-    #[arg(long, value_name = "WIN,LOSS", default_value = "First,Second", value_parser = words, allow_hyphen_values = true)]
+    #[arg(long, value_name = "WIN,LOSS[,DRAW]", default_value = "First,Second", value_parser = words, allow_hyphen_values = true)]
     words: [String; 3],
     /// No heap or parameter in the input is larger
     #[arg(long, value_name = "N", allow_negative_numbers = true)]

@@ -261,7 +261,7 @@ pub struct GameArgs {
     /// The search's budget, or inf [default: 10, and none for `table` and `plot`]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true, help_heading = "Game and limits")]
     pub time: Option<Duration>,
-    /// What the tables may take, such as 500MB or 8GiB
+    /// What the tables and the input may take, such as 500MB or 8GiB
     #[arg(long, value_name = "SIZE", default_value = "4GiB", value_parser = size, help_heading = "Game and limits")]
     pub memory: u64,
     /// [default: all cores]

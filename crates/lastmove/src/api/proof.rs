@@ -328,8 +328,8 @@ impl Proof {
         };
         let mona = || with_theorem!(theorem, |hints, model| model.mona(&**hints, game));
         let refusal = |name: &str, why: &str, other: Option<Format>| {
-            let formats =
-                list(Format::VARIANTS.iter().copied().take_while(|&format| format != Format::Lean).chain(other), "and");
+            let works = |format: &Format| !matches!(format, Format::Lean | Format::Mona | Format::Dot);
+            let formats = list(Format::VARIANTS.iter().copied().filter(works).chain(other), "and");
             let refusal = format!("this theorem has no export for {name}: {why}; the formats that work are {formats}");
             pace.check().err().unwrap_or(Error::undecided(refusal))
         };
