@@ -1,10 +1,9 @@
 //! Chooses how a program finds the least amount that wins.
 
 use super::body::Prelude;
-use super::cases::Summing;
+use super::cases::{Advice, Summing};
 use super::lookups;
 use super::moves::are_few;
-use super::winning::Advice;
 use crate::argue::tidy::{any, tidy};
 use crate::budget::Pace;
 use crate::contest::setting::Setting;

@@ -1,7 +1,7 @@
 //! A program that can be submitted to a contest, in C++, Python or Rust.
 //!
 //! [`source`] decides what it goes by. Its functions are written by [`lookups`] or [`computed`], and its main function by
-//! [`cases`] and [`winning`]. The helpers that they call are in `templates/program`.
+//! [`cases`]. The helpers that they call are in `templates/program`.
 
 mod advice;
 mod body;
@@ -16,7 +16,6 @@ mod quotient;
 mod scores;
 mod source;
 mod terms;
-mod winning;
 mod writing;
 
 pub use body::Language;

@@ -1,9 +1,12 @@
 //! The main function: it follows the layout, and answers each case.
 
+mod winning;
+
+pub use winning::Advice;
+
 use super::body::{Body, Language, Prelude, identifier, quoted};
 use super::computed::Storage;
 use super::entry::Callee;
-use super::winning::Advice;
 use crate::contest::layout::{Node, Repeated, Role, Times};
 use crate::contest::setting::Setting;
 use crate::contest::template::{NO_MOVE, Segment};
@@ -177,7 +180,7 @@ impl Main<'_> {
     }
 
     /// The coordinates of the heap that has been read, with its start values.
-    pub fn state(&self, body: &mut Body) -> Vec<Expr> {
+    fn state(&self, body: &mut Body) -> Vec<Expr> {
         for (at, own) in self.game.normal.coordinates.iter().enumerate() {
             if let Some(start) = own.start.as_ref().filter(|_| !self.setting.layout.reads(at)) {
                 let (value, (_, high)) = (body.term(start), body.range(start));
@@ -188,14 +191,14 @@ impl Main<'_> {
     }
 
     /// The state under which a heap is looked up.
-    pub fn looked_up(&self, body: &Body, state: &[Expr]) -> Vec<Expr> {
+    fn looked_up(&self, body: &Body, state: &[Expr]) -> Vec<Expr> {
         match self.reduced {
             Some((cycle, false)) => vec![body.reduced(state[0].clone(), cycle)],
             _ => state.into(),
         }
     }
 
-    pub fn value(&self, body: &mut Body, state: &[Expr]) -> String {
+    fn value(&self, body: &mut Body, state: &[Expr]) -> String {
         self.callee.call(body, &self.looked_up(body, state), Side::Left)
     }
 
@@ -227,7 +230,7 @@ impl Main<'_> {
     }
 
     /// Opens a loop over the heaps that were kept.
-    pub fn open_heaps(&self, body: &mut Body) {
+    fn open_heaps(&self, body: &mut Body) {
         let (of_heap, length) = (&self.setting.layout.of_heap, body.length("heaps"));
         let width = of_heap.len();
         body.open_for(

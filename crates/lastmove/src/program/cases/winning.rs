@@ -1,11 +1,11 @@
 //! The part of the main function that finds the least amount that wins.
 
-use super::body::{Body, Language};
-use super::cases::{Main, Summing};
-use super::entry::Callee;
+use super::{Main, Summing};
 use crate::argue::tidy::tidy;
 use crate::contest::template::Segment;
 use crate::error::Result;
+use crate::program::body::{Body, Language};
+use crate::program::entry::Callee;
 use crate::rules::Game;
 use lastmove_check::{Cond, Convention, Expr, Heaps, Int, Op, Side, Target};
 
@@ -24,7 +24,7 @@ pub enum Advice {
 
 impl Main<'_> {
     /// Sets `take`, and `moved` to the index of the heap. That stays -1 if no move wins.
-    pub fn advise(&self, body: &mut Body, advice: &Advice) -> Result<()> {
+    pub(super) fn advise(&self, body: &mut Body, advice: &Advice) -> Result<()> {
         let (game, normal, depth) = (self.game, &self.game.normal, body.depth());
         body.variable("Number", "take", "0");
         body.variable("Number", "moved", "-1");
