@@ -25,8 +25,8 @@ type Options = [[u8; WIDE]; PLANES];
 struct RareGroup {
     plane: usize,
     flips: u32,
-    /// In bytes from the current heap's place in plane 0.
-    offsets: Vec<i32>,
+    /// In bytes from the current heap's place in plane 0. After a late rare heap, the planes take gigabytes.
+    offsets: Vec<isize>,
 }
 
 #[derive(Default)]
@@ -167,9 +167,7 @@ impl Generator {
                 let key = ((less * self.planes > CACHED).then_some(source), plane, flips);
                 let index = *groups.index.entry(key).or_insert(groups.all.len());
                 groups.all.extend((index == groups.all.len()).then(|| RareGroup { plane, flips, offsets: Vec::new() }));
-                groups.all[index]
-                    .offsets
-                    .push(i32::try_from((source * self.stride) as i64 - less as i64).expect("planes are short"));
+                groups.all[index].offsets.push((source * self.stride) as isize - less as isize);
                 groups.loads += 1;
             }
         }
@@ -212,11 +210,11 @@ fn gather<V: Vector, const N: usize>(generator: &Generator, groups: &[RareGroup]
     let here = generator.bits.as_ptr().wrapping_add(generator.at);
     for group in groups {
         let mut all = [V::zero(); N];
-        let mut add = |offset: i32| {
+        let mut add = |offset: isize| {
             for (block, all) in all.iter_mut().enumerate() {
                 // SAFETY: an offset is the start of a plane less a move's reach, and `resume` and `make_room` keep
                 // `at` beyond every reach. The assertion above keeps the vectors inside that plane.
-                *all = all.or(unsafe { V::read(here.offset(offset as isize).add(block * V::BYTES)) });
+                *all = all.or(unsafe { V::read(here.offset(offset).add(block * V::BYTES)) });
             }
         };
         let (pairs, rest) = group.offsets.as_chunks::<2>();
@@ -395,5 +393,23 @@ impl Generator {
         guesses.truncate(guesses.len() - (V::BYTES - good));
         (self.at, self.next) = (self.at + good, self.next + good);
         good == V::BYTES
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// 0.3025 has such a heap. The planes themselves are too large for a test.
+    #[test]
+    fn a_move_through_a_late_rare_heap_reaches_each_plane() {
+        let late = 60_000_000;
+        let space = Rarity { mask: 0b110010, parity: None, rare: vec![(late, 1)] };
+        let Footprint { planes, stride, .. } = Footprint::new(&Splits::new(&[0, 3, 0, 2, 5], false), &space, 255);
+        let mut generator = Generator { planes, stride, ..Generator::new(Backend::available()[0]) };
+        generator.add_move(late, 0);
+        let starts = Vec::from_iter(generator.distant.all.iter().map(|group| group.offsets[0] + late as isize));
+        assert_eq!(starts, Vec::from_iter((0..planes).map(|plane| (plane * stride) as isize)));
+        assert!(starts[planes - 1] - late as isize > i32::MAX as isize);
     }
 }

@@ -9,7 +9,7 @@ use crate::{Column, Values};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
-/// The generator's offsets are 32 bits.
+/// A table with a later rare heap is kept whole. Past a gap the generator is given any room, so this bounds its memory.
 const LAST_RARE: usize = 1 << 24;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
