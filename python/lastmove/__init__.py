@@ -6,7 +6,16 @@
 """
 
 from ._contests import code, judge, tests
-from ._errors import ConjectureWarning, Error, InputError, RefutedError, ResourceError, SpellingWarning, UndecidedError
+from ._errors import (
+    ConjectureWarning,
+    Error,
+    InputError,
+    RefutedError,
+    ResourceError,
+    SpeedWarning,
+    SpellingWarning,
+    UndecidedError,
+)
 from ._games import check, count, plot, prove, solve, table
 from ._native import VERSION as __version__
 from ._results import Answer, CanonicalPattern, Count, Pattern, Plot, Proof, Quotient, Solution
@@ -28,6 +37,7 @@ __all__ = [
     "Report",
     "ResourceError",
     "Solution",
+    "SpeedWarning",
     "SpellingWarning",
     "UndecidedError",
     "__version__",

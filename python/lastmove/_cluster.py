@@ -1,5 +1,6 @@
 """Hands a survey's games to Dask, which places them and runs them again if a worker dies."""
 
+import importlib.util
 import logging
 from collections import deque
 from concurrent.futures import CancelledError
@@ -19,6 +20,7 @@ _MOST_GAMES = 256
 # Seconds between two warnings that there is no worker.
 _REMINDER = 600
 _KILLED = "Each worker that ran this game died. If they ran out of memory, lower `memory` or give them more."
+_MISSING = "cannot import lastmove; install the package on the scheduler and on every worker"
 
 _log = logging.getLogger("lastmove")
 
@@ -97,8 +99,15 @@ def _try_alone(results: _native.Results, which: str, limits: Limits, client: Cli
         future.release()
 
 
+def _require_package(client: Client) -> None:
+    """The scheduler unpacks each task, which names this package. A lambda travels whole, so it can ask without it."""
+    if not client.run_on_scheduler(lambda: importlib.util.find_spec("lastmove") is not None):
+        raise ResourceError(f"Dask's scheduler {_MISSING}")
+
+
 def fill(results: _native.Results, which: str, limits: Limits, client: Client) -> None:
     try:
+        _require_package(client)
         census = _Census(client)
         census.start()
         try:
@@ -108,6 +117,8 @@ def fill(results: _native.Results, which: str, limits: Limits, client: Client) -
             census.done.set()
     except Error:
         raise
+    except ModuleNotFoundError as error:
+        raise ResourceError(f"a worker {_MISSING}") from error
     except Exception as error:
         # Dask has no one exception for a scheduler that is gone.
         if isinstance(error, OSError | CancelledError) or client.status != "running":

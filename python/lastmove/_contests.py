@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from ._errors import ConjectureWarning, InputError
+from ._errors import ConjectureWarning, InputError, SpeedWarning
 from ._games import Side, read_game
 from ._text import Form, Number, Params, limits, write_number
 
@@ -91,13 +91,16 @@ def code(
     memory: int | None = None,
     threads: int | None = None,
 ) -> str:
-    """A program to submit, which prints what `judge` does.
+    """A program to submit, which prints what `judge` does. One that may be too slow comes with a `SpeedWarning`.
 
     >>> "golden(abs(a - b))" in lastmove.code("wythoff", "python", input="(a b)*")
     True
     """
     form = _form(input, heaps, (print, print_loss), words, max, bounds, conjecture)
-    return read_game(rules, params, first).code(lang, form, limits(time, memory, threads))
+    program, warning = read_game(rules, params, first).code(lang, form, limits(time, memory, threads))
+    if warning is not None:
+        warnings.warn(warning, SpeedWarning, stacklevel=2)
+    return program
 
 
 def tests(

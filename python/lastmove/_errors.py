@@ -62,5 +62,22 @@ class ConjectureWarning(UserWarning):
     """
 
 
-for _kind in (ConjectureWarning, Error, InputError, RefutedError, ResourceError, SpellingWarning, UndecidedError):
+class SpeedWarning(UserWarning):
+    """A program may take too long at the limits of its input. The message estimates its steps.
+
+    >>> issubclass(lastmove.SpeedWarning, UserWarning)
+    True
+    """
+
+
+for _kind in (
+    ConjectureWarning,
+    Error,
+    InputError,
+    RefutedError,
+    ResourceError,
+    SpeedWarning,
+    SpellingWarning,
+    UndecidedError,
+):
     _kind.__module__ = "lastmove"

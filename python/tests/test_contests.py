@@ -35,3 +35,8 @@ def test_open_parameters(tmp_path):
 
 def test_a_loss_may_have_its_own_line():
     assert lastmove.judge("take powers(2)", "8 9", input="n*", print="1 {take}", print_loss="2") == "1 2\n2\n"
+
+
+def test_a_slow_program_comes_with_a_warning():
+    with pytest.warns(lastmove.SpeedWarning, match="10\\^12 steps"):
+        assert "int main" in lastmove.code("grundy", "cpp", max=10**6, time=1)

@@ -169,3 +169,15 @@ def test_the_command_keeps_ignored_signals_ignored():
         rows = process.stdout.read(10**7)
         process.kill()
     assert len(rows) == 10**7
+
+
+def test_a_scheduler_without_the_package_is_named(tmp_path):
+    address = tmp_path / "scheduler.json"
+    program = "import sys; sys.modules['lastmove'] = None; from distributed.cli.dask_scheduler import main; main()"
+    options = ["--host", "127.0.0.1", "--port", "0", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    with subprocess.Popen([sys.executable, "-c", program, *options, "--scheduler-file", address]) as scheduler:
+        try:
+            with Client(scheduler_file=address) as client, pytest.raises(lastmove.ResourceError, match="scheduler can"):
+                lastmove.survey(lastmove.Family.subtraction(3), tmp_path / "sets.jsonl", client=client)
+        finally:
+            scheduler.kill()

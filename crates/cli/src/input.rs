@@ -1,6 +1,8 @@
 //! Reads text from files and from standard input.
 
 use crate::Failure;
+use crate::output::protect;
+use same_file::Handle;
 use std::fs::File;
 use std::io::{Read, stdin};
 use std::path::Path;
@@ -38,10 +40,11 @@ pub fn file(path: &Path) -> Result<String, Failure> {
 
 fn file_within(path: &Path, memory: u64) -> Result<String, Failure> {
     if path == Path::new("-") {
-        read(Ok(stdin()), "standard input", MAX_DOCUMENT, memory)
-    } else {
-        read(File::open(path), &path.display().to_string(), MAX_DOCUMENT, memory)
+        protect(Handle::stdin());
+        return read(Ok(stdin()), "standard input", MAX_DOCUMENT, memory);
     }
+    let file = File::open(path).inspect(|file| protect(file.try_clone().and_then(Handle::from_file)));
+    read(file, &path.display().to_string(), MAX_DOCUMENT, memory)
 }
 
 /// The argument itself, or for `@FILE` what the file holds.

@@ -6,6 +6,7 @@
 
 mod args;
 mod checkpoint;
+mod guard;
 mod input;
 mod man;
 pub mod output;
@@ -18,16 +19,21 @@ mod survey;
 mod tests;
 mod voice;
 
-use args::{Cli, Command, GameArgs, Lang, Player, PlotFormat, Proved};
+use args::{Cli, Command, GameArgs, Lang, Player, PlotFormat, Proved, Saving};
 use clap::{CommandFactory, Parser};
+use guard::Allowed;
 use lastmove::front::Checkpoint;
 use lastmove::{Budget, CountOptions, ErrorKind, Game, Language, Proof, ProveOptions, Quantity, TableFormat};
 use std::ffi::OsString;
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::time::Duration;
 
 const REFUTED: u8 = 1;
 const BAD_INPUT: u8 = 2;
 const UNCERTAIN: u8 = 3;
+
+/// For the commands that search. A table takes as long as it needs.
+const USUAL_TIME: Duration = Duration::from_secs(10);
 
 pub enum Failure {
     Library(lastmove::Error),
@@ -113,7 +119,16 @@ impl GameArgs {
     }
 
     fn budget(&self) -> Budget {
-        progress::watch(self.limits(), true)
+        self.watched(Some(self.time.unwrap_or(USUAL_TIME)), None, true)
+    }
+
+    fn saving_budget(&self, saving: &Saving) -> Budget {
+        self.watched(Some(self.time.unwrap_or(USUAL_TIME)), Some(saving), true)
+    }
+
+    fn watched(&self, time: Option<Duration>, saving: Option<&Saving>, show_bar: bool) -> Budget {
+        let is_saving = saving.is_some_and(|saving| saving.checkpoint.is_some());
+        progress::watch(self.limits().time(time), Allowed { time, memory: Some(self.memory), is_saving }, show_bar)
     }
 }
 
@@ -131,7 +146,8 @@ fn run(command: Command, out: &mut dyn Write) -> Result<(u8, String), Failure> {
                 })?;
             let position =
                 (!position.is_empty()).then(|| input::position(&position.join(" "), args.memory)).transpose()?;
-            let solution = checkpoint::with(saving, &game, args.budget(), |budget| match &position {
+            let budget = args.saving_budget(&saving);
+            let solution = checkpoint::with(saving, &game, budget, |budget| match &position {
                 Some(position) if all_moves => Ok(game.solve_all_moves(position, budget)?),
                 _ => Ok(game.solve(position.as_deref(), budget)?),
             })?;
@@ -152,15 +168,16 @@ fn run(command: Command, out: &mut dyn Write) -> Result<(u8, String), Failure> {
                 options = options.claim(&claim);
             }
             let options = if start { options.at_start() } else { options };
-            let proof =
-                checkpoint::with(saving, &game, args.budget(), |budget| Ok(game.prove_with(&options, budget)?))?;
+            let budget = args.saving_budget(&saving);
+            let proof = checkpoint::with(saving, &game, budget, |budget| Ok(game.prove_with(&options, budget)?))?;
             proof.write_within(format, &args.budget())?
         }
         Command::Check { file, steps, memory, saving } => {
             let budget = steps.into_iter().fold(voice::budget().memory(memory), Budget::steps);
             let certificate = input::file(&file)?;
             let check = |budget: &Budget| Ok(format!("{}\n", Proof::check(&certificate, budget)?));
-            let budget = progress::watch(budget, true);
+            let allowed = Allowed { time: None, memory: Some(memory), is_saving: saving.checkpoint.is_some() };
+            let budget = progress::watch(budget, allowed, true);
             match saving.checkpoint {
                 Some(_) => checkpoint::with(saving, &Checkpoint::game_of(&certificate)?, budget, check)?,
                 None => check(&budget)?,
@@ -172,7 +189,10 @@ fn run(command: Command, out: &mut dyn Write) -> Result<(u8, String), Failure> {
                 Lang::Python => Language::Python,
                 Lang::Rust => Language::Rust,
             };
-            args.game()?.code_with(language, &contest.contest().conjecture(conjecture), &args.budget())?
+            let program = args.game()?.program(language, &contest.contest().conjecture(conjecture), &args.budget())?;
+            progress::clear();
+            warn(program.warning.as_slice());
+            program.source
         }
         Command::Judge { game: args, contest, conjecture } => {
             let contest = contest.contest().conjecture(conjecture);
@@ -193,7 +213,7 @@ fn run(command: Command, out: &mut dyn Write) -> Result<(u8, String), Failure> {
                 args::RowFormat::Bfile => TableFormat::Bfile,
             };
             let game = args.game()?;
-            let budget = progress::watch(args.limits().time(args.time), summary || !io::stdout().is_terminal());
+            let budget = args.watched(args.time, Some(&saving), summary || !io::stdout().is_terminal());
             checkpoint::with(saving, &game, budget, |budget| {
                 Ok(game.write_table_from(&from, &to, of, format, budget, out)??)
             })?;
@@ -221,7 +241,7 @@ fn run(command: Command, out: &mut dyn Write) -> Result<(u8, String), Failure> {
                 }
             };
             let (game, target) = (args.game()?, output::Destination::whole(&path)?);
-            let plot = game.plot(&to, &progress::watch(args.limits().time(args.time), true))?;
+            let plot = game.plot(&to, &args.watched(args.time, None, true))?;
             progress::clear();
             target.write(|file| match format {
                 PlotFormat::Svg => file.write_all(plot.svg().as_bytes()),

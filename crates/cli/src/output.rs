@@ -5,9 +5,25 @@ use same_file::Handle;
 use std::fs::{File, Metadata, TryLockError};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
+
+/// The regular files that this run has read.
+static INPUTS: Mutex<Vec<Handle>> = Mutex::new(Vec::new());
+
+/// From now on, no output may take this file's place, by whichever name.
+pub(crate) fn protect(input: io::Result<Handle>) {
+    let is_regular = |input: &Handle| input.as_file().metadata().is_ok_and(|found| found.is_file());
+    if let (Some(input), Ok(mut inputs)) = (input.ok().filter(is_regular), INPUTS.lock()) {
+        inputs.push(input);
+    }
+}
+
+fn is_input(path: &Path) -> bool {
+    Handle::from_path(path).is_ok_and(|file| INPUTS.lock().is_ok_and(|inputs| inputs.contains(&file)))
+}
 
 /// A place that has been found fit for output. Get it before the work, so that no work is done in vain.
 pub struct Destination {
@@ -71,6 +87,9 @@ fn named(path: &Path, error: io::Error) -> io::Error {
 fn writable(path: &Path) -> io::Result<Option<File>> {
     match path.metadata() {
         Ok(found) if found.is_dir() => Err(io::Error::other("it is a folder; name a file in it")),
+        Ok(found) if found.is_file() && is_input(path) => {
+            Err(io::Error::other("this command reads it, and writing would destroy it; name another file"))
+        }
         // The system would let root write it, and would let anyone put another file in its place.
         Ok(found) if found.permissions().readonly() => {
             Err(io::Error::other("it is read-only; allow writing with `chmod u+w`, or name another file"))

@@ -1,5 +1,6 @@
 //! The progress bar, and what stops the work.
 
+use crate::guard::{Allowed, Guard};
 use crate::signals;
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 use lastmove::Budget;
@@ -16,9 +17,10 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 static BAR: OnceLock<ProgressBar> = OnceLock::new();
 
 /// Call this once input has been read: until then Ctrl-C should simply end the program.
-pub fn watch(budget: Budget, show_bar: bool) -> Budget {
+pub fn watch(budget: Budget, allowed: Allowed, show_bar: bool) -> Budget {
     signals::catch();
-    let budget = budget.cancel_when(|| INTERRUPTED.load(Relaxed) || signals::came());
+    let guard = Guard::start(allowed);
+    let budget = budget.cancel_when(move || guard.should_stop() || INTERRUPTED.load(Relaxed) || signals::came());
     if show_bar { budget.on_progress(bar("heaps")) } else { budget }
 }
 

@@ -1,6 +1,7 @@
 //! The `survey` command.
 
 use crate::args::{Proved, ReportFormat, SurveyArgs, SurveyTask};
+use crate::guard::Allowed;
 use crate::output::{self, Destination};
 use crate::results::{self, Results};
 use crate::{Failure, input, progress, voice};
@@ -53,7 +54,9 @@ fn survey(family: Family, args: SurveyArgs) -> Result<String, Failure> {
         )));
     }
     crate::warn(&family.warnings());
-    let budget = progress::watch(voice::budget().time(Some(args.time)).memory(args.memory), false);
+    // The limits are for each game, and the results are being saved throughout.
+    let allowed = Allowed { time: None, memory: None, is_saving: true };
+    let budget = progress::watch(voice::budget().time(Some(args.time)).memory(args.memory), allowed, false);
     let mut results = Results::open(
         target,
         Survey {

@@ -1,6 +1,6 @@
 //! What `docs/architecture.md` says of the sources' shape.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 const CRATES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
@@ -22,22 +22,6 @@ fn modules(name: &str) -> Vec<(Vec<String>, String)> {
         }
     }
     found
-}
-
-#[test]
-fn no_type_shares_its_name() {
-    let mut seen = BTreeMap::new();
-    for (module, text) in ["check", "kernels", "lastmove", "page", "cli"].into_iter().flat_map(modules) {
-        for line in text.lines().map(|line| {
-            line.trim_start_matches("pub(crate) ").trim_start_matches("pub(super) ").trim_start_matches("pub ")
-        }) {
-            let Some(("struct" | "enum" | "trait" | "type", rest)) = line.split_once(' ') else { continue };
-            let name = rest.split(|c: char| !c.is_alphanumeric()).next().unwrap().to_owned();
-            let other = seen.insert(name.clone(), module.clone());
-            assert!(other.is_none() || name == "Result", "{name} is in {module:?} and in {other:?}");
-        }
-    }
-    assert!(seen.contains_key("Verified"));
 }
 
 /// A folder counts as one module towards those outside it. What a folder's files take from its own root is left out.

@@ -211,3 +211,17 @@ fn a_resumed_check_says_what_it_trusts_and_takes_no_other_proofs_work() {
         assert_eq!(run(&place.with(&["check", path.to_str().unwrap()]), b"").0, 1, "{name}");
     }
 }
+
+#[test]
+fn a_score_goes_on_from_its_checkpoint() {
+    let row = |length: i64| format!("({})", Vec::from_iter((0..length).map(|at| (at * at % 17).to_string())).join(","));
+    let slices = "position row a; move (x, ...r) -> r score x*len(r); move (...l, x) -> l score x";
+    let searched = "position m, n; move (m-k, n) for k in 1..m score k % 3; move (m, n-k) for k in 1..n score k % 5";
+    for (rules, position) in [("coins", row(9000)), (slices, row(500)), (searched, "(80, 80)".into())] {
+        let place = Place::new();
+        let brief = place.with(&["solve", rules, &position, "--time", "0.02"]);
+        let attempts = (1..40).find(|_| run(&brief, b"").0 == 0).expect(rules);
+        assert!(attempts > 1, "{rules}");
+        assert_eq!(run(&brief, b""), run(&["solve", rules, &position], b""));
+    }
+}

@@ -196,3 +196,17 @@ fn results_are_synced_while_a_game_runs_and_a_failed_sync_is_reported() {
     }
     assert!(running.0.try_wait().unwrap().is_none() && folder.text("many").contains("proved"));
 }
+
+#[test]
+fn no_output_replaces_an_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let [rules, other_name] = ["r.txt", "link.svg"].map(|name| folder.path().join(name).to_str().unwrap().to_owned());
+    std::fs::write(&rules, "take 2, 3").unwrap();
+    std::fs::hard_link(&rules, &other_name).unwrap();
+    for output in [&rules, &other_name] {
+        let (status, _, errors) =
+            run(&["plot", &format!("@{rules}"), "--to", "9", "--output", output, "--format", "svg"], b"");
+        assert!(status != 0 && errors.contains("reads it"), "{errors}");
+        assert_eq!(std::fs::read_to_string(output).unwrap(), "take 2, 3");
+    }
+}

@@ -142,6 +142,10 @@ impl Budget {
         Budget { progress: Arc::new(progress), ..self }
     }
 
+    pub(crate) fn with_time_multiplied(&self, factor: u32) -> Budget {
+        Budget { time: self.time.and_then(|time| time.checked_mul(factor)), ..self.clone() }
+    }
+
     pub(crate) fn start(&self) -> Result<Pace<'_>> {
         let available = Backend::available();
         let backend = match std::env::var("LASTMOVE_SIMD").unwrap_or_default().trim() {

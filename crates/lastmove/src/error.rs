@@ -46,6 +46,8 @@ struct Details {
     local: Option<Local>,
     place: Option<Place>,
     rewrites: Vec<Rewrite>,
+    /// Of many positions that were asked about at once, the index of the one that it arose at.
+    query: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -117,6 +119,7 @@ impl Error {
             local: None,
             place: None,
             rewrites: Vec::new(),
+            query: None,
         }))
     }
 
@@ -194,6 +197,7 @@ impl Error {
     /// An error of the same kind, whose message has this one's in its middle.
     pub(crate) fn between(&self, before: impl fmt::Display, after: impl fmt::Display) -> Error {
         let mut error = Error::new(self.kind(), before.to_string());
+        error.0.query = self.0.query;
         error.0.message.extend(self.0.message.iter().cloned().chain([Fragment::Text(after.to_string())]));
         error
     }
@@ -229,6 +233,16 @@ impl Error {
     pub(crate) fn in_case(self, case: usize) -> Error {
         let joint = if self.0.place.is_some() && self.to_string().starts_with("line ") { ", " } else { ": " };
         self.between(format!("case {case}{joint}"), "")
+    }
+
+    /// Notes which of many positions it arose at. Only the caller that knows them as cases can say its number.
+    pub(crate) fn at_query(mut self, index: usize) -> Error {
+        self.0.query = Some(index);
+        self
+    }
+
+    pub(crate) fn query(&self) -> Option<usize> {
+        self.0.query
     }
 
     /// Whether no other method should be tried.

@@ -70,7 +70,7 @@ pub use error::{Error, ErrorKind};
 #[cfg(feature = "plots")]
 pub use export::plot::Plot;
 pub use export::quantity::{Quantity, TableFormat};
-pub use program::Language;
+pub use program::{Language, Program};
 pub use rules::Game;
 pub use solve::of_sums::{CanonicalPattern, Quotient};
 pub use solve::solution::{Pattern, Solution};

@@ -278,3 +278,10 @@ fn stored_certificates_of_families_still_pass() {
         }
     }
 }
+
+#[test]
+fn a_conjecture_is_about_the_values_that_where_allows() {
+    let statement = |rules: &str| Game::parse(rules).unwrap().solve(None, &budget()).unwrap().outcomes.statement;
+    assert!(statement("param k where k % 2 == 0; take k, k+2, 2*k+3").contains("k mod 2 = 0"));
+    assert!(!statement("param k where k % 2 == 1 and k >= 3; take k, k+2, 2*k+3").contains("k mod 2 = 0"));
+}

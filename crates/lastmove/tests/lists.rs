@@ -380,3 +380,18 @@ fn rules_in_words_and_messages() {
     ];
     insta::assert_snapshot!(cases.map(said).join("\n"));
 }
+
+#[test]
+fn a_guess_holds_on_long_lists_with_many_repeats() {
+    // Codeforces 914B: the player to move loses exactly when each entry occurs an even number of times.
+    let game = Game::parse("position bag a; move (x, ...r) -> (y for y in r if y >= x)").unwrap();
+    let formula = game.solve(None, &budget()).unwrap().outcomes.formula.unwrap();
+    assert_eq!(formula, "len(x for x in counts(a) if x % 2 == 1) == 0");
+}
+
+#[test]
+fn a_guess_without_a_value_is_no_fault_of_the_user() {
+    let rules = "position bag a; move (x, ...r) -> (x/2, x/2, ...r) if x is even; move (x for x in a if x is even) if sum(x % 2 for x in a) > 0";
+    let error = Game::parse(rules).unwrap().prove(lastmove::Quantity::Outcomes, &budget()).unwrap_err();
+    assert!(!error.to_string().contains("claim"), "{error}");
+}

@@ -1,13 +1,11 @@
 //! Generated programs, compiled and run against `judge` on generated test files. `.ci/run` runs the ignored tests.
 
+use crate::common::compilers::build;
 use crate::common::rules::{linear, mixed, octal, one_heap, partizan, splitting, two_coordinates, with_ending};
 use crate::common::{budget, seeded};
-use crate::outside::{folder, run};
 use lastmove::{Budget, Contest, Game, Language};
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
-use std::path::Path;
-use std::process::Command;
 use std::sync::LazyLock;
 
 const MOVE: &str = "{word} {take} {move}";
@@ -47,7 +45,7 @@ static KINDS: LazyLock<Vec<Problem>> = LazyLock::new(|| {
         ("param a, b where a <= b; take a..b", "t (c heaps*c a b)*t", "10^18", MOVE), ("take 3..40000; misere", "n*", "10^18", MOVE),
         ("param a, b; take a, b; misere", "t (n a b)*t", "10^18", MOVE), ("dim", SUMS, "10^18", "{word}"),
         ("take primes, fibonacci, powers(3), digits(n)", SUMS, "300", MOVE), ("move [n/k] * k for k in divisors(n) if k > 1", SUMS, "99", "{word}"),
-        ("position int, lambda; take 1..2; move (int, lambda-1)", "t (int lambda)*t", "10^9", "{take}"), ("half", "t (n)*t", "10^18", MOVE),
+        ("position int, lambda; take 1..2; move (int, lambda-1)", "t (int lambda)*t", "10^9", "{word}"), ("half", "t (n)*t", "10^18", MOVE),
         ("take powers(2)", "n*", "10^18", "1\n{take}|2"), ("take 1, 3, 4", "n*", "99", "100%|{case} {word}"),
     ];
     kinds.map(|(rules, layout, max, template)| problem(rules, layout, max, template).expect(rules)).into()
@@ -81,26 +79,19 @@ static RANDOM: LazyLock<Vec<Problem>> = LazyLock::new(|| {
     problems.take(24).collect()
 });
 
-/// `build` gives the command that runs a source file. Returns how many of the problems have a program.
-fn agree(problems: &[Problem], language: Language, file: &str, build: fn(&Path) -> Command) -> usize {
-    let (source, input) = (folder(file).join(file), folder(file).join("input"));
+/// Returns how many of the problems have a program.
+fn agree(problems: &[Problem], language: Language, name: &str) -> usize {
     let agrees = |Problem(game, contest, given, expected): &&Problem| {
         let Ok(program) =
             game.code_with(language, contest, &short()).or_else(|_| game.code_with(language, contest, &budget()))
         else {
             return false;
         };
-        std::fs::write(&source, &program).unwrap();
-        std::fs::write(&input, given).unwrap();
-        let mut command = build(&source);
-        assert_eq!(run(command.stdin(std::fs::File::open(&input).unwrap())), *expected, "{program}\n{given}");
+        let mut built = build(name, language, &program);
+        assert_eq!(built.answer(given).as_ref(), Ok(expected), "{program}\n{given}");
         // A program stops where its input does.
         if given.lines().next().is_some_and(|count| count == "12") {
-            std::fs::write(&input, given.trim_end().rsplit_once([' ', '\n']).unwrap().0).unwrap();
-            assert!(
-                !command.stdin(std::fs::File::open(&input).unwrap()).output().unwrap().status.success(),
-                "{program}"
-            );
+            assert!(built.answer(given.trim_end().rsplit_once([' ', '\n']).unwrap().0).is_err(), "{program}");
         }
         true
     };
@@ -143,10 +134,11 @@ static COUPLED: LazyLock<Vec<Problem>> = LazyLock::new(|| {
     }))
 });
 
-fn all_agree(language: Language, file: &str, build: fn(&Path) -> Command) {
-    assert_eq!(agree(&COUPLED, language, file, build), COUPLED.len());
-    assert_eq!(agree(&KINDS, language, file, build), KINDS.len());
-    assert!(agree(&RANDOM, language, file, build) >= 18);
+fn all_agree(language: Language) {
+    stop_only_where_they_must(language);
+    assert_eq!(agree(&COUPLED, language, "all"), COUPLED.len());
+    assert_eq!(agree(&KINDS, language, "all"), KINDS.len());
+    assert!(agree(&RANDOM, language, "all") >= 18);
     // Without a layout or a limit, a program takes numbers past 64 bits, and any that a period decides.
     let usual = |(rules, heaps, input): (&str, bool, String)| {
         let (game, contest) = (Game::parse(rules).unwrap(), Contest::default().heaps(heaps).conjecture(true));
@@ -159,52 +151,71 @@ fn all_agree(language: Language, file: &str, build: fn(&Path) -> Command) {
         ("wythoff", false, format!("3 3 5 {wide} {wide} 4 {wide}")),
         ("half", true, "2 2 1000000000000 2000000000001 2 77 78".into()),
     ];
-    assert_eq!(agree(&problems.map(usual), language, file, build), 3);
+    assert_eq!(agree(&problems.map(usual), language, "all"), 3);
     // A search that tried every option would walk through all smaller heaps.
     let game = Game::parse("move n/d for d in divisors(n) if d > 1 and d % 2 == 1; take 1 if n > 1").unwrap();
     let contest = Contest::default().input("(n)* until 0 0").max("10^9");
     let (input, output) = ("999999999 536870912 999999986 0 0".into(), "First\nSecond\nSecond\n".into());
-    assert_eq!(agree(&[Problem(game, contest, input, output)], language, file, build), 1);
+    assert_eq!(agree(&[Problem(game, contest, input, output)], language, "all"), 1);
 }
 
-fn compiled(compiler: &[&str], source: &Path) -> Command {
-    let program = source.with_extension("exe");
-    run(Command::new(compiler[0]).args(&compiler[1..]).arg(source).arg("-o").arg(&program));
-    Command::new(program)
-}
-
-fn rustc(source: &Path) -> Command {
-    compiled(&["rustc", "--edition=2018", "-Dwarnings"], source)
+/// Each game has numbers that leave the limits of its input, or an input that breaks a promise.
+fn stop_only_where_they_must(language: Language) {
+    let plain = |layout: &str, max: &str| Contest::default().input(layout).max(max).words("W", "L");
+    let scores = |layout: &str| Contest::default().input(layout).print("{score}");
+    let k_from_0 = || plain("(n k)*", "10^18").limit("k", "0..10^18");
+    // An answer of `None` is a refusal. Only Python has numbers for the factorials.
+    let factorials = Some("W L").filter(|_| language == Language::Python);
+    #[rustfmt::skip]
+    let problems: [(&str, Contest, &[(&str, Option<&str>)]); 15] = [
+        ("position n, t = 0; move (n-k, t+3) for k in squares if t < 12", plain("n*", "11"), &[("7 8 9", Some("L L W"))]),
+        ("position n, p = 1; move (n-1, p*n) if p >= 1", plain("n*", "30"), &[("19 20", Some("W L")), ("21 30", factorials)]),
+        ("position n where n >= 1; move n*k for k in 2..9 if n < 1000", plain("n*", "10"), &[("3 4 7", Some("W L W")), ("0", None)]),
+        ("move n*k for k in 2..9 if 100 < n < 1000; take 1 if n <= 100", plain("n*", "1000"), &[("100 111 112", Some("L L W"))]),
+        ("take isqrt(n); move n-k/10 for k in 10.. if k < 45", plain("n*", "21"), &[("19 20", Some("W L"))]),
+        ("left move [j, n-1-j] for j in 1..n-2", plain("n*", "21"), &[("2 3", Some("L W"))]),
+        ("param k; take 1..k", k_from_0(), &[("5 0  5 2  6 2", Some("L W L"))]),
+        ("param k; take 1, 2, k", k_from_0().print("{take}"), &[("7 0  3 0  3 3", Some("1 0 3"))]),
+        ("param a, b where a < b; take a, b", plain("(n a b)*", "99").limit("a", "0..9"), &[("3 0 2", Some("W")), ("3 2 2", None)]),
+        ("take 2, 3, 5", plain("n*", "10^9").limit("n", "5..10^9"), &[("7", Some("L")), ("4", None), ("1e9", None), ("7x", None)]),
+        ("take 2, 3, 5", plain("n*", "10^99").limit("n", "9.."), &[("14 9", Some("L W")), ("8", None), ("1e9", None)]),
+        ("take 1..b; position a, b", plain("(a b)* until 0", "99"), &[("0 5  3 1  0 0", Some("L W")), ("3 1  0", Some("W"))]),
+        ("position row a; move (x, ...r) -> r score sum(x for x in r) - 3*x; move (...l, x) -> l score x", scores("(c a*c)*"), &[("3 1 5 9  4 4 1 7 2", Some("7 -8"))]),
+        ("position row a where len(a) < 5; move (x, ...r) -> r if x > 0 and sum(y/x for y in r) < 9 score x", scores("(c a*c)*"), &[("2 0 3  4 2 3 0 1", Some("0 -1")), ("5 1 1 1 1 1", None)]),
+        ("param k; position row a; move (...l, ...r) -> r if 1 <= len(l) <= k score sum(l)", scores("c k a*c"), &[("5 2  3 1 4 1 5", Some("4"))]),
+    ];
+    for (rules, contest, runs) in problems {
+        let program = Game::parse(rules).unwrap().code_with(language, &contest, &short()).expect(rules);
+        let mut built = build("all", language, &program);
+        for &(input, expected) in runs {
+            let printed = built.answer(input).ok().map(|lines| lines.trim().replace('\n', " "));
+            assert_eq!(printed.as_deref(), expected, "{input}\n{program}");
+        }
+    }
 }
 
 #[test]
 fn a_rust_program_agrees_with_judge() {
     let first = [problem("param k; take 1, 2, k", "t (n k)*t", "10^18", AWKWARD).unwrap()];
-    assert_eq!(agree(&first, Language::Rust, "first.rs", rustc), 1);
+    assert_eq!(agree(&first, Language::Rust, "first"), 1);
 }
 
 #[test]
 #[ignore = "compiles many programs"]
 fn rust_programs() {
-    all_agree(Language::Rust, "program.rs", rustc);
+    all_agree(Language::Rust);
 }
 
 #[test]
 #[ignore = "needs g++"]
 fn cpp_programs() {
-    all_agree(Language::Cpp, "program.cc", |source| {
-        compiled(&["g++", "-std=c++11", "-Wall", "-Wextra", "-pedantic", "-Werror", "-ftrapv"], source)
-    });
+    all_agree(Language::Cpp);
 }
 
 #[test]
 #[ignore = "needs python3"]
 fn python_programs() {
-    all_agree(Language::Python, "program.py", |source| {
-        let mut python = Command::new("python3");
-        python.arg(source).env("LC_ALL", "C").env("PYTHONCOERCECLOCALE", "0").env("PYTHONUTF8", "0");
-        python
-    });
+    all_agree(Language::Python);
 }
 
 #[test]
@@ -220,4 +231,14 @@ fn no_program_searches_more_positions_than_there_is_time_for() {
     let game = Game::parse("position a, b; symmetric; take squares; move (a-k, b-k) for k in primes").unwrap();
     let error = game.code_with(Language::Cpp, &Contest::default().max("10^9"), &short()).unwrap_err();
     assert!(error.to_string().contains("there are too many"), "{error}");
+}
+
+#[test]
+fn a_computing_program_says_how_many_steps_it_takes() {
+    let program =
+        |max| Game::parse("grundy").unwrap().program(Language::Cpp, &Contest::default().max(max), &short()).unwrap();
+    // Each of 10^6 heaps has up to 10^6 splits.
+    let (small, large) = (program("1000"), program("10^6"));
+    assert!(small.source.contains("about 10^6 steps") && small.warning.is_none());
+    assert!(large.source.contains("about 10^12 steps") && large.warning.unwrap().contains("10^12"));
 }

@@ -13,9 +13,9 @@ fn tree(rules: &str) -> Tree {
     serde_json::from_str(&Game::parse(rules).unwrap().to_json()).unwrap()
 }
 
-fn forbids(tree: &Tree, heap: &[i128], side: Side, left: &[Heap]) -> bool {
+fn judge(tree: &Tree, heap: &[i128], side: Side, left: &[Heap]) -> Option<bool> {
     let exact = |heap: &[i128]| Vec::from_iter(heap.iter().map(|&x| Int::from(x)));
-    source::forbids(tree, &exact(heap), side, left.iter().map(|heap| (exact(heap), Int::ONE)))
+    source::judge(tree, &exact(heap), side, left.iter().map(|heap| (exact(heap), Int::ONE)))
 }
 
 #[test]
@@ -31,7 +31,7 @@ fn illegal_moves_are_caught() {
         ("move [1..n-1] if n > 0", vec![4], vec![vec![1], vec![2]]),
         ("move [n/3] * 3 if n > 0", vec![9], vec![vec![3], vec![3]]),
     ] {
-        assert!(forbids(&tree(rules), &heap, Side::Left, &left), "{rules}");
+        assert_eq!(judge(&tree(rules), &heap, Side::Left, &left), Some(false), "{rules}");
     }
 }
 
@@ -39,12 +39,18 @@ proptest! {
     #![proptest_config(seeded(150))]
 
     #[test]
-    fn legal_moves_pass(rules in prop_oneof![mixed(), splitting(), two_coordinates(), partizan()], a in 0..12i128, b in 0..6i128) {
+    fn exactly_the_legal_moves_pass(rules in prop_oneof![mixed(), splitting(), two_coordinates(), partizan()], a in 0..12i128, b in 0..6i128) {
         let naive = Naive::new(tree(&rules));
         let heap = &[a, b][..naive.game.position.len()];
         for side in [Side::Left, Side::Right].into_iter().filter(|_| naive.is_position(heap)) {
-            for option in naive.options(heap, side) {
-                prop_assert!(!forbids(&naive.game, heap, side, &option), "{:?}", option);
+            let legal = naive.options(heap, side);
+            for option in &legal {
+                prop_assert_ne!(judge(&naive.game, heap, side, option), Some(false), "{:?}", option);
+            }
+            for size in 0..a {
+                let option = vec![[size, b][..heap.len()].to_vec()];
+                let is_allowed = judge(&naive.game, heap, side, &option) == Some(true);
+                prop_assert!(!is_allowed || legal.contains(&option), "{:?}", option);
             }
         }
     }

@@ -236,3 +236,28 @@ fn stored_certificates_are_accepted() {
     let gain = check(stored(include_str!("data/sums/gain.json")), Limits::default()).unwrap();
     assert_eq!(gain.statement(), "From heap 5 on, making a heap larger by 1 adds {0|*,0} to its value.");
 }
+
+#[test]
+fn sorted_sums_are_counted_as_they_are_solved() {
+    for rules in ["left take 1; right take 2", "left take 2, 3; right take 1, 4, 7", "lasker; misere", "0.123; misere"]
+    {
+        let (game, mut naive) = both(rules);
+        let triples =
+            (1..=5).flat_map(|a| (a..=5).flat_map(move |b| (b..=5).map(move |c| [vec![a], vec![b], vec![c]])));
+        let lost = triples.filter(|heaps| naive.loses(heaps, lastmove_check::Side::Left)).count();
+        let count = game.count(&lastmove::CountOptions::to("5").heaps(3, true), &budget()).unwrap();
+        assert_eq!((count.winning, count.losing), ((35 - lost).to_string(), lost.to_string()), "{rules}");
+    }
+}
+
+#[test]
+fn a_switch_has_brackets_round_a_value_of_several_parts() {
+    // Heaps 1 and 2 are 1 and -1, heap 3 is star and heap 4 up. From 5 each player can reach the negative of the other's option.
+    let parts = "left move [] if n == 1; right move [] if n == 2; move [] if n == 3; left move [] if n == 4; right move 3 if n == 4; \
+        left move 3 if n == 6; right move [] if n == 6";
+    let form = |left: &str, right: &str| {
+        let game = Game::parse(&format!("{parts}; left move {left} if n == 5; right move {right} if n == 5")).unwrap();
+        game.solve(Some("5"), &budget()).unwrap().answer.unwrap().canonical.unwrap()
+    };
+    assert_eq!([form("[1, 4]", "[2, 6]"), form("[1, 3]", "[2, 3]"), form("1", "2")], ["+-(1^)", "+-(1*)", "+-1"]);
+}

@@ -145,3 +145,21 @@ fn an_error_carries_its_place_and_its_remedy() {
     let voice = |remedy: &Remedy| format!("{remedy:?}");
     assert_eq!(say(&open, voice), "the parameter k has no value; Parameter(\"k\")");
 }
+
+#[test]
+fn a_proof_says_only_what_was_verified() {
+    let cutting = "position m, n where m >= 1 and n >= 1; symmetric; move [(a, n), (m-a, n)] for a in 1..m-1";
+    for (rules, says, never) in [
+        ("position n where n <= 100; move n+k for k in 1..9", "Adding 9 leaves", "Taking"),
+        (
+            "position row a; move (...l, x, ...r) -> (...l, x-1, ...r) if x > max(l) and x >= max(r)",
+            "the first of the largest",
+            "a largest",
+        ),
+        (cutting, "The stronger statement gives each position", "The hypothesis gives each"),
+    ] {
+        let proof = Game::parse(rules).unwrap().prove(lastmove::Quantity::Outcomes, &budget()).unwrap().to_string();
+        let proof = Vec::from_iter(proof.split_whitespace()).join(" ");
+        assert!(proof.contains(says) && !proof.contains(never), "{proof}");
+    }
+}

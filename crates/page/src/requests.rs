@@ -2,7 +2,7 @@
 
 use crate::voice::words;
 use lastmove::front::{Picture, Place, Play, say, svg_within};
-use lastmove::{Budget, Contest, Error, ErrorKind, Format, Game, Language, Proof};
+use lastmove::{Budget, Contest, Error, ErrorKind, Format, Game, Language, Program, Proof};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -73,7 +73,7 @@ impl About {
 }
 
 impl ProgramForm {
-    fn write(&self, game: &Game, budget: &Budget) -> Result<String, Error> {
+    fn write(&self, game: &Game, budget: &Budget) -> Result<Program, Error> {
         let given = |text: &String| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
         let [win, loss] = [(&self.words[0], "First"), (&self.words[1], "Second")]
             .map(|(own, usual)| given(own).unwrap_or(usual.into()));
@@ -86,7 +86,7 @@ impl ProgramForm {
             "rust" => Language::Rust,
             _ => Language::Cpp,
         };
-        game.code_with(language, &contest, budget)
+        game.program(language, &contest, budget)
     }
 }
 
@@ -104,7 +104,11 @@ pub fn answer(question: Question, about: &About, budget: &Budget) -> Value {
             Some(place) => place.said(words),
             None => say(&error, words),
         };
-        json!({"error": {"message": message, "refuted": kind == ErrorKind::Refuted, "span": span}})
+        let warnings = match about.game() {
+            Ok(game) if question == Question::Claim => game.claim_warnings(&about.claim),
+            _ => Vec::new(),
+        };
+        json!({"error": {"message": message, "refuted": kind == ErrorKind::Refuted, "span": span, "warnings": warnings}})
     })
 }
 
@@ -120,7 +124,7 @@ fn reply(question: Question, about: &About, budget: &Budget) -> Result<Value, Er
                     let example = EXAMPLES.into_iter().find(|position| Play::new(&game, position).is_ok());
                     let (words, partizan, warnings) = (game.describe(), game.is_partizan(), game.warnings());
                     let kind = json!({"partizan": partizan, "list": Play::is_on_list(&game), "scored": Play::is_scored(&game)});
-                    json!({"params": names, "words": words, "kind": kind, "warnings": warnings, "example": example})
+                    json!({"params": names, "words": words, "kind": kind, "warnings": warnings, "example": example, "meaning": Play::meaning(&game)})
                 }
                 Err(error) => json!({"params": names, "fault": say(&error, words)}),
             }
@@ -155,7 +159,10 @@ fn reply(question: Question, about: &About, budget: &Budget) -> Result<Value, Er
             let (play, made) = about.moves.iter().try_fold(start, |(play, _), typed| play.make(typed, budget))?;
             json!({"turn": play.turn(budget)?, "made": made})
         }
-        Question::Program => json!({"program": about.program.write(&about.game()?, budget)?}),
+        Question::Program => {
+            let program = about.program.write(&about.game()?, budget)?;
+            json!({"program": program.source, "warnings": program.warning.as_slice()})
+        }
         Question::Check => Proof::check(&about.certificate, budget)
             .map(|proof| json!({"rules": proof.rules(), "statement": proof.statement()}))?,
     })

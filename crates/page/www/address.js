@@ -1,5 +1,7 @@
 // The address holds the rules and the game in play, so that it can be reloaded and shared.
 
+import { part } from "./dom.js";
+
 /** @import { Game } from "./ask.js" */
 
 /**
@@ -41,9 +43,10 @@ export function amendAddress(change) {
 }
 
 /**
- * Back then leads to the game before.
- * @param {string} rules
+ * As `amendAddress`, but Back then leads to the address as it was.
+ * @param {Partial<Place>} change
  */
-export function leaveFor(rules) {
-  history.pushState(null, "", hashOf({ rules, params: {}, right_first: false, match: null }));
+export function leaveFor(change) {
+  history.pushState(null, "", hashOf({ ...readAddress(), ...change }));
+  part("back").hidden = false;
 }

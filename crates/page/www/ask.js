@@ -6,7 +6,7 @@ import { workOut } from "./engine.js";
 /**
  * @typedef {{rules: string, params: Record<string, string>, right_first: boolean}} Game
  * @typedef {{partizan: boolean, list: boolean, scored: boolean}} Kind
- * @typedef {{message: string, refuted?: boolean, span?: [number, number] | null}} Fault
+ * @typedef {{message: string, refuted?: boolean, span?: [number, number] | null, warnings?: string[]}} Fault
  * @typedef {"proved" | "computed" | "conjectured" | "unknown"} Status
  * @typedef {{status: Status, statement: string, formula?: string, held_below?: string, up_to?: string}} Pattern
  * @typedef {{position: string, loses: boolean, value: number | null}} Cell
@@ -30,6 +30,7 @@ import { workOut } from "./engine.js";
  * @property {{label: string, stones: number | null}[]} rows
  * @property {Move[]} moves
  * @property {boolean} more_moves
+ * @property {boolean} marks_all_wins
  * @property {Move | null} best
  * @property {string} verdict
  * @property {string} hint
@@ -37,7 +38,7 @@ import { workOut } from "./engine.js";
  *
  * @typedef {object} Replies
  * @property {{name: string, rules: string}[]} classics
- * @property {{params: string[], words?: string, kind?: Kind, fault?: string, warnings?: string[], example?: string | null}} read
+ * @property {{params: string[], words?: string, kind?: Kind, fault?: string, warnings?: string[], example?: string | null, meaning?: string}} read
  * @property {{outcomes: Pattern, values: Pattern | null, quotient: Pattern | null, canonical: Pattern | null, certificate: string | null}} theorem
  * @property {{html: string, certificate: string, lean: string | null}} proof
  * @property {{basis: Status | null, words: string | null, stopped: string | null}} position
@@ -45,7 +46,7 @@ import { workOut } from "./engine.js";
  * @property {{picture: Picture | null}} picture
  * @property {{svg: string}} plot
  * @property {{turn: Turn, made: string}} turn
- * @property {{program: string}} program
+ * @property {{program: string, warnings: string[]}} program
  * @property {{rules: string, statement: string}} check
  */
 

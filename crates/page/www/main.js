@@ -11,6 +11,7 @@ import { box, game, mark, openNames, setGame, showParams, typeOver } from "./rul
 import { showTheorem } from "./theorem.js";
 import "./verdicts.js";
 
+/** @import { Match } from "./address.js" */
 /** @import { Fault } from "./ask.js" */
 
 /** How long typing must pause before the rules are read, in milliseconds. */
@@ -18,6 +19,13 @@ const PAUSE = 250;
 
 const classics = find("classics", HTMLSelectElement);
 let typing = 0;
+/** What the rules in the address mean. It is `null` until they have been read, and if they have a fault. */
+let meaning = /** @type {string | null} */ (null);
+/**
+ * The last game that other rules have replaced. Rules that mean the same take it up again.
+ * @type {{meaning: string | null, match: Match} | null}
+ */
+let interrupted = null;
 
 function nameClassic() {
   const match = [...classics.options].find((option) => option.value && option.value === box.value.trim());
@@ -43,11 +51,31 @@ function refuse(fault) {
   mark(fault);
 }
 
-async function read() {
+/**
+ * Puts the rules as they are typed in the address. A game in play stays if they mean the same, and else Back restores it.
+ * @param {string | null} typedMeaning
+ * @returns {Match | null} the game in play under them
+ */
+function adoptRules(typedMeaning) {
   const { match, ...before } = readAddress();
-  const isSame = before.rules === box.value && Object.entries(game().params).every(([name, value]) => (before.params[name] ?? "") === value);
-  amendAddress({ ...game(), match: isSame ? match : null });
+  const hasSameValue = (/** @type {[string, string]} */ [name, value]) => (before.params[name] ?? "") === value;
+  const isSameText = before.rules === box.value && Object.entries(game().params).every(hasSameValue);
+  const isSame = isSameText || (typedMeaning !== null && typedMeaning === meaning);
+  if (match && !isSame) {
+    interrupted = { meaning, match };
+    leaveFor({ ...game(), match: null });
+  } else {
+    const isBack = !isSame && typedMeaning !== null && typedMeaning === interrupted?.meaning;
+    amendAddress({ ...game(), match: isBack ? interrupted?.match : match });
+    if (isBack) part("back").hidden = true;
+  }
+  meaning = typedMeaning;
+  return readAddress().match;
+}
+
+async function read() {
   const reply = await ask("read", game());
+  const match = adoptRules("error" in reply ? null : (reply.meaning ?? null));
   if ("error" in reply) return refuse(reply.error);
   showParams(reply.params);
   if (!reply.kind) return refuse({ message: reply.fault ?? "" });
@@ -65,7 +93,7 @@ async function read() {
   document.body.classList.remove("faulty");
   showTheorem(current, reply.kind, open).then((fault) => fault && refuse(fault));
   const start = await showPicture(open.length ? null : current, mover);
-  showPlay(open.length ? null : current, start ?? reply.example ?? "", isSame ? match : null);
+  showPlay(open.length ? null : current, start ?? reply.example ?? "", match);
   setStale(false);
 }
 
@@ -94,17 +122,13 @@ function followAddress() {
 /** @param {string} rules */
 function choose(rules) {
   amendAddress(game());
-  leaveFor(rules);
+  leaveFor({ rules, params: {}, right_first: false, match: null });
   emptyForms();
   typeOver(rules);
   changed(0);
-  part("back").hidden = false;
 }
 
-box.addEventListener("input", () => {
-  part("back").hidden = true;
-  changed();
-});
+box.addEventListener("input", () => changed());
 part("params").addEventListener("input", () => changed());
 field("right-first").addEventListener("change", () => changed(0));
 classics.addEventListener("change", () => (classics.value ? choose(classics.value) : nameClassic()));

@@ -65,8 +65,9 @@ async function choose(game, position) {
   const reply = await ask("turn", { ...game, position }, "chosen");
   chosen = "error" in reply ? null : reply.turn;
   const winning = (chosen?.moves ?? []).filter((move) => move.wins).map((move) => move.label);
-  const all = `The winning moves are: ${winning.join("; ")}.`;
-  const moves = winning.length > 1 ? all : chosen?.best ? chosen.hint : "There is no move.";
+  const all = `${chosen?.marks_all_wins ? "The" : "Some"} winning moves are: ${winning.join("; ")}.`;
+  const unshown = chosen?.more_moves ? ` It has too many moves to outline${chosen.marks_all_wins ? " those that lose" : ""} in full.` : "";
+  const moves = (winning.length > 1 ? all : chosen?.best ? chosen.hint : "There is no move.") + unshown;
   const words = "error" in reply ? sentence(reply.error.message) : `${reply.turn.verdict} ${moves}`;
   part("chosen").replaceChildren(make("b", {}, `Position ${position}. `), words);
   drawMoves();

@@ -1,6 +1,6 @@
 // A game against perfect play.
 
-import { amendAddress } from "./address.js";
+import { amendAddress, leaveFor } from "./address.js";
 import { ask, cancel } from "./ask.js";
 import { field, find, make, onSubmit, part, roam, sentence } from "./dom.js";
 
@@ -54,6 +54,16 @@ async function move(typed, yours = true) {
   amendAddress({ match });
   show();
   return true;
+}
+
+/**
+ * Makes lastmove's move. If that fails, as it may on a busy machine, the player can ask again.
+ * @param {Move} best
+ */
+async function answer(best) {
+  part("choices").replaceChildren();
+  if (await move(`to ${best.to}`, false)) return;
+  part("choices").replaceChildren(make("button", { onclick: () => answer(best) }, "Let lastmove try again"));
 }
 
 /** @param {Move[]} moves */
@@ -142,7 +152,7 @@ function show() {
     say(`${last}Your move${turn.mover ? `, as ${turn.mover}` : ""}. ${prompt(turn)}`);
   } else {
     say("lastmove is moving…");
-    reply = setTimeout(() => move(`to ${best.to}`, false), PAUSE);
+    reply = setTimeout(() => answer(best), PAUSE);
   }
   if (focused || document.activeElement === part("heaps")) {
     const next = part("heaps").querySelector(".stone[tabindex='0']") ?? part("choices").firstElementChild;
@@ -179,15 +189,30 @@ export function showPlay(rules, position, inPlay) {
   begin(given);
 }
 
-/** @param {boolean} you_start */
-function start(you_start) {
+/**
+ * Starts a new game, unless the position is refused. Back then restores a game in which moves were made.
+ * @param {boolean} you_start
+ */
+async function start(you_start) {
   const given = { from: field("position").value, you_start, as_right: find("as", HTMLSelectElement).value === "Right", moves: [] };
+  if (history.length > 0) {
+    const trial = await ask("turn", { ...game, right_first: given.as_right === you_start, position: given.from }, "start");
+    if ("error" in trial) return say(`${sentence(trial.error.message)} The game in play goes on.`);
+  }
+  (match.moves.length > 0 ? leaveFor : amendAddress)({ match: given });
+  begin(given);
+}
+
+/** In the middle of a game the player takes over the other side. Before the first move, whoever was to start still does. */
+function changeSide() {
+  if (match.moves.length === 0) return start(match.you_start);
+  const given = { ...match, as_right: !match.as_right, you_start: !match.you_start };
   amendAddress({ match: given });
   begin(given);
 }
 
 onSubmit("start", (button) => start(button?.id !== "it-starts"));
-part("as").addEventListener("change", () => start(match.you_start));
+part("as").addEventListener("change", changeSide);
 onSubmit("moving", async () => {
   const typed = field("typed").value;
   // What has been typed meanwhile is the next move.

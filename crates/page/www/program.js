@@ -1,7 +1,7 @@
 // The program to submit to a contest.
 
 import { ask } from "./ask.js";
-import { complaint, field, find, make } from "./dom.js";
+import { complaint, field, find, make, warned } from "./dom.js";
 import { download } from "./downloads.js";
 import { game } from "./rules.js";
 import { answerForm } from "./verdicts.js";
@@ -16,5 +16,5 @@ answerForm("coding", "program", "program", async () => {
   const reply = await ask("program", { ...game(), program: { ...form, words: [text("on-win"), text("on-loss")] } });
   if ("error" in reply) return [complaint(reply.error)];
   const listing = make("pre", { className: "listing", tabIndex: 0, role: "group", ariaLabel: "The program" }, reply.program);
-  return [make("p", { className: "controls" }, download("Program", ENDINGS[language] ?? "txt", reply.program)), listing];
+  return [...warned(reply.warnings), make("p", { className: "controls" }, download("Program", ENDINGS[language] ?? "txt", reply.program)), listing];
 });

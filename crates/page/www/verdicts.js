@@ -40,9 +40,10 @@ function asFormula(claim) {
 answerForm("claiming", "ruling", "claim", async () => {
   const reply = await ask("claim", { ...game(), claim: asFormula(field("claim").value) });
   if (!("error" in reply)) return [finding("proved", "for every position", reply.statement), ...warned(reply.warnings)];
-  if (!reply.error.refuted) return [complaint(reply.error)];
+  const warnings = warned(reply.error.warnings);
+  if (!reply.error.refuted) return [complaint(reply.error), ...warnings];
   const lines = reply.error.message.split("\n");
-  return [finding("false", sentence(lines.pop() ?? ""), lines.join("\n"))];
+  return [finding("false", sentence(lines.pop() ?? ""), lines.join("\n")), ...warnings];
 });
 
 answerForm("asking", "answer", "position", async () => {

@@ -139,13 +139,15 @@ impl Game {
         Ok((judged.output, judged.conjecture))
     }
 
-    fn code(&self, py: Python, language: &str, form: Form, limits: Allowed) -> PyResult<String> {
+    /// The program, and the warning that it may be too slow.
+    fn code(&self, py: Python, language: &str, form: Form, limits: Allowed) -> PyResult<(String, Option<String>)> {
         let language = match choose(language, &["cpp", "c++", "python", "rust"])? {
             "python" => Language::Python,
             "rust" => Language::Rust,
             _ => Language::Cpp,
         };
-        run(py, limits, |budget| self.0.code_with(language, &form.contest(), budget))
+        let program = run(py, limits, |budget| self.0.program(language, &form.contest(), budget))?;
+        Ok((program.source, program.warning))
     }
 
     fn tests(&self, py: Python, form: Form, seed: u64, limits: Allowed) -> PyResult<Vec<(String, String)>> {

@@ -1,12 +1,19 @@
 //! Answers, programs and test files for contests.
 
-use crate::budget::Budget;
+use crate::budget::{Budget, Pace};
+use crate::contest::amounts::require_amounts;
 use crate::contest::judge::{Judgement, judge_all, judgement};
 use crate::contest::setting::{Contest, Setting};
 use crate::contest::tests::{TestFile, test_files};
 use crate::error::Result;
-use crate::program::{Language, program};
+use crate::program::{Language, Program, program};
 use crate::rules::Game;
+
+fn setting(game: &Game, contest: &Contest, pace: &Pace) -> Result<Setting> {
+    let setting = Setting::new(game, contest)?;
+    require_amounts(game, &setting, pace)?;
+    Ok(setting)
+}
 
 impl Game {
     /// Reads a count, then that many positions, and says for each whether the player to move wins. With `heaps`, a
@@ -33,8 +40,7 @@ impl Game {
     /// # Ok::<(), lastmove::Error>(())
     /// ```
     pub fn judge_with(&self, input: &str, contest: &Contest, budget: &Budget) -> Result<Judgement> {
-        let setting = Setting::new(self, contest)?;
-        self.work_on_any(budget, |game, pace| judgement(game, &setting, input, pace))
+        self.work_on_any(budget, |game, pace| judgement(game, &setting(game, contest, pace)?, input, pace))
     }
 
     /// A program that reads a contest's input as [`Game::judge`] does, in plain numbers, and prints one of `words` for
@@ -60,12 +66,22 @@ impl Game {
     /// # Ok::<(), lastmove::Error>(())
     /// ```
     pub fn code_with(&self, language: Language, contest: &Contest, budget: &Budget) -> Result<String> {
-        let setting = Setting::new(self, contest)?;
-        self.work_on_any(budget, |game, pace| program(game, &setting, language, pace))
+        self.program(language, contest, budget).map(|program| program.source)
+    }
+
+    /// As [`Game::code_with`], with a warning if the program may be too slow.
+    ///
+    /// ```
+    /// # use lastmove::*;
+    /// assert!(Game::parse("nim")?.program(Language::Rust, &Contest::default(), &Budget::default())?.warning.is_none());
+    /// # Ok::<(), lastmove::Error>(())
+    /// ```
+    pub fn program(&self, language: Language, contest: &Contest, budget: &Budget) -> Result<Program> {
+        self.work_on_any(budget, |game, pace| program(game, &setting(game, contest, pace)?, language, pace))
     }
 
     /// Inputs with their answers, which need [`Contest::max`] or a limit for each name. The same seed gives the same files.
-    /// The budget's time is for each of the three rounds of answers that this takes.
+    /// Each case is answered three times over, so this may take three times the budget's time.
     ///
     /// ```
     /// # use lastmove::*;
@@ -74,7 +90,7 @@ impl Game {
     /// # Ok::<(), lastmove::Error>(())
     /// ```
     pub fn tests(&self, contest: &Contest, seed: u64, budget: &Budget) -> Result<Vec<TestFile>> {
-        let setting = Setting::new(self, contest)?;
-        self.work(budget, |game, _| test_files(game, &setting, seed, budget))
+        let budget = budget.with_time_multiplied(3);
+        self.work(&budget, |game, pace| test_files(game, &setting(game, contest, pace)?, seed, pace))
     }
 }

@@ -118,13 +118,22 @@ impl Phrases<'_> {
         list(terms.iter().map(said), "and")
     }
 
+    /// The mover's moves that lower the first coordinate by this amount, which may be 0 or less.
+    fn narrowed(&self, mover: &str, amount: &Expr) -> String {
+        let here = self.game.here();
+        let (heap, is_all) = (self.math(&here[0]), here.len() == 1 && mover == "a move");
+        match amount.constant() {
+            Some(amount) if amount.is_zero() => format!("{mover}, if it keeps {heap},"),
+            Some(amount) if *amount < Int::ZERO && is_all => format!("adding {}", -amount),
+            Some(amount) if *amount < Int::ZERO => format!("{mover}, if it adds {} to {heap},", -amount),
+            _ if is_all => format!("taking {}", self.math(amount)),
+            _ => format!("{mover}, if it takes {} from {heap},", self.math(amount)),
+        }
+    }
+
     /// Which moves a reason is about. `mover` is such as "rule 2".
     fn opening(&self, mover: &str, reason: &Reason, thesis: &Thesis) -> String {
-        let mover = match (&reason.taking, &self.game.here()[..]) {
-            (None, _) => mover.into(),
-            (Some(amount), [_]) if mover == "a move" => format!("taking {}", self.math(amount)),
-            (Some(amount), here) => format!("{mover}, if it takes {} from {},", self.math(amount), self.math(&here[0])),
-        };
+        let mover = reason.taking.as_ref().map_or(mover.into(), |amount| self.narrowed(mover, amount));
         let is_the_list = |from: &Cond| match thesis {
             Thesis::Losing(losing) => clauses(losing).iter().filter(|own| self.is_list(own)).eq([from]),
             Thesis::Value(_) => false,

@@ -46,10 +46,7 @@ pub fn rulings(
         Ok(Ruling { wins: decided.0.margin > 0, after: None, coupled: Some((decided.0, next).into()) })
     };
     for (case, query) in queries.into_iter().enumerate() {
-        // With several games, the caller knows the case's number.
-        all.push(
-            rule(query).map_err(|error| if game.tree.params.is_empty() { error.in_case(case + 1) } else { error })?,
-        );
+        all.push(rule(query).map_err(|error| error.at_query(case))?);
     }
     Ok((all, umpire.known().filter(|_| is_guessed).map(|own| own.statement(&book, pace))))
 }

@@ -1,5 +1,6 @@
 //! Decides every case of a contest's input, whose parameters may differ from case to case.
 
+use super::amounts::no_amount;
 use super::coupled;
 use super::layout::Role;
 use super::reading::{Arguments, Docket, read};
@@ -81,7 +82,7 @@ impl Sitting<'_> {
             }
             for case in cases {
                 let ruling = examiner.rule(&mut oracle, &self.docket.queries[case], &pace);
-                self.rulings[case] = ruling.map_err(|error| error.in_case(case + 1))?;
+                self.rulings[case] = ruling.map_err(|error| error.at_query(case))?;
             }
         }
         self.open = left;
@@ -101,7 +102,12 @@ impl Sitting<'_> {
         for (arguments, stretches) in games {
             result = result.and_then(|()| {
                 let cases = || stretches.iter().cloned().flatten();
-                self.decide(arguments, cases, procedure, pace).map_err(|error| error.in_case(stretches[0].start + 1))
+                self.decide(arguments, cases, procedure, pace).map_err(|error| {
+                    match error.query().and_then(|index| cases().nth(index)) {
+                        Some(case) => error.at_query(case),
+                        None => error.between(format!("with the parameters of case {}: ", stretches[0].start + 1), ""),
+                    }
+                })
             });
             if result.is_err() {
                 self.open.extend(stretches.into_iter().map(|cases| (cases, arguments)));
@@ -182,13 +188,18 @@ pub fn judge_all(
         None => read(game, setting, input, pace)?,
     };
     let wanted = setting.extra();
+    let in_its_case = |error: Error| match error.query() {
+        Some(index) => error.in_case(index + 1),
+        None => error,
+    };
     let procedure = Procedure { wanted, conjecture: setting.conjecture, is_one_of_many: false };
     let pace = pace.beside(bytes + (docket.queries.len() * size_of::<Ruling>()) as u128);
     if game.normal.open.is_empty() && wanted == Extra::Winner {
-        return rulings(game, docket.queries, procedure, &pace)
-            .map(|(rulings, conjecture)| (Vec::new(), rulings, conjecture));
+        let (rulings, conjecture) = rulings(game, docket.queries, procedure, &pace).map_err(in_its_case)?;
+        return Ok((Vec::new(), rulings, conjecture));
     }
-    decide(game, &docket, procedure, &pace).map(|(rulings, conjecture)| (docket.queries, rulings, conjecture))
+    let (rulings, conjecture) = decide(game, &docket, procedure, &pace).map_err(in_its_case)?;
+    Ok((docket.queries, rulings, conjecture))
 }
 
 /// The numbers that the input would have for a position, with a space between them.
@@ -236,7 +247,11 @@ pub(super) fn printed(
                 (Segment::Case, _) => write!(output, "{}", case + 1),
                 (Segment::Take, None) => output.write_str("0"),
                 (Segment::Take, Some(after)) => {
-                    write!(output, "{}", game.stones(&queries[case].position().0) - game.stones(&after.0))
+                    let amount = game.stones(&queries[case].position().0) - game.stones(&after.0);
+                    if amount <= Int::ZERO {
+                        return Err(no_amount(&queries[case].position(), after).in_case(case + 1));
+                    }
+                    write!(output, "{amount}")
                 }
                 (Segment::Move, None) => {
                     output.write_str(&next.map_or(NO_MOVE.into(), |next| listed(game, setting, next)))

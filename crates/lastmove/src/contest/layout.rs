@@ -44,11 +44,20 @@ pub enum Node {
     Rounds(Repeated),
 }
 
+impl Node {
+    /// The field that it reads.
+    pub fn field(&self) -> Option<usize> {
+        if let Node::Read(field) = self { Some(*field) } else { None }
+    }
+}
+
 pub struct Repeated {
     pub items: Vec<Node>,
     pub times: Times,
     /// Whether each round ends a case.
     pub is_case: bool,
+    /// How many zeros end rounds that go on `until 0`: a whole round of them, or one for a count that starts the round.
+    pub closing_zeros: usize,
     start: usize,
 }
 
@@ -166,7 +175,7 @@ impl Resolver<'_> {
                     {
                         self.lone_heaps = Some(span.clone());
                     }
-                    let rounds = Repeated { items, times, is_case: false, start: span.start };
+                    let rounds = Repeated { items, times, is_case: false, closing_zeros: 0, start: span.start };
                     if matches!(times, Times::ToEnd | Times::UntilZero) && !rounds.reads() {
                         return refusal(
                             "a round of this may read nothing, so it would never end",
@@ -253,6 +262,24 @@ impl Resolver<'_> {
         Ok((path, unread))
     }
 
+    /// A name that is neither the game's nor a count is a slip, or a word of a sentence.
+    fn refuse_unused_names(&self, whole: &Repeated, is_set: &[bool]) -> Result<()> {
+        let is_unused = |(at, field): &(usize, &Field)| {
+            field.role == Role::Other && !field.name.starts_with('_') && whole.counted_by(*at).is_none()
+        };
+        let Some((_, field)) = self.fields.iter().enumerate().find(is_unused) else { return Ok(()) };
+        let mut known = self.game.normal.names().into_iter().chain(self.game.open_names());
+        let mend = match known.find(|name| name.eq_ignore_ascii_case(&field.name)) {
+            Some(name) => format!("write {name}, as the rules do"),
+            None => {
+                let is_sum = self.fields.iter().any(|field| field.role == Role::Heaps);
+                format!("a layout for this game is `{}`; `_` skips a number", example(self.game, is_sum, is_set))
+            }
+        };
+        let cause = format!("{} is no name of the rules, and counts nothing", field.name);
+        Err(Error::at(self.text, field.span.clone(), cause, mend))
+    }
+
     /// Each coordinate and parameter is there by the time that a case ends.
     fn is_in_time(&self, field: &Field, case: &[usize]) -> Result<()> {
         let shared = field.within.iter().zip(case).take_while(|(a, b)| a == b).count();
@@ -278,17 +305,27 @@ impl Resolver<'_> {
     }
 }
 
+/// A count of cases, each with its position and then the open parameters. `is_set` says which of those are sets.
+fn example(game: &Game, is_sum: bool, is_set: &[bool]) -> String {
+    let [cases, count, members] = ["t", "c", "m"].map(|name| game.tree.unused_name(name));
+    let mut words = match &game.given_names()[..] {
+        [list, others @ ..] if game.tree.list.is_some() => {
+            [&[count.as_str()], others, &[&format!("{list}*{count}")]].concat().into_iter().map(String::from).collect()
+        }
+        _ if is_sum => vec![format!("{count} heaps*{count}")],
+        names => Vec::from_iter(names.iter().copied().map(String::from)),
+    };
+    for (name, &is_set) in game.open_names().into_iter().zip(is_set) {
+        words.push(if is_set { format!("{members} {name}*{members}") } else { name.into() });
+    }
+    format!("{cases} ({})*{cases}", words.join(" "))
+}
+
 impl Layout {
     /// What `judge` reads without a layout.
     pub fn usual(game: &Game, heaps: bool) -> Result<Layout> {
-        let [cases, count] = ["t", "c"].map(|name| game.tree.unused_name(name));
-        let position = match &game.given_names()[..] {
-            [list, others @ ..] if game.tree.list.is_some() => format!("{count} {} {list}*{count}", others.join(" ")),
-            _ if heaps => format!("{count} heaps*{count}"),
-            names => names.join(" "),
-        };
         game.require_params().map_err(|error| error.with(Remedy::ParameterInInput))?;
-        Layout::new(&format!("{cases} ({position})*{cases}"), game)
+        Layout::new(&example(game, heaps, &[]), game)
     }
 
     pub fn new(text: &str, game: &Game) -> Result<Layout> {
@@ -300,8 +337,9 @@ impl Layout {
         let items = resolver.nodes(&layout(text)?, &[], true)?;
         let ((case, of_heap), mut is_set) = (resolver.case()?, Vec::new());
         resolver.fields.iter().try_for_each(|field| resolver.is_in_time(field, &case))?;
-        let mut whole = Repeated { items, times: Times::Fixed(1), is_case: false, start: WHOLE };
+        let mut whole = Repeated { items, times: Times::Fixed(1), is_case: false, closing_zeros: 0, start: WHOLE };
         whole.at(&case).is_case = true;
+        whole.count_closing_zeros(&resolver.fields, of_heap.len());
         for (at, name) in game.open_names().into_iter().enumerate() {
             let mut own = resolver.fields.iter().enumerate().filter(|(_, field)| field.role == Role::Parameter(at));
             let Some((index, first)) = own.next() else {
@@ -334,6 +372,7 @@ impl Layout {
                 }
             }
         }
+        resolver.refuse_unused_names(&whole, &is_set)?;
         Ok(Layout {
             fields: resolver.fields,
             whole,
@@ -369,9 +408,64 @@ impl Layout {
     pub fn has_sets(&self) -> bool {
         self.is_set.contains(&true)
     }
+
+    /// The parameters that it fills as sets.
+    pub fn set_names(&self, game: &Game) -> Vec<String> {
+        let names = game.open_names().into_iter().zip(&self.is_set);
+        names.filter(|(_, is_set)| **is_set).map(|(name, _)| name.into()).collect()
+    }
+
+    /// How often the innermost brackets round a field are repeated.
+    pub fn times_of(&self, field: usize) -> Times {
+        let mut rounds = &self.whole;
+        for start in &self.fields[field].within {
+            rounds = rounds.inner().find(|inner| inner.start == *start).expect("the path was made from this layout");
+        }
+        rounds.times
+    }
 }
 
 impl Repeated {
+    fn inner(&self) -> impl Iterator<Item = &Repeated> {
+        self.items.iter().filter_map(|item| if let Node::Rounds(inner) = item { Some(inner) } else { None })
+    }
+
+    /// The rounds that a field counts, if any.
+    pub fn counted_by(&self, field: usize) -> Option<&Repeated> {
+        if self.times == Times::Counted(field) {
+            return Some(self);
+        }
+        self.inner().find_map(|inner| inner.counted_by(field))
+    }
+
+    /// The count with which each round starts, if it starts with one.
+    pub fn leading_count(&self) -> Option<usize> {
+        match self.items.iter().find(|item| matches!(item, Node::Read(_) | Node::Rounds(_)))? {
+            Node::Read(field) => self.counted_by(*field).map(|_| *field),
+            _ => None,
+        }
+    }
+
+    /// Returns how many numbers a round has if all are 0. `heaps` reads `heap_width` numbers.
+    fn count_closing_zeros(&mut self, fields: &[Field], heap_width: usize) -> usize {
+        let mut zeros = 0usize;
+        for item in &mut self.items {
+            zeros = zeros.saturating_add(match item {
+                Node::Read(field) if fields[*field].role == Role::Heaps => heap_width,
+                Node::Read(_) => 1,
+                Node::Clear(_) | Node::Break => 0,
+                Node::Rounds(inner) => match (inner.count_closing_zeros(fields, heap_width), inner.times) {
+                    (each, Times::Fixed(count)) => each.saturating_mul(count.try_into().unwrap_or(usize::MAX)),
+                    (_, Times::UntilZero) => inner.closing_zeros,
+                    (_, Times::Counted(_) | Times::ToEnd) => 0,
+                },
+            });
+        }
+        // No input has more numbers, and a program holds this count in 32 bits.
+        self.closing_zeros = if self.leading_count().is_some() { 1 } else { zeros.min(1 << 30) };
+        zeros
+    }
+
     /// Whether a parameter serves as a count.
     fn counts_by(&self, fields: &[Field], parameter: usize) -> bool {
         matches!(self.times, Times::Counted(field) if fields[field].role == Role::Parameter(parameter))

@@ -10,6 +10,7 @@ use crate::rules::position::{Position, Query, Reading, STEP_BYTES};
 use crate::rules::term::Term;
 use crate::syntax::contest::Reader;
 use crate::syntax::position::{Part, State};
+use crate::syntax::situation::situation_in;
 use lastmove_check::{Cond, Int, position_text};
 use std::ops::Range;
 
@@ -108,6 +109,14 @@ impl Promise {
     }
 }
 
+/// A line of the input that is in brackets.
+struct ListedLine {
+    entries: Vec<i64>,
+    /// Those beside the list.
+    numbers: Vec<i64>,
+    span: Range<usize>,
+}
+
 struct Walker<'a> {
     game: &'a Game,
     setting: &'a Setting,
@@ -135,7 +144,7 @@ pub fn read(game: &Game, setting: &Setting, text: &str, pace: &Pace) -> Result<(
         game,
         setting,
         completer: Completer::new(game, layout)?,
-        reader: Reader::new(text, &poll),
+        reader: Reader::new(text, &poll)?,
         reading: &reading,
         numbers: vec![Int::ZERO; layout.fields.len()],
         state: State::from_elem(Int::ZERO, game.width()),
@@ -147,9 +156,11 @@ pub fn read(game: &Game, setting: &Setting, text: &str, pace: &Pace) -> Result<(
     };
     let read = walker.rounds(&layout.whole);
     read.map_err(|error| error.in_case(walker.docket.queries.len() + 1))?;
-    // Rounds that end at 0 often end with a whole round of zeros.
+    // After a count of 0 a statement may have more zeros, to fill the line.
     let last = layout.whole.items.iter().rfind(|item| !matches!(item, Node::Break));
-    while matches!(last, Some(Node::Rounds(rounds)) if rounds.times == Times::UntilZero) && walker.reader.skip_zero() {}
+    if matches!(last, Some(Node::Rounds(rounds)) if rounds.times == Times::UntilZero) {
+        walker.reader.skip_zeros(usize::MAX);
+    }
     match walker.reader.word() {
         Some(span) => {
             let cause = format!("the layout ends after {} case(s), but more follows", walker.docket.queries.len());
@@ -166,12 +177,15 @@ impl Walker<'_> {
             Times::Counted(field) => u64::try_from(&self.numbers[field]).unwrap_or(u64::MAX),
             Times::ToEnd | Times::UntilZero => u64::MAX,
         };
-        let is_open = matches!(rounds.times, Times::ToEnd | Times::UntilZero);
-        while left > 0
-            && !(is_open && (self.reader.is_over() || (rounds.times == Times::UntilZero && self.reader.skip_zero())))
-        {
+        if self.whole_list(rounds, left)? {
+            return Ok(());
+        }
+        while left > 0 && !self.have_ended(rounds) {
             left -= 1;
             self.reading.step(size_of::<Query>() as u64 + 1)?;
+            if rounds.is_case && self.whole_position()? {
+                continue;
+            }
             for item in &rounds.items {
                 match item {
                     Node::Read(field) => self.field(*field)?,
@@ -187,6 +201,57 @@ impl Walker<'_> {
         Ok(())
     }
 
+    fn have_ended(&mut self, rounds: &Repeated) -> bool {
+        match rounds.times {
+            Times::Fixed(_) | Times::Counted(_) => false,
+            Times::ToEnd => self.reader.is_over(),
+            Times::UntilZero => self.reader.skip_zeros(rounds.closing_zeros),
+        }
+    }
+
+    fn listed_line(&mut self, has_numbers: bool) -> Result<Option<ListedLine>> {
+        let Some(span) = self.reader.bracketed_line() else { return Ok(None) };
+        let text = self.reader.text;
+        let (entries, numbers) = situation_in(text, span.clone(), has_numbers, &|| self.reading.step(STEP_BYTES))?;
+        let fields = self.setting.layout.fields.iter().zip(&self.setting.promises);
+        for (field, promise) in fields.filter(|(field, _)| field.role == Role::Heaps) {
+            if let Some(why) = entries.iter().find_map(|&entry| promise.broken_by(&entry.into())) {
+                let cause = format!("an entry of {} {why}", field.name);
+                return Err(Error::at(text, span, cause, "correct the number, or the limit"));
+            }
+        }
+        Ok(Some(ListedLine { entries, numbers, span }))
+    }
+
+    /// Without a layout, a case of a game on a list may be one position in full syntax. Returns whether it was.
+    fn whole_position(&mut self) -> Result<bool> {
+        if self.setting.usual.is_none() || self.game.tree.list.is_none() {
+            return Ok(false);
+        }
+        let Some(ListedLine { entries, numbers, span }) = self.listed_line(self.game.width() > 1)? else {
+            return Ok(false);
+        };
+        let numbers = self.game.numbers_beside_list(numbers, self.reader.text, span)?;
+        self.docket.push(Query::Listed((entries, numbers).into()), &self.arguments);
+        Ok(true)
+    }
+
+    /// Rounds that only fill the list may be given in brackets, as in `[1,2,3]`. Returns whether they were.
+    fn whole_list(&mut self, rounds: &Repeated, count: u64) -> Result<bool> {
+        let fills_list =
+            matches!(rounds.items[..], [Node::Read(field)] if self.setting.layout.fields[field].role == Role::Heaps);
+        if !fills_list || self.game.tree.list.is_none() || rounds.is_case || count == 0 {
+            return Ok(false);
+        }
+        let Some(ListedLine { entries, span, .. }) = self.listed_line(false)? else { return Ok(false) };
+        if matches!(rounds.times, Times::Fixed(_) | Times::Counted(_)) && entries.len() as u64 != count {
+            let cause = format!("the count is {count}, but this list has {} entries", entries.len());
+            return Err(Error::at(self.reader.text, span, cause, "correct the count"));
+        }
+        self.entries.extend(entries);
+        Ok(true)
+    }
+
     fn number(&mut self, field: usize) -> Result<(Int, Range<usize>)> {
         let (name, text) = (&self.setting.layout.fields[field].name, self.reader.text);
         let Some(span) = self.reader.word() else {
@@ -198,24 +263,18 @@ impl Walker<'_> {
                 "add what is missing, or correct the count",
             ));
         };
-        let is_signed = self.setting.layout.fields[field].role == Role::Heaps
-            && self.game.tree.list.as_ref().is_some_and(|own| own.signed);
-        let sign = text[span.clone()].chars().next().filter(|&own| is_signed && matches!(own, '-' | '−'));
-        let number = match sign
-            .map(|sign| &text[span.start + sign.len_utf8()..span.end])
-            .and_then(|size| size.parse::<u64>().ok())
-        {
-            Some(size) => Ok(-Int::from(size)),
-            None => self.reader.number(&span),
-        };
-        let number = number.map_err(|error| match text[span.clone()].contains(',') {
-            true => Error::at(
-                text,
-                span.clone(),
-                "a comma may group digits or part numbers",
-                "leave it out of a number, and put spaces between numbers",
-            ),
-            false => error,
+        let is_signed = self.setting.layout.fields[field].role == Role::Heaps && self.game.has_signed_entries();
+        let number = if is_signed { self.reader.signed_number(&span) } else { self.reader.number(&span) };
+        let number = number.map_err(|error| {
+            match text[span.clone()].contains(',') && !text[span.clone()].starts_with(['[', '(']) {
+                true => Error::at(
+                    text,
+                    span.clone(),
+                    "a comma may group digits or part numbers",
+                    "leave it out of a number, and put spaces between numbers",
+                ),
+                false => error,
+            }
         })?;
         match self.setting.promises[field].broken_by(&number) {
             Some(why) => Err(Error::at(text, span, format!("{name} {why}"), "correct the number, or the limit")),

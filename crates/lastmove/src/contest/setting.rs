@@ -1,11 +1,12 @@
 //! What is said of a contest's input and output, and the same once it is known to fit a game.
 
-use super::layout::{Layout, Role};
+use super::layout::{Layout, Role, Times};
 use super::template::{Segment, segments};
 use super::verdicts::Extra;
 use crate::error::{Error, Result};
 use crate::rules::Game;
-use crate::syntax::position::number;
+use crate::syntax::UNHURRIED;
+use crate::syntax::position::{number, signed_number};
 use lastmove_check::Int;
 
 /// The form of a contest's input and output. By default that is a count and then the positions, with `First` or `Second`
@@ -85,6 +86,8 @@ impl Contest {
 pub struct Promise {
     pub low: Option<Int>,
     pub high: Option<Int>,
+    /// `high` was given for this name, and not for all numbers.
+    pub has_own_high: bool,
 }
 
 pub struct Setting {
@@ -101,17 +104,21 @@ pub struct Setting {
     pub conjecture: bool,
 }
 
-fn promise(name: &str, range: &str) -> Result<Promise> {
+/// Only the entries of a signed list may have a limit below 0.
+fn promise(name: &str, range: &str, is_signed: bool) -> Result<Promise> {
     let end = |text: &str| {
-        let read = (!text.trim().is_empty()).then(|| number(text)).transpose();
-        read.map_err(|error| error.between(format!("in the limit of {name}: "), ""))
+        if text.trim().is_empty() {
+            return Ok(None);
+        }
+        let read = if is_signed { signed_number(text, 0..text.len(), UNHURRIED) } else { number(text) };
+        read.map(Some).map_err(|error| error.between(format!("in the limit of {name}: "), ""))
     };
     let (low, high) = range.split_once("..").unwrap_or(("", range));
     match (end(low)?, end(high)?) {
         (Some(low), Some(high)) if low > high => {
             Err(Error::input(format!("the limit of {name} is empty; write it upwards, as in 1..100")))
         }
-        (low, high) => Ok(Promise { low, high }),
+        (low, high) => Ok(Promise { has_own_high: high.is_some(), low, high }),
     }
 }
 
@@ -130,13 +137,16 @@ impl Setting {
             .map(number)
             .transpose()
             .map_err(|error| error.between("in the largest number: ", ""))?;
-        let plain = |role: Role| Promise { low: None, high: max.clone().filter(|_| role != Role::Other) };
+        let plain = |role: Role| Promise { high: max.clone().filter(|_| role != Role::Other), ..Promise::default() };
         let mut promises = Vec::from_iter(layout.fields.iter().map(|field| plain(field.role)));
         for (name, range) in &contest.limits {
-            let (own, mut is_known) = (promise(name, range)?, false);
-            for (known, _) in promises.iter_mut().zip(&layout.fields).filter(|(_, field)| field.name == *name) {
-                (*known, is_known) =
-                    (Promise { low: own.low.clone(), high: own.high.clone().or(known.high.take()) }, true);
+            let mut is_known = false;
+            for (known, field) in promises.iter_mut().zip(&layout.fields).filter(|(_, field)| field.name == *name) {
+                let stated = promise(name, range, field.role == Role::Heaps && game.has_signed_entries())?;
+                known.has_own_high |= stated.has_own_high;
+                known.high = stated.high.or(known.high.take());
+                known.low = stated.low.or(known.low.take());
+                is_known = true;
             }
             if !is_known {
                 let names = Vec::from_iter(layout.fields.iter().map(|field| field.name.as_str())).join(", ");
@@ -177,6 +187,15 @@ impl Setting {
     /// The same, over the parameters too.
     pub fn largest_number(&self) -> Option<Int> {
         self.largest(|role| role != Role::Other)
+    }
+
+    /// How often the innermost brackets round a field are repeated at most, if the limits say.
+    pub fn most_rounds_round(&self, field: usize) -> Option<Int> {
+        match self.layout.times_of(field) {
+            Times::Fixed(count) => Some(count.into()),
+            Times::Counted(count) => self.promises[count].high.clone(),
+            Times::ToEnd | Times::UntilZero => None,
+        }
     }
 
     fn largest(&self, is_meant: impl Fn(Role) -> bool) -> Option<Int> {

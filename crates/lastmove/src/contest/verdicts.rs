@@ -88,17 +88,18 @@ pub struct Procedure {
 fn by_arbiter(game: &Game, queries: &[Query], corner: &[Int], wanted: Extra, pace: &Pace) -> Result<Vec<Ruling>> {
     let mut done = Vec::with_capacity(queries.len());
     arbiters::run(&mut Prover::new(game, true), corner, pace, |arbiter, pace| {
-        queries[done.len()..].iter().try_for_each(|query| {
+        let ruled: Result<()> = queries[done.len()..].iter().try_for_each(|query| {
             let position = query.position();
             let wins = arbiter.outcome(&position, game.first, pace)? == Outcome::Won;
             let after = match wanted {
-                Extra::AnyMove if wins => arbiter.moves(&position, Sought::Any, pace).only()?,
-                Extra::LeastMove if wins => arbiter.moves(&position, Sought::Least, pace).only()?,
+                Extra::AnyMove if wins => arbiter.moves(&position, Sought::Any, pace).only(game, &position)?,
+                Extra::LeastMove if wins => arbiter.moves(&position, Sought::Least, pace).only(game, &position)?,
                 _ => None,
             };
             done.push(Ruling { wins, after: after.map(Box::new), coupled: None });
             Ok(())
-        })
+        });
+        ruled.map_err(|error| error.at_query(done.len()))
     })?;
     Ok(done)
 }
@@ -142,7 +143,10 @@ pub fn rulings(
     let ((asked, of), mut done) = (theory.asks(game), Vec::with_capacity(queries.len()));
     let examiner = Examiner { theory, is_own: matches!(asked, Cow::Borrowed(_)), wanted: procedure.wanted };
     let mut work = |oracle: &mut dyn Oracle, pace: &Pace| {
-        queries[done.len()..].iter().try_for_each(|query| examiner.rule(oracle, query, pace).map(|own| done.push(own)))
+        for (index, query) in queries.iter().enumerate().skip(done.len()) {
+            done.push(examiner.rule(oracle, query, pace).map_err(|error| error.at_query(index))?);
+        }
+        Ok(())
     };
     if procedure.is_one_of_many && race::at_a_glance(&asked, of, &corner, pace, &mut work)? {
         return Ok((done, None));

@@ -29,14 +29,26 @@ pub struct Pumps {
     round: usize,
 }
 
+fn is_excluded(game: &Normal, k: u16) -> bool {
+    let value = |expr: &Expr| matches!(expr, Expr::Name(_)).then(|| k.into());
+    game.domain.as_ref().is_some_and(|domain| value::holds(domain, &value) == Ok(false))
+}
+
 impl Pumps {
     pub fn new(amounts: LinearTakes, of: Subject) -> Pumps {
         let proof = PumpingProof { of, classes: Vec::new(), singles: Vec::new() };
         Pumps { amounts, proof, cycles: Vec::new(), round: 1 }
     }
 
+    /// A conjecture about the values of k that the game's `where` allows.
     pub fn growth(&self, game: &Normal) -> Option<Growth> {
-        Growth::of(game.names()[1], &self.cycles)
+        let allowed = self.cycles.iter().zip(0..).map(|(cycle, k)| cycle.filter(|_| !is_excluded(game, k)));
+        Growth::of(game.names()[1], &Vec::from_iter(allowed))
+    }
+
+    /// Pumping covers every k, allowed or not, so any class that grows too fast defeats it.
+    fn grows_too_fast(&self, game: &Normal) -> bool {
+        Growth::of(game.names()[1], &self.cycles).is_some_and(|growth| !growth.is_linear())
     }
 
     fn holds(&self, k: usize) -> bool {
@@ -51,7 +63,7 @@ impl Pumps {
             let is_look = k.is_multiple_of(FIRST_LOOK) && (k / FIRST_LOOK).is_power_of_two();
             if (0..self.round).all(|more| self.holds(usize::from(k) + more)) {
                 return Ok(self.proof.clone());
-            } else if is_look && self.growth(game).is_some_and(|growth| !growth.is_linear()) {
+            } else if is_look && self.grows_too_fast(game) {
                 return Err(Error::undecided(format!(
                     "the table seems to repeat too late for a period that is linear in {}",
                     game.names()[1]
@@ -66,10 +78,12 @@ impl Pumps {
 
     /// Gives k a class or a period of its own, and returns its least cycle.
     fn settle(&mut self, k: u16, game: &Normal, pace: &Pace) -> Result<Option<Cycle>> {
-        let own = |expr: &Expr| matches!(expr, Expr::Name(_)).then(|| k.into());
-        let is_excluded = game.domain.as_ref().is_some_and(|domain| value::holds(domain, &own) == Ok(false));
         let Some(takes) = self.amounts.at(k) else {
-            return if is_excluded { Ok(None) } else { Err(Error::undecided("a move does not lower the heap")) };
+            return if is_excluded(game, k) {
+                Ok(None)
+            } else {
+                Err(Error::undecided("a move does not lower the heap"))
+            };
         };
         let (mut table, largest) = (Vec::new(), takes.iter().flatten().copied().max().unwrap_or(1));
         let lengthen = |table: &mut Vec<u8>, heaps: usize| {
@@ -108,7 +122,7 @@ impl Pumps {
                 self.round = lcm(self.round, class.step.into());
                 self.proof.classes.push(class);
             }
-            None if is_excluded => {}
+            None if is_excluded(game, k) => {}
             None => {
                 self.proof.singles.push(Single { k, period: cycle.period as u32, preperiod: cycle.preperiod as u32 })
             }

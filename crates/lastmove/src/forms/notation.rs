@@ -43,12 +43,13 @@ impl Forms {
             }
             let Some(left) = forms.listed(form, Side::Left, pace)? else { return Ok(None) };
             if negative == form {
-                let is_bare = left.bars == 0 && forms.options(form, Side::Left).len() == 1;
-                return Ok(Some(Notated::named(if is_bare {
-                    format!("+-{}", left.text)
-                } else {
-                    format!("+-{{{}}}", left.text)
-                })));
+                let text = match forms.options(form, Side::Left)[..] {
+                    // `+-1^` would be ±1 plus up.
+                    [only] if forms.plain(only).is_some_and(Plain::is_compound) => format!("+-({})", left.text),
+                    [_] if left.bars == 0 => format!("+-{}", left.text),
+                    _ => format!("+-{{{}}}", left.text),
+                };
+                return Ok(Some(Notated::named(text)));
             }
             let Some(right) = forms.listed(form, Side::Right, pace)? else { return Ok(None) };
             let bars = left.bars.max(right.bars) + 1;

@@ -21,6 +21,11 @@ impl Plain {
         self.ups.is_zero() && self.star == 0
     }
 
+    /// Whether it is more than one of a number, some ups and a nimber.
+    pub fn is_compound(&self) -> bool {
+        [!self.number.is_zero(), !self.ups.is_zero(), self.star != 0].into_iter().filter(|&has| has).count() > 1
+    }
+
     pub fn plus(&self, other: &Plain) -> Plain {
         Plain { number: self.number.plus(&other.number), ups: &self.ups + &other.ups, star: self.star ^ other.star }
     }

@@ -15,10 +15,13 @@ fn plain_pick(until: &Cond, of: &str, from: End, is_row: bool) -> Option<String>
             let those = Some(entries(counted, SEEN)).filter(|own| !own.contains(SEEN))?;
             Some(if is_row { format!("the {end} of the {those}") } else { format!("one of the {those}") })
         }
-        [begun, extreme] if *begun == has_begun() => [(Fold::Max, "a largest entry"), (Fold::Min, "a smallest entry")]
+        [begun, extreme] if *begun == has_begun() => [(Fold::Max, "largest"), (Fold::Min, "smallest")]
             .into_iter()
             .find(|(fold, _)| *extreme == fold.of(List::name(SEEN)).is(Relation::Eq, fold.of(List::name(of))))
-            .map(|(_, words)| words.into()),
+            // In a row it matters which of several equal entries is taken, and the checker verified it for this one.
+            .map(
+                |(_, size)| if is_row { format!("the {end} of the {size} entries") } else { format!("a {size} entry") },
+            ),
         _ => None,
     }
 }

@@ -3,6 +3,7 @@
 //! If each score is one number for the front plus one for the back, all slices of a length are done at once, in vectors.
 
 use super::evaluate::Workspace;
+use super::resume::by_lengths;
 use super::rulebook::Rulebook;
 use super::search::Payoff;
 use crate::budget::Pace;
@@ -85,7 +86,8 @@ pub fn fill(
     let kept = all.iter().map(|own| own.taken).max().unwrap_or(0) + 1;
     // For each recent length: the margins, and the points of both players together.
     let mut rows = vec![[vec![0i64; whole + 1], vec![0; whole + 1]]; kept];
-    for length in 0..=whole {
+    by_lengths("ends", &frame.store[..whole], &mut rows, pace, |rows, length| {
+        pace.tick(((whole + 1 - length) * all.len()) as u64 / 8)?;
         let (count, [mut margins, mut pots]) = (whole + 1 - length, std::mem::take(&mut rows[length % kept]));
         for (index, own) in all.iter().filter(|own| own.taken <= length).enumerate() {
             let [next_margins, next_pots] =
@@ -112,12 +114,15 @@ pub fn fill(
                 },
             );
         }
-        for start in (0..count).filter(|_| count <= kept) {
+        rows[length % kept] = [margins, pots];
+        Ok(true)
+    })?;
+    for length in (whole + 1).saturating_sub(kept)..=whole {
+        let [margins, pots] = &rows[length % kept];
+        for start in 0..=whole - length {
             let pot = if is_shared { (frame.sums[start + length] - frame.sums[start]) as i64 } else { pots[start] };
             put(start..start + length, Payoff { margin: margins[start], total: (pot + margins[start]) / 2 });
         }
-        rows[length % kept] = [margins, pots];
-        pace.tick((count * all.len()) as u64 / 8)?;
     }
     Ok(true)
 }

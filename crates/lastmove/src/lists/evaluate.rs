@@ -2,6 +2,7 @@
 //!
 //! Entries and coordinates fit 64 bits. What is worked out on the way to them, or to a condition's truth, may have any size.
 
+use super::aim::Aim;
 use super::folds;
 use crate::budget::Pace;
 use crate::rules::number::{Flow, Halt, Number};
@@ -63,7 +64,11 @@ pub struct Workspace<'p> {
     pub store: Vec<i64>,
     /// If it is not empty, the sum of each beginning of the store.
     pub sums: Vec<i128>,
-    pace: &'p Pace<'p>,
+    pub pace: &'p Pace<'p>,
+    /// The bytes that its user holds beside it.
+    pub held: usize,
+    /// If only the moves to one position are wanted.
+    pub aim: Option<Aim>,
     /// The steps that are left before the work halts with [`Halt::Beyond`].
     pub fuel: u64,
 }
@@ -149,7 +154,7 @@ fn put<T: Default + Clone>(slots: &mut Vec<T>, slot: usize, value: T) {
 impl<'p> Workspace<'p> {
     pub fn new(pace: &'p Pace<'p>) -> Workspace<'p> {
         let (numbers, lists, store, sums) = Default::default();
-        Workspace { numbers, lists, store, sums, pace, fuel: u64::MAX }
+        Workspace { numbers, lists, store, sums, pace, held: 0, aim: None, fuel: u64::MAX }
     }
 
     /// Puts a position in the first slots.
@@ -194,7 +199,8 @@ impl<'p> Workspace<'p> {
     /// The store may grow by so much.
     fn make_room(&mut self, more: usize) -> Flow {
         let words = self.store.len() + more;
-        if words > self.store.capacity() && self.pace.fit(2 * 8 * words as u128).is_err() {
+        // The store doubles as it grows, and a search copies a new list twice.
+        if words > self.store.capacity() && self.pace.fit((self.held + 4 * 8 * words) as u128).is_err() {
             return Err(Halt::Overflow);
         }
         self.spend(more + 1)

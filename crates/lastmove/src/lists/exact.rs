@@ -1,5 +1,6 @@
 //! Exact payoffs and best moves, from a table of slices or else from the search.
 
+use super::aim::Aim;
 use super::evaluate::Workspace;
 use super::rulebook::{Rulebook, Successor};
 use super::search::{Explorer, before};
@@ -25,7 +26,7 @@ pub struct Reckoner<'b> {
 
 impl<'b> Reckoner<'b> {
     pub fn new(book: &'b Rulebook) -> Reckoner<'b> {
-        Reckoner { book, explorer: Explorer::new(book), table: None }
+        Reckoner { book, explorer: Explorer::saved(book), table: None }
     }
 
     pub fn payoff(&mut self, start: &Situation, side: Side, pace: &Pace) -> Result<Payoff> {
@@ -79,13 +80,39 @@ impl Rulebook<'_> {
         mut test: impl FnMut(&Successor) -> bool,
     ) -> Result<Vec<Ply>> {
         let mut found = Vec::new();
-        let flow = self.each_move(&mut Workspace::at(start, pace), side, pace, &mut |own| {
+        self.add_moves(&mut Workspace::at(start, pace), start, side, most, &mut found, &mut test)?;
+        Ok(found)
+    }
+
+    /// The moves to one position. They differ in their scores.
+    pub fn moves_to(&self, start: &Situation, side: Side, target: &Situation, pace: &Pace) -> Result<Vec<Ply>> {
+        let mut frame = Workspace::at(start, pace);
+        frame.aim = Some(Aim::new(target, self.dropped()));
+        let most = if self.coupled.is_scored() { usize::MAX } else { 1 };
+        let mut is_target = |next: &Successor| next.list == target.list && next.numbers == target.numbers;
+        let mut found = Vec::new();
+        self.add_moves(&mut frame, start, side, most, &mut found, &mut is_target)?;
+        Ok(found)
+    }
+
+    /// The frame holds `start`. What has been found stays, even if the work is stopped.
+    pub fn add_moves(
+        &self,
+        frame: &mut Workspace,
+        start: &Situation,
+        side: Side,
+        most: usize,
+        found: &mut Vec<Ply>,
+        test: &mut dyn FnMut(&Successor) -> bool,
+    ) -> Result<()> {
+        let pace = frame.pace;
+        let flow = self.each_move(frame, side, pace, &mut |own| {
             let ply = test(&own).then(|| (own.situation(), own.score));
             found.extend(ply.filter(|ply| !found.contains(ply)));
             if found.len() < most { Ok(()) } else { Err(Halt::Done) }
         });
         match flow {
-            Ok(()) | Err(Halt::Done) => Ok(found),
+            Ok(()) | Err(Halt::Done) => Ok(()),
             Err(halt) => Err(self.explain(halt, start, pace)),
         }
     }

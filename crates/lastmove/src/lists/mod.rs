@@ -5,6 +5,7 @@ mod evaluate;
 mod folds;
 pub mod matching;
 mod members;
+mod resume;
 pub mod rulebook;
 
 mod ends;
@@ -13,6 +14,7 @@ mod search;
 mod slices;
 
 pub mod advice;
+mod aim;
 pub mod guess;
 pub mod manoeuvre;
 pub mod prove;

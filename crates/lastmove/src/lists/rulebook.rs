@@ -1,5 +1,6 @@
 //! The positions and moves of a game on a list or with a score.
 
+use super::aim::{Pin, keeps_list, pinned_values, pins};
 use super::evaluate::{Criterion, ListTerm, Namespace, Reckoning, SetItem, Workspace};
 use super::matching::Matcher;
 use super::members::{is_endless, members};
@@ -18,10 +19,20 @@ use std::ops::Range;
 
 enum Instruction {
     If(Criterion),
-    /// A slot, its set, and the values above which a coordinate of the target is negative.
-    For(usize, Vec<SetItem>, Vec<Reckoning>),
+    For {
+        slot: usize,
+        set: Vec<SetItem>,
+        /// Above each of these, a coordinate of the target is negative.
+        ceilings: Vec<Reckoning>,
+        pins: Vec<Pin>,
+    },
     Entries(usize, ListTerm),
-    Between(usize, [ListTerm; 2]),
+    Between {
+        slot: usize,
+        ends: [ListTerm; 2],
+        /// The list's entries are all in the target.
+        is_kept: bool,
+    },
 }
 
 pub struct CompiledMove {
@@ -66,7 +77,8 @@ impl Successor<'_> {
     }
 }
 
-fn kept(rule: &ListMove) -> Option<Range<usize>> {
+/// The pieces of the pattern that are the target, if they are neighbours.
+pub fn kept_pieces(rule: &ListMove) -> Option<Range<usize>> {
     let name = |piece: &ListPiece| match piece {
         ListPiece::Entry(Expr::Name(name)) | ListPiece::Spread(List::Name(name)) => Some(name.clone()),
         _ => None,
@@ -109,17 +121,16 @@ impl CompiledMove {
                     if let Some(item) = set.iter().find(|item| is_endless(item) && ceilings.is_empty()) {
                         return Err(item.to_string());
                     }
-                    Instruction::For(
-                        names.bind(name, false),
-                        set.iter().map(|item| outer.members(item)).collect(),
-                        ceilings,
-                    )
+                    let slot = names.bind(name, false);
+                    let set = set.iter().map(|item| outer.members(item)).collect();
+                    Instruction::For { slot, set, ceilings, pins: pins(name, rule, &names) }
                 }
                 ListClause::Entries(name, list) => Instruction::Entries(names.bind(name, false), outer.list(list)),
-                ListClause::Between(name, low, high) => Instruction::Between(
-                    names.bind(name, true),
-                    [&low.value, high].map(|end| outer.comprehension(low, end)),
-                ),
+                ListClause::Between(name, low, high) => Instruction::Between {
+                    slot: names.bind(name, true),
+                    ends: [&low.value, high].map(|end| outer.comprehension(low, end)),
+                    is_kept: keeps_list(name, rule),
+                },
             });
         }
         Ok(CompiledMove {
@@ -129,9 +140,18 @@ impl CompiledMove {
             list: rule.list.as_ref().map(|list| names.list(list)),
             numbers: rule.numbers.iter().map(|own| names.number(own)).collect(),
             score: rule.score.as_ref().map(|score| names.number(score)),
-            kept: kept(rule),
+            kept: kept_pieces(rule),
         })
     }
+}
+
+fn is_member(frame: &mut Workspace, value: i64, set: &[SetItem]) -> Flow<bool> {
+    for item in set {
+        if frame.is_member(&value.into(), item)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// One use of a rule, once its pattern has matched.
@@ -172,6 +192,11 @@ impl<'g> Rulebook<'g> {
 
     pub fn kind(&self) -> Option<&'g ListKind> {
         self.coupled.list.as_ref()
+    }
+
+    /// The size of the entries that vanish.
+    pub fn dropped(&self) -> Option<i64> {
+        self.drop
     }
 
     pub fn text(&self, situation: &Situation) -> String {
@@ -234,7 +259,7 @@ impl<'g> Rulebook<'g> {
     pub fn position(&self, text: &str, pace: &Pace) -> Result<Situation> {
         let (reading, whole) = (Reading::new(text, pace), 0..text.len());
         let coordinates = &self.game.normal.coordinates[self.names.lists.len()..];
-        let (list, mut numbers) = match self.kind() {
+        let (list, numbers) = match self.kind() {
             Some(_) => syntax::situation::situation(text, !coordinates.is_empty(), &|| reading.step(STEP_BYTES))?,
             None => {
                 let position = self.game.position(text, pace)?;
@@ -260,22 +285,7 @@ impl<'g> Rulebook<'g> {
                 )
             }
         };
-        let needed = coordinates.iter().filter(|own| own.start.is_none()).count();
-        if !(needed..=coordinates.len()).contains(&numbers.len()) {
-            let form = format!("write ((3, 5, 7), {})", self.names.numbers.join(", "));
-            return Err(Error::at(
-                text,
-                whole,
-                format!("a position is the list and {} number(s)", coordinates.len()),
-                form,
-            ));
-        }
-        let mut spare = numbers.len() - needed;
-        numbers.reverse();
-        let given = Vec::from_iter(coordinates.iter().map(|own| match own.start {
-            Some(_) if spare == 0 => None,
-            _ => numbers.pop().inspect(|_| spare -= usize::from(own.start.is_some())),
-        }));
+        let given = self.game.numbers_beside_list(numbers, text, whole.clone())?;
         let refusal = || Error::at(text, whole, "this is not a position of this game", self.demands());
         self.complete(list, &given, &pace.untimed())?.ok_or_else(refusal)
     }
@@ -292,12 +302,6 @@ impl<'g> Rulebook<'g> {
             }
             _ => pace.check().err().unwrap_or(Error::undecided("there are too many moves")),
         }
-    }
-
-    /// As [`Rulebook::explain`], for a condition that is no part of the rules.
-    pub fn explain_claim(&self, halt: Halt, at: &Situation, pace: &Pace) -> Error {
-        let Halt::Fault(fault) = halt else { return self.explain(halt, at, pace) };
-        Error::input(format!("at position {}, the claim needs {fault}", brief(&self.text(at))))
     }
 
     /// The position is in the frame's first slots.
@@ -346,19 +350,23 @@ impl Application<'_, '_> {
         frame.spend(2)?;
         match (instruction, forced) {
             (Instruction::If(criterion), _) if frame.holds(criterion)? => self.from(at + 1, frame, starts, forced)?,
-            (Instruction::For(slot, set, _), Some([value, later @ ..])) => {
-                if set
-                    .iter()
-                    .map(|own| frame.is_member(&(*value).into(), own))
-                    .collect::<Flow<Vec<_>>>()?
-                    .contains(&true)
-                {
+            (Instruction::For { slot, set, .. }, Some([value, later @ ..])) => {
+                if is_member(frame, *value, set)? {
                     frame.set(*slot, *value);
                     self.from(at + 1, frame, starts, Some(later))?;
                 }
             }
             (Instruction::If(_), _) | (_, Some(_)) => {}
-            (Instruction::For(slot, set, ceilings), None) => {
+            (Instruction::For { slot, set, ceilings, pins }, None) => {
+                if let Some(values) = pinned_values(frame, *slot, pins) {
+                    for value in values {
+                        if is_member(frame, value, set)? {
+                            frame.set(*slot, value);
+                            self.from(at + 1, frame, starts, None)?;
+                        }
+                    }
+                    return Ok(());
+                }
                 let last = ceilings.iter().filter_map(|own| frame.number(own).ok()).min().unwrap_or(i64::MAX);
                 for item in set {
                     for value in members(frame, item)?.take_while(|&value| value <= last) {
@@ -373,7 +381,7 @@ impl Application<'_, '_> {
                     self.from(at + 1, frame, starts, None)?;
                 }
             }
-            (Instruction::Between(slot, [low, high]), None) => {
+            (Instruction::Between { slot, ends: [low, high], is_kept }, None) => {
                 let (low, high) = (frame.list(low)?, frame.list(high)?);
                 let own = high.end..high.end + low.len();
                 frame.store.extend_from_within(low.clone());
@@ -381,9 +389,20 @@ impl Application<'_, '_> {
                 let mut goes_on = (0..low.len()).all(|at| frame.store[low.start + at] <= frame.store[high.start + at]);
                 while goes_on {
                     self.from(at + 1, frame, starts, None)?;
-                    let raised = (0..low.len()).find(|at| frame.store[own.start + at] < frame.store[high.start + at]);
-                    frame.store.copy_within(low.start..low.start + raised.unwrap_or(0), own.start);
-                    goes_on = raised.inspect(|at| frame.store[own.start + at] += 1).is_some();
+                    // The entries count up like the digits of a number, the first fastest.
+                    let raised = (0..low.len()).find_map(|at| {
+                        let entry = frame.store[own.start + at];
+                        let next = match frame.aim.as_ref().filter(|_| *is_kept) {
+                            Some(aim) => aim.entries.iter().copied().find(|&wanted| wanted > entry)?,
+                            None => entry.checked_add(1)?,
+                        };
+                        (next <= frame.store[high.start + at]).then_some((at, next))
+                    });
+                    goes_on = raised.is_some();
+                    if let Some((at, next)) = raised {
+                        frame.store.copy_within(low.start..low.start + at, own.start);
+                        frame.store[own.start + at] = next;
+                    }
                 }
             }
         }

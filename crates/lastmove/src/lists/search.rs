@@ -1,20 +1,23 @@
 //! What a position is worth under best play, by a search that stores each position once.
 
 use super::evaluate::Workspace;
+use super::resume::shelf_for_row;
 use super::rulebook::{Rulebook, Successor};
 use crate::budget::Pace;
+use crate::checkpoint::Shelf;
 use crate::error::{Error, Result};
 use crate::rules::number::{Flow, Halt};
 use crate::rules::situation::Situation;
 use crate::rules::words::brief;
 use lastmove_check::{Convention, Side};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 /// What a stored position takes beside its numbers.
 const ENTRY_BYTES: usize = 112;
 
 /// For the player to move. A better one is greater. Without a score, the margin is 1 for a win and -1 for a loss.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Payoff {
     /// The mover's points less the opponent's.
     pub margin: i64,
@@ -65,6 +68,21 @@ pub struct Explorer<'b> {
     /// In a game of slices, the row that they are of.
     row: Vec<i64>,
     bytes: usize,
+    /// Where what is known is saved. It is looked for when the search starts, if it `is_saved`.
+    shelf: Option<Shelf>,
+    is_saved: bool,
+}
+
+/// The row that the keys are slices of, if they are, and each key with its payoff.
+type Saved = (Vec<i64>, Vec<(PositionKey, Payoff)>);
+
+/// The checkpoint is offered the search after so many positions.
+const OFFER_EVERY: usize = 1 << 10;
+
+impl Drop for Explorer<'_> {
+    fn drop(&mut self) {
+        self.offer(true);
+    }
 }
 
 fn bytes(key: &PositionKey) -> usize {
@@ -73,7 +91,37 @@ fn bytes(key: &PositionKey) -> usize {
 
 impl<'b> Explorer<'b> {
     pub fn new(book: &'b Rulebook) -> Explorer<'b> {
-        Explorer { book, known: FxHashMap::default(), row: Vec::new(), bytes: 0 }
+        Explorer { book, known: FxHashMap::default(), row: Vec::new(), bytes: 0, shelf: None, is_saved: false }
+    }
+
+    /// One that goes on from the checkpoint, if there is one, and saves its work there.
+    pub fn saved(book: &'b Rulebook) -> Explorer<'b> {
+        let mut explorer = Explorer::new(book);
+        explorer.is_saved = true;
+        explorer
+    }
+
+    fn offer(&self, ends: bool) {
+        let Some(shelf) = &self.shelf else { return };
+        shelf.offer([self.known.len() as u64, 0, 0], ends, || {
+            let settled = self.known.iter().filter_map(|(key, payoff)| Some((key, (*payoff)?)));
+            (&self.row, Vec::from_iter(settled))
+        });
+    }
+
+    fn resume(&mut self, pace: &Pace) -> Result<()> {
+        if !self.is_saved || self.shelf.is_some() {
+            return Ok(());
+        }
+        let shelf = shelf_for_row("positions", &self.row, pace);
+        if let Some((row, settled)) = shelf.take(Some::<Saved>)?
+            && row == self.row
+        {
+            self.bytes += settled.iter().map(|(key, _)| bytes(key)).sum::<usize>();
+            self.known.extend(settled.into_iter().map(|(key, payoff)| (key, Some(payoff))));
+        }
+        self.shelf = Some(shelf);
+        Ok(())
     }
 
     fn write_key(&self, key: &mut Vec<i64>, side: Side, own: &Successor) {
@@ -100,7 +148,9 @@ impl<'b> Explorer<'b> {
     /// The frame for a position, which in a game of slices becomes the row that they are of.
     pub fn enter<'p>(&mut self, start: &Situation, pace: &'p Pace) -> Workspace<'p> {
         if self.book.is_of_slices && self.row != start.list {
-            *self = Explorer { row: start.list.clone(), ..Explorer::new(self.book) };
+            self.offer(true);
+            (self.known, self.bytes, self.shelf) = Default::default();
+            self.row.clone_from(&start.list);
         }
         let mut frame = Workspace::at(start, pace);
         if self.book.is_of_slices {
@@ -111,6 +161,7 @@ impl<'b> Explorer<'b> {
 
     /// The frame comes from [`Explorer::enter`]. In a game of slices, `own` is a part of its store.
     pub fn payoff(&mut self, own: &Successor, side: Side, frame: &mut Workspace, pace: &Pace) -> Result<Payoff> {
+        self.resume(pace)?;
         let (mut key, mut path) = (Vec::new(), Vec::new());
         self.write_key(&mut key, side, own);
         if let Some(Some(known)) = self.known.get(&key[..]) {
@@ -140,6 +191,7 @@ impl<'b> Explorer<'b> {
         pace: &Pace,
     ) -> Result<Payoff> {
         let is_scored = self.book.coupled.is_scored();
+        let mut settled = 0;
         path.push(self.visit(start, frame, pace)?);
         loop {
             let visit = path.last_mut().expect("the search ends with its start");
@@ -170,6 +222,10 @@ impl<'b> Explorer<'b> {
             self.bytes -= bytes(&visit.key);
             self.known.insert(std::mem::take(&mut visit.key), Some(payoff));
             path.pop();
+            settled += 1;
+            if settled % OFFER_EVERY == 0 {
+                self.offer(false);
+            }
             if path.is_empty() {
                 return Ok(payoff);
             }
@@ -185,6 +241,8 @@ impl<'b> Explorer<'b> {
         } else {
             frame.load(list, numbers);
         }
+        // The key stands in the path, among the known ones, and in the frame.
+        frame.held = self.bytes + 3 * bytes(&key);
         let (is_scored, room) = (book.coupled.is_scored(), pace.memory().saturating_sub(self.bytes as u64));
         let (mut open, mut best, mut next, mut more) =
             (Vec::<(PositionKey, i64)>::new(), None, Vec::new(), 2 * bytes(&key));

@@ -4,14 +4,15 @@
 use super::ends;
 use super::evaluate::Workspace;
 use super::matching::length_bounds;
-use super::rulebook::Rulebook;
+use super::resume::by_lengths;
+use super::rulebook::{Rulebook, kept_pieces};
 use super::search::{Payoff, before};
 use crate::budget::Pace;
 use crate::error::Result;
 use crate::rules::number::Halt;
 use crate::rules::situation::Situation;
 use lastmove_check::value::evaluate;
-use lastmove_check::{Binder, ListMove, Side};
+use lastmove_check::{Binder, ListMove, Normal, Side};
 use std::ops::Range;
 
 /// How the moves of such a game shorten its row.
@@ -39,10 +40,14 @@ fn longest(own: &Binder, rule: &ListMove) -> Option<usize> {
 
 impl Trimming {
     /// `None` unless a position is a slice and nothing else.
-    pub fn of(book: &Rulebook) -> Option<Trimming> {
+    pub fn of(game: &Normal) -> Option<Trimming> {
+        let coupled = game.coupled.as_ref()?;
+        if !coupled.list.as_ref()?.is_row || game.coordinates.len() > 1 {
+            return None;
+        }
         let mut all = Trimming { front: false, back: false, most: Some(0) };
-        for (rule, recipe) in book.coupled.moves.iter().zip(&book.recipes) {
-            let (pattern, kept) = (rule.pattern.as_ref()?, recipe.kept.clone()?);
+        for rule in &coupled.moves {
+            let (pattern, kept) = (rule.pattern.as_ref()?, kept_pieces(rule)?);
             let most = pattern[..kept.start]
                 .iter()
                 .chain(&pattern[kept.end..])
@@ -51,14 +56,15 @@ impl Trimming {
             let (front, back) = (all.front || kept.start > 0, all.back || kept.end < pattern.len());
             all = Trimming { front, back, most: all.most.zip(most).map(|(a, b)| a.max(b)) };
         }
-        (book.is_of_slices && book.names.numbers.is_empty()).then_some(all)
+        Some(all)
     }
 }
 
 impl SliceTable {
     /// `None` if a move keeps the length or a slice has a fault. The search then says whether that matters.
     pub fn new(book: &Rulebook, start: &Situation, pace: &Pace) -> Result<Option<SliceTable>> {
-        let (Some(trimming), whole, normal) = (Trimming::of(book), start.list.len(), &book.game.normal) else {
+        let (Some(trimming), whole, normal) = (Trimming::of(&book.game.normal), start.list.len(), &book.game.normal)
+        else {
             return Ok(None);
         };
         let lengths = trimming.most.unwrap_or(whole).min(whole) + 1;
@@ -71,7 +77,8 @@ impl SliceTable {
         if starts > 1 && ends::fill(book, &mut frame, pace, |part, payoff| table.put(part, Side::Left, payoff))? {
             return Ok(Some(table));
         }
-        for length in 0..=whole {
+        let mut payoffs = std::mem::take(&mut table.payoffs);
+        let is_filled = by_lengths("slices", &start.list, &mut payoffs, pace, |payoffs, length| {
             let (least, most) =
                 (if trimming.back { 0 } else { whole - length }, if trimming.front { whole - length } else { 0 });
             for (first, &side) in
@@ -80,18 +87,20 @@ impl SliceTable {
                 let mut best = None;
                 frame.set_list(0, first..first + length);
                 let flow = book.each_move(&mut frame, side, pace, &mut |own| {
-                    let next =
-                        (own.part.len() < length).then(|| table.get(own.part, normal.after(side))).ok_or(Halt::Done)?;
+                    let next = (own.part.len() < length)
+                        .then(|| payoffs[table.index(own.part, normal.after(side))])
+                        .ok_or(Halt::Done)?;
                     before(next, own.score, is_scored).map(|own| best = best.max(Some(own)))
                 });
                 pace.tick(8)?;
                 if flow.is_err() {
-                    return pace.check().map(|()| None);
+                    return pace.check().map(|()| false);
                 }
-                table.put(first..first + length, side, best.unwrap_or(book.without_move()));
+                payoffs[table.index(first..first + length, side)] = best.unwrap_or(book.without_move());
             }
-        }
-        Ok(Some(table))
+            Ok(true)
+        })?;
+        Ok(is_filled.then_some(SliceTable { payoffs, ..table }))
     }
 
     fn index(&self, part: Range<usize>, side: Side) -> usize {

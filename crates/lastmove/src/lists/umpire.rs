@@ -1,5 +1,6 @@
 //! Decides positions from the best that can be had in time: a short search, a theorem, a long search, or a conjecture.
 
+use super::evaluate::Workspace;
 use super::exact::{Payoff, Ply, Reckoner};
 use super::guess::rule::{HAS_MOVE, ListRule};
 use super::guess::samples::Samples;
@@ -7,7 +8,7 @@ use super::guess::trial::{self, Credentials, Flaw};
 use super::guess::{Survivor, guess};
 use super::manoeuvre::perform;
 use super::prove::prove;
-use super::rulebook::Rulebook;
+use super::rulebook::{Rulebook, Successor};
 use crate::budget::Pace;
 use crate::error::{Error, ErrorKind, Result, rejected};
 use crate::rules::situation::Situation;
@@ -120,7 +121,7 @@ pub fn prove_claim(book: &Rulebook, claim: &Cond, pace: &Pace) -> Result<Verifie
             format!("the claim is false: {who} {verb} this position\ncounter-example: {}", book.text(at)),
         )
     };
-    let (own, mut solved) = (ListRule::new(book, None, loses.clone()), samples.solved[side as usize].clone());
+    let (own, mut solved) = (ListRule::of_claim(book, None, loses.clone()), samples.solved[side as usize].clone());
     solved.sort_by_key(|(own, _)| {
         (own.list.iter().chain(&own.numbers).map(|own| own.unsigned_abs() + 1).sum::<u64>(), own.list.clone())
     });
@@ -136,7 +137,7 @@ pub fn prove_claim(book: &Rulebook, claim: &Cond, pace: &Pace) -> Result<Verifie
         (loses, within) = (other.guess.rule.loses, other.guess.rule.within);
         loses[side as usize] = claim;
     }
-    let own = ListRule::new(book, within, loses);
+    let own = ListRule::of_claim(book, within, loses);
     let evidence = match trial::run(book, &own, pace)? {
         Ok(evidence) => format!("passed the one-move test on {} positions", evidence.tested),
         Err(Flaw::At(at, mover)) => match samples.mistake(&own, &at, mover, pace)? {
@@ -226,16 +227,21 @@ impl<'b> Umpire<'b> {
         pace: &Pace,
     ) -> (Vec<Ply>, Option<Error>) {
         let (book, pace) = (self.book, &pace.within(schedule::FINISHING));
-        let by_theorem = |guess: &ListRule| match most {
-            1 => Ok(Vec::from_iter(self.by_strategy(at, side, pace)?.map(|(_, after)| (after, 0)))),
-            _ => book.moves(at, side, most, pace, |own| {
-                guess.loses(book, &own.situation(), book.game.normal.after(side), pace) == Ok(Some(true))
-            }),
+        let by_theorem = |guess: &ListRule, found: &mut Vec<Ply>| {
+            if most == 1 {
+                found.extend(self.by_strategy(at, side, pace)?.map(|(_, after)| (after, 0)));
+                return Ok(());
+            }
+            let other = book.game.normal.after(side);
+            let mut is_lost = |next: &Successor| guess.loses(book, &next.situation(), other, pace) == Ok(Some(true));
+            book.add_moves(&mut Workspace::at(at, pace), at, side, most, found, &mut is_lost)
         };
         match (grounds, self.knowledge.as_ref().and_then(RuleStatus::guess)) {
             _ if payoff != Payoff::WON && !book.coupled.is_scored() => (Vec::new(), None),
             (Grounds::Theorem, Some(guess)) => {
-                by_theorem(guess).map_or_else(|error| (Vec::new(), Some(error)), |all| (all, None))
+                let mut found = Vec::new();
+                let stopped = by_theorem(guess, &mut found).err();
+                (found, stopped)
             }
             (Grounds::Conjecture, _) => (Vec::new(), Some(Error::undecided("a conjecture gives no move"))),
             _ => self.reckoner.best_moves(at, side, most, pace),

@@ -89,6 +89,7 @@ impl Scoresheet {
             points: is_scored.then(|| self.points.map(|own| own.to_string())),
             is_draw: lead == 0,
             rows: at.list.iter().map(|&own| row(own.to_string(), own)).chain(numbers).collect(),
+            marks_all_wins: false,
             more_moves: moves.len() == LISTED,
             moves: moves.iter().map(offer).collect(),
             best: best.as_ref().map(offer),
@@ -106,8 +107,7 @@ impl Scoresheet {
             .or(typed.starts_with('(').then_some(typed))
             .ok_or_else(|| Error::input(format!("write a move as {FORMS}")))?;
         let target = book.position(target.split(", scoring").next().unwrap_or(target).trim(), pace)?;
-        let found = book
-            .moves(&self.at, side, usize::MAX, pace, |own| own.list == target.list && own.numbers == target.numbers)?;
+        let found = book.moves_to(&self.at, side, &target, pace)?;
         if let Some(ply) = found.iter().max_by_key(|(_, score)| *score) {
             return Ok((self.after(game, ply), label(&book, ply)));
         }

@@ -15,7 +15,7 @@ use crate::rules::Game;
 use crate::rules::position::Position;
 use crate::rules::situation::Situation;
 use crate::syntax::position::{Part, State};
-use lastmove_check::{Int, list, position_text};
+use lastmove_check::{Int, Shape, list, position_text};
 
 /// Copies and runs are spelt out, so a game has at most this many heaps.
 const MAX_HEAPS: usize = 1000;
@@ -87,6 +87,17 @@ impl Play {
 
     pub fn is_on_list(game: &Game) -> bool {
         game.tree.list.is_some()
+    }
+
+    /// Is equal for two games only if they have the same moves, and mostly is so where they do.
+    pub fn meaning(game: &Game) -> String {
+        let normal = &game.normal;
+        if game.shape != Shape::Other {
+            return format!("{:?} {:?} {:?}", game.shape, normal.convention, normal.partizan);
+        }
+        let mut tree = game.tree.clone();
+        tree.rules.sort_by_cached_key(ToString::to_string);
+        tree.with_values()
     }
 
     pub fn is_scored(game: &Game) -> bool {

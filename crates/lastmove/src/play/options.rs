@@ -5,6 +5,7 @@ use crate::budget::Pace;
 use crate::error::Result;
 use crate::rules::moves::{Moves, Sink};
 use crate::rules::number::{Flow, Halt};
+use crate::rules::referee;
 use crate::syntax::position::State;
 use lastmove_check::Int;
 
@@ -77,6 +78,12 @@ fn essence(heaps: &[State], idle: bool) -> Vec<State> {
 impl Play {
     /// Up to `most` different moves of one heap.
     pub(super) fn choices(&self, heap: usize, wanted: &Wanted, most: usize, pace: &Pace) -> Result<Vec<Choice>> {
+        if let Some(state) = self.only_candidate(wanted)
+            && let Some(is_legal) =
+                referee::judge(&self.game.tree, &self.heaps[heap], self.game.first, [(state.to_vec(), Int::ONE)])
+        {
+            return Ok(if is_legal { vec![Choice { heap, left: vec![state] }] } else { Vec::new() });
+        }
         let idle = self.empty_heaps_are_idle(pace);
         let mut finder = Finder { play: self, heap, wanted, idle, most, found: Vec::new(), crowded: false };
         let mut moves = Moves::<Int>::new(&self.game);
@@ -84,6 +91,20 @@ impl Play {
             _ if finder.crowded => Err(too_many()),
             Ok(_) | Err(Halt::Done) => Ok(finder.found),
             Err(halt) => Err(moves.explain(halt, &self.game, &self.heaps[heap], pace)),
+        }
+    }
+
+    /// The one heap that a wanted move must leave, in a game whose moves all leave one. The referee can often judge that
+    /// move at once, where the rule's loop is no progression.
+    fn only_candidate(&self, wanted: &Wanted) -> Option<State> {
+        if self.game.normal.splits() || self.game.leaves_nothing() || self.game.has_code() {
+            return None;
+        }
+        match wanted {
+            Wanted::Leaving(stones) if self.game.width() == 1 => Some([stones.clone()].into()),
+            Wanted::Exactly([only]) => Some(only.clone()),
+            Wanted::Exactly([]) if self.game.width() == 1 => Some([Int::ZERO].into()),
+            _ => None,
         }
     }
 

@@ -19,6 +19,8 @@ pub struct Turn {
     /// Empty when the game is over.
     pub moves: Vec<Offer>,
     pub more_moves: bool,
+    /// Whether each winning move is among the moves, and is marked so.
+    pub marks_all_wins: bool,
     /// A winning move, or else one that leaves much to play for.
     pub best: Option<Offer>,
     /// Who wins this position, and why.
@@ -43,7 +45,7 @@ pub struct Offer {
     pub to: String,
     /// The heaps that it puts in the place of one.
     pub leaves: Vec<String>,
-    /// It is known to win. In a sum, or among many moves, that is known of the best one only.
+    /// It is known to win. In a sum, or from a large heap, that is known of the best one only.
     pub wins: bool,
     /// The stones that stand for it: a row, the first place that goes or is split off, and the place after the last.
     pub stones: Vec<(usize, usize, usize)>,

@@ -23,6 +23,8 @@ const SHORT_FORM: usize = 40;
 const LISTED: usize = 200;
 const LISTED_BYTES: usize = 1 << 20;
 const DRAWN: usize = 60;
+/// The page pictures no larger heap.
+const PICTURED: u32 = 500;
 /// With more heaps than this, their nim-values are not spelt out.
 const EXPLAINED: usize = 12;
 
@@ -58,14 +60,27 @@ impl Play {
                     .cloned()
             }
         };
-        // Where one heap has few moves, the page marks all that win.
-        let is_small = self.heaps.len() == 1 && !more_moves && solved.first_wins;
-        let all = is_small
-            .then(|| settle(&mut prover, &self.position(), true, &adorning()).ok()?.moves)
-            .flatten()
-            .unwrap_or_default();
-        let essence = |text: &String| Some(self.essence(&spelt_out(&game.position(text, &brisk).ok()?).ok()?, &brisk));
-        let winning = Vec::from_iter(all.iter().filter_map(essence));
+        // Of one small heap, the page marks all moves that win, also those past the end of the list.
+        let is_small =
+            matches!(&self.heaps[..], [heap] if !more_moves || heap.iter().all(|size| *size <= PICTURED.into()));
+        let mut marks_all_wins = !solved.first_wins;
+        let mut winning = Vec::new();
+        if is_small
+            && solved.first_wins
+            && let Ok(all) = settle(&mut prover, &self.position(), true, &brisk)
+        {
+            marks_all_wins = all.incomplete.is_none();
+            let mut listed = Vec::from_iter(choices.iter().map(|choice| self.essence(&choice.left, &brisk)));
+            for after in all.moves.unwrap_or_default() {
+                let left = spelt_out(&game.position(&after, &brisk)?)?;
+                let essence = self.essence(&left, &brisk);
+                if !listed.contains(&essence) {
+                    listed.push(essence.clone());
+                    choices.push(Choice { heap: 0, left });
+                }
+                winning.push(essence);
+            }
+        }
         let wins = |own: &Choice| {
             let is_best = |best: &Choice| solved.first_wins && (best.heap, &best.left) == (own.heap, &own.left);
             best.as_ref().is_some_and(is_best) || (is_small && winning.contains(&self.essence(&own.left, &brisk)))
@@ -119,6 +134,7 @@ impl Play {
             rows: self.rows(),
             moves: choices.iter().map(|choice| self.shown(choice, wins(choice))).collect(),
             more_moves,
+            marks_all_wins,
             best: best.as_ref().map(|choice| self.shown(choice, solved.first_wins)),
             verdict: reason.map_or(capital(ending.clone()), |reason| format!("{reason}, so {ending}")),
             invariant,

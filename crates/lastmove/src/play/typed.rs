@@ -1,16 +1,14 @@
 //! Reads a move as a player types it: `take 3`, `take 3 from 7`, or `to` and the position that it leaves.
 
 use super::options::Wanted;
-use super::{Choice, Play, spelt_out};
+use super::{Choice, Play, spelt_out, stones};
 use crate::budget::{Budget, Pace};
 use crate::error::{Error, Result};
 use crate::syntax::position::{self, State};
-use lastmove_check::{list, position_text};
+use lastmove_check::{Int, list, position_text};
 
 /// A message names this many moves at most.
 const NAMED: usize = 6;
-/// So many moves of a heap are compared with words that are no other form of a move.
-const LABELLED: usize = 1000;
 /// What we say before a move, and a player may copy with it.
 const LEADS: [&str; 5] = ["a winning move is to ", "a best move is to ", "lastmove:", "you:", "i "];
 
@@ -24,16 +22,46 @@ impl Play {
         if let Some(standing) = &self.standing {
             return standing.make(&self.game, typed, &pace);
         }
-        let choice = self.read(typed, &pace).or_else(|error| self.labelled(typed, &pace).ok_or(error))?;
+        let choice = match self.labelled(typed, &pace)? {
+            Some(choice) => choice,
+            None => self.read(typed, &pace)?,
+        };
         Ok((self.after(&choice), self.label(&choice)))
     }
 
-    /// The move that we would say in these words.
-    fn labelled(&self, typed: &str, pace: &Pace) -> Option<Choice> {
-        let bare = |text: &str| text.replace(char::is_whitespace, "");
-        let mut all =
-            self.distinct_heaps().flat_map(|(index, _)| self.choices(index, &Wanted::All, LABELLED, pace)).flatten();
-        all.find(|choice| bare(&self.label(choice)) == bare(typed))
+    /// The move, if it is in one of the longer forms that [`Play::label`] has.
+    fn labelled(&self, typed: &str, pace: &Pace) -> Result<Option<Choice>> {
+        let (amount, from, left) = if let Some((taking, left)) = typed.split_once("leaving") {
+            let Some(taking) = taking.trim_end().trim_end_matches(',').strip_prefix("take") else { return Ok(None) };
+            let (amount, from) = amount_and_heap(taking)?;
+            (Some(amount), from, left)
+        } else if let Some((from, left)) = between(typed, "split", "into").or(between(typed, "go from", " to")) {
+            (None, Some(from), left)
+        } else if let Some(from) = typed.strip_prefix("remove") {
+            (None, Some(from), "")
+        } else {
+            return Ok(None);
+        };
+        let left = spelt_out(&self.game.position(&format!("[{}]", left.replace("and", ",")), pace)?)?;
+        let (heaps, essence) = (self.heaps_named(from, pace)?, self.essence(&left, pace));
+        let takes_amount = |heap: &State| amount.as_ref().is_none_or(|amount| &heap[0] - stones(&left) == *amount);
+        for (index, _) in heaps.iter().filter(|(_, heap)| takes_amount(heap)) {
+            if let Some(choice) = self.choices(*index, &Wanted::Exactly(&essence), 1, pace)?.pop() {
+                return Ok(Some(choice));
+            }
+        }
+        Err(self.illegal("the rules have no such move here".into(), &heaps, pace))
+    }
+
+    /// The first heap of each size, or only of the size that is named.
+    fn heaps_named(&self, from: Option<&str>, pace: &Pace) -> Result<Vec<(usize, &State)>> {
+        let from = from.map(|from| spelt_out(&self.game.position(from.trim(), pace)?)).transpose()?;
+        let is_named = |heap: &State| from.iter().all(|from| matches!(&from[..], [only] if only == heap));
+        let heaps = Vec::from_iter(self.distinct_heaps().filter(|(_, heap)| is_named(heap)));
+        if heaps.is_empty() {
+            return Err(Error::input(format!("{self} has no such heap; after `from`, give the size of one")));
+        }
+        Ok(heaps)
     }
 
     fn read(&self, typed: &str, pace: &Pace) -> Result<Choice> {
@@ -68,21 +96,15 @@ impl Play {
         if self.game.given_width() > 1 {
             return Err(Error::input(format!("this game has several coordinates; write a move as {}", self.forms())));
         }
-        let (amount, from) = text.split_once("from").map_or((text, None), |(amount, from)| (amount, Some(from.trim())));
-        let amount = position::number(amount.trim().trim_end_matches("stones").trim_end_matches("stone"))?;
-        let from = from.map(|from| spelt_out(&self.game.position(from, pace)?)).transpose()?;
-        let heaps: Vec<_> =
-            self.distinct_heaps().filter(|(_, heap)| from.iter().all(|from| from == &[(*heap).clone()])).collect();
-        let Some(largest) = heaps.iter().map(|(_, heap)| &heap[0]).max() else {
-            return Err(Error::input(format!("{self} has no such heap; after `from`, give the size of one")));
-        };
+        let (amount, from) = amount_and_heap(text)?;
+        let heaps = self.heaps_named(from, pace)?;
         let mut found = Vec::new();
         for (index, heap) in &heaps {
             found.extend(self.choices(*index, &Wanted::Leaving(&heap[0] - &amount), NAMED + 1, pace)?);
         }
         match &found[..] {
             [only] => Ok(only.clone()),
-            [] if amount > *largest => {
+            [] if heaps.iter().all(|(_, heap)| amount > heap[0]) => {
                 Err(self.illegal(format!("there are not {amount} stones to take"), &heaps, pace))
             }
             [] => Err(self.illegal(format!("the rules do not allow taking {amount} here"), &heaps, pace)),
@@ -122,6 +144,17 @@ impl Play {
             choices => Error::input(format!("{cause}; you may {}", some(choices, |choice| self.label(choice)))),
         }
     }
+}
+
+/// Reads `3` or `3 stones from 7`.
+fn amount_and_heap(text: &str) -> Result<(Int, Option<&str>)> {
+    let (amount, from) = text.split_once("from").map_or((text, None), |(amount, from)| (amount, Some(from)));
+    Ok((position::number(amount.trim().trim_end_matches("stones").trim_end_matches("stone"))?, from))
+}
+
+/// What stands between the two words, and what follows them, if the text starts with the first.
+fn between<'t>(text: &'t str, first: &str, second: &str) -> Option<(&'t str, &'t str)> {
+    text.strip_prefix(first)?.split_once(second)
 }
 
 fn some(choices: &[Choice], name: impl Fn(&Choice) -> String) -> String {

@@ -1,8 +1,7 @@
 //! Chooses how a program finds the least amount that wins.
 
-use super::body::Prelude;
 use super::cases::{Advice, Summing};
-use super::lookups;
+use super::lookups::ZeroCase;
 use super::moves::are_few;
 use crate::argue::tidy::{any, tidy};
 use crate::budget::Pace;
@@ -120,27 +119,28 @@ pub struct Resources<'a> {
     pub lookup: Option<&'a Lookup>,
     pub theorem: Option<&'a Verified>,
     pub summing: Summing,
+    pub zero_cases: &'a [ZeroCase],
 }
 
-/// With the text of a function that it needs.
-pub fn advice(
-    prelude: &Prelude,
-    game: &Game,
-    setting: &Setting,
-    known: &Resources,
-    pace: &Pace,
-) -> Result<(Advice, Option<String>)> {
+pub fn advice(game: &Game, setting: &Setting, known: &Resources, pace: &Pace) -> Result<Advice> {
     let is_plain = game.width() == 1 && !game.normal.splits() && !game.leaves_nothing();
     if known.summing == Summing::Whole || (setting.prints(&Segment::Move) && !is_plain) {
         return Err(Error::undecided("no program gives this game's moves in that form; `judge` does"));
     } else if known.summing == Summing::Quotient {
-        return Ok((Advice::ByQuotient, None));
+        return Ok(Advice::ByQuotient);
     }
-    let Some(lookup) = known.lookup.filter(|_| !are_few(&game.normal)) else { return Ok((Advice::Trial, None)) };
-    let formula = |regimes: &[Regime], has_move| {
-        let (text, callee) = lookups::advice(prelude, &game.normal, regimes, game.first);
-        Ok((Advice::Formula(callee, has_move), Some(text)))
+    let Some(lookup) = known.lookup.filter(|_| !are_few(&game.normal)) else { return Ok(Advice::Trial) };
+    let can_try_all = setting.largest_number().is_some_and(|largest| largest <= MAX_TRIED.into());
+    let too_many = || {
+        let error = Error::undecided(format!(
+            "no formula gives the least amount that wins, and a program tries the moves of heaps up to {MAX_TRIED} only"
+        ));
+        if setting.max.is_some() { error } else { error.with(Remedy::Largest) }
     };
+    // Where a parameter is 0 no formula applies, and the moves are tried.
+    if !can_try_all && !known.zero_cases.iter().all(|case| are_few(&case.game)) {
+        return Err(too_many());
+    }
     let is_misere = game.normal.convention == Convention::Misere;
     if let (Summing::OneHeap, Lookup::Formulas(regimes)) = (known.summing, lookup)
         && regimes.iter().all(|regime| !regime.law.strategy.is_empty())
@@ -148,24 +148,17 @@ pub fn advice(
         let least = |range: &(Expr, Option<Expr>)| is_legal(game, &range.0.clone().op(Op::Max, Expr::int(1)), range);
         let has_move = ranges(game).and_then(|all| any(all.iter().map(least)));
         if has_move.is_some() || !is_misere {
-            return formula(regimes, has_move);
+            return Ok(Advice::Formula(regimes.clone(), has_move));
         }
     }
     let goal = if known.summing == Summing::OneHeap { Expr::int(is_misere) } else { Expr::name("#goal") };
     if let Some(advice) = among(game, lookup, goal) {
-        return Ok((advice, None));
+        return Ok(advice);
     }
     let theorem = known.theorem.filter(|_| known.summing == Summing::OneHeap);
     match theorem.and_then(|theorem| argued(game, theorem, pace)) {
-        Some((regimes, has_move)) => formula(&regimes, has_move),
-        None if setting.largest_number().is_some_and(|largest| largest <= MAX_TRIED.into()) => {
-            Ok((Advice::Trial, None))
-        }
-        None => {
-            let error = Error::undecided(format!(
-                "no formula gives the least amount that wins, and a program tries the moves of heaps up to {MAX_TRIED} only"
-            ));
-            Err(if setting.max.is_some() { error } else { error.with(Remedy::Largest) })
-        }
+        Some((regimes, has_move)) => Ok(Advice::Formula(regimes, has_move)),
+        None if can_try_all => Ok(Advice::Trial),
+        None => Err(too_many()),
     }
 }

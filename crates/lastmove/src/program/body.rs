@@ -1,5 +1,6 @@
 //! The statements of one function, in any of the three languages.
 
+use crate::rules::span::Span;
 use lastmove_check::Int;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -22,8 +23,8 @@ pub enum Language {
     Rust,
 }
 
-/// The least and the largest that a number can be.
-pub type Interval = (Int, Int);
+/// What each name can be.
+pub type Ranges = BTreeMap<String, Span>;
 
 /// What the functions of a program need at its top.
 pub struct Prelude {
@@ -32,18 +33,20 @@ pub struct Prelude {
     pub helpers: RefCell<BTreeSet<&'static str>>,
     /// Constant lists of numbers, with their names.
     pub arrays: RefCell<Vec<(String, Vec<Int>)>>,
-    /// No number that the program works out is further from 0.
+    /// No number that the program works out without a check is further from 0.
     pub widest: RefCell<Int>,
-    /// What each coordinate and parameter can be.
-    pub ranges: BTreeMap<String, Interval>,
+    /// What each coordinate and parameter can be, in the functions that `main` calls.
+    pub ranges: Ranges,
     /// The parameters that are lists.
     pub sets: Vec<String>,
-    /// The bound on the numbers of which nothing was promised.
+    /// The bound on the numbers of which nothing was promised. Python needs none.
     pub usual: Option<Int>,
 }
 
 enum Line {
     Text(String),
+    /// The head of a block.
+    Opens(String),
     /// It is written only if a later line of its block mentions the name.
     Helps {
         name: String,
@@ -60,14 +63,18 @@ enum Line {
 
 pub struct Body<'a> {
     pub prelude: &'a Prelude,
-    pub ranges: BTreeMap<String, Interval>,
+    pub ranges: Ranges,
+    /// Its expressions are a theorem's, so each has a value wherever it is reached.
+    pub is_theorem: bool,
+    /// About how many rounds its loops over moves make, at most. `None` if one has no bound.
+    pub rounds: Option<Int>,
     used: BTreeSet<String>,
     lines: Vec<(usize, Line)>,
     depth: usize,
 }
 
 impl Prelude {
-    pub fn new(language: Language, ranges: BTreeMap<String, Interval>, sets: Vec<String>) -> Prelude {
+    pub fn new(language: Language, ranges: Ranges, sets: Vec<String>) -> Prelude {
         Prelude {
             language,
             ranges,
@@ -77,11 +84,6 @@ impl Prelude {
             arrays: RefCell::default(),
             widest: RefCell::default(),
         }
-    }
-
-    /// One for work whose text is thrown away.
-    pub fn scratch(&self) -> Prelude {
-        Prelude::new(self.language, BTreeMap::new(), self.sets.clone())
     }
 
     pub fn pick<T>(&self, [cpp, python, rust]: [T; 3]) -> T {
@@ -110,6 +112,13 @@ impl Prelude {
     pub fn widen(&self, number: Int) {
         self.widest.replace_with(|widest| number.max(widest.clone()));
     }
+
+    /// Widens the numbers to so many times the span's finite ends.
+    pub fn make_room(&self, span: &Span, times: usize) {
+        for end in span.low().into_iter().chain(span.high()) {
+            self.widen((-end).max(end.clone()) * times);
+        }
+    }
 }
 
 /// Our own names have several letters, and none ends with `_`. Nor does a word of any of the languages.
@@ -123,7 +132,34 @@ pub fn identifier(name: &str) -> String {
 
 impl<'a> Body<'a> {
     pub fn new(prelude: &'a Prelude) -> Body<'a> {
-        Body { prelude, ranges: prelude.ranges.clone(), used: BTreeSet::new(), lines: Vec::new(), depth: 1 }
+        Body {
+            prelude,
+            ranges: prelude.ranges.clone(),
+            is_theorem: false,
+            rounds: Some(Int::ZERO),
+            used: BTreeSet::new(),
+            lines: Vec::new(),
+            depth: 1,
+        }
+    }
+
+    pub fn of_theorem(prelude: &'a Prelude) -> Body<'a> {
+        Body { is_theorem: true, ..Body::new(prelude) }
+    }
+
+    /// Writes into a body with the same spans, whose text is thrown away.
+    pub fn on_trial<T>(&self, write: impl FnOnce(&mut Body) -> T) -> T {
+        let prelude = Prelude::new(self.prelude.language, self.ranges.clone(), self.prelude.sets.clone());
+        write(&mut Body::new(&prelude))
+    }
+
+    /// Whether this would write an operation that may have no value.
+    pub fn needs_guard(&self, write: impl FnOnce(&mut Body)) -> bool {
+        self.on_trial(|body| {
+            write(body);
+            let helpers = body.prelude.helpers.borrow();
+            helpers.contains("at_least") || helpers.contains("at_most")
+        })
     }
 
     pub fn pick<T>(&self, choices: [T; 3]) -> T {
@@ -156,13 +192,17 @@ impl<'a> Body<'a> {
         self.helper(name, &Vec::from_iter(words.into_iter().chain(arguments.iter().copied())))
     }
 
-    /// The next number of the input, which may be this large.
-    pub fn read(&self, largest: &Int) -> String {
-        match (self.prelude.usual.as_ref() == Some(largest), self.prelude.language) {
-            (true, Language::Python) => self.input("read_number", &[]),
-            (true, _) => self.input("read_number", &["LARGEST"]),
-            (false, _) => self.input("read_number", &[&self.literal(largest)]),
-        }
+    /// The next number of the input. The program stops unless it is in the span.
+    pub fn read(&self, range: &Span) -> String {
+        self.prelude.make_room(range, 1);
+        // The reader of C++ may take one digit more before it sees that the number is too large.
+        self.prelude.widen(range.size().unwrap_or_default() + 9);
+        let end = |end: Option<&Int>| match end {
+            None => "None".into(),
+            Some(end) if self.prelude.usual.as_ref() == Some(end) => "LARGEST".into(),
+            Some(end) => self.literal(end),
+        };
+        self.input("read_number", &[&end(range.low()), &end(range.high())])
     }
 
     pub fn choice(&self, test: &str, then: &str, otherwise: &str) -> String {
@@ -217,6 +257,20 @@ impl<'a> Body<'a> {
         self.push(Line::Text(self.ended(statement.as_ref())));
     }
 
+    pub fn assign(&mut self, name: &str, value: &str) {
+        self.statement(format!("{name} = {value}"));
+    }
+
+    /// Stops the program if the test holds, because its input is not what was promised.
+    pub fn refuse_if(&mut self, test: &str) {
+        self.when(test, &self.helper("fail", &[]));
+    }
+
+    /// Stops the program with this message if the test holds.
+    pub fn stop_if(&mut self, test: &str, why: &str) {
+        self.when(test, &self.helper("stop", &[&quoted(why, self.prelude.language)]));
+    }
+
     pub fn comment(&mut self, text: &str) {
         self.push(Line::Text(format!("{} {text}", self.pick(["//", "#", "//"]))));
     }
@@ -262,7 +316,7 @@ impl<'a> Body<'a> {
     }
 
     /// A number that does not change. It is left out if nothing uses it, though input is still read.
-    pub fn declare(&mut self, name: &str, value: &str, range: Interval) {
+    pub fn declare(&mut self, name: &str, value: &str, range: Span) {
         let text = self.constant(&identifier(name), value);
         let effect = value.starts_with("read_").then(|| self.ended(value));
         self.ranges.insert(name.into(), range);
@@ -271,15 +325,11 @@ impl<'a> Body<'a> {
 
     /// Starts a block, whose head is given for each language.
     pub fn open(&mut self, heads: [String; 3]) {
-        self.push(Line::Text((self.pick(heads) + self.pick([" {", ":", " {"])).trim_start().into()));
+        self.push(Line::Opens((self.pick(heads) + self.pick([" {", ":", " {"])).trim_start().into()));
         self.depth += 1;
     }
 
     pub fn close(&mut self) {
-        if self.prelude.language == Language::Python && self.lines.last().is_some_and(|(depth, _)| *depth < self.depth)
-        {
-            self.statement("pass");
-        }
         self.depth -= 1;
         if self.prelude.language != Language::Python {
             self.push(Line::Text("}".into()));
@@ -350,6 +400,13 @@ impl<'a> Body<'a> {
             let text = match line {
                 Line::Declares { effect, is_used: false, .. } => effect.as_ref(),
                 Line::Text(text) | Line::Declares { text, .. } => Some(text),
+                Line::Opens(text) => {
+                    let is_empty = later.last().is_none_or(|(next, _)| next <= depth);
+                    if is_empty && self.prelude.language == Language::Python {
+                        later.push((depth + 1, "pass"));
+                    }
+                    Some(text)
+                }
                 Line::Helps { name, text } => {
                     let block = later.iter().rev().take_while(|(own, _)| own >= depth);
                     let mut words = block.flat_map(|(_, text)| text.split(|c: char| !c.is_alphanumeric() && c != '_'));

@@ -8,7 +8,9 @@ use crate::rules::Game;
 use crate::rules::moves::{Each, Moves};
 use crate::rules::number::Halt;
 use crate::rules::position::Validator;
-use lastmove_check::{Convention, Expr, Int, Item, Normal, Op, Side, Subject, Target};
+use crate::rules::raising::never_raises;
+use crate::rules::span::Span;
+use lastmove_check::{Convention, Expr, Int, Normal, Op, Side, Subject, Target};
 use minijinja::{Value, context};
 
 /// A table has no more entries.
@@ -25,25 +27,15 @@ pub enum Storage {
     Sums,
 }
 
-/// The game with small values for its open parameters.
-pub fn example(game: &Game, sets: &[String]) -> Option<Game> {
-    let value = |(name, step): (&str, u8), turn: u8| {
-        let members =
-            if sets.iter().any(|set| set == name) { vec![1, 3, 4] } else { vec![2 + (turn >> (2 * step) & 3) * 2] };
-        members.into_iter().map(Expr::int).map(Item::Value).collect()
-    };
-    (0..=u8::MAX).find_map(|turn| {
-        game.with_values(game.open_names().into_iter().zip((0..4).cycle()).map(|own| value(own, turn)).collect()).ok()
-    })
-}
-
 impl Storage {
     pub fn fits_table(game: &Game, largest: &Int) -> bool {
         u64::try_from(largest + 1).is_ok_and(|side| side.saturating_pow(game.width() as u32) <= MAX_ENTRIES.into())
     }
 
-    /// A table is chosen if no move from a small position raises a coordinate. The program stops if a larger one does.
-    pub fn of(game: &Game, largest: Option<&Int>, pace: &Pace) -> Result<Storage> {
+    /// A table needs moves that never raise a coordinate. It also computes positions that the input cannot reach, so the
+    /// small ones of `example` must have neither a loop nor a fault. That is the game with values for its parameters.
+    pub fn of(open: &Normal, example: &Game, largest: Option<&Int>, pace: &Pace) -> Result<Storage> {
+        let game = example;
         let (width, mut moves) = (game.width(), Moves::<Int>::new(game));
         let side = largest.and_then(|largest| u64::try_from(largest + 1).ok());
         let fits = largest.is_some_and(|largest| Storage::fits_table(game, largest));
@@ -60,7 +52,7 @@ impl Storage {
             falls &= game.normal.sides().iter().all(|&side| moves.generate(&state, side, pace, &mut sink).is_ok());
             Ok(())
         })?;
-        Ok(if falls { Storage::Table(side.unwrap_or(0)) } else { Storage::Search })
+        Ok(if falls && never_raises(open, pace) { Storage::Table(side.unwrap_or(0)) } else { Storage::Search })
     }
 }
 
@@ -138,8 +130,16 @@ fn recurrence(body: &mut Body, game: &Normal, storage: Storage, known: &Callee) 
     Ok(())
 }
 
-/// The function that applies the rules once, the values for the template's functions round it, and how to call those.
-pub fn functions(prelude: &Prelude, game: &Normal, of: Subject, storage: Storage) -> Result<(String, Value, Callee)> {
+/// The part of a program that computes entries.
+pub struct Computation {
+    /// For the template's functions, with the one that applies the rules once.
+    pub values: Value,
+    pub callee: Callee,
+    /// About how many steps an entry takes at most.
+    pub steps_an_entry: Option<Int>,
+}
+
+pub fn functions(prelude: &Prelude, game: &Normal, of: Subject, storage: Storage) -> Result<Computation> {
     let (mut body, gives) = (Body::new(prelude), if of == Subject::Values { Gives::Value } else { Gives::Outcome });
     let is_table = matches!(storage, Storage::Table(_));
     if let Some(domain) = game.domain.as_ref().filter(|_| is_table) {
@@ -179,9 +179,9 @@ pub fn functions(prelude: &Prelude, game: &Normal, of: Subject, storage: Storage
     let (mut index, mut decoded, mut stride) = (Expr::int(0), Vec::new(), Int::ONE);
     let side = if let Storage::Table(side) = storage { side } else { 0 };
     let mut scratch = Body::new(prelude);
-    scratch
-        .ranges
-        .extend([("#turn", 1), ("#size", MAX_ENTRIES)].map(|(name, high)| (name.into(), (Int::ZERO, high.into()))));
+    for (name, high) in [("#turn", 1), ("#size", 2 * MAX_ENTRIES)] {
+        scratch.ranges.insert(name.into(), Span::between(Int::ZERO, Some(high.into())));
+    }
     for (at, &name) in place.iter().enumerate().rev().filter(|_| is_table) {
         let count = if name == "#turn" { 2 } else { side };
         let scaled = |expr: Expr, op| if stride.is_one() { expr } else { expr.op(op, Expr::Int(stride.clone())) };
@@ -192,6 +192,7 @@ pub fn functions(prelude: &Prelude, game: &Normal, of: Subject, storage: Storage
     }
     let texts = |names: &[&str]| Vec::from_iter(names.iter().map(|name| identifier(name)));
     let values = context! {
+        compute => text,
         storage => match storage { Storage::Table(_) => "table", Storage::Search => "search", Storage::Sums => "sums" },
         values => gives == Gives::Value,
         place => texts(&place),
@@ -199,9 +200,8 @@ pub fn functions(prelude: &Prelude, game: &Normal, of: Subject, storage: Storage
         parameters => texts(&names),
         parameters_declared => declared(&names),
         index => scratch.term(&index),
-        bounded => texts(game.names().get(1..).unwrap_or_default()),
-        side,
         decoded,
     };
-    Ok((text, values, callee("entry", game, &[prelude.pick(["table", "table", "&mut table"])], &parameters, gives)))
+    let callee = callee("entry", game, &[prelude.pick(["table", "table", "&mut table"])], &parameters, gives);
+    Ok(Computation { values, callee, steps_an_entry: body.rounds })
 }

@@ -2,7 +2,7 @@
 
 use super::body::{Body, Language, identifier};
 use crate::error::{Error, Result};
-use lastmove_check::{Convention, Expr, Heaps, Int, Normal, Op, Side, Target};
+use lastmove_check::{Convention, Expr, Heaps, Normal, Op, Side, Target};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Gives {
@@ -87,7 +87,7 @@ impl Callee {
                     let name = format!("run{}", body.lines_so_far());
                     let (from, end) = (body.operand(low), body.operand(&high.clone().op(Op::Add, Expr::int(1))));
                     body.variable("Number", &name, "0");
-                    body.ranges.insert("#each".into(), (Int::ZERO, end.range.1));
+                    body.ranges.insert("#each".into(), from.range.at_least(0).up_to(&end.range.at_least(0)));
                     body.open_for("each", &from.text, Some(&end.text));
                     let value = self.call(body, &[Expr::name("#each")], Side::Left);
                     body.statement(format!("{name} ^= {value}"));

@@ -1,11 +1,11 @@
 //! The functions that answer for a heap by a theorem, or by a conjecture.
 
 use super::body::{Body, Prelude};
-use super::entry::{Callee, Gives, signature};
+use super::entry::{Callee, Gives, Passed, signature};
 use crate::export::lookup::Lookup;
 use crate::pattern::conjecture::Branch;
 use lastmove_check::models::law::{Doctrine, Law, Piece, REMAINDER, Regime};
-use lastmove_check::{Automaton, Cycle, Digits, Expr, Int, Normal, Op, Side, Subject};
+use lastmove_check::{Automaton, Cond, Cycle, Digits, Expr, Int, Normal, Op, Relation, Side, Subject};
 
 impl Body<'_> {
     fn pieces(&mut self, pieces: &[Piece]) {
@@ -59,16 +59,21 @@ impl Body<'_> {
         let late = if cycle.preperiod == 0 { heap } else { heap.op(Op::Max, start.clone()).op(Op::Sub, start) };
         let gain = late.op(Op::Div, Expr::int(cycle.period)).op(Op::Mul, Expr::Int(saltus.clone()));
         let sum = if saltus.is_zero() { entry } else { format!("{entry} + {}", self.term(&gain)) };
-        self.prelude.widen(self.range(&gain).1 * 2 + column.iter().max().cloned().unwrap_or_default());
+        let largest_gain = self.range(&gain).size().unwrap_or_default();
+        self.prelude.widen(largest_gain + column.iter().max().cloned().unwrap_or_default());
         self.give(sum);
+    }
+
+    /// The largest that one of these names can be. In C++ and Rust each has a bound, and Python needs none.
+    fn largest(&self, names: &[&str]) -> Int {
+        names.iter().filter_map(|name| self.ranges[*name].size()).max().unwrap_or_default()
     }
 
     /// The arguments of the helpers that run an automaton.
     fn automaton(&mut self, names: &[&str], digits: Digits, automaton: &Automaton) -> Vec<String> {
         let numbers = Vec::from_iter(names.iter().map(|name| self.name(name)));
         // The places go two or three beyond the largest number.
-        let largest = names.iter().map(|name| self.ranges[*name].1.clone()).max().unwrap_or_default();
-        self.prelude.widen(largest * digits.radix());
+        self.prelude.widen(self.largest(names) * digits.radix());
         let table = |name, entries: Vec<Int>| self.lent(&self.prelude.array(name, entries), false);
         let next = table("NEXT", automaton.next.concat().into_iter().map(Int::from).collect());
         let accepts = table("ACCEPTS", automaton.accepting.iter().copied().map(Int::from).collect());
@@ -88,7 +93,7 @@ impl Body<'_> {
             self.prelude.array("TABLES", sheets.iter().flat_map(|(_, table)| table.iter().map(entry)).collect());
         let rows = sheets.iter().map(|(class, _)| class[3] + class[4] + 2).max().unwrap_or(1);
         // The helper divides before it multiplies, so it stays within the heap, or within one period past its start.
-        self.prelude.widen(self.ranges[names[0]].1.clone().max(self.ranges[names[1]].1.clone()) * 2 + rows);
+        self.prelude.widen(self.largest(&names[..2]) * 2 + rows);
         let [heap, k] = [names[0], names[1]].map(|name| self.name(name));
         let place = self.helper("pumped_place", &[&heap, &k, &self.lent(&classes, false)]);
         self.give(self.index(&tables, &place));
@@ -106,14 +111,14 @@ impl Body<'_> {
         let part = format!("{n} {} {count}", self.pick(["/", "//", "/"]));
         // Each step at least halves the heap, and at most doubles what follows.
         let steps = if cases.iter().any(|case| case.times > 1) { 64 } else { 2 };
-        self.prelude.widen(&self.ranges[heap].1 * steps * cases.iter().map(|case| case.slope + 1).max().unwrap_or(1));
+        self.prelude.widen(self.largest(&[heap]) * steps * cases.iter().map(|case| case.slope + 1).max().unwrap_or(1));
         self.when(&format!("{n} < {count}"), &format!("return {first}"));
         self.give(format!("{times} * value({part}) + {slope} * ({part}) + {plus}"));
     }
 
-    fn look_up(&mut self, game: &Normal, lookup: &Lookup, of: Subject, side: Side) -> Gives {
+    fn look_up(&mut self, game: &Normal, lookup: &Lookup, of: Subject, side: Side) {
         let names = Vec::from_iter(game.names().into_iter().chain(game.open.iter().map(String::as_str)));
-        let (heap, numeric) = (names[0], if of == Subject::Values { Gives::Value } else { Gives::Outcome });
+        let heap = names[0];
         match lookup {
             Lookup::Formulas(regimes) => {
                 self.by_cases(regimes, heap, |body, law, remainder| match &law.doctrine {
@@ -124,7 +129,6 @@ impl Body<'_> {
                         body.give(test);
                     }
                 });
-                return if of == Subject::Values { Gives::Value } else { Gives::Truth };
             }
             Lookup::Power(power, base) => {
                 let power = self.term(power);
@@ -136,7 +140,6 @@ impl Body<'_> {
             Lookup::Losses(digits, sets) => {
                 let arguments = self.automaton(&names, *digits, &sets[side as usize]);
                 self.give(self.helper("accepts", &Vec::from_iter(arguments.iter().map(String::as_str))));
-                return Gives::Truth;
             }
             Lookup::Relation(digits, relation, as_place) => {
                 let arguments = self.automaton(&names, *digits, relation);
@@ -148,12 +151,12 @@ impl Body<'_> {
             Lookup::Recurrence(cases, start) => self.recurrence(heap, cases, start),
             Lookup::PrimeFactors { repeats, plus } => {
                 let n = self.name(heap);
+                self.prelude.widen(self.largest(&[heap]) * 3);
                 self.when(&format!("{n} == 0"), "return 0");
                 self.give(format!("{plus} + {}", self.helper("factor_count", &[&n, self.truth(*repeats)])));
             }
             Lookup::Unlisted(_) => unreachable!("such a table is computed"),
         }
-        numeric
     }
 }
 
@@ -165,37 +168,92 @@ fn with_remainder(pieces: &[Piece], remainder: &[Expr; 1]) -> Vec<Piece> {
     pieces.iter().map(piece).collect()
 }
 
-/// The text of a function for each of these sides. A call for another side goes to the first.
+/// The theorem about the game in which some parameters are 0. That for all values starts at 1.
+pub struct ZeroCase {
+    pub zeros: Vec<String>,
+    pub game: Normal,
+    pub lookup: Lookup,
+}
+
+impl ZeroCase {
+    pub fn condition(&self) -> Cond {
+        let is_zero = |name: &String| Expr::name(name).is(Relation::Eq, Expr::int(0));
+        Cond::all(self.zeros.iter().map(is_zero)).expect("some parameter is 0")
+    }
+}
+
+fn gives(lookup: &Lookup, of: Subject) -> Gives {
+    match lookup {
+        _ if of == Subject::Values => Gives::Value,
+        Lookup::Formulas(_) | Lookup::Losses(..) => Gives::Truth,
+        _ => Gives::Outcome,
+    }
+}
+
+/// Ends a body with the lookup. Gives its function, whose name ends in `suffix`, and that name with what a call passes.
+fn function(
+    mut body: Body,
+    game: &Normal,
+    lookup: &Lookup,
+    of: Subject,
+    side: Side,
+    suffix: &str,
+) -> (String, (String, Vec<Passed>)) {
+    body.look_up(game, lookup, of, side);
+    let (prefix, who) = match game.partizan {
+        true => (format!("{side}_").to_lowercase(), format!("{side}, moving first,")),
+        false => (String::new(), "the player to move".into()),
+    };
+    let (name, remark, result) = match gives(lookup, of) {
+        Gives::Truth => ("loses", format!("Whether {who} loses."), "bool"),
+        Gives::Outcome => ("outcome", format!("0 if {who} loses, and else 1."), "Number"),
+        Gives::Value => ("value", "The nim-value of a heap.".into(), "Number"),
+    };
+    let name = format!("{prefix}{name}{suffix}");
+    let (parameters, passed) = signature(&body, game, false);
+    (body.function(&remark, &name, &parameters, result), (name, passed))
+}
+
+/// The text of a function for each of these sides, after those that it calls. A call for another side goes to the first.
+/// Of the cases, the first that applies is used.
 pub fn functions(
     prelude: &Prelude,
     game: &Normal,
     lookup: &Lookup,
+    zero_cases: &[ZeroCase],
     of: Subject,
     sides: &[Side],
 ) -> (Vec<String>, Callee) {
-    let (mut texts, mut callee) = (Vec::new(), Callee { functions: Vec::new(), gives: Gives::Value });
+    let mut texts = Vec::new();
+    let mut callee = Callee { functions: Vec::new(), gives: gives(lookup, of) };
     for &side in sides {
-        let mut body = Body::new(prelude);
-        callee.gives = body.look_up(game, lookup, of, side);
-        let (prefix, who) = match game.partizan {
-            true => (format!("{side}_").to_lowercase(), format!("{side}, moving first,")),
-            false => (String::new(), "the player to move".into()),
-        };
-        let (name, remark, result) = match callee.gives {
-            Gives::Truth => ("loses", format!("Whether {who} loses."), "bool"),
-            Gives::Outcome => ("outcome", format!("0 if {who} loses, and else 1."), "Number"),
-            Gives::Value => ("value", "The nim-value of a heap.".into(), "Number"),
-        };
-        let (name, (parameters, passed)) = (prefix + name, signature(&body, game, false));
-        texts.push(body.function(&remark, &name, &parameters, result));
-        callee.functions.push((name, passed));
+        let mut body = Body::of_theorem(prelude);
+        for case in zero_cases {
+            let suffix = format!("_with_zero_{}", case.zeros.join("_and_"));
+            let (text, call) = function(Body::of_theorem(prelude), &case.game, &case.lookup, of, side, &suffix);
+            texts.push(text);
+            let special = Callee { functions: vec![call], gives: gives(&case.lookup, of) };
+            let result = match callee.gives {
+                Gives::Value => special.call(&mut body, &game.here(), side),
+                Gives::Truth => special.decides(&mut body, &game.here(), side, false),
+                Gives::Outcome => {
+                    let loses = special.decides(&mut body, &game.here(), side, false);
+                    body.choice(&loses, "0", "1")
+                }
+            };
+            let applies = body.test(&case.condition());
+            body.when(&applies, &format!("return {result}"));
+        }
+        let (text, call) = function(body, game, lookup, of, side, "");
+        texts.push(text);
+        callee.functions.push(call);
     }
     (texts, callee)
 }
 
 /// The function that gives the least amount that wins, from pieces for each case.
 pub fn advice(prelude: &Prelude, game: &Normal, regimes: &[Regime], side: Side) -> (String, Callee) {
-    let mut body = Body::new(prelude);
+    let mut body = Body::of_theorem(prelude);
     body.by_cases(regimes, game.names()[0], |body, law, remainder| {
         body.pieces(&with_remainder(&law.strategy[side as usize], remainder))
     });

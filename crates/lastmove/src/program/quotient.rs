@@ -14,7 +14,7 @@ fn entry(body: &Body, name: &str, numbers: impl Iterator<Item = usize>, place: &
 
 /// `element(heap)` and `is_losing(x)`.
 pub fn of_heaps(prelude: &Prelude, quotient: &MisereQuotient, heap: &str) -> [String; 2] {
-    let (mut element, mut losing) = (Body::new(prelude), Body::new(prelude));
+    let (mut element, mut losing) = (Body::of_theorem(prelude), Body::new(prelude));
     let place =
         element.term(&quotient.cycle().map_or(Expr::name(heap), |cycle| element.reduced(Expr::name(heap), cycle)));
     element.give(entry(&element, "ELEMENTS", quotient.values().iter().map(|&x| x.into()), &place));

@@ -4,29 +4,25 @@
 
 use super::body::{Body, Prelude};
 use super::lists::{ArrayPart, LONGEST, ListScope, list_parameter};
+use crate::argue::tidy::tidy;
 use crate::error::{Error, Result};
 use crate::lists::exact::Trimming;
 use crate::lists::matching::length_bounds;
-use lastmove_check::{Clause, Cond, Expr, Int, ListClause, ListMove, Move, Normal, Op, Side, Target};
+use crate::lists::rulebook::kept_pieces;
+use crate::rules::span::Span;
+use lastmove_check::{Binder, Clause, Expr, Int, ListClause, ListMove, Move, Normal, Op, Side, Target};
 
-fn clauses(rule: &ListMove) -> Result<Vec<Clause>> {
-    let plain = |own: &ListClause| match own {
-        ListClause::Plain(clause) => Ok(clause.clone()),
-        _ => Err(Error::undecided(format!("no program covers `{own}`; use `judge`"))),
+const LOOP: &str = "play can come back to a position, so the game need not end";
+
+/// Some rules of a game on heaps, as the moves that both players have in a game without a score.
+pub fn without_score(game: &Normal, rules: &[&ListMove]) -> Normal {
+    let plain = |clause: &ListClause| if let ListClause::Plain(clause) = clause { Some(clause.clone()) } else { None };
+    let as_move = |rule: &&ListMove| Move {
+        side: None,
+        target: Target::State(rule.numbers.clone()),
+        clauses: rule.clauses.iter().filter_map(plain).collect(),
     };
-    rule.clauses.iter().map(plain).collect()
-}
-
-/// The game with just this rule, and without its list.
-fn only(game: &Normal, rule: &ListMove, clauses: Vec<Clause>) -> Normal {
-    let own = Move { side: None, target: Target::State(rule.numbers.clone()), clauses };
-    let coordinates = game.coordinates[game.coordinates.len() - rule.numbers.len()..].into();
-    Normal {
-        coordinates,
-        moves: vec![(0, own)],
-        domain: game.domain.clone().filter(|_| rule.list.is_none()),
-        ..game.clone()
-    }
+    Normal { moves: rules.iter().map(as_move).enumerate().collect(), coupled: None, partizan: false, ..game.clone() }
 }
 
 impl Body<'_> {
@@ -36,8 +32,11 @@ impl Body<'_> {
 
     /// Takes the move to the position whose cell starts at this index, if it is the best so far.
     fn offer(&mut self, cell: &str, score: &Expr) {
-        let (score, [or, and]) = (self.operand(score), self.pick([["||", "&&"], ["or", "and"], ["||", "&&"]]));
-        self.prelude.widen(score.range.1.max(-score.range.0) * 2 * LONGEST);
+        let [or, and] = self.pick([["||", "&&"], ["or", "and"], ["||", "&&"]]);
+        let score = self.operand(score);
+        let score = self.bounded(score);
+        // Play has no more moves than the heap has stones, or the row entries.
+        self.prelude.make_room(&score.range, 2 * LONGEST as usize);
         let (margin, total) = (self.index("table", "cell"), self.index("table", "cell + 1"));
         self.variable("Number", "cell", cell);
         self.variable("Number", "new_margin", &format!("{} - {margin}", score.text));
@@ -72,8 +71,26 @@ fn rules_of(game: &Normal, side: Side) -> impl Iterator<Item = &ListMove> {
     game.coupled.iter().flat_map(|own| &own.moves).filter(move |rule| rule.side != Some(side.other()))
 }
 
-/// With the open parameters that it takes after the table and the heap. The table grows as far as it is needed.
-pub fn of_heaps(prelude: &Prelude, game: &Normal, first: Side) -> Result<(String, Vec<String>)> {
+/// The function `best`.
+pub struct Best {
+    pub text: String,
+    /// The open parameters that it takes after its own.
+    pub parameters: Vec<String>,
+    /// About how many steps a cell of its table takes at most.
+    pub steps_a_cell: Option<Int>,
+}
+
+impl Best {
+    fn new(body: &Body, game: &Normal, own: Vec<String>) -> Best {
+        let parameters = Vec::from_iter(game.open.iter().filter(|name| body.uses(name)).cloned());
+        let all = Vec::from_iter(own.into_iter().chain(parameters.iter().map(|name| body.parameter(name))));
+        let text = body.function("The margin and the total of the player to move.", "best", &all, "List");
+        Best { text, parameters, steps_a_cell: body.rounds.clone() }
+    }
+}
+
+/// It takes the table and the heap. The table grows as far as it is needed.
+pub fn of_heaps(prelude: &Prelude, game: &Normal, first: Side) -> Result<Best> {
     let (mut body, heap) = (Body::new(prelude), game.names()[0]);
     let known = format!("{} {} {}", body.length("table"), body.pick(["/", "//", "/"]), 2 * game.sides().len());
     body.open_for("size", &known, Some("heap + 1"));
@@ -82,38 +99,52 @@ pub fn of_heaps(prelude: &Prelude, game: &Normal, first: Side) -> Result<(String
         let depth = body.depth();
         game.partizan.then(|| body.open_block());
         body.start_cell();
+        let outside_moves = body.depth();
+        if let Some(domain) = &game.domain {
+            let is_position = body.test(domain);
+            body.open_if(&is_position);
+        }
         for rule in rules_of(game, side) {
-            body.each_option(&only(game, rule, clauses(rule)?), Side::Left, &mut |body, target| {
+            body.each_option(&without_score(game, &[rule]), Side::Left, &mut |body, target| {
                 let (next, depth) = (body.term(&target.plain_states().unwrap_or_default().concat()[0]), body.depth());
                 body.open_block();
-                body.when(&format!("{next} >= size"), &body.helper("fail", &[]));
+                body.stop_if(&format!("{next} >= size"), LOOP);
                 body.offer(&cell(game, &next, game.after(side)), rule.score.as_ref().unwrap_or(&Expr::int(0)));
                 body.close_to(depth);
                 Ok(())
             })?;
         }
+        body.close_to(outside_moves);
         ["margin", "total"].into_iter().for_each(|own| body.append("table", own));
         body.close_to(depth);
     }
     body.close();
     body.give_cell(&cell(game, "heap", first));
-    let used = Vec::from_iter(game.open.iter().filter(|name| body.uses(name)).cloned());
-    let own = [prelude.pick(["List &table", "table", "table: &mut List"]).into(), body.parameter("#heap")];
-    let parameters = Vec::from_iter(own.into_iter().chain(used.iter().map(|name| body.parameter(name))));
-    Ok((body.function("The margin and the total of the player to move.", "best", &parameters, "List"), used))
+    let table = prelude.pick(["List &table", "table", "table: &mut List"]).into();
+    Ok(Best::new(&body, game, vec![table, body.parameter("#heap")]))
 }
 
 /// Opens a block for each way in which the pattern matches the slice, and gives where each piece starts.
-fn open_matches(body: &mut Body, scope: &mut ListScope, rule: &ListMove, whole: &ArrayPart) -> Vec<String> {
+fn open_matches(
+    body: &mut Body,
+    scope: &mut ListScope,
+    game: &Normal,
+    rule: &ListMove,
+    whole: &ArrayPart,
+) -> Vec<String> {
     let (pattern, mut starts) = (rule.pattern.as_deref().unwrap_or_default(), vec!["start".to_owned()]);
     let fixed = pattern.iter().filter(|own| !own.is_stretch).count();
     body.open_if(&format!("size {} {fixed}", if fixed == pattern.len() { "==" } else { ">=" }));
-    let most = |at: usize| {
-        let bounds = length_bounds(&pattern[at].name, &rule.clauses)
-            .into_iter()
-            .filter(|(is_upper, bound)| *is_upper && !bound.has_name(&|_| true));
-        bounds.map(|(_, bound)| crate::argue::tidy::tidy(&bound)).next()
+    let is_known = |bound: &Expr| !bound.has_name(&|name| !game.open.iter().any(|open| open == name));
+    let is_plain = |bound: &Expr| bound.find(&|part| matches!(part, Expr::Fold(..)).then_some(())).is_none();
+    let longest_of = |piece: &Binder| {
+        let uppers = length_bounds(&piece.name, &rule.clauses).into_iter().filter(|(is_upper, _)| *is_upper);
+        uppers.map(|(_, bound)| tidy(&bound)).find(|bound| is_known(bound) && is_plain(bound) && body.is_defined(bound))
     };
+    let longest = Vec::from_iter(pattern.iter().map(longest_of));
+    let most = |at: usize| longest[at].clone();
+    let places = Span::between(Int::ZERO, Some(LONGEST.into()));
+    let mut rounds = Some(Int::ONE);
     for (at, own) in pattern.iter().enumerate() {
         let (start, end, later) = (starts[at].clone(), format!("cut{at}"), &pattern[at + 1..]);
         let room = format!("start + size - {}", later.iter().filter(|own| !own.is_stretch).count());
@@ -121,8 +152,8 @@ fn open_matches(body: &mut Body, scope: &mut ListScope, rule: &ListMove, whole: 
             _ if !own.is_stretch => body.interim(&end, &format!("{start} + 1")),
             [] => body.interim(&end, &room),
             ref others => {
-                body.declare(&format!("#low{at}"), &start, (Int::ZERO, LONGEST.into()));
-                body.declare(&format!("#high{at}"), &room, (Int::ZERO, LONGEST.into()));
+                body.declare(&format!("#low{at}"), &start, places.clone());
+                body.declare(&format!("#high{at}"), &room, places.clone());
                 let (low, high) = (Expr::name(&format!("#low{at}")), Expr::name(&format!("#high{at}")));
                 let first = others.iter().try_fold(high.clone(), |first, &other| Some(first.op(Op::Sub, most(other)?)));
                 let last = most(at).map_or(high.clone(), |most| low.clone().op(Op::Add, most).op(Op::Min, high));
@@ -131,6 +162,9 @@ fn open_matches(body: &mut Body, scope: &mut ListScope, rule: &ListMove, whole: 
                     body.term(&last.op(Op::Add, Expr::int(1))),
                 );
                 body.open_for(&end, &first, Some(&past));
+                let cuts = most(at).or(others.last().and_then(|&other| most(other)));
+                let cuts = cuts.and_then(|cuts| Some(body.range(&cuts).at_least(0).high()? + 1));
+                rounds = rounds.zip(cuts).map(|(before, cuts)| before * cuts);
             }
         }
         match own.is_stretch {
@@ -139,17 +173,12 @@ fn open_matches(body: &mut Body, scope: &mut ListScope, rule: &ListMove, whole: 
         }
         starts.push(end);
     }
+    body.rounds = body.rounds.take().zip(rounds).map(|(before, more)| before + more);
     starts
 }
 
 /// The table keeps only the lengths that a move can reach.
-pub fn of_slices(
-    prelude: &Prelude,
-    game: &Normal,
-    first: Side,
-    trimming: Trimming,
-    kept: &[std::ops::Range<usize>],
-) -> Result<String> {
+pub fn of_slices(prelude: &Prelude, game: &Normal, first: Side, trimming: Trimming) -> Result<Best> {
     let (mut body, name, Some(coupled)) = (Body::new(prelude), game.names()[0], &game.coupled) else {
         return Err(Error::undecided("the game has no list"));
     };
@@ -162,7 +191,11 @@ pub fn of_slices(
     body.variable("Number", "so_far", &format!("{} + {}", body.index("sums", "place"), body.index("entries", "place")));
     body.append("sums", "so_far");
     body.close();
-    prelude.widen(whole.range.1.clone() * LONGEST);
+    prelude.make_room(&whole.range, LONGEST as usize);
+    if let Some(domain) = &game.domain {
+        let is_outside = ListScope::new(name, whole.clone(), true).test(&mut body, &domain.clone().opposite());
+        body.refuse_if(&is_outside);
+    }
     let index = |start: &str, size: &str| {
         if is_two_ended { format!("({size}) % lengths * (count + 1) + {start}") } else { format!("({size}) % lengths") }
     };
@@ -181,35 +214,27 @@ pub fn of_slices(
         let depth = body.depth();
         game.partizan.then(|| body.open_block());
         body.start_cell();
-        for (rule, kept) in coupled.moves.iter().zip(kept).filter(|(rule, _)| rule.side != Some(side.other())) {
-            let (depth, slice) =
-                (body.depth(), ArrayPart { from: "start".into(), to: "start + size".into(), ..whole.clone() });
-            let mut scope = ListScope { lists: vec![(name.into(), slice)], has_sums: true };
-            let starts = open_matches(&mut body, &mut scope, rule, &whole);
+        for rule in rules_of(game, side) {
+            let depth = body.depth();
+            let slice = |from: &str, to: &str| ArrayPart { from: from.into(), to: to.into(), ..whole.clone() };
+            let mut scope = ListScope::new(name, slice("start", "start + size"), true);
+            let starts = open_matches(&mut body, &mut scope, game, rule, &whole);
+            let kept = kept_pieces(rule).expect("each move leaves a slice");
             let (from, to) = (&starts[kept.start], &starts[kept.end]);
-            let after = ListScope {
-                lists: vec![(name.into(), ArrayPart { from: from.clone(), to: to.clone(), ..whole.clone() })],
-                has_sums: true,
-            };
-            let mut all = game
-                .domain
-                .iter()
-                .map(|cond| after.hoist_all(&mut body, cond).map(Clause::If))
-                .collect::<Result<Vec<_>>>()?;
-            for clause in clauses(rule)? {
-                let Clause::If(cond) = clause else {
+            for clause in &rule.clauses {
+                let ListClause::Plain(Clause::If(cond)) = clause else {
                     return Err(Error::undecided("no program covers a `for` in a game of slices; use `judge`"));
                 };
-                let parts =
-                    cond.conjuncts().iter().map(|part| scope.hoist_all(&mut body, part)).collect::<Result<Vec<_>>>()?;
-                all.extend(Cond::all(parts).map(Clause::If));
+                let test = scope.test(&mut body, cond);
+                body.open_if(&test);
             }
-            body.each_option(&only(game, rule, all), Side::Left, &mut |body, _| {
-                let score = scope.hoist(body, rule.score.as_ref().unwrap_or(&Expr::int(0)))?;
-                body.when(&format!("{to} - {from} == size"), &body.helper("fail", &[]));
-                body.offer(&cell(game, &index(from, &format!("{to} - {from}")), game.after(side)), &score);
-                Ok(())
-            })?;
+            if let Some(domain) = &game.domain {
+                let is_position = ListScope::new(name, slice(from, to), true).test(&mut body, domain);
+                body.open_if(&is_position);
+            }
+            let score = scope.hoist(&mut body, rule.score.as_ref().unwrap_or(&Expr::int(0)));
+            body.stop_if(&format!("{to} - {from} == size"), LOOP);
+            body.offer(&cell(game, &index(from, &format!("{to} - {from}")), game.after(side)), &score);
             body.close_to(depth);
         }
         let own = cell(game, &index("start", "size"), side);
@@ -219,5 +244,5 @@ pub fn of_slices(
     }
     body.close_to(1);
     body.give_cell(&cell(game, &index("0", "count"), first));
-    Ok(body.function("The margin and the total of the player to move.", "best", &[list_parameter(prelude)], "List"))
+    Ok(Best::new(&body, game, vec![list_parameter(prelude)]))
 }

@@ -1,9 +1,11 @@
 //! What a program goes by: a theorem if there is one, and else a conjecture or the rules themselves.
 
 use super::cases::Summing;
-use super::computed::{Storage, example};
+use super::computed::Storage;
 use super::coupled::Approach;
+use super::lookups::ZeroCase;
 use crate::budget::Pace;
+use crate::contest::layout::Role;
 use crate::contest::setting::Setting;
 use crate::error::{Error, Result};
 use crate::export::exports::Exports;
@@ -21,7 +23,7 @@ use crate::schedule;
 use crate::solve::sums::theory_for;
 use crate::table::faults::{Starts, look_for_faults};
 use crate::table::search::Search;
-use lastmove_check::{Convention, Cycle, Int, MisereQuotient, Shape, Subject, Verified};
+use lastmove_check::{Convention, Cycle, Int, MisereQuotient, Shape, Subject, Verified, list};
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -32,7 +34,7 @@ const MAX_UNLISTED: [u64; 2] = [30_000_000, 60_000];
 const MAX_QUOTIENT: usize = 11_000;
 
 pub enum Method {
-    Lookup(Lookup),
+    Lookup(Lookup, Vec<ZeroCase>),
     /// With the period by which heaps are reduced first, if one is proved.
     Computing(Storage, Option<Cycle>),
     Quotient(Arc<MisereQuotient>),
@@ -48,11 +50,8 @@ pub struct Blueprint<'g> {
     pub theorem: Option<Verified>,
     /// What the program's first lines say of it.
     pub grounds: String,
-}
-
-pub fn sets(game: &Game, setting: &Setting) -> Vec<String> {
-    let names = game.open_names().into_iter().zip(&setting.layout.is_set);
-    names.filter(|(_, is_set)| **is_set).map(|(name, _)| name.into()).collect()
+    /// For a search past the size of a table, how many positions our own met from the largest one.
+    pub searched: Option<u64>,
 }
 
 /// The method, and the grounds, of a theorem that a short program can hold.
@@ -69,7 +68,7 @@ fn by_theorem(game: &Game, theorem: Verified, pace: &Pace) -> Result<(Method, Ve
         None | Some(Lookup::Unlisted(_)) => {
             Err(Error::undecided("the pattern is too long for a program to list or to compute"))
         }
-        Some(lookup) => Ok((Method::Lookup(lookup), theorem)),
+        Some(lookup) => Ok((Method::Lookup(lookup, Vec::new()), theorem)),
     }
 }
 
@@ -120,10 +119,13 @@ impl<'g> Blueprint<'g> {
                 finding => finding?,
             };
             let plan = |of, method, theorem, grounds| {
-                Ok(Blueprint { game: asked.clone(), of, summing, method, theorem, grounds })
+                Ok(Blueprint { game: asked.clone(), of, summing, method, theorem, grounds, searched: None })
             };
             stopped = match finding {
-                Finding::Proved(theorem) => match by_theorem(&lifted, theorem, &pace.within(schedule::FINISHING)) {
+                Finding::Proved(theorem) => match by_theorem(&lifted, theorem, &pace.within(schedule::FINISHING))
+                    .and_then(|(method, theorem)| {
+                        Ok((with_zero_cases(method, &asked, setting, wanted, &turn)?, theorem))
+                    }) {
                     Ok((method, theorem)) => {
                         let twin = if let Cow::Owned(_) = asked {
                             ", for the nim-values that decide misere sums too"
@@ -132,7 +134,7 @@ impl<'g> Blueprint<'g> {
                         };
                         let grounds = format!("Proved by lastmove{twin}: {}", theorem.statement());
                         return plan(
-                            if let Method::Lookup(_) = method { wanted } else { of },
+                            if let Method::Lookup(..) = method { wanted } else { of },
                             method,
                             Some(theorem),
                             grounds,
@@ -141,9 +143,14 @@ impl<'g> Blueprint<'g> {
                     Err(error) => error,
                 },
                 Finding::Conjectured(conjecture, error) => match Lookup::of_conjecture(&asked, &conjecture) {
-                    Some(lookup) if setting.conjecture => {
+                    Some(lookup) if setting.conjecture && may_be_zero(game, setting).is_empty() => {
                         let caveat = conjecture.caveat(game.heap(), game.normal.sides());
-                        return plan(conjecture.of, Method::Lookup(lookup), None, format!("NOT PROVED. {caveat}"));
+                        return plan(
+                            conjecture.of,
+                            Method::Lookup(lookup, Vec::new()),
+                            None,
+                            format!("NOT PROVED. {caveat}"),
+                        );
                     }
                     Some(_) => error.with(Remedy::Conjecture),
                     None => error,
@@ -154,15 +161,21 @@ impl<'g> Blueprint<'g> {
         if !may_compute {
             return Err(stopped.between("", ".\nA program can compute a table instead").with(Remedy::Largest));
         }
-        let small = example(&asked, &sets(game, setting));
+        let small = asked.example(&setting.layout.set_names(game));
         let largest = setting.largest_heap();
-        let storage = small.as_ref().map_or(Ok(Storage::Search), |small| Storage::of(small, largest.as_ref(), pace))?;
-        if let (Some(small), Some(largest), Storage::Search) = (&small, &largest, storage) {
-            within_reach(small, of, largest, pace).map_err(|error| {
+        let storage = match &small {
+            Some(small) => Storage::of(&asked.normal, small, largest.as_ref(), pace)?,
+            None => Storage::Search,
+        };
+        let mut searched = None;
+        if let (Some(small), Some(largest), Storage::Search) = (&small, &largest, storage)
+            && !Storage::fits_table(small, largest)
+        {
+            searched = Some(positions_searched(small, of, largest, pace).map_err(|error| {
                 stopped.between("", format!(".\nNor can a program compute heaps up to {largest}: ")).followed_by(error)
-            })?;
+            })?);
         }
-        Ok(Blueprint::computing(asked, of, summing, storage))
+        Ok(Blueprint { searched, ..Blueprint::computing(asked, of, summing, storage) })
     }
 
     /// If a quotient that is small enough covers the heaps of the input.
@@ -187,30 +200,73 @@ impl<'g> Blueprint<'g> {
     }
 
     fn of_outcomes(game: &'g Game, summing: Summing, method: Method, grounds: String) -> Blueprint<'g> {
-        Blueprint { game: Cow::Borrowed(game), of: Subject::Outcomes, summing, method, theorem: None, grounds }
+        let game = Cow::Borrowed(game);
+        Blueprint { game, of: Subject::Outcomes, summing, method, theorem: None, grounds, searched: None }
     }
 
     fn computing(game: Cow<'g, Game>, of: Subject, summing: Summing, storage: Storage) -> Blueprint<'g> {
         let grounds = "Computed: this program works out each position from the rules, and needs no theorem.".into();
-        Blueprint { game, of, summing, method: Method::Computing(storage, None), theorem: None, grounds }
+        Blueprint {
+            game,
+            of,
+            summing,
+            method: Method::Computing(storage, None),
+            theorem: None,
+            grounds,
+            searched: None,
+        }
     }
 }
 
-/// Beyond any table, a program needs a game in which few positions can be reached.
-fn within_reach(game: &Game, of: Subject, largest: &Int, pace: &Pace) -> Result<()> {
-    if Storage::fits_table(game, largest) {
-        return Ok(());
+/// The parameters whose limits expressly allow 0.
+fn may_be_zero<'g>(game: &'g Game, setting: &Setting) -> Vec<&'g str> {
+    let mut names = Vec::new();
+    for (field, promise) in setting.layout.fields.iter().zip(&setting.promises) {
+        if let Role::Parameter(at) = field.role
+            && promise.low == Some(Int::ZERO)
+        {
+            names.push(game.open_names()[at]);
+        }
     }
-    let (turn, mut corners) = (pace.within(schedule::BEFORE_GUESSING), Vec::new());
-    Validator::new(game, "")?.each_between(largest, largest, pace, |state| {
-        corners.push(state);
+    names
+}
+
+/// A theorem holds for parameters from 1 up. Each choice of those that may be 0 gets one of its own, the larger choices
+/// before their parts.
+fn with_zero_cases(method: Method, game: &Game, setting: &Setting, of: Subject, pace: &Pace) -> Result<Method> {
+    let Method::Lookup(lookup, _) = method else { return Ok(method) };
+    let names = may_be_zero(game, setting);
+    let mut cases = Vec::new();
+    for choice in (1..1usize << names.len()).rev() {
+        let zeros = Vec::from_iter((0..names.len()).filter(|at| choice >> at & 1 == 1).map(|at| names[at]));
+        let Some(special) = game.with_zeros(&zeros) else { continue };
+        let lifted = special.lifted();
+        let found = Prover::new(&lifted, false).prove(of, pace).and_then(|theorem| by_theorem(&lifted, theorem, pace));
+        let Ok((Method::Lookup(lookup, _), _)) = found else {
+            let values = list(zeros.iter().map(|name| format!("{name} = 0")), "and");
+            return Err(Error::undecided(format!(
+                "the theorem is for parameters from 1 up, and none was found for {values}, which the limits allow"
+            )));
+        };
+        let zeros = zeros.into_iter().map(String::from).collect();
+        cases.push(ZeroCase { zeros, game: special.normal.clone(), lookup });
+    }
+    Ok(Method::Lookup(lookup, cases))
+}
+
+/// Beyond any table, a program needs a game in which few positions can be reached from the largest.
+fn positions_searched(game: &Game, of: Subject, largest: &Int, pace: &Pace) -> Result<u64> {
+    let too_many = || Error::undecided("there are too many");
+    if game.is_subtraction() {
+        return Err(too_many());
+    }
+    let turn = pace.within(schedule::BEFORE_GUESSING);
+    let mut positions = 0;
+    Validator::new(game, "")?.each_between(largest, largest, pace, |corner| {
+        let mut search = Search::new(game, of, &corner, &turn).map_err(|_| too_many())?;
+        search.value(&corner, game.first, &turn).map_err(|_| too_many())?;
+        positions = search.solved();
         Ok(())
     })?;
-    let is_reached = |corner: &[Int]| {
-        Search::new(game, of, corner, &turn).and_then(|mut search| search.value(corner, game.first, &turn)).is_ok()
-    };
-    match !game.is_subtraction() && corners.iter().all(|corner| is_reached(corner)) {
-        true => Ok(()),
-        false => Err(Error::undecided("there are too many")),
-    }
+    Ok(positions)
 }

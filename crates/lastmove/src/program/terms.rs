@@ -1,12 +1,20 @@
-//! Expressions and conditions in the three languages. Each knows how large it can be, so that a program has numbers that
-//! are wide enough, and rounds down by hand only what can be negative.
+//! Expressions in the three languages.
+//!
+//! Each carries a [`Span`] that is derived from the spans of its names, and so is a fact. Where that span is finite, the
+//! program's numbers are made wide enough for it, and the arithmetic is plain. Where it is not, C++ and Rust check the
+//! operation, and stop on an overflow. Likewise an operand is checked unless its span shows that the operation has a value.
 
-use super::body::{Body, Interval, Language};
-use lastmove_check::int::{self, floor_div};
-use lastmove_check::{Cond, Expr, Function, Int, Item, Op, Relation};
+use super::body::{Body, Language};
+use crate::rules::span::{self, Span};
+use lastmove_check::{Expr, Function, Int, Op, int};
 
-/// A power that a program works out stays below 2 to this, or the program stops.
-const POWER_BITS: usize = 62;
+/// Where a number of unknown size must have a bound, the program checks that it is within 2 to this. Three times as much
+/// still fits 64 bits, which is as far as the helpers go past their arguments.
+const CHECKED_BITS: usize = 61;
+
+pub fn checked_size() -> Int {
+    Int::ONE << CHECKED_BITS
+}
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Binding {
@@ -15,24 +23,24 @@ enum Binding {
     Atom,
 }
 
-pub struct Rendered {
+pub struct Operand {
     pub text: String,
     binding: Binding,
-    pub range: Interval,
+    pub range: Span,
 }
 
-impl Rendered {
+impl Operand {
+    pub fn atom(text: String, range: Span) -> Operand {
+        Operand { text, binding: Binding::Atom, range }
+    }
+
     fn within(&self, binding: Binding) -> String {
         if self.binding < binding { format!("({})", self.text) } else { self.text.clone() }
     }
 
-    fn size(&self) -> Int {
-        (-&self.range.0).max(self.range.1.clone())
+    pub fn bracketed(&self) -> String {
+        self.within(Binding::Atom)
     }
-}
-
-fn hull(numbers: [Int; 4]) -> Interval {
-    (numbers.iter().min().cloned().unwrap_or_default(), numbers.into_iter().max().unwrap_or_default())
 }
 
 impl Body<'_> {
@@ -52,81 +60,134 @@ impl Body<'_> {
     }
 
     /// What it can be. Nothing is written.
-    pub fn range(&self, expr: &Expr) -> Interval {
-        let scratch = self.prelude.scratch();
-        let mut body = Body::new(&scratch);
-        body.ranges.clone_from(&self.ranges);
-        body.operand(expr).range
+    pub fn range(&self, expr: &Expr) -> Span {
+        self.on_trial(|body| body.operand(expr).range)
     }
 
-    pub fn operand(&mut self, expr: &Expr) -> Rendered {
-        let atom = |text, range| Rendered { text, binding: Binding::Atom, range };
-        let own = match expr {
-            Expr::Int(number) => atom(self.literal(number), (number.clone(), number.clone())),
-            Expr::Name(name) => atom(self.name(name), self.ranges[name].clone()),
+    /// Whether it has a value, whatever its names are.
+    pub fn is_defined(&self, expr: &Expr) -> bool {
+        !self.needs_guard(|body| drop(body.operand(expr)))
+    }
+
+    pub fn operand(&mut self, expr: &Expr) -> Operand {
+        let operand = match expr {
+            Expr::Int(number) => Operand::atom(self.literal(number), Span::point(number.clone())),
+            Expr::Name(name) => Operand::atom(self.name(name), self.ranges[name].clone()),
             Expr::Fold(..) => unreachable!("each fold has been given a name"),
             Expr::Neg(a) => self.binary(Op::Sub, &Expr::int(0), a),
             Expr::Binary(op, a, b) => self.binary(*op, a, b),
-            Expr::Call(function, arguments) => {
-                let (text, range) = self.call(*function, arguments);
-                atom(text, range)
-            }
+            Expr::Call(function, arguments) => self.call(*function, arguments),
         };
-        self.prelude.widen(own.size());
-        own
+        self.prelude.make_room(&operand.range, 1);
+        operand
     }
 
-    fn binary(&mut self, op: Op, a: &Expr, b: &Expr) -> Rendered {
+    /// For an operation that has no value below `least`.
+    pub fn at_least(&self, operand: Operand, least: u8) -> Operand {
+        let range = operand.range.at_least(least);
+        if operand.range.is_at_least(least) || self.is_theorem {
+            return Operand { range, ..operand };
+        }
+        Operand::atom(self.helper("at_least", &[&operand.text, &least.to_string()]), range)
+    }
+
+    fn at_most(&self, operand: Operand, most: usize) -> Operand {
+        let range = operand.range.at_most(most);
+        if operand.range.is_at_most(most) || self.is_theorem {
+            return Operand { range, ..operand };
+        }
+        Operand::atom(self.helper("at_most", &[&operand.text, &most.to_string()]), range)
+    }
+
+    /// With a finite span in C++ and Rust. If it has none, the program checks one.
+    pub fn bounded(&self, operand: Operand) -> Operand {
+        if operand.range.size().is_some() || self.prelude.language == Language::Python {
+            return operand;
+        }
+        let size = checked_size();
+        let text = self.helper("checked", &[&operand.text, &self.literal(&size)]);
+        Operand::atom(text, operand.range.at_least(-&size).at_most(size))
+    }
+
+    /// As the argument of a helper, which may work with numbers up to three times as large.
+    pub fn for_helper(&self, operand: Operand) -> Operand {
+        let operand = self.bounded(operand);
+        self.prelude.make_room(&operand.range, 3);
+        operand
+    }
+
+    fn binary(&mut self, op: Op, a: &Expr, b: &Expr) -> Operand {
+        let is_constant_power = op == Op::Pow && b.constant().is_some();
         let (a, b) = (self.operand(a), self.operand(b));
-        let ((low, high), (least, most), size) = (&a.range, &b.range, a.size().max(b.size()));
-        let divisors = [least, most].map(|divisor| divisor.clone().max(Int::ONE));
-        let range = match op {
-            Op::Add => (low + least, high + most),
-            Op::Sub => (low - most, high - least),
-            Op::Mul => hull([low * least, low * most, high * least, high * most]),
-            Op::Div => hull([(low, 0), (low, 1), (high, 0), (high, 1)].map(|(end, at)| floor_div(end, &divisors[at]))),
-            Op::Mod if *low >= Int::ZERO => (Int::ZERO, (&divisors[1] - 1u8).min(high.clone())),
-            Op::Mod => (Int::ZERO, &divisors[1] - 1),
-            Op::Min => (low.min(least).clone(), high.min(most).clone()),
-            Op::Max => (low.max(least).clone(), high.max(most).clone()),
-            Op::Gcd => (Int::ZERO, size),
-            Op::Xor => (Int::ZERO, (Int::ONE << int::bits(&size)) - 1),
-            Op::Pow => {
-                let exact = usize::try_from(most)
-                    .ok()
-                    .filter(|&most| most * int::bits(&a.size()) < 2 * POWER_BITS && least == &Int::from(most));
-                let largest = exact.map_or(Int::ONE << POWER_BITS, |exponent| a.size().pow(exponent));
-                (if *low < Int::ZERO { -&largest } else { (*low > Int::ZERO).into() }, largest)
-            }
+        let (a, b) = match op {
+            Op::Div | Op::Mod => (a, self.at_least(b, 1)),
+            Op::Pow => (a, self.at_least(b, 0)),
+            Op::Xor => (self.at_least(a, 0), self.at_least(b, 0)),
+            Op::Add | Op::Sub | Op::Mul | Op::Min | Op::Max | Op::Gcd => (a, b),
         };
-        let (both, is_python) = ([a.text.as_str(), &b.text], self.prelude.language == Language::Python);
+        let mut range = span::combine(op, a.range.clone(), b.range.clone());
+        if op == Op::Pow {
+            // Play seldom reaches the largest power that its spans allow, so that is no reason for wide numbers.
+            let bits = if is_constant_power { 2 * CHECKED_BITS } else { CHECKED_BITS };
+            if range.size().is_none_or(|size| int::bits(&size) > bits) {
+                range = range
+                    .low()
+                    .filter(|_| range.is_at_least(0))
+                    .map_or(span::ANY, |low| Span::between(low.clone().min(Int::ONE), None));
+            }
+            // The helper stops at half of what a number holds.
+            self.prelude.make_room(&range, 2);
+        }
+
+        let is_python = self.prelude.language == Language::Python;
+        let is_plain = is_python || range.size().is_some();
+        let both = [a.text.as_str(), &b.text];
+        let helper = |name| (self.helper(name, &both), Binding::Atom);
         let infix = |sign: &str, binding, right| (format!("{} {sign} {}", a.within(binding), b.within(right)), binding);
         let named = |name: &str| {
             let name = self.pick([format!("std::{name}<Number>"), name.into(), format!("Number::{name}")]);
             (format!("{name}({})", both.join(", ")), Binding::Atom)
         };
         let (text, binding) = match op {
-            Op::Add => infix("+", Binding::Sum, Binding::Product),
-            Op::Sub => infix("-", Binding::Sum, Binding::Product),
-            Op::Mul => infix("*", Binding::Product, Binding::Atom),
+            Op::Add if is_plain => infix("+", Binding::Sum, Binding::Product),
+            Op::Sub if is_plain => infix("-", Binding::Sum, Binding::Product),
+            Op::Mul if is_plain => infix("*", Binding::Product, Binding::Atom),
+            Op::Add => helper("add"),
+            Op::Sub => helper("subtract"),
+            Op::Mul => helper("multiply"),
             Op::Div if is_python => infix("//", Binding::Product, Binding::Atom),
-            Op::Div if *low >= Int::ZERO => infix("/", Binding::Product, Binding::Atom),
-            Op::Mod if is_python || *low >= Int::ZERO => infix("%", Binding::Product, Binding::Atom),
-            Op::Div => (self.helper("floor_div", &both), Binding::Atom),
-            Op::Mod => (self.helper("floor_mod", &both), Binding::Atom),
+            Op::Div if a.range.is_at_least(0) => infix("/", Binding::Product, Binding::Atom),
+            Op::Mod if is_python || a.range.is_at_least(0) => infix("%", Binding::Product, Binding::Atom),
+            Op::Div => helper("floor_div"),
+            Op::Mod => helper("floor_mod"),
             Op::Min => named("min"),
             Op::Max => named("max"),
-            Op::Gcd => (self.helper("common_divisor", &both), Binding::Atom),
-            Op::Xor => (format!("({} ^ {})", a.within(Binding::Atom), b.within(Binding::Atom)), Binding::Atom),
+            Op::Gcd => helper("common_divisor"),
+            Op::Xor => (format!("({} ^ {})", a.bracketed(), b.bracketed()), Binding::Atom),
             Op::Pow if is_python => (format!("pow({})", both.join(", ")), Binding::Atom),
-            Op::Pow => (self.helper("power", &both), Binding::Atom),
+            Op::Pow => helper("power"),
         };
-        Rendered { text, binding, range }
+        Operand { text, binding, range }
     }
 
-    fn call(&mut self, function: Function, arguments: &[Expr]) -> (String, Interval) {
-        let operands = Vec::from_iter(arguments.iter().map(|argument| self.operand(argument)));
-        let (texts, size) = (Vec::from_iter(operands.iter().map(|own| own.text.clone())), operands[0].size());
+    fn call(&mut self, function: Function, arguments: &[Expr]) -> Operand {
+        let mut operands = Vec::new();
+        for (place, argument) in arguments.iter().enumerate() {
+            let mut operand = self.operand(argument);
+            if let Some(least) = least_argument(function, place) {
+                operand = self.at_least(operand, least);
+            }
+            operands.push(match function {
+                Function::Pick if place == 0 => self.at_most(operand, arguments.len() - 2),
+                Function::Pick | Function::Abs => operand,
+                _ => self.for_helper(operand),
+            });
+        }
+        if matches!(function, Function::Uneven | Function::UnevenIn) {
+            // The helper adds up one digit of each number.
+            self.prelude.make_room(&operands[0].range, operands.len());
+        }
+        let texts = Vec::from_iter(operands.iter().map(|operand| operand.text.clone()));
         let all = Vec::from_iter(texts.iter().map(String::as_str));
         let listed = |from: usize| self.lent(&self.list(&texts[from..]), false);
         let text = match function {
@@ -150,141 +211,16 @@ impl Body<'_> {
                 None => self.index(&format!("({})", self.list(&texts[1..])), all[0]),
             },
         };
-        // The helpers go a little past their arguments.
-        self.prelude.widen(if matches!(function, Function::Abs | Function::Pick) { Int::ZERO } else { &size * 3 });
-        let range = match function {
-            Function::Golden => (operands[0].range.0.clone().min(Int::ZERO) * 2, size * 2),
-            Function::Uneven | Function::UnevenIn => {
-                (Int::ZERO, operands.iter().map(Rendered::size).max().unwrap_or_default() * 2)
-            }
-            Function::Pick => operands[1..]
-                .iter()
-                .map(|own| own.range.clone())
-                .reduce(|a, b| hull([a.0, a.1, b.0, b.1]))
-                .unwrap_or_default(),
-            _ => (Int::ZERO, size),
-        };
-        (text, range)
+        Operand::atom(text, span::call(function, operands.into_iter().map(|operand| operand.range).collect()))
     }
+}
 
-    /// Whether the ranges alone show that it holds.
-    pub fn is_sure(&self, cond: &Cond) -> bool {
-        let Cond::Compare(a, rest) = cond else { return false };
-        let [(relation, b)] = &rest[..] else { return false };
-        let (low, high) = self.range(&a.clone().op(Op::Sub, b.clone()));
-        !matches!(relation, Relation::Ne) && [low, high].iter().all(|end| relation.holds(end, &Int::ZERO))
-    }
-
-    fn joined(&self, parts: Vec<String>, is_and: bool) -> String {
-        let word = self.pick([["||", "&&"], ["or", "and"], ["||", "&&"]])[usize::from(is_and)];
-        parts.join(&format!(" {word} "))
-    }
-
-    pub fn negation(&self, test: &str) -> String {
-        self.pick([format!("!({test})"), format!("not ({test})"), format!("!({test})")])
-    }
-
-    /// Both must hold.
-    pub fn both(&self, first: String, second: String) -> String {
-        self.joined(vec![first, second], true)
-    }
-
-    pub fn test(&mut self, cond: &Cond) -> String {
-        match cond {
-            Cond::Compare(_, rest) => {
-                let links = cond
-                    .exprs()
-                    .into_iter()
-                    .zip(rest)
-                    .map(|(a, (is, b))| format!("{} {is} {}", self.term(a), self.term(b)));
-                let links = links.collect();
-                self.joined(links, true)
-            }
-            Cond::In(x, set) => {
-                let members = set.iter().map(|item| self.member(x, item, set.len() > 1)).collect();
-                self.joined(members, false)
-            }
-            Cond::Not(inner) => {
-                let inner = self.test(inner);
-                self.negation(&inner)
-            }
-            Cond::And(parts) | Cond::Or(parts) => {
-                let is_and = matches!(cond, Cond::And(_));
-                let parts = parts.iter().map(|part| self.part(part, is_and)).collect();
-                self.joined(parts, is_and)
-            }
-        }
-    }
-
-    /// As a part of an `and`, or of an `or`.
-    pub fn part(&mut self, cond: &Cond, of_and: bool) -> String {
-        let is_bare = match cond {
-            Cond::Compare(_, rest) => rest.len() == 1 || of_and,
-            Cond::In(_, set) => {
-                !matches!(set[..], [Item::Range(_, Some(_)) | Item::Divisors(_)]) && (set.len() == 1 || !of_and)
-            }
-            Cond::Not(_) => true,
-            Cond::And(_) => of_and,
-            Cond::Or(_) => !of_and,
-        };
-        let test = self.test(cond);
-        if is_bare { test } else { format!("({test})") }
-    }
-
-    pub fn set_name<'i>(&self, item: &'i Item) -> Option<&'i str> {
-        if let Item::Value(Expr::Name(name)) = item { self.prelude.sets.contains(name).then_some(name) } else { None }
-    }
-
-    /// The digits of a number, or its divisors.
-    pub fn members(&mut self, item: &Item) -> Option<String> {
-        let texts = Vec::from_iter(item.exprs().into_iter().map(|expr| self.term(expr)));
-        let all = Vec::from_iter(texts.iter().map(String::as_str));
-        match item {
-            Item::Digits(..) => Some(self.helper("digits", &all)),
-            Item::Divisors(_) => Some(self.helper("divisors", &all)),
-            _ => self.set_name(item).map(|_| texts.concat()),
-        }
-    }
-
-    fn member(&mut self, x: &Expr, item: &Item, is_one_of_several: bool) -> String {
-        let compared = match item {
-            _ if self.set_name(item).is_some() => None,
-            Item::Value(value) => Some(x.clone().is(Relation::Eq, value.clone())),
-            Item::Range(low, None) => Some(x.clone().is(Relation::Ge, low.clone())),
-            Item::Range(low, Some(high)) => {
-                Some(Cond::Compare(low.clone(), vec![(Relation::Le, x.clone()), (Relation::Le, high.clone())]))
-            }
-            Item::Divisors(whole) => {
-                let [member, whole_] = [x, whole].map(|own| own.clone().is(Relation::Gt, Expr::int(0)));
-                Some(Cond::And(vec![
-                    member,
-                    whole_,
-                    whole.clone().op(Op::Mod, x.clone()).is(Relation::Eq, Expr::int(0)),
-                ]))
-            }
-            Item::Squares | Item::Primes | Item::Fibonacci | Item::Powers(_) | Item::Digits(..) => None,
-        };
-        if let Some(cond) = compared {
-            return if is_one_of_several { self.part(&cond, false) } else { self.test(&cond) };
-        }
-        let own = self.operand(x);
-        self.prelude.widen(own.size() * 3);
-        match item {
-            Item::Squares => self.helper("is_square", &[&own.text]),
-            Item::Primes => self.helper("is_prime", &[&own.text]),
-            Item::Fibonacci => self.helper("is_fibonacci", &[&own.text]),
-            Item::Powers(base) => {
-                let base = self.term(base);
-                self.helper("is_power", &[&own.text, &base])
-            }
-            _ => {
-                let (list, x) = (self.members(item).unwrap_or_default(), own.within(Binding::Atom));
-                self.pick([
-                    self.helper("contains", &[&list, &x]),
-                    format!("{x} in {list}"),
-                    format!("{list}.contains(&{x})"),
-                ])
-            }
-        }
+/// Below this, the argument in this place leaves the function without a value.
+fn least_argument(function: Function, place: usize) -> Option<u8> {
+    match (function, place) {
+        (Function::Abs | Function::Golden, _) | (Function::Pick, 1..) => None,
+        (Function::Lowplace | Function::Highplace | Function::Digitsum, 1) | (Function::UnevenIn, 0) => Some(2),
+        (Function::Uneven, 0) | (Function::UnevenIn, 1) => Some(1),
+        _ => Some(0),
     }
 }

@@ -7,7 +7,6 @@ use crate::error::{Error, ErrorKind, Result, rejected};
 use crate::pattern::sample::Sample;
 use crate::rules::Game;
 use crate::schedule;
-use crate::syntax::XOR;
 use lastmove_check::value::holds;
 use lastmove_check::{
     Claim, Cond, Coordinate, Digits, Expr, Int, Limits, Meter, Normal, Op, Outcome, Rejection, Relation, Subject, Tree,
@@ -28,12 +27,6 @@ fn refuted(game: &Game, state: &[Int], loses: bool, value: Option<Int>, truth: O
     Error::new(ErrorKind::Refuted, format!("The claim is false. At {place} {fact}.{truth}\ncounter-example: {place}"))
 }
 
-/// Whether it has a name to the power of a name, as programmers write the exclusive or.
-fn may_mean_xor(expr: &Expr) -> bool {
-    let varies = |expr: &Expr| expr.has_name(&|_| true);
-    expr.find(&|part| matches!(part, Expr::Binary(Op::Pow, a, b) if varies(a) && varies(b)).then_some(())).is_some()
-}
-
 /// A condition for when the player to move loses or, with G, one on the nim-value.
 pub struct Assertion {
     pub of: Subject,
@@ -50,15 +43,8 @@ pub fn with_value_name(tree: &Tree, of: Subject) -> Tree {
 }
 
 impl Prover<'_> {
-    pub fn prove_claim(&mut self, claim: &Assertion, pace: &Pace) -> Result<Verified> {
-        self.settle(claim, pace).map_err(|error| match claim.cond.exprs().into_iter().any(may_mean_xor) {
-            true => error.between(format!("`^` was read as a power; {XOR}.\n"), ""),
-            false => error,
-        })
-    }
-
     /// By a theorem if there is one that the claim can be compared with, and else by a table, which can only refute.
-    fn settle(&mut self, claim: &Assertion, pace: &Pace) -> Result<Verified> {
+    pub fn prove_claim(&mut self, claim: &Assertion, pace: &Pace) -> Result<Verified> {
         let (tree, meter) = (with_value_name(&self.game.tree, claim.of), Meter::new(Limits::default()));
         let normal =
             Assertion { cond: Normal::condition(&tree, &[], &claim.cond, &meter).map_err(rejected)?, ..*claim };

@@ -15,10 +15,12 @@ pub mod oriented;
 pub mod plan;
 pub mod position;
 pub mod primes;
+pub mod raising;
 pub mod referee;
 mod set_words;
 mod sets;
 pub mod situation;
+pub mod span;
 pub mod term;
 pub mod words;
 
@@ -26,11 +28,12 @@ use crate::budget::Pace;
 use crate::error::{Error, Place, Result, rejected};
 use crate::remedy::Remedy;
 use crate::schedule;
-use cutoff::{Span, Spans};
+use cutoff::Spans;
 use lastmove_check::{
     Clause, Convention, Expr, Item, Limits, Meter, Move, Normal, Op, Rejection, Relation, Rule, Shape, Side, Target,
     Tree,
 };
+use span::Span;
 use std::borrow::Cow;
 use std::fmt;
 
@@ -120,9 +123,18 @@ impl Game {
         self.tree.rules.iter().any(|rule| matches!(rule, Rule::Code(_)))
     }
 
+    /// Whether every rule is a `take`, so that each move removes stones.
+    pub(crate) fn only_takes(&self) -> bool {
+        self.tree.rules.iter().all(|rule| matches!(rule, Rule::Take { .. } | Rule::TakeAllBut { .. }))
+    }
+
     /// Whether some rule leaves no heap at all.
     pub(crate) fn leaves_nothing(&self) -> bool {
         self.normal.moves.iter().any(|(_, rule)| rule.target.plain_states().is_some_and(|states| states.is_empty()))
+    }
+
+    pub(crate) fn has_signed_entries(&self) -> bool {
+        self.tree.list.as_ref().is_some_and(|kind| kind.signed)
     }
 
     pub(crate) fn width(&self) -> usize {

@@ -2,11 +2,12 @@
 
 use super::columns::BATCH;
 use super::compile::{Slots, Test};
-use super::cutoff::{Span, Spans};
+use super::cutoff::Spans;
 use super::number::{Flow, Halt, Number, to_ints};
 use super::oriented::orientations;
 use super::plan::{Guard, LoopColumns, Plan, Step, Sweep};
 use super::sets::{Members, divisors};
+use super::span::Span;
 use super::{Game, cases};
 use crate::budget::Pace;
 use crate::error::Error;
@@ -317,6 +318,8 @@ impl<N: Number, S: Sink<N> + ?Sized> Walk<'_, N, S> {
                 heaps.push(heap.clone());
                 heap = heap.offset(1)?;
             }
+            // The sink looks at each of these heaps too.
+            self.pace.tick(4 * heaps.len() as u64 * N::COST).map_err(|_| Halt::Stopped)?;
         }
         let copies = plan.copies.as_ref().map_or(Ok(1.into()), |copies| copies.value(slots))?;
         if !legal || copies.sign().is_lt() {

@@ -90,6 +90,29 @@ impl Game {
         Ok(Game { first: self.first, places: self.places.clone(), ..Game::from_tree(tree)? })
     }
 
+    /// The game with small values for its open parameters, of which these are sets. `None` if `where` allows none of those.
+    pub(crate) fn example(&self, sets: &[String]) -> Option<Game> {
+        // Two bits of the attempt's number choose each value among 2, 4, 6 and 8.
+        let value = |name: &str, place: usize, attempt: u8| {
+            let is_set = sets.iter().any(|set| set == name);
+            let members = if is_set { vec![1, 3, 4] } else { vec![2 + (attempt >> (2 * (place % 4)) & 3) * 2] };
+            members.into_iter().map(Expr::int).map(Item::Value).collect()
+        };
+        let names = self.open_names();
+        (0..=u8::MAX).find_map(|attempt| {
+            self.with_values(names.iter().enumerate().map(|(place, name)| value(name, place, attempt)).collect()).ok()
+        })
+    }
+
+    /// The game in which these parameters are 0, unless their `where` forbids that.
+    pub(crate) fn with_zeros(&self, names: &[&str]) -> Option<Game> {
+        let mut tree = self.tree.clone();
+        for param in tree.params.iter_mut().filter(|param| names.contains(&param.name.as_str())) {
+            param.value = Some(vec![Item::Value(Expr::int(0))]);
+        }
+        Some(Game { first: self.first, ..Game::from_tree(tree).ok()? })
+    }
+
     /// The game with a set for one of its open parameters.
     pub(crate) fn with_set(&self, index: usize, set: Vec<Item>) -> Result<Game> {
         let mut tree = Tree { admits: None, ..self.tree.clone() };

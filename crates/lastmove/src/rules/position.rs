@@ -2,9 +2,10 @@
 
 use super::Game;
 use super::compile::{Slots, Test};
-use super::cutoff::{Span, Spans};
+use super::cutoff::Spans;
 use super::number::Halt;
-use super::referee::forbids;
+use super::referee;
+use super::span::Span;
 use super::term::Term;
 use crate::budget::Pace;
 use crate::error::{Error, Result};
@@ -62,7 +63,7 @@ impl Position {
     pub fn after_move(&self, game: &Game, index: usize, heap: &State, option: Vec<Part>) -> Result<Position> {
         let left = option.iter().flat_map(|part| part.group.states().map(|own| (own.to_vec(), part.copies.clone())));
         // The referee knows no open parameter.
-        if game.open_names().is_empty() && forbids(&game.tree, heap, game.first, left) {
+        if game.open_names().is_empty() && referee::judge(&game.tree, heap, game.first, left) == Some(false) {
             let (from, to) = (position_text(heap), Position(option));
             return Err(Error::undecided(format!(
                 "the rules as written have no move from {from} to {to}; this is a fault in lastmove"

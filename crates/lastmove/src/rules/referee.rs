@@ -21,18 +21,22 @@ struct Referee<'a> {
     thorough: bool,
 }
 
-/// Whether the rules are sure not to let `side` turn the heap into these heaps, each with its number of copies.
-pub fn forbids(tree: &Tree, heap: &[Int], side: Side, left: impl IntoIterator<Item = (Vec<Int>, Int)>) -> bool {
+/// Whether the rules let `side` turn the heap into these heaps, each with its number of copies. `None` if that is not sure.
+pub fn judge(tree: &Tree, heap: &[Int], side: Side, left: impl IntoIterator<Item = (Vec<Int>, Int)>) -> Option<bool> {
     let mut referee = Referee { tree, left: BTreeMap::new(), suggested: Vec::new(), bindings: 0, thorough: true };
     for (state, copies) in left {
         let gaps = state.iter().flat_map(|after| heap.iter().map(move |before| before - after));
         referee.suggested.extend(gaps.chain(state.iter().cloned()).take(MAX_MEMBERS as usize));
         *referee.left.entry(state).or_default() += copies;
     }
-    let on_board = referee.left.keys().all(|state| {
-        let inside = |cond| referee.holds(cond, &referee.names(state));
-        state.iter().all(|x| *x >= Int::ZERO) && tree.domain.iter().all(|cond| inside(cond) != Some(false))
-    });
+    let mut is_on_board = true;
+    for state in referee.left.keys() {
+        let is_inside = tree.domain.as_ref().map_or(Some(true), |cond| referee.holds(cond, &referee.names(state)));
+        if state.iter().any(|x| *x < Int::ZERO) || is_inside == Some(false) {
+            return Some(false);
+        }
+        is_on_board &= is_inside.is_some();
+    }
     let mut orders = vec![Vec::new()];
     for _ in heap {
         let places = |order: &Vec<usize>| if tree.symmetric { 0..heap.len() } else { order.len()..order.len() + 1 };
@@ -47,7 +51,7 @@ pub fn forbids(tree: &Tree, heap: &[Int], side: Side, left: impl IntoIterator<It
         referee.left = left.iter().map(|(state, copies)| (seen(state), copies.clone())).collect();
         tree.rules.iter().any(|rule| referee.allows(rule, &seen(heap), side))
     });
-    !on_board || (!allowed && referee.thorough)
+    if allowed { is_on_board.then_some(true) } else { referee.thorough.then_some(false) }
 }
 
 fn run((low, high): (Int, Int)) -> impl Iterator<Item = Int> {
@@ -107,7 +111,11 @@ impl<'a> Referee<'a> {
             Rule::Take { set, clauses, .. } => {
                 takes(set).is_some_and(|cond| self.binds(clauses, &mut names, &|own, names| own.holds(&cond, names)))
             }
-            Rule::TakeAllBut { set, .. } => takes(set).is_some_and(|cond| self.holds(&cond, &names) != Some(true)),
+            Rule::TakeAllBut { set, .. } => takes(set).is_some_and(|cond| {
+                let is_excepted = self.holds(&cond, &names);
+                self.thorough &= is_excepted.is_some();
+                is_excepted == Some(false)
+            }),
             Rule::Move(rule) => {
                 self.binds(&rule.clauses, &mut names, &|own, names| Some(own.leaves(&rule.target, names)? == own.left))
             }

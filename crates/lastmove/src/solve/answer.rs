@@ -1,9 +1,9 @@
 //! What is reported of one position.
 
 use super::certainty::Certainty;
-use super::listing::Listing;
+use super::listing::MAX_MOVES;
 use crate::budget::Pace;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::prove::finding::Finding;
 use crate::rules::Game;
 use crate::rules::position::Position;
@@ -106,7 +106,14 @@ impl Answer {
         self.score.as_deref() == Some("0")
     }
 
-    pub(super) fn whole(self) -> Answer {
+    pub(super) fn whole(mut self) -> Answer {
+        // A list that was cut short still has the move that is known.
+        if let (Some(moves), Some(known), Some(_)) = (&mut self.moves, &self.winning_move, &self.incomplete)
+            && !moves.contains(known)
+        {
+            moves.insert(0, known.clone());
+            moves.truncate(MAX_MOVES);
+        }
         Answer {
             winner: if self.is_draw() { "draw" } else { ["second", "first"][usize::from(self.first_wins)] },
             ..self
@@ -176,8 +183,9 @@ impl Answer {
         }
     }
 
-    pub(super) fn list(&mut self, listing: Listing, pace: &Pace) {
-        self.moves = Some(listing.moves.iter().map(Position::to_string).collect());
-        self.incomplete = listing.stopped.map(|error| pace.say(&error));
+    /// With the reason why there may be more.
+    pub(super) fn list(&mut self, (moves, stopped): (Vec<String>, Option<Error>), pace: &Pace) {
+        self.moves = Some(moves);
+        self.incomplete = stopped.map(|error| pace.say(&error));
     }
 }

@@ -1,6 +1,9 @@
 //! Answers from verified automata: each is a walk along the digits, with no enumeration of moves or heaps.
 
-use super::oracle::{Answers, Census, Collector, Goal, Oracle, census_one_by_one, scan_options, unknown_to_theorem};
+use super::oracle::{
+    Answers, Census, Collector, Goal, Oracle, amount_of_least_option, census_one_by_one, fullest_of, scan_options,
+    unknown_to_theorem,
+};
 use super::shortcut::Shortcut;
 use super::walks::{Walks, complete};
 use crate::budget::Pace;
@@ -11,7 +14,7 @@ use crate::rules::Game;
 use crate::schedule;
 use crate::syntax::position::Part;
 use lastmove_check::{
-    Automatic, Board, Bound, Dfa, Digits, Expr, Formula, Int, Linear, Meaning, Model, Nimber, Outcome, Predicate,
+    Automatic, Board, Bound, Dfa, Digits, Expr, Formula, Int, Linear, Meaning, Model, Nimber, Op, Outcome, Predicate,
     Rejection, Relation, Remains, Scope, Side, Space, Subject, Track, Verified, has_total, is_lost,
 };
 use std::rc::Rc;
@@ -22,6 +25,8 @@ const MAX_HEAPS: usize = 6;
 const MAX_VALUES: usize = 1 << 12;
 /// For so many heaps, a shortcut is worth making.
 const MANY: usize = 256;
+/// Of the moves that take the least amount, so many are compared. A split may have 10^18.
+const MOST_TIES: usize = 256;
 
 struct Automata<'g> {
     game: &'g Game,
@@ -30,6 +35,8 @@ struct Automata<'g> {
     /// How many heaps have been asked about.
     asked: usize,
     shortcut: Option<Shortcut>,
+    /// For each side, once it is wanted: see [`Automata::amounts`].
+    amounts: [Option<Option<Dfa>>; 2],
 }
 
 /// Gives the coordinates that have start values those values, and hides them.
@@ -50,7 +57,14 @@ fn at_start(game: &Game, space: &Space, set: &Dfa) -> std::result::Result<Dfa, R
 
 impl Answers for Automatic {
     fn oracle<'g>(self: Arc<Self>, game: &'g Game, theorem: &Verified) -> Result<Box<dyn Oracle + 'g>> {
-        Ok(Box::new(Automata { game, model: self, theorem: theorem.clone(), asked: 0, shortcut: None }))
+        Ok(Box::new(Automata {
+            game,
+            model: self,
+            theorem: theorem.clone(),
+            asked: 0,
+            shortcut: None,
+            amounts: [None, None],
+        }))
     }
 }
 
@@ -153,26 +167,132 @@ impl Oracle for Automata<'_> {
     }
 
     fn options(&mut self, state: &[Int], side: Side, goal: &Goal, pace: &Pace, receive: Collector) -> Result<()> {
-        let (game, model, width) = (self.game, &*self.model, state.len());
-        // An automaton's walk names heaps, and cannot say how many copies of them there are.
-        if game.normal.moves_of(side).any(|rule| rule.target.plain_states().is_none()) {
+        self.options_taking(state, side, goal, None, pace, receive)
+    }
+
+    fn least_option(&mut self, state: &[Int], side: Side, goal: &Goal, pace: &Pace) -> Result<Option<Vec<Part>>> {
+        let game = self.game;
+        if self.amounts(side, pace)?.is_none() {
+            return fullest_of(game, |receive| self.options(state, side, goal, pace, receive));
+        }
+        let Some(amount) = self.least_amount(state, side, goal, pace)? else { return Ok(None) };
+        if game.width() == 1 && !game.normal.splits() && !game.leaves_nothing() {
+            return Ok(Some(vec![Part::one([&state[0] - amount].into())]));
+        }
+        fullest_of(game, |receive| {
+            let mut seen = 0;
+            self.options_taking(state, side, goal, Some(&amount), pace, &mut |option| {
+                seen += 1;
+                receive(option) && seen < MOST_TIES
+            })
+        })
+    }
+
+    fn least_amount(&mut self, state: &[Int], side: Side, goal: &Goal, pace: &Pace) -> Result<Option<Int>> {
+        let (model, given) = (self.model.clone(), self.given(state, goal)?);
+        let Some(amounts) = self.amounts(side, pace)? else {
+            return amount_of_least_option(self, state, side, goal, pace);
+        };
+        pace.tick(64 * given[0].len() as u64)?;
+        let mut least = None;
+        // An amount is at most the sum of up to four coordinates, which has at most three digits more.
+        complete(amounts, model.digits.radix(), &given, 3, &mut |numbers| {
+            least = Some(model.digits.read(&numbers[0]));
+            false
+        });
+        Ok(least)
+    }
+}
+
+/// The [stones](Game::stones) of these heaps.
+fn stones(game: &Game, heaps: &Remains) -> Expr {
+    let piles = heaps.iter().flat_map(|heap| game.piles(heap)).cloned();
+    piles.reduce(|sum, pile| sum.op(Op::Add, pile)).unwrap_or(Expr::int(0))
+}
+
+impl Automata<'_> {
+    /// The digits of the position and then, if the model has nim-values, of the one that is wanted.
+    fn given(&self, state: &[Int], goal: &Goal) -> Result<Vec<Vec<u8>>> {
+        let mut numbers = state.to_vec();
+        if self.model.values.is_some() {
+            let wanted = if let Goal::Value(value) = goal { &value.0 } else { &Int::ZERO };
+            numbers.push(self.code(wanted).ok_or_else(unknown_to_theorem)?);
+        }
+        Ok(self.model.written(&numbers))
+    }
+
+    /// The test that what a side's move leaves has the value `#wanted` or, in a model of outcomes, is lost.
+    fn meets_goal(&self, side: Side) -> impl Fn(&Remains) -> Formula {
+        let (game, values) = (self.game, self.model.values.as_ref());
+        let set = known(values.map_or(self.model.lost_by(game.normal.after(side)), |(values, _)| values));
+        move |heaps| match values {
+            Some((_, as_place)) => has_total(&set, *as_place, heaps, Expr::name("#wanted")),
+            None => is_lost(&game.normal, &set, heaps),
+        }
+    }
+
+    /// An automaton's walk names heaps, and cannot say how many copies of them there are.
+    fn can_name_options(&self, side: Side) -> bool {
+        self.game.normal.moves_of(side).all(|rule| rule.target.plain_states().is_some())
+    }
+
+    /// The automaton that reads what is [given](Automata::given), and each amount that a move to that goal takes. There is
+    /// none if a move may add stones, or if no automaton has just the game's moves.
+    fn amounts(&mut self, side: Side, pace: &Pace) -> Result<Option<&Dfa>> {
+        if self.amounts[side as usize].is_none() {
+            let built = if self.can_name_options(side) { self.build_amounts(side, pace) } else { Ok(None) };
+            self.amounts[side as usize] = Some(built.or_else(|_| pace.check().map(|()| None))?);
+        }
+        Ok(self.amounts[side as usize].as_ref().and_then(Option::as_ref))
+    }
+
+    fn build_amounts(&self, side: Side, pace: &Pace) -> Result<Option<Dfa>> {
+        let (game, meets_goal) = (self.game, self.meets_goal(side));
+        let scope = Scope::of(&[&game.normal.names()[..], &["#wanted", "#amount"]].concat());
+        let before = stones(game, &[game.normal.here()]);
+        pace.in_space(self.model.digits, |space| {
+            let board = Board::new(&game.normal, space.meter)?;
+            let with_move = |test: &dyn Fn(&Remains) -> Formula| {
+                let formula = board.can_move(side, &|heaps| meets_goal(heaps).and(test(heaps)));
+                space.and(&space.formula(&scope, &formula, Bound::Exact)?, &self.model.positions)
+            };
+            if !with_move(&|heaps| stones(game, heaps).is(Relation::Gt, before.clone()).into())?.is_empty() {
+                return Ok(None);
+            }
+            let amounts = with_move(&|heaps| {
+                stones(game, heaps).op(Op::Add, Expr::name("#amount")).is(Relation::Eq, before.clone()).into()
+            })?;
+            let tracks = game.width() + usize::from(self.model.values.is_some()) + 1;
+            Ok((amounts.tracks().len() == tracks).then_some(amounts))
+        })
+    }
+
+    /// As [`Oracle::options`], perhaps only for the moves that take this amount.
+    fn options_taking(
+        &mut self,
+        state: &[Int],
+        side: Side,
+        goal: &Goal,
+        amount: Option<&Int>,
+        pace: &Pace,
+        receive: Collector,
+    ) -> Result<()> {
+        if !self.can_name_options(side) {
             return scan_options(self, state, side, goal, pace, receive);
         }
-        let wanted = if let Goal::Value(value) = goal { value.0.clone() } else { Int::ZERO };
-        let by_value = model.values.as_ref().zip(self.code(&wanted));
-        let given =
-            model.written(&[state, Vec::from_iter(by_value.iter().map(|(_, code)| code.clone())).as_slice()].concat());
+        let (game, model, width) = (self.game, &*self.model, state.len());
+        let (given, meets_goal) = (self.given(state, goal)?, self.meets_goal(side));
+        let remaining = amount.map(|amount| Expr::Int(game.piles(state).iter().sum::<Int>() - amount));
         // The automaton reads the position, the value that is wanted, and the heaps that the move leaves.
-        let left: Vec<String> = (0..4 * width).map(|place| format!("#left{place}")).collect();
+        let left = &Vec::from_iter((0..4 * width).map(|place| format!("#left{place}")));
         let names =
             Vec::from_iter(game.normal.names().into_iter().chain(["#wanted"]).chain(left.iter().map(String::as_str)));
-        let set = known(by_value.as_ref().map_or(model.lost_by(game.normal.after(side)), |((values, _), _)| values));
-        let test = |heaps: &Remains| {
-            let meets = match &by_value {
-                Some(((_, as_place), _)) => has_total(&set, *as_place, heaps, Expr::name("#wanted")),
-                None => is_lost(&game.normal, &set, heaps),
-            };
-            let named = heaps.iter().flatten().zip(&left).map(|(x, name)| x.clone().is(Relation::Eq, Expr::name(name)));
+        let test = move |heaps: &Remains| {
+            let mut meets = meets_goal(heaps);
+            if let Some(remaining) = &remaining {
+                meets = meets.and(stones(game, heaps).is(Relation::Eq, remaining.clone()));
+            }
+            let named = heaps.iter().flatten().zip(left).map(|(x, name)| x.clone().is(Relation::Eq, Expr::name(name)));
             named.fold(meets, Formula::and)
         };
         let (more, exact) = pace.in_space(model.digits, |space| {
@@ -194,6 +314,7 @@ impl Oracle for Automata<'_> {
             }
             Ok((more, more && bound_moves(&game.normal, space, Bound::Exact).is_ok()))
         })?;
+        drop(test);
         // A lower bound on the moves always holds a winning one, but it need not hold all.
         if more && !exact { scan_options(self, state, side, goal, pace, receive) } else { Ok(()) }
     }

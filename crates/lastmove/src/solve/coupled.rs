@@ -35,13 +35,17 @@ fn answer(umpire: &mut Umpire, at: &Situation, decided: (Payoff, Grounds), all_m
     };
     (answer.score, answer.total) = is_scored.then(|| (margin.to_string(), total.to_string())).unzip();
     let room = (pace.memory() as usize / (64 * (1 + at.list.len()))).clamp(2, MAX_MOVES);
-    let (moves, stopped) = umpire.best_moves(at, side, decided, if all_moves { room } else { 1 }, pace);
-    let texts = Vec::from_iter(moves.iter().map(|(after, _)| book.text(after)));
-    answer.incomplete =
-        stopped.map(|error| pace.say(&error)).or((moves.len() == room).then(|| format!("the list ends after {room}")));
-    (answer.winning_move, answer.moves) = (texts.first().cloned(), all_moves.then_some(texts));
+    let (first, stopped) = umpire.best_moves(at, side, decided, 1, pace);
+    answer.winning_move = first.first().map(|(after, _)| book.text(after));
+    answer.incomplete = stopped.map(|error| pace.say(&error));
+    if all_moves {
+        let (moves, stopped) = umpire.best_moves(at, side, decided, room, pace);
+        let is_full = || (moves.len() == room).then(|| Error::undecided(format!("the list ends after {room}")));
+        let stopped = stopped.or_else(is_full);
+        answer.list((moves.iter().map(|(after, _)| book.text(after)).collect(), stopped), pace);
+    }
     if let Some(proof) = umpire.known().and_then(RuleStatus::theorem).and_then(folds_proof)
-        && let (Grounds::Theorem, [_]) = (decided.1, &moves[..])
+        && let (Grounds::Theorem, [_]) = (decided.1, &first[..])
         && let Ok(Some((case, _))) = umpire.by_strategy(at, side, &pace.within(schedule::FINISHING))
     {
         answer.case = Some(manoeuvre_in_words(book.game, &proof.players[side as usize].wins, case).replace('`', ""));

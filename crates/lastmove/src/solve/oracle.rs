@@ -62,18 +62,47 @@ pub trait Oracle: Evidence {
         scan_options(self, state, side, goal, pace, receive)
     }
 
+    /// Heaps of the group, the largest first. If one of the group can reach a goal by taking some amount, so can one of
+    /// these.
+    fn heaps_with_all_amounts(&self, group: &Group) -> Box<dyn Iterator<Item = State>> {
+        Box::new(group.states())
+    }
+
     /// What the move to the goal leaves that takes the fewest [stones](Game::stones).
     fn least_option(&mut self, state: &[Int], side: Side, goal: &Goal, pace: &Pace) -> Result<Option<Vec<Part>>> {
-        let (game, mut best) = (self.game().clone(), None);
-        let rank = |option: &Vec<Part>| {
-            (-game.stones(option), Vec::from_iter(option.iter().map(|part| part.group.states().next())))
-        };
-        self.options(state, side, goal, pace, &mut |option| {
-            best = best.take().into_iter().chain([option]).min_by_key(rank);
-            true
-        })?;
-        Ok(best)
+        let game = self.game().clone();
+        fullest_of(&game, |receive| self.options(state, side, goal, pace, receive))
     }
+
+    /// How many stones that move takes.
+    fn least_amount(&mut self, state: &[Int], side: Side, goal: &Goal, pace: &Pace) -> Result<Option<Int>> {
+        amount_of_least_option(self, state, side, goal, pace)
+    }
+}
+
+/// Of the options that `list` hands over, the one with the most stones. Among those it has the smallest heaps first.
+pub fn fullest_of(game: &Game, list: impl FnOnce(Collector) -> Result<()>) -> Result<Option<Vec<Part>>> {
+    let rank = |option: &Vec<Part>| {
+        (-game.stones(option), Vec::from_iter(option.iter().map(|part| part.group.states().next())))
+    };
+    let mut best = None;
+    list(&mut |option| {
+        best = best.take().into_iter().chain([option]).min_by_key(rank);
+        true
+    })?;
+    Ok(best)
+}
+
+pub fn amount_of_least_option<O: Oracle + ?Sized>(
+    oracle: &mut O,
+    state: &[Int],
+    side: Side,
+    goal: &Goal,
+    pace: &Pace,
+) -> Result<Option<Int>> {
+    let option = oracle.least_option(state, side, goal, pace)?;
+    let game = oracle.game();
+    Ok(option.map(|option| game.piles(state).iter().sum::<Int>() - game.stones(&option)))
 }
 
 /// Is implemented by each kind of model. Every number in an answer comes from the checker's own model.
@@ -83,7 +112,7 @@ pub trait Answers {
 
 impl Goal {
     /// Whether what a move leaves, with `side` to move in it, meets the goal.
-    fn is_met<O: Oracle + ?Sized>(
+    pub fn is_met<O: Oracle + ?Sized>(
         &self,
         oracle: &mut O,
         heaps: &[Int],

@@ -1,12 +1,12 @@
 //! Answers from a proved period.
 
-use super::oracle::{Answers, Census, Oracle, unknown_to_theorem};
+use super::oracle::{Answers, Census, Goal, Oracle, fullest_of, scan, unknown_to_theorem};
 use crate::budget::Pace;
 use crate::error::Result;
 use crate::pattern::doubt::Evidence;
 use crate::rules::Game;
-use crate::syntax::position::{Group, State};
-use lastmove_check::{Int, Model, Nimber, Outcome, Periodic, Side, Subject, Verified};
+use crate::syntax::position::{Group, Part, State};
+use lastmove_check::{Int, Model, Nimber, Outcome, Periodic, Shape, Side, Subject, Verified};
 use std::sync::Arc;
 
 /// The XOR of the values is kept for every this many heaps.
@@ -83,6 +83,31 @@ impl Oracle for Cyclic<'_> {
     fn telling_heaps(&self, group: &Group) -> Box<dyn Iterator<Item = State>> {
         let Group::Run(low, high) = group else { return Box::new(group.states()) };
         Box::new(Group::Run(low.clone(), (low + 2 * self.model.cycle().end()).min(high.clone())).states())
+    }
+
+    /// Far from both ends of a run, a heap's value and those of its options are as one period further up.
+    fn heaps_with_all_amounts(&self, group: &Group) -> Box<dyn Iterator<Item = State>> {
+        let reach = match &self.game.shape {
+            Shape::Subtraction(takes) => takes.iter().flatten().map(|(_, most)| most.clone()).max().unwrap_or_default(),
+            Shape::Code { digits, .. } => digits.len().into(),
+            Shape::Other => return Box::new(group.states()),
+        };
+        // A move leaves up to three heaps, each of which may have to pass the preperiod.
+        let each = reach + 4 * self.model.cycle().end();
+        match group {
+            Group::Run(low, high) if high - low > &each * 2 => {
+                let (top, bottom) = (Group::Run(high - &each, high.clone()), Group::Run(low.clone(), low + &each));
+                Box::new(top.states().chain(bottom.states()))
+            }
+            _ => Box::new(group.states()),
+        }
+    }
+
+    /// In a long progression of moves, those past the first period from either end only repeat the values.
+    fn least_option(&mut self, state: &[Int], side: Side, goal: &Goal, pace: &Pace) -> Result<Option<Vec<Part>>> {
+        let (game, enough) = (self.game, Some((self.model.cycle().end().into(), false)));
+        let is_met = |heaps: &[Int], copies: &Int| goal.is_met(self, heaps, copies, game.normal.after(side), pace);
+        fullest_of(game, |receive| scan(game, state, side, enough, pace, is_met, receive))
     }
 
     fn xor_of_run(&mut self, low: &Int, high: &Int, _: &Pace) -> Result<Nimber> {

@@ -4,7 +4,6 @@ use super::answer::Answer;
 use super::arbiters::canonical::Canonical;
 use super::arbiters::{self, Arbiter, Sought};
 use super::certainty::Certainty;
-use super::listing::Listing;
 use super::oracle::Oracle;
 use super::race;
 use super::sums::nim::NimSums;
@@ -65,10 +64,10 @@ fn answer_beside(
         let (outcome, mut arbiter) = arbiters::run(prover, &corner, pace, decide)?;
         (answer.first_wins, answer.basis) = (outcome == Outcome::Won, arbiter.basis());
         if answer.first_wins {
-            answer.play(arbiter.moves(position, Sought::Any, &extra()).only(), pace);
+            answer.play(arbiter.moves(position, Sought::Any, &extra()).only(game, position), pace);
         }
         if answer.first_wins && all_moves {
-            answer.list(arbiter.moves(position, Sought::All, &extra()), pace);
+            answer.list(arbiter.moves(position, Sought::All, &extra()).written(game, position, &[], &extra()), pace);
         }
         if game.normal.partizan {
             answer.classify(arbiter.outcome(position, game.first.other(), &extra()));
@@ -83,8 +82,8 @@ fn answer_beside(
             answer.play(theory.winning_move(oracle, position, &extra()).map(|after| after.map(completed)), pace);
         }
         if answer.first_wins && all_moves {
-            let Listing { moves, stopped } = theory.winning_moves(oracle, position, &extra());
-            answer.list(Listing { moves: moves.into_iter().map(completed).collect(), stopped }, pace);
+            let listing = theory.winning_moves(oracle, position, &extra());
+            answer.list(listing.written(oracle.game(), position, cancelled, &extra()), pace);
         }
     };
     let decide = |oracle: &mut dyn Oracle, pace: &Pace| theory.decide(oracle, position, pace);

@@ -1,6 +1,6 @@
 //! Functions and the brackets that stand for them. No function's name is reserved, but for `min`, `max`, `gcd` and `xor`.
 
-use super::expr::{Parsed, ROOT};
+use super::expr::Parsed;
 use super::lexer::Kind;
 use super::parser::{Parser, nearest, spells};
 use crate::error::{Error, Result};
@@ -40,9 +40,15 @@ impl Parser<'_> {
             return self.apply(first, Function::Abs, vec![inner]).map(Some);
         }
         if self.sees_root() {
-            let radicand = self.radicand().map(|_| format!("isqrt({})", self.bare_source(first + 1)));
-            let error = self.error_from(first, "a square root need not be a whole number", "`isqrt` rounds it down");
-            return Err(radicand.map_or(error.clone(), |root| error.or_write(self.span_from(first), root, ROOT)));
+            let radicand = self.radicand();
+            let mend = match &radicand {
+                Ok(five) if five.value == Some(5.into()) => "x times the golden ratio, rounded down, is golden(x)",
+                _ => {
+                    "there are only whole numbers; compare squares, as in `k*k < n`, or round the root down with `isqrt`"
+                }
+            };
+            let error = self.error_from(first, "a square root need not be a whole number", mend);
+            return Err(radicand.map_or(error.clone(), |radicand| self.or_rounded_root(error, first, &radicand)));
         }
         let &Kind::Word(word) = self.peek() else { return Ok(None) };
         if let Some(fold) = self.fold()? {

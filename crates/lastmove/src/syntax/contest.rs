@@ -1,7 +1,7 @@
 //! A contest's input: a count, then that many positions.
 
 use super::Poll;
-use super::lexer::is_blank;
+use super::lexer::{GROUPING_SPACES, is_blank, refuse_spaced_thousands};
 use super::position::{self, Group, Part, State};
 use crate::error::{Error, Result};
 use crate::remedy::Remedy;
@@ -23,7 +23,7 @@ pub struct Usual {
 
 /// Hands each position to `take`, and fails unless the count is met exactly.
 pub fn read(text: &str, layout: &Usual, poll: Poll, mut take: impl FnMut(Given) -> Result<()>) -> Result<()> {
-    let mut reader = Reader::new(text, poll);
+    let mut reader = Reader::new(text, poll)?;
     let Some((count, count_span)) = reader.count()? else {
         return Err(Error::input("the input is empty; give a count, then that many positions"));
     };
@@ -49,8 +49,13 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(text: &'a str, poll: Poll<'a>) -> Reader<'a> {
-        Reader { text, at: 0, poll }
+    pub fn new(text: &'a str, poll: Poll<'a>) -> Result<Reader<'a>> {
+        if !text.is_ascii() {
+            for (at, space) in text.match_indices(GROUPING_SPACES) {
+                refuse_spaced_thousands(text, at + space.len())?;
+            }
+        }
+        Ok(Reader { text, at: 0, poll })
     }
 
     pub fn is_over(&mut self) -> bool {
@@ -58,12 +63,28 @@ impl<'a> Reader<'a> {
         self.at == self.text.len()
     }
 
-    /// Moves over the next word if that is 0.
-    pub fn skip_zero(&mut self) -> bool {
+    /// Moves over the next words if so many are 0, or if all up to the end of the input are.
+    pub fn skip_zeros(&mut self, count: usize) -> bool {
         let before = self.at;
-        let is_zero = self.word().is_some_and(|span| self.text[span].bytes().all(|digit| digit == b'0'));
-        self.at = if is_zero { self.at } else { before };
-        is_zero
+        for _ in 0..count {
+            let Some(span) = self.word() else { break };
+            if self.text[span].bytes().any(|digit| digit != b'0') {
+                self.at = before;
+                return false;
+            }
+        }
+        true
+    }
+
+    /// If a bracket comes next: all from there to the end of its line.
+    pub fn bracketed_line(&mut self) -> Option<Range<usize>> {
+        self.skip(true);
+        let (start, rest) = (self.at, &self.text[self.at..]);
+        if !rest.starts_with(['[', '(']) {
+            return None;
+        }
+        self.at += rest.find(['\n', '\r']).unwrap_or(rest.len());
+        Some(start..self.at)
     }
 
     /// Moves over characters that are blank, or over those that are not.
@@ -94,12 +115,22 @@ impl<'a> Reader<'a> {
         let bracketed = self.text[span.clone()].starts_with(['[', '(']);
         match &(if bracketed { Vec::new() } else { position::parts(self.text, span.clone(), 1, self.poll)? })[..] {
             [(Part { group: Group::One(state), .. }, _)] => Ok(state[0].clone()),
-            _ => Err(Error::at(
-                self.text,
-                span.clone(),
-                "expected a number",
-                "a position in brackets needs a line of its own",
-            )),
+            _ => {
+                let is_first = self.text[..span.start].chars().all(is_blank);
+                let mend = match is_first {
+                    true => "without a layout, the input starts with the number of cases",
+                    false => "a position in brackets needs a line of its own",
+                };
+                Err(Error::at(self.text, span.clone(), "expected a number", mend))
+            }
+        }
+    }
+
+    #[inline]
+    pub fn signed_number(&self, span: &Range<usize>) -> Result<Int> {
+        match self.text[span.clone()].parse::<i64>() {
+            Ok(small) => Ok(small.into()),
+            Err(_) => position::signed_number(self.text, span.clone(), self.poll),
         }
     }
 

@@ -10,7 +10,7 @@ use lastmove_check::{Expr, Fault, Int, Op, int, is_keyword};
 /// The text may ask for this many bits of constants that are longer than a few thousand bits each.
 const MAX_LONG_BITS: usize = 1 << 25;
 
-pub const ROOT: &str = "to round the root down";
+const ROOT: &str = "to round the root down";
 
 #[derive(Clone)]
 pub struct Parsed {
@@ -206,7 +206,7 @@ impl Parser<'_> {
         } else if op == Op::Pow && b.rounded {
             let error = self.error_from(first, cause, "an exponent is a whole number");
             let half = b.expr == Expr::int(1).op(Op::Div, Expr::int(2));
-            Err(if half { error.or_write(span, format!("isqrt({})", a.expr), ROOT) } else { error })
+            Err(if half { self.or_rounded_root(error, first, a) } else { error })
         } else {
             Ok(())
         }
@@ -249,15 +249,43 @@ impl Parser<'_> {
         if let &Kind::Pointed(exponent) = self.peek() {
             let error = self.error("an exponent is a whole number", "`isqrt` gives the square root, rounded down");
             self.at += 1;
-            let root = format!("isqrt({})", base.expr);
             return Err(if matches!(exponent, "0.5" | ".5") {
-                error.or_write(self.span_from(first), root, ROOT)
+                self.or_rounded_root(error, first, &base)
             } else {
                 error
             });
         }
         let exponent = self.nested(Self::signed)?;
+        if self.may_mean_xor(&base, &exponent) {
+            let (a, b) = (&base.expr, &exponent.expr);
+            let mend = format!("the exclusive or is written `xor({a}, {b})`; `pow({a}, {b})` says the power");
+            self.warn(first, "`^` is read as a power", mend);
+        }
         self.combine(first, Op::Pow, base, exponent)
+    }
+
+    /// Programmers write the exclusive or as `n ^ k` or `n ^ 1`. The base of a power is mostly a number or a parameter.
+    fn may_mean_xor(&self, base: &Parsed, exponent: &Parsed) -> bool {
+        let is_parameter = |name: &str| self.names[..self.params].iter().any(|(known, _)| known == name);
+        base.expr.has_name(&|name| !is_parameter(name)) && exponent.value.as_ref().is_none_or(Int::is_one)
+    }
+
+    /// Offers `isqrt` for the root that was just read from token `first`, but only where rounding it down first changes
+    /// nothing: as a whole amount, or as a whole upper bound.
+    pub fn or_rounded_root(&self, error: Error, first: usize, radicand: &Parsed) -> Error {
+        let is_after =
+            |words: &[&str]| first > 0 && words.iter().any(|word| spells(&self.tokens[first - 1].kind, word));
+        let is_before = |words: &[&str]| words.iter().any(|word| self.sees(word));
+        let is_argument = first > 1
+            && is_after(&["("])
+            && ["min", "max"].iter().any(|name| spells(&self.tokens[first - 2].kind, name));
+        let ends = *self.peek() == Kind::End || is_before(&[",", ")", "for", "if", "and", "or"]);
+        let is_whole = (ends && (is_argument || is_after(&["take", "move", "most", "..", "to", ",", "<=", ">"])))
+            || (is_after(&["if", "and", "or"]) && is_before(&[">=", "<"]));
+        if !is_whole || self.exact || radicand.value.is_some() {
+            return error;
+        }
+        error.or_write(self.span_from(first), format!("isqrt({})", radicand.expr), ROOT)
     }
 
     /// Where LaTeX has braces, as in `10^{18}`.

@@ -1,15 +1,14 @@
-//! Recognises a statement that is in another notation, or in plain English. It is not read, only answered.
+//! Recognises a statement that is in another notation. It is not read, only answered.
 
 use super::classics;
+use super::sentences::says_misere;
 use lastmove_check::is_keyword;
-
-pub const SENTENCE: &str = "this is a sentence, and lastmove reads rules";
 
 /// Why the statement is not read, and what it would be in the rule language.
 pub fn notation(statement: &str) -> Option<(&'static str, String)> {
     let lower = statement.to_ascii_lowercase();
     let other = |rule| ("this is another notation", rule);
-    if let Some(code) = quoted(statement).filter(|_| lower.contains("takeandbreak") || lower.contains("heaprules")) {
+    if let Some(code) = quoted_code(statement) {
         return Some(other(code.into()));
     }
     if ["4!.", "4!.0", "4!"].contains(&lower.trim_start_matches("octal").trim()) {
@@ -19,7 +18,7 @@ pub fn notation(statement: &str) -> Option<(&'static str, String)> {
     endless.or_else(|| {
         set_of_amounts(statement, &lower)
             .or_else(|| comprehension(statement, &lower))
-            .or_else(|| ending(&lower))
+            .or_else(|| says_misere(statement).then(|| "misere".into()))
             .or_else(|| arrow(statement))
             .or_else(|| bounded_amount(statement, &lower))
             .or_else(|| classic(&lower))
@@ -27,8 +26,21 @@ pub fn notation(statement: &str) -> Option<(&'static str, String)> {
     })
 }
 
-fn quoted(statement: &str) -> Option<&str> {
-    statement.split(['"', '\'', '“', '”']).nth(1).filter(|inside| !inside.is_empty())
+/// `game.heap.TakeAndBreak("0.77")`, with nothing more that could change the game.
+fn quoted_code(statement: &str) -> Option<&str> {
+    let [call, code, end] = Vec::from_iter(statement.split(['"', '\'', '“', '”']))[..] else { return None };
+    let call = call.to_ascii_lowercase().replace(' ', "");
+    let name = call.trim_start_matches("game.heap.");
+    (["takeandbreak(", "heaprules("].contains(&name) && end.trim() == ")" && !code.is_empty()).then_some(code)
+}
+
+/// For a notation that has no counterpart in one statement: how such a game is written.
+pub fn without_counterpart(statement: &str) -> Option<(&'static str, &'static str)> {
+    let lower = statement.to_ascii_lowercase();
+    (lower.starts_with("partizan") || lower.starts_with("game.heap.partizan")).then_some((
+        "this is another notation, for a game in which the players have different moves",
+        "write each player's moves, as in this example: `left take 1, 2; right move [k, n-1-k] for k in 0..n-1`",
+    ))
 }
 
 /// `0.61111...`, `0.6(1)`, or a dot or a bar over the digits that repeat.
@@ -129,31 +141,4 @@ fn classic(lower: &str) -> Option<String> {
         return known(name).map(|name| format!("{name}; misere"));
     }
     known(lower.strip_prefix("game.heap.")?)
-}
-
-/// "misère play", "last player to move loses", "whoever takes the last stone loses".
-fn ending(lower: &str) -> Option<String> {
-    let words: Vec<&str> = lower.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
-    let plain = |word: &&str| !["not", "never", "wins", "and", "if", "cannot", "unless"].contains(word);
-    let misere = match words[..] {
-        ["misere" | "misère", "play" | "game" | "version" | "convention"] => true,
-        [.., "loses"] => words.contains(&"last") && words.len() <= 9 && words.iter().all(plain),
-        _ => false,
-    };
-    (misere && !lower.contains(|c: char| c.is_ascii_digit())).then(|| "misere".into())
-}
-
-/// Rules to show to someone who pasted a sentence. They take its amounts, if it lists some.
-pub fn example_for_sentence(statement: &str) -> Option<String> {
-    let words: Vec<&str> = statement.split_whitespace().map(|word| word.trim_end_matches([',', '.', ':'])).collect();
-    let is_prose =
-        |word: &&str| word.chars().all(char::is_alphabetic) && !is_keyword(word) && !["is", "mod"].contains(word);
-    // In rules, no two names stand side by side.
-    (words.windows(2).filter(|pair| pair.iter().all(is_prose)).count() >= 3).then_some(())?;
-    let is_amount = |word: &str| word.parse::<u32>().is_ok_and(|amount| amount > 0);
-    let mut lists = words.split(|word| !is_amount(word) && *word != "or");
-    let choice = lists.find(|list| matches!(list, [.., first, "or", last] if is_amount(first) && is_amount(last)));
-    let amounts: Vec<&str> =
-        choice.unwrap_or(&["2", "3", "5"]).iter().copied().filter(|word| is_amount(word)).collect();
-    Some(format!("take {}", amounts.join(", ")))
 }

@@ -92,6 +92,8 @@ pub fn tokens<'a>(text: &'a str, part: Range<usize>, poll: Poll) -> Result<Vec<T
                 continue;
             }
             (Kind::Sign(sign), length)
+        } else if let Some(error) = reversed_sign(text, at, rest) {
+            return Err(error);
         } else if let Some((spelt, sign)) = SIGNS.iter().find(|(spelt, _)| rest.starts_with(spelt)) {
             open = (open + usize::from("([{".contains(sign))).saturating_sub(usize::from(")]}".contains(sign)));
             (Kind::Sign(sign), spelt.len())
@@ -114,6 +116,25 @@ pub fn tokens<'a>(text: &'a str, part: Range<usize>, poll: Poll) -> Result<Vec<T
     let end = tokens.last().map_or(part.start, |token| token.span.end);
     tokens.push(Token { kind: Kind::End, span: end..end });
     Ok(tokens)
+}
+
+/// The error for `=>` and `=<`.
+fn reversed_sign(text: &str, at: usize, rest: &str) -> Option<Error> {
+    let span = at..at + 2;
+    match rest.get(..2)? {
+        "=>" => Some(
+            Error::at(
+                text,
+                span.clone(),
+                "`=>` has no meaning",
+                "a pattern leads to its target by `->`, and `>=` compares",
+            )
+            .or_write(span.clone(), "->", "")
+            .or_write(span, ">=", ""),
+        ),
+        "=<" => Some(Error::at(text, span.clone(), "`=<` has no meaning", "`<=` compares").or_write(span, "<=", "")),
+        _ => None,
+    }
 }
 
 /// The sign and the length of LaTeX, or of the full stop that ends a sentence.
@@ -142,6 +163,26 @@ fn pointed(rest: &str, last: &Kind) -> Option<usize> {
     (announced || code).then_some(length).or(fraction.then_some(digits)).filter(|&length| length > 0)
 }
 
+/// The spaces with which typeset text groups thousands. A paste from a web page may also have them between two numbers.
+pub const GROUPING_SPACES: [char; 4] = ['\u{a0}', '\u{202f}', '\u{2009}', '\u{2007}'];
+
+/// Refuses three digits at this byte that such a space joins to up to three before them.
+pub fn refuse_spaced_thousands(text: &str, at: usize) -> Result<()> {
+    let Some(before) = text[..at].strip_suffix(GROUPING_SPACES) else { return Ok(()) };
+    let leading = before.bytes().rev().take(4).take_while(u8::is_ascii_digit).count();
+    let following = text[at..].bytes().take(4).take_while(u8::is_ascii_digit).count();
+    if !(1..=3).contains(&leading) || following != 3 {
+        return Ok(());
+    }
+    let (first, second) = (&before[before.len() - leading..], &text[at..at + 3]);
+    Err(Error::at(
+        text,
+        before.len() - leading..at + 3,
+        "a no-break space stands between these digits, so they may be one number or two",
+        format!("write `{first}{second}` for one number, or put an ordinary space between two"),
+    ))
+}
+
 /// Reads `1_000` and `1e18`.
 fn number(text: &str, at: usize, rest: &str) -> Result<(Kind<'static>, usize)> {
     let mut length = length_while(rest, |c| c.is_ascii_digit() || c == '_');
@@ -162,6 +203,7 @@ fn number(text: &str, at: usize, rest: &str) -> Result<(Kind<'static>, usize)> {
         let mend = "for one number write 1000 or 1_000; for two numbers leave out the leading zero";
         return Err(Error::at(text, span, "these digits may belong to the number before them", mend));
     }
+    refuse_spaced_thousands(text, at)?;
     let value: Int = digits.parse().expect("only digits are left");
     Ok((Kind::Number(if zeros == 0 { value } else { value * Int::from(10).pow(zeros) }), length))
 }

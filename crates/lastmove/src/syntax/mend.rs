@@ -1,6 +1,6 @@
 //! Turns a refusal into advice. A rewrite of the user's text is shown only after it has been seen to parse.
 
-use super::foreign;
+use super::{foreign, sentences};
 use crate::error::{Error, Place, Result, Rewrite};
 use std::ops::Range;
 
@@ -10,6 +10,8 @@ const MAX_BYTES: usize = 1 << 16;
 const MAX_STEPS: usize = 12;
 /// Of a longer statement only the part that changes is shown.
 const SHOWN: usize = 100;
+
+const SENTENCE: &str = "this is a sentence, and lastmove reads rules";
 
 /// Parses `text`, or says how it could be written. With `rules`, it may also be a sentence or another notation.
 pub fn advised<T>(text: &str, rules: bool, parse: impl Fn(&str) -> Result<T>) -> Result<T> {
@@ -35,6 +37,15 @@ impl Adviser<'_> {
     fn improve(&self, text: &str, error: Error) -> Error {
         let Some(place) = Place::of(&error) else { return error };
         let statement = statement_at(text, place.bytes.start);
+        let translation = if self.rules { sentences::translation(text) } else { None };
+        let translated = translation.filter(|rules| (self.parse)(rules).is_ok()).map(|rules| {
+            let start = text.len() - text.trim_start().len();
+            Error::at(text, start..text.trim_end().len(), SENTENCE, format!("write `{rules}`"))
+        });
+        // A rewrite keeps the user's own words, but it sees only one statement.
+        if let Some(error) = translated.as_ref().filter(|_| sentences::is_prose(text)) {
+            return error.clone();
+        }
         for (cause, rewrites) in self.candidates(text, &error) {
             let mut mends: Vec<String> = Vec::new();
             for rewrite in rewrites {
@@ -51,8 +62,18 @@ impl Adviser<'_> {
                 return Error::at(text, span, cause, format!("write {}", mends.join(", or ")));
             }
         }
-        match foreign::example_for_sentence(&text[statement.clone()]).filter(|_| self.rules) {
-            Some(example) => Error::at(text, statement, foreign::SENTENCE, format!("rules look like `{example}`")),
+        if !self.rules {
+            return error;
+        }
+        if let Some((cause, mend)) = foreign::without_counterpart(&text[statement.clone()]) {
+            return Error::at(text, statement, cause, mend);
+        }
+        match translated {
+            Some(translated) => translated,
+            None if sentences::is_prose(&text[statement.clone()]) => {
+                let mend = "it could not be translated; as an example, the rules of another game are `take 2, 3, 5`";
+                Error::at(text, statement, SENTENCE, mend)
+            }
             None => error,
         }
     }

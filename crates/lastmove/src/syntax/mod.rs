@@ -30,12 +30,12 @@ mod lists;
 mod mend;
 mod parser;
 pub mod position;
+mod sentences;
 mod series;
 mod set;
 pub mod situation;
 mod statement;
 
-pub use lexer::XOR;
 pub use statement::{claim, rules, rules_and_remarks};
 
 /// Is called often while long text is read. An error ends the reading.

@@ -1,6 +1,7 @@
 //! A cursor over tokens, with the names that are in scope.
 
 use super::lexer::{self, Kind, Token};
+use super::sentences::NUMBERS;
 use super::{MAX_NESTING, Poll};
 use crate::error::{Error, Result};
 use lastmove_check::{KEYWORDS, MAX_NAME_LENGTH, is_keyword, list};
@@ -12,7 +13,31 @@ pub const OPENINGS: [&str; 10] =
     ["take", "move", "left", "right", "octal", "hex", "param", "position", "symmetric", "misere"];
 const MAX_NAMES: usize = 256;
 const MAX_WARNINGS: usize = 10;
-const NUMBERS: [&str; 11] = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+/// Words that describe amounts. Someone who types one does not mean a parameter.
+const DESCRIBING: [&str; 22] = [
+    "an",
+    "any",
+    "some",
+    "many",
+    "odd",
+    "even",
+    "prime",
+    "composite",
+    "square",
+    "cube",
+    "cubes",
+    "multiple",
+    "multiples",
+    "factor",
+    "factors",
+    "half",
+    "third",
+    "quarter",
+    "double",
+    "twice",
+    "the",
+    "number",
+];
 
 pub struct Parser<'a> {
     pub text: &'a str,
@@ -27,6 +52,8 @@ pub struct Parser<'a> {
     pub long_bits: usize,
     /// How many of the names, from the first, are parameters.
     pub params: usize,
+    /// Whether the text is a claim, which cannot bring in names.
+    pub is_claim: bool,
     /// Whether `/` makes a fraction, as it does inside `floor` and `ceil`.
     pub exact: bool,
     /// Whether `mod` ends an expression, as it does after `≡`.
@@ -50,6 +77,7 @@ impl<'a> Parser<'a> {
             list_nesting: 0,
             long_bits: 0,
             params: 0,
+            is_claim: false,
             exact: false,
             mod_ends: false,
             warnings,
@@ -118,12 +146,6 @@ impl<'a> Parser<'a> {
     pub fn text_from(&self, first: usize) -> String {
         let text = &self.text[self.span_from(first)];
         text.chars().take(40).chain(text.chars().nth(40).map(|_| '…')).collect()
-    }
-
-    /// The text from token `first` to the last one read, without brackets around the whole.
-    pub fn bare_source(&self, first: usize) -> &str {
-        let text = &self.text[self.span_from(first)];
-        text.strip_prefix(['(', '{']).and_then(|text| text.strip_suffix([')', '}'])).unwrap_or(text)
     }
 
     /// A name that the text does not use.
@@ -269,14 +291,30 @@ impl<'a> Parser<'a> {
     pub fn unknown_name(&self, word: &str) -> Error {
         let names: std::collections::BTreeSet<&str> = self.names.iter().map(|(name, _)| name.as_str()).collect();
         let names = names.iter().copied();
-        let mend = match word.to_lowercase().as_str() {
+        let known = list(names.clone(), "and");
+        let lower = word.to_lowercase();
+        let mend = match lower.as_str() {
             _ if self.names.is_empty() => "only numbers can stand here".into(),
             "phi" | "φ" => "x times the golden ratio, rounded down, is golden(x)".into(),
-            _ => {
-                let known = list(names.clone(), "and");
-                format!("known here: {known}; bring it in with `param {word};` before the rules, or with a `for`")
+            _ if self.is_claim => format!(
+                "a claim has only {known}, and no \"for some {word}\"; for example, n = 2^k - 1 for some k is \
+                 `n+1 in powers(2)`, and n = 3*k + 1 is `n % 3 == 1`"
+            ),
+            _ if DESCRIBING.contains(&lower.as_str()) => {
+                format!(
+                    "known here: {known}; say it with `for` and `if`, as in this example: `take k for k in 1.. if k is odd`"
+                )
             }
+            _ => format!(
+                "known here: {known}; if {word} is fixed before the game, put `param {word};` before the rules, \
+                 and if a player chooses it, add `for {word} in` and its values"
+            ),
         };
+        if ["odd", "even"].contains(&lower.as_str()) && self.at > 0 && spells(&self.tokens[self.at - 1].kind, "take") {
+            let name = self.free_name();
+            let rule = format!("{name} for {name} in 1.. if {name} is {lower}");
+            return self.error(format!("unknown name `{word}`"), mend).or_write(self.span_from(self.at), rule, "");
+        }
         let number = NUMBERS.iter().position(|name| name.eq_ignore_ascii_case(word)).map(|number| number.to_string());
         let half = self
             .names

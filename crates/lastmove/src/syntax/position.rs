@@ -73,6 +73,13 @@ pub fn number(text: &str) -> Result<Int> {
     })
 }
 
+/// The number in `text[range]`, which may be negative.
+pub fn signed_number(text: &str, range: Range<usize>, poll: Poll) -> Result<Int> {
+    let mut parser = Parser::of_phrase(text, range, poll)?;
+    let value = parser.sum()?.value.expect("no name is in scope");
+    parser.expect_end("write one number, such as -1000 or -10^3").map(|()| value)
+}
+
 impl Parser<'_> {
     /// The error for `3 4 5` or `1,000`.
     fn several_numbers(&mut self, width: usize) -> Error {

@@ -2,15 +2,10 @@
 
 use super::lexer::Kind;
 use super::parser::{OPENINGS, Parser, spells};
+use super::sentences::STONES;
 use super::series::Series;
 use crate::error::{Error, Result};
 use lastmove_check::{Expr, Int, Item};
-
-/// What people call the things in a heap.
-const STONES: [&str; 22] = [
-    "stone", "stones", "coin", "coins", "token", "tokens", "chip", "chips", "counter", "counters", "match", "matches",
-    "stick", "sticks", "bean", "beans", "pebble", "pebbles", "object", "objects", "item", "items",
-];
 
 impl Parser<'_> {
     /// With `amounts`, these are the amounts of a `take`, so a written number must be positive.

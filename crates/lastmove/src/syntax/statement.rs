@@ -86,6 +86,7 @@ pub fn claim(text: &str, game: &Tree) -> Result<(Cond, Vec<String>)> {
         let mut parser = Parser::of_phrase(text, 0..text.len(), UNHURRIED)?;
         parser.names.extend(game.params.iter().map(|param| (param.name.clone(), is_set(param))));
         parser.params = parser.names.len();
+        parser.is_claim = true;
         parser.names.extend(game.position.iter().map(|coordinate| (coordinate.name.clone(), false)));
         parser.lists.extend(game.list.iter().zip(&game.position).map(|(_, own)| own.name.clone()));
         let openings = [&["the", "player", "to", "move", "loses"][..], &["exactly", "when"], &["when"]];

@@ -58,6 +58,12 @@ impl<'g> Search<'g> {
         game.normal.has_values() || !game.normal.splits()
     }
 
+    /// How many positions it has settled.
+    pub fn solved(&self) -> u64 {
+        let small = self.small.as_ref().map(|engine| engine.solved);
+        small.or(self.exact.as_ref().map(|engine| engine.solved)).unwrap_or(0)
+    }
+
     /// Each heap that is known, in a game of one coordinate.
     pub fn facts(&self) -> impl Iterator<Item = (u64, Fact)> {
         let sides = self.game.normal.sides();

@@ -1,5 +1,7 @@
 //! A naive interpreter of the syntax tree. It shares no game logic with the solver or the checker.
 
+pub mod compilers;
+pub mod grammar;
 pub mod rules;
 pub mod sentences;
 

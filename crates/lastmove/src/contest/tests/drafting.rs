@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::remedy::Remedy;
 use crate::rules::Game;
 use crate::syntax::position::State;
-use lastmove_check::Int;
+use lastmove_check::{Int, int};
 
 /// Unless a limit says otherwise: the most cases in a file, rounds round other cases, heaps in a sum, members of a set and
 /// their size.
@@ -25,6 +25,8 @@ const IGNORED: u64 = 10u64.pow(18);
 const SMALL: u32 = 20;
 /// No file has more numbers.
 const MAX_NUMBERS: usize = 1 << 23;
+/// So many cases of a file get more candidates, and a winning move of their own. Later ones use those moves again.
+pub const CAREFUL_CASES: usize = 200;
 const CANDIDATES: usize = 4;
 const TRIES: usize = 2000;
 
@@ -52,6 +54,8 @@ pub struct Pending {
     pub sources: Vec<Sources>,
     /// The coordinates that it shares with the case before, which cannot be chosen again.
     kept: Vec<usize>,
+    /// Unless this is empty, one of these coordinates, each with its heap, is not 0. Otherwise the case would end the input.
+    not_all_zero: Vec<(usize, usize)>,
     pub candidates: Vec<Vec<State>>,
 }
 
@@ -66,6 +70,8 @@ pub struct Drafter<'a> {
     edges: Vec<Vec<Int>>,
     scale: Scale,
     drafted: usize,
+    /// What the largest number takes in memory.
+    bytes_a_number: usize,
 }
 
 /// One file while it is drafted.
@@ -83,12 +89,26 @@ pub struct Sketch {
     drawn: Vec<(usize, usize)>,
 }
 
-/// The rounds that a field counts, if any.
-fn counted_by(rounds: &Repeated, field: usize) -> Option<&Repeated> {
-    if rounds.times == Times::Counted(field) {
-        return Some(rounds);
+/// A field in these rounds that must not be 0, or a round could be read as the end of rounds that go on `until 0`. The
+/// coordinates of a case need none: its candidates are tested instead.
+fn never_zero(rounds: &Repeated, fields: &mut Vec<usize>) {
+    let mut read = Vec::new();
+    for item in &rounds.items {
+        match item {
+            Node::Read(field) => read.push(*field),
+            Node::Rounds(inner) => {
+                never_zero(inner, fields);
+                read.extend(
+                    inner.items.iter().filter_map(Node::field).filter(|_| matches!(inner.times, Times::Fixed(_))),
+                );
+            }
+            Node::Clear(_) | Node::Break => {}
+        }
     }
-    rounds.items.iter().find_map(|item| if let Node::Rounds(inner) = item { counted_by(inner, field) } else { None })
+    if rounds.times == Times::UntilZero {
+        let count = read.iter().copied().find(|&field| rounds.counted_by(field).is_some());
+        fields.extend(if rounds.is_case { count } else { count.or(read.last().copied()) });
+    }
 }
 
 fn usual_count(rounds: &Repeated, setting: &Setting) -> u32 {
@@ -110,26 +130,31 @@ fn usual_count(rounds: &Repeated, setting: &Setting) -> u32 {
 impl<'a> Drafter<'a> {
     pub fn new(game: &'a Game, setting: &'a Setting, seed: u64, pace: &Pace) -> Result<Drafter<'a>> {
         let layout = &setting.layout;
-        let bounds = |(at, Promise { low, high }): (usize, &Promise)| {
-            let usual = match (layout.fields[at].role, counted_by(&layout.whole, at)) {
-                (Role::Parameter(own), _) if layout.is_set[own] && *high == setting.max => Some(Int::from(MEMBER)),
-                (_, Some(rounds)) if *high == setting.max || high.is_none() => {
-                    Some(usual_count(rounds, setting).into())
-                }
-                (Role::Other, None) if high.is_none() && setting.max.is_some() => Some(IGNORED.into()),
+        let mut positive = Vec::new();
+        never_zero(&layout.whole, &mut positive);
+        let bounds = |(at, Promise { low, high, has_own_high }): (usize, &Promise)| {
+            let usual = match (layout.fields[at].role, layout.whole.counted_by(at)) {
+                _ if *has_own_high => None,
+                (Role::Parameter(own), _) if layout.is_set[own] => Some(Int::from(MEMBER)),
+                (_, Some(rounds)) => Some(usual_count(rounds, setting).into()),
+                (Role::Other, None) if setting.max.is_some() => Some(IGNORED.into()),
                 _ => None,
             };
             let high = usual.into_iter().chain(high.clone().or(setting.max.clone())).min();
             let high: Int =
                 high.ok_or_else(|| Error::input("test files need a largest number").with(Remedy::Largest))?;
             let low = low.clone().unwrap_or(high.clone().min(Int::ONE));
+            let low = low.max(positive.contains(&at).into());
             Ok((low.clone(), high.max(low)))
         };
         let bounds = setting.promises.iter().enumerate().map(bounds).collect::<Result<Vec<_>>>()?;
         let of_heaps = layout.fields.iter().position(|field| matches!(field.role, Role::Coordinate(_) | Role::Heaps));
         let edges = of_heaps.map_or(Vec::new(), |field| edges(game, &bounds[field], pace));
         let completer = Completer::new(game, layout)?;
-        Ok(Drafter { game, setting, completer, bounds, dice: Dice(seed), edges, scale: Scale::Small, drafted: 0 })
+        let bits = bounds.iter().map(|(_, high)| int::bits(high)).max().unwrap_or(0);
+        let bytes_a_number = size_of::<State>() + if bits > 128 { bits / 8 } else { 0 };
+        let (dice, scale) = (Dice(seed), Scale::Small);
+        Ok(Drafter { game, setting, completer, bounds, dice, edges, scale, drafted: 0, bytes_a_number })
     }
 
     fn draw(&mut self, field: usize) -> Int {
@@ -151,9 +176,10 @@ impl<'a> Drafter<'a> {
         let has_lines = rounds.holds_cases() || (is_auto && rounds.items.len() > 1);
         let is_list =
             is_auto && matches!(rounds.times, Times::Counted(_)) && usual_count(rounds, self.setting) == HEAPS;
-        let (start, mut width) = (sketch.tokens.len(), 0);
         for round in 0..count {
             pace.tick(64)?;
+            pace.fit(sketch.bytes(self.bytes_a_number))?;
+            let start = sketch.tokens.len();
             if sketch.tokens.len() > MAX_NUMBERS {
                 return Err(Error::input(format!(
                     "a test file would have more than {MAX_NUMBERS} numbers; lower the limit of a count"
@@ -169,26 +195,12 @@ impl<'a> Drafter<'a> {
                 }
             }
             if rounds.is_case {
-                self.end_case(sketch)?;
-            }
-            if round == 0 {
-                width = sketch.tokens[start..]
-                    .split(|token| matches!(token, Blank::Break))
-                    .map(<[_]>::len)
-                    .find(|&own| own > 0)
-                    .unwrap_or(1);
+                self.end_case(sketch, (rounds.times == Times::UntilZero).then_some(start), pace)?;
             }
         }
         if rounds.times == Times::UntilZero {
-            let is_flat = rounds
-                .items
-                .iter()
-                .all(|item| !matches!(item, Node::Rounds(inner) if !matches!(inner.times, Times::Fixed(_))));
-            let is_last = matches!(self.setting.layout.whole.items.last(), Some(Node::Rounds(last)) if std::ptr::eq(last, rounds));
             sketch.tokens.extend(has_lines.then_some(Blank::Break));
-            sketch
-                .tokens
-                .extend((0..if is_flat && is_last && has_lines { width } else { 1 }).map(|_| Blank::Number(Int::ZERO)));
+            sketch.tokens.extend((0..rounds.closing_zeros).map(|_| Blank::Number(Int::ZERO)));
         }
         sketch.tokens.extend((has_lines || is_list).then_some(Blank::Break));
         Ok(())
@@ -196,7 +208,7 @@ impl<'a> Drafter<'a> {
 
     fn field(&mut self, field: usize, sketch: &mut Sketch) {
         let (layout, case) = (&self.setting.layout, sketch.cases.len());
-        let is_count = counted_by(&layout.whole, field).is_some();
+        let is_count = layout.whole.counted_by(field).is_some();
         let number = match layout.fields[field].role {
             Role::Coordinate(at) => {
                 sketch.sources[at] = Some(field);
@@ -212,7 +224,7 @@ impl<'a> Drafter<'a> {
             // A large file has all its cases. Sums keep their random lengths, but for the first.
             _ if is_count
                 && self.scale != Scale::Small
-                && (case == 0 || counted_by(&layout.whole, field).is_some_and(Repeated::holds_cases)) =>
+                && (case == 0 || layout.whole.counted_by(field).is_some_and(Repeated::holds_cases)) =>
             {
                 self.bounds[field].1.clone()
             }
@@ -271,9 +283,14 @@ impl<'a> Drafter<'a> {
             .filter(|at| self.setting.layout.reads(*at) && !self.setting.layout.of_heap.contains(at));
         let fits = heaps.len() == draft.sources.len()
             && heaps.iter().zip(&draft.sources).all(|(state, sources)| is_within(state, sources))
+            && (draft.not_all_zero.is_empty()
+                || draft.not_all_zero.iter().any(|&(heap, at)| !heaps[heap][at].is_zero()))
             && shared.all(|at| heaps.iter().all(|state| state[at] == heaps[0][at]))
             && draft.candidates.first().is_none_or(|first| draft.kept.iter().all(|&at| first[0][at] == heaps[0][at]));
-        heaps.into_iter().map(|state| self.completer.complete(state, &draft.arguments).filter(|_| fits)).collect()
+        if !fits {
+            return None;
+        }
+        heaps.into_iter().map(|state| self.completer.complete(state, &draft.arguments)).collect()
     }
 
     fn random(&mut self, draft: &Pending, kept: Option<&State>) -> Vec<State> {
@@ -294,7 +311,8 @@ impl<'a> Drafter<'a> {
         heaps
     }
 
-    fn end_case(&mut self, sketch: &mut Sketch) -> Result<()> {
+    /// `round` is the token at which the case starts, if a round of zeros would end the input there.
+    fn end_case(&mut self, sketch: &mut Sketch, round: Option<usize>, pace: &Pace) -> Result<()> {
         self.admit(sketch)?;
         let layout = &self.setting.layout;
         let sources = if layout.is_sum() { std::mem::take(&mut sketch.heaps) } else { vec![sketch.sources.clone()] };
@@ -304,7 +322,10 @@ impl<'a> Drafter<'a> {
         );
         let before = sketch.cases.last().and_then(|last| last.candidates[0].first()).cloned();
         let kept = outside.iter().copied().filter(|at| !sketch.fresh.contains(at)).collect();
-        let mut draft = Pending { arguments: sketch.arguments.clone(), sources, kept, candidates: Vec::new() };
+        let not_all_zero = round.map_or(Vec::new(), |start| coordinates_among_zeros(&sketch.tokens[start..]));
+        let arguments = sketch.arguments.clone();
+        let mut draft = Pending { arguments, sources, kept, not_all_zero, candidates: Vec::new() };
+        let wanted = if sketch.cases.len() < CAREFUL_CASES { CANDIDATES } else { 2 };
         sketch.fresh.clear();
         self.drafted += 1;
         let is_edge = self.scale != Scale::Small
@@ -313,13 +334,14 @@ impl<'a> Drafter<'a> {
             && !draft.sources.is_empty();
         let edge = if is_edge { self.edges.pop() } else { None };
         for attempt in 0..TRIES {
+            pace.tick(self.bytes_a_number as u64 * draft.sources.len() as u64)?;
             let mut heaps =
                 self.random(&draft, draft.candidates.first().and_then(|first| first.first()).or(before.as_ref()));
             let edge = edge.as_ref().filter(|_| attempt == 0);
             edge.iter().for_each(|edge| heaps[0] = edge.iter().cloned().collect());
             draft.candidates.extend(self.valid(&draft, heaps));
             draft.kept.extend(outside.iter().filter(|_| !draft.candidates.is_empty()));
-            if draft.candidates.len() == CANDIDATES || (edge.is_some() && !draft.candidates.is_empty()) {
+            if draft.candidates.len() == wanted || (edge.is_some() && !draft.candidates.is_empty()) {
                 break;
             }
         }
@@ -345,7 +367,31 @@ impl<'a> Drafter<'a> {
     }
 }
 
+/// The coordinates among these tokens, each with its heap, if all the other numbers are 0.
+fn coordinates_among_zeros(tokens: &[Blank]) -> Vec<(usize, usize)> {
+    let mut coordinates = Vec::new();
+    for token in tokens {
+        match token {
+            Blank::Number(number) if !number.is_zero() => return Vec::new(),
+            Blank::Coordinate(_, heap, at) => coordinates.push((*heap, *at)),
+            Blank::Number(_) | Blank::Break => {}
+        }
+    }
+    coordinates
+}
+
 impl Sketch {
+    /// About what it takes in memory once its cases have all their candidates, and those their answers.
+    fn bytes(&self, a_number: usize) -> u128 {
+        const COPIES_OF_A_NUMBER: usize = 5;
+        const A_CASE: usize = 400;
+        (self.tokens.len() * COPIES_OF_A_NUMBER * a_number + self.cases.len() * A_CASE) as u128
+    }
+
+    pub fn numbers(&self) -> usize {
+        self.tokens.len()
+    }
+
     /// With these heaps for its cases.
     pub fn text(&self, chosen: &[&Vec<State>]) -> String {
         let word = |token: &Blank| match token {

@@ -10,12 +10,14 @@ use super::judge::{decide, printed};
 use super::reading::{Docket, query, read};
 use super::setting::Setting;
 use super::verdicts::{Extra, Procedure, Ruling};
-use crate::budget::Budget;
+use crate::budget::Pace;
 use crate::error::Result;
 use crate::rules::Game;
 use crate::syntax::position::State;
-use drafting::{Drafter, Pending, Scale, Sketch};
+use drafting::{CAREFUL_CASES, Drafter, Pending, Scale, Sketch};
 use lastmove_check::Digits;
+use numbers::places_up_to;
+use rustc_hash::FxHashSet;
 
 /// One test of a problem.
 ///
@@ -40,12 +42,12 @@ pub struct TestFile {
 
 /// How many files there are, if each has many cases and if it has one.
 const FILES: [usize; 2] = [10, 40];
-/// In one file, so many winning moves are looked for. Its later cases use them again.
-const MAX_MOVES: usize = 200;
+/// Files are answered together until they have so many numbers. That shares the search for a theorem, and bounds the memory.
+const BATCH_NUMBERS: usize = 50_000;
 
-fn rulings(game: &Game, docket: &Docket, wanted: Extra, budget: &Budget) -> Result<Vec<Ruling>> {
+fn rulings(game: &Game, docket: &Docket, wanted: Extra, pace: &Pace) -> Result<Vec<Ruling>> {
     let procedure = Procedure { wanted, conjecture: false, is_one_of_many: false };
-    decide(game, docket, procedure, &budget.start()?).map(|(rulings, _)| rulings)
+    decide(game, docket, procedure, pace).map(|(rulings, _)| rulings)
 }
 
 fn docket<'c>(all: impl Iterator<Item = (&'c Pending, &'c Vec<State>)>) -> Docket {
@@ -54,94 +56,136 @@ fn docket<'c>(all: impl Iterator<Item = (&'c Pending, &'c Vec<State>)>) -> Docke
     docket
 }
 
+/// Random heaps, changed in one of four ways after which many games are lost.
+fn likely_loss(random: &[State], way: usize) -> Vec<State> {
+    let (digits, less) = match way {
+        0 => (Digits::Zeckendorf, 0u8),
+        1 => (Digits::Base(2), 0),
+        2 => (Digits::Base(2), 1),
+        // Two equal heaps cancel.
+        _ => return (0..random.len()).map(|at| random[at / 2].clone()).collect(),
+    };
+    let mut heaps = random.to_vec();
+    if let Some(first) = heaps.iter_mut().flatten().next() {
+        *first = places_up_to(digits, first).last().unwrap_or_default() - less;
+    }
+    heaps
+}
+
 /// Adds positions that the player to move may lose: those after a winning move of the player before, those at or next to a
 /// power or a Fibonacci number, and sums of pairs.
-fn add_losses(game: &Game, drafter: &Drafter, sketches: &mut [Sketch], budget: &Budget) -> Result<()> {
+fn add_losses(game: &Game, drafter: &Drafter, sketches: &mut [Sketch], pace: &Pace) -> Result<()> {
     let before = Game { first: game.normal.after(game.first), ..game.clone() };
     let is_free = |draft: &&mut Pending| draft.candidates.len() > 1;
     let mut free = Vec::from_iter(sketches.iter_mut().flat_map(|own| own.cases.iter_mut().filter(is_free).enumerate()));
     // A move may split a heap, so a sum is tried with one heap fewer too.
     let starts = |heaps: &[State]| Vec::from_iter((0..heaps.len().clamp(1, 2)).map(|first| heaps[first..].to_vec()));
     let starts = Vec::from_iter(
-        free.iter().map(|(at, draft)| if *at < MAX_MOVES { starts(&draft.candidates[0]) } else { Vec::new() }),
+        free.iter().map(|(at, draft)| if *at < CAREFUL_CASES { starts(&draft.candidates[0]) } else { Vec::new() }),
     );
     let asked = free.iter().zip(&starts).flat_map(|((_, draft), own)| own.iter().map(|heaps| (&**draft, heaps)));
-    let mut moves = rulings(&before, &docket(asked), Extra::AnyMove, budget)?.into_iter();
-    let mut found = vec![Vec::new(); MAX_MOVES];
+    let mut moves = rulings(&before, &docket(asked), Extra::AnyMove, pace)?.into_iter();
+    let mut found = vec![Vec::new(); CAREFUL_CASES];
     for ((at, draft), starts) in free.iter_mut().zip(&starts) {
-        if *at < MAX_MOVES {
+        if *at < CAREFUL_CASES {
             let afters = moves.by_ref().take(starts.len()).filter_map(|ruling| ruling.after);
             found[*at] = afters.map(|after| Vec::from_iter(after.heaps().take(draft.sources.len() + 1))).collect();
         }
-        let mut more = found[*at % MAX_MOVES].clone();
-        for (digits, less) in [(Digits::Zeckendorf, 0u8), (Digits::Base(2), 0), (Digits::Base(2), 1)] {
-            let mut heaps = draft.candidates[1].clone();
-            let first = heaps.iter_mut().flatten().next();
-            first.into_iter().for_each(|own| {
-                *own = digits.places().take_while(|place| place <= own).last().unwrap_or_default() - less
-            });
-            more.push(heaps);
-        }
-        // Two equal heaps cancel.
-        more.push(Vec::from_iter((0..draft.sources.len()).map(|at| draft.candidates[1][at / 2].clone())));
+        pace.tick(1024)?;
+        let mut more = found[*at % CAREFUL_CASES].clone();
+        let ways = if *at < CAREFUL_CASES { 0..4 } else { *at % 4..*at % 4 + 1 };
+        more.extend(ways.map(|way| likely_loss(&draft.candidates[1], way)));
         let more = Vec::from_iter(more.into_iter().filter_map(|heaps| drafter.valid(draft, heaps)));
         draft.candidates.extend(more);
     }
     Ok(())
 }
 
-/// The text of each file.
-fn inputs(game: &Game, drafter: &mut Drafter, sketches: &[Sketch], budget: &Budget) -> Result<Vec<String>> {
-    let all = sketches
-        .iter()
-        .flat_map(|own| &own.cases)
-        .flat_map(|draft| draft.candidates.iter().map(move |heaps| (draft, heaps)));
-    let mut rulings = rulings(game, &docket(all), Extra::Winner, budget)?.into_iter();
-    // How many more cases the first player has won than the second.
-    let mut lead = 0;
-    let mut choice = |draft: &Pending| {
-        let wins = Vec::from_iter(rulings.by_ref().take(draft.candidates.len()).map(|ruling| ruling.wins));
-        // Chance decides near a tie, or the answers would alternate.
-        let wanted = lead + (drafter.dice.next() % 4) as i64 <= 1;
-        let at = wins.iter().position(|&wins| wins == wanted).unwrap_or(0);
-        lead += if wins[at] { 1 } else { -1 };
-        at
-    };
-    let text = |sketch: &Sketch| {
-        sketch.text(&Vec::from_iter(sketch.cases.iter().map(|draft| &draft.candidates[choice(draft)])))
-    };
-    Ok(sketches.iter().map(text).collect())
+/// Picks a candidate for each case, over all the files.
+#[derive(Default)]
+struct Chooser {
+    /// How many more cases the first player has won than the second.
+    lead: i64,
+    /// The text of each file so far.
+    written: FxHashSet<String>,
 }
 
-/// The budget's time is for each of the three rounds of answers.
-pub fn test_files(game: &Game, setting: &Setting, seed: u64, budget: &Budget) -> Result<Vec<TestFile>> {
-    let (pace, files) = (budget.start()?, FILES[usize::from(setting.layout.whole.is_case)]);
-    let mut drafter = Drafter::new(game, setting, seed, &pace)?;
-    let scale = |index: usize| match 10 * index / files {
-        0 => Scale::Small,
-        1..5 => Scale::Spread,
-        _ => Scale::Large,
-    };
-    let mut sketches = (0..files).map(|index| drafter.sketch(scale(index), &pace)).collect::<Result<Vec<_>>>()?;
-    add_losses(game, &drafter, &mut sketches, budget)?;
-    let inputs = inputs(game, &mut drafter, &sketches, budget)?;
+impl Chooser {
+    /// The text of a file, given who wins each candidate of each case. `None` if there is such a file already.
+    fn text(
+        &mut self,
+        sketch: &Sketch,
+        wins: &mut impl Iterator<Item = bool>,
+        drafter: &mut Drafter,
+    ) -> Option<String> {
+        let mut chosen = Vec::new();
+        for draft in &sketch.cases {
+            let mut candidates = Vec::from_iter(draft.candidates.iter().zip(&mut *wins));
+            if sketch.cases.len() == 1 {
+                candidates.retain(|(heaps, _)| !self.written.contains(&sketch.text(&[heaps])));
+            }
+            // Chance decides near a tie, or the answers would alternate.
+            let wanted = self.lead + (drafter.dice.next() % 4) as i64 <= 1;
+            let (heaps, is_won) = candidates.iter().find(|(_, is_won)| *is_won == wanted).or(candidates.first())?;
+            self.lead += if *is_won { 1 } else { -1 };
+            chosen.push(*heaps);
+        }
+        let text = sketch.text(&chosen);
+        self.written.insert(text.clone()).then_some(text)
+    }
+}
 
-    // The answers are those to the text as it is read back.
-    let (mut all, mut ends, pace) = (Docket::default(), vec![0], budget.start()?);
+fn inputs(
+    game: &Game,
+    drafter: &mut Drafter,
+    chooser: &mut Chooser,
+    mut sketches: Vec<Sketch>,
+    pace: &Pace,
+) -> Result<Vec<String>> {
+    add_losses(game, drafter, &mut sketches, pace)?;
+    let cases = sketches.iter().flat_map(|sketch| &sketch.cases);
+    let all = cases.flat_map(|draft| draft.candidates.iter().map(move |heaps| (draft, heaps)));
+    let mut wins = rulings(game, &docket(all), Extra::Winner, pace)?.into_iter().map(|ruling| ruling.wins);
+    Ok(sketches.iter().filter_map(|sketch| chooser.text(sketch, &mut wins, drafter)).collect())
+}
+
+/// The answers are those to the text as it is read back.
+fn answered(game: &Game, setting: &Setting, inputs: Vec<String>, pace: &Pace) -> Result<Vec<TestFile>> {
+    let (mut all, mut ends) = (Docket::default(), vec![0]);
     for input in &inputs {
-        all.append(read(game, setting, input, &pace)?.0);
+        all.append(read(game, setting, input, pace)?.0);
         ends.push(all.queries.len());
     }
-    let rulings = rulings(game, &all, setting.extra(), budget)?;
-    let file = |(input, ends): (String, &[usize])| {
+    let rulings = rulings(game, &all, setting.extra(), pace)?;
+    let mut files = Vec::new();
+    for (input, ends) in inputs.into_iter().zip(ends.windows(2)) {
         let (queries, rulings) = (&all.queries[ends[0]..ends[1]], &rulings[ends[0]..ends[1]]);
+        let output = printed(game, setting, queries, rulings, pace)?;
         let first_wins = rulings.iter().filter(|ruling| ruling.wins).count();
-        Ok(TestFile {
-            input,
-            output: printed(game, setting, queries, rulings, &pace)?,
-            cases: rulings.len(),
-            first_wins,
-        })
-    };
-    inputs.into_iter().zip(ends.windows(2)).map(file).collect()
+        files.push(TestFile { input, output, cases: rulings.len(), first_wins });
+    }
+    Ok(files)
+}
+
+pub fn test_files(game: &Game, setting: &Setting, seed: u64, pace: &Pace) -> Result<Vec<TestFile>> {
+    let count = FILES[usize::from(setting.layout.whole.is_case)];
+    let mut drafter = Drafter::new(game, setting, seed, pace)?;
+    let mut chooser = Chooser::default();
+    let mut files: Vec<TestFile> = Vec::new();
+    let mut batch = Vec::new();
+    for index in 0..count {
+        // The chooser holds each input again.
+        let pace = &pace.beside(files.iter().map(|file| (2 * file.input.len() + file.output.len()) as u128).sum());
+        let scale = match 10 * index / count {
+            0 => Scale::Small,
+            1..5 => Scale::Spread,
+            _ => Scale::Large,
+        };
+        batch.push(drafter.sketch(scale, pace)?);
+        if index + 1 == count || batch.iter().map(Sketch::numbers).sum::<usize>() >= BATCH_NUMBERS {
+            let inputs = inputs(game, &mut drafter, &mut chooser, std::mem::take(&mut batch), pace)?;
+            files.extend(answered(game, setting, inputs, pace)?);
+        }
+    }
+    Ok(files)
 }

@@ -3,9 +3,18 @@
 use crate::budget::Pace;
 use crate::prove::prover::Prover;
 use crate::rules::Game;
-use lastmove_check::{Digits, Int, Subject};
+use lastmove_check::{Digits, Int, Subject, int};
 
-/// those, floating-point numbers misjudge the golden ratio.
+/// No Fibonacci number or power of 2 past so many bits is sought. Longer numbers defeat machine arithmetic anyway.
+const MAX_PLACE_BITS: usize = 1024;
+
+/// The Fibonacci numbers, or the powers of a base, up to `high`.
+pub fn places_up_to(digits: Digits, high: &Int) -> impl Iterator<Item = Int> {
+    digits.places().take_while(move |place| place <= high && int::bits(place) <= MAX_PLACE_BITS)
+}
+
+/// The limits, the ends of a preperiod and of the first period, and the largest powers of 2 and Fibonacci numbers. At
+/// the last, floating-point numbers misjudge the golden ratio.
 pub fn edges(game: &Game, (low, high): &(Int, Int), pace: &Pace) -> Vec<Vec<Int>> {
     let (width, mut numbers) = (game.width(), vec![high.clone(), low.clone()]);
     let of = if game.normal.has_values() { &[Subject::Outcomes, Subject::Values][..] } else { &[Subject::Outcomes] };
@@ -15,7 +24,7 @@ pub fn edges(game: &Game, (low, high): &(Int, Int), pace: &Pace) -> Vec<Vec<Int>
         numbers.extend([cycle.preperiod, cycle.end()].into_iter().flat_map(|edge| [Int::from(edge) - 1, edge.into()]));
     }
     let mut edges = Vec::from_iter(numbers.into_iter().map(|number| vec![number; width]));
-    let places = |digits: Digits| Vec::from_iter(digits.places().take_while(|place| place <= high));
+    let places = |digits: Digits| Vec::from_iter(places_up_to(digits, high));
     let (fibonacci, powers) = (places(Digits::Zeckendorf), places(Digits::Base(2)));
     for back in 0..6 {
         for less in [0u8, 1] {

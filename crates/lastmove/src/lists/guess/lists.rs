@@ -121,20 +121,51 @@ impl<'b> ListMaker<'b> {
         for tries in 0..24 {
             // A `where` may allow small entries only.
             let top = [top, top.min(4), 1][tries / 8];
-            let (list, book) = (self.entries(length, top), self.book);
-            let total = list.iter().fold(0, |sum: i64, own| sum.saturating_add(own.saturating_abs())).min(i64::MAX - 3);
-            let number = |start: bool| match self.below(6) {
-                0 | 1 if start => None,
-                0..=2 => Some(self.below(3)),
-                3 => Some(self.below(total + 3)),
-                _ => Some(self.below(top + 1)),
-            };
-            let numbers =
-                Vec::from_iter(book.game.normal.coordinates[1..].iter().map(|own| own.start.is_some()).map(number));
-            if let Some(own) = self.admitted(list, &numbers, pace)? {
-                return Ok(Some(own));
+            let list = self.entries(length, top);
+            if let Some(position) = self.with_numbers(list, top, pace)? {
+                return Ok(Some(position));
             }
         }
         Ok(None)
+    }
+
+    /// Three to seven small entries, each of them several times. Random entries seldom all repeat, or all repeat about as
+    /// often.
+    pub fn position_with_repeats(&mut self, pace: &Pace) -> Result<Option<Situation>> {
+        const TOP: i64 = 7;
+        let mut values = Vec::from_iter(0..=TOP);
+        self.shuffle(&mut values);
+        values.truncate(3 + self.below(5) as usize);
+        let (fewest, spread) = (1 + self.below(3), 2 + self.below(2));
+        let mut list = Vec::new();
+        for value in values {
+            list.extend(std::iter::repeat_n(value, (fewest + self.below(spread)) as usize));
+        }
+        // Otherwise equal entries of a row stay side by side.
+        if self.below(2) == 0 {
+            self.shuffle(&mut list);
+        }
+        self.with_numbers(list, TOP, pace)
+    }
+
+    fn shuffle(&mut self, list: &mut [i64]) {
+        for last in (1..list.len()).rev() {
+            list.swap(last, self.below(last as i64 + 1) as usize);
+        }
+    }
+
+    /// The list with random numbers beside it, if that is a position.
+    fn with_numbers(&mut self, list: Vec<i64>, top: i64, pace: &Pace) -> Result<Option<Situation>> {
+        let total = list.iter().fold(0, |sum: i64, entry| sum.saturating_add(entry.saturating_abs())).min(i64::MAX - 3);
+        let mut numbers = Vec::new();
+        for coordinate in &self.book.game.normal.coordinates[1..] {
+            numbers.push(match self.below(6) {
+                0 | 1 if coordinate.start.is_some() => None,
+                0..=2 => Some(self.below(3)),
+                3 => Some(self.below(total + 3)),
+                _ => Some(self.below(top + 1)),
+            });
+        }
+        self.admitted(list, &numbers, pace)
     }
 }

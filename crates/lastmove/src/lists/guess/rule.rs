@@ -1,11 +1,12 @@
 //! A condition for each player's losses, ready to be worked out.
 
 use crate::budget::Pace;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::lists::evaluate::{Criterion, Namespace, Workspace};
 use crate::lists::rulebook::Rulebook;
-use crate::rules::number::Flow;
+use crate::rules::number::{Flow, Halt};
 use crate::rules::situation::Situation;
+use crate::rules::words::brief;
 use lastmove_check::{Cond, FoldRule, Side};
 
 /// In a guess, this is 1 if the mover has a move, and else 0. The rule language has no such name.
@@ -16,6 +17,8 @@ pub struct ListRule {
     within: Option<Criterion>,
     loses: Vec<Criterion>,
     pub asks_for_moves: bool,
+    /// The user stated it. A condition without a value is then an error, where of a guess it only shows that it is wrong.
+    is_claim: bool,
 }
 
 /// The position's names, and then [`HAS_MOVE`].
@@ -37,20 +40,38 @@ impl ListRule {
             asks_for_moves: loses.iter().flat_map(Cond::exprs).any(|expr| expr.mentions(HAS_MOVE)),
             loses: loses.iter().map(|cond| names.cond(cond)).collect(),
             rule: FoldRule { within, loses },
+            is_claim: false,
         }
     }
 
-    /// Of the position in the frame. `None` if the guess is not about it.
+    pub fn of_claim(book: &Rulebook, within: Option<Cond>, loses: Vec<Cond>) -> ListRule {
+        ListRule { is_claim: true, ..ListRule::new(book, within, loses) }
+    }
+
+    /// Of the position in the frame. `None` if the guess is not about it, or has no value there.
     pub fn loses_in(&self, book: &Rulebook, frame: &mut Workspace, side: Side, pace: &Pace) -> Flow<Option<bool>> {
         if !self.within.as_ref().map_or(Ok(true), |within| frame.holds(within))? {
             return Ok(None);
         } else if self.asks_for_moves {
             note_moves(book, frame, side, pace)?;
         }
-        frame.holds(&self.loses[side as usize]).map(Some)
+        match frame.holds(&self.loses[side as usize]) {
+            Err(Halt::Fault(_)) if !self.is_claim => Ok(None),
+            loses => loses.map(Some),
+        }
+    }
+
+    /// The error for a halt of [`ListRule::loses_in`].
+    pub fn explain(&self, book: &Rulebook, halt: Halt, at: &Situation, pace: &Pace) -> Error {
+        match halt {
+            Halt::Fault(fault) if self.is_claim => {
+                Error::input(format!("at position {}, the claim needs {fault}", brief(&book.text(at))))
+            }
+            _ => book.explain(halt, at, pace),
+        }
     }
 
     pub fn loses(&self, book: &Rulebook, at: &Situation, side: Side, pace: &Pace) -> Result<Option<bool>> {
-        self.loses_in(book, &mut Workspace::at(at, pace), side, pace).map_err(|halt| book.explain_claim(halt, at, pace))
+        self.loses_in(book, &mut Workspace::at(at, pace), side, pace).map_err(|halt| self.explain(book, halt, at, pace))
     }
 }

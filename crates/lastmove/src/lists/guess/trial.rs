@@ -18,6 +18,8 @@ use std::cell::Cell;
 /// Each with the longest list, the largest entry, and how many are drawn. The first two are the likeliest to show a flaw small.
 const SIZES: [(usize, i64, usize); 8] =
     [(5, 6, 300), (3, 40, 200), (9, 4, 200), (8, 16, 200), (4, 199, 80), (24, 3, 150), (14, 30, 80), (24, 199, 40)];
+/// So many long lists of a few different entries are drawn. A rule about multiplicities may fail at one in a hundred.
+const WITH_REPEATS: usize = 500;
 /// The steps that one position may take, and how often that may be too few for a size.
 const FUEL: u64 = 500_000;
 const MISSES: usize = 5;
@@ -63,7 +65,9 @@ type Session = Result<std::result::Result<usize, Flaw>>;
 impl Examination<'_> {
     fn try_at(&mut self, at: &Situation, side: Side) -> Result<Tried> {
         let Examination { book, guess, pace, .. } = *self;
-        let Some(loses) = guess.loses(book, at, side, pace)? else { return Ok(Tried::Leaves) };
+        // A guess about all lists is silent only where it has no value.
+        let silence = if guess.rule.within.is_some() { Tried::Leaves } else { Tried::Fails };
+        let Some(loses) = guess.loses(book, at, side, pace)? else { return Ok(silence) };
         let (mut frame, mut inner, dice) = (Workspace::at(at, pace), Workspace::new(pace), &mut self.maker.dice);
         (frame.fuel, inner.fuel) = (FUEL, 4 * FUEL);
         let (mut count, mut next, mut verdict, mut fault) = (0, None, Some(false), None);
@@ -71,7 +75,7 @@ impl Examination<'_> {
             inner.load(own.list, own.numbers);
             let own_verdict = guess.loses_in(book, &mut inner, book.game.normal.after(side), pace);
             verdict =
-                own_verdict.inspect_err(|&halt| fault = Some(book.explain_claim(halt, &own.situation(), pace)))?;
+                own_verdict.inspect_err(|&halt| fault = Some(guess.explain(book, halt, &own.situation(), pace)))?;
             count += 1;
             if verdict == Some(true) || dice.next() % count == 0 {
                 next = Some(own.situation());
@@ -82,7 +86,7 @@ impl Examination<'_> {
         Ok(match flow {
             Err(Halt::Beyond | Halt::Overflow) => Tried::TooLong,
             Err(halt) if halt != Halt::Done => return Err(fault.unwrap_or_else(|| book.explain(halt, at, pace))),
-            _ if verdict.is_none() => Tried::Leaves,
+            _ if verdict.is_none() => silence,
             _ if wins == loses => Tried::Fails,
             _ => Tried::Passes(next),
         })
@@ -126,16 +130,13 @@ impl Examination<'_> {
     fn session(
         &mut self,
         rounds: usize,
-        draw: impl Fn(&mut ListMaker, usize) -> (usize, i64),
+        draw: impl Fn(&mut ListMaker, usize) -> Result<Option<Situation>>,
         counts: impl Fn(&Situation) -> bool,
     ) -> Session {
         let (normal, mut misses, mut settled) = (&self.book.game.normal, 0, 0);
         for round in 0..rounds {
-            let (length, top) = draw(&mut self.maker, round);
-            let (mut at, mut side) = (
-                self.maker.position(length, top, self.pace)?,
-                normal.sides()[self.maker.below(2) as usize % normal.sides().len()],
-            );
+            let (mut at, mut side) =
+                (draw(&mut self.maker, round)?, normal.sides()[self.maker.below(2) as usize % normal.sides().len()]);
             for _ in 0..FOLLOWED {
                 let Some(own) = at.take() else { break };
                 match self.try_at(&own, side)? {
@@ -168,9 +169,12 @@ impl Examination<'_> {
         let (top, is_past) = (constant.saturating_mul(3).min(i64::MAX / 4), |own: &Situation| {
             own.list.iter().any(|own| own.unsigned_abs() > constant as u64)
         });
-        let mut settled = 0;
+        let (pace, mut settled) = (self.pace, 0);
         for longest in [1, 2, 4] {
-            match self.session(60, |_, round| (longest, if round % 2 == 0 { top } else { top / 3 + 2 }), is_past)? {
+            let draw = |maker: &mut ListMaker, round| {
+                maker.position(longest, if round % 2 == 0 { top } else { top / 3 + 2 }, pace)
+            };
+            match self.session(60, draw, is_past)? {
                 Ok(more) => settled += more,
                 flaw => return Ok(flaw),
             }
@@ -183,7 +187,10 @@ impl Examination<'_> {
         let length = constant.min(FUEL as i64) as usize;
         match self.session(
             30,
-            |maker, _| (length + 1 + maker.below(4) as usize, 1 + maker.below(4)),
+            |maker, _| {
+                let (more, top) = (1 + maker.below(4) as usize, 1 + maker.below(4));
+                maker.position(length + more, top, pace)
+            },
             |own| own.list.len() > length,
         )? {
             Ok(settled) if settled < PAST || length < constant as usize => untested("lengths"),
@@ -206,9 +213,12 @@ pub fn run(book: &Rulebook, guess: &ListRule, pace: &Pace) -> Result<std::result
     for (longest, top, rounds) in SIZES {
         let length =
             |round: usize| if longest <= 5 { round % (longest + 1) } else { longest - round % (2 * longest / 3) };
-        if let Err(flaw) = own.session(rounds, |_, round| (length(round), top), |_| true)? {
+        if let Err(flaw) = own.session(rounds, |maker, round| maker.position(length(round), top, pace), |_| true)? {
             return Ok(Err(flaw));
         }
+    }
+    if let Err(flaw) = own.session(WITH_REPEATS, |maker, _| maker.position_with_repeats(pace), |_| true)? {
+        return Ok(Err(flaw));
     }
     let counts = Cell::new(false);
     each_part_of_game(book, &|part| {

@@ -4,7 +4,7 @@ mod winning;
 
 pub use winning::Advice;
 
-use super::body::{Body, Language, Prelude, identifier, quoted};
+use super::body::{Body, Language, Prelude, Ranges, identifier, quoted};
 use super::computed::Storage;
 use super::entry::Callee;
 use crate::contest::layout::{Node, Repeated, Role, Times};
@@ -12,7 +12,8 @@ use crate::contest::setting::Setting;
 use crate::contest::template::{NO_MOVE, Segment};
 use crate::error::Result;
 use crate::rules::Game;
-use lastmove_check::{Clause, Cond, Cycle, Expr, Int, Move, Side};
+use crate::rules::span::Span;
+use lastmove_check::{Clause, Cond, Cycle, Expr, Move, Side};
 
 /// How the heaps of a position make its outcome.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,17 +36,23 @@ pub struct Main<'a> {
     pub setting: &'a Setting,
     pub callee: &'a Callee,
     pub summing: Summing,
-    pub advice: Option<Advice>,
+    pub advice: Option<&'a Advice>,
+    /// The function of an [`Advice::Formula`].
+    pub least_amount: Option<&'a Callee>,
+    /// That some parameter is 0, where the limits allow that and a theorem does not.
+    pub has_zero: Option<Cond>,
+    /// What is taken for each field of the layout, and what the coordinates and parameters of a case then are.
+    pub fields: &'a [Span],
+    pub inputs: &'a Ranges,
     pub storage: Option<Storage>,
     /// A heap is reduced by this while it is read, or else before it is looked up.
     pub reduced: Option<(Cycle, bool)>,
-    /// What the parameters must meet, for the theorem to hold.
-    pub premise: Option<Cond>,
 }
 
 impl Main<'_> {
     pub fn body<'h>(&self, prelude: &'h Prelude) -> Result<Body<'h>> {
         let mut body = Body::new(prelude);
+        body.ranges.clone_from(self.inputs);
         if let Some(storage) = self.storage {
             body.empty("Table", "table", if let Storage::Table(_) = storage { "[]" } else { "{}" });
         }
@@ -111,7 +118,9 @@ impl Main<'_> {
                             body.open_for(&counter, "0", Some(&count));
                         }
                         Times::ToEnd => body.open_while(&body.input("has_more", &[])),
-                        Times::UntilZero => body.open_while(&body.input("has_nonzero", &[])),
+                        Times::UntilZero => {
+                            body.open_while(&body.input("has_round", &[&inner.closing_zeros.to_string()]))
+                        }
                     }
                     self.round(body, inner)?;
                     body.close();
@@ -129,31 +138,25 @@ impl Main<'_> {
 
     fn read(&self, body: &mut Body, field: usize) {
         let (layout, names) = (&self.setting.layout, self.game.normal.names());
-        let bounded = |body: &Body, name: &str| match &body.prelude.ranges[name] {
-            (low, high) if *low < Int::ZERO => body.input("read_signed", &[&body.literal(high)]),
-            (_, high) => body.read(high),
-        };
+        let range = &self.fields[field];
         let coordinate = |body: &mut Body, at: usize| {
-            let number = if matches!(self.reduced, Some((_, true))) {
-                body.input("read_heap", &[])
-            } else {
-                bounded(body, names[at])
-            };
-            body.declare(names[at], &number, body.prelude.ranges[names[at]].clone());
+            let is_reduced = matches!(self.reduced, Some((_, true)));
+            let number = if is_reduced { body.input("read_heap", &[]) } else { body.read(range) };
+            body.declare(names[at], &number, range.clone());
+            if let Some(least) = self.setting.promises[field].low.as_ref().filter(|low| is_reduced && !low.is_zero()) {
+                let heap = body.name(names[at]);
+                body.refuse_if(&format!("{heap} < {least}"));
+            }
         };
         match layout.fields[field].role {
             Role::Coordinate(at) => coordinate(body, at),
-            Role::Other => {
-                let most = self.setting.promises[field].high.clone().or(body.prelude.usual.clone()).unwrap_or_default();
-                body.prelude.widen(most.clone());
-                body.declare(&self.counter(field), &body.read(&most), (Int::ZERO, most));
-            }
+            Role::Other => body.declare(&self.counter(field), &body.read(range), range.clone()),
             Role::Parameter(at) => {
                 let name = self.game.open_names()[at];
                 if layout.is_set[at] {
-                    return body.append(&identifier(name), &bounded(body, name));
+                    return body.append(&identifier(name), &body.read(range));
                 }
-                body.declare(name, &bounded(body, name), body.prelude.ranges[name].clone());
+                body.declare(name, &body.read(range), range.clone());
                 self.forget(body);
             }
             Role::Heaps => {
@@ -183,11 +186,26 @@ impl Main<'_> {
     fn state(&self, body: &mut Body) -> Vec<Expr> {
         for (at, own) in self.game.normal.coordinates.iter().enumerate() {
             if let Some(start) = own.start.as_ref().filter(|_| !self.setting.layout.reads(at)) {
-                let (value, (_, high)) = (body.term(start), body.range(start));
-                body.declare(&own.name, &value, (Int::ZERO, high));
+                let start = body.operand(start);
+                let start = body.bounded(start);
+                body.declare(&own.name, &start.text, start.range.at_least(0));
+                if !start.range.is_at_least(0) {
+                    let name = body.name(&own.name);
+                    body.refuse_if(&format!("{name} < 0"));
+                }
             }
         }
         self.game.normal.here()
+    }
+
+    /// As [`Main::state`]. The program stops unless the heap is a position. A list's own function sees to that.
+    fn checked_state(&self, body: &mut Body) -> Vec<Expr> {
+        let state = self.state(body);
+        if let Some(domain) = self.game.normal.domain.as_ref().filter(|_| self.game.tree.list.is_none()) {
+            let is_outside = body.test(&domain.clone().opposite());
+            body.refuse_if(&is_outside);
+        }
+        state
     }
 
     /// The state under which a heap is looked up.
@@ -203,9 +221,9 @@ impl Main<'_> {
     }
 
     fn check_premise(&self, body: &mut Body) {
-        if let Some(premise) = &self.premise {
+        if let Some(premise) = &self.game.normal.admits {
             let fails = body.test(&premise.clone().opposite());
-            body.when(&fails, &body.helper("fail", &[]));
+            body.refuse_if(&fails);
         }
     }
 
@@ -217,7 +235,7 @@ impl Main<'_> {
     }
 
     fn add_heap(&self, body: &mut Body) {
-        let state = self.state(body);
+        let state = self.checked_state(body);
         let value = self.value(body, &state);
         if self.summing == Summing::Quotient {
             return body.statement(format!("total = product(total, {value})"));
@@ -243,7 +261,7 @@ impl Main<'_> {
                 self.game.normal.names()[at],
                 if width == 1 { "place".into() } else { format!("{width} * place + {offset}") },
             );
-            body.declare(name, &body.index("heaps", &place), body.prelude.ranges[name].clone());
+            body.declare(name, &body.index("heaps", &place), self.inputs[name].clone());
         }
     }
 
@@ -259,19 +277,19 @@ impl Main<'_> {
         }
         let wins = match self.summing {
             Summing::Score => {
-                let state = self.state(body);
+                let state = self.checked_state(body);
                 let result = self.callee.call(body, &state, Side::Left);
                 body.variable("List", "result", &result);
                 "result[0] >= 0".into()
             }
             Summing::OneHeap | Summing::List => {
-                let state = self.state(body);
+                let state = self.checked_state(body);
                 self.callee.decides(body, &self.looked_up(body, &state), self.game.first, true)
             }
             Summing::Xor => "total != 0".into(),
             Summing::Quotient if self.setting.layout.is_sum() => body.negation("is_losing(total)"),
             Summing::Quotient => {
-                let state = self.state(body);
+                let state = self.checked_state(body);
                 let value = self.value(body, &state);
                 body.negation(&format!("is_losing({value})"))
             }
@@ -281,8 +299,16 @@ impl Main<'_> {
             }
             Summing::Whole => {
                 let heaps = match self.setting.layout.is_sum() {
-                    true => "heaps".into(),
+                    true => {
+                        if self.game.normal.domain.is_some() {
+                            self.open_heaps(body);
+                            self.checked_state(body);
+                            body.close();
+                        }
+                        "heaps".into()
+                    }
                     false => {
+                        self.checked_state(body);
                         let heap = body.name(self.game.heap());
                         body.list(&[heap])
                     }
@@ -303,7 +329,9 @@ impl Main<'_> {
             return Ok(());
         }
         body.variable("bool", "wins", &wins);
-        self.advice.iter().try_for_each(|advice| self.advise(body, advice))?;
+        if let Some(advice) = self.advice {
+            self.advise(body, advice)?;
+        }
         if on_win == on_loss {
             self.print(body, on_win, "wins");
             return Ok(());

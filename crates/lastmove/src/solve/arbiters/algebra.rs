@@ -7,7 +7,7 @@ use crate::budget::Pace;
 use crate::error::Result;
 use crate::rules::position::Position;
 use crate::solve::certainty::Certainty;
-use crate::solve::listing::{Listing, MAX_MOVES};
+use crate::solve::listing::{Change, Listing, MAX_MOVES};
 use crate::solve::oracle::{Collector, scan};
 use crate::solve::sums::tally::Tally;
 
@@ -90,7 +90,7 @@ fn telling<A: Algebra>(algebra: &A, group: &Group) -> Vec<Group> {
     }
 }
 
-fn one_move<A: Algebra>(algebra: &mut A, position: &Position, sought: Sought, pace: &Pace) -> Result<Option<Position>> {
+fn one_move<A: Algebra>(algebra: &mut A, position: &Position, sought: Sought, pace: &Pace) -> Result<Option<Change>> {
     let (game, surroundings, mut best) = (algebra.game().clone(), Surroundings::new(algebra, position, pace)?, None);
     'heaps: for (index, part) in position.0.iter().enumerate() {
         for heap in telling(algebra, &part.group).iter().flat_map(Group::states) {
@@ -105,7 +105,7 @@ fn one_move<A: Algebra>(algebra: &mut A, position: &Position, sought: Sought, pa
             }
         }
     }
-    best.map(|(_, index, heap, option)| position.after_move(&game, index, &heap, option)).transpose()
+    Ok(best.map(|(_, part, heap, option)| Change { part, heap, option }))
 }
 
 impl<A: Algebra> Arbiter for A {
@@ -123,8 +123,8 @@ impl<A: Algebra> Arbiter for A {
             let found = one_move(self, position, sought, pace);
             return Listing { stopped: found.as_ref().err().cloned(), moves: found.into_iter().flatten().collect() };
         }
-        let (game, surroundings) = (self.game().clone(), Surroundings::new(self, position, pace));
-        Listing::new(&game, position, MAX_MOVES, pace, |index, heap, add| {
+        let surroundings = Surroundings::new(self, position, pace);
+        Listing::new(position, MAX_MOVES, pace, |index, heap, add| {
             surroundings.as_ref().map_err(Clone::clone)?.options(self, (index, heap), sought, pace, add)
         })
     }

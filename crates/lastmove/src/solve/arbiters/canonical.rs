@@ -77,6 +77,10 @@ impl Algebra for Canonical<'_> {
         self.values.calculus.outcome(*value, mover, pace)
     }
 
+    fn simplest(&mut self, [a, b]: [Form; 2], pace: &Pace) -> Result<[Form; 2]> {
+        Ok([self.values.calculus.sum(a, b, pace)?, Form::ZERO])
+    }
+
     fn cycle(&self) -> Option<Cycle> {
         self.period.flatten().filter(|period| period.gain == Form::ZERO).map(|period| period.cycle)
     }

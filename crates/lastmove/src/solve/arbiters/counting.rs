@@ -56,8 +56,13 @@ fn sorted<A: Algebra>(algebra: &mut A, census: &Counts<A>, heaps: u32, pace: &Pa
             .iter()
             .zip(multisets.iter().rev())
             .try_for_each(|(same, rest)| combine(algebra, same, rest, &mut all, pace))?;
-        all.values_mut().for_each(|count| *count /= size);
-        multisets.push(all);
+        // The identity holds for each value, so equal ones must be counted together before they are divided.
+        let mut merged = Counts::<A>::new();
+        for (value, count) in all {
+            *merged.entry(algebra.simplest(value, pace)?).or_default() += count;
+        }
+        merged.values_mut().for_each(|count| *count /= size);
+        multisets.push(merged);
     }
     Ok(multisets.pop().unwrap_or_default())
 }

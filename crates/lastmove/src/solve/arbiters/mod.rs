@@ -18,6 +18,7 @@ use crate::prove::prover::Prover;
 use crate::prove::quotient::{has_quotient, quotient_of};
 use crate::prove::task::Coverage;
 use crate::schedule;
+use crate::solve::certainty::Certainty;
 use crate::table::whole::Whole;
 use lastmove_check::{Convention, Int};
 
@@ -73,10 +74,14 @@ pub fn run<'g, T>(
             // Each holds its tables while the others work.
             let share = pace.within(if is_alone { schedule::ALL } else { turn });
             let share = share.beside(if is_alone { 0 } else { u128::from(pace.memory()) * 2 / 3 });
-            let done = kept
-                .take()
-                .map_or_else(|| way.arbiter(prover, corner, &share), Ok)
-                .and_then(|own| work(&mut **kept.insert(own), &share));
+            let done = kept.take().map_or_else(|| way.arbiter(prover, corner, &share), Ok).and_then(|arbiter| {
+                // Reading answers off a theorem is the quickest way that there is, so the others get no more turns.
+                let is_theorem = arbiter.basis() == Certainty::Proved;
+                work(
+                    &mut **kept.insert(arbiter),
+                    &if is_theorem { pace.within(schedule::APPLYING) } else { share.clone() },
+                )
+            });
             match (done, kept.take()) {
                 (Ok(result), Some(arbiter)) => return Ok((result, arbiter)),
                 // Only the search follows play as it can really go, so only it can blame the rules.

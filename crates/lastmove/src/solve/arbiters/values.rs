@@ -21,6 +21,11 @@ pub trait Algebra {
 
     fn outcome(&mut self, value: &Self::Value, mover: Side, pace: &Pace) -> Result<Outcome>;
 
+    /// The one value that stands for all that equal this one. It matters only where equal values can differ in form.
+    fn simplest(&mut self, value: Self::Value, _pace: &Pace) -> Result<Self::Value> {
+        Ok(value)
+    }
+
     /// If the heaps' values are known to repeat.
     fn cycle(&self) -> Option<Cycle> {
         None

@@ -30,7 +30,7 @@ impl Arbiter for Whole<'_> {
             Sought::Least => usize::MAX,
             Sought::All => MAX_MOVES,
         };
-        let mut listing = Listing::new(game, position, most, pace, |index, heap, add| {
+        let mut listing = Listing::new(position, most, pace, |index, heap, add| {
             let mut result = Ok(());
             let test = |heaps: &[Int], copies: &Int| {
                 let option = parts(heaps, copies, heap.len());
@@ -50,7 +50,9 @@ impl Arbiter for Whole<'_> {
         });
         match sought {
             Sought::Any => listing.stopped = listing.stopped.filter(|_| listing.moves.is_empty()),
-            Sought::Least => listing.moves.sort_by_key(|after| -game.stones(&after.0)),
+            Sought::Least => listing
+                .moves
+                .sort_by_key(|change| game.stones(&[Part::one(change.heap.clone())]) - game.stones(&change.option)),
             Sought::All => {}
         }
         listing

@@ -7,7 +7,7 @@ use crate::rules::Game;
 use crate::rules::position::Position;
 use crate::solve::listing::{Listing, MAX_MOVES};
 use crate::solve::oracle::{Goal, Oracle};
-use crate::syntax::position::{Group, Part, State};
+use crate::syntax::position::{Group, State};
 use lastmove_check::{Int, Outcome, Subject};
 use std::borrow::Cow;
 
@@ -89,23 +89,32 @@ impl<T: Theory + Sync> Sums for T {
     }
 
     fn least_move(&self, oracle: &mut dyn Oracle, position: &Position, pace: &Pace) -> Result<Option<Position>> {
-        let (sum, mut best) = (total(self, oracle, position, pace)?, None);
-        for (index, part) in position.0.iter().enumerate() {
-            for heap in part.group.states() {
+        let side = oracle.game().first;
+        let sum = total(self, oracle, position, pace)?;
+        let goal_of = |oracle: &mut dyn Oracle, heap: &State| -> Result<Goal> {
+            Ok(self.goal(&sum, self.value(oracle, &Group::One(heap.clone()), pace)?))
+        };
+        let mut best: Chosen = position.single().map(|heap| (0, heap.clone()));
+        let mut least = None;
+        for (index, part) in position.0.iter().enumerate().filter(|_| position.single().is_none()) {
+            for heap in oracle.heaps_with_all_amounts(&part.group) {
                 pace.tick(64)?;
-                let goal = self.goal(&sum, self.value(oracle, &Group::One(heap.clone()), pace)?);
-                if let Some(option) = oracle.least_option(&heap, oracle.game().first, &goal, pace)? {
-                    let amount = oracle.game().stones(&[Part::one(heap.clone())]) - oracle.game().stones(&option);
-                    best = best.into_iter().chain([(amount, index, heap, option)]).min_by(|a, b| a.0.cmp(&b.0));
+                let goal = goal_of(oracle, &heap)?;
+                let Some(amount) = oracle.least_amount(&heap, side, &goal, pace)? else { continue };
+                if least.as_ref().is_none_or(|least| amount < *least) {
+                    (least, best) = (Some(amount), Some((index, heap)));
                 }
             }
         }
-        best.map(|(_, index, heap, option)| position.after_move(oracle.game(), index, &heap, option)).transpose()
+        let Some((index, heap)) = best else { return Ok(None) };
+        let goal = goal_of(oracle, &heap)?;
+        let option = oracle.least_option(&heap, side, &goal, pace)?;
+        option.map(|option| position.after_move(oracle.game(), index, &heap, option)).transpose()
     }
 
     fn winning_moves(&self, oracle: &mut dyn Oracle, position: &Position, pace: &Pace) -> Listing {
         let (game, sum) = (oracle.game().clone(), total(self, oracle, position, pace));
-        Listing::new(&game, position, MAX_MOVES, pace, |_, heap, add| {
+        Listing::new(position, MAX_MOVES, pace, |_, heap, add| {
             let goal =
                 self.goal(sum.as_ref().map_err(Error::clone)?, self.value(oracle, &Group::One(heap.clone()), pace)?);
             oracle.options(heap, game.first, &goal, pace, add)
