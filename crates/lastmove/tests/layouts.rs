@@ -97,8 +97,8 @@ fn the_least_amount_needs_no_walk_through_a_heap_or_a_run() {
     let least = |rules, input| judged(rules, Contest::default().print("{take}"), input).unwrap();
     // Taking the middle pin leaves two equal rows.
     assert_eq!(least("kayles", "1 1000000001"), "1");
-    // The nim-value is the number of binary digits.
-    assert_eq!(least("move k for k in 0..n/2 if n > 0", "1\n[1..12346]"), "2048");
+    // The nim-value is the number of binary digits. Their XOR is 15, so heap 128 must go from 8 digits to 7.
+    assert_eq!(least("move k for k in 0..n/2 if n > 0", "1\n[1..12346]"), "64");
     assert_eq!(least("take 1..3", "1\n[1..10^18+1]"), "1");
     assert_eq!(least("half", "1 2^60+4"), "5");
 }

@@ -237,8 +237,8 @@ fn no_program_searches_more_positions_than_there_is_time_for() {
 fn a_computing_program_says_how_many_steps_it_takes() {
     let program =
         |max| Game::parse("grundy").unwrap().program(Language::Cpp, &Contest::default().max(max), &short()).unwrap();
-    // Each of 10^6 heaps has up to 10^6 splits.
+    // Each of 10^6 heaps has up to 5*10^5 splits.
     let (small, large) = (program("1000"), program("10^6"));
-    assert!(small.source.contains("about 10^6 steps") && small.warning.is_none());
-    assert!(large.source.contains("about 10^12 steps") && large.warning.unwrap().contains("10^12"));
+    assert!(small.source.contains("about 5*10^5 steps") && small.warning.is_none());
+    assert!(large.source.contains("about 5*10^11 steps") && large.warning.unwrap().contains("5*10^11"));
 }

@@ -50,7 +50,9 @@ proptest! {
             for size in 0..a {
                 let option = vec![[size, b][..heap.len()].to_vec()];
                 let is_allowed = judge(&naive.game, heap, side, &option) == Some(true);
-                prop_assert!(!is_allowed || legal.contains(&option), "{:?}", option);
+                // A code's "nothing" is shown as heap 0.
+                let is_nothing = size == 0 && legal.contains(&Vec::new());
+                prop_assert!(!is_allowed || is_nothing || legal.contains(&option), "{:?}", option);
             }
         }
     }

@@ -158,7 +158,8 @@ fn a_proof_says_only_what_was_verified() {
         ),
         (cutting, "The stronger statement gives each position", "The hypothesis gives each"),
     ] {
-        let proof = Game::parse(rules).unwrap().prove(lastmove::Quantity::Outcomes, &budget()).unwrap().to_string();
+        let proof = Game::parse(rules).unwrap().prove(lastmove::Quantity::Outcomes, &budget()).unwrap();
+        let proof = proof.write(lastmove::Format::Text).unwrap();
         let proof = Vec::from_iter(proof.split_whitespace()).join(" ");
         assert!(proof.contains(says) && !proof.contains(never), "{proof}");
     }

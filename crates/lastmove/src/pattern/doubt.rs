@@ -14,8 +14,8 @@ use std::collections::BTreeSet;
 /// A preperiod may fill one part in so many of the table. Many games have ever longer runs of one value, and a table
 /// often ends in one.
 const PARTS: u64 = 8;
-/// All far heaps together are given this many moves.
-const MAX_MOVES: usize = 1 << 14;
+/// The options of all far heaps together may leave this many heaps, which takes a few milliseconds.
+const MAX_HEAPS_LEFT: usize = 1 << 15;
 
 pub type Facts<'a> = Box<dyn Iterator<Item = (u64, Fact)> + 'a>;
 
@@ -56,25 +56,39 @@ impl Conjecture {
         {
             return false;
         }
-        let (mut moves, mut left) = (Moves::<Int>::new(game), MAX_MOVES);
         let Ok(validator) = Validator::new(game, "") else { return false };
-        let mut heaps = far_heaps(self.held_below as u64).filter_map(|heap| validator.complete(&[heap.into()]).ok()?);
-        let mut agrees = |heap: &[Int], side: Side| {
-            let mut options = BTreeSet::new();
-            let note = |heaps: &[Int], copies: &Int| {
-                left = left.checked_sub(1).ok_or(Halt::Done)?;
-                options.insert(self.of_sum(game, heaps, copies, game.normal.after(side)).ok_or(Halt::Done)?);
-                Ok(())
-            };
-            let moved = moves.generate(heap, side, pace, &mut Each(pace, note)).ok()?;
-            let mex = (0u32..).map(Int::from).find(|value| !options.contains(value))?;
-            let own = self.of_sum(game, heap, &Int::ONE, side)?;
-            Some(match self.of {
-                Subject::Values => own == mex,
-                Subject::Outcomes => Nimber(own).outcome() == game.normal.convention.outcome(moved, !mex.is_zero()),
-            })
-        };
-        !heaps.any(|heap| game.normal.sides().iter().any(|&side| agrees(&heap, side) == Some(false)))
+        let mut moves = Moves::<Int>::new(game);
+        let mut allowance = MAX_HEAPS_LEFT;
+        for heap in far_heaps(self.held_below as u64) {
+            let Ok(Some(heap)) = validator.complete(&[heap.into()]) else { continue };
+            for &side in game.normal.sides() {
+                let mut options = BTreeSet::new();
+                let note = |heaps: &[Int], copies: &Int| {
+                    allowance = allowance.checked_sub(heaps.len().max(2)).ok_or(Halt::Beyond)?;
+                    options.insert(self.of_sum(game, heaps, copies, game.normal.after(side)).ok_or(Halt::Done)?);
+                    Ok(())
+                };
+                match moves.generate(&heap, side, pace, &mut Each(pace, note)) {
+                    Ok(has_move) if self.disagrees(game, &heap, side, has_move, &options) => return false,
+                    Err(Halt::Beyond | Halt::Stopped) => return true,
+                    _ => {}
+                }
+            }
+        }
+        true
+    }
+
+    /// Whether what it says of a heap is at odds with what it says of that heap's options.
+    fn disagrees(&self, game: &Game, heap: &[Int], side: Side, has_move: bool, options: &BTreeSet<Int>) -> bool {
+        let Some(said) = self.of_sum(game, heap, &Int::ONE, side) else { return false };
+        let mut mex = Int::ZERO;
+        while options.contains(&mex) {
+            mex += 1;
+        }
+        match self.of {
+            Subject::Values => said != mex,
+            Subject::Outcomes => Nimber(said).outcome() != game.normal.convention.outcome(has_move, !mex.is_zero()),
+        }
     }
 
     /// The nim-value of what a move leaves. For outcomes it is 0 if `side` loses that, and else 1.

@@ -3,7 +3,7 @@
 //! The solver and the checker both read the normal form, so a fault in that form would escape them together. This file
 //! does not use it. Where a `for` has too many members to try, it tries those that the move suggests.
 
-use lastmove_check::{Clause, Code, Cond, Expr, Heaps, Int, Item, Move, Rule, Side, Target, Tree, value};
+use lastmove_check::{Clause, Code, Cond, Expr, Heaps, Int, Item, Move, Op, Rule, Side, Target, Tree, value};
 use std::collections::BTreeMap;
 
 const MAX_MEMBERS: u32 = 256;
@@ -16,6 +16,8 @@ struct Referee<'a> {
     /// How often the move leaves each heap.
     left: BTreeMap<Vec<Int>, Int>,
     suggested: Vec<Int>,
+    /// The names of the rule at hand whose value, if any fits the move, is among the suggested ones.
+    pinned: Vec<&'a str>,
     bindings: usize,
     /// Whether every way to apply the rules has been tried so far.
     thorough: bool,
@@ -23,7 +25,7 @@ struct Referee<'a> {
 
 /// Whether the rules let `side` turn the heap into these heaps, each with its number of copies. `None` if that is not sure.
 pub fn judge(tree: &Tree, heap: &[Int], side: Side, left: impl IntoIterator<Item = (Vec<Int>, Int)>) -> Option<bool> {
-    let mut referee = Referee { tree, left: BTreeMap::new(), suggested: Vec::new(), bindings: 0, thorough: true };
+    let mut referee = Referee { tree, left: BTreeMap::new(), suggested: Vec::new(), pinned: Vec::new(), bindings: 0, thorough: true };
     for (state, copies) in left {
         let gaps = state.iter().flat_map(|after| heap.iter().map(move |before| before - after));
         referee.suggested.extend(gaps.chain(state.iter().cloned()).take(MAX_MEMBERS as usize));
@@ -52,6 +54,29 @@ pub fn judge(tree: &Tree, heap: &[Int], side: Side, left: impl IntoIterator<Item
         tree.rules.iter().any(|rule| referee.allows(rule, &seen(heap), side))
     });
     if allowed { is_on_board.then_some(true) } else { referee.thorough.then_some(false) }
+}
+
+/// The names that are the amount which a rule takes from a coordinate, or all that it leaves of one.
+fn pinned_names<'a>(tree: &Tree, rule: &'a Rule) -> Vec<&'a str> {
+    let is_coordinate = |expr: &Expr| tree.position.iter().any(|coordinate| *expr == Expr::name(&coordinate.name));
+    let mut pinned = Vec::new();
+    match rule {
+        Rule::Take { set, .. } => {
+            if let [Item::Value(amount)] = &set[..] {
+                pinned.push(amount);
+            }
+        }
+        Rule::Move(Move { target: Target::State(state), .. }) => {
+            for left in state {
+                match left {
+                    Expr::Binary(Op::Sub, whole, amount) if is_coordinate(whole) => pinned.push(amount),
+                    _ => pinned.push(left),
+                }
+            }
+        }
+        _ => {}
+    }
+    pinned.into_iter().filter_map(|expr| if let Expr::Name(name) = expr { Some(name.as_str()) } else { None }).collect()
 }
 
 fn run((low, high): (Int, Int)) -> impl Iterator<Item = Int> {
@@ -97,7 +122,8 @@ impl<'a> Referee<'a> {
     }
 
     fn allows(&mut self, rule: &'a Rule, heap: &[Int], mover: Side) -> bool {
-        let (mut names, left) = (self.names(heap), self.left.clone());
+        self.pinned = pinned_names(self.tree, rule);
+ let (mut names, left) = (self.names(heap), self.left.clone());
         let only =
             left.iter().next().filter(|(state, copies)| left.len() == 1 && copies.is_one() && state[1..] == heap[1..]);
         let taken = only.map(|(state, _)| &heap[0] - &state[0]).filter(|taken| *taken > Int::ZERO).map(Expr::Int);
@@ -146,7 +172,7 @@ impl<'a> Referee<'a> {
             [Clause::If(cond), rest @ ..] => {
                 self.holds(cond, names).map(|holds| holds && self.binds(rest, names, test))
             }
-            [Clause::For(name, set), rest @ ..] => Some(self.members(set, names).into_iter().any(|member| {
+            [Clause::For(name, set), rest @ ..] => Some(self.members(name, set, names).into_iter().any(|member| {
                 names.push((name, member));
                 let passes = self.binds(rest, names, test);
                 names.pop();
@@ -157,7 +183,7 @@ impl<'a> Referee<'a> {
         passes == Some(true)
     }
 
-    fn members(&mut self, set: &[Item], names: &Names) -> Vec<Int> {
+    fn members(&mut self, name: &str, set: &[Item], names: &Names) -> Vec<Int> {
         let ends = |item: &Item| match item {
             Item::Value(value) => self.number(value, names).map(|value| (value.clone(), value)),
             Item::Range(low, Some(high)) => self.number(low, names).zip(self.number(high, names)),
@@ -168,10 +194,14 @@ impl<'a> Referee<'a> {
             items.iter().filter_map(ends).filter(|(low, high)| high - low < MAX_MEMBERS.into()).collect();
         let mut members = Vec::from_iter(short.iter().cloned().flat_map(run).take(MAX_BINDINGS + 1));
         if short.len() < items.len() {
-            let is_member =
-                |x: &&Int| self.holds(&Cond::In(Expr::Int((*x).clone()), items.clone()), names) == Some(true);
-            members.extend(self.suggested.iter().filter(is_member).cloned().collect::<Vec<_>>());
-            self.thorough = false;
+            self.thorough &= self.pinned.contains(&name) && self.left.len() == 1;
+            for candidate in self.suggested.clone() {
+                match self.holds(&Cond::In(Expr::Int(candidate.clone()), items.clone()), names) {
+                    Some(true) => members.push(candidate),
+                    Some(false) => {}
+                    None => self.thorough = false,
+                }
+            }
         }
         members
     }

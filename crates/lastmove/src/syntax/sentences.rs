@@ -86,7 +86,7 @@ const IDLE: [&str; 17] = [
     "a pile|heap",
     "of #|n? $",
     "play|plays a|the game",
-    "alternately|alternate|alternating|may|can|must|you|they|and|then|by|inclusive",
+    "alternately|alternate|alternating|may|can|must|you|they|and|then|by|each|inclusive",
     "alice|who goes|moves|starts|plays first",
     "on the table",
     ",|.",
@@ -207,8 +207,17 @@ impl Reader<'_> {
     }
 }
 
+/// Whether it has something like `1,500`, which may be one number or two.
+fn has_grouped_digits(text: &str) -> bool {
+    let is_group = |bytes: &[u8]| bytes[1] == b',' && [0, 2, 3, 4].iter().all(|&at| bytes[at].is_ascii_digit());
+    text.as_bytes().windows(5).any(is_group)
+}
+
 /// The rules that the text states, if it states nothing else.
 pub fn translation(text: &str) -> Option<String> {
+    if has_grouped_digits(text) {
+        return None;
+    }
     let words = words_of(text);
     let mut reader = Reader { rest: &words };
     let (mut sets, mut endings) = (Vec::new(), Vec::new());
