@@ -21,7 +21,11 @@ fn each_kind_of_result_has_its_status() {
     ] {
         let (found, out, errors) = run(arguments, b"");
         assert!(found == status && (out.clone() + &errors).contains(says), "{arguments:?}: {found} {out} {errors}");
-        assert!(if status == 2 { out.is_empty() } else { status == 3 || errors.is_empty() || errors.starts_with("warning: ") });
+        assert!(if status == 2 {
+            out.is_empty()
+        } else {
+            status == 3 || errors.is_empty() || errors.starts_with("warning: ")
+        });
     }
 }
 

@@ -133,7 +133,9 @@ impl Play {
         let (own, parts) = (position_text(heap), list(left.iter().map(|part| position_text(part)), "and"));
         let from = if several { format!(" from {own}") } else { String::new() };
         match (self.game.given_width(), left.len(), taken.cmp(&Int::ZERO)) {
-            (1, 0 | 1, std::cmp::Ordering::Greater) if !self.game.normal.splits() || taken == heap[0] => format!("take {taken}{from}"),
+            (1, 0 | 1, std::cmp::Ordering::Greater) if !self.game.normal.splits() || taken == heap[0] => {
+                format!("take {taken}{from}")
+            }
             (1, _, std::cmp::Ordering::Greater) => format!("take {taken}{from}, leaving {parts}"),
             (_, 0, _) => format!("remove {own}"),
             (_, 1, _) => format!("go{from} to {parts}"),

@@ -25,7 +25,8 @@ struct Referee<'a> {
 
 /// Whether the rules let `side` turn the heap into these heaps, each with its number of copies. `None` if that is not sure.
 pub fn judge(tree: &Tree, heap: &[Int], side: Side, left: impl IntoIterator<Item = (Vec<Int>, Int)>) -> Option<bool> {
-    let mut referee = Referee { tree, left: BTreeMap::new(), suggested: Vec::new(), pinned: Vec::new(), bindings: 0, thorough: true };
+    let mut referee =
+        Referee { tree, left: BTreeMap::new(), suggested: Vec::new(), pinned: Vec::new(), bindings: 0, thorough: true };
     for (state, copies) in left {
         let gaps = state.iter().flat_map(|after| heap.iter().map(move |before| before - after));
         referee.suggested.extend(gaps.chain(state.iter().cloned()).take(MAX_MEMBERS as usize));
@@ -123,7 +124,7 @@ impl<'a> Referee<'a> {
 
     fn allows(&mut self, rule: &'a Rule, heap: &[Int], mover: Side) -> bool {
         self.pinned = pinned_names(self.tree, rule);
- let (mut names, left) = (self.names(heap), self.left.clone());
+        let (mut names, left) = (self.names(heap), self.left.clone());
         let only =
             left.iter().next().filter(|(state, copies)| left.len() == 1 && copies.is_one() && state[1..] == heap[1..]);
         let taken = only.map(|(state, _)| &heap[0] - &state[0]).filter(|taken| *taken > Int::ZERO).map(Expr::Int);

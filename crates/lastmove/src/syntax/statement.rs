@@ -15,7 +15,8 @@ use lastmove_check::{
 /// Rules that do not say have this format.
 const FORMAT: u8 = 1;
 /// The mend for rules that name a player.
-const SIDES: &str = "as an example, `take 1, 2` is for both players, and `left take 1, 2; right take 2, 3` gives each their own moves";
+const SIDES: &str =
+    "as an example, `take 1, 2` is for both players, and `left take 1, 2; right take 2, 3` gives each their own moves";
 
 /// With the warnings about its spelling, and where each rule stands in the text.
 type Remarked = (Tree, Vec<String>, Vec<std::ops::Range<usize>>);
