@@ -77,20 +77,24 @@ fn judged(game: &Game, problem: &Problem) -> Option<(String, String)> {
     }
 }
 
-/// Gives the share of the seeds whose program printed all the answers, in percent.
+/// Of the seeds that `judge` answers, gives the share whose program printed all the answers, in percent. The others got no
+/// program, or one that stopped at an overflow.
 fn percent_agreeing(language: Language, seeds: Range<u64>) -> u64 {
     let seeds = std::env::var("PROGRAMS")
         .map_or(seeds.clone(), |count| seeds.start..seeds.start + count.parse::<u64>().unwrap());
+    let mut answered = 0;
     let mut agreed = 0;
     for seed in seeds.clone() {
         let generator = &mut Generator::new(seed);
         let problem = if seed % 5 == 0 { on_rows(generator) } else { on_heaps(generator) };
         let Ok(game) = Game::parse(&problem.rules) else { continue };
         let Some((input, expected)) = judged(&game, &problem) else { continue };
+        answered += 1;
         let source = match game.code_with(language, &problem.contest, &short()) {
             Ok(source) => source,
             Err(error) => {
                 assert_ne!(error.kind(), ErrorKind::Refuted, "{}", problem.rules);
+                println!("seed {seed} gets no program: {}: {error}", problem.rules);
                 continue;
             }
         };
@@ -103,7 +107,9 @@ fn percent_agreeing(language: Language, seeds: Range<u64>) -> u64 {
         }
         agreed += 1;
     }
-    100 * agreed / (seeds.end - seeds.start)
+    println!("{agreed} of {answered} programs agree");
+    assert!(2 * answered >= seeds.end - seeds.start, "most of the random problems have no answer");
+    100 * agreed / answered
 }
 
 #[test]
