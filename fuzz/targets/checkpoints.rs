@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use lastmove::front::Checkpoint;
+use lastmove::front::resuming;
 use lastmove::{Budget, Game, Quantity, TableFormat};
 use std::time::Duration;
 
@@ -20,9 +20,18 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let sealed = [body, &crc32fast::hash(body).to_le_bytes()].concat();
     for (rules, to, of) in RUNS {
         let game = Game::parse(rules).unwrap();
-        let budget = Budget::default().time(Some(Duration::from_millis(2))).memory(1 << 24).threads(1);
-        if let Ok(budget) = Checkpoint::attach(budget, &game, Some(&sealed), None, Box::new(|_| ())) {
-            let _ = game.write_table(to, Some(of), TableFormat::Summary, &budget, &mut std::io::sink());
+        let budget = Budget::default()
+            .time(Some(Duration::from_millis(2)))
+            .memory(1 << 24)
+            .threads(1);
+        if let Ok(budget) = resuming(budget, &game, Some(&sealed), None, Box::new(|_| ())) {
+            let _ = game.write_table(
+                to,
+                Some(of),
+                TableFormat::Summary,
+                &budget,
+                &mut std::io::sink(),
+            );
             let _ = game.prove(Quantity::Values, &budget);
         }
     }

@@ -13,5 +13,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         Err(error) => panic!("{game}\n{error}"),
     }
     let end = Instant::now() + Duration::from_millis(3);
-    let _ = game.solve(None, &Budget::default().memory(1 << 24).threads(1).cancel_when(move || Instant::now() > end));
+    let _ = game.solve(
+        None,
+        &Budget::default()
+            .memory(1 << 24)
+            .threads(1)
+            .cancel_when(move || Instant::now() > end),
+    );
 });

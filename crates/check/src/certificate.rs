@@ -2,12 +2,14 @@
 
 use crate::argument::Argument;
 use crate::claim::Claim;
+use crate::definitions::{Definition, expand};
 use crate::game::Tree;
 use crate::limits::{Rejection, malformed};
 use crate::theorems::Hints;
 use serde::{Deserialize, Serialize};
 
 pub const FORMAT: u32 = 1;
+/// The longest certificates in `records` have a few megabytes.
 pub const MAX_BYTES: usize = 64 << 20;
 /// Enough for the deepest rules that the language allows.
 const MAX_DEPTH: usize = 1100;
@@ -23,22 +25,46 @@ pub struct Certificate {
     pub argument: Option<Argument>,
 }
 
+/// The part of a certificate that every format has.
+#[derive(Deserialize)]
+struct Version {
+    format: u64,
+}
+
+#[derive(Deserialize)]
+struct WithDefinitions {
+    claim: Definitions,
+}
+
+#[derive(Deserialize)]
+struct Definitions {
+    with: Vec<Definition>,
+}
+
 impl Certificate {
     pub fn parse(text: &str) -> Result<Certificate, Rejection> {
-        #[derive(Deserialize)]
-        struct Opening {
-            format: u64,
-        }
         if text.len() > MAX_BYTES || depth(text) > MAX_DEPTH {
-            return Err(Rejection::Limit(format!("it is over {MAX_BYTES} bytes long or {MAX_DEPTH} levels deep")));
+            return Err(Rejection::Limit(format!(
+                "it is over {MAX_BYTES} bytes long or {MAX_DEPTH} levels deep"
+            )));
         }
         let text = text.trim_start_matches('\u{feff}').trim_start();
         if !text.starts_with('{') {
-            return Err(malformed("it is not a JSON object; `lastmove prove RULES --format certificate` writes one"));
+            return Err(malformed(
+                "it is not a JSON object; `lastmove prove RULES --format certificate` writes one",
+            ));
         }
-        match read::<Opening>(text)?.format {
-            format if format == u64::from(FORMAT) => read(text),
-            format => Err(malformed(format!("its format is {format}, and this checker knows format {FORMAT}"))),
+        let Version { format } = read(text)?;
+        if format != u64::from(FORMAT) {
+            return Err(malformed(format!(
+                "its format is {format}, and this checker knows format {FORMAT}"
+            )));
+        }
+        match read(text) {
+            Ok(WithDefinitions {
+                claim: Definitions { with },
+            }) => read_with_definitions(text, &with),
+            Err(_) => read(text),
         }
     }
 
@@ -50,9 +76,25 @@ impl Certificate {
 fn read<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Rejection> {
     let mut reader = serde_json::Deserializer::from_str(text);
     reader.disable_recursion_limit();
-    T::deserialize(&mut reader).and_then(|value| reader.end().map(|()| value)).map_err(|e| malformed(e.to_string()))
+    T::deserialize(&mut reader)
+        .and_then(|value| reader.end().map(|()| value))
+        .map_err(|e| malformed(e.to_string()))
 }
 
+fn read_with_definitions(text: &str, definitions: &[Definition]) -> Result<Certificate, Rejection> {
+    let mut json: serde_json::Value = read(text)?;
+    if let Some(claim) = json
+        .get_mut("claim")
+        .and_then(serde_json::Value::as_object_mut)
+    {
+        claim.remove("with");
+    }
+    let mut certificate: Certificate = read(&json.to_string())?;
+    expand(&mut certificate.claim, definitions, &certificate.game)?;
+    Ok(certificate)
+}
+
+/// How deeply its brackets nest. Reading it would recurse as deeply.
 fn depth(json: &str) -> usize {
     let (mut depth, mut deepest, mut quoted, mut escaped) = (0usize, 0, false, false);
     for byte in json.bytes() {

@@ -1,7 +1,7 @@
 //! What a certificate claims.
 
 use crate::cycle::Cycle;
-use crate::game::{Cond, Definition, Expr, Side};
+use crate::game::{Cond, Expr, Side};
 use crate::int::{Int, decimal};
 use serde::{Deserialize, Serialize};
 
@@ -20,8 +20,6 @@ pub enum Claim {
     Losing {
         mover: Side,
         when: Cond,
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        with: Vec<Definition>,
         /// It is about the positions whose coordinates have their start values, and no others.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         start: bool,
@@ -35,8 +33,6 @@ pub enum Claim {
     Value {
         is: Expr,
         as_place: bool,
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        with: Vec<Definition>,
     },
     /// They are what the proof's automaton, or its theorem's formula, says.
     Described {
@@ -59,21 +55,36 @@ pub struct Period {
 
 impl Period {
     pub fn plain(of: Subject, period: impl Into<Int>, preperiod: impl Into<Int>) -> Period {
-        Period { of, period: period.into(), preperiod: preperiod.into(), saltus: Int::ZERO }
+        Period {
+            of,
+            period: period.into(),
+            preperiod: preperiod.into(),
+            saltus: Int::ZERO,
+        }
     }
 
     pub fn cycle(&self) -> Option<Cycle> {
-        Some(Cycle { period: (&self.period).try_into().ok()?, preperiod: (&self.preperiod).try_into().ok()? })
+        Some(Cycle {
+            period: (&self.period).try_into().ok()?,
+            preperiod: (&self.preperiod).try_into().ok()?,
+        })
     }
 }
 
 impl Claim {
     pub fn period(&self) -> Option<&Period> {
-        if let Claim::Periodic(period) = self { Some(period) } else { None }
+        if let Claim::Periodic(period) = self {
+            Some(period)
+        } else {
+            None
+        }
     }
 
     pub fn at_start(&self) -> bool {
-        matches!(self, Claim::Losing { start: true, .. } | Claim::Relation { start: true, .. })
+        matches!(
+            self,
+            Claim::Losing { start: true, .. } | Claim::Relation { start: true, .. }
+        )
     }
 
     pub fn subject(&self) -> Subject {

@@ -18,13 +18,19 @@ impl Cycle {
         match u64::try_from(heap) {
             Ok(heap) if heap < self.end() => heap,
             Ok(heap) => self.preperiod + (heap - self.preperiod) % self.period,
-            Err(_) => self.preperiod + u64::try_from((heap - self.preperiod) % Int::from(self.period)).unwrap_or(0),
+            Err(_) => {
+                self.preperiod
+                    + u64::try_from((heap - self.preperiod) % Int::from(self.period)).unwrap_or(0)
+            }
         }
     }
 
     /// The least cycle of a sequence that has this one. `at` is asked below [`Cycle::end`] only.
     pub fn least<T: PartialEq>(self, at: impl Fn(u64) -> T) -> Cycle {
-        let Cycle { mut period, mut preperiod } = self;
+        let Cycle {
+            mut period,
+            mut preperiod,
+        } = self;
         // The least period divides every period.
         for prime in prime_factors(period) {
             while period % prime == 0 {

@@ -14,7 +14,11 @@ pub enum Digits {
 
 impl Digits {
     pub fn radix(self) -> usize {
-        if let Digits::Base(base) = self { base.into() } else { 2 }
+        if let Digits::Base(base) = self {
+            base.into()
+        } else {
+            2
+        }
     }
 
     /// Reads one more digit. `(u, v)` stands for u times the worth of the current place plus v times that of the
@@ -29,21 +33,36 @@ impl Digits {
     /// The worth of each place, from the last.
     pub fn places(self) -> impl Iterator<Item = Int> {
         let next = move |(low, high): &(Int, Int)| {
-            Some((high.clone(), if let Digits::Base(base) = self { high * base } else { low + high }))
+            Some((
+                high.clone(),
+                if let Digits::Base(base) = self {
+                    high * base
+                } else {
+                    low + high
+                },
+            ))
         };
-        std::iter::successors(Some((Int::ONE, Int::from(self.radix()))), next).map(|(worth, _)| worth)
+        std::iter::successors(Some((Int::ONE, Int::from(self.radix()))), next)
+            .map(|(worth, _)| worth)
     }
 
     /// The digits of a number from 0 up, with no leading zero.
     pub fn write(self, number: &Int) -> Vec<u8> {
         if self == Digits::Base(2) {
             let number = number.unsigned_abs();
-            return (0..number.bit_len()).rev().map(|bit| number.bit(bit).into()).collect();
+            return (0..number.bit_len())
+                .rev()
+                .map(|bit| number.bit(bit).into())
+                .collect();
         }
         let (mut worth, mut above, mut rest) = (Int::ONE, Int::from(self.radix()), number.clone());
         let mut count = usize::from(rest > Int::ZERO);
         while above <= rest {
-            let next = if let Digits::Base(base) = self { &above * base } else { &worth + &above };
+            let next = if let Digits::Base(base) = self {
+                &above * base
+            } else {
+                &worth + &above
+            };
             (worth, above, count) = (above, next, count + 1);
         }
         let digit = |_| {
@@ -51,7 +70,11 @@ impl Digits {
             while rest >= worth {
                 (rest, digit) = (&rest - &worth, digit + 1);
             }
-            let below = if let Digits::Base(base) = self { &worth / base } else { &above - &worth };
+            let below = if let Digits::Base(base) = self {
+                &worth / base
+            } else {
+                &above - &worth
+            };
             above = std::mem::replace(&mut worth, below);
             digit
         };
@@ -59,19 +82,34 @@ impl Digits {
     }
 
     pub fn read(self, digits: &[u8]) -> Int {
-        digits.iter().rev().zip(self.places()).map(|(&digit, worth)| worth * digit).sum()
+        digits
+            .iter()
+            .rev()
+            .zip(self.places())
+            .map(|(&digit, worth)| worth * digit)
+            .sum()
     }
 
     /// How many zeros follow the 1, if this is a power of the base other than 1.
     pub fn zeros_in(self, number: &Int) -> Option<usize> {
-        let digits = (self != Digits::Zeckendorf && *number > Int::ONE && crate::int::bits(number) < 64)
-            .then(|| self.write(number))?;
-        (digits.iter().map(|&digit| usize::from(digit)).sum::<usize>() == 1).then_some(digits.len() - 1)
+        let digits =
+            (self != Digits::Zeckendorf && *number > Int::ONE && crate::int::bits(number) < 64)
+                .then(|| self.write(number))?;
+        (digits
+            .iter()
+            .map(|&digit| usize::from(digit))
+            .sum::<usize>()
+            == 1)
+            .then_some(digits.len() - 1)
     }
 }
 
 impl std::fmt::Display for Digits {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        if let Digits::Base(base) = self { write!(f, "base {base}") } else { f.write_str("Zeckendorf digits") }
+        if let Digits::Base(base) = self {
+            write!(f, "base {base}")
+        } else {
+            f.write_str("Zeckendorf digits")
+        }
     }
 }

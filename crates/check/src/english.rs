@@ -1,7 +1,6 @@
 //! The back end that says conditions in English, so that each sentence has one reading.
 
-use crate::digits::Digits;
-use crate::game::{Cond, Defined, Definition, Expr, Function, Item, Normal, Op, Relation, Side, list};
+use crate::game::{Cond, Expr, Function, Item, Op, Relation, Setup, Side, list};
 use crate::int::Int;
 use crate::limits::position_text;
 
@@ -12,22 +11,44 @@ pub(crate) const LISTED: usize = 40;
 pub type Math = fn(String) -> String;
 pub const PLAIN: Math = |text| text;
 
-pub fn mover(game: &Normal, side: Side) -> String {
-    if game.partizan { format!("{side}, moving first,") } else { "The player to move".into() }
+/// The player whose outcome a sentence is about, for the middle of that sentence.
+pub fn the_mover(game: &Setup, side: Side) -> String {
+    if game.partizan {
+        mover(game, side)
+    } else {
+        "the player to move".into()
+    }
+}
+
+/// The same, for the start of a sentence.
+pub fn mover(game: &Setup, side: Side) -> String {
+    if game.partizan {
+        format!("{side}, moving first,")
+    } else {
+        "The player to move".into()
+    }
 }
 
 /// An ascending list, with each run of four or more as "3 to 9".
 pub fn runs(numbers: &[u64], last_word: &str) -> String {
-    let runs = numbers.chunk_by(|a, b| a + 1 == *b).flat_map(|run| match run {
-        [first, _, _, .., last] => vec![format!("{first} to {last}")],
-        short => short.iter().map(u64::to_string).collect(),
-    });
+    let runs = numbers
+        .chunk_by(|a, b| a + 1 == *b)
+        .flat_map(|run| match run {
+            [first, _, _, .., last] => vec![format!("{first} to {last}")],
+            short => short.iter().map(u64::to_string).collect(),
+        });
     list(runs, last_word)
 }
 
 /// A condition, with residues and named sets in words.
 pub fn words(cond: &Cond, math: Math) -> String {
-    let subject = |expr: &Expr| if is_simple(expr) { math(spoken(expr)) } else { spoken(expr) };
+    let subject = |expr: &Expr| {
+        if is_simple(expr) {
+            math(spoken(expr))
+        } else {
+            spoken(expr)
+        }
+    };
     if let Some((subject, members)) = listing(cond) {
         return format!("{} is {}", math(subject), list(members, "or"));
     }
@@ -38,28 +59,45 @@ pub fn words(cond: &Cond, math: Math) -> String {
         _ => words(cond, math),
     };
     match cond {
-        Cond::In(expr, set) if is_listed(set) => format!("{} is {}", subject(expr), list(set, "or")),
-        // The subject is said again for each item, or "a power of 2 or 3" would have two readings.
-        Cond::In(expr, set) => {
-            set.iter().map(|item| format!("{} is {}", subject(expr), member(item))).collect::<Vec<_>>().join(", or ")
+        Cond::In(expr, set) if is_listed(set) => {
+            format!("{} is {}", subject(expr), list(set, "or"))
         }
+        // The subject is said again for each item, or "a power of 2 or 3" would have two readings.
+        Cond::In(expr, set) => set
+            .iter()
+            .map(|item| format!("{} is {}", subject(expr), member(item)))
+            .collect::<Vec<_>>()
+            .join(", or "),
         Cond::And(parts) => parts.iter().map(part).collect::<Vec<_>>().join(", and "),
         Cond::Or(parts) => parts.iter().map(part).collect::<Vec<_>>().join(", or "),
         Cond::Compare(first, rest) => rest.iter().fold(
-            if let Expr::Name(name) = first { name.clone() } else { subject(first) },
+            if let Expr::Name(name) = first {
+                name.clone()
+            } else {
+                subject(first)
+            },
             |text, (relation, expr)| {
                 // "a = b mod 3" would read as a congruence.
-                let right =
-                    if let Expr::Binary(Op::Mod, ..) = expr { format!("({})", spoken(expr)) } else { expr.to_string() };
+                let right = if let Expr::Binary(Op::Mod, ..) = expr {
+                    format!("({})", spoken(expr))
+                } else {
+                    expr.to_string()
+                };
                 format!("{text} {} {right}", relation.to_string().replace("==", "="))
             },
         ),
         Cond::Not(inner) => match (listing(inner), &**inner) {
             (Some((subject, members)), _) => format!("{} is {}", math(subject), none_of(members)),
             (_, Cond::In(expr, set)) if is_listed(set) => {
-                format!("{} is {}", subject(expr), none_of(set.iter().map(member).collect()))
+                format!(
+                    "{} is {}",
+                    subject(expr),
+                    none_of(set.iter().map(member).collect())
+                )
             }
-            (_, Cond::In(expr, set)) if set.len() == 1 => format!("{} is not {}", subject(expr), member(&set[0])),
+            (_, Cond::In(expr, set)) if set.len() == 1 => {
+                format!("{} is not {}", subject(expr), member(&set[0]))
+            }
             _ => format!("not ({})", words(inner, math)),
         },
     }
@@ -82,17 +120,32 @@ pub fn listing(cond: &Cond) -> Option<(String, Vec<String>)> {
         },
         _ => None,
     };
-    let tuple = |clause: &Cond| clause.conjuncts().iter().map(fixed).collect::<Option<(Vec<String>, Vec<Int>)>>();
-    let (subjects, tuples): (Vec<_>, Vec<_>) = cond.disjuncts().iter().map(tuple).collect::<Option<_>>()?;
-    let subject = subjects.first().filter(|first| first.len() > 1 && subjects.iter().all(|own| own == *first))?;
+    let tuple = |clause: &Cond| {
+        clause
+            .conjuncts()
+            .iter()
+            .map(fixed)
+            .collect::<Option<(Vec<String>, Vec<Int>)>>()
+    };
+    let (subjects, tuples): (Vec<_>, Vec<_>) =
+        cond.disjuncts().iter().map(tuple).collect::<Option<_>>()?;
+    let subject = subjects
+        .first()
+        .filter(|first| first.len() > 1 && subjects.iter().all(|own| own == *first))?;
     // One tuple of remainders reads better as a conjunction.
-    (tuples.len() > 1 || is_of_names(cond))
-        .then(|| (format!("({})", subject.join(", ")), tuples.iter().map(|tuple| position_text(tuple)).collect()))
+    (tuples.len() > 1 || is_of_names(cond)).then(|| {
+        (
+            format!("({})", subject.join(", ")),
+            tuples.iter().map(|tuple| position_text(tuple)).collect(),
+        )
+    })
 }
 
 /// Whether it compares nothing but names and numbers.
 fn is_of_names(cond: &Cond) -> bool {
-    cond.exprs().into_iter().all(|expr| matches!(expr, Expr::Name(_) | Expr::Int(_)))
+    cond.exprs()
+        .into_iter()
+        .all(|expr| matches!(expr, Expr::Name(_) | Expr::Int(_)))
 }
 
 /// A name, or a name's remainder.
@@ -105,7 +158,8 @@ fn is_simple(expr: &Expr) -> bool {
 
 /// Whether the set is a list of plain numbers.
 fn is_listed(set: &[Item]) -> bool {
-    set.iter().all(|item| matches!(item, Item::Value(Expr::Int(_))))
+    set.iter()
+        .all(|item| matches!(item, Item::Value(Expr::Int(_))))
 }
 
 /// What a member of the set is, as in "n is …".
@@ -125,73 +179,100 @@ pub fn member(item: &Item) -> String {
 
 /// Readers disagree on how tightly "mod" binds, so it is used only where it is the last operation.
 pub(crate) fn spoken(expr: &Expr) -> String {
-    if let Expr::Binary(Op::Mod, a, b) = expr { format!("{} mod {}", operand(a), operand(b)) } else { expr.to_string() }
+    if let Expr::Binary(Op::Mod, a, b) = expr {
+        format!("{} mod {}", operand(a), operand(b))
+    } else {
+        expr.to_string()
+    }
 }
 
 pub(crate) fn operand(expr: &Expr) -> String {
-    let whole = matches!(expr, Expr::Name(_) | Expr::Call(..)) || expr.constant().is_some_and(|x| *x >= Int::ZERO);
-    if whole { expr.to_string() } else { format!("({expr})") }
+    let whole = matches!(expr, Expr::Name(_) | Expr::Call(..))
+        || expr.constant().is_some_and(|x| *x >= Int::ZERO);
+    if whole {
+        expr.to_string()
+    } else {
+        format!("({expr})")
+    }
 }
 
 /// Ends a sentence about these expressions with what its names and signs mean.
-pub(crate) fn ending(exprs: Vec<&Expr>, with: &[Definition]) -> String {
+pub(crate) fn ending(exprs: Vec<&Expr>) -> String {
     let quotient = |part: &Expr| matches!(part, Expr::Binary(Op::Div, ..)).then_some(());
-    let rounds =
-        exprs.iter().copied().chain(with.iter().flat_map(|own| &own.of)).any(|expr| expr.find(&quotient).is_some());
-    let functions: String =
-        glossary(&exprs).iter().map(|(call, meaning)| format!(" Here {call} is {meaning}.")).collect();
-    format!("{}.{functions}{}", defined(with), if rounds { " Division rounds down." } else { "" })
+    let rounds = exprs.iter().any(|expr| expr.find(&quotient).is_some());
+    let functions: String = glossary(&exprs)
+        .iter()
+        .map(|(call, meaning)| format!(" Here {call} is {meaning}."))
+        .collect();
+    format!(
+        ".{functions}{}",
+        if rounds { " Division rounds down." } else { "" }
+    )
 }
 
 /// Each function of digits that the expressions call, with its meaning.
 pub fn glossary(exprs: &[&Expr]) -> Vec<(&'static str, &'static str)> {
     const MEANINGS: [(Function, &str, &str); 10] = [
-        (Function::Golden, "golden(x)", "x times the golden ratio, rounded down"),
-        (Function::Lowplace, "lowplace(x, b)", "the largest power of b that divides x (0 for 0)"),
-        (Function::Highplace, "highplace(x, b)", "the largest power of b up to x (0 for 0)"),
-        (Function::Digitsum, "digitsum(x, b)", "the sum of the digits of x in base b"),
-        (Function::Lowfib, "lowfib(x)", "the smallest term of x as a sum of non-adjacent Fibonacci numbers (0 for 0)"),
-        (Function::Highfib, "highfib(x)", "the largest Fibonacci number up to x (0 for 0)"),
-        (Function::Fibterms, "fibterms(x)", "the number of terms of x as a sum of non-adjacent Fibonacci numbers"),
-        (Function::Uneven, "uneven(m, …)", "0 exactly when in each binary place the digits add up to a multiple of m"),
+        (
+            Function::Golden,
+            "golden(x)",
+            "x times the golden ratio, rounded down",
+        ),
+        (
+            Function::Lowplace,
+            "lowplace(x, b)",
+            "the largest power of b that divides x (0 for 0)",
+        ),
+        (
+            Function::Highplace,
+            "highplace(x, b)",
+            "the largest power of b up to x (0 for 0)",
+        ),
+        (
+            Function::Digitsum,
+            "digitsum(x, b)",
+            "the sum of the digits of x in base b",
+        ),
+        (
+            Function::Lowfib,
+            "lowfib(x)",
+            "the smallest term of x as a sum of non-adjacent Fibonacci numbers (0 for 0)",
+        ),
+        (
+            Function::Highfib,
+            "highfib(x)",
+            "the largest Fibonacci number up to x (0 for 0)",
+        ),
+        (
+            Function::Fibterms,
+            "fibterms(x)",
+            "the number of terms of x as a sum of non-adjacent Fibonacci numbers",
+        ),
+        (
+            Function::Uneven,
+            "uneven(m, …)",
+            "0 exactly when in each binary place the digits add up to a multiple of m",
+        ),
         (
             Function::UnevenIn,
             "uneven_in(b, m, …)",
             "0 exactly when in each place in base b the digits add up to a multiple of m",
         ),
-        (Function::Pick, "pick(i, …)", "the entry at place i of the list after it, counted from 0"),
+        (
+            Function::Pick,
+            "pick(i, …)",
+            "the entry at place i of the list after it, counted from 0",
+        ),
     ];
     let is_used = |function: Function| {
         exprs.iter().any(|expr| {
-            expr.find(&|part| matches!(part, Expr::Call(own, _) if *own == function).then_some(())).is_some()
+            expr.find(&|part| matches!(part, Expr::Call(own, _) if *own == function).then_some(()))
+                .is_some()
         })
     };
-    MEANINGS.into_iter().filter(|(function, ..)| is_used(*function)).map(|(_, call, meaning)| (call, meaning)).collect()
-}
-
-fn defined(with: &[Definition]) -> String {
-    let meaning = |Definition { name, function, digits, of }: &Definition| {
-        let of = list(of.iter().map(operand), "and");
-        let value = match (function, digits) {
-            (Defined::LowestPlace, Digits::Base(base)) => {
-                format!("the largest power of {base} that divides {of} (0 for 0)")
-            }
-            (Defined::HighestPlace, Digits::Base(base)) => format!("the largest power of {base} up to {of} (0 for 0)"),
-            (Defined::LowestPlace, _) => {
-                format!("the smallest term of {of} as a sum of non-adjacent Fibonacci numbers (0 for 0)")
-            }
-            (Defined::HighestPlace, _) => format!("the largest Fibonacci number up to {of} (0 for 0)"),
-            (Defined::DigitParity, _) => format!("the parity (0 or 1) of the sum of the digits of {of} in {digits}"),
-            (Defined::Columns(modulus), _) => format!(
-                "the number that has a 1 in each place where the digits of {of} in {digits} do not add up to a multiple of {modulus}"
-            ),
-            (Defined::Golden, _) => format!("the golden ratio times {of}, rounded down"),
-        };
-        format!("{name} is {value}")
-    };
-    if with.is_empty() {
-        String::new()
-    } else {
-        format!(", where {}", with.iter().map(meaning).collect::<Vec<_>>().join("; and "))
-    }
+    MEANINGS
+        .into_iter()
+        .filter(|(function, ..)| is_used(*function))
+        .map(|(_, call, meaning)| (call, meaning))
+        .collect()
 }

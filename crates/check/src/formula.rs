@@ -1,6 +1,6 @@
 //! The one language for moves, claims and obligations. Automata decide it; the exports write it for other programs.
 
-use crate::game::{Clause, Cond, Expr, Item, Move, Normal, Op, Relation, Side, Target};
+use crate::game::{Clause, Cond, Expr, HeapRules, Item, Move, Op, Relation, Side, Target};
 use crate::limits::{Meter, Rejection, require, unproved};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -74,7 +74,11 @@ impl Formula {
     }
 
     pub fn truth(truth: bool) -> Formula {
-        if truth { Formula::All(Vec::new()) } else { Formula::Any(Vec::new()) }
+        if truth {
+            Formula::All(Vec::new())
+        } else {
+            Formula::Any(Vec::new())
+        }
     }
 
     /// For some number from 0 up.
@@ -102,16 +106,21 @@ pub type Remains = [Vec<Expr>];
 
 /// A game's positions and moves, as formulas in the names of its coordinates.
 pub struct Board<'a> {
-    pub game: &'a Normal,
+    pub game: &'a HeapRules,
     pub position: Rc<Predicate>,
 }
 
 impl<'a> Board<'a> {
-    pub fn new(game: &'a Normal, meter: &Meter) -> Result<Board<'a>, Rejection> {
+    pub fn new(game: &'a HeapRules, meter: &Meter) -> Result<Board<'a>, Rejection> {
         let covered = game.coordinates.len() <= 4 && game.open.is_empty();
-        require(covered, "automata cover up to four coordinates, and no open parameter")?;
+        require(
+            covered,
+            "automata cover up to four coordinates, and no open parameter",
+        )?;
         if !game.moves.iter().all(|(_, rule)| heaps_of(rule).is_some()) {
-            return Err(unproved("automata cover moves to four heaps or to copies of two, without runs"));
+            return Err(unproved(
+                "automata cover moves to four heaps or to copies of two, without runs",
+            ));
         }
         // Each formula about the moves holds the rules once for each ordering.
         let size: u64 = game
@@ -123,7 +132,10 @@ impl<'a> Board<'a> {
             .sum();
         meter.room(size * game.orderings().len() as u64, 256)?;
         let domain = Formula::All(game.domain.iter().cloned().map(Formula::Holds).collect());
-        Ok(Board { game, position: Predicate::new("position", &game.names(), Meaning::Formula(domain)) })
+        Ok(Board {
+            game,
+            position: Predicate::new("position", &game.names(), Meaning::Formula(domain)),
+        })
     }
 
     pub fn are_positions(&self, heaps: &Remains) -> Formula {
@@ -133,34 +145,63 @@ impl<'a> Board<'a> {
     /// The side has a move whose heaps pass the test. The test must fail heaps that are not positions.
     pub fn can_move(&self, side: Side, test: &dyn Fn(&Remains) -> Formula) -> Formula {
         let orders = self.game.orderings();
-        let each = self.game.moves_of(side).flat_map(|rule| orders.iter().map(move |order| (rule, order)));
-        Formula::Any(each.map(|(rule, order)| self.can_apply(rule, order, test)).collect())
+        let each = self
+            .game
+            .moves_of(side)
+            .flat_map(|rule| orders.iter().map(move |order| (rule, order)));
+        Formula::Any(
+            each.map(|(rule, order)| self.can_apply(rule, order, test))
+                .collect(),
+        )
     }
 
     /// As [`Board::can_move`], for one of the game's rules under one ordering of the coordinates.
-    pub fn can_apply(&self, rule: &Move, order: &[usize], test: &dyn Fn(&Remains) -> Formula) -> Formula {
+    pub fn can_apply(
+        &self,
+        rule: &Move,
+        order: &[usize],
+        test: &dyn Fn(&Remains) -> Formula,
+    ) -> Formula {
         let rule = rule.reordered(&self.game.names(), order);
         let (heaps, copies) = heaps_of(&rule).expect("`new` has looked at each rule");
         // Only nim-values and measures meet copies, and to both any even number of them is as good as two.
         let reached = copies.map_or(test(&heaps), |copies| {
-            let parity =
-                |odd: u8| Formula::from(copies.clone().op(Op::Mod, Expr::int(2)).is(Relation::Eq, Expr::int(odd)));
-            let passes = parity(1).and(test(&heaps)).or(parity(0).and(test(&[&heaps[..], &heaps].concat())));
+            let parity = |odd: u8| {
+                Formula::from(
+                    copies
+                        .clone()
+                        .op(Op::Mod, Expr::int(2))
+                        .is(Relation::Eq, Expr::int(odd)),
+                )
+            };
+            let passes = parity(1)
+                .and(test(&heaps))
+                .or(parity(0).and(test(&[&heaps[..], &heaps].concat())));
             passes.and(copies.clone().is(Relation::Ge, Expr::int(0)))
         });
-        rule.clauses.iter().rfold(reached, |rest, clause| match clause.clone() {
-            Clause::If(cond) => Formula::from(cond).and(rest),
-            Clause::For(name, set) => Formula::Exists(name, Some(set), Box::new(rest)),
-        })
+        rule.clauses
+            .iter()
+            .rfold(reached, |rest, clause| match clause.clone() {
+                Clause::If(cond) => Formula::from(cond).and(rest),
+                Clause::For(name, set) => Formula::Exists(name, Some(set), Box::new(rest)),
+            })
     }
 }
 
 /// The heaps that a rule names, and how many copies of them it leaves.
 fn heaps_of(rule: &Move) -> Option<(Vec<Vec<Expr>>, Option<&Expr>)> {
     let (once, copies) = match &rule.target {
-        Target::Heaps { heaps, copies } => (Target::Heaps { heaps: heaps.clone(), copies: None }, copies.as_ref()),
+        Target::Heaps { heaps, copies } => (
+            Target::Heaps {
+                heaps: heaps.clone(),
+                copies: None,
+            },
+            copies.as_ref(),
+        ),
         single => (single.clone(), None),
     };
-    let states = once.plain_states().filter(|states| states.len() <= if copies.is_some() { 2 } else { 4 })?;
+    let states = once
+        .plain_states()
+        .filter(|states| states.len() <= if copies.is_some() { 2 } else { 4 })?;
     Some((states.into_iter().map(<[Expr]>::to_vec).collect(), copies))
 }

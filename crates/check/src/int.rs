@@ -25,7 +25,11 @@ pub fn modulo(a: &Int, b: &Int) -> Int {
 }
 
 pub fn gcd(a: &Int, b: &Int) -> Int {
-    if a.is_zero() && b.is_zero() { Int::ZERO } else { a.gcd(b).into() }
+    if a.is_zero() && b.is_zero() {
+        Int::ZERO
+    } else {
+        a.gcd(b).into()
+    }
 }
 
 /// Both are positive.
@@ -54,9 +58,11 @@ pub fn is_prime(n: u32) -> bool {
     let n = u64::from(n);
     let passes = |base: u64| {
         let twos = (n - 1).trailing_zeros();
-        let step = |x: u64, bit: u32| x * x % n * if (n - 1) >> bit & 1 == 1 { base } else { 1 } % n;
+        let step =
+            |x: u64, bit: u32| x * x % n * if (n - 1) >> bit & 1 == 1 { base } else { 1 } % n;
         let first = (twos..=(n - 1).ilog2()).rev().fold(1, step);
-        let mut squares = std::iter::successors(Some(first), |x| Some(x * x % n)).take(twos as usize);
+        let mut squares =
+            std::iter::successors(Some(first), |x| Some(x * x % n)).take(twos as usize);
         n == base || first == 1 || squares.any(|x| x == n - 1)
     };
     n >= 2 && [2, 7, 61].into_iter().all(passes)
@@ -71,9 +77,15 @@ pub(crate) mod decimal {
         out.collect_str(x)
     }
 
-    pub fn deserialize<'de, T: FromStr + Display, D: Deserializer<'de>>(from: D) -> Result<T, D::Error> {
+    pub fn deserialize<'de, T: FromStr + Display, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<T, D::Error> {
         let text = String::deserialize(from)?;
-        let parsed = (text.len() <= MAX_DIGITS + 2).then(|| text.parse::<T>().ok()).flatten();
-        parsed.filter(|x| x.to_string() == text).ok_or_else(|| D::Error::custom("expected a decimal integer in range"))
+        let parsed = (text.len() <= MAX_DIGITS + 2)
+            .then(|| text.parse::<T>().ok())
+            .flatten();
+        parsed
+            .filter(|x| x.to_string() == text)
+            .ok_or_else(|| D::Error::custom("expected a decimal integer in range"))
     }
 }

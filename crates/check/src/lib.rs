@@ -4,7 +4,7 @@
 //! hints into one of the [`models`], which describes every position, and the claim is then compared with that. The
 //! proofs of the theorems are in the manual, in `docs/theorems.md`.
 //!
-//! The command line and the certificate format are stable. This Rust API serves the `lastmove` crate only.
+//! The command line and the certificate format are stable. This Rust API serves the other crates of lastmove only.
 
 #![forbid(unsafe_code)]
 
@@ -14,6 +14,7 @@ mod automata;
 pub mod certificate;
 mod claim;
 mod cycle;
+mod definitions;
 mod digits;
 pub mod english;
 mod formula;
@@ -35,24 +36,22 @@ pub use claim::*;
 pub use cycle::Cycle;
 pub use digits::Digits;
 pub use formula::*;
-pub use game::normal::*;
-pub use game::tree::*;
-pub use game::{
-    Convention, Defined, Definition, Fault, Linear, MAX_UNROLLED, Nimber, Outcome, Shape, Takes, list, value,
-};
+pub use game::*;
 pub use int::Int;
 pub use limits::{Limits, Meter, Rejection, position_text};
 pub use models::{Model, automatic::Automatic, periodic::Periodic};
 pub use models::{misere::MisereQuotient, pumped::Pumped, regimes::Regimes};
 pub use repeating::{Losses, Repeating};
-pub use theorems::automatic::{AutomaticProof, Hypothesis, Rank, has_total, is_lost, measure_fails};
+pub use theorems::automatic::{
+    AutomaticProof, Hypothesis, Rank, has_total, is_lost, measure_fails,
+};
 pub use theorems::folds::{FoldRule, FoldsProof};
 pub use theorems::gain::{GainProof, Gaining};
 pub use theorems::quotient::QuotientProof;
 pub use theorems::range::{Range, RangeProof};
 pub use theorems::segments::SegmentsProof;
 pub use theorems::{
-    Established, Hints, cases::CasesProof, octal::OctalProof, pumping::PumpingProof, sparse::SparseSpace,
-    subtraction::SubtractionProof, window::WindowProof,
+    Established, Hints, cases::CasesProof, octal::OctalProof, pumping::PumpingProof,
+    sparse::SparseSpace, subtraction::SubtractionProof, window::WindowProof,
 };
-pub use verified::{Verified, check};
+pub use verified::{HeapTheorem, ListTheorem, Verified, check};

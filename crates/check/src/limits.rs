@@ -23,9 +23,22 @@ pub enum Rejection {
 }
 
 impl Rejection {
+    /// The cause alone, without the words that say what kind of rejection it is.
+    pub fn reason(&self) -> String {
+        match self {
+            Rejection::Malformed(why) | Rejection::Unproved(why) | Rejection::Limit(why) => {
+                why.clone()
+            }
+            other => other.to_string(),
+        }
+    }
+
     pub fn exit_status(&self) -> u8 {
         match self {
-            Rejection::Unproved(_) | Rejection::Induction(_) | Rejection::Measure | Rejection::Refuted(_) => 1,
+            Rejection::Unproved(_)
+            | Rejection::Induction(_)
+            | Rejection::Measure
+            | Rejection::Refuted(_) => 1,
             Rejection::Malformed(_) => 2,
             Rejection::Limit(_) => 3,
         }
@@ -35,19 +48,36 @@ impl Rejection {
 /// A position of one heap, as the user would type it.
 pub fn position_text(state: &[Int]) -> String {
     let coordinates: Vec<String> = state.iter().map(Int::to_string).collect();
-    if state.len() == 1 { coordinates.concat() } else { format!("({})", coordinates.join(", ")) }
+    if state.len() == 1 {
+        coordinates.concat()
+    } else {
+        format!("({})", coordinates.join(", "))
+    }
 }
 
 impl fmt::Display for Rejection {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Rejection::Malformed(why) => write!(f, "not a certificate that this version reads: {why}"),
+            Rejection::Malformed(why) => {
+                write!(f, "not a certificate that this version reads: {why}")
+            }
             Rejection::Unproved(why) => write!(f, "the proof fails: {why}"),
             Rejection::Induction(state) => {
-                write!(f, "the proof fails: its induction breaks at {}", position_text(state))
+                write!(
+                    f,
+                    "the proof fails: its induction breaks at {}",
+                    position_text(state)
+                )
             }
-            Rejection::Measure => write!(f, "the proof fails: its measure does not show that the game ends"),
-            Rejection::Refuted(state) => write!(f, "the claim is false\ncounter-example: {}", position_text(state)),
+            Rejection::Measure => write!(
+                f,
+                "the proof fails: its measure does not show that the game ends"
+            ),
+            Rejection::Refuted(state) => write!(
+                f,
+                "the claim is false\ncounter-example: {}",
+                position_text(state)
+            ),
             Rejection::Limit(why) => write!(f, "not checked: {why}"),
         }
     }
@@ -66,7 +96,11 @@ pub(crate) fn uncovered() -> Rejection {
 }
 
 pub(crate) fn require(fact: bool, otherwise: &str) -> Result<(), Rejection> {
-    if fact { Ok(()) } else { Err(unproved(otherwise)) }
+    if fact {
+        Ok(())
+    } else {
+        Err(unproved(otherwise))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -76,7 +110,7 @@ pub struct Limits<'a> {
     /// In bytes, for each table.
     pub memory: u64,
     pub threads: usize,
-    /// Keep a table that the proof could do without, so that [`crate::Verified`] can answer for each heap.
+    /// Keep a table that the proof could do without, so that [`crate::HeapTheorem`] can answer for each heap.
     pub keep_table: bool,
     /// Asked now and then; `true` abandons the check.
     pub interrupted: &'a (dyn Fn() -> bool + Sync),
@@ -115,7 +149,11 @@ pub struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     pub fn new(limits: Limits<'a>) -> Meter<'a> {
-        Meter { limits, steps: AtomicU64::new(0), nodes: AtomicU64::new(0) }
+        Meter {
+            limits,
+            steps: AtomicU64::new(0),
+            nodes: AtomicU64::new(0),
+        }
     }
 
     /// Refuses at once if `steps` more would pass the limit.
@@ -131,7 +169,8 @@ impl<'a> Meter<'a> {
 
     /// Once this has refused, it refuses all further work.
     pub fn spend(&self, steps: u64) -> Result<(), Rejection> {
-        self.afford(steps).inspect_err(|_| self.steps.store(MAX_STEPS, Relaxed))?;
+        self.afford(steps)
+            .inspect_err(|_| self.steps.store(MAX_STEPS, Relaxed))?;
         let before = self.steps.fetch_add(steps, Relaxed);
         if before / Limits::POLL != (before + steps) / Limits::POLL && (self.limits.interrupted)() {
             return Err(Rejection::Limit("it was interrupted".into()));
@@ -146,7 +185,9 @@ impl<'a> Meter<'a> {
 
     pub(crate) fn spend_on_nodes(&self, nodes: usize) -> Result<(), Rejection> {
         if self.nodes.fetch_add(nodes as u64, Relaxed) + nodes as u64 > MAX_NODES {
-            return Err(Rejection::Limit("the rules hold too many numbers, or too many long ones".into()));
+            return Err(Rejection::Limit(
+                "the rules hold too many numbers, or too many long ones".into(),
+            ));
         }
         Ok(())
     }
@@ -154,7 +195,15 @@ impl<'a> Meter<'a> {
     /// `count` as a length, if that many items of `size` bytes fit.
     pub fn room(&self, count: u64, size: usize) -> Result<usize, Rejection> {
         let fits = count.saturating_mul(size as u64) <= self.limits.memory;
-        let refusal = || Rejection::Limit(format!("it takes more than {} bytes of memory", self.limits.memory));
-        usize::try_from(count).ok().filter(|_| fits).ok_or_else(refusal)
+        let refusal = || {
+            Rejection::Limit(format!(
+                "it takes more than {} bytes of memory",
+                self.limits.memory
+            ))
+        };
+        usize::try_from(count)
+            .ok()
+            .filter(|_| fits)
+            .ok_or_else(refusal)
     }
 }

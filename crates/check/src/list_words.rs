@@ -18,8 +18,14 @@ pub fn said(cond: &Cond, main: &str) -> String {
             said(&(**inner).clone().opposite(), main)
         }
         Cond::Not(inner) => format!("not ({})", said(inner, main)),
-        Cond::Compare(left, links) if links.len() == 1 => comparison(left, links[0].0, &links[0].1, main),
-        Cond::In(member, set) if set.iter().all(|item| matches!(item, Item::Value(Expr::Int(_)))) => {
+        Cond::Compare(left, links) if links.len() == 1 => {
+            comparison(left, links[0].0, &links[0].1, main)
+        }
+        Cond::In(member, set)
+            if set
+                .iter()
+                .all(|item| matches!(item, Item::Value(Expr::Int(_)))) =>
+        {
             format!("{} is {}", amount(member, main), list(set, "or"))
         }
         Cond::Compare(..) | Cond::In(..) => words(cond, PLAIN),
@@ -28,25 +34,64 @@ pub fn said(cond: &Cond, main: &str) -> String {
 
 /// What a reader must know of these expressions, as sentences that follow a statement.
 pub fn conventions(exprs: &[&Expr]) -> String {
-    let has = |test: fn(&Expr) -> bool| exprs.iter().any(|expr| expr.find(&|part| test(part).then_some(())).is_some());
-    let picks = has(|part| matches!(part, Expr::Fold(Fold::Min | Fold::Max | Fold::First | Fold::Last, _)));
+    let has = |test: fn(&Expr) -> bool| {
+        exprs
+            .iter()
+            .any(|expr| expr.find(&|part| test(part).then_some(())).is_some())
+    };
+    let picks = has(|part| {
+        matches!(
+            part,
+            Expr::Fold(Fold::Min | Fold::Max | Fold::First | Fold::Last, _)
+        )
+    });
     let rounds = has(|part| matches!(part, Expr::Binary(Op::Div, ..)));
-    let all = [(picks, " An entry that does not exist counts as 0."), (rounds, " Division rounds down.")];
-    all.into_iter().filter(|(is_needed, _)| *is_needed).map(|(_, sentence)| sentence).collect()
+    let all = [
+        (picks, " An entry that does not exist counts as 0."),
+        (rounds, " Division rounds down."),
+    ];
+    all.into_iter()
+        .filter(|(is_needed, _)| *is_needed)
+        .map(|(_, sentence)| sentence)
+        .collect()
 }
 
 fn comparison(left: &Expr, relation: Relation, right: &Expr, main: &str) -> String {
     use Relation::*;
-    match (left, relation, right.constant().and_then(|own| u8::try_from(own).ok())) {
-        (Expr::Fold(Fold::Len, of), Eq | Le, Some(0)) => format!("there are no {}", entries(of, main)),
-        (Expr::Fold(Fold::Len, of), Ne | Gt, Some(0)) | (Expr::Fold(Fold::Len, of), Ge, Some(1)) => {
+    match (
+        left,
+        relation,
+        right.constant().and_then(|own| u8::try_from(own).ok()),
+    ) {
+        (Expr::Fold(Fold::Len, of), Eq | Le, Some(0)) => {
+            format!("there are no {}", entries(of, main))
+        }
+        (Expr::Fold(Fold::Len, of), Ne | Gt, Some(0))
+        | (Expr::Fold(Fold::Len, of), Ge, Some(1)) => {
             format!("there are some {}", entries(of, main))
         }
-        (Expr::Binary(Op::Mod, whole, modulus), Eq | Ne, Some(rest @ 0..=1)) if **modulus == Expr::int(2) => {
-            format!("{} is {}", amount(whole, main), if (rest == 0) == (relation == Eq) { "even" } else { "odd" })
+        (Expr::Binary(Op::Mod, whole, modulus), Eq | Ne, Some(rest @ 0..=1))
+            if **modulus == Expr::int(2) =>
+        {
+            format!(
+                "{} is {}",
+                amount(whole, main),
+                if (rest == 0) == (relation == Eq) {
+                    "even"
+                } else {
+                    "odd"
+                }
+            )
         }
         _ => {
-            let verb = ["is", "is not", "is less than", "is at most", "is more than", "is at least"][relation as usize];
+            let verb = [
+                "is",
+                "is not",
+                "is less than",
+                "is at most",
+                "is more than",
+                "is at least",
+            ][relation as usize];
             format!("{} {verb} {}", amount(left, main), amount(right, main))
         }
     }
@@ -55,10 +100,14 @@ fn comparison(left: &Expr, relation: Relation, right: &Expr, main: &str) -> Stri
 pub fn amount(expr: &Expr, main: &str) -> String {
     let (fold, of) = match expr {
         Expr::Fold(fold, of) => (fold, entries(of, main)),
-        Expr::Binary(Op::Mod, whole, modulus) if matches!((&**whole, &**modulus), (Expr::Fold(..), Expr::Int(_))) => {
+        Expr::Binary(Op::Mod, whole, modulus)
+            if matches!((&**whole, &**modulus), (Expr::Fold(..), Expr::Int(_))) =>
+        {
             return format!("the remainder mod {modulus} of {}", amount(whole, main));
         }
-        Expr::Name(name) if ["even", "odd", "not"].contains(&name.as_str()) => return format!("the value of {name}"),
+        Expr::Name(name) if ["even", "odd", "not"].contains(&name.as_str()) => {
+            return format!("the value of {name}");
+        }
         _ => return expr.to_string(),
     };
     let extreme = |word: &str| match of.as_str() {
@@ -77,7 +126,9 @@ pub fn amount(expr: &Expr, main: &str) -> String {
         Fold::Last => extreme("last"),
         Fold::Argmin => format!("the number of {of} before the first smallest one"),
         Fold::Lead => match expr {
-            Expr::Fold(_, list) => lead(list, main).unwrap_or(format!("the number of 0s at the start of the {of}")),
+            Expr::Fold(_, list) => {
+                lead(list, main).unwrap_or(format!("the number of 0s at the start of the {of}"))
+            }
             _ => expr.to_string(),
         },
     }
@@ -86,9 +137,16 @@ pub fn amount(expr: &Expr, main: &str) -> String {
 /// For `lead(x-1 for x in a)`.
 fn lead(list: &List, main: &str) -> Option<String> {
     let List::Each(each) = list else { return None };
-    let Expr::Binary(Op::Sub, entry, size) = &each.value else { return None };
-    let size = size.constant().filter(|_| **entry == Expr::name(&each.name) && each.test.is_none())?;
-    Some(format!("the number of {size}s at the start of the {}", entries(&each.of, main)))
+    let Expr::Binary(Op::Sub, entry, size) = &each.value else {
+        return None;
+    };
+    let size = size
+        .constant()
+        .filter(|_| **entry == Expr::name(&each.name) && each.test.is_none())?;
+    Some(format!(
+        "the number of {size}s at the start of the {}",
+        entries(&each.of, main)
+    ))
 }
 
 /// A plural without its article.
@@ -113,9 +171,17 @@ pub fn entries(list: &List, main: &str) -> String {
 }
 
 fn selected(each: &Comprehension, main: &str) -> Option<String> {
-    let Some(Cond::Compare(left, links)) = &each.test else { return None };
-    let ([(relation, right @ Expr::Int(_))], of) = (&links[..], entries(&each.of, main)) else { return None };
+    let Some(Cond::Compare(left, links)) = &each.test else {
+        return None;
+    };
+    let ([(relation, right @ Expr::Int(_))], of) = (&links[..], entries(&each.of, main)) else {
+        return None;
+    };
     let test = comparison(left, *relation, right, main);
     let quality = test.strip_prefix(&format!("{} is ", each.name))?;
-    Some(if let "even" | "odd" = quality { format!("{quality} {of}") } else { format!("{of} that are {quality}") })
+    Some(if let "even" | "odd" = quality {
+        format!("{quality} {of}")
+    } else {
+        format!("{of} that are {quality}")
+    })
 }

@@ -26,21 +26,33 @@ fn verdict(change: impl FnOnce(&mut Value)) -> Result<(), Rejection> {
         "proof": {"theorem": "subtraction", "of": "values", "period": "2", "preperiod": "0"},
     });
     change(&mut certificate);
-    let limits = Limits { steps: 30_000_000, memory: 1 << 26, ..Limits::default() };
+    let limits = Limits {
+        steps: 30_000_000,
+        memory: 1 << 26,
+        ..Limits::default()
+    };
     check(Certificate::parse(&certificate.to_string())?, limits).map(drop)
 }
 
 #[test]
 fn each_kind_of_work_is_counted() {
     assert_eq!(verdict(|_| ()), Ok(()));
-    let (heap, power) = (json!({"name": "n"}), |exponent| binary("pow", number(3), number(exponent)));
+    let (heap, power) = (json!({"name": "n"}), |exponent| {
+        binary("pow", number(3), number(exponent))
+    });
     let claim = |when: Value| json!({"kind": "losing", "mover": "left", "when": when});
     let changes: [&dyn Fn(&mut Value); 7] = [
         &|it| it["game"]["position"][0]["name"] = "n".repeat(100_000).into(),
-        &|it| it["game"]["params"] = (0..600).map(|i| json!({"name": format!("p{i}"), "value": null})).collect(),
+        &|it| {
+            it["game"]["params"] = (0..600)
+                .map(|i| json!({"name": format!("p{i}"), "value": null}))
+                .collect()
+        },
         &|it| it["game"]["rules"][0] = take(vec![json!({"value": power(332_000)}); 300]),
         &|it| {
-            let unfolded = (0..10).fold(binary("div", number(1), number(0)), |sum, _| binary("add", sum.clone(), sum));
+            let unfolded = (0..10).fold(binary("div", number(1), number(0)), |sum, _| {
+                binary("add", sum.clone(), sum)
+            });
             it["game"]["params"] = json!([{"name": "k", "value": [{"value": unfolded}]}]);
             it["game"]["rules"][0] = take(vec![json!({"range": [{"name": "k"}, null]}); 3000]);
         },
@@ -52,7 +64,11 @@ fn each_kind_of_work_is_counted() {
         &|it| it["game"]["rules"][0] = take(vec![json!({"value": number(1)}); 400_000]),
     ];
     for (index, change) in changes.into_iter().enumerate() {
-        assert!(matches!(verdict(change), Err(Rejection::Limit(_))), "{index}: {:?}", verdict(change));
+        assert!(
+            matches!(verdict(change), Err(Rejection::Limit(_))),
+            "{index}: {:?}",
+            verdict(change)
+        );
     }
 }
 
@@ -68,7 +84,11 @@ fn a_gcd_may_meet_a_long_quotient_late() {
 fn the_test_for_primes_agrees_with_trial_division() {
     let liars = [2047, 3277, 1_373_653, 25_326_001, 3_215_031_751];
     for n in (0..20_000).chain(u32::MAX - 300..=u32::MAX).chain(liars) {
-        assert_eq!(int::is_prime(n), int::prime_factors(n.into()) == [u64::from(n)], "{n}");
+        assert_eq!(
+            int::is_prime(n),
+            int::prime_factors(n.into()) == [u64::from(n)],
+            "{n}"
+        );
     }
 }
 
@@ -76,8 +96,15 @@ fn the_test_for_primes_agrees_with_trial_division() {
 fn long_numbers_in_the_moves_of_a_quotient_and_large_amounts_of_a_gain_meet_a_limit() {
     let samples = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/limits")).unwrap();
     let verdicts = Vec::from_iter(samples.map(|sample| {
-        let certificate = Certificate::parse(&std::fs::read_to_string(sample.unwrap().path()).unwrap()).unwrap();
+        let certificate =
+            Certificate::parse(&std::fs::read_to_string(sample.unwrap().path()).unwrap()).unwrap();
         check(certificate, Limits::default()).map(drop)
     }));
-    assert!(verdicts.len() == 5 && verdicts.iter().all(|own| matches!(own, Err(Rejection::Limit(_)))), "{verdicts:?}");
+    assert!(
+        verdicts.len() == 5
+            && verdicts
+                .iter()
+                .all(|own| matches!(own, Err(Rejection::Limit(_)))),
+        "{verdicts:?}"
+    );
 }

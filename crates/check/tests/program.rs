@@ -12,7 +12,12 @@ const STONES: &str = r#"{"format": 1,
 fn each_verdict_has_its_status() {
     let file = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("certificate.json");
     for (status, from, to, says) in [
-        (0, "7", "7", "Game: take 2..3, 5\nVerified: The player to move loses exactly when n mod 7 is 0 or 1."),
+        (
+            0,
+            "7",
+            "7",
+            "Game: take 2..3, 5\nVerified: The player to move loses exactly when n mod 7 is 0 or 1.",
+        ),
         (1, "7", "8", "does not repeat"),
         (1, "7", "14", "not the least"),
         (2, "\"format\": 1", "\"format\": 2", "format is 2"),
@@ -20,9 +25,15 @@ fn each_verdict_has_its_status() {
         (3, "7", "7000000000000000", "steps"),
     ] {
         std::fs::write(&file, STONES.replace(from, to)).unwrap();
-        let output = Command::new(env!("CARGO_BIN_EXE_lastmove-check")).arg(&file).output().unwrap();
+        let output = Command::new(env!("CARGO_BIN_EXE_lastmove-check"))
+            .arg(&file)
+            .output()
+            .unwrap();
         let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        assert!(output.status.code() == Some(status) && printed.contains(says), "{to}: {printed}");
+        assert!(
+            output.status.code() == Some(status) && printed.contains(says),
+            "{to}: {printed}"
+        );
     }
 }
 
@@ -38,8 +49,15 @@ fn options_and_standard_input() {
         (2, &["--stpes", "9"], "Usage"),
     ] {
         let input = std::fs::File::open(&file).unwrap();
-        let output = Command::new(env!("CARGO_BIN_EXE_lastmove-check")).args(arguments).stdin(input).output().unwrap();
+        let output = Command::new(env!("CARGO_BIN_EXE_lastmove-check"))
+            .args(arguments)
+            .stdin(input)
+            .output()
+            .unwrap();
         let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        assert!(output.status.code() == Some(status) && printed.contains(says), "{arguments:?}: {printed}");
+        assert!(
+            output.status.code() == Some(status) && printed.contains(says),
+            "{arguments:?}: {printed}"
+        );
     }
 }

@@ -3,7 +3,7 @@
 use crate::args::Saving;
 use crate::output::{self, Destination};
 use crate::{Failure, progress};
-use lastmove::front::Checkpoint;
+use lastmove::front;
 use lastmove::{Budget, Game};
 use std::fs::{self, File};
 use std::io;
@@ -19,12 +19,21 @@ pub fn with<T>(
     budget: Budget,
     work: impl FnOnce(&Budget) -> Result<T, Failure>,
 ) -> Result<T, Failure> {
-    let Some(named) = saving.checkpoint else { return work(&budget) };
-    let refuse = |why: &dyn std::fmt::Display| Failure::Input(format!("{}: {why}", named.display()));
+    let Some(named) = saving.checkpoint else {
+        return work(&budget);
+    };
+    let refuse =
+        |why: &dyn std::fmt::Display| Failure::Input(format!("{}: {why}", named.display()));
     let path = output::followed(&named);
     // Each save puts a new file in the checkpoint's place, so the lock is on a file of its own.
-    let lock = PathBuf::from(std::ffi::OsString::from_iter([path.as_os_str(), ".lock".as_ref()]));
-    if let Some(stream) = [&named, &lock].into_iter().find(|path| output::is_stream(path)) {
+    let lock = PathBuf::from(std::ffi::OsString::from_iter([
+        path.as_os_str(),
+        ".lock".as_ref(),
+    ]));
+    if let Some(stream) = [&named, &lock]
+        .into_iter()
+        .find(|path| output::is_stream(path))
+    {
         return Err(Failure::Input(format!(
             "{}: a checkpoint is read back, so it needs a regular file; name one, such as run.checkpoint",
             stream.display()
@@ -32,10 +41,12 @@ pub fn with<T>(
     }
     let target = Destination::whole(&named).map_err(|error| Failure::Input(error.to_string()))?;
     if output::is_standard_output(&named) {
-        return Err(refuse(&"the output would be written into the checkpoint; send it elsewhere"));
+        return Err(refuse(
+            &"the output would be written into the checkpoint; send it elsewhere",
+        ));
     }
-    let _held =
-        output::lock(File::options().append(true).create(true).open(lock), &named).map_err(|why| refuse(&why))?;
+    let _held = output::lock(File::options().append(true).create(true).open(lock), &named)
+        .map_err(|why| refuse(&why))?;
     let stored = match fs::read(&path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         stored => Some(stored.map_err(|error| refuse(&error))?),
@@ -47,11 +58,17 @@ pub fn with<T>(
             progress::interrupt();
         }
     };
-    let budget = Checkpoint::attach(budget, game, stored.as_deref(), saving.checkpoint_every, Box::new(save));
+    let budget = front::resuming(
+        budget,
+        game,
+        stored.as_deref(),
+        saving.checkpoint_every,
+        Box::new(save),
+    );
     drop(stored);
     let budget = budget.map_err(|error| refuse(&crate::voice::say(&error)))?;
     let result = work(&budget);
-    if result.is_ok() && Checkpoint::was_believed(&budget) {
+    if result.is_ok() && front::has_believed_checkpoint(&budget) {
         progress::clear();
         crate::warn(&[format!(
             "the check went on from {}, and trusts it for the heaps that were done before; a check without a checkpoint trusts nothing",
@@ -59,9 +76,9 @@ pub fn with<T>(
         )]);
     }
     match FAILED.lock().ok().and_then(|mut failed| failed.take()) {
-        Some(error) => {
-            Err(Failure::Stopped(format!("error: cannot save the checkpoint, so it holds what it held: {error}")))
-        }
+        Some(error) => Err(Failure::Stopped(format!(
+            "error: cannot save the checkpoint, so it holds what it held: {error}"
+        ))),
         None => result,
     }
 }

@@ -18,7 +18,8 @@ const SILENT_LOOKS: u32 = 250;
 /// Beside the tables and the input: the stack, the program's own pages, and what the allocator keeps.
 const SPARE_BYTES: u64 = 32 << 20;
 
-const TOO_MUCH_MEMORY: &str = "the work took more memory than it may use; --memory raises the limit";
+const TOO_MUCH_MEMORY: &str =
+    "the work took more memory than it may use; --memory raises the limit";
 
 /// What one piece of work may take.
 pub struct Allowed {
@@ -36,7 +37,10 @@ pub struct Guard {
 
 impl Guard {
     pub fn start(allowed: Allowed) -> Arc<Guard> {
-        let guard = Arc::new(Guard { has_asked: false.into(), is_over_memory: false.into() });
+        let guard = Arc::new(Guard {
+            has_asked: false.into(),
+            is_over_memory: false.into(),
+        });
         let watched = Arc::downgrade(&guard);
         let at_start = resident_bytes();
         // Without the thread the library's own limits still hold, so that is no reason not to start.
@@ -84,9 +88,17 @@ struct Watch {
 
 impl Watch {
     fn look(&mut self, sight: &Sight) -> Verdict {
-        let Allowed { time, memory, is_saving } = self.allowed;
+        let Allowed {
+            time,
+            memory,
+            is_saving,
+        } = self.allowed;
         let is_due = sight.has_signal || time.is_some_and(|time| sight.elapsed > time);
-        self.silent_looks = if is_due && !sight.has_asked { self.silent_looks + 1 } else { 0 };
+        self.silent_looks = if is_due && !sight.has_asked {
+            self.silent_looks + 1
+        } else {
+            0
+        };
         if self.silent_looks >= SILENT_LOOKS && !is_saving {
             return Verdict::End(if sight.has_signal {
                 "interrupted"
@@ -95,7 +107,9 @@ impl Watch {
             });
         }
         // The library's estimates are rough, so the work is asked to stop at one and a half times the limit, and ended at twice.
-        let memory = memory.unwrap_or(u64::MAX).saturating_mul(if is_saving { 3 } else { 1 });
+        let memory = memory
+            .unwrap_or(u64::MAX)
+            .saturating_mul(if is_saving { 3 } else { 1 });
         match sight.bytes.saturating_sub(SPARE_BYTES) {
             bytes if bytes > memory.saturating_mul(2) => Verdict::End(TOO_MUCH_MEMORY),
             bytes if bytes > memory.saturating_add(memory / 2) => Verdict::AskToStop,
@@ -106,10 +120,15 @@ impl Watch {
 
 fn watch(watched: &Weak<Guard>, allowed: Allowed, bytes_at_start: u64) {
     let start = Instant::now();
-    let mut watch = Watch { allowed, silent_looks: 0 };
+    let mut watch = Watch {
+        allowed,
+        silent_looks: 0,
+    };
     loop {
         std::thread::sleep(LOOK);
-        let Some(guard) = watched.upgrade() else { return };
+        let Some(guard) = watched.upgrade() else {
+            return;
+        };
         let sight = Sight {
             bytes: resident_bytes().saturating_sub(bytes_at_start),
             elapsed: start.elapsed(),
@@ -138,39 +157,114 @@ mod tests {
 
     /// The verdict after so many equal looks, at work that may take a second and a GiB.
     fn after(looks: u32, is_saving: bool, sight: Sight) -> Verdict {
-        let allowed = Allowed { time: Some(Duration::from_secs(1)), memory: Some(GIB), is_saving };
-        let mut watch = Watch { allowed, silent_looks: 0 };
+        let allowed = Allowed {
+            time: Some(Duration::from_secs(1)),
+            memory: Some(GIB),
+            is_saving,
+        };
+        let mut watch = Watch {
+            allowed,
+            silent_looks: 0,
+        };
         (0..looks).map(|_| watch.look(&sight)).last().unwrap()
     }
 
-    const CALM: Sight = Sight { bytes: GIB, elapsed: Duration::ZERO, has_signal: false, has_asked: false };
-    const LATE: Sight = Sight { elapsed: Duration::from_secs(2), ..CALM };
+    const CALM: Sight = Sight {
+        bytes: GIB,
+        elapsed: Duration::ZERO,
+        has_signal: false,
+        has_asked: false,
+    };
+    const LATE: Sight = Sight {
+        elapsed: Duration::from_secs(2),
+        ..CALM
+    };
 
     #[test]
     fn only_work_that_is_due_to_stop_and_does_not_ask_is_ended() {
         assert_eq!(after(SILENT_LOOKS, false, CALM), Verdict::GoOn);
-        assert_eq!(after(SILENT_LOOKS, false, Sight { has_asked: true, ..LATE }), Verdict::GoOn);
+        assert_eq!(
+            after(
+                SILENT_LOOKS,
+                false,
+                Sight {
+                    has_asked: true,
+                    ..LATE
+                }
+            ),
+            Verdict::GoOn
+        );
         assert_eq!(after(SILENT_LOOKS - 1, false, LATE), Verdict::GoOn);
         assert_eq!(after(SILENT_LOOKS, true, LATE), Verdict::GoOn);
-        assert!(matches!(after(SILENT_LOOKS, false, LATE), Verdict::End(why) if why.contains("--time")));
-        assert_eq!(after(SILENT_LOOKS, false, Sight { has_signal: true, ..CALM }), Verdict::End("interrupted"));
+        assert!(
+            matches!(after(SILENT_LOOKS, false, LATE), Verdict::End(why) if why.contains("--time"))
+        );
+        assert_eq!(
+            after(
+                SILENT_LOOKS,
+                false,
+                Sight {
+                    has_signal: true,
+                    ..CALM
+                }
+            ),
+            Verdict::End("interrupted")
+        );
     }
 
     #[test]
     fn work_with_too_much_memory_is_asked_to_stop_before_it_is_ended() {
-        assert_eq!(after(1, false, Sight { bytes: 2 * GIB, ..CALM }), Verdict::AskToStop);
-        assert_eq!(after(1, false, Sight { bytes: 3 * GIB, ..CALM }), Verdict::End(TOO_MUCH_MEMORY));
-        assert_eq!(after(1, true, Sight { bytes: 3 * GIB, ..CALM }), Verdict::GoOn);
+        assert_eq!(
+            after(
+                1,
+                false,
+                Sight {
+                    bytes: 2 * GIB,
+                    ..CALM
+                }
+            ),
+            Verdict::AskToStop
+        );
+        assert_eq!(
+            after(
+                1,
+                false,
+                Sight {
+                    bytes: 3 * GIB,
+                    ..CALM
+                }
+            ),
+            Verdict::End(TOO_MUCH_MEMORY)
+        );
+        assert_eq!(
+            after(
+                1,
+                true,
+                Sight {
+                    bytes: 3 * GIB,
+                    ..CALM
+                }
+            ),
+            Verdict::GoOn
+        );
     }
 
     #[test]
     fn memory_that_nobody_counts_is_noticed() {
         // The other tests of this program take far less than would end it.
-        let guard = Guard::start(Allowed { time: None, memory: Some(GIB / 4), is_saving: false });
+        let guard = Guard::start(Allowed {
+            time: None,
+            memory: Some(GIB / 4),
+            is_saving: false,
+        });
         let held = std::hint::black_box(vec![1u8; 450 << 20]);
         let start = Instant::now();
         while !guard.should_stop() {
-            assert!(start.elapsed() < Duration::from_secs(120), "{} bytes went unnoticed", held.len());
+            assert!(
+                start.elapsed() < Duration::from_secs(120),
+                "{} bytes went unnoticed",
+                held.len()
+            );
             std::thread::sleep(LOOK);
         }
     }

@@ -22,8 +22,10 @@ mod voice;
 use args::{Cli, Command, GameArgs, Lang, Player, PlotFormat, Proved, Saving};
 use clap::{CommandFactory, Parser};
 use guard::Allowed;
-use lastmove::front::Checkpoint;
-use lastmove::{Budget, CountOptions, ErrorKind, Game, Language, Proof, ProveOptions, Quantity, TableFormat};
+use lastmove::front;
+use lastmove::{
+    Budget, CountOptions, ErrorKind, Game, Language, Proof, ProveOptions, Quantity, TableFormat,
+};
 use std::ffi::OsString;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::time::Duration;
@@ -61,8 +63,13 @@ pub const STACK: usize = 64 << 20;
 /// Runs the command, whose name is the first argument, and returns its exit status.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let command = Cli::parse_from(arguments).command;
-    let thread = std::thread::Builder::new().stack_size(STACK).spawn(|| report(command));
-    thread.expect("a thread can be started").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    let thread = std::thread::Builder::new()
+        .stack_size(STACK)
+        .spawn(|| report(command));
+    thread
+        .expect("a thread can be started")
+        .join()
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 fn report(command: Command) -> u8 {
@@ -70,12 +77,18 @@ fn report(command: Command) -> u8 {
     let result = run(command, &mut out);
     progress::clear();
     let (status, complaint) = match result {
-        Ok((status, text)) => finish(status, out.write_all(text.as_bytes()).and_then(|()| out.flush())),
+        Ok((status, text)) => finish(
+            status,
+            out.write_all(text.as_bytes()).and_then(|()| out.flush()),
+        ),
         Err(Failure::Output(error)) => finish(0, Err(error)),
         Err(Failure::Input(message)) => (BAD_INPUT, Some(format!("error: {message}"))),
         Err(Failure::Stopped(message)) => (UNCERTAIN, Some(message)),
         Err(Failure::Library(error)) => match error.kind() {
-            ErrorKind::Refuted => finish(REFUTED, writeln!(out, "{}", voice::say(&error)).and_then(|()| out.flush())),
+            ErrorKind::Refuted => finish(
+                REFUTED,
+                writeln!(out, "{}", voice::say(&error)).and_then(|()| out.flush()),
+            ),
             ErrorKind::Input => (BAD_INPUT, Some(format!("error: {}", voice::say(&error)))),
             _ => (UNCERTAIN, Some(voice::say(&error))),
         },
@@ -89,9 +102,10 @@ fn report(command: Command) -> u8 {
 /// A reader that has seen enough is no failure.
 fn finish(status: u8, written: io::Result<()>) -> (u8, Option<String>) {
     match written {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            (UNCERTAIN, Some(format!("error: cannot write the output: {error}")))
-        }
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => (
+            UNCERTAIN,
+            Some(format!("error: cannot write the output: {error}")),
+        ),
         _ => (status, None),
     }
 }
@@ -105,17 +119,37 @@ fn warn(warnings: &[String]) {
 
 impl GameArgs {
     fn game(&self) -> Result<Game, Failure> {
-        let params: Vec<(&str, &str)> =
-            self.params.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
+        let params: Vec<(&str, &str)> = self
+            .params
+            .iter()
+            .map(|(name, value)| (name.as_str(), value.as_str()))
+            .collect();
         let game = Game::parse_with(&input::argument(&self.rules)?, &params)?;
         warn(game.warnings());
-        Ok(if self.first == Player::Right { game.right_first() } else { game })
+        Ok(if self.first == Player::Right {
+            game.right_first()
+        } else {
+            game
+        })
+    }
+
+    fn game_with(&self, length: &args::Length) -> Result<Game, Failure> {
+        let game = self.game()?;
+        match length.length {
+            Some(length) => Ok(game.with_length(length)?),
+            None => Ok(game),
+        }
     }
 
     fn limits(&self) -> Budget {
         let budget = voice::budget().memory(self.memory);
-        let budget = self.threads.iter().fold(budget, |budget, &threads| budget.threads(threads.into()));
-        self.time.iter().fold(budget, |budget, &time| budget.time(Some(time)))
+        let budget = self
+            .threads
+            .iter()
+            .fold(budget, |budget, &threads| budget.threads(threads.into()));
+        self.time
+            .iter()
+            .fold(budget, |budget, &time| budget.time(Some(time)))
     }
 
     fn budget(&self) -> Budget {
@@ -128,33 +162,65 @@ impl GameArgs {
 
     fn watched(&self, time: Option<Duration>, saving: Option<&Saving>, show_bar: bool) -> Budget {
         let is_saving = saving.is_some_and(|saving| saving.checkpoint.is_some());
-        progress::watch(self.limits().time(time), Allowed { time, memory: Some(self.memory), is_saving }, show_bar)
+        progress::watch(
+            self.limits().time(time),
+            Allowed {
+                time,
+                memory: Some(self.memory),
+                is_saving,
+            },
+            show_bar,
+        )
     }
 }
 
 /// The exit status and what to print. Only a table is written as it comes.
 fn run(command: Command, out: &mut dyn Write) -> Result<(u8, String), Failure> {
     let text = match command {
-        Command::Solve { game: args, position, all_moves, json, saving } => {
+        Command::Solve {
+            game: args,
+            position,
+            all_moves,
+            json,
+            saving,
+        } => {
             let whole = format!("{} {}", args.rules, position.join(" "));
-            let game =
-                args.game().map_err(|failure| match !args.rules.contains(' ') && Game::parse(&whole).is_ok() {
-                    true if !position.is_empty() => {
-                        Failure::Input("the rules are in pieces; put them in quotes, as in \"take 2, 3, 5\"".into())
-                    }
+            let game = args.game().map_err(|failure| {
+                match !args.rules.contains(' ') && Game::parse(&whole).is_ok() {
+                    true if !position.is_empty() => Failure::Input(
+                        "the rules are in pieces; put them in quotes, as in \"take 2, 3, 5\""
+                            .into(),
+                    ),
                     _ => failure,
-                })?;
-            let position =
-                (!position.is_empty()).then(|| input::position(&position.join(" "), args.memory)).transpose()?;
+                }
+            })?;
+            let position = (!position.is_empty())
+                .then(|| input::position(&position.join(" "), args.memory))
+                .transpose()?;
             let budget = args.saving_budget(&saving);
             let solution = checkpoint::with(saving, &game, budget, |budget| match &position {
                 Some(position) if all_moves => Ok(game.solve_all_moves(position, budget)?),
                 _ => Ok(game.solve(position.as_deref(), budget)?),
             })?;
-            let text = if json { solution.to_json() } else { solution.to_string() };
-            return Ok((if solution.is_certain() { 0 } else { UNCERTAIN }, text + "\n"));
+            let text = if json {
+                solution.to_json()
+            } else {
+                solution.to_string()
+            };
+            return Ok((
+                if solution.is_certain() { 0 } else { UNCERTAIN },
+                text + "\n",
+            ));
         }
-        Command::Prove { game: args, claim, of, to, start, format, saving } => {
+        Command::Prove {
+            game: args,
+            claim,
+            of,
+            to,
+            start,
+            format,
+            saving,
+        } => {
             let game = args.game()?;
             let options = ProveOptions::of(match of {
                 Proved::Outcomes => Quantity::Outcomes,
@@ -169,65 +235,156 @@ fn run(command: Command, out: &mut dyn Write) -> Result<(u8, String), Failure> {
             }
             let options = if start { options.at_start() } else { options };
             let budget = args.saving_budget(&saving);
-            let proof = checkpoint::with(saving, &game, budget, |budget| Ok(game.prove_with(&options, budget)?))?;
+            let proof = checkpoint::with(saving, &game, budget, |budget| {
+                Ok(game.prove_with(&options, budget)?)
+            })?;
             proof.write_within(format, &args.budget())?
         }
-        Command::Check { file, steps, memory, saving } => {
-            let budget = steps.into_iter().fold(voice::budget().memory(memory), Budget::steps);
+        Command::Check {
+            file,
+            steps,
+            memory,
+            saving,
+        } => {
+            let budget = steps
+                .into_iter()
+                .fold(voice::budget().memory(memory), Budget::steps);
             let certificate = input::file(&file)?;
             let check = |budget: &Budget| Ok(format!("{}\n", Proof::check(&certificate, budget)?));
-            let allowed = Allowed { time: None, memory: Some(memory), is_saving: saving.checkpoint.is_some() };
+            let allowed = Allowed {
+                time: None,
+                memory: Some(memory),
+                is_saving: saving.checkpoint.is_some(),
+            };
             let budget = progress::watch(budget, allowed, true);
             match saving.checkpoint {
-                Some(_) => checkpoint::with(saving, &Checkpoint::game_of(&certificate)?, budget, check)?,
+                Some(_) => checkpoint::with(
+                    saving,
+                    &front::game_of_certificate(&certificate)?,
+                    budget,
+                    check,
+                )?,
                 None => check(&budget)?,
             }
         }
-        Command::Code { game: args, lang, contest, conjecture } => {
+        Command::Code {
+            game: args,
+            lang,
+            contest,
+            conjecture,
+        } => {
             let language = match lang {
                 Lang::Cpp => Language::Cpp,
                 Lang::Python => Language::Python,
                 Lang::Rust => Language::Rust,
             };
-            let program = args.game()?.program(language, &contest.contest().conjecture(conjecture), &args.budget())?;
+            let program = args.game()?.program(
+                language,
+                &contest.contest().conjecture(conjecture),
+                &args.budget(),
+            )?;
             progress::clear();
             warn(program.warning.as_slice());
             program.source
         }
-        Command::Judge { game: args, contest, conjecture } => {
+        Command::Judge {
+            game: args,
+            contest,
+            conjecture,
+        } => {
             let contest = contest.contest().conjecture(conjecture);
-            let judged = args.game()?.judge_with(&input::standard(args.memory)?, &contest, &args.budget())?;
+            let judged = args.game()?.judge_with(
+                &input::standard(args.memory)?,
+                &contest,
+                &args.budget(),
+            )?;
             progress::clear();
-            warn(judged.conjecture.map(|caveat| format!("the answers are not proved. {caveat}")).as_slice());
+            warn(
+                judged
+                    .conjecture
+                    .map(|caveat| format!("the answers are not proved. {caveat}"))
+                    .as_slice(),
+            );
             judged.output
         }
-        Command::Tests { game: args, contest, output, seed } => {
+        Command::Tests {
+            game: args,
+            contest,
+            output,
+            seed,
+        } => {
             let game = args.game()?;
-            tests::write(&output, || Ok(game.tests(&contest.contest(), seed, &args.budget())?))?
+            tests::write(&output, || {
+                Ok(game.tests(&contest.contest(), seed, &args.budget())?)
+            })?
         }
-        Command::Table { game: args, from, to, of, format, summary, saving } => {
+        Command::Table {
+            game: args,
+            from,
+            to,
+            length,
+            of,
+            format,
+            summary,
+            saving,
+        } => {
             let format = match format {
                 _ if summary => TableFormat::Summary,
                 args::RowFormat::Text => TableFormat::Text,
                 args::RowFormat::Csv => TableFormat::Csv,
                 args::RowFormat::Bfile => TableFormat::Bfile,
             };
-            let game = args.game()?;
-            let budget = args.watched(args.time, Some(&saving), summary || !io::stdout().is_terminal());
+            let game = args.game_with(&length)?;
+            let budget = args.watched(
+                args.time,
+                Some(&saving),
+                summary || !io::stdout().is_terminal(),
+            );
             checkpoint::with(saving, &game, budget, |budget| {
                 Ok(game.write_table_from(&from, &to, of, format, budget, out)??)
             })?;
             String::new()
         }
-        Command::Count { game: args, from, to, heaps, sorted, json } => {
-            let count = args.game()?.count(&CountOptions::to(&to).from(&from).heaps(heaps, sorted), &args.budget())?;
-            (if json { count.to_json() } else { count.to_string() }) + "\n"
+        Command::Count {
+            game: args,
+            from,
+            to,
+            length,
+            heaps,
+            sorted,
+            json,
+        } => {
+            let count = args.game_with(&length)?.count(
+                &CountOptions::to(&to).from(&from).heaps(heaps, sorted),
+                &args.budget(),
+            )?;
+            (if json {
+                count.to_json()
+            } else {
+                count.to_string()
+            }) + "\n"
         }
-        Command::Play { game: args, position, second } => {
-            play::play(&args.game()?, &position.join(" "), !second, &args.limits(), out)?;
+        Command::Play {
+            game: args,
+            position,
+            second,
+        } => {
+            play::play(
+                &args.game()?,
+                &position.join(" "),
+                !second,
+                &args.limits(),
+                out,
+            )?;
             String::new()
         }
-        Command::Plot { game: args, to, output: path, format } => {
+        Command::Plot {
+            game: args,
+            to,
+            length,
+            output: path,
+            format,
+        } => {
             let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
             let format = match format {
                 Some(format) => format,
@@ -240,7 +397,7 @@ fn run(command: Command, out: &mut dyn Write) -> Result<(u8, String), Failure> {
                     )));
                 }
             };
-            let (game, target) = (args.game()?, output::Destination::whole(&path)?);
+            let (game, target) = (args.game_with(&length)?, output::Destination::whole(&path)?);
             let plot = game.plot(&to, &args.watched(args.time, None, true))?;
             progress::clear();
             target.write(|file| match format {

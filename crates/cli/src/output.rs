@@ -15,14 +15,20 @@ static INPUTS: Mutex<Vec<Handle>> = Mutex::new(Vec::new());
 
 /// From now on, no output may take this file's place, by whichever name.
 pub(crate) fn protect(input: io::Result<Handle>) {
-    let is_regular = |input: &Handle| input.as_file().metadata().is_ok_and(|found| found.is_file());
+    let is_regular = |input: &Handle| {
+        input
+            .as_file()
+            .metadata()
+            .is_ok_and(|found| found.is_file())
+    };
     if let (Some(input), Ok(mut inputs)) = (input.ok().filter(is_regular), INPUTS.lock()) {
         inputs.push(input);
     }
 }
 
 fn is_input(path: &Path) -> bool {
-    Handle::from_path(path).is_ok_and(|file| INPUTS.lock().is_ok_and(|inputs| inputs.contains(&file)))
+    Handle::from_path(path)
+        .is_ok_and(|file| INPUTS.lock().is_ok_and(|inputs| inputs.contains(&file)))
 }
 
 /// A place that has been found fit for output. Get it before the work, so that no work is done in vain.
@@ -37,7 +43,11 @@ pub struct Destination {
 impl Destination {
     /// Makes no file. As a shell's `>` does, it waits until a FIFO has a reader.
     pub fn open(path: &Path) -> io::Result<Destination> {
-        let target = |stream, is_standard_output| Destination { name: path.into(), stream, is_standard_output };
+        let target = |stream, is_standard_output| Destination {
+            name: path.into(),
+            stream,
+            is_standard_output,
+        };
         let is_stream = is_stream(path);
         if is_dash(path) || (is_stream && is_standard_output(path)) {
             // A handle of its own, because the command's thread holds the lock of `io::stdout`.
@@ -51,10 +61,14 @@ impl Destination {
     pub fn whole(path: &Path) -> io::Result<Destination> {
         let target = Destination::open(path)?;
         if target.stream.is_none() {
-            AtomicWriteFile::open(followed(path)).and_then(AtomicWriteFile::discard).map_err(|error| {
-                let why = format!("no file can be made in its folder ({error}); name a file elsewhere");
-                named(path, io::Error::new(error.kind(), why))
-            })?;
+            AtomicWriteFile::open(followed(path))
+                .and_then(AtomicWriteFile::discard)
+                .map_err(|error| {
+                    let why = format!(
+                        "no file can be made in its folder ({error}); name a file elsewhere"
+                    );
+                    named(path, io::Error::new(error.kind(), why))
+                })?;
         }
         Ok(target)
     }
@@ -87,17 +101,20 @@ fn named(path: &Path, error: io::Error) -> io::Error {
 fn writable(path: &Path) -> io::Result<Option<File>> {
     match path.metadata() {
         Ok(found) if found.is_dir() => Err(io::Error::other("it is a folder; name a file in it")),
-        Ok(found) if found.is_file() && is_input(path) => {
-            Err(io::Error::other("this command reads it, and writing would destroy it; name another file"))
-        }
+        Ok(found) if found.is_file() && is_input(path) => Err(io::Error::other(
+            "this command reads it, and writing would destroy it; name another file",
+        )),
         // The system would let root write it, and would let anyone put another file in its place.
-        Ok(found) if found.permissions().readonly() => {
-            Err(io::Error::other("it is read-only; allow writing with `chmod u+w`, or name another file"))
-        }
+        Ok(found) if found.permissions().readonly() => Err(io::Error::other(
+            "it is read-only; allow writing with `chmod u+w`, or name another file",
+        )),
         Ok(_) => File::options().append(true).open(path).map(Some),
         Err(error) if error.kind() == io::ErrorKind::NotFound => match folder(&followed(path)) {
             folder if folder.is_dir() => Ok(None),
-            folder => Err(io::Error::other(format!("there is no folder {}; make it first", folder.display()))),
+            folder => Err(io::Error::other(format!(
+                "there is no folder {}; make it first",
+                folder.display()
+            ))),
         },
         Err(error) => Err(error),
     }
@@ -110,19 +127,26 @@ pub fn is_dash(path: &Path) -> bool {
 /// Whether this is `-`, a FIFO, a device or an open descriptor such as `/dev/fd/3`, none of which may be replaced.
 pub fn is_stream(path: &Path) -> bool {
     let is_descriptor = |step: PathBuf| {
-        let lists_descriptors =
-            |folder: PathBuf| folder == Path::new("/dev/fd") || (folder.starts_with("/proc") && folder.ends_with("fd"));
+        let lists_descriptors = |folder: PathBuf| {
+            folder == Path::new("/dev/fd")
+                || (folder.starts_with("/proc") && folder.ends_with("fd"))
+        };
         folder(&step).canonicalize().is_ok_and(lists_descriptors)
     };
     let is_special = |found: Metadata| !found.is_file() && !found.is_dir();
-    is_dash(path) || path.metadata().is_ok_and(|found| is_special(found) || links(path).any(is_descriptor))
+    is_dash(path)
+        || path
+            .metadata()
+            .is_ok_and(|found| is_special(found) || links(path).any(is_descriptor))
 }
 
 /// It does not open the path, which for a FIFO would wait.
 #[cfg(unix)]
 pub fn is_standard_output(path: &Path) -> bool {
     use std::os::unix::fs::MetadataExt;
-    let (Ok(found), Ok(out)) = (path.metadata(), Handle::stdout()) else { return false };
+    let (Ok(found), Ok(out)) = (path.metadata(), Handle::stdout()) else {
+        return false;
+    };
     (found.dev(), found.ino()) == (out.dev(), out.ino())
 }
 
@@ -132,12 +156,18 @@ pub fn is_standard_output(path: &Path) -> bool {
 }
 
 pub fn folder(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// The path, and each one that its links lead to in turn.
 fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
-    let next = |link: &PathBuf| link.read_link().ok().map(|target| link.with_file_name(target));
+    let next = |link: &PathBuf| {
+        link.read_link()
+            .ok()
+            .map(|target| link.with_file_name(target))
+    };
     std::iter::successors(Some(path.to_owned()), next).take(MAX_LINKS + 1)
 }
 
@@ -152,12 +182,17 @@ pub fn lock(file: io::Result<File>, name: &Path) -> io::Result<File> {
     match file.try_lock() {
         Ok(()) => {}
         Err(TryLockError::WouldBlock) => {
-            return Err(io::Error::other("another process is using it; wait for that one, or name another file"));
+            return Err(io::Error::other(
+                "another process is using it; wait for that one, or name another file",
+            ));
         }
         // Many clusters' file systems have no locks, and each says so with an error of its own.
         Err(TryLockError::Error(error)) => {
             let name = name.display();
-            let _ = writeln!(io::stderr(), "warning: {name} cannot be locked ({error}); let no other run use it");
+            let _ = writeln!(
+                io::stderr(),
+                "warning: {name} cannot be locked ({error}); let no other run use it"
+            );
         }
     }
     Ok(file)

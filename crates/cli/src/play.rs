@@ -2,18 +2,28 @@
 
 use crate::Failure;
 use crate::voice::say;
-use lastmove::front::{Play, Turn};
+use lastmove::front::{Play, Turn, rules};
 use lastmove::{Budget, ErrorKind, Game};
 use std::io::{BufRead, Write, stdin};
 
 const LISTED_BYTES: usize = 16 << 10;
 
 fn help(play: &Play) -> String {
-    format!("Type a move as {}; or hint, moves, undo or quit.", play.forms())
+    format!(
+        "Type a move as {}; or hint, moves, undo or quit.",
+        play.forms()
+    )
 }
 
-pub fn play(game: &Game, position: &str, you_start: bool, budget: &Budget, out: &mut dyn Write) -> Result<(), Failure> {
-    let (mut play, mut yours, mut earlier) = (Play::new(game, position)?, you_start, Vec::new());
+pub fn play(
+    game: &Game,
+    position: &str,
+    you_start: bool,
+    budget: &Budget,
+    out: &mut dyn Write,
+) -> Result<(), Failure> {
+    let (mut play, mut yours, mut earlier) =
+        (Play::new(rules(game), position)?, you_start, Vec::new());
     writeln!(out, "{}\n{}", game.describe(), help(&play))?;
     loop {
         let turn = play.turn(budget)?;
@@ -27,9 +37,15 @@ pub fn play(game: &Game, position: &str, you_start: bool, budget: &Budget, out: 
             )?;
         }
         let Some(best) = &turn.best else {
-            let (stuck, winner) =
-                (if yours { "You have" } else { "I have" }, if turn.mover_wins == yours { "You" } else { "I" });
-            let result = if turn.is_draw { "It is a draw.".into() } else { format!("{winner} win.") };
+            let (stuck, winner) = (
+                if yours { "You have" } else { "I have" },
+                if turn.mover_wins == yours { "You" } else { "I" },
+            );
+            let result = if turn.is_draw {
+                "It is a draw.".into()
+            } else {
+                format!("{winner} win.")
+            };
             return Ok(writeln!(out, "{stuck} no move. {result}")?);
         };
         if !yours {
@@ -38,7 +54,13 @@ pub fn play(game: &Game, position: &str, you_start: bool, budget: &Budget, out: 
             continue;
         }
         match ask(&play, &turn, !earlier.is_empty(), budget, out)? {
-            Reply::Move(next) => (earlier.push(std::mem::replace(&mut play, *next)), yours = false).0,
+            Reply::Move(next) => {
+                (
+                    earlier.push(std::mem::replace(&mut play, *next)),
+                    yours = false,
+                )
+                    .0
+            }
             Reply::Undo => play = earlier.pop().unwrap_or(play),
             Reply::Quit => return Ok(()),
         }
@@ -52,12 +74,23 @@ enum Reply {
 }
 
 fn draw(turn: &Turn, out: &mut dyn Write) -> std::io::Result<()> {
-    let mover = turn.mover.as_ref().map_or(String::new(), |mover| format!(", {mover} to move"));
+    let mover = turn
+        .mover
+        .as_ref()
+        .map_or(String::new(), |mover| format!(", {mover} to move"));
     writeln!(out, "\nPosition {}{mover}", turn.position)?;
-    let width = turn.rows.iter().map(|row| row.label.len()).max().unwrap_or(0);
+    let width = turn
+        .rows
+        .iter()
+        .map(|row| row.label.len())
+        .max()
+        .unwrap_or(0);
     for row in turn.rows.iter().filter(|_| turn.rows.len() <= 20) {
         if let Some(stones @ 1..) = row.stones {
-            let fives: Vec<String> = (0..stones).step_by(5).map(|first| "o".repeat((stones - first).min(5))).collect();
+            let fives: Vec<String> = (0..stones)
+                .step_by(5)
+                .map(|first| "o".repeat((stones - first).min(5)))
+                .collect();
             writeln!(out, "  {:>width$}  {}", row.label, fives.join(" "))?;
         }
     }
@@ -82,12 +115,30 @@ fn list_moves(turn: &Turn, out: &mut dyn Write) -> std::io::Result<()> {
     write!(out, "{}", if more { "  and more\n" } else { "" })
 }
 
-fn ask(play: &Play, turn: &Turn, can_undo: bool, budget: &Budget, out: &mut dyn Write) -> Result<Reply, Failure> {
+fn ask(
+    play: &Play,
+    turn: &Turn,
+    can_undo: bool,
+    budget: &Budget,
+    out: &mut dyn Write,
+) -> Result<Reply, Failure> {
     loop {
-        write!(out, "{} ", if play.takes_numbers() { "How many do you take?" } else { "Your move?" })?;
+        write!(
+            out,
+            "{} ",
+            if play.takes_numbers() {
+                "How many do you take?"
+            } else {
+                "Your move?"
+            }
+        )?;
         out.flush()?;
         let mut line = Vec::new();
-        if stdin().lock().read_until(b'\n', &mut line).is_ok_and(|bytes| bytes > 0) {
+        if stdin()
+            .lock()
+            .read_until(b'\n', &mut line)
+            .is_ok_and(|bytes| bytes > 0)
+        {
             match crate::input::text(&line).trim().to_lowercase().as_str() {
                 "" => {}
                 "quit" | "exit" | "q" => return Ok(Reply::Quit),
@@ -98,7 +149,9 @@ fn ask(play: &Play, turn: &Turn, can_undo: bool, budget: &Budget, out: &mut dyn 
                 "moves" => list_moves(turn, out)?,
                 typed => match play.make(typed, budget) {
                     Ok(next) => return Ok(Reply::Move(Box::new(next.0))),
-                    Err(error) if error.kind() == ErrorKind::Input => writeln!(out, "Not a move: {}", say(&error))?,
+                    Err(error) if error.kind() == ErrorKind::Input => {
+                        writeln!(out, "Not a move: {}", say(&error))?
+                    }
                     Err(error) => writeln!(out, "That move could not be checked: {}", say(&error))?,
                 },
             }

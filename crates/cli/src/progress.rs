@@ -20,8 +20,13 @@ static BAR: OnceLock<ProgressBar> = OnceLock::new();
 pub fn watch(budget: Budget, allowed: Allowed, show_bar: bool) -> Budget {
     signals::catch();
     let guard = Guard::start(allowed);
-    let budget = budget.cancel_when(move || guard.should_stop() || INTERRUPTED.load(Relaxed) || signals::came());
-    if show_bar { budget.on_progress(bar("heaps")) } else { budget }
+    let budget = budget
+        .cancel_when(move || guard.should_stop() || INTERRUPTED.load(Relaxed) || signals::came());
+    if show_bar {
+        budget.on_progress(bar("heaps"))
+    } else {
+        budget
+    }
 }
 
 pub fn interrupt() {
@@ -33,7 +38,11 @@ pub fn bar(unit: &'static str) -> impl Fn(u64, Option<u64>) + Send + Sync {
     let (start, shown) = (Instant::now(), stderr().is_terminal());
     move |done, total| {
         if shown && start.elapsed() >= DELAY {
-            let bar = BAR.get_or_init(|| ProgressBar::no_length().with_style(style(false)).with_elapsed(DELAY));
+            let bar = BAR.get_or_init(|| {
+                ProgressBar::no_length()
+                    .with_style(style(false))
+                    .with_elapsed(DELAY)
+            });
             if total != bar.length() || done < bar.position() || bar.position() == 0 {
                 bar.set_style(style(total.is_some()));
                 total.map_or_else(|| bar.unset_length(), |total| bar.set_length(total));
@@ -55,7 +64,9 @@ fn style(bounded: bool) -> ProgressStyle {
     let rate = |state: &ProgressState, out: &mut dyn Write| {
         write!(out, "{}", indicatif::HumanCount(state.per_sec() as u64)).unwrap_or_default()
     };
-    ProgressStyle::with_template(template).expect("the template is valid").with_key("rate", rate)
+    ProgressStyle::with_template(template)
+        .expect("the template is valid")
+        .with_key("rate", rate)
 }
 
 pub fn clear() {

@@ -46,7 +46,10 @@ fn heeded() -> Vec<c_int> {
     #[cfg(unix)]
     if let Some(ignored) = ignored() {
         let all = [SIGINT, SIGTERM, signal_hook::consts::SIGHUP];
-        return all.into_iter().filter(|signal| ignored >> (signal - 1) & 1 == 0).collect();
+        return all
+            .into_iter()
+            .filter(|signal| ignored >> (signal - 1) & 1 == 0)
+            .collect();
     }
     // Where the system does not tell, SIGHUP is left as it is.
     vec![SIGINT, SIGTERM]
@@ -57,6 +60,8 @@ fn heeded() -> Vec<c_int> {
 fn ignored() -> Option<u128> {
     let status = std::fs::read("/proc/self/status").ok()?;
     let status = String::from_utf8_lossy(&status);
-    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
+    let mask = status
+        .lines()
+        .find_map(|line| line.strip_prefix("SigIgn:"))?;
     u128::from_str_radix(mask.trim(), 16).ok()
 }

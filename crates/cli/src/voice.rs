@@ -12,15 +12,23 @@ fn words(remedy: &Remedy) -> String {
         Remedy::Largest => "add --max N, the largest number of the input".into(),
         Remedy::Conjecture => "--conjecture allows a guess".into(),
         Remedy::SetParameter(name) => {
-            format!("add --param {name}=2,5,7, or try `lastmove survey subtraction`; if it is one number, call it k")
+            format!(
+                "add --param {name}=2,5,7, or try `lastmove survey subtraction`; if it is one number, call it k"
+            )
         }
         Remedy::Survey(names) => {
-            let varied: String = names.iter().map(|name| format!(" --vary {name}=1..10")).collect();
-            format!("to try the values one by one, run `lastmove survey rules RULES{varied} --output FILE`")
+            let varied: String = names
+                .iter()
+                .map(|name| format!(" --vary {name}=1..10"))
+                .collect();
+            format!(
+                "to try the values one by one, run `lastmove survey rules RULES{varied} --output FILE`"
+            )
         }
         Remedy::ValueElsewhere => "give a parameter its value with --param NAME=VALUE".into(),
         Remedy::KnownStart => {
-            "start with `take`, `move` or `octal`, or name one of `lastmove games`; a file is @FILE".into()
+            "start with `take`, `move` or `octal`, or name one of `lastmove games`; a file is @FILE"
+                .into()
         }
         Remedy::SeveralHeaps => "a position of several heaps needs --heaps".into(),
         Remedy::CountBounds => "check --from, --to and --heaps".into(),

@@ -16,7 +16,9 @@ fn modules(name: &str) -> Vec<(Vec<String>, String)> {
             let module: PathBuf = path.strip_prefix(&root).unwrap().with_extension("");
             let names = module.iter().map(|name| name.to_str().unwrap().to_owned());
             found.push((
-                names.filter(|name| name != "mod" && name != "lib").collect(),
+                names
+                    .filter(|name| name != "mod" && name != "lib")
+                    .collect(),
                 std::fs::read_to_string(path).unwrap(),
             ));
         }
@@ -30,14 +32,26 @@ fn no_modules_import_each_other() {
     for name in ["check", "kernels", "lastmove", "cli"] {
         let (all, mut edges) = (modules(name), BTreeSet::new());
         for (module, text) in &all {
-            for (start, base) in [("crate::", &module[..0]), ("super::", &module[..module.len().saturating_sub(1)])] {
-                for path in text.split(&format!("use {start}")).skip(1).map(|rest| rest.split(';').next().unwrap()) {
+            for (start, base) in [
+                ("crate::", &module[..0]),
+                ("super::", &module[..module.len().saturating_sub(1)]),
+            ] {
+                for path in text
+                    .split(&format!("use {start}"))
+                    .skip(1)
+                    .map(|rest| rest.split(';').next().unwrap())
+                {
                     let (stem, leaves) = path.split_once('{').unwrap_or(("", path));
                     for leaf in leaves.split([',', '}']) {
                         let own = format!("{stem}{}", leaf.trim());
-                        let target = Vec::from_iter(base.iter().cloned().chain(own.split("::").map(String::from)));
+                        let target = Vec::from_iter(
+                            base.iter()
+                                .cloned()
+                                .chain(own.split("::").map(String::from)),
+                        );
                         let fork = module.iter().zip(&target).position(|(a, b)| a != b);
-                        if let Some(fork) = fork.filter(|&fork| all.iter().any(|(other, _)| *other == target[..=fork]))
+                        if let Some(fork) = fork
+                            .filter(|&fork| all.iter().any(|(other, _)| *other == target[..=fork]))
                         {
                             edges.insert((module[..=fork].join("::"), target[..=fork].join("::")));
                         }
@@ -47,7 +61,11 @@ fn no_modules_import_each_other() {
         }
         assert!(!edges.is_empty());
         // A module that imports nothing that is left is in no cycle.
-        while let Some(free) = edges.iter().find(|(_, to)| edges.iter().all(|(from, _)| from != to)).cloned() {
+        while let Some(free) = edges
+            .iter()
+            .find(|(_, to)| edges.iter().all(|(from, _)| from != to))
+            .cloned()
+        {
             edges.remove(&free);
         }
         assert_eq!(edges, BTreeSet::new(), "{name}");
@@ -58,19 +76,39 @@ fn no_modules_import_each_other() {
 fn the_manual_lists_each_file_of_the_checker_with_its_size() {
     let page = std::fs::read_to_string(Path::new(CRATES).join("../docs/theorems.md")).unwrap();
     let (all, mut listed) = (modules("check"), BTreeSet::new());
-    for row in page.split("## What each theorem rests on").nth(1).unwrap().lines().filter(|row| row.contains("| `")) {
+    for row in page
+        .split("## What each theorem rests on")
+        .nth(1)
+        .unwrap()
+        .lines()
+        .filter(|row| row.contains("| `"))
+    {
         let mut lines = 0;
         for name in row.split('`').skip(1).step_by(2) {
-            let own = name.trim_end_matches(".rs").trim_end_matches("/mod").replace("lib", "");
+            let own = name
+                .trim_end_matches(".rs")
+                .trim_end_matches("/mod")
+                .replace("lib", "");
             let is_meant = |module: &[String]| {
-                module.join("/") == own || (name == own && module.join("/").starts_with(&format!("{own}/")))
+                module.join("/") == own
+                    || (name == own && module.join("/").starts_with(&format!("{own}/")))
             };
             let files = Vec::from_iter(all.iter().filter(|(module, _)| is_meant(module)));
             assert!(!files.is_empty(), "{name}");
-            lines += files.iter().map(|(_, text)| text.lines().count()).sum::<usize>();
+            lines += files
+                .iter()
+                .map(|(_, text)| text.lines().count())
+                .sum::<usize>();
             listed.extend(files);
         }
-        let said: usize = row.rsplit('|').nth(1).unwrap().trim().replace(',', "").parse().unwrap();
+        let said: usize = row
+            .rsplit('|')
+            .nth(1)
+            .unwrap()
+            .trim()
+            .replace(',', "")
+            .parse()
+            .unwrap();
         assert!(said.abs_diff(lines) <= 50, "{lines} lines for {row}");
     }
     assert_eq!(listed.len(), all.len());

@@ -11,7 +11,12 @@ struct Place(tempfile::TempDir, String);
 impl Place {
     fn new() -> Place {
         let directory = tempfile::tempdir().unwrap();
-        let file = directory.path().join("run.checkpoint").to_str().unwrap().into();
+        let file = directory
+            .path()
+            .join("run.checkpoint")
+            .to_str()
+            .unwrap()
+            .into();
         Place(directory, file)
     }
 
@@ -34,30 +39,62 @@ impl Place {
 
 /// How many heaps a table reports when it is stopped at once.
 fn heaps_at_start(place: &Place, rules: &str) -> u64 {
-    let (status, _, errors) = run(&place.with(&["table", rules, "--to", "10^15", "--summary", "--time", "0"]), b"");
+    let (status, _, errors) = run(
+        &place.with(&["table", rules, "--to", "10^15", "--summary", "--time", "0"]),
+        b"",
+    );
     assert_eq!(status, 3, "{errors}");
-    errors.split(' ').find_map(|word| word.parse().ok()).unwrap()
+    errors
+        .split(' ')
+        .find_map(|word| word.parse().ok())
+        .unwrap()
 }
 
 #[test]
 fn a_larger_table_extends_and_a_smaller_one_leaves_the_checkpoint_alone() {
     for (rules, more, [small, middle, large]) in [
-        ("0.106", &["--summary", "--memory", "1MB"][..], ["500001", "1000003", "2000005"]),
+        (
+            "0.106",
+            &["--summary", "--memory", "1MB"][..],
+            ["500001", "1000003", "2000005"],
+        ),
         ("0.007", &[], ["700", "2001", "5000"]),
         ("grundy", &["--of", "losing"], ["700", "20001", "50000"]),
         ("hex 0.F7", &["--summary"], ["70", "101", "200"]),
-        ("take 2, 16, 61, 75, 77", &["--summary"], ["50", "100001", "300000"]),
-        ("left take 3, 90; right take 2, 5..400; misere", &["--summary"], ["50", "100001", "300000"]),
+        (
+            "take 2, 16, 61, 75, 77",
+            &["--summary"],
+            ["50", "100001", "300000"],
+        ),
+        (
+            "left take 3, 90; right take 2, 5..400; misere",
+            &["--summary"],
+            ["50", "100001", "300000"],
+        ),
         ("take 2, 3, 5", &["--format", "csv"], ["7", "101", "300"]),
-        ("take squares", &["--of", "losing"], ["700", "100001", "300000"]),
+        (
+            "take squares",
+            &["--of", "losing"],
+            ["700", "100001", "300000"],
+        ),
         ("wythoff", &[], ["5", "30", "41"]),
-        ("left take 1..n/2; right take 1, 3", &[], ["5", "300", "410"]),
+        (
+            "left take 1..n/2; right take 1, 3",
+            &[],
+            ["5", "300", "410"],
+        ),
     ] {
         let place = Place::new();
         for to in [middle, middle, large, small, middle, large] {
-            let (arguments, before) = ([&["table", rules, "--to", to], more].concat(), place.bytes());
+            let (arguments, before) = (
+                [&["table", rules, "--to", to], more].concat(),
+                place.bytes(),
+            );
             let expected = run(&arguments, b"");
-            assert!(expected.0 == 0 && run(&place.with(&arguments), b"") == expected, "{rules} to {to}");
+            assert!(
+                expected.0 == 0 && run(&place.with(&arguments), b"") == expected,
+                "{rules} to {to}"
+            );
             assert!(to != small || place.bytes() == before, "{rules}");
         }
     }
@@ -66,11 +103,17 @@ fn a_larger_table_extends_and_a_smaller_one_leaves_the_checkpoint_alone() {
 #[test]
 fn kills_lose_neither_the_file_nor_the_result() {
     for (rules, to) in [("0.106", "4*10^7"), ("take 2, 16, 61, 75, 77", "3*10^8")] {
-        let (place, table) = (Place::new(), ["table", rules, "--to", to, "--summary", "--memory", "2MB"]);
+        let (place, table) = (
+            Place::new(),
+            ["table", rules, "--to", to, "--summary", "--memory", "2MB"],
+        );
         for delay in 0..8 {
             let before = place.bytes();
-            let _running =
-                Running(command(&place.with(&[&table[..], &["--checkpoint-every", "0"]].concat())).spawn().unwrap());
+            let _running = Running(
+                command(&place.with(&[&table[..], &["--checkpoint-every", "0"]].concat()))
+                    .spawn()
+                    .unwrap(),
+            );
             place.wait_for_change(&before);
             std::thread::sleep(Duration::from_micros(700 * delay));
         }
@@ -82,17 +125,34 @@ fn kills_lose_neither_the_file_nor_the_result() {
 fn sigint_and_sigterm_save_first_and_a_second_process_is_refused() {
     for name in ["INT", "TERM"] {
         let place = Place::new();
-        let table = place.with(&["table", "0.106", "--to", "10^15", "--summary", "--checkpoint-every", "inf"]);
+        let table = place.with(&[
+            "table",
+            "0.106",
+            "--to",
+            "10^15",
+            "--summary",
+            "--checkpoint-every",
+            "inf",
+        ]);
         let mut running = Running(command(&table).spawn().unwrap());
         place.wait_for_change(&[]);
         let empty = place.bytes();
         let (status, _, errors) = run(&table, b"");
-        assert!(status == 2 && errors.contains("another process") && place.bytes() == empty, "{errors}");
+        assert!(
+            status == 2 && errors.contains("another process") && place.bytes() == empty,
+            "{errors}"
+        );
         signal(&running.0, name);
         assert_eq!(running.0.wait().unwrap().code(), Some(3));
         let errors = std::io::read_to_string(running.0.stderr.take().unwrap()).unwrap();
-        let reached: u64 = errors.split(' ').find_map(|word| word.parse().ok()).unwrap();
-        assert!(place.bytes().len() as u64 > reached.min(1 << 23), "{errors}");
+        let reached: u64 = errors
+            .split(' ')
+            .find_map(|word| word.parse().ok())
+            .unwrap();
+        assert!(
+            place.bytes().len() as u64 > reached.min(1 << 23),
+            "{errors}"
+        );
     }
 }
 
@@ -100,13 +160,26 @@ fn sigint_and_sigterm_save_first_and_a_second_process_is_refused() {
 #[ignore = "takes long; .ci/run runs it"]
 fn a_search_in_short_turns_ends_as_one_long_search_does() {
     for (solve, says) in [
-        (&["solve", "0.354", "--memory", "12MB"][..], "proved; period 1180, preperiod 10061916"),
+        (
+            &["solve", "0.354", "--memory", "12MB"][..],
+            "proved; period 1180, preperiod 10061916",
+        ),
         (&["solve", "0.56"], "proved; period 144, preperiod 326640"),
-        (&["solve", "take 2, 16, 61, 75, 77"], "proved; period 3539830"),
+        (
+            &["solve", "take 2, 16, 61, 75, 77"],
+            "proved; period 3539830",
+        ),
     ] {
         // The turns grow, so that a slow machine gets there too.
-        let (place, mut turns) = (Place::new(), (0..40).map(|turn| (0.02 * 1.3f64.powi(turn)).to_string()));
-        assert!(turns.any(|time| run(&place.with(&[solve, &["--time", &time]].concat()), b"").1.contains(says)));
+        let (place, mut turns) = (
+            Place::new(),
+            (0..40).map(|turn| (0.02 * 1.3f64.powi(turn)).to_string()),
+        );
+        assert!(turns.any(|time| {
+            run(&place.with(&[solve, &["--time", &time]].concat()), b"")
+                .1
+                .contains(says)
+        }));
     }
 }
 
@@ -114,18 +187,37 @@ fn a_search_in_short_turns_ends_as_one_long_search_does() {
 fn a_turn_that_is_over_before_the_checkpoint_is_read_still_adds_to_it() {
     let place = Place::new();
     assert_eq!(
-        run(&place.with(&["table", "0.106", "--to", "5*10^6", "--format", "bfile", "--of", "losing"]), b"").0,
+        run(
+            &place.with(&[
+                "table", "0.106", "--to", "5*10^6", "--format", "bfile", "--of", "losing"
+            ]),
+            b""
+        )
+        .0,
         0
     );
     let before = place.bytes();
-    assert_eq!(run(&place.with(&["solve", "0.106", "--time", "0"]), b"").0, 3);
+    assert_eq!(
+        run(&place.with(&["solve", "0.106", "--time", "0"]), b"").0,
+        3
+    );
     assert!(place.bytes().len() > before.len() && before.len() > 5_000_000);
 }
 
 #[test]
 fn a_run_that_stopped_at_an_unsettled_heap_goes_on_with_more_memory() {
-    let (place, table) = (Place::new(), ["table", "0.5242", "--to", "10^6", "--summary"]);
-    assert!(run(&place.with(&[&table[..], &["--memory", "300kB"]].concat()), b"").2.contains("may be rare"));
+    let (place, table) = (
+        Place::new(),
+        ["table", "0.5242", "--to", "10^6", "--summary"],
+    );
+    assert!(
+        run(
+            &place.with(&[&table[..], &["--memory", "300kB"]].concat()),
+            b""
+        )
+        .2
+        .contains("may be rare")
+    );
     assert_eq!(run(&place.with(&table), b""), run(&table, b""));
 }
 
@@ -139,24 +231,66 @@ fn a_damaged_or_foreign_file_is_refused_and_left_as_it_is() {
     let refused = |arguments: &[&str], bytes: &[u8], says: &str| {
         fs::write(&place.1, bytes).unwrap();
         let (status, out, errors) = run(arguments, b"");
-        assert!(status == 2 && out.is_empty() && errors.contains(says) && place.bytes() == bytes, "{errors}");
+        assert!(
+            status == 2 && out.is_empty() && errors.contains(says) && place.bytes() == bytes,
+            "{errors}"
+        );
     };
-    for bytes in [flipped(21), flipped(40), flipped(2000), flipped(good.len() - 1), good[..900].to_vec(), Vec::new()] {
+    for bytes in [
+        flipped(21),
+        flipped(40),
+        flipped(2000),
+        flipped(good.len() - 1),
+        good[..900].to_vec(),
+        Vec::new(),
+    ] {
         refused(&table, &bytes, "damaged");
     }
     refused(&table, b"my thesis", "not a lastmove checkpoint");
-    refused(&place.with(&["solve", "0.16"]), &good, "another game, `octal 0.6`");
+    refused(
+        &place.with(&["solve", "0.16"]),
+        &good,
+        "another game, `octal 0.6`",
+    );
 }
 
 #[test]
 fn a_full_disk_stops_the_run_and_keeps_the_last_save() {
     let place = Place::new();
-    assert_eq!(run(&place.with(&["table", "0.106", "--to", "9000", "--summary"]), b"").0, 0);
+    assert_eq!(
+        run(
+            &place.with(&["table", "0.106", "--to", "9000", "--summary"]),
+            b""
+        )
+        .0,
+        0
+    );
     // Past the limit on a file's size, writing fails as it does on a full disk.
-    let limited = ["-c", r#"trap "" XFSZ; ulimit -f 200; exec "$0" "$@""#, env!("CARGO_BIN_EXE_lastmove")];
-    let table = place.with(&["table", "0.106", "--to", "10^15", "--summary", "--checkpoint-every", "0"]);
-    let (status, _, errors) = texts(Command::new("sh").args(limited).args(table).output().unwrap());
-    assert!(status == 3 && errors.contains("cannot save the checkpoint"), "{errors}");
+    let limited = [
+        "-c",
+        r#"trap "" XFSZ; ulimit -f 200; exec "$0" "$@""#,
+        env!("CARGO_BIN_EXE_lastmove"),
+    ];
+    let table = place.with(&[
+        "table",
+        "0.106",
+        "--to",
+        "10^15",
+        "--summary",
+        "--checkpoint-every",
+        "0",
+    ]);
+    let (status, _, errors) = texts(
+        Command::new("sh")
+            .args(limited)
+            .args(table)
+            .output()
+            .unwrap(),
+    );
+    assert!(
+        status == 3 && errors.contains("cannot save the checkpoint"),
+        "{errors}"
+    );
     assert_eq!(fs::read_dir(place.0.path()).unwrap().count(), 2);
     assert!(heaps_at_start(&place, "0.106") > 9000);
 }
@@ -167,14 +301,33 @@ fn stored_checkpoints_open() {
     for (name, arguments) in [
         ("whole", &["table", "0.6", "--to", "4000"][..]),
         ("gap", &["table", "0.106", "--to", "10^6", "--summary"]),
-        ("subtraction", &["table", "take 2, 16, 61, 75, 77", "--to", "10^6", "--summary"]),
-        ("subtraction", &["solve", "take 2, 16, 61, 75, 77", "--time", "inf"]),
-        ("sieve", &["table", "take squares", "--to", "9000", "--of", "losing"]),
+        (
+            "subtraction",
+            &[
+                "table",
+                "take 2, 16, 61, 75, 77",
+                "--to",
+                "10^6",
+                "--summary",
+            ],
+        ),
+        (
+            "subtraction",
+            &["solve", "take 2, 16, 61, 75, 77", "--time", "inf"],
+        ),
+        (
+            "sieve",
+            &["table", "take squares", "--to", "9000", "--of", "losing"],
+        ),
         ("search", &["table", "wythoff", "--to", "15"]),
     ] {
         let place = Place::new();
         fs::copy(samples.join(name), &place.1).unwrap();
-        assert_eq!(run(&place.with(arguments), b""), run(arguments, b""), "{name}");
+        assert_eq!(
+            run(&place.with(arguments), b""),
+            run(arguments, b""),
+            "{name}"
+        );
     }
     let place = Place::new();
     fs::copy(samples.join("gap"), &place.1).unwrap();
@@ -201,23 +354,43 @@ fn a_resumed_check_says_what_it_trusts_and_takes_no_other_proofs_work() {
     assert_eq!((fresh.0, &fresh), (0, &run(&place.with(&check), b"")));
     fs::copy(samples.join("checkpoints/waypoints"), &place.1).unwrap();
     let (status, output, errors) = run(&place.with(&check), b"");
-    assert!((status, output) == (0, fresh.1) && errors.contains("trusts it for the heaps that were done"), "{errors}");
-    assert_eq!(run(&place.with(&["solve", "0.1005"]), b"").1, run(&["solve", "0.1005"], b"").1);
+    assert!(
+        (status, output) == (0, fresh.1)
+            && errors.contains("trusts it for the heaps that were done"),
+        "{errors}"
+    );
+    assert_eq!(
+        run(&place.with(&["solve", "0.1005"]), b"").1,
+        run(&["solve", "0.1005"], b"").1
+    );
 
     // These two proofs have the same checksum. The work on the first would show the second's false preperiod.
     let place = Place::new();
     for name in ["first", "second"] {
         let path = samples.join(format!("same-checksum/{name}.json"));
-        assert_eq!(run(&place.with(&["check", path.to_str().unwrap()]), b"").0, 1, "{name}");
+        assert_eq!(
+            run(&place.with(&["check", path.to_str().unwrap()]), b"").0,
+            1,
+            "{name}"
+        );
     }
 }
 
 #[test]
 fn a_score_goes_on_from_its_checkpoint() {
-    let row = |length: i64| format!("({})", Vec::from_iter((0..length).map(|at| (at * at % 17).to_string())).join(","));
+    let row = |length: i64| {
+        format!(
+            "({})",
+            Vec::from_iter((0..length).map(|at| (at * at % 17).to_string())).join(",")
+        )
+    };
     let slices = "position row a; move (x, ...r) -> r score x*len(r); move (...l, x) -> l score x";
     let searched = "position m, n; move (m-k, n) for k in 1..m score k % 3; move (m, n-k) for k in 1..n score k % 5";
-    for (rules, position) in [("coins", row(9000)), (slices, row(500)), (searched, "(80, 80)".into())] {
+    for (rules, position) in [
+        ("coins", row(9000)),
+        (slices, row(500)),
+        (searched, "(80, 80)".into()),
+    ] {
         let place = Place::new();
         let brief = place.with(&["solve", rules, &position, "--time", "0.02"]);
         let attempts = (1..40).find(|_| run(&brief, b"").0 == 0).expect(rules);

@@ -12,7 +12,13 @@ fn covers(new: &Value, old: &Value) -> bool {
     let prose = |key: &str| ["statement", "stopped", "incomplete", "says"].contains(&key);
     match (new, old) {
         (Value::Object(new), Value::Object(old)) => old.iter().all(|(key, old)| {
-            new.get(key).is_some_and(|new| if prose(key) { new.is_string() } else { covers(new, old) })
+            new.get(key).is_some_and(|new| {
+                if prose(key) {
+                    new.is_string()
+                } else {
+                    covers(new, old)
+                }
+            })
         }),
         (Value::Array(new), Value::Array(old)) => {
             new.len() == old.len() && new.iter().zip(old).all(|(new, old)| covers(new, old))
@@ -28,9 +34,16 @@ fn each_json_output_keeps_its_fields() {
     assert!(samples.len() >= 8);
     for sample in samples {
         let words = shlex::split(sample["command"].as_str().unwrap()).unwrap();
-        let (status, out, errors) = texts(command(&[]).args(&words).current_dir(DATA).output().unwrap());
+        let (status, out, errors) = texts(
+            command(&[])
+                .args(&words)
+                .current_dir(DATA)
+                .output()
+                .unwrap(),
+        );
         assert!(
-            sample["status"] == status && covers(&serde_json::from_str(&out).unwrap(), &sample["output"]),
+            sample["status"] == status
+                && covers(&serde_json::from_str(&out).unwrap(), &sample["output"]),
             "{words:?}: {out}{errors}"
         );
     }
@@ -38,8 +51,10 @@ fn each_json_output_keeps_its_fields() {
 
 #[test]
 fn a_stored_survey_goes_on_and_its_certificates_pass() {
-    let (directory, stored) =
-        (tempfile::tempdir().unwrap(), fs::read_to_string(format!("{DATA}/format1.jsonl")).unwrap());
+    let (directory, stored) = (
+        tempfile::tempdir().unwrap(),
+        fs::read_to_string(format!("{DATA}/format1.jsonl")).unwrap(),
+    );
     let file = directory.path().join("results");
     let lines: Vec<&str> = stored.lines().collect();
     fs::write(&file, lines[1..].join("\n")).unwrap();
@@ -55,11 +70,24 @@ fn a_stored_survey_goes_on_and_its_certificates_pass() {
         file.to_str().unwrap(),
     ];
     let (status, out, errors) = run(&survey, b"");
-    assert!(status == 0 && out.contains("3 proved, 0 conjectured, 0 unknown, 1 invalid"), "{out}{errors}");
+    assert!(
+        status == 0 && out.contains("3 proved, 0 conjectured, 0 unknown, 1 invalid"),
+        "{out}{errors}"
+    );
     let record = |line: &str| serde_json::from_str::<Value>(line).unwrap();
-    assert!(covers(&record(fs::read_to_string(&file).unwrap().lines().nth(3).unwrap()), &record(lines[0])));
+    assert!(covers(
+        &record(fs::read_to_string(&file).unwrap().lines().nth(3).unwrap()),
+        &record(lines[0])
+    ));
     for line in &lines[1..] {
-        assert_eq!(run(&["check", "-"], record(line)["certificate"].to_string().as_bytes()).0, 0);
+        assert_eq!(
+            run(
+                &["check", "-"],
+                record(line)["certificate"].to_string().as_bytes()
+            )
+            .0,
+            0
+        );
     }
 }
 

@@ -34,7 +34,10 @@ impl Folder {
 
     fn command(&self, line: &str, target: &str) -> Command {
         let mut command = command(&[]);
-        command.args(shlex::split(line).unwrap()).arg(target).current_dir(&self.0);
+        command
+            .args(shlex::split(line).unwrap())
+            .arg(target)
+            .current_dir(&self.0);
         command
     }
 
@@ -43,17 +46,31 @@ impl Folder {
     }
 
     fn make_fifo(&self, name: &str) {
-        assert!(Command::new("mkfifo").arg(self.at(name)).status().unwrap().success());
+        assert!(
+            Command::new("mkfifo")
+                .arg(self.at(name))
+                .status()
+                .unwrap()
+                .success()
+        );
     }
 
     fn is_fifo(&self, name: &str) -> bool {
-        self.at(name).symlink_metadata().unwrap().file_type().is_fifo()
+        self.at(name)
+            .symlink_metadata()
+            .unwrap()
+            .file_type()
+            .is_fifo()
     }
 
     /// What each command writes to a regular file.
     fn outputs(&self) -> [(&str, String); 3] {
         assert_eq!(self.run(PLOT, "plain.svg").0, 0);
-        [(PLOT, self.text("plain.svg")), (SURVEY, self.text("shard")), (MERGE, self.text("shard"))]
+        [
+            (PLOT, self.text("plain.svg")),
+            (SURVEY, self.text("shard")),
+            (MERGE, self.text("shard")),
+        ]
     }
 }
 
@@ -67,7 +84,10 @@ fn a_fifo_is_written_through_even_behind_a_link() {
             let pipe = folder.at("pipe.svg");
             let reader = thread::spawn(|| fs::read_to_string(pipe).unwrap());
             let (status, out, errors) = folder.run(line, name);
-            assert!(status == 0 && folder.is_fifo("pipe.svg") && folder.at("link").is_symlink(), "{line}: {errors}");
+            assert!(
+                status == 0 && folder.is_fifo("pipe.svg") && folder.at("link").is_symlink(),
+                "{line}: {errors}"
+            );
             assert_eq!(reader.join().unwrap(), expected);
             assert_eq!(out.contains("7 proved"), line != PLOT);
         }
@@ -81,26 +101,53 @@ fn standard_output_gets_the_results_and_nothing_else() {
     for (line, expected) in folder.outputs() {
         for name in ["-", "link.svg"] {
             let (status, out, errors) = folder.run(line, name);
-            assert!(status == 0 && out == expected && errors.contains("7 proved") == (line != PLOT), "{errors}");
+            assert!(
+                status == 0 && out == expected && errors.contains("7 proved") == (line != PLOT),
+                "{errors}"
+            );
 
             fs::write(folder.at("log"), "before\n").unwrap();
             let log = File::options().append(true).open(folder.at("log")).unwrap();
-            assert!(folder.command(line, name).stdout(log).output().unwrap().status.success());
+            assert!(
+                folder
+                    .command(line, name)
+                    .stdout(log)
+                    .output()
+                    .unwrap()
+                    .status
+                    .success()
+            );
             assert_eq!(folder.text("log"), format!("before\n{expected}"));
         }
     }
-    let png = folder.command("plot kayles --to 99 --format png --output", "-").output().unwrap();
+    let png = folder
+        .command("plot kayles --to 99 --format png --output", "-")
+        .output()
+        .unwrap();
     assert!(png.stdout.starts_with(b"\x89PNG"));
-    assert!(folder.run("man", "-").1.contains(".TH lastmove-survey-merge"));
+    assert!(
+        folder
+            .run("man", "-")
+            .1
+            .contains(".TH lastmove-survey-merge")
+    );
     assert!(!folder.at("-").exists());
-    assert_eq!(run(&["survey", "report", "-"], folder.text("shard").as_bytes()), folder.run("survey report", "shard"));
+    assert_eq!(
+        run(&["survey", "report", "-"], folder.text("shard").as_bytes()),
+        folder.run("survey report", "shard")
+    );
 }
 
 #[test]
 fn a_survey_whose_reader_has_left_ends_quietly() {
-    let mut child = command(&["survey", "subtraction", "--largest", "16", "--output", "-"]).spawn().unwrap();
+    let mut child = command(&["survey", "subtraction", "--largest", "16", "--output", "-"])
+        .spawn()
+        .unwrap();
     drop(child.stdout.take());
-    assert_eq!(texts(child.wait_with_output().unwrap()), (0, String::new(), String::new()));
+    assert_eq!(
+        texts(child.wait_with_output().unwrap()),
+        (0, String::new(), String::new())
+    );
 }
 
 #[test]
@@ -125,10 +172,18 @@ fn an_unfit_target_is_refused_before_the_work() {
             ("astray.svg", "no folder no"),
         ] {
             let (status, _, errors) = folder.run(line, name);
-            assert!(status == expected && errors.contains(name) && errors.contains(says), "{line} {name}: {errors}");
+            assert!(
+                status == expected && errors.contains(name) && errors.contains(says),
+                "{line} {name}: {errors}"
+            );
         }
     }
-    assert!(folder.run("survey merge absent --output", "no/all").2.contains("no folder no"));
+    assert!(
+        folder
+            .run("survey merge absent --output", "no/all")
+            .2
+            .contains("no folder no")
+    );
     assert!(folder.text("kept.svg").is_empty() && fs::read_dir(&folder.0).unwrap().count() == 5);
 }
 
@@ -152,14 +207,23 @@ fn one_read_only_man_page_keeps_all_as_they_are() {
     fs::set_permissions(folder.at("lastmove-plot.1"), Permissions::from_mode(0o444)).unwrap();
     let (status, _, errors) = folder.run("man", ".");
     assert!(status == 3 && errors.contains("read-only"), "{errors}");
-    assert!(folder.text("lastmove-plot.1") == "mine" && fs::read_dir(&folder.0).unwrap().count() == 2);
+    assert!(
+        folder.text("lastmove-plot.1") == "mine" && fs::read_dir(&folder.0).unwrap().count() == 2
+    );
 }
 
 /// Builds a library whose functions stand in for the system's, with the compiler that Rust links with.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 fn stand_in(folder: &Folder, source: &str) -> PathBuf {
-    fs::write(folder.at("own.c"), format!("#include <errno.h>\n#include <sys/stat.h>\n{source}")).unwrap();
-    let built = Command::new("cc").args(["-shared", "-fPIC", "-o", "own.so", "own.c"]).current_dir(&folder.0).status();
+    fs::write(
+        folder.at("own.c"),
+        format!("#include <errno.h>\n#include <sys/stat.h>\n{source}"),
+    )
+    .unwrap();
+    let built = Command::new("cc")
+        .args(["-shared", "-fPIC", "-o", "own.so", "own.c"])
+        .current_dir(&folder.0)
+        .status();
     assert!(built.unwrap().success());
     folder.at("own.so")
 }
@@ -169,10 +233,22 @@ fn stand_in(folder: &Folder, source: &str) -> PathBuf {
 fn a_file_system_without_locks_gets_a_warning() {
     for error in ["ENOSYS", "ENOLCK", "EOPNOTSUPP"] {
         let folder = Folder::new();
-        let library = stand_in(&folder, &format!("int flock(int file, int how) {{ errno = {error}; return -1; }}"));
+        let library = stand_in(
+            &folder,
+            &format!("int flock(int file, int how) {{ errno = {error}; return -1; }}"),
+        );
         for (line, name) in [(SURVEY, "results"), (CHECKPOINT, "saved")] {
-            let (status, _, errors) = texts(folder.command(line, name).env("LD_PRELOAD", &library).output().unwrap());
-            assert!(status == 0 && errors.contains("cannot be locked"), "{errors}");
+            let (status, _, errors) = texts(
+                folder
+                    .command(line, name)
+                    .env("LD_PRELOAD", &library)
+                    .output()
+                    .unwrap(),
+            );
+            assert!(
+                status == 0 && errors.contains("cannot be locked"),
+                "{errors}"
+            );
             assert!(folder.at(name).metadata().unwrap().len() > 0);
         }
     }
@@ -182,13 +258,31 @@ fn a_file_system_without_locks_gets_a_warning() {
 #[test]
 fn results_are_synced_while_a_game_runs_and_a_failed_sync_is_reported() {
     let folder = Folder::new();
-    let library = stand_in(&folder, r#"int fdatasync(int file) { mkdir("synced", 0700); errno = EIO; return -1; }"#);
-    let (status, _, errors) = texts(folder.command(SURVEY, "results").env("LD_PRELOAD", &library).output().unwrap());
-    assert!(status == 3 && errors.contains("cannot write results"), "{errors}");
+    let library = stand_in(
+        &folder,
+        r#"int fdatasync(int file) { mkdir("synced", 0700); errno = EIO; return -1; }"#,
+    );
+    let (status, _, errors) = texts(
+        folder
+            .command(SURVEY, "results")
+            .env("LD_PRELOAD", &library)
+            .output()
+            .unwrap(),
+    );
+    assert!(
+        status == 3 && errors.contains("cannot write results"),
+        "{errors}"
+    );
 
-    let library = stand_in(&folder, r#"int fdatasync(int file) { mkdir("synced", 0700); return 0; }"#);
+    let library = stand_in(
+        &folder,
+        r#"int fdatasync(int file) { mkdir("synced", 0700); return 0; }"#,
+    );
     fs::remove_dir(folder.at("synced")).unwrap();
-    let mut long = folder.command("survey subtraction --largest 24 --threads 1 --output", "many");
+    let mut long = folder.command(
+        "survey subtraction --largest 24 --threads 1 --output",
+        "many",
+    );
     let mut running = Running(long.env("LD_PRELOAD", &library).spawn().unwrap());
     while !folder.at("synced").exists() {
         assert!(running.0.try_wait().unwrap().is_none());
@@ -200,12 +294,24 @@ fn results_are_synced_while_a_game_runs_and_a_failed_sync_is_reported() {
 #[test]
 fn no_output_replaces_an_input() {
     let folder = tempfile::tempdir().unwrap();
-    let [rules, other_name] = ["r.txt", "link.svg"].map(|name| folder.path().join(name).to_str().unwrap().to_owned());
+    let [rules, other_name] =
+        ["r.txt", "link.svg"].map(|name| folder.path().join(name).to_str().unwrap().to_owned());
     std::fs::write(&rules, "take 2, 3").unwrap();
     std::fs::hard_link(&rules, &other_name).unwrap();
     for output in [&rules, &other_name] {
-        let (status, _, errors) =
-            run(&["plot", &format!("@{rules}"), "--to", "9", "--output", output, "--format", "svg"], b"");
+        let (status, _, errors) = run(
+            &[
+                "plot",
+                &format!("@{rules}"),
+                "--to",
+                "9",
+                "--output",
+                output,
+                "--format",
+                "svg",
+            ],
+            b"",
+        );
         assert!(status != 0 && errors.contains("reads it"), "{errors}");
         assert_eq!(std::fs::read_to_string(output).unwrap(), "take 2, 3");
     }

@@ -11,17 +11,34 @@ struct Server {
 
 impl Server {
     fn start() -> Server {
-        let mut process = common::Running(common::command(&["serve", "--port", "0"]).spawn().unwrap());
-        let line = BufReader::new(process.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
-        Server { address: line.split('/').nth(2).unwrap().into(), _process: process }
+        let mut process =
+            common::Running(common::command(&["serve", "--port", "0"]).spawn().unwrap());
+        let line = BufReader::new(process.0.stdout.as_mut().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
+        Server {
+            address: line.split('/').nth(2).unwrap().into(),
+            _process: process,
+        }
     }
 
     fn post(&self, question: &str, headers: &str, body: &serde_json::Value) -> String {
-        let (mut socket, body, mut reply) =
-            (TcpStream::connect(&self.address).unwrap(), body.to_string(), String::new());
-        let fixed = format!("Connection: close\r\nContent-Type: application/json\r\nContent-Length: {}", body.len());
+        let (mut socket, body, mut reply) = (
+            TcpStream::connect(&self.address).unwrap(),
+            body.to_string(),
+            String::new(),
+        );
+        let fixed = format!(
+            "Connection: close\r\nContent-Type: application/json\r\nContent-Length: {}",
+            body.len()
+        );
         socket
-            .write_all(format!("POST /page/{question} HTTP/1.1\r\n{headers}\r\n{fixed}\r\n\r\n{body}").as_bytes())
+            .write_all(
+                format!("POST /page/{question} HTTP/1.1\r\n{headers}\r\n{fixed}\r\n\r\n{body}")
+                    .as_bytes(),
+            )
             .unwrap();
         socket.read_to_string(&mut reply).unwrap();
         reply
@@ -48,7 +65,10 @@ fn only_its_own_page_is_answered() {
         ("Accept: */*".into(), 403),
     ] {
         let reply = server.post("read", &headers, &serde_json::json!({"rules": "nim"}));
-        assert!(reply.starts_with(&format!("HTTP/1.1 {status}")), "{headers}: {reply}");
+        assert!(
+            reply.starts_with(&format!("HTTP/1.1 {status}")),
+            "{headers}: {reply}"
+        );
     }
 }
 
@@ -59,12 +79,31 @@ fn no_file_is_read_and_requests_have_limits() {
     let name = format!("@{}", file.path().display());
     for (question, about) in [
         ("read", serde_json::json!({"rules": name})),
-        ("turn", serde_json::json!({"rules": "nim", "position": name})),
+        (
+            "turn",
+            serde_json::json!({"rules": "nim", "position": name}),
+        ),
         ("claim", serde_json::json!({"rules": "nim", "claim": name})),
     ] {
-        assert!(server.ask(question, about).contains("'@' has no meaning here"));
+        assert!(
+            server
+                .ask(question, about)
+                .contains("'@' has no meaning here")
+        );
     }
-    assert!(server.ask("read", serde_json::json!({"rules": " ".repeat(128 << 10)})).starts_with("HTTP/1.1 413"));
-    assert!(server.ask("plot", serde_json::json!({"rules": "stones", "to": "10^9"})).contains("may use 256 MiB"));
-    assert!(server.ask("theorem", serde_json::json!({"rules": "0.6"})).contains("the time ran out"));
+    assert!(
+        server
+            .ask("read", serde_json::json!({"rules": " ".repeat(128 << 10)}))
+            .starts_with("HTTP/1.1 413")
+    );
+    assert!(
+        server
+            .ask("plot", serde_json::json!({"rules": "stones", "to": "10^9"}))
+            .contains("may use 256 MiB")
+    );
+    assert!(
+        server
+            .ask("theorem", serde_json::json!({"rules": "0.6"}))
+            .contains("the time ran out")
+    );
 }

@@ -50,8 +50,12 @@ impl Column {
             Column::U8(table) if value <= u8::MAX.into() => table.push(value as u8),
             Column::U16(table) if value <= u16::MAX.into() => table.push(value as u16),
             Column::U32(table) => table.push(value),
-            Column::U8(table) => *self = Column::U16(table.iter().map(|&old| old.into()).collect()).and(value),
-            Column::U16(table) => *self = Column::U32(table.iter().map(|&old| old.into()).collect()).and(value),
+            Column::U8(table) => {
+                *self = Column::U16(table.iter().map(|&old| old.into()).collect()).and(value)
+            }
+            Column::U16(table) => {
+                *self = Column::U32(table.iter().map(|&old| old.into()).collect()).and(value)
+            }
         }
     }
 
@@ -71,7 +75,9 @@ impl Column {
     pub fn extend(&mut self, more: Values) {
         match (&mut *self, more) {
             (Column::U8(table), Values::U8(more)) => table.extend_from_slice(more),
-            (Column::U8(table), Values::U16(wide)) if more.max() < 256 => table.extend(wide.iter().map(|&v| v as u8)),
+            (Column::U8(table), Values::U16(wide)) if more.max() < 256 => {
+                table.extend(wide.iter().map(|&v| v as u8))
+            }
             (Column::U16(table), Values::U16(more)) => table.extend_from_slice(more),
             _ => (0..more.len()).for_each(|index| self.push(more.get(index))),
         }

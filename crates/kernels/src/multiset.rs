@@ -45,7 +45,11 @@ impl Multiset {
     /// The least value from `from` on that is not present.
     #[inline]
     pub fn least_absent(&self, from: u32) -> u32 {
-        if self.counts.get(from as usize).is_none_or(|&count| count == 0) {
+        if self
+            .counts
+            .get(from as usize)
+            .is_none_or(|&count| count == 0)
+        {
             return from;
         }
         let mut at = from;
@@ -61,19 +65,30 @@ impl Multiset {
     /// The least absent value under bit `at` of level `height`.
     #[inline]
     fn descend(&self, height: usize, at: u32) -> u32 {
-        self.levels[..height].iter().rev().fold(at, |at, level| 64 * at + level[at as usize].trailing_ones())
+        self.levels[..height]
+            .iter()
+            .rev()
+            .fold(at, |at, level| 64 * at + level[at as usize].trailing_ones())
     }
 
     /// The last count stays 0, so that the top word is never full.
     #[cold]
     fn grow(&mut self, length: usize) {
         self.counts.resize(length.next_power_of_two().max(64), 0);
-        let pack =
-            |full: &mut dyn DoubleEndedIterator<Item = bool>| full.rfold(0, |word, bit| word << 1 | u64::from(bit));
-        let mut level: Vec<u64> = self.counts.chunks(64).map(|c| pack(&mut c.iter().map(|&count| count > 0))).collect();
+        let pack = |full: &mut dyn DoubleEndedIterator<Item = bool>| {
+            full.rfold(0, |word, bit| word << 1 | u64::from(bit))
+        };
+        let mut level: Vec<u64> = self
+            .counts
+            .chunks(64)
+            .map(|c| pack(&mut c.iter().map(|&count| count > 0)))
+            .collect();
         self.levels.clear();
         while level.len() > 1 {
-            let above = level.chunks(64).map(|c| pack(&mut c.iter().map(|&word| word == u64::MAX))).collect();
+            let above = level
+                .chunks(64)
+                .map(|c| pack(&mut c.iter().map(|&word| word == u64::MAX)))
+                .collect();
             self.levels.push(std::mem::replace(&mut level, above));
         }
         self.levels.push(level);

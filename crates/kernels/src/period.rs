@@ -40,20 +40,29 @@ impl Hunt {
         let ordered = match self.period {
             None => behind <= ahead && (behind == 0 || behind >= reach as u64),
             Some(period) => {
-                period > 0 && ((behind == 0 && ahead <= period) || ahead.checked_sub(behind) == Some(period))
+                period > 0
+                    && ((behind == 0 && ahead <= period)
+                        || ahead.checked_sub(behind) == Some(period))
             }
         };
-        ordered && self.preperiod <= behind && self.behind.suits(width, reach) && self.ahead.suits(width, reach)
+        ordered
+            && self.preperiod <= behind
+            && self.behind.suits(width, reach)
+            && self.ahead.suits(width, reach)
     }
 
     /// Looks for the period in the entries from heap `first` on: `reach` that it has seen, and then new ones. After a
     /// gap it starts anew.
     pub fn watch(&mut self, first: u64, bytes: &[u8], width: usize, reach: usize) {
-        let follows = self.ahead.heaps == first + reach as u64 && self.behind.before.len() == reach * width;
+        let follows =
+            self.ahead.heaps == first + reach as u64 && self.behind.before.len() == reach * width;
         let finder = follows.then(|| memmem::Finder::new(&self.behind.before));
         if let Some(at) = finder.and_then(|finder| find_aligned(&finder, &bytes[width..], width)) {
             let period = self.ahead.heaps + at as u64 + 1 - self.behind.heaps;
-            *self = Hunt { period: Some(period), ..Hunt::default() };
+            *self = Hunt {
+                period: Some(period),
+                ..Hunt::default()
+            };
             return;
         }
         self.ahead = mark_after(first, bytes, width, reach);
@@ -83,29 +92,46 @@ impl Hunt {
             self.watch(first, bytes, width, reach);
         };
         drop(reader);
-        let (mut early, mut late) = (Cursor::new(stream, &self.behind), Cursor::new(stream, &self.ahead));
+        let (mut early, mut late) = (
+            Cursor::new(stream, &self.behind),
+            Cursor::new(stream, &self.ahead),
+        );
         while self.ahead.heaps < period {
             let (first, heaps) = (self.ahead.heaps.saturating_sub(window), self.ahead.heaps);
-            let bytes = late.read(first, period.min(heaps + step(period)), &mut |heaps| go_on(self, heaps))?;
+            let bytes = late.read(first, period.min(heaps + step(period)), &mut |heaps| {
+                go_on(self, heaps)
+            })?;
             self.ahead = mark_after(first, bytes, width, reach);
         }
         while self.behind.heaps < self.preperiod + window {
             let (first, heaps) = (self.behind.heaps.saturating_sub(window), self.behind.heaps);
             let to = heaps + step(heaps);
             let go_on = &mut |heaps| go_on(self, heaps);
-            let (a, b) = (early.read(first, to, go_on)?, late.read(first + period, to + period, go_on)?);
-            self.preperiod = last_difference(a, b).map_or(self.preperiod, |at| first + (at / width) as u64 + 1);
-            (self.behind, self.ahead) =
-                (mark_after(first, a, width, reach), mark_after(first + period, b, width, reach));
+            let (a, b) = (
+                early.read(first, to, go_on)?,
+                late.read(first + period, to + period, go_on)?,
+            );
+            self.preperiod =
+                last_difference(a, b).map_or(self.preperiod, |at| first + (at / width) as u64 + 1);
+            (self.behind, self.ahead) = (
+                mark_after(first, a, width, reach),
+                mark_after(first + period, b, width, reach),
+            );
         }
-        Some(Repeat { period, preperiod: self.preperiod })
+        Some(Repeat {
+            period,
+            preperiod: self.preperiod,
+        })
     }
 }
 
 /// The mark at the end of the entries from heap `first` on.
 fn mark_after(first: u64, bytes: &[u8], width: usize, reach: usize) -> Mark {
     let before = bytes[bytes.len().saturating_sub(reach * width)..].to_vec();
-    Mark { heaps: first + (bytes.len() / width) as u64, before }
+    Mark {
+        heaps: first + (bytes.len() / width) as u64,
+        before,
+    }
 }
 
 /// The first match that starts at an entry, counted in entries.
@@ -123,7 +149,10 @@ fn find_aligned(finder: &memmem::Finder, bytes: &[u8], width: usize) -> Option<u
 /// `a` and `b` have the same length.
 pub(crate) fn last_difference(a: &[u8], b: &[u8]) -> Option<usize> {
     const BLOCK: usize = 256;
-    let block = BLOCK * a.chunks(BLOCK).zip(b.chunks(BLOCK)).rposition(|(a, b)| a != b)?;
+    let block = BLOCK
+        * a.chunks(BLOCK)
+            .zip(b.chunks(BLOCK))
+            .rposition(|(a, b)| a != b)?;
     (block..a.len().min(block + BLOCK)).rfind(|&at| a[at] != b[at])
 }
 
@@ -150,10 +179,16 @@ pub fn of_table(values: Values, parts: usize, extra: usize) -> Option<Repeat> {
             }
         };
         let period = length - piece - at;
-        let differs = last_difference(&bytes[..(length - period) * width], &bytes[period * width..]);
+        let differs = last_difference(
+            &bytes[..(length - period) * width],
+            &bytes[period * width..],
+        );
         let preperiod = differs.map_or(0, |at| at / width + 1);
         if preperiod.max(1) + period <= end {
-            return Some(Repeat { period: period as u64, preperiod: preperiod as u64 });
+            return Some(Repeat {
+                period: period as u64,
+                preperiod: preperiod as u64,
+            });
         }
         if piece >= length - end {
             return None;

@@ -24,13 +24,22 @@ impl Backend {
         #[cfg(target_arch = "x86_64")]
         let vector = {
             use std::is_x86_feature_detected as has;
-            let avx2 = has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt");
+            let avx2 =
+                has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt");
             let avx512 = avx2 && has!("avx512f") && has!("avx512bw") && has!("avx512vl");
-            [avx512.then_some(Instructions::Avx512), avx2.then_some(Instructions::Avx2)]
+            [
+                avx512.then_some(Instructions::Avx512),
+                avx2.then_some(Instructions::Avx2),
+            ]
         };
         #[cfg(not(target_arch = "x86_64"))]
         let vector = [None];
-        vector.into_iter().flatten().chain([Instructions::Portable, Instructions::Portable512]).map(Backend).collect()
+        vector
+            .into_iter()
+            .flatten()
+            .chain([Instructions::Portable, Instructions::Portable512])
+            .map(Backend)
+            .collect()
     }
 
     pub fn name(self) -> &'static str {
@@ -129,7 +138,10 @@ pub(crate) trait Vector: Copy {
     fn flip_bit_indices(mut self, flips: u32) -> Self {
         for round in 0..6 {
             if flips >> round & 1 == 1 {
-                let (low, by) = (Self::splat(u64::MAX / ((1 << (1 << round)) + 1)), Self::splat(1 << round));
+                let (low, by) = (
+                    Self::splat(u64::MAX / ((1 << (1 << round)) + 1)),
+                    Self::splat(1 << round),
+                );
                 self = self.and(low).shift_up(by).or(self.shift_down(by).and(low));
             }
         }
@@ -163,12 +175,18 @@ pub(crate) trait Vector: Copy {
 #[repr(transparent)]
 struct Words<const N: usize>([u64; N]);
 
-const _: () = assert!(cfg!(target_endian = "little"), "the kernels pack lanes into little-endian words");
+const _: () = assert!(
+    cfg!(target_endian = "little"),
+    "the kernels pack lanes into little-endian words"
+);
 
 impl<const N: usize> Words<N> {
     #[inline(always)]
     fn zip(mut self, other: Self, op: impl Fn(u64, u64) -> u64) -> Self {
-        self.0.iter_mut().zip(other.0).for_each(|(a, b)| *a = op(*a, b));
+        self.0
+            .iter_mut()
+            .zip(other.0)
+            .for_each(|(a, b)| *a = op(*a, b));
         self
     }
 
@@ -180,7 +198,10 @@ impl<const N: usize> Words<N> {
     #[inline(always)]
     fn from_bytes(byte: impl Fn(usize) -> u8) -> Self {
         let mut words = [0; N];
-        bytemuck::cast_slice_mut::<u64, u8>(&mut words).iter_mut().enumerate().for_each(|(i, out)| *out = byte(i));
+        bytemuck::cast_slice_mut::<u64, u8>(&mut words)
+            .iter_mut()
+            .enumerate()
+            .for_each(|(i, out)| *out = byte(i));
         Words(words)
     }
 }

@@ -20,7 +20,11 @@ impl Mark {
     /// The entry of heap `heaps - back`, if it is here.
     pub(crate) fn entry(&self, back: usize, width: usize) -> Option<u32> {
         let bytes = &self.before[self.before.len().checked_sub(back * width)?..][..width];
-        Some(bytes.iter().rfold(0, |entry, &byte| entry << 8 | u32::from(byte)))
+        Some(
+            bytes
+                .iter()
+                .rfold(0, |entry, &byte| entry << 8 | u32::from(byte)),
+        )
     }
 
     /// Moves on past these entries. It holds as many as before.
@@ -33,7 +37,12 @@ impl Mark {
 
     pub(crate) fn of(heaps: u64, reach: usize, width: usize, entry: impl Fn(usize) -> u32) -> Mark {
         let backs = (1..=heaps.min(reach as u64) as usize).rev();
-        Mark { heaps, before: backs.flat_map(|back| entry(back).to_le_bytes().into_iter().take(width)).collect() }
+        Mark {
+            heaps,
+            before: backs
+                .flat_map(|back| entry(back).to_le_bytes().into_iter().take(width))
+                .collect(),
+        }
     }
 }
 
@@ -67,7 +76,11 @@ pub(crate) struct Cursor<S> {
 impl<S: Stream> Cursor<S> {
     pub fn new(stream: &S, mark: &Mark) -> Cursor<S> {
         let first = mark.heaps - (mark.before.len() / stream.width()) as u64;
-        Cursor { stream: stream.at(mark), bytes: mark.before.clone(), first }
+        Cursor {
+            stream: stream.at(mark),
+            bytes: mark.before.clone(),
+            first,
+        }
     }
 
     pub fn has_ended(&self) -> bool {
@@ -79,13 +92,16 @@ impl<S: Stream> Cursor<S> {
         let width = self.stream.width();
         loop {
             let end = self.first + (self.bytes.len() / width) as u64;
-            self.bytes.drain(..(from.min(end) - self.first) as usize * width);
+            self.bytes
+                .drain(..(from.min(end) - self.first) as usize * width);
             self.first = from.min(end);
             if end >= to {
                 return Some(&self.bytes[..(to - from) as usize * width]);
             }
             (!self.stream.has_ended()).then_some(())?;
-            let blocks = ((to - end).div_ceil(64) as usize).min((1 << 22) / self.stream.cost() + 1).min(512);
+            let blocks = ((to - end).div_ceil(64) as usize)
+                .min((1 << 22) / self.stream.cost() + 1)
+                .min(512);
             self.stream.append(blocks, &mut self.bytes);
             if blocks > 16 || end >= 1 << 12 {
                 go_on(end).then_some(())?;
@@ -111,7 +127,8 @@ impl Stream for NimValues {
         let width = self.width();
         match self.advance(64 * blocks) {
             values if values.width() == width => to.extend_from_slice(values.bytes()),
-            values => (0..values.len()).for_each(|n| to.extend_from_slice(&values.get(n).to_le_bytes()[..width])),
+            values => (0..values.len())
+                .for_each(|n| to.extend_from_slice(&values.get(n).to_le_bytes()[..width])),
         }
     }
 }
@@ -131,14 +148,17 @@ impl Stream for Outcomes {
 
     fn append(&mut self, blocks: usize, to: &mut Vec<u8>) {
         let one_bit_a_byte = |bits: u8| {
-            (((u64::from(bits) * (u64::MAX / 255)) & 0x8040_2010_0804_0201) + u64::MAX / 255 * 127) >> 7
+            (((u64::from(bits) * (u64::MAX / 255)) & 0x8040_2010_0804_0201) + u64::MAX / 255 * 127)
+                >> 7
                 & (u64::MAX / 255)
         };
         self.advance(blocks);
-        let [left, right] =
-            [0, self.players() - 1].map(|player| bytemuck::cast_slice::<_, u8>(self.losing(player, blocks)));
+        let [left, right] = [0, self.players() - 1]
+            .map(|player| bytemuck::cast_slice::<_, u8>(self.losing(player, blocks)));
         to.extend(
-            left.iter().zip(right).flat_map(|(&l, &r)| (one_bit_a_byte(l) + 2 * one_bit_a_byte(r)).to_le_bytes()),
+            left.iter()
+                .zip(right)
+                .flat_map(|(&l, &r)| (one_bit_a_byte(l) + 2 * one_bit_a_byte(r)).to_le_bytes()),
         );
     }
 }

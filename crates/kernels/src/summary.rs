@@ -16,7 +16,9 @@ pub struct Summary {
 impl Summary {
     /// Whether these can be the totals of a table.
     pub fn is_plausible(&self) -> bool {
-        self.heaps < 1 << 62 && self.losing <= self.heaps && self.sum <= u128::from(self.heaps) * u128::from(self.max)
+        self.heaps < 1 << 62
+            && self.losing <= self.heaps
+            && self.sum <= u128::from(self.heaps) * u128::from(self.max)
     }
 
     pub fn add_values(&mut self, values: Values, backend: Backend) {
@@ -58,7 +60,8 @@ impl Vectorised for AddLosing<'_> {
             summary.losing += u64::from(word.count_ones());
         }
         if let Some(last) = words.iter().rposition(|&word| word != 0) {
-            summary.last_losing = Some(summary.heaps + 64 * last as u64 + u64::from(words[last].ilog2()));
+            summary.last_losing =
+                Some(summary.heaps + 64 * last as u64 + u64::from(words[last].ilog2()));
         }
         summary.heaps += 64 * words.len() as u64;
     }
@@ -100,7 +103,11 @@ fn totals<T: Copy + Into<u32>>(table: &[T]) -> (u32, u64, u128) {
         let (mut more_zeros, mut more) = (0u32, 0u64);
         for &value in stretch {
             let value: u32 = value.into();
-            (max, more_zeros, more) = (value.max(max), more_zeros + u32::from(value == 0), more + u64::from(value));
+            (max, more_zeros, more) = (
+                value.max(max),
+                more_zeros + u32::from(value == 0),
+                more + u64::from(value),
+            );
         }
         (zeros, sum) = (zeros + u64::from(more_zeros), sum + u128::from(more));
     }
@@ -122,7 +129,10 @@ fn byte_totals(table: &[u8]) -> (u32, u64, u128) {
             }
         }
         max = max.max(maxes.iter().fold(0, |a, &b| a.max(b)).into());
-        zeros += zero_counts.iter().map(|&count| u64::from(count)).sum::<u64>();
+        zeros += zero_counts
+            .iter()
+            .map(|&count| u64::from(count))
+            .sum::<u64>();
         sum += u128::from(sums.iter().map(|&part| u32::from(part)).sum::<u32>());
     }
     (max, zeros, sum)

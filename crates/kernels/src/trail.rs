@@ -40,12 +40,18 @@ struct Index {
 }
 
 fn hash(window: &[u8]) -> u64 {
-    window.iter().fold(0, |hash, &entry| hash.wrapping_add(entry.into()).wrapping_mul(BASE))
+    window.iter().fold(0, |hash, &entry| {
+        hash.wrapping_add(entry.into()).wrapping_mul(BASE)
+    })
 }
 
 impl Index {
     fn new() -> Index {
-        Index { filter: vec![0; 1 << (FILTER_BITS - 6)], places: HashMap::new(), count: 0 }
+        Index {
+            filter: vec![0; 1 << (FILTER_BITS - 6)],
+            places: HashMap::new(),
+            count: 0,
+        }
     }
 
     fn bit(hash: u64) -> (usize, u64) {
@@ -74,7 +80,9 @@ impl Index {
             let (word, bit) = Index::bit(hash);
             if self.filter[word] & bit != 0
                 && let Some(places) = self.places.get(&hash)
-                && let Some(&place) = places.iter().find(|&&place| waypoints[place] == bytes[shift..][..reach])
+                && let Some(&place) = places
+                    .iter()
+                    .find(|&&place| waypoints[place] == bytes[shift..][..reach])
             {
                 return Some((place, shift as u64));
             }
@@ -86,7 +94,13 @@ impl Index {
 impl Trail {
     pub fn new(start: Mark) -> Trail {
         let largest = Values::U8(&start.before).max() as u8;
-        Trail { origin: start.heaps, step: FIRST_STEP, waypoints: vec![start.before], largest, repeat: None }
+        Trail {
+            origin: start.heaps,
+            step: FIRST_STEP,
+            waypoints: vec![start.before],
+            largest,
+            repeat: None,
+        }
     }
 
     /// Whether it can be a trail from this mark.
@@ -96,9 +110,13 @@ impl Trail {
             && (FIRST_STEP..1 << 48).contains(&self.step)
             && self.step.is_power_of_two()
             && self.waypoints.len() <= self.most() + 2
-            && self.waypoints.iter().all(|waypoint| waypoint.len() == reach)
+            && self
+                .waypoints
+                .iter()
+                .all(|waypoint| waypoint.len() == reach)
             && self.repeat.is_none_or(|(place, distance)| {
-                place < self.waypoints.len() && (1..=self.heaps() - self.heap(place)).contains(&distance)
+                place < self.waypoints.len()
+                    && (1..=self.heaps() - self.heap(place)).contains(&distance)
             })
     }
 
@@ -135,24 +153,43 @@ impl Trail {
     /// waypoints between them.
     pub fn segments(&self, end: u64, count: u64) -> (u64, Vec<&[u8]>) {
         let every = (end - self.origin).div_ceil(self.step).div_ceil(count) as usize;
-        let places = (every..self.waypoints.len()).step_by(every).take_while(|&place| self.heap(place) < end);
-        (every as u64 * self.step, places.map(|place| &self.waypoints[place][..]).collect())
+        let places = (every..self.waypoints.len())
+            .step_by(every)
+            .take_while(|&place| self.heap(place) < end);
+        (
+            every as u64 * self.step,
+            places.map(|place| &self.waypoints[place][..]).collect(),
+        )
     }
 
     /// A cursor that can read from heap `first` on, which is in the first waypoint or later.
     fn cursor<S: Stream>(&self, stream: &S, first: u64) -> Cursor<S> {
-        let place = (((first + self.reach() - self.origin) / self.step) as usize).min(self.waypoints.len() - 1);
-        Cursor::new(stream, &Mark { heaps: self.heap(place), before: self.waypoints[place].clone() })
+        let place = (((first + self.reach() - self.origin) / self.step) as usize)
+            .min(self.waypoints.len() - 1);
+        Cursor::new(
+            stream,
+            &Mark {
+                heaps: self.heap(place),
+                before: self.waypoints[place].clone(),
+            },
+        )
     }
 
     /// Goes on until a window repeats, the stream ends or `go_on` says no. That is told of the trail so far, and of the heap
     /// that the stream has come to. Returns false if the stream has ended.
-    pub fn extend<S: Stream>(&mut self, stream: &S, go_on: &mut dyn FnMut(&Trail, u64) -> bool) -> bool {
+    pub fn extend<S: Stream>(
+        &mut self,
+        stream: &S,
+        go_on: &mut dyn FnMut(&Trail, u64) -> bool,
+    ) -> bool {
         let reach = self.reach();
         let (mut cursor, mut index) = (self.cursor(stream, self.heaps() - reach), Index::new());
         while self.repeat.is_none() {
             if self.waypoints.len() >= self.most() && self.waypoints.len() % 2 == 1 {
-                self.waypoints = std::mem::take(&mut self.waypoints).into_iter().step_by(2).collect();
+                self.waypoints = std::mem::take(&mut self.waypoints)
+                    .into_iter()
+                    .step_by(2)
+                    .collect();
                 (self.step, index) = (2 * self.step, Index::new());
             }
             let (first, stretch) = (self.heaps(), self.step.min(STRETCH));
@@ -162,7 +199,9 @@ impl Trail {
             }
             let (mut found, mut waypoint) = (None, Vec::new());
             for from in (first..first + self.step).step_by(stretch as usize) {
-                let Some(bytes) = cursor.read(from - reach, from + stretch, &mut |heaps| go_on(self, heaps)) else {
+                let Some(bytes) = cursor.read(from - reach, from + stretch, &mut |heaps| {
+                    go_on(self, heaps)
+                }) else {
                     return !cursor.has_ended();
                 };
                 self.largest = self.largest.max(Values::U8(bytes).max() as u8);
@@ -179,11 +218,20 @@ impl Trail {
     }
 
     /// The least cycle, once a window has repeated. A preperiod before the first waypoint is given as the start of that.
-    pub fn cycle<S: Stream>(&self, stream: &S, prime_factors: fn(u64) -> Vec<u64>, go_on: GoOn) -> Option<Repeat> {
+    pub fn cycle<S: Stream>(
+        &self,
+        stream: &S,
+        prime_factors: fn(u64) -> Vec<u64>,
+        go_on: GoOn,
+    ) -> Option<Repeat> {
         let ((mut high, mut period), reach) = (self.repeat?, self.reach());
         let mut repeats = |place: usize, shift: u64| {
             let first = self.heap(place) + shift - reach;
-            Some(self.cursor(stream, first).read(first, first + reach, go_on)? == self.waypoints[place])
+            Some(
+                self.cursor(stream, first)
+                    .read(first, first + reach, go_on)?
+                    == self.waypoints[place],
+            )
         };
         for prime in prime_factors(period) {
             while period.is_multiple_of(prime) && repeats(high, period / prime)? {
@@ -194,14 +242,26 @@ impl Trail {
         let mut low = 0;
         while low < high {
             let middle = (low + high) / 2;
-            if repeats(middle, period)? { high = middle } else { low = middle + 1 }
+            if repeats(middle, period)? {
+                high = middle
+            } else {
+                low = middle + 1
+            }
         }
-        let (mut preperiod, end) = (self.heap(high.saturating_sub(1)) - reach, self.heap(high) - reach);
-        let (mut early, mut late) = (self.cursor(stream, preperiod), self.cursor(stream, preperiod + period));
+        let (mut preperiod, end) = (
+            self.heap(high.saturating_sub(1)) - reach,
+            self.heap(high) - reach,
+        );
+        let (mut early, mut late) = (
+            self.cursor(stream, preperiod),
+            self.cursor(stream, preperiod + period),
+        );
         for from in (preperiod..end).step_by(STRETCH as usize) {
             let to = end.min(from + STRETCH);
-            let difference =
-                last_difference(early.read(from, to, go_on)?, late.read(from + period, to + period, go_on)?);
+            let difference = last_difference(
+                early.read(from, to, go_on)?,
+                late.read(from + period, to + period, go_on)?,
+            );
             preperiod = difference.map_or(preperiod, |at| from + at as u64 + 1);
         }
         Some(Repeat { period, preperiod })

@@ -9,14 +9,18 @@ use std::collections::BTreeSet;
 
 fn ranges(set: &BTreeSet<usize>) -> Vec<(usize, usize)> {
     let sorted: Vec<usize> = set.iter().copied().collect();
-    sorted.chunk_by(|a, b| a + 1 == *b).map(|run| (run[0], run[run.len() - 1])).collect()
+    sorted
+        .chunk_by(|a, b| a + 1 == *b)
+        .map(|run| (run[0], run[run.len() - 1]))
+        .collect()
 }
 
 fn values(set: &BTreeSet<usize>, heaps: usize) -> Vec<u32> {
     let mut table: Vec<u32> = Vec::new();
     for n in 0..heaps {
         let mut seen = vec![false; set.len() + 2];
-        set.range(..=n).for_each(|t| seen[table[n - t] as usize] = true);
+        set.range(..=n)
+            .for_each(|t| seen[table[n - t] as usize] = true);
         table.push(seen.iter().position(|&seen| !seen).unwrap() as u32);
     }
     table
@@ -37,8 +41,17 @@ fn losing(sets: [&BTreeSet<usize>; 2], misere: bool, heaps: usize) -> Vec<[bool;
 fn sets() -> impl Strategy<Value = BTreeSet<usize>> {
     let smallest = prop::sample::select(vec![1, 2, 5, 9, 16, 40, 64, 130, 200, 520]);
     let run = prop::sample::select(vec![0, 0, 0, 12, 40, 170, 900]);
-    (smallest, run, prop::collection::vec(0..300usize, 0..9), 1..300usize)
-        .prop_map(|(low, run, more, spread)| (low..low + run).chain(more.iter().map(|t| low + t % spread)).collect())
+    (
+        smallest,
+        run,
+        prop::collection::vec(0..300usize, 0..9),
+        1..300usize,
+    )
+        .prop_map(|(low, run, more, spread)| {
+            (low..low + run)
+                .chain(more.iter().map(|t| low + t % spread))
+                .collect()
+        })
 }
 
 proptest! {
@@ -160,16 +173,35 @@ fn a_column_widens_past_8_and_16_bits() {
 #[test]
 fn scattered_moves_with_values_beyond_any_lane() {
     // With the far move the set is too wide for planes.
-    for (largest, far) in [(1500, None), (1016, None), (1023, None), (1500, Some(400_000))] {
-        let set: BTreeSet<usize> = (1..=largest).filter(|t| t * t % 1009 % 5 > 0).chain([largest]).chain(far).collect();
+    for (largest, far) in [
+        (1500, None),
+        (1016, None),
+        (1023, None),
+        (1500, Some(400_000)),
+    ] {
+        let set: BTreeSet<usize> = (1..=largest)
+            .filter(|t| t * t % 1009 % 5 > 0)
+            .chain([largest])
+            .chain(far)
+            .collect();
         let expected = values(&set, 6000);
         assert!(expected.iter().any(|&value| value > 64));
-        for (backend, resumes) in Backend::available().into_iter().zip([false, true].into_iter().cycle()) {
+        for (backend, resumes) in Backend::available()
+            .into_iter()
+            .zip([false, true].into_iter().cycle())
+        {
             let mut stream = NimValues::new(&ranges(&set), backend);
             for chunk in expected.chunks(701) {
                 let found = stream.advance(chunk.len());
-                assert_eq!((0..chunk.len()).map(|n| found.get(n)).collect::<Vec<_>>(), chunk);
-                stream = if resumes { stream.at(&stream.mark()) } else { stream };
+                assert_eq!(
+                    (0..chunk.len()).map(|n| found.get(n)).collect::<Vec<_>>(),
+                    chunk
+                );
+                stream = if resumes {
+                    stream.at(&stream.mark())
+                } else {
+                    stream
+                };
             }
         }
     }

@@ -16,7 +16,11 @@ struct Lasso {
 
 impl Lasso {
     fn entry(self, heap: u64) -> u8 {
-        let place = if heap < self.preperiod { heap } else { self.preperiod + (heap - self.preperiod) % self.period };
+        let place = if heap < self.preperiod {
+            heap
+        } else {
+            self.preperiod + (heap - self.preperiod) % self.period
+        };
         let mixed = place.wrapping_mul(0x9e37_79b9_7f4a_7c15);
         ((mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 59) as u8
             + 32 * u8::from(place + 1 == self.preperiod)
@@ -37,36 +41,61 @@ impl Stream for Lasso {
     }
 
     fn append(&mut self, blocks: usize, to: &mut Vec<u8>) {
-        to.extend((self.heaps..).take(64 * blocks + 3).map(|heap| self.entry(heap)));
+        to.extend(
+            (self.heaps..)
+                .take(64 * blocks + 3)
+                .map(|heap| self.entry(heap)),
+        );
         self.heaps += 64 * blocks as u64 + 3;
     }
 
     fn at(&self, mark: &Mark) -> Lasso {
         assert_eq!(mark.before, self.window(mark.heaps));
-        Lasso { heaps: mark.heaps, ..*self }
+        Lasso {
+            heaps: mark.heaps,
+            ..*self
+        }
     }
 }
 
 fn prime_factors(number: u64) -> Vec<u64> {
     let is_prime = |factor: &u64| (2..=factor.isqrt()).all(|trial| !factor.is_multiple_of(trial));
     let small = (1..=number.isqrt()).filter(|&factor| number.is_multiple_of(factor));
-    small.flat_map(|factor| [factor, number / factor]).filter(|&factor| factor > 1).filter(is_prime).collect()
+    small
+        .flat_map(|factor| [factor, number / factor])
+        .filter(|&factor| factor > 1)
+        .filter(is_prime)
+        .collect()
 }
 
 fn is_found(period: u64, preperiod: u64, turn: u64) {
-    let stream = Lasso { period, preperiod, heaps: 0 };
-    let start = Mark { heaps: 512, before: stream.window(512) };
+    let stream = Lasso {
+        period,
+        preperiod,
+        heaps: 0,
+    };
+    let start = Mark {
+        heaps: 512,
+        before: stream.window(512),
+    };
     let mut trail = Trail::new(start.clone());
     while !trail.has_repeated() {
         let goal = trail.heaps() + turn;
         assert!(trail.extend(&stream, &mut |trail, _| trail.heaps() < goal) && trail.suits(&start));
     }
     let cycle = trail.cycle(&stream, prime_factors, &mut |_| true).unwrap();
-    assert_eq!((cycle.period, cycle.preperiod, trail.largest()), (period, preperiod, trail.largest().max(32)));
+    assert_eq!(
+        (cycle.period, cycle.preperiod, trail.largest()),
+        (period, preperiod, trail.largest().max(32))
+    );
     let end = preperiod + period + REACH;
     let (length, waypoints) = trail.segments(end, 128);
     assert!(waypoints.len() < 128 && 512 + length * (waypoints.len() as u64 + 1) >= end);
-    assert!((1..).zip(waypoints).all(|(index, waypoint)| waypoint == stream.window(512 + index * length)));
+    assert!(
+        (1..)
+            .zip(waypoints)
+            .all(|(index, waypoint)| waypoint == stream.window(512 + index * length))
+    );
 }
 
 proptest! {

@@ -15,69 +15,35 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-mod budget;
-mod checkpoint;
-mod dice;
-mod error;
-mod journal;
-mod remedy;
-mod schedule;
-mod templates;
-
-// The pipeline, in order. A module uses only those above it.
-mod syntax;
-
-mod rules;
-
-mod forms;
-
+// Each file has the methods of `Game` for one task, and the types that only those return. They hold no game logic.
+mod contest;
+mod count;
+#[doc(hidden)]
+pub mod front;
+mod game;
+#[cfg(feature = "plots")]
+mod plot;
+mod proof;
+mod solve;
 mod table;
 
-mod lists;
-
-mod pattern;
-
-mod argue;
-
-mod family;
-
-mod prove;
-
-mod solve;
-
-mod contest;
-
-#[allow(missing_docs)]
-mod play;
-
-#[allow(missing_docs)]
-mod survey;
-
-mod explain;
-
-mod export;
-
-mod program;
-
-mod api;
-
-pub use api::count::{Count, CountOptions};
-pub use api::proof::{Format, Proof, ProveOptions};
-pub use api::table::{Entries, Table};
-pub use budget::Budget;
-pub use contest::{judge::Judgement, setting::Contest, tests::TestFile};
-pub use error::{Error, ErrorKind};
+pub use count::{Count, CountOptions};
+pub use game::Game;
+pub use lastmove_base::budget::Budget;
+pub use lastmove_base::error::{Error, ErrorKind};
+pub use lastmove_solve::answer::{Answer, OutcomeClass};
+pub use lastmove_solve::certainty::Certainty;
+pub use lastmove_solve::contest::{judge::Judgement, setting::Contest, tests::TestFile};
+pub use lastmove_solve::heaps::of_sums::{CanonicalPattern, Quotient};
+pub use lastmove_solve::pattern::Pattern;
+pub use lastmove_solve::table::quantity::{Quantity, TableFormat};
+pub use lastmove_write::export::format::Format;
 #[cfg(feature = "plots")]
-pub use export::plot::Plot;
-pub use export::quantity::{Quantity, TableFormat};
-pub use program::{Language, Program};
-pub use rules::Game;
-pub use solve::of_sums::{CanonicalPattern, Quotient};
-pub use solve::solution::{Pattern, Solution};
-pub use solve::{
-    answer::{Answer, OutcomeClass},
-    certainty::Certainty,
-};
+pub use lastmove_write::plot::Plot;
+pub use lastmove_write::program::{Language, Program};
+pub use proof::{Proof, ProveOptions};
+pub use solve::Solution;
+pub use table::{Entries, Table};
 
 /// The built-in games: each name, which [`Game::parse`] also reads, with its rule file.
 ///
@@ -85,23 +51,9 @@ pub use solve::{
 /// assert!(lastmove::classics().any(|(name, rules)| name == "kayles" && rules.contains("octal 0.77")));
 /// ```
 pub fn classics() -> impl Iterator<Item = (&'static str, &'static str)> {
-    syntax::classics::ALL.iter().copied()
+    lastmove_syntax::classics::ALL.iter().copied()
 }
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust.md")]
 mod manual {}
-
-/// What only our own command and page need. This is no part of the API, and may change in any version.
-#[doc(hidden)]
-pub mod front {
-    pub use crate::budget::{with_counted_time, with_voice};
-    pub use crate::checkpoint::Checkpoint;
-    pub use crate::error::{Place, say};
-    pub use crate::export::picture::Picture;
-    #[cfg(feature = "plots")]
-    pub use crate::export::plot::draw::svg_within;
-    pub use crate::play::{Play, Turn};
-    pub use crate::remedy::Remedy;
-    pub use crate::survey::{Family, Games, Record, Report, Shard, Survey};
-}

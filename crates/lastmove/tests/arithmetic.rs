@@ -42,25 +42,54 @@ proptest! {
 fn the_facts_that_proofs_cite_have_no_exception() {
     let (binary, fibonacci) = (Digits::Base(2), Digits::Zeckendorf);
     for (digits, premise, fact) in [
-        (binary, "0 < k < lowplace(x, 2)", "lowplace(max(x-k, 0), 2) == lowplace(k, 2) <= k"),
-        (binary, "0 < k == lowplace(x, 2) < x", "lowplace(max(x-k, 0), 2) > k"),
-        (binary, "x >= 0", "digitsum(xor(x, k), 2) % 2 == xor(digitsum(x, 2) % 2, digitsum(k, 2) % 2)"),
+        (
+            binary,
+            "0 < k < lowplace(x, 2)",
+            "lowplace(max(x-k, 0), 2) == lowplace(k, 2) <= k",
+        ),
+        (
+            binary,
+            "0 < k == lowplace(x, 2) < x",
+            "lowplace(max(x-k, 0), 2) > k",
+        ),
+        (
+            binary,
+            "x >= 0",
+            "digitsum(xor(x, k), 2) % 2 == xor(digitsum(x, 2) % 2, digitsum(k, 2) % 2)",
+        ),
         (fibonacci, "0 < k < lowfib(x)", "lowfib(max(x-k, 0)) <= 2*k"),
-        (fibonacci, "0 < k == lowfib(x) < x", "lowfib(max(x-k, 0)) > 2*k"),
+        (
+            fibonacci,
+            "0 < k == lowfib(x) < x",
+            "lowfib(max(x-k, 0)) > 2*k",
+        ),
         (fibonacci, "k >= 1 and x == golden(k)", "k == golden(x)-x+1"),
-        (fibonacci, "k >= 1 and x == golden(k)+k", "golden(k) == golden(x)-x"),
+        (
+            fibonacci,
+            "k >= 1 and x == golden(k)+k",
+            "golden(k) == golden(x)-x",
+        ),
     ] {
         let exceptions = |cond: String| {
-            let game = lastmove::Game::parse(&format!("position x, k where {cond}; take 1")).unwrap();
-            let (tree, meter): (Tree, _) =
-                (serde_json::from_str(&game.to_json()).unwrap(), Meter::new(Default::default()));
-            let domain = lastmove_check::Normal::new(&tree, &meter).unwrap().domain.unwrap();
+            let game =
+                lastmove::Game::parse(&format!("position x, k where {cond}; take 1")).unwrap();
+            let (tree, meter): (Tree, _) = (
+                serde_json::from_str(&game.to_json()).unwrap(),
+                Meter::new(Default::default()),
+            );
+            let domain = lastmove_check::Normal::new(&tree, &meter)
+                .unwrap()
+                .domain
+                .unwrap();
             !Space::new(digits, &meter)
                 .unwrap()
                 .cond(&Scope::of(&["x", "k"]), &domain, Bound::Exact)
                 .unwrap()
                 .is_empty()
         };
-        assert!(exceptions(premise.into()) && !exceptions(format!("{premise} and not ({fact})")), "{fact}");
+        assert!(
+            exceptions(premise.into()) && !exceptions(format!("{premise} and not ({fact})")),
+            "{fact}"
+        );
     }
 }

@@ -17,7 +17,9 @@ fn certificate(rules: &str, of: Quantity) -> Value {
 }
 
 fn verdict(certificate: &Value) -> Result<String, ErrorKind> {
-    Proof::check(&certificate.to_string(), &budget()).map(|proof| proof.statement()).map_err(|error| error.kind())
+    Proof::check(&certificate.to_string(), &budget())
+        .map(|proof| proof.statement())
+        .map_err(|error| error.kind())
 }
 
 static VALID: LazyLock<Vec<Value>> = LazyLock::new(|| {
@@ -48,7 +50,9 @@ static VALID: LazyLock<Vec<Value>> = LazyLock::new(|| {
         "take 3..20",
         "left take 1..n/2; right take 2..",
     ];
-    let claim = Game::parse("take 2, 3, 5").unwrap().prove_claim("n % 7 in (0, 1) and n >= 0", &budget());
+    let claim = Game::parse("take 2, 3, 5")
+        .unwrap()
+        .prove_claim("n % 7 in (0, 1) and n >= 0", &budget());
     let proved = values
         .map(|rules| certificate(rules, Quantity::Values))
         .into_iter()
@@ -56,21 +60,30 @@ static VALID: LazyLock<Vec<Value>> = LazyLock::new(|| {
     let more = automatic
         .map(|rules| certificate(rules, Quantity::Outcomes))
         .into_iter()
-        .chain(["lasker", "dim", "take all but 2"].map(|rules| certificate(rules, Quantity::Values)));
+        .chain(
+            ["lasker", "dim", "take all but 2"].map(|rules| certificate(rules, Quantity::Values)),
+        );
     // Arguments are altered by a test of their own.
     let bare = |mut certificate: Value| {
         certificate.as_object_mut().unwrap().remove("argument");
         certificate
     };
-    proved.chain(more).chain([written(claim)]).map(bare).collect()
+    proved
+        .chain(more)
+        .chain([written(claim)])
+        .map(bare)
+        .collect()
 });
 
 fn pointers(value: &Value, here: String, all: &mut Vec<String>) {
     match value {
-        Value::Object(fields) => fields.iter().for_each(|(key, value)| pointers(value, format!("{here}/{key}"), all)),
-        Value::Array(items) => {
-            items.iter().enumerate().for_each(|(index, value)| pointers(value, format!("{here}/{index}"), all))
-        }
+        Value::Object(fields) => fields
+            .iter()
+            .for_each(|(key, value)| pointers(value, format!("{here}/{key}"), all)),
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .for_each(|(index, value)| pointers(value, format!("{here}/{index}"), all)),
         _ => {}
     }
     all.push(here);
@@ -94,17 +107,18 @@ pub fn alter(certificate: &mut Value, place: usize, how: i64, everywhere: bool) 
         Value::Number(x) => json!(moved(x.as_i64().unwrap())),
         Value::String(text) => match SWAPS.iter().find(|words| words.contains(&text.as_str())) {
             Some(words) => json!(words[how.unsigned_abs() as usize % words.len()]),
-            None => text.parse().map_or(old.clone(), |x| json!(moved(x).to_string())),
+            None => text
+                .parse()
+                .map_or(old.clone(), |x| json!(moved(x).to_string())),
         },
         Value::Array(items) if !items.is_empty() => json!(items[1..]),
         Value::Null => json!("left"),
         _ => old.clone(),
     };
     let key = pointer.rsplit('/').next();
-    for other in all
-        .iter()
-        .filter(|other| *other == pointer || (everywhere && old.is_string() && other.rsplit('/').next() == key))
-    {
+    for other in all.iter().filter(|other| {
+        *other == pointer || (everywhere && old.is_string() && other.rsplit('/').next() == key)
+    }) {
         certificate
             .pointer_mut(other)
             .filter(|value| **value == old)
@@ -119,30 +133,70 @@ fn agrees_with_brute_force(verified: &Verified) {
     let mut naive = Naive::new(game.clone());
     let (normal, width) = (verified.game().has_values(), game.position.len() as u32);
     let size = [0, 200, 14, 6, 4][width as usize];
-    let points =
-        (0..i128::pow(size, width)).map(|code| (0..width).map(|place| code / size.pow(place) % size).collect::<Heap>());
+    let points = (0..i128::pow(size, width)).map(|code| {
+        (0..width)
+            .map(|place| code / size.pow(place) % size)
+            .collect::<Heap>()
+    });
     let mut sequence = Vec::new();
-    for heap in points.filter(|heap| naive.is_position(heap)).collect::<Vec<_>>() {
+    for heap in points
+        .filter(|heap| naive.is_position(heap))
+        .collect::<Vec<_>>()
+    {
         let state: Vec<Int> = heap.iter().map(|&x| x.into()).collect();
         let value = if normal { naive.value(&heap) } else { 0 };
-        let lost = [Side::Left, Side::Right]
-            .map(|side| if normal { value == 0 } else { naive.loses(std::slice::from_ref(&heap), side) });
+        let lost = [Side::Left, Side::Right].map(|side| {
+            if normal {
+                value == 0
+            } else {
+                naive.loses(std::slice::from_ref(&heap), side)
+            }
+        });
         assert_eq!(
-            [Side::Left, Side::Right].map(|side| verified.model().outcome(&state, side).unwrap().is_lost()),
+            [Side::Left, Side::Right].map(|side| verified
+                .model()
+                .outcome(&state, side)
+                .unwrap()
+                .is_lost()),
             lost,
             "{verified} at {heap:?}"
         );
-        assert!(verified.model().value(&state).is_none_or(|said| said.0 == value.into()), "{verified} at {heap:?}");
+        assert!(
+            verified
+                .model()
+                .value(&state)
+                .is_none_or(|said| said.0 == value.into()),
+            "{verified} at {heap:?}"
+        );
         match claim {
-            Claim::Losing { mover, when, with, start: false } if with.is_empty() => {
-                assert_eq!(holds(when, &naive.names(&heap)), lost[*mover as usize], "{verified}")
+            Claim::Losing {
+                mover,
+                when,
+                with,
+                start: false,
+            } if with.is_empty() => {
+                assert_eq!(
+                    holds(when, &naive.names(&heap)),
+                    lost[*mover as usize],
+                    "{verified}"
+                )
             }
-            Claim::Periodic(Period { of: Subject::Values, .. }) => sequence.push(value),
+            Claim::Periodic(Period {
+                of: Subject::Values,
+                ..
+            }) => sequence.push(value),
             _ => sequence.push(usize::from(lost[0]) + 2 * usize::from(lost[1])),
         }
     }
-    if let Claim::Periodic(Period { period, preperiod, saltus, .. }) = claim {
-        let [period, preperiod, saltus] = [period, preperiod, saltus].map(|x| usize::try_from(x).unwrap());
+    if let Claim::Periodic(Period {
+        period,
+        preperiod,
+        saltus,
+        ..
+    }) = claim
+    {
+        let [period, preperiod, saltus] =
+            [period, preperiod, saltus].map(|x| usize::try_from(x).unwrap());
         let repeats = |p: usize, from: usize| {
             (from..sequence.len().saturating_sub(p))
                 .all(|n| (sequence[n + p] * period) == sequence[n] * period + saltus * p)
@@ -150,7 +204,8 @@ fn agrees_with_brute_force(verified: &Verified) {
         assert!(repeats(period, preperiod), "{verified}");
         if preperiod + 3 * period < sequence.len() {
             assert!(
-                (1..period).all(|p| !repeats(p, preperiod)) && (preperiod == 0 || !repeats(period, preperiod - 1)),
+                (1..period).all(|p| !repeats(p, preperiod))
+                    && (preperiod == 0 || !repeats(period, preperiod - 1)),
                 "{verified}"
             );
         }
@@ -170,7 +225,11 @@ fn altered_certificates_are_true_or_rejected() {
             agrees_with_brute_force(&verified);
         }
     });
-    assert!(accepted.get() >= 20, "only {} altered certificates were still true", accepted.get());
+    assert!(
+        accepted.get() >= 20,
+        "only {} altered certificates were still true",
+        accepted.get()
+    );
 }
 
 fn octal_claim(rules: &str, period: u32, preperiod: u32, start: u32) -> Value {
@@ -184,12 +243,20 @@ fn octal_claim(rules: &str, period: u32, preperiod: u32, start: u32) -> Value {
 #[test]
 fn periods_that_a_short_window_suggests_are_rejected() {
     assert!(verdict(&octal_claim("0.77", 12, 71, 71)).is_ok());
-    let from_zero =
-        ["4.0", "0.4", "0.04", "0.004"].into_iter().flat_map(|code| [0, 1].map(|start| (code, 1, 0, start)));
-    for (rules, period, preperiod, start) in
-        from_zero.chain([("0.6", 3, 22, 22), ("0.14", 30, 117, 117), ("grundy", 3, 3, 3), ("0.77; misere", 12, 71, 71)])
-    {
-        assert_eq!(verdict(&octal_claim(rules, period, preperiod, start)), Err(ErrorKind::Refuted), "{rules}");
+    let from_zero = ["4.0", "0.4", "0.04", "0.004"]
+        .into_iter()
+        .flat_map(|code| [0, 1].map(|start| (code, 1, 0, start)));
+    for (rules, period, preperiod, start) in from_zero.chain([
+        ("0.6", 3, 22, 22),
+        ("0.14", 30, 117, 117),
+        ("grundy", 3, 3, 3),
+        ("0.77; misere", 12, 71, 71),
+    ]) {
+        assert_eq!(
+            verdict(&octal_claim(rules, period, preperiod, start)),
+            Err(ErrorKind::Refuted),
+            "{rules}"
+        );
     }
 }
 
@@ -199,7 +266,10 @@ fn a_sparse_space_is_a_hint_and_no_more() {
     assert!(verdict(&valid).is_ok());
     for dropped in 0..valid["proof"]["sparse"]["rare"].as_array().unwrap().len() {
         let mut altered = valid.clone();
-        altered["proof"]["sparse"]["rare"].as_array_mut().unwrap().remove(dropped);
+        altered["proof"]["sparse"]["rare"]
+            .as_array_mut()
+            .unwrap()
+            .remove(dropped);
         assert_eq!(verdict(&altered), Err(ErrorKind::Refuted));
     }
     let mut three_way = certificate("hex 0.F", Quantity::Values);
@@ -215,29 +285,60 @@ fn what_is_unknown_or_huge_is_refused() {
         verdict(&altered).unwrap_err()
     };
     for pointer in ["", "/game", "/claim", "/proof", "/game/rules/0/take"] {
-        assert_eq!(changed(pointer, "trusted", json!(true)), ErrorKind::Input, "{pointer}");
+        assert_eq!(
+            changed(pointer, "trusted", json!(true)),
+            ErrorKind::Input,
+            "{pointer}"
+        );
     }
     assert_eq!(changed("", "format", json!(2)), ErrorKind::Input);
-    assert_eq!(changed("/proof", "theorem", json!("magic")), ErrorKind::Input);
-    assert_eq!(changed("/proof", "period", json!(u64::MAX.to_string())), ErrorKind::Undecided);
-    assert_eq!(verdict(&octal_claim("0.6", u32::MAX, 1, 1)), Err(ErrorKind::Undecided));
-    assert_eq!(Proof::check(&"{\"a\":".repeat(100_000), &budget()).unwrap_err().kind(), ErrorKind::Undecided);
+    assert_eq!(
+        changed("/proof", "theorem", json!("magic")),
+        ErrorKind::Input
+    );
+    assert_eq!(
+        changed("/proof", "period", json!(u64::MAX.to_string())),
+        ErrorKind::Undecided
+    );
+    assert_eq!(
+        verdict(&octal_claim("0.6", u32::MAX, 1, 1)),
+        Err(ErrorKind::Undecided)
+    );
+    assert_eq!(
+        Proof::check(&"{\"a\":".repeat(100_000), &budget())
+            .unwrap_err()
+            .kind(),
+        ErrorKind::Undecided
+    );
 }
 
 #[test]
 fn the_deepest_rules_survive_a_certificate() {
-    let rules = format!("take 1; take 2 if {}0{} == 0", "not ".repeat(254), "+0".repeat(256));
-    let proof = Game::parse(&rules).unwrap().prove(Quantity::Outcomes, &budget()).unwrap();
+    let rules = format!(
+        "take 1; take 2 if {}0{} == 0",
+        "not ".repeat(254),
+        "+0".repeat(256)
+    );
+    let proof = Game::parse(&rules)
+        .unwrap()
+        .prove(Quantity::Outcomes, &budget())
+        .unwrap();
     assert_eq!(
-        Proof::check(&proof.write(Format::Certificate).unwrap(), &budget()).unwrap().statement(),
+        Proof::check(&proof.write(Format::Certificate).unwrap(), &budget())
+            .unwrap()
+            .statement(),
         proof.statement()
     );
 }
 
 #[test]
 fn stored_certificates_still_pass() {
-    let files: Vec<_> =
-        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/certificates")).unwrap().collect();
+    let files: Vec<_> = std::fs::read_dir(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/tests/data/certificates"
+    ))
+    .unwrap()
+    .collect();
     assert!(files.len() >= 40);
     for path in files.into_iter().map(|file| file.unwrap().path()) {
         let parsed = Certificate::parse(&std::fs::read_to_string(&path).unwrap()).unwrap();
@@ -246,7 +347,12 @@ fn stored_certificates_still_pass() {
             agrees_with_brute_force(&verified);
             sentences::argument_is_true(&verified);
         } else {
-            assert!(verified.statement().starts_with("For all whole numbers with 1 <= "), "{verified}");
+            assert!(
+                verified
+                    .statement()
+                    .starts_with("For all whole numbers with 1 <= "),
+                "{verified}"
+            );
         }
     }
 }

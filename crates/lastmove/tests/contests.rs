@@ -7,8 +7,13 @@ use proptest::prelude::*;
 use std::collections::BTreeSet;
 
 fn judged(rules: &str, contest: &Contest, input: &str) -> String {
-    let judged = Game::parse(rules).unwrap().judge_with(input, contest, &budget());
-    judged.map_or_else(|error| error.to_string(), |judged| judged.output.trim_end().replace('\n', "|"))
+    let judged = Game::parse(rules)
+        .unwrap()
+        .judge_with(input, contest, &budget());
+    judged.map_or_else(
+        |error| error.to_string(),
+        |judged| judged.output.trim_end().replace('\n', "|"),
+    )
 }
 
 fn layout(text: &str) -> Contest {
@@ -28,15 +33,34 @@ fn each_layout_finds_its_cases() {
         ("nim", "c (_ heaps)*c", "2  9 4  8 4", "L"),
         ("nim", "t (c heaps*c)*t", "2  0  1 5", "L|W"),
         ("param k; take 1..k", "k t (n)*t", "4 2 10 11", "L|W"),
-        ("param k; take 1..k", "t (heaps*2 k)*t", "2  3 8 4  3 8 5", "L|W"),
-        ("param k; take 1, k", "t (n k)*t", "3  2 0  2 2  10^18 10^9+1", "L|W|L"),
-        ("param S; take S", "(n c S*c)*", "3 2 1 2  3 1 3  3 0", "L|W|L"),
+        (
+            "param k; take 1..k",
+            "t (heaps*2 k)*t",
+            "2  3 8 4  3 8 5",
+            "L|W",
+        ),
+        (
+            "param k; take 1, k",
+            "t (n k)*t",
+            "3  2 0  2 2  10^18 10^9+1",
+            "L|W|L",
+        ),
+        (
+            "param S; take S",
+            "(n c S*c)*",
+            "3 2 1 2  3 1 3  3 0",
+            "L|W|L",
+        ),
         ("param S; take S", "n S S", "3 1 2", "L"),
         ("fibonacci-nim", "t (n most)*t", "2  8 7  8 8", "L|W"),
         ("position n, k; take 1..k", "k c heaps*c", "2 2 4 7", "L"),
         ("wythoff", "b t (a)*t", "5 2 3 4", "L|W"),
     ] {
-        assert_eq!(judged(rules, &layout(text), input), expected, "{rules}: {text}");
+        assert_eq!(
+            judged(rules, &layout(text), input),
+            expected,
+            "{rules}: {text}"
+        );
     }
 }
 
@@ -54,8 +78,13 @@ fn a_conjecture_is_used_only_if_allowed_and_is_named() {
     let (game, input) = (Game::parse("half").unwrap(), "2 10^18 5*10^17");
     let contest = layout("c heaps*c");
     let short = budget().time(Some(std::time::Duration::from_secs(2)));
-    assert_ne!(game.judge_with(input, &contest, &short).unwrap_err().kind(), ErrorKind::Input);
-    let judged = game.judge_with(input, &contest.conjecture(true), &short).unwrap();
+    assert_ne!(
+        game.judge_with(input, &contest, &short).unwrap_err().kind(),
+        ErrorKind::Input
+    );
+    let judged = game
+        .judge_with(input, &contest.conjecture(true), &short)
+        .unwrap();
     assert!(judged.output == "W\n" && judged.conjecture.unwrap().contains("held below"));
 }
 
@@ -68,14 +97,27 @@ fn messages_for_bad_layouts_and_input() {
         "n 5", "(n)* until 1", "c ((n k)*c)*", "n", "n k*3",
     ];
     for (at, text) in layouts.into_iter().enumerate() {
-        let rules = if at == 10 || at >= 13 { "param k; take 1..k" } else { "take 2, 3, 5" };
+        let rules = if at == 10 || at >= 13 {
+            "param k; take 1..k"
+        } else {
+            "take 2, 3, 5"
+        };
         messages.push(format!("> {text}\n{}", judged(rules, &layout(text), "")));
     }
     let contest = layout("t (n a b)*t").max("100").limit("a", "2..");
-    for input in
-        ["2\n5 2 3\n5 2", "1\nfive 2 3", "2\n5 2 3\n-5 2 3", "1\n101 2 3", "1\n5 1 3", "1\n5 3 2", "1\n5 2 3\n7"]
-    {
-        messages.push(format!("> {input:?}\n{}", judged("param a, b where a < b; take a, b", &contest, input)));
+    for input in [
+        "2\n5 2 3\n5 2",
+        "1\nfive 2 3",
+        "2\n5 2 3\n-5 2 3",
+        "1\n101 2 3",
+        "1\n5 1 3",
+        "1\n5 3 2",
+        "1\n5 2 3\n7",
+    ] {
+        messages.push(format!(
+            "> {input:?}\n{}",
+            judged("param a, b where a < b; take a, b", &contest, input)
+        ));
     }
     for contest in [
         layout("n").print("{winner}"),
@@ -96,13 +138,23 @@ fn naive_line(rules: &str, heaps: &[i128]) -> String {
         for option in naive.options(heap, Side::Left) {
             let after: Vec<Heap> = [&position[..at], &option, &position[at + 1..]].concat();
             if naive.loses(&naive.tidy(after.clone()), Side::Right) {
-                best = best.into_iter().chain([(heap[0] - option[0][0], at, after)]).min();
+                best = best
+                    .into_iter()
+                    .chain([(heap[0] - option[0][0], at, after)])
+                    .min();
             }
         }
     }
-    let word = if naive.loses(&naive.tidy(position), Side::Left) { "L" } else { "W" };
+    let word = if naive.loses(&naive.tidy(position), Side::Left) {
+        "L"
+    } else {
+        "W"
+    };
     best.map_or(format!("{word} 0 none"), |(take, _, after)| {
-        format!("{word} {take} {}", Vec::from_iter(after.concat().iter().map(i128::to_string)).join(" "))
+        format!(
+            "{word} {take} {}",
+            Vec::from_iter(after.concat().iter().map(i128::to_string)).join(" ")
+        )
     })
 }
 
@@ -133,36 +185,73 @@ proptest! {
 
 #[test]
 fn test_files_are_seeded_balanced_and_reach_the_edges() {
-    let files = |rules, contest: &Contest, seed| Game::parse(rules).unwrap().tests(contest, seed, &budget()).unwrap();
+    let files = |rules, contest: &Contest, seed| {
+        Game::parse(rules)
+            .unwrap()
+            .tests(contest, seed, &budget())
+            .unwrap()
+    };
     let numbers = |tests: &[lastmove::TestFile]| -> BTreeSet<u64> {
-        tests.iter().flat_map(|test| test.input.split_whitespace().map(|word| word.parse().unwrap())).collect()
+        tests
+            .iter()
+            .flat_map(|test| {
+                test.input
+                    .split_whitespace()
+                    .map(|word| word.parse().unwrap())
+            })
+            .collect()
     };
     let contest = layout("t (c heaps*c)*t").max("10^9").limit("t", "30");
     let kayles = files("kayles", &contest, 5);
     assert!(kayles == files("kayles", &contest, 5) && kayles != files("kayles", &contest, 6));
-    assert!([1, 70, 71, 82, 83, 1_000_000_000].iter().all(|edge| numbers(&kayles).contains(edge)));
-    assert!(numbers(&kayles).iter().all(|number| (1..=1_000_000_000).contains(number)));
+    assert!(
+        [1, 70, 71, 82, 83, 1_000_000_000]
+            .iter()
+            .all(|edge| numbers(&kayles).contains(edge))
+    );
+    assert!(
+        numbers(&kayles)
+            .iter()
+            .all(|number| (1..=1_000_000_000).contains(number))
+    );
     let wythoff = files("wythoff", &layout("a b").max("10^18"), 1);
     for tests in [&kayles, &wythoff] {
-        let [wins, losses] =
-            ['W', 'L'].map(|word| tests.iter().map(|test| test.output.matches(word).count()).sum::<usize>());
+        let [wins, losses] = ['W', 'L'].map(|word| {
+            tests
+                .iter()
+                .map(|test| test.output.matches(word).count())
+                .sum::<usize>()
+        });
         assert!(wins.abs_diff(losses) <= 6, "{wins} against {losses}");
     }
     let by_floats = |test: &lastmove::TestFile| {
         let pair = Vec::from_iter(numbers(std::slice::from_ref(test)));
         let gap = (pair[pair.len() - 1] - pair[0]) as f64;
-        if (gap * (1.0 + 5f64.sqrt()) / 2.0) as u64 == pair[0] { "L\n" } else { "W\n" }
+        if (gap * (1.0 + 5f64.sqrt()) / 2.0) as u64 == pair[0] {
+            "L\n"
+        } else {
+            "W\n"
+        }
     };
     assert!(wythoff.iter().any(|test| by_floats(test) != test.output));
     // Near 10^9 only a few differences mislead a floating-point test, and random ones are not among them.
-    assert!(files("wythoff", &layout("a b").max("10^9"), 1).iter().any(|test| by_floats(test) != test.output));
+    assert!(
+        files("wythoff", &layout("a b").max("10^9"), 1)
+            .iter()
+            .any(|test| by_floats(test) != test.output)
+    );
 }
 
 #[test]
 fn a_comma_in_the_input_is_named() {
     for input in ["7,4", "1,000 4", "7, 4"] {
-        let error =
-            Game::parse("param k; take 1..k").unwrap().judge_with(input, &layout("n k"), &budget()).unwrap_err();
-        assert!(error.to_string().contains("put spaces between numbers"), "{error}");
+        let error = Game::parse("param k; take 1..k")
+            .unwrap()
+            .judge_with(input, &layout("n k"), &budget())
+            .unwrap_err();
+        assert!(
+            error.to_string().contains("put spaces between numbers"),
+            "{error}"
+        );
     }
 }

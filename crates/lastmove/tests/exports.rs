@@ -8,7 +8,11 @@ use proptest::strategy::ValueTree;
 use std::process::Command;
 
 fn export(rules: &str, of: Quantity, format: Format) -> Result<String, lastmove::Error> {
-    Game::parse(rules).unwrap().prove(of, &Budget::default().time(None)).unwrap().write(format)
+    Game::parse(rules)
+        .unwrap()
+        .prove(of, &Budget::default().time(None))
+        .unwrap()
+        .write(format)
 }
 
 /// Whether the program accepted the file, and what it printed.
@@ -20,16 +24,27 @@ fn give(program: &[&str], file: &str, text: &str) -> (bool, String) {
         .arg(&path)
         .output()
         .unwrap_or_else(|error| panic!("{program:?}: {error}"));
-    (output.status.success(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
+    (
+        output.status.success(),
+        String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned(),
+    )
 }
 
 fn lean(file: &str, text: &str) -> Result<(), String> {
     let (accepted, printed) = give(&["lean", "-DwarningAsError=true"], file, text);
-    let axioms = printed.trim().strip_prefix("'main' depends on axioms: [").and_then(|list| list.strip_suffix(']'));
+    let axioms = printed
+        .trim()
+        .strip_prefix("'main' depends on axioms: [")
+        .and_then(|list| list.strip_suffix(']'));
     let standard = axioms.is_some_and(|list| {
-        list.split(',').all(|axiom| ["propext", "Classical.choice", "Quot.sound"].contains(&axiom.trim()))
+        list.split(',')
+            .all(|axiom| ["propext", "Classical.choice", "Quot.sound"].contains(&axiom.trim()))
     });
-    if accepted && standard { Ok(()) } else { Err(printed) }
+    if accepted && standard {
+        Ok(())
+    } else {
+        Err(printed)
+    }
 }
 
 fn altered(text: &str, from: &str, to: &str) -> String {
@@ -39,7 +54,11 @@ fn altered(text: &str, from: &str, to: &str) -> String {
 
 #[test]
 fn the_manuals_table_is_right() {
-    let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/exports.md")).unwrap();
+    let manual = std::fs::read_to_string(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../../docs/exports.md"
+    ))
+    .unwrap();
     let rows: Vec<Vec<&str>> = manual
         .lines()
         .filter(|line| line.ends_with("yes |") || line.ends_with("no |"))
@@ -47,8 +66,18 @@ fn the_manuals_table_is_right() {
         .collect();
     assert!(rows.len() >= 10);
     for row in rows {
-        let all = [Quantity::Outcomes, Quantity::Values, Quantity::Quotient, Quantity::Canonical];
-        let (rules, of) = (row[2].trim_matches('`'), all.into_iter().find(|own| own.to_string() == row[3]).unwrap());
+        let all = [
+            Quantity::Outcomes,
+            Quantity::Values,
+            Quantity::Quotient,
+            Quantity::Canonical,
+        ];
+        let (rules, of) = (
+            row[2].trim_matches('`'),
+            all.into_iter()
+                .find(|own| own.to_string() == row[3])
+                .unwrap(),
+        );
         for (format, listed) in [(Format::Lean, row[4]), (Format::Mona, row[5])] {
             match export(rules, of, format) {
                 Ok(_) => assert_eq!(listed, "yes", "{rules} as {format:?}"),
@@ -82,22 +111,53 @@ fn lean_accepts_each_kind_and_rejects_it_altered() {
     for (rules, from, to) in [
         ("stones", "n % 7 < 2", "n % 7 < 3"),
         ("take 2, 4, 7; misere", "n % 3 ", "n % 4 "),
-        ("left take 2, 3; right take 1, 6; misere", "[2, 3]", "[2, 4]"),
+        (
+            "left take 2, 3; right take 1, 6; misere",
+            "[2, 3]",
+            "[2, 4]",
+        ),
         ("kayles", "[0, 1, 2, 3, 1", "[0, 1, 2, 3, 2"),
         ("param a, b; take a..b", ") < a", ") ≤ a"),
         ("param k; take 1, k; misere", "= k)", "= k + 1)"),
-        ("param a, b where a < b; left take a; right take b", ") < b", ") < a"),
-        ("position a, b, c; symmetric; take 1..", "^^^ c = 0", "^^^ c = 1"),
-        ("position a, b; symmetric; take 1..", "Prop := a = b", "Prop := a = b + 1"),
-        ("position a, b; symmetric; take 1..; misere", "a ≤ 1", "a ≤ 2"),
-        ("position a, b; left take 1, 2; right move (a, b-1); misere", "b' = (b - 1)", "b' = (b - 2)"),
+        (
+            "param a, b where a < b; left take a; right take b",
+            ") < b",
+            ") < a",
+        ),
+        (
+            "position a, b, c; symmetric; take 1..",
+            "^^^ c = 0",
+            "^^^ c = 1",
+        ),
+        (
+            "position a, b; symmetric; take 1..",
+            "Prop := a = b",
+            "Prop := a = b + 1",
+        ),
+        (
+            "position a, b; symmetric; take 1..; misere",
+            "a ≤ 1",
+            "a ≤ 2",
+        ),
+        (
+            "position a, b; left take 1, 2; right move (a, b-1); misere",
+            "b' = (b - 1)",
+            "b' = (b - 2)",
+        ),
     ] {
         let file = export(rules, Quantity::Outcomes, Format::Lean).unwrap();
         lean("kind.lean", &file).unwrap_or_else(|printed| panic!("{rules}: {printed}"));
         let (believed, proof) = file.split_once("/-! ## The proof").unwrap();
         let (comment, believed) = believed.split_once('\n').unwrap();
         assert!(
-            lean("kind.lean", &format!("{comment}\n{}/-! ## The proof{proof}", altered(believed, from, to))).is_err(),
+            lean(
+                "kind.lean",
+                &format!(
+                    "{comment}\n{}/-! ## The proof{proof}",
+                    altered(believed, from, to)
+                )
+            )
+            .is_err(),
             "{rules}"
         );
     }
@@ -112,7 +172,9 @@ fn lean_accepts_many_games() {
         "position x, y where 1 <= x <= 15 and 1 <= y <= 15; symmetric; move (x-2, y+1); move (x-2, y-1)",
         "position at, fun where at >= 1 and fun >= 1; symmetric; take 1; move (at-1, fun-1)", "position a, b; symmetric; take 1..3",
     ];
-    let mut games: Vec<(String, Quantity)> = outcomes.map(|rules| (rules.into(), Quantity::Outcomes)).to_vec();
+    let mut games: Vec<(String, Quantity)> = outcomes
+        .map(|rules| (rules.into(), Quantity::Outcomes))
+        .to_vec();
     games.push(("take 2, 5, 7".into(), Quantity::Values));
     let mut runner = proptest::test_runner::TestRunner::new(common::seeded(1));
     let set = || prop::collection::btree_set(1..10u32, 1..4).prop_map(|set| common::listed(&set));
@@ -121,7 +183,12 @@ fn lean_accepts_many_games() {
         (set(), set()).prop_map(|(left, right)| format!("left take {left}; right take {right}"))
     ];
     let random = common::rules::with_ending(rules);
-    games.extend((0..8).map(|_| (random.new_tree(&mut runner).unwrap().current(), Quantity::Outcomes)));
+    games.extend((0..8).map(|_| {
+        (
+            random.new_tree(&mut runner).unwrap().current(),
+            Quantity::Outcomes,
+        )
+    }));
     for (rules, of) in games {
         lean("many.lean", &export(&rules, of, Format::Lean).unwrap())
             .unwrap_or_else(|printed| panic!("{rules}: {printed}"));
@@ -129,12 +196,22 @@ fn lean_accepts_many_games() {
 }
 
 /// Gives `check` the export of each generated game that has one, until it has had `wanted` of them.
-fn generated(rules: impl Strategy<Value = String>, format: Format, wanted: usize, check: impl Fn(&str, &str)) {
+fn generated(
+    rules: impl Strategy<Value = String>,
+    format: Format,
+    wanted: usize,
+    check: impl Fn(&str, &str),
+) {
     let mut runner = proptest::test_runner::TestRunner::new(common::seeded(1));
     let budget = budget().time(Some(std::time::Duration::from_millis(500)));
     let games = (0..20 * wanted).map(|_| rules.new_tree(&mut runner).unwrap().current());
     let exported = games.filter_map(|rules| {
-        let file = Game::parse(&rules).unwrap().prove(Quantity::Outcomes, &budget).ok()?.write(format).ok()?;
+        let file = Game::parse(&rules)
+            .unwrap()
+            .prove(Quantity::Outcomes, &budget)
+            .ok()?
+            .write(format)
+            .ok()?;
         check(&rules, &file);
         Some(())
     });
@@ -144,20 +221,41 @@ fn generated(rules: impl Strategy<Value = String>, format: Format, wanted: usize
 #[test]
 #[ignore = "needs lean"]
 fn lean_accepts_generated_games() {
-    let check =
-        |rules: &str, file: &str| lean("generated.lean", file).unwrap_or_else(|printed| panic!("{rules}: {printed}"));
+    let check = |rules: &str, file: &str| {
+        lean("generated.lean", file).unwrap_or_else(|printed| panic!("{rules}: {printed}"))
+    };
     let staircase = "position a, b, c; take 1..; move (a+k, b-k, c) for k in 1..; move (a, b+k, c-k) for k in 1..";
-    check(staircase, &export(staircase, Quantity::Outcomes, Format::Lean).unwrap());
-    generated(common::rules::with_ending(common::rules::linear()), Format::Lean, 12, check);
+    check(
+        staircase,
+        &export(staircase, Quantity::Outcomes, Format::Lean).unwrap(),
+    );
+    generated(
+        common::rules::with_ending(common::rules::linear()),
+        Format::Lean,
+        12,
+        check,
+    );
     generated(common::rules::octal(), Format::Lean, 3, check);
-    generated((1..40u32, 17..99u32).prop_map(|(a, more)| format!("take {a}..{}", a + more)), Format::Lean, 1, check);
+    generated(
+        (1..40u32, 17..99u32).prop_map(|(a, more)| format!("take {a}..{}", a + more)),
+        Format::Lean,
+        1,
+        check,
+    );
 }
 
 #[test]
 #[ignore = "needs mona"]
 fn mona_accepts_generated_games() {
     use crate::common::rules::*;
-    let rules = with_ending(prop_oneof![linear(), one_heap(), mixed(), partizan(), two_coordinates(), splitting()]);
+    let rules = with_ending(prop_oneof![
+        linear(),
+        one_heap(),
+        mixed(),
+        partizan(),
+        two_coordinates(),
+        splitting()
+    ]);
     generated(rules, Format::Mona, 30, |rules, file| {
         let (_, printed) = give(&["mona", "-q"], "generated.mona", file);
         assert!(printed.contains("Formula is valid"), "{rules}: {printed}");
@@ -179,7 +277,16 @@ fn mona_accepts_the_induction_and_rejects_it_altered() {
         ("lasker", true), ("mock-turtles", true), ("take (n+1)/2..n", true), ("take all but 2, 3, 7", true),
     ];
     for (rules, values) in games {
-        let file = export(rules, if values { Quantity::Values } else { Quantity::Outcomes }, Format::Mona).unwrap();
+        let file = export(
+            rules,
+            if values {
+                Quantity::Values
+            } else {
+                Quantity::Outcomes
+            },
+            Format::Mona,
+        )
+        .unwrap();
         assert!(valid(&file), "{rules}");
         assert!(!valid(&altered(&file, ": ((0 ", ": ~((0 ")), "{rules}");
     }

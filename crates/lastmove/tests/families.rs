@@ -4,29 +4,55 @@ use crate::certificates::alter;
 use crate::common::{self, Naive, budget, seeded};
 use lastmove::front::{Family, Record, Shard, Survey};
 use lastmove::{Certainty, ErrorKind, Format, Game, Proof, ProveOptions, Quantity};
-use lastmove_check::{Certificate, Coordinate, Established, Int, Limits, Side, Subject, Tree, Verified, check};
+use lastmove_check::{
+    Certificate, Coordinate, Established, Int, Limits, Side, Subject, Tree, Verified, check,
+};
 use proptest::prelude::*;
 use serde_json::Value;
 use std::sync::LazyLock;
 
 /// For rules that only `take`, which leaves the parameters as they are.
 fn naive(tree: &Tree) -> Naive {
-    let open = tree.params.iter().map(|param| Coordinate { name: param.name.clone(), start: None });
-    Naive::new(Tree { position: tree.position.iter().cloned().chain(open).collect(), symmetric: false, ..tree.clone() })
+    let open = tree.params.iter().map(|param| Coordinate {
+        name: param.name.clone(),
+        start: None,
+    });
+    Naive::new(Tree {
+        position: tree.position.iter().cloned().chain(open).collect(),
+        symmetric: false,
+        ..tree.clone()
+    })
 }
 
 /// For each heap, its nim-value or each side's least winning amount. That is 0 without a move, and `None` for a loss.
-fn plain_table(naive: &Naive, values: &[i128], heaps: i128) -> (Vec<usize>, [Vec<Option<i128>>; 2]) {
+fn plain_table(
+    naive: &Naive,
+    values: &[i128],
+    heaps: i128,
+) -> (Vec<usize>, [Vec<Option<i128>>; 2]) {
     let (mut nimbers, mut amounts) = (Vec::new(), [Vec::<Option<i128>>::new(), Vec::new()]);
     for heap in 0..heaps {
         for side in [Side::Left, Side::Right] {
-            let options =
-                Vec::from_iter(naive.options(&[&[heap], values].concat(), side).iter().map(|left| left[0][0]));
-            let wins = options.iter().filter(|&&left| amounts[side.other() as usize][left as usize].is_none());
-            let least = wins.map(|left| heap - left).min().or((options.is_empty() && naive.game.misere).then_some(0));
+            let options = Vec::from_iter(
+                naive
+                    .options(&[&[heap], values].concat(), side)
+                    .iter()
+                    .map(|left| left[0][0]),
+            );
+            let wins = options
+                .iter()
+                .filter(|&&left| amounts[side.other() as usize][left as usize].is_none());
+            let least = wins
+                .map(|left| heap - left)
+                .min()
+                .or((options.is_empty() && naive.game.misere).then_some(0));
             amounts[side as usize].push(least);
             if side == Side::Left {
-                nimbers.push((0..).find(|value| options.iter().all(|&left| nimbers[left as usize] != *value)).unwrap());
+                nimbers.push(
+                    (0..)
+                        .find(|value| options.iter().all(|&left| nimbers[left as usize] != *value))
+                        .unwrap(),
+                );
             }
         }
     }
@@ -36,22 +62,43 @@ fn plain_table(naive: &Naive, values: &[i128], heaps: i128) -> (Vec<usize>, [Vec
 /// Where the theorem differs from the table for these values, if they are admitted.
 fn error(theorem: &Verified, values: &[i128]) -> Option<String> {
     let (naive, model) = (naive(&theorem.certificate().game), theorem.model());
-    if !naive.game.admits.iter().all(|cond| common::holds(cond, &naive.names(&[&[0], values].concat()))) {
+    if !naive
+        .game
+        .admits
+        .iter()
+        .all(|cond| common::holds(cond, &naive.names(&[&[0], values].concat())))
+    {
         return None;
     }
     let (nimbers, amounts) = plain_table(&naive, values, 7 * values.iter().sum::<i128>() + 60);
-    for (heap, side) in (0..nimbers.len()).flat_map(|heap| [(heap, Side::Left), (heap, Side::Right)]) {
-        let (state, least) =
-            (Vec::from_iter([heap as i128].iter().chain(values).map(|&x| Int::from(x))), amounts[side as usize][heap]);
-        let mut agrees = model.outcome(&state, side).is_some_and(|outcome| outcome.is_lost() == least.is_none());
-        agrees &= !model.has_values() || model.value(&state).is_some_and(|value| value.0 == nimbers[heap].into());
-        if let (Established::Cases(_, regimes), Some(least @ 1..)) = (theorem.established(), least) {
+    for (heap, side) in
+        (0..nimbers.len()).flat_map(|heap| [(heap, Side::Left), (heap, Side::Right)])
+    {
+        let (state, least) = (
+            Vec::from_iter([heap as i128].iter().chain(values).map(|&x| Int::from(x))),
+            amounts[side as usize][heap],
+        );
+        let mut agrees = model
+            .outcome(&state, side)
+            .is_some_and(|outcome| outcome.is_lost() == least.is_none());
+        agrees &= !model.has_values()
+            || model
+                .value(&state)
+                .is_some_and(|value| value.0 == nimbers[heap].into());
+        if let (Established::Cases(_, regimes), Some(least @ 1..)) = (theorem.established(), least)
+        {
             let (law, remainder) = regimes.law_at(&state).unwrap();
-            let advice = law.strategy.get(side as usize).map(|pieces| regimes.evaluate(pieces, &state, &remainder));
+            let advice = law
+                .strategy
+                .get(side as usize)
+                .map(|pieces| regimes.evaluate(pieces, &state, &remainder));
             agrees &= advice.is_none_or(|amount| amount == Some(least.into()));
         }
         if !agrees {
-            return Some(format!("{} at {state:?} for {side}", theorem.certificate().game));
+            return Some(format!(
+                "{} at {state:?} for {side}",
+                theorem.certificate().game
+            ));
         }
     }
     None
@@ -67,16 +114,30 @@ fn prove(rules: &str, of: Quantity) -> Result<Proof, lastmove::Error> {
 
 /// A survey keeps the pumped tables, where `prove` goes on to formulas.
 fn pumped(rules: &str, outcomes: bool) -> Option<Value> {
-    let family = Family::Rules { text: rules.into(), params: Default::default(), vary: Default::default() };
-    let survey = Survey { family: family.clone(), outcomes, misere: false, sums: false, shard: Shard::WHOLE };
+    let family = Family::Rules {
+        text: rules.into(),
+        params: Default::default(),
+        vary: Default::default(),
+    };
+    let survey = Survey {
+        family: family.clone(),
+        outcomes,
+        misere: false,
+        sums: false,
+        shard: Shard::WHOLE,
+    };
     let budget = budget().time(Some(std::time::Duration::from_millis(100)));
-    let line = Record::new(&survey, &family.games().unwrap(), 0, &budget).unwrap().to_line();
+    let line = Record::new(&survey, &family.games().unwrap(), 0, &budget)
+        .unwrap()
+        .to_line();
     let certificate = serde_json::from_str::<Value>(&line).unwrap()["certificate"].take();
     (certificate["proof"]["theorem"] == "pumping").then_some(certificate)
 }
 
 fn amounts() -> impl Strategy<Value = String> {
-    let more = prop::sample::select(vec!["k", "k", "k, k+1", "2*k-1", "k-3, k+2", "k, 2*k", "k..k+2"]);
+    let more = prop::sample::select(vec![
+        "k", "k", "k, k+1", "2*k-1", "k-3, k+2", "k, 2*k", "k..k+2",
+    ]);
     (prop::collection::btree_set(1..8u32, 1..4), more)
         .prop_map(|(fixed, more)| format!("{}, {more}", common::listed(&fixed)))
 }
@@ -87,16 +148,26 @@ fn pumped_tables_are_right_for_each_k() {
         3 => amounts().prop_map(|set| format!("param k; take {set}")),
         1 => (amounts(), amounts()).prop_map(|(left, right)| format!("param k; left take {left}; right take {right}"))
     ];
-    let (cases, proved) =
-        ((common::rules::with_ending(rules), any::<bool>(), 1..30i128, 100..250i128), std::cell::Cell::new(0));
-    let run = proptest::test_runner::TestRunner::new(seeded(60)).run(&cases, |(rules, outcomes, small, large)| {
-        if let Some(certificate) = pumped(&rules, outcomes) {
-            let theorem = verified(&certificate.to_string());
-            prop_assert_eq!([small, large].map(|k| error(&theorem, &[k])), [None, None]);
-            proved.set(proved.get() + 1);
-        }
-        Ok(())
-    });
+    let (cases, proved) = (
+        (
+            common::rules::with_ending(rules),
+            any::<bool>(),
+            1..30i128,
+            100..250i128,
+        ),
+        std::cell::Cell::new(0),
+    );
+    let run = proptest::test_runner::TestRunner::new(seeded(60)).run(
+        &cases,
+        |(rules, outcomes, small, large)| {
+            if let Some(certificate) = pumped(&rules, outcomes) {
+                let theorem = verified(&certificate.to_string());
+                prop_assert_eq!([small, large].map(|k| error(&theorem, &[k])), [None, None]);
+                proved.set(proved.get() + 1);
+            }
+            Ok(())
+        },
+    );
     run.unwrap();
     assert!(proved.get() >= 40, "{}", proved.get());
 }
@@ -120,16 +191,25 @@ static BY_CASES: LazyLock<Vec<Proof>> = LazyLock::new(|| {
         .map(|rules| (rules, Quantity::Outcomes))
         .into_iter()
         .chain(values.map(|rules| (rules, Quantity::Values)));
-    all.map(|(rules, of)| prove(rules, of).unwrap_or_else(|error| panic!("{rules}: {error}"))).collect()
+    all.map(|(rules, of)| prove(rules, of).unwrap_or_else(|error| panic!("{rules}: {error}")))
+        .collect()
 });
 
 static CERTIFICATES: LazyLock<Vec<Value>> = LazyLock::new(|| {
-    let by_cases =
-        BY_CASES.iter().map(|proof| serde_json::from_str(&proof.write(Format::Certificate).unwrap()).unwrap());
-    let rules =
-        ["param k; take 2, 3, k", "param k; take 1, k, k+1; misere", "param k; left take 1, k; right take 2*k-1"];
+    let by_cases = BY_CASES
+        .iter()
+        .map(|proof| serde_json::from_str(&proof.write(Format::Certificate).unwrap()).unwrap());
+    let rules = [
+        "param k; take 2, 3, k",
+        "param k; take 1, k, k+1; misere",
+        "param k; left take 1, k; right take 2*k-1",
+    ];
     by_cases
-        .chain(rules.into_iter().flat_map(|rules| [true, false].map(|outcomes| pumped(rules, outcomes).unwrap())))
+        .chain(
+            rules
+                .into_iter()
+                .flat_map(|rules| [true, false].map(|outcomes| pumped(rules, outcomes).unwrap())),
+        )
         .collect()
 });
 
@@ -137,7 +217,10 @@ static CERTIFICATES: LazyLock<Vec<Value>> = LazyLock::new(|| {
 fn some_values(theorem: &Verified, large: i128) -> Vec<Vec<i128>> {
     match theorem.parameters().len() {
         1 => (1..=12).chain([large]).map(|k| vec![k]).collect(),
-        _ => (0..16).map(|at| vec![1 + at / 4, 1 + at % 4]).chain([vec![large / 5, large], vec![large, 17]]).collect(),
+        _ => (0..16)
+            .map(|at| vec![1 + at / 4, 1 + at % 4])
+            .chain([vec![large / 5, large], vec![large, 17]])
+            .collect(),
     }
 }
 
@@ -145,8 +228,14 @@ fn some_values(theorem: &Verified, large: i128) -> Vec<Vec<i128>> {
 fn cases_and_their_strategies_are_right() {
     for certificate in &CERTIFICATES[..BY_CASES.len()] {
         let theorem = verified(&certificate.to_string());
-        assert!(matches!(theorem.established(), Established::Cases(..)), "{theorem}");
-        for values in [61, 62, 90].into_iter().flat_map(|large| some_values(&theorem, large)) {
+        assert!(
+            matches!(theorem.established(), Established::Cases(..)),
+            "{theorem}"
+        );
+        for values in [61, 62, 90]
+            .into_iter()
+            .flat_map(|large| some_values(&theorem, large))
+        {
             assert_eq!(error(&theorem, &values), None);
         }
     }
@@ -171,38 +260,82 @@ proptest! {
 #[test]
 fn each_formula_can_be_typed_back() {
     for proof in BY_CASES.iter() {
-        let (game, theorem) =
-            (Game::parse(&proof.rules()).unwrap(), verified(&proof.write(Format::Certificate).unwrap()));
-        let formula = serde_json::from_str::<Value>(&proof.write(Format::Json).unwrap()).unwrap()["formula"].take();
+        let (game, theorem) = (
+            Game::parse(&proof.rules()).unwrap(),
+            verified(&proof.write(Format::Certificate).unwrap()),
+        );
+        let formula =
+            serde_json::from_str::<Value>(&proof.write(Format::Json).unwrap()).unwrap()["formula"]
+                .take();
         let options = match theorem.claim().subject() {
-            Subject::Outcomes => ProveOptions::of(Quantity::Outcomes).claim(formula.as_str().unwrap()),
-            Subject::Values => ProveOptions::of(Quantity::Values).claim(&format!("G == {}", formula.as_str().unwrap())),
+            Subject::Outcomes => {
+                ProveOptions::of(Quantity::Outcomes).claim(formula.as_str().unwrap())
+            }
+            Subject::Values => ProveOptions::of(Quantity::Values)
+                .claim(&format!("G == {}", formula.as_str().unwrap())),
         };
-        game.prove_with(&options, &budget().time(None)).unwrap_or_else(|error| panic!("{game}: {formula}: {error}"));
+        game.prove_with(&options, &budget().time(None))
+            .unwrap_or_else(|error| panic!("{game}: {formula}: {error}"));
     }
 }
 
 #[test]
 fn claims_may_divide_by_the_parameters() {
-    let verdict = |rules: &str, claim: &str| match Game::parse(rules).unwrap().prove_claim(claim, &budget().time(None))
+    let verdict = |rules: &str, claim: &str| match Game::parse(rules)
+        .unwrap()
+        .prove_claim(claim, &budget().time(None))
     {
         Ok(_) => "true".to_owned(),
-        Err(error) if error.kind() == ErrorKind::Refuted => error.to_string().rsplit(": ").next().unwrap().into(),
+        Err(error) if error.kind() == ErrorKind::Refuted => {
+            error.to_string().rsplit(": ").next().unwrap().into()
+        }
         Err(error) => format!("{:?}", error.kind()),
     };
     for (rules, claim, expected) in [
         ("param k; take k", "n / k % 2 == 0", "true"),
         ("param k; take k", "(n + k) % (2*k) >= k", "true"),
         ("param k; take k", "n / k % 2 == 0 and n / k != 9", "true"),
-        ("param k; take k", "n / k % 2 == 0 and n / k != 100", "100, with k = 1"),
-        ("param k; take 1..k; misere", "(n - 1) % (k + 1) == 0", "true"),
-        ("param k; take 1, k", "n % (k+1) % 2 == 0 and n % (k+1) != k", "true"),
+        (
+            "param k; take k",
+            "n / k % 2 == 0 and n / k != 100",
+            "100, with k = 1",
+        ),
+        (
+            "param k; take 1..k; misere",
+            "(n - 1) % (k + 1) == 0",
+            "true",
+        ),
+        (
+            "param k; take 1, k",
+            "n % (k+1) % 2 == 0 and n % (k+1) != k",
+            "true",
+        ),
         ("param k; take 1, 2, k", "n % 3 == 0", "3, with k = 3"),
-        ("param k; take 1..k", "n % (k+1) == 0 and k != 1000003", "0, with k = 1000003"),
-        ("param k; take 1..k", "k == 1 and n % 2 == 0 or k > 1 and n % (k+1) == 0 and n % (k-1) >= 0", "true"),
-        ("param k; take 1..k", "n % (k+1) == 0 and n % (k-1) >= 0", "Input"),
-        ("param a, b where a < b; take a, b", "n % (a+b) < b and n % (a+b) % (2*a) < a", "true"),
-        ("param a, b; take a..b", "n % (a+b) < a", "2, with a = 2 and b = 1"),
+        (
+            "param k; take 1..k",
+            "n % (k+1) == 0 and k != 1000003",
+            "0, with k = 1000003",
+        ),
+        (
+            "param k; take 1..k",
+            "k == 1 and n % 2 == 0 or k > 1 and n % (k+1) == 0 and n % (k-1) >= 0",
+            "true",
+        ),
+        (
+            "param k; take 1..k",
+            "n % (k+1) == 0 and n % (k-1) >= 0",
+            "Input",
+        ),
+        (
+            "param a, b where a < b; take a, b",
+            "n % (a+b) < b and n % (a+b) % (2*a) < a",
+            "true",
+        ),
+        (
+            "param a, b; take a..b",
+            "n % (a+b) < a",
+            "2, with a = 2 and b = 1",
+        ),
     ] {
         assert_eq!(verdict(rules, claim), expected, "{rules}: {claim}");
     }
@@ -210,15 +343,37 @@ fn claims_may_divide_by_the_parameters() {
 
 #[test]
 fn a_parameter_is_a_coordinate_that_no_move_changes() {
-    let formula = |rules| Game::parse(rules).unwrap().solve(None, &budget()).unwrap().outcomes.formula.unwrap();
-    assert_eq!([formula("param k; take 1..k"), formula("position n, k; take 1..k")], ["n % (k+1) == 0"; 2]);
+    let formula = |rules| {
+        Game::parse(rules)
+            .unwrap()
+            .solve(None, &budget())
+            .unwrap()
+            .outcomes
+            .formula
+            .unwrap()
+    };
+    assert_eq!(
+        [
+            formula("param k; take 1..k"),
+            formula("position n, k; take 1..k")
+        ],
+        ["n % (k+1) == 0"; 2]
+    );
     // Here automata find the pattern, in two coordinates and the parameter.
-    let proof = prove("param k; position a, b; symmetric; take 1.. if a > k", Quantity::Outcomes).unwrap();
+    let proof = prove(
+        "param k; position a, b; symmetric; take 1.. if a > k",
+        Quantity::Outcomes,
+    )
+    .unwrap();
     let theorem = verified(&proof.write(Format::Certificate).unwrap());
     for k in 1..5 {
-        let (_, mut naive) = common::both(&format!("position a, b; symmetric; take 1.. if a > {k}"));
+        let (_, mut naive) =
+            common::both(&format!("position a, b; symmetric; take 1.. if a > {k}"));
         for heap in (0..81).map(|at| vec![at / 9, at % 9]) {
-            let outcome = theorem.model().outcome(&[heap[0], heap[1], k].map(Int::from), Side::Left).unwrap();
+            let outcome = theorem
+                .model()
+                .outcome(&[heap[0], heap[1], k].map(Int::from), Side::Left)
+                .unwrap();
             assert_eq!(outcome.is_lost(), naive.value(&heap) == 0);
         }
     }
@@ -227,49 +382,97 @@ fn a_parameter_is_a_coordinate_that_no_move_changes() {
 #[test]
 fn huge_values_get_a_winning_move() {
     let answer = |rules, k: &str, position| {
-        let answer =
-            Game::parse_with(rules, &[("k", k)]).unwrap().solve(Some(position), &budget()).unwrap().answer.unwrap();
+        let answer = Game::parse_with(rules, &[("k", k)])
+            .unwrap()
+            .solve(Some(position), &budget())
+            .unwrap()
+            .answer
+            .unwrap();
         assert_eq!(answer.basis, Certainty::Proved);
         answer.winning_move
     };
     // 3 divides k, so the period is k+1 and only taking k wins from the remainder k.
-    assert_eq!(answer("param k; take 1, 2, k", "3*10^17", "9*10^17+2").as_deref(), Some("600000000000000002"));
-    assert_eq!(answer("param k; take 1, 2, k", "3*10^17", "9*10^17+6"), None);
+    assert_eq!(
+        answer("param k; take 1, 2, k", "3*10^17", "9*10^17+2").as_deref(),
+        Some("600000000000000002")
+    );
+    assert_eq!(
+        answer("param k; take 1, 2, k", "3*10^17", "9*10^17+6"),
+        None
+    );
     // The nim-value is n mod (k+1), so the larger remainder must be brought down to the smaller.
-    let sum = answer("param k; take 1..k, 2*k", "10^18", "[5*10^18+5+10^17, 777777777777]");
+    let sum = answer(
+        "param k; take 1..k, 2*k",
+        "10^18",
+        "[5*10^18+5+10^17, 777777777777]",
+    );
     assert_eq!(sum.as_deref(), Some("[5000000777777777782, 777777777777]"));
 }
 
 #[test]
 fn a_period_that_is_not_linear_stays_a_conjecture() {
-    let outcomes = Game::parse("param s; take s, 2*s+1, 3*s+1").unwrap().solve(None, &budget()).unwrap().outcomes;
+    let outcomes = Game::parse("param s; take s, 2*s+1, 3*s+1")
+        .unwrap()
+        .solve(None, &budget())
+        .unwrap()
+        .outcomes;
     assert!(
-        outcomes.status == Certainty::Conjectured && outcomes.statement.contains("period 4*s^2+3*s."),
+        outcomes.status == Certainty::Conjectured
+            && outcomes.statement.contains("period 4*s^2+3*s."),
         "{outcomes}"
     );
     let short = budget().time(Some(std::time::Duration::from_secs(1)));
-    let outcomes = Game::parse("param a, b, c; take a, b, c").unwrap().solve(None, &short).unwrap().outcomes;
-    assert!(outcomes.status == Certainty::Unknown && outcomes.statement.contains("survey"), "{outcomes}");
+    let outcomes = Game::parse("param a, b, c; take a, b, c")
+        .unwrap()
+        .solve(None, &short)
+        .unwrap()
+        .outcomes;
+    assert!(
+        outcomes.status == Certainty::Unknown && outcomes.statement.contains("survey"),
+        "{outcomes}"
+    );
 }
 
 #[test]
 fn bad_parameters_are_named() {
     for (rules, values, position, says) in [
-        ("param a, b where a < b and b < a + 1; take a, b", &[][..], None, "no values of the parameters"),
+        (
+            "param a, b where a < b and b < a + 1; take a, b",
+            &[][..],
+            None,
+            "no values of the parameters",
+        ),
         ("param k where k < 1; take k", &[], None, "from 1 up"),
-        ("param a, b where a < b; take a, b", &[("a", "3"), ("b", "2")], None, "do not meet `where a < b`"),
+        (
+            "param a, b where a < b; take a, b",
+            &[("a", "3"), ("b", "2")],
+            None,
+            "do not meet `where a < b`",
+        ),
         ("param S; take S", &[], None, "stands for a set"),
-        ("param T; take 2*k for k in T", &[], None, "stands for a set"),
+        (
+            "param T; take 2*k for k in T",
+            &[],
+            None,
+            "stands for a set",
+        ),
         ("param k; take 1, k", &[], Some("5"), "k has no value"),
     ] {
-        let error = Game::parse_with(rules, values).and_then(|game| game.solve(position, &budget())).unwrap_err();
-        assert!(error.kind() == ErrorKind::Input && error.to_string().contains(says), "{rules}: {error}");
+        let error = Game::parse_with(rules, values)
+            .and_then(|game| game.solve(position, &budget()))
+            .unwrap_err();
+        assert!(
+            error.kind() == ErrorKind::Input && error.to_string().contains(says),
+            "{rules}: {error}"
+        );
     }
 }
 
 #[test]
 fn stored_certificates_of_families_still_pass() {
-    let files = Vec::from_iter(std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/families")).unwrap());
+    let files = Vec::from_iter(
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/families")).unwrap(),
+    );
     assert!(files.len() >= 8);
     for file in files {
         let theorem = verified(&std::fs::read_to_string(file.unwrap().path()).unwrap());
@@ -281,7 +484,17 @@ fn stored_certificates_of_families_still_pass() {
 
 #[test]
 fn a_conjecture_is_about_the_values_that_where_allows() {
-    let statement = |rules: &str| Game::parse(rules).unwrap().solve(None, &budget()).unwrap().outcomes.statement;
+    let statement = |rules: &str| {
+        Game::parse(rules)
+            .unwrap()
+            .solve(None, &budget())
+            .unwrap()
+            .outcomes
+            .statement
+    };
     assert!(statement("param k where k % 2 == 0; take k, k+2, 2*k+3").contains("k mod 2 = 0"));
-    assert!(!statement("param k where k % 2 == 1 and k >= 3; take k, k+2, 2*k+3").contains("k mod 2 = 0"));
+    assert!(
+        !statement("param k where k % 2 == 1 and k >= 3; take k, k+2, 2*k+3")
+            .contains("k mod 2 = 0")
+    );
 }

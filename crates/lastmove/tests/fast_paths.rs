@@ -33,44 +33,98 @@ const LOOPS: &[&str] = &[
     "move [k/2, (n-k)/3] for k in 1..n-1", "take k for k in 1..n if k == 30 or 100/max(k-30, 30-k) == #", "move n-2*k for k in 1.. if k % (#+1) == 0",
 ];
 
-fn with(first: &'static [&'static str], more: &'static [&'static str], most: usize) -> impl Strategy<Value = String> {
-    let rules = (prop::collection::vec(fill(first), 1..4), prop::collection::vec(fill(more), 0..=most));
+fn with(
+    first: &'static [&'static str],
+    more: &'static [&'static str],
+    most: usize,
+) -> impl Strategy<Value = String> {
+    let rules = (
+        prop::collection::vec(fill(first), 1..4),
+        prop::collection::vec(fill(more), 0..=most),
+    );
     rules.prop_map(|(first, more)| [first, more].concat().join("; "))
 }
 
 /// The table, its totals from a later start, a count and some single positions.
 fn all_match(rules: &str, to: i128) {
     let (game, mut naive) = both(rules);
-    let has_values = !rules.contains("misere") && !rules.contains("left") && !rules.contains("right");
+    let has_values =
+        !rules.contains("misere") && !rules.contains("left") && !rules.contains("right");
     let mut lost = Vec::new();
     for (heap, winner) in table(&game, to, Quantity::Outcomes) {
-        let mut wins =
-            |side| if has_values { naive.value(&heap) > 0 } else { !naive.loses(std::slice::from_ref(&heap), side) };
+        let mut wins = |side| {
+            if has_values {
+                naive.value(&heap) > 0
+            } else {
+                !naive.loses(std::slice::from_ref(&heap), side)
+            }
+        };
         let [left, right] = [Side::Left, Side::Right].map(|side| usize::from(wins(side)));
-        assert_eq!(winner, ["second", "left", "right", "first"][left + 2 * right], "{rules} at {heap:?}");
+        assert_eq!(
+            winner,
+            ["second", "left", "right", "first"][left + 2 * right],
+            "{rules} at {heap:?}"
+        );
         lost.extend((left == 0 && heap.iter().all(|&own| own >= 2)).then_some(heap));
     }
     let mut sum = 0;
-    for (heap, value) in if has_values { table(&game, to, Quantity::Values) } else { Vec::new() } {
+    for (heap, value) in if has_values {
+        table(&game, to, Quantity::Values)
+    } else {
+        Vec::new()
+    } {
         assert_eq!(value, naive.value(&heap).to_string(), "{rules} at {heap:?}");
-        sum += if heap.iter().all(|&own| own >= 2) { naive.value(&heap) } else { 0 };
+        sum += if heap.iter().all(|&own| own >= 2) {
+            naive.value(&heap)
+        } else {
+            0
+        };
     }
-    let (mut out, of) = (Vec::new(), if has_values { Quantity::Values } else { Quantity::Outcomes });
-    game.write_table_from("2", &to.to_string(), Some(of), TableFormat::Summary, &budget(), &mut out).unwrap().unwrap();
+    let (mut out, of) = (
+        Vec::new(),
+        if has_values {
+            Quantity::Values
+        } else {
+            Quantity::Outcomes
+        },
+    );
+    game.write_table_from(
+        "2",
+        &to.to_string(),
+        Some(of),
+        TableFormat::Summary,
+        &budget(),
+        &mut out,
+    )
+    .unwrap()
+    .unwrap();
     let totals: Value = serde_json::from_slice(&out).unwrap();
     let (losing, sum) = (lost.len().to_string(), sum.to_string());
-    assert!(totals["losing"] == losing && (!has_values || totals["sum"] == sum), "{rules}");
-    let last_losing = totals["last_losing"].as_str().map(|text| read_position(text).remove(0));
+    assert!(
+        totals["losing"] == losing && (!has_values || totals["sum"] == sum),
+        "{rules}"
+    );
+    let last_losing = totals["last_losing"]
+        .as_str()
+        .map(|text| read_position(text).remove(0));
     assert_eq!(last_losing.as_ref(), lost.last(), "{rules}");
-    let count = game.count(&CountOptions::to(&to.to_string()).from("2"), &budget()).unwrap();
+    let count = game
+        .count(&CountOptions::to(&to.to_string()).from("2"), &budget())
+        .unwrap();
     assert_eq!(count.losing, lost.len().to_string(), "{rules}");
     let corner = vec![to; naive.game.position.len()];
     let positions: Vec<&Heap> = lost.iter().rev().take(3).chain([&corner]).collect();
     let input = positions
         .iter()
-        .fold(positions.len().to_string(), |input, &heap| input + "\n" + &write_position(std::slice::from_ref(heap)));
+        .fold(positions.len().to_string(), |input, &heap| {
+            input + "\n" + &write_position(std::slice::from_ref(heap))
+        });
     let wins: Vec<bool> = positions.iter().map(|&heap| !lost.contains(heap)).collect();
-    assert_eq!(game.judge(&input, false, &budget()).unwrap(), wins, "{rules}");
+    assert_eq!(
+        game.judge(&input, false, &budget()).unwrap(),
+        wins,
+        "{rules}"
+    );
 }
 
 proptest! {
@@ -110,10 +164,19 @@ fn a_fault_is_not_hidden_by_a_batch() {
     for (rules, place) in [
         ("take 1; move 100/(900-n) if n > 800", "at position 900"),
         ("take 1 for k in 1, 5/(700-n)", "at position 700"),
-        ("take k for k in 1..n if n % (100-k) == 1", "at position 100"),
+        (
+            "take k for k in 1..n if n % (100-k) == 1",
+            "at position 100",
+        ),
     ] {
-        let error = Game::parse(rules).unwrap().table("2000", None, &budget()).unwrap_err();
-        assert!(error.kind() == ErrorKind::Input && error.to_string().contains(place), "{error}");
+        let error = Game::parse(rules)
+            .unwrap()
+            .table("2000", None, &budget())
+            .unwrap_err();
+        assert!(
+            error.kind() == ErrorKind::Input && error.to_string().contains(place),
+            "{error}"
+        );
     }
 }
 
@@ -121,12 +184,24 @@ fn a_fault_is_not_hidden_by_a_batch() {
 fn lines_and_batches_heed_the_budget() {
     for (rules, to) in [("wythoff", "3000"), ("take 1; move n/2 if n > 0", "10^7")] {
         let mut out = Vec::new();
-        let mut stop =
-            |budget| Game::parse(rules).unwrap().write_table(to, None, TableFormat::Summary, &budget, &mut out);
+        let mut stop = |budget| {
+            Game::parse(rules).unwrap().write_table(
+                to,
+                None,
+                TableFormat::Summary,
+                &budget,
+                &mut out,
+            )
+        };
         assert_eq!(
-            stop(budget().time(Some(std::time::Duration::from_millis(40)))).unwrap_err().kind(),
+            stop(budget().time(Some(std::time::Duration::from_millis(40))))
+                .unwrap_err()
+                .kind(),
             ErrorKind::Time
         );
-        assert_eq!(stop(budget().memory(1_000_000)).unwrap_err().kind(), ErrorKind::Memory);
+        assert_eq!(
+            stop(budget().memory(1_000_000)).unwrap_err().kind(),
+            ErrorKind::Memory
+        );
     }
 }

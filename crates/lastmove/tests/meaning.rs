@@ -22,26 +22,35 @@ fn small_positions(naive: &Naive, below: i128) -> Vec<Heap> {
         1 => (0..below).map(|n| vec![n]).collect(),
         _ => (0..49).map(|n| vec![n / 7, n % 7]).collect(),
     };
-    all.into_iter().filter(|heap| naive.is_position(heap)).collect()
+    all.into_iter()
+        .filter(|heap| naive.is_position(heap))
+        .collect()
 }
 
 fn has_values(naive: &Naive) -> bool {
-    Normal::new(&naive.game, &Meter::new(Default::default())).unwrap().has_values()
+    Normal::new(&naive.game, &Meter::new(Default::default()))
+        .unwrap()
+        .has_values()
 }
 
 /// What the checker prints in the rule language, read by the naive interpreter.
 fn formula_is_true(verified: &Verified, naive: &mut Naive) {
     let normal_play = has_values(naive);
     for side in [Side::Left, Side::Right] {
-        let Some(formula) = verified.formula(side) else { continue };
+        let Some(formula) = verified.formula(side) else {
+            continue;
+        };
         for heap in small_positions(naive, if normal_play { 40 } else { 12 }) {
             let mut names = naive.names(&heap);
             if verified.certificate().claim.subject() == Subject::Values {
                 names.push((verified.value_name(), naive.value(&heap) as i128));
                 assert!(holds(&formula, &names), "{verified} at {heap:?}");
             } else {
-                let lost =
-                    if normal_play { naive.value(&heap) == 0 } else { naive.loses(std::slice::from_ref(&heap), side) };
+                let lost = if normal_play {
+                    naive.value(&heap) == 0
+                } else {
+                    naive.loses(std::slice::from_ref(&heap), side)
+                };
                 assert_eq!(holds(&formula, &names), lost, "{verified} at {heap:?}");
             }
         }
@@ -49,8 +58,18 @@ fn formula_is_true(verified: &Verified, naive: &mut Naive) {
 }
 
 fn verified(game: &Game, of: Quantity, budget: &Budget) -> Option<Verified> {
-    let certificate = game.prove(of, budget).ok()?.write(Format::Certificate).unwrap();
-    Some(lastmove_check::check(Certificate::parse(&certificate).unwrap(), Default::default()).unwrap())
+    let certificate = game
+        .prove(of, budget)
+        .ok()?
+        .write(Format::Certificate)
+        .unwrap();
+    Some(
+        lastmove_check::check(
+            Certificate::parse(&certificate).unwrap(),
+            Default::default(),
+        )
+        .unwrap(),
+    )
 }
 
 proptest! {
@@ -105,19 +124,40 @@ fn whatever_is_proved_of_mixed_statements_is_true() {
             formula_is_true(&theorem, &mut naive);
         }
     });
-    assert!(proved.get() >= 15, "only {} games were proved", proved.get());
+    assert!(
+        proved.get() >= 15,
+        "only {} games were proved",
+        proved.get()
+    );
 }
 
 #[test]
 fn the_formula_beside_a_statement_is_true_and_can_be_typed_back() {
     let patient = Budget::default().time(None);
-    for rules in ["take 2, 4, 7", "take 3..20; misere", "wythoff", "half", "fibonacci-nim", "0.123; misere"] {
+    for rules in [
+        "take 2, 4, 7",
+        "take 3..20; misere",
+        "wythoff",
+        "half",
+        "fibonacci-nim",
+        "0.123; misere",
+    ] {
         let (game, mut naive) = both(rules);
         let theorem = verified(&game, Quantity::Outcomes, &patient).expect(rules);
         formula_is_true(&theorem, &mut naive);
-        game.prove_claim(&theorem.formula(Side::Left).expect(rules).to_string(), &patient).expect(rules);
+        game.prove_claim(
+            &theorem.formula(Side::Left).expect(rules).to_string(),
+            &patient,
+        )
+        .expect(rules);
     }
-    for rules in ["take 2, 4, 7", "take 3..20", "lasker", "dim", "mock-turtles"] {
+    for rules in [
+        "take 2, 4, 7",
+        "take 3..20",
+        "lasker",
+        "dim",
+        "mock-turtles",
+    ] {
         let (game, mut naive) = both(rules);
         let theorem = verified(&game, Quantity::Values, &patient).expect(rules);
         assert!(theorem.formula(Side::Left).is_some(), "{rules}");
@@ -127,7 +167,15 @@ fn the_formula_beside_a_statement_is_true_and_can_be_typed_back() {
 
 #[test]
 fn leaving_nothing_is_not_a_move_to_heap_zero() {
-    let value = |rules| Game::parse(rules).unwrap().solve(Some("2"), &budget()).unwrap().answer.unwrap().value;
+    let value = |rules| {
+        Game::parse(rules)
+            .unwrap()
+            .solve(Some("2"), &budget())
+            .unwrap()
+            .answer
+            .unwrap()
+            .value
+    };
     // From 2 one may leave nothing, of value 0, or heap 1, which can be taken whole.
     assert_eq!(value("position n where n >= 1; octal 0.33").unwrap(), "2");
     // Heap 0 has the value 1 here. Heap 1 still leaves nothing, so it has the value 1.
@@ -136,7 +184,13 @@ fn leaving_nothing_is_not_a_move_to_heap_zero() {
 
 #[test]
 fn a_statement_has_one_reading() {
-    let statement = |claim| Game::parse("half").unwrap().prove_claim(claim, &budget()).unwrap().statement();
+    let statement = |claim| {
+        Game::parse("half")
+            .unwrap()
+            .prove_claim(claim, &budget())
+            .unwrap()
+            .statement()
+    };
     assert!(statement("n+1 in (powers(2), 4)").contains("n+1 is a power of 2, or n+1 is 4"));
     assert!(statement("n+1 in (powers(4-2))").contains("a power of (4-2)"));
 }

@@ -5,8 +5,10 @@ use lastmove::front::Play;
 use lastmove::{ErrorKind, Game};
 
 fn made(rules: &str, from: &str, typed: &str) -> Result<String, ErrorKind> {
-    let play = Play::new(&Game::parse(rules).unwrap(), from).unwrap();
-    play.make(typed, &budget()).map(|(after, _)| after.to_string()).map_err(|error| error.kind())
+    let play = Play::new(lastmove::front::rules(&Game::parse(rules).unwrap()), from).unwrap();
+    play.make(typed, &budget())
+        .map(|(after, _)| after.to_string())
+        .map_err(|error| error.kind())
 }
 
 #[test]
@@ -14,19 +16,53 @@ fn a_named_move_is_checked_at_once() {
     let odd = "take k for k in 1.. if k % 2 == 1";
     let from_all = "position bag a; drop 0; move (x-k for x in a) for k in 1..min(a)";
     for (rules, from, typed, after) in [
-        ("staircase", "(0, 10^9, 5, 10^8)", "to (9*10^8, 10^8, 5, 10^8)", Some("(900000000, 100000000, 5, 100000000)")),
-        ("staircase", "(0, 10^9, 5, 10^8)", "to (9*10^8, 10^8+1, 5, 10^8)", None),
-        ("moore-bag", "(10^9, 10^9, 10^9)", "to (7*10^8, 10^9)", Some("(700000000, 1000000000)")),
+        (
+            "staircase",
+            "(0, 10^9, 5, 10^8)",
+            "to (9*10^8, 10^8, 5, 10^8)",
+            Some("(900000000, 100000000, 5, 100000000)"),
+        ),
+        (
+            "staircase",
+            "(0, 10^9, 5, 10^8)",
+            "to (9*10^8, 10^8+1, 5, 10^8)",
+            None,
+        ),
+        (
+            "moore-bag",
+            "(10^9, 10^9, 10^9)",
+            "to (7*10^8, 10^9)",
+            Some("(700000000, 1000000000)"),
+        ),
         ("moore-bag", "(10^9, 10^9, 10^9)", "to (1, 2, 3)", None),
         (from_all, "(10^9, 10^9+5)", "to (5,)", Some("(5,)")),
-        ("kayles", "2500", "take 2, leaving 1249 and 1249", Some("[1249, 1249]")),
-        ("kayles", "[7, 10^9]", "take 1 from 10^9, leaving 499999999 and 5*10^8", Some("[7, 499999999, 500000000]")),
+        (
+            "kayles",
+            "2500",
+            "take 2, leaving 1249 and 1249",
+            Some("[1249, 1249]"),
+        ),
+        (
+            "kayles",
+            "[7, 10^9]",
+            "take 1 from 10^9, leaving 499999999 and 5*10^8",
+            Some("[7, 499999999, 500000000]"),
+        ),
         ("kayles", "2500", "take 1, leaving 1249 and 1249", None),
-        ("grundy", "10^9", "split 10^9 into 4*10^8 and 6*10^8", Some("[400000000, 600000000]")),
+        (
+            "grundy",
+            "10^9",
+            "split 10^9 into 4*10^8 and 6*10^8",
+            Some("[400000000, 600000000]"),
+        ),
         (odd, "10^18", "take 10^18-1", Some("1")),
         (odd, "10^18", "to 2", None),
     ] {
-        assert_eq!(made(rules, from, typed), after.map(String::from).ok_or(ErrorKind::Input), "{rules}: {typed}");
+        assert_eq!(
+            made(rules, from, typed),
+            after.map(String::from).ok_or(ErrorKind::Input),
+            "{rules}: {typed}"
+        );
     }
 }
 
@@ -41,10 +77,18 @@ fn each_move_can_be_typed_as_it_is_named() {
         ("staircase", "(1, 0, 3, 3)"),
         ("moore-bag", "(2, 2, 3)"),
     ] {
-        let turn = Play::new(&Game::parse(rules).unwrap(), from).unwrap().turn(&budget()).unwrap();
+        let turn = Play::new(lastmove::front::rules(&Game::parse(rules).unwrap()), from)
+            .unwrap()
+            .turn(&budget())
+            .unwrap();
         assert!(turn.moves.len() > 2);
         for offer in turn.moves {
-            assert_eq!(made(rules, from, &offer.label), Ok(offer.to), "{rules}: {}", offer.label);
+            assert_eq!(
+                made(rules, from, &offer.label),
+                Ok(offer.to),
+                "{rules}: {}",
+                offer.label
+            );
         }
     }
 }
@@ -52,9 +96,18 @@ fn each_move_can_be_typed_as_it_is_named() {
 #[test]
 fn a_pictured_heap_has_all_its_winning_moves_marked() {
     // The losing heaps are 0 and 1, which the longest moves reach.
-    let play = Play::new(&Game::parse("take 2..").unwrap(), "400").unwrap();
+    let play = Play::new(
+        lastmove::front::rules(&Game::parse("take 2..").unwrap()),
+        "400",
+    )
+    .unwrap();
     let turn = play.turn(&budget()).unwrap();
-    let mut winning = Vec::from_iter(turn.moves.iter().filter(|offer| offer.wins).map(|offer| offer.to.as_str()));
+    let mut winning = Vec::from_iter(
+        turn.moves
+            .iter()
+            .filter(|offer| offer.wins)
+            .map(|offer| offer.to.as_str()),
+    );
     winning.sort_unstable();
     assert_eq!((winning, turn.marks_all_wins), (vec!["0", "1"], true));
 }
@@ -63,10 +116,16 @@ fn a_pictured_heap_has_all_its_winning_moves_marked() {
 fn a_list_of_moves_that_is_cut_short_has_the_plain_move() {
     let long_sum = format!("[{}]", vec!["1"; 3001].join(", "));
     for (rules, position) in [("nim", &*long_sum), ("staircase", "(0, 10^12, 5, 10^11)")] {
-        let solution = Game::parse(rules).unwrap().solve_all_moves(position, &budget().memory(32 << 20)).unwrap();
+        let solution = Game::parse(rules)
+            .unwrap()
+            .solve_all_moves(position, &budget().memory(32 << 20))
+            .unwrap();
         let answer = solution.answer.unwrap();
         let moves = answer.moves.unwrap();
-        assert!(answer.incomplete.is_some() && moves.contains(&answer.winning_move.unwrap()), "{rules}");
+        assert!(
+            answer.incomplete.is_some() && moves.contains(&answer.winning_move.unwrap()),
+            "{rules}"
+        );
         assert!(moves.concat().len() < 32 << 20);
     }
 }
@@ -74,6 +133,9 @@ fn a_list_of_moves_that_is_cut_short_has_the_plain_move() {
 #[test]
 fn moves_to_runs_count_against_the_time() {
     let brief = budget().time(Some(std::time::Duration::from_millis(100)));
-    let error = Game::parse("move [k..n-1] for k in 1..n").unwrap().table("10^6", None, &brief).unwrap_err();
+    let error = Game::parse("move [k..n-1] for k in 1..n")
+        .unwrap()
+        .table("10^6", None, &brief)
+        .unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Time);
 }

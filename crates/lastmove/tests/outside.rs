@@ -12,9 +12,15 @@ pub fn folder(name: &str) -> PathBuf {
 }
 
 pub fn run(command: &mut Command) -> String {
-    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let output = command
+        .output()
+        .unwrap_or_else(|error| panic!("{command:?}: {error}"));
     let printed = String::from_utf8_lossy(&output.stdout).into_owned();
-    assert!(output.status.success(), "{command:?}\n{printed}\n{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{command:?}\n{printed}\n{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     printed
 }
 
@@ -36,15 +42,21 @@ fn latex_compiles() {
         "take digits(n, 2)",
     ];
     let values = ["stones", "kayles", "0.156", "lasker", "mark", "take 5..50"];
-    let claim =
-        Game::parse("stones").unwrap().prove_claim("n % 7 < 2 and not (n > 10^60 and n % 7 == 3)", &budget()).unwrap();
+    let claim = Game::parse("stones")
+        .unwrap()
+        .prove_claim("n % 7 < 2 and not (n > 10^60 and n % 7 == 3)", &budget())
+        .unwrap();
     for proof in outcomes
         .map(|rules| prove(rules, Quantity::Outcomes))
         .into_iter()
         .chain(values.map(|rules| prove(rules, Quantity::Values)))
         .chain([claim])
     {
-        std::fs::write(folder("latex").join("proof.tex"), proof.write(Format::Latex).unwrap()).unwrap();
+        std::fs::write(
+            folder("latex").join("proof.tex"),
+            proof.write(Format::Latex).unwrap(),
+        )
+        .unwrap();
         let log = run(Command::new("pdflatex")
             .args(["-halt-on-error", "-interaction=nonstopmode", "proof.tex"])
             .current_dir(folder("latex")));

@@ -14,15 +14,30 @@ fn cycle(pattern: &Pattern) -> [usize; 2] {
 
 fn least_cycle<T: PartialEq>(table: &[T]) -> [usize; 2] {
     let half = table.len() / 2;
-    let period = (1..half / 2).find(|&p| table[half..] == table[half - p..table.len() - p]).unwrap();
-    [period, (0..half).rfind(|&n| table[n] != table[n + period]).map_or(0, |n| n + 1)]
+    let period = (1..half / 2)
+        .find(|&p| table[half..] == table[half - p..table.len() - p])
+        .unwrap();
+    [
+        period,
+        (0..half)
+            .rfind(|&n| table[n] != table[n + period])
+            .map_or(0, |n| n + 1),
+    ]
 }
 
 #[test]
 fn published_periods() {
-    for line in include_str!("data/periods.tsv").lines().filter(|line| !line.starts_with('#')) {
-        let [rules, period, preperiod] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
-        let solution = Game::parse(rules).unwrap().solve(None, &Budget::default().time(None)).unwrap();
+    for line in include_str!("data/periods.tsv")
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+    {
+        let [rules, period, preperiod] = line.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{line}")
+        };
+        let solution = Game::parse(rules)
+            .unwrap()
+            .solve(None, &Budget::default().time(None))
+            .unwrap();
         assert_eq!(
             cycle(&solution.values.unwrap()),
             [period, preperiod].map(|number| number.parse::<usize>().unwrap()),
@@ -51,12 +66,26 @@ fn a_game_takes_its_path_by_meaning() {
                 "take 1, 2; move [n-k-j, j] for k in 1..2 for j in 1..(n-k)/2",
             ],
         ),
-        ("octal", &["hex 0.F", "move [i, j, n-1-i-j] for i in 0..n for j in 0..n"]),
+        (
+            "octal",
+            &[
+                "hex 0.F",
+                "move [i, j, n-1-i-j] for i in 0..n for j in 0..n",
+            ],
+        ),
     ] {
-        let prove = |rules: &&str| Game::parse(rules).unwrap().prove(Quantity::Values, &budget()).unwrap();
+        let prove = |rules: &&str| {
+            Game::parse(rules)
+                .unwrap()
+                .prove(Quantity::Values, &budget())
+                .unwrap()
+        };
         for proof in spellings.iter().map(prove) {
             assert!(
-                proof.write(Format::Certificate).unwrap().contains(&format!(r#""theorem":"{theorem}""#)),
+                proof
+                    .write(Format::Certificate)
+                    .unwrap()
+                    .contains(&format!(r#""theorem":"{theorem}""#)),
                 "{proof}"
             );
             assert_eq!(proof.statement(), prove(&spellings[0]).statement());
@@ -67,10 +96,18 @@ fn a_game_takes_its_path_by_meaning() {
 #[test]
 fn an_open_game_gets_a_report_and_no_period() {
     for rules in ["0.6", "0.007", "grundy"] {
-        let solution =
-            Game::parse(rules).unwrap().solve(None, &budget().time(Some(Duration::from_millis(200)))).unwrap();
+        let solution = Game::parse(rules)
+            .unwrap()
+            .solve(None, &budget().time(Some(Duration::from_millis(200))))
+            .unwrap();
         assert!(!solution.is_certain() && solution.outcomes.period.is_none());
-        for words in ["Heaps computed", "Largest value", "Rare heaps", "Losing heaps", "no period proved"] {
+        for words in [
+            "Heaps computed",
+            "Largest value",
+            "Rare heaps",
+            "Losing heaps",
+            "no period proved",
+        ] {
             assert!(solution.outcomes.statement.contains(words), "{solution}");
         }
     }
@@ -78,7 +115,10 @@ fn an_open_game_gets_a_report_and_no_period() {
 
 #[test]
 fn a_position_is_computed_although_no_period_fits() {
-    let solution = Game::parse("take 1, 2, 10^12").unwrap().solve(Some("3*10^6"), &budget()).unwrap();
+    let solution = Game::parse("take 1, 2, 10^12")
+        .unwrap()
+        .solve(Some("3*10^6"), &budget())
+        .unwrap();
     let answer = solution.answer.unwrap();
     assert_eq!(
         (solution.outcomes.status, answer.basis, answer.first_wins),
@@ -89,41 +129,85 @@ fn a_position_is_computed_although_no_period_fits() {
 #[test]
 fn copies_and_runs_stay_symbolic() {
     let after = |rules, position| {
-        Game::parse(rules).unwrap().solve(Some(position), &budget()).unwrap().answer.unwrap().winning_move
+        Game::parse(rules)
+            .unwrap()
+            .solve(Some(position), &budget())
+            .unwrap()
+            .answer
+            .unwrap()
+            .winning_move
     };
-    assert_eq!(after("take 1..3", "[99] * (10^9+1)").unwrap(), "[[99] * 1000000000, 96]");
+    assert_eq!(
+        after("take 1..3", "[99] * (10^9+1)").unwrap(),
+        "[[99] * 1000000000, 96]"
+    );
     // The values are n mod 4, whose XOR over four heaps in a row is 0.
     assert_eq!(after("take 1..3", "[4..10^16-1]"), None);
-    assert_eq!(after("take 1..3", "[4..10^16+1]").unwrap().matches("..").count(), 2);
+    assert_eq!(
+        after("take 1..3", "[4..10^16+1]")
+            .unwrap()
+            .matches("..")
+            .count(),
+        2
+    );
 }
 
 #[test]
 fn a_counter_example_may_be_of_any_size() {
     let game = Game::parse("take 2, 3, 5").unwrap();
-    let refute =
-        |claim| game.prove_claim(claim, &budget()).unwrap_err().to_string().rsplit(' ').next().unwrap().to_owned();
-    assert_eq!(refute("n % 7 < 2 and n != 7*10^40"), format!("7{}", "0".repeat(40)));
-    assert_eq!(refute("n % 7 < 2 or n % 10^30 == 10^29"), format!("1{}", "0".repeat(29)));
+    let refute = |claim| {
+        game.prove_claim(claim, &budget())
+            .unwrap_err()
+            .to_string()
+            .rsplit(' ')
+            .next()
+            .unwrap()
+            .to_owned()
+    };
+    assert_eq!(
+        refute("n % 7 < 2 and n != 7*10^40"),
+        format!("7{}", "0".repeat(40))
+    );
+    assert_eq!(
+        refute("n % 7 < 2 or n % 10^30 == 10^29"),
+        format!("1{}", "0".repeat(29))
+    );
     // The moduli differ by 2, so one turn of the first meets both remainders. The next pair needs half a billion turns.
-    assert_eq!(refute("n % 7 < 2 or n % 1000000007 == 5 and n % 1000000009 == 3"), "1000000012");
-    let found: u128 = refute("n % 7 < 2 or n % 1000000007 == 5 and n % 1000000009 == 4").parse().unwrap();
+    assert_eq!(
+        refute("n % 7 < 2 or n % 1000000007 == 5 and n % 1000000009 == 3"),
+        "1000000012"
+    );
+    let found: u128 = refute("n % 7 < 2 or n % 1000000007 == 5 and n % 1000000009 == 4")
+        .parse()
+        .unwrap();
     assert!(
         found > 10u128.pow(17)
             && (found % 1_000_000_007, found % 1_000_000_009) == (5, 4)
             && found < 2 * 10u128.pow(18)
     );
-    assert!(game.prove_claim("n % 7 < 2 and (n % (7*10^20) != 3 or n > 10^50)", &budget()).is_ok());
+    assert!(
+        game.prove_claim("n % 7 < 2 and (n % (7*10^20) != 3 or n > 10^50)", &budget())
+            .is_ok()
+    );
 }
 
 fn claims() -> impl Strategy<Value = String> {
     let modulus = prop::sample::select(vec![2u32, 7, 14, 1031, 1033, 2100]);
     let atom = prop_oneof![
-        (modulus, prop::sample::select(vec!["==", "!=", "<", ">="]), 0..1200u32)
+        (
+            modulus,
+            prop::sample::select(vec!["==", "!=", "<", ">="]),
+            0..1200u32
+        )
             .prop_map(|(m, sign, r)| format!("n % {m} {sign} {}", r % m)),
         (0..9000u32).prop_map(|cut| format!("n > {cut}")),
     ];
     (prop::collection::vec(atom, 1..4), any::<bool>()).prop_map(|(atoms, adds)| {
-        format!("n % 7 < 2 {} ({})", if adds { "or" } else { "and not" }, atoms.join(" and "))
+        format!(
+            "n % 7 < 2 {} ({})",
+            if adds { "or" } else { "and not" },
+            atoms.join(" and ")
+        )
     })
 }
 

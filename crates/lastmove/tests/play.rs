@@ -12,23 +12,47 @@ use std::collections::BTreeSet;
 fn one_turn(rules: &str, mut position: Vec<Heap>, other: &Heap) {
     let ((game, mut naive), budget) = (both(rules), budget());
     position.retain(|heap| naive.is_position(heap));
-    let play = Play::new(&game, &write_position(&position)).unwrap();
-    let (turn, legal) = (play.turn(&budget).unwrap(), naive.successors(&position, Side::Left));
-    let listed: BTreeSet<_> = turn.moves.iter().map(|each| naive.tidy(read_position(&each.to))).collect();
+    let play = Play::new(lastmove::front::rules(&game), &write_position(&position)).unwrap();
+    let (turn, legal) = (
+        play.turn(&budget).unwrap(),
+        naive.successors(&position, Side::Left),
+    );
+    let listed: BTreeSet<_> = turn
+        .moves
+        .iter()
+        .map(|each| naive.tidy(read_position(&each.to)))
+        .collect();
     assert_eq!(listed, legal, "{rules} at {play}");
-    assert_eq!(turn.mover_wins, !naive.loses(&position, Side::Left), "{rules} at {play}");
+    assert_eq!(
+        turn.mover_wins,
+        !naive.loses(&position, Side::Left),
+        "{rules} at {play}"
+    );
     if let Some(best) = &turn.best {
         let after = naive.tidy(read_position(&play.follow(best).to_string()));
-        assert!(legal.contains(&after) && naive.loses(&after, Side::Right) == turn.mover_wins, "{rules} at {play}");
+        assert!(
+            legal.contains(&after) && naive.loses(&after, Side::Right) == turn.mover_wins,
+            "{rules} at {play}"
+        );
     }
     for each in &turn.moves {
-        let (after, _) =
-            play.make(&format!("to {}", each.to), &budget).unwrap_or_else(|error| panic!("{rules}: {error}"));
-        assert_eq!(naive.tidy(read_position(&after.to_string())), naive.tidy(read_position(&each.to)));
+        let (after, _) = play
+            .make(&format!("to {}", each.to), &budget)
+            .unwrap_or_else(|error| panic!("{rules}: {error}"));
+        assert_eq!(
+            naive.tidy(read_position(&after.to_string())),
+            naive.tidy(read_position(&each.to))
+        );
     }
-    for typed in [format!("take {}", other[0]), format!("to {}", write_position(std::slice::from_ref(other)))] {
+    for typed in [
+        format!("take {}", other[0]),
+        format!("to {}", write_position(std::slice::from_ref(other))),
+    ] {
         if let Ok((after, _)) = play.make(&typed, &budget) {
-            assert!(legal.contains(&naive.tidy(read_position(&after.to_string()))), "{rules} at {play}: {typed}");
+            assert!(
+                legal.contains(&naive.tidy(read_position(&after.to_string()))),
+                "{rules} at {play}: {typed}"
+            );
         }
     }
 }
@@ -79,21 +103,45 @@ fn typed_moves() {
         ("nim", "[3, 5]", "[2, 4]", "this changes 2"),
         ("nim", "10^40", "take 10^40-7", "7"),
         ("wythoff", "(10^40, 10^40+1)", "go to (1, 2)", "(1, 2)"),
-        ("position a, b; symmetric; take 1..", "(4, 9)", "take 2", "several coordinates"),
-        ("kayles", "10^40", "to [10^40-8, 7]", "[7, 9999999999999999999999999999999999999992]"),
+        (
+            "position a, b; symmetric; take 1..",
+            "(4, 9)",
+            "take 2",
+            "several coordinates",
+        ),
+        (
+            "kayles",
+            "10^40",
+            "to [10^40-8, 7]",
+            "[7, 9999999999999999999999999999999999999992]",
+        ),
         ("fibonacci-nim", "20", "3", "(17, 6)"),
     ] {
-        let made = Play::new(&Game::parse(rules).unwrap(), position).unwrap().make(typed, &budget());
+        let made = Play::new(
+            lastmove::front::rules(&Game::parse(rules).unwrap()),
+            position,
+        )
+        .unwrap()
+        .make(typed, &budget());
         match made {
             Ok((after, _)) => assert_eq!(after.to_string(), result),
-            Err(error) => assert!(error.to_string().contains(result) && result.len() > 9, "{typed}: {error}"),
+            Err(error) => assert!(
+                error.to_string().contains(result) && result.len() > 9,
+                "{typed}: {error}"
+            ),
         }
     }
 }
 
 #[test]
 fn plots_mark_what_is_known() {
-    let svg = |rules: &str, to| Game::parse(rules).unwrap().plot(to, &budget()).unwrap().svg();
+    let svg = |rules: &str, to| {
+        Game::parse(rules)
+            .unwrap()
+            .plot(to, &budget())
+            .unwrap()
+            .svg()
+    };
     // Gangolli and Plambeck: 0.16 has its last rare heap at 13,935.
     let sparse = svg("0.16", "10^6");
     assert!(sparse.contains("Period 149459 from heap 105351") && sparse.contains("the last 13935"));

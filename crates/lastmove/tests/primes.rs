@@ -1,14 +1,14 @@
 //! Primes and factors of 64-bit numbers, against trial division.
 
-#[path = "../src/rules/primes.rs"]
-mod source;
-
 use crate::common::seeded;
+use lastmove_rules::primes::{is_prime, prime_factors};
 use proptest::prelude::*;
-use source::{is_prime, prime_factors};
 
 fn by_trial(n: u64) -> Vec<u64> {
-    match (2..).take_while(|d| d * d <= n).find(|&d| n.is_multiple_of(d)) {
+    match (2..)
+        .take_while(|d| d * d <= n)
+        .find(|&d| n.is_multiple_of(d))
+    {
         Some(factor) => [vec![factor], by_trial(n / factor)].concat(),
         None => Vec::from_iter((n > 1).then_some(n)),
     }
@@ -26,7 +26,10 @@ fn numbers_that_fool_weaker_tests() {
         &[u64::MAX - 58],
     ] {
         let n = factors.iter().product();
-        assert_eq!((prime_factors(n), is_prime(n)), (factors.to_vec(), factors.len() == 1));
+        assert_eq!(
+            (prime_factors(n), is_prime(n)),
+            (factors.to_vec(), factors.len() == 1)
+        );
     }
     assert!(!is_prime(0) && !is_prime(1));
 }

@@ -1,7 +1,9 @@
 //! Generated programs, compiled and run against `judge` on generated test files. `.ci/run` runs the ignored tests.
 
 use crate::common::compilers::build;
-use crate::common::rules::{linear, mixed, octal, one_heap, partizan, splitting, two_coordinates, with_ending};
+use crate::common::rules::{
+    linear, mixed, octal, one_heap, partizan, splitting, two_coordinates, with_ending,
+};
 use crate::common::{budget, seeded};
 use lastmove::{Budget, Contest, Game, Language};
 use proptest::prelude::*;
@@ -22,11 +24,21 @@ fn short() -> Budget {
 /// `None` if the rules are no game, or small numbers are no positions of it. After a `|` comes the template for a loss.
 fn problem(rules: &str, layout: &str, max: &str, template: &str) -> Option<Problem> {
     let (template, on_loss) = template.split_once('|').unwrap_or((template, template));
-    let contest =
-        Contest::default().print_loss(on_loss).input(layout).max(max).print(template).words("\"yes\\ $PERIOD??/", "nø");
+    let contest = Contest::default()
+        .print_loss(on_loss)
+        .input(layout)
+        .max(max)
+        .print(template)
+        .words("\"yes\\ $PERIOD??/", "nø");
     let game = Game::parse(rules).unwrap();
-    let few = if layout.starts_with("t ") { contest.clone().limit("t", "12") } else { contest.clone() };
-    let tests = game.tests(&few, 1, &if max.len() > 3 { budget() } else { short() }).ok()?;
+    let few = if layout.starts_with("t ") {
+        contest.clone().limit("t", "12")
+    } else {
+        contest.clone()
+    };
+    let tests = game
+        .tests(&few, 1, &if max.len() > 3 { budget() } else { short() })
+        .ok()?;
     let test = tests.into_iter().nth(if max.len() > 3 { 2 } else { 7 })?;
     Some(Problem(game, contest, test.input, test.output))
 }
@@ -48,12 +60,21 @@ static KINDS: LazyLock<Vec<Problem>> = LazyLock::new(|| {
         ("position int, lambda; take 1..2; move (int, lambda-1)", "t (int lambda)*t", "10^9", "{word}"), ("half", "t (n)*t", "10^18", MOVE),
         ("take powers(2)", "n*", "10^18", "1\n{take}|2"), ("take 1, 3, 4", "n*", "99", "100%|{case} {word}"),
     ];
-    kinds.map(|(rules, layout, max, template)| problem(rules, layout, max, template).expect(rules)).into()
+    kinds
+        .map(|(rules, layout, max, template)| problem(rules, layout, max, template).expect(rules))
+        .into()
 });
 
 static RANDOM: LazyLock<Vec<Problem>> = LazyLock::new(|| {
-    let rules =
-        with_ending(prop_oneof![one_heap(), mixed(), partizan(), splitting(), octal(), two_coordinates(), linear()]);
+    let rules = with_ending(prop_oneof![
+        one_heap(),
+        mixed(),
+        partizan(),
+        splitting(),
+        octal(),
+        two_coordinates(),
+        linear()
+    ]);
     let layouts = prop::sample::select(vec![
         "t (heaps*1)*t",
         "t (_ heaps*2)*t",
@@ -62,19 +83,40 @@ static RANDOM: LazyLock<Vec<Problem>> = LazyLock::new(|| {
         "(P x)* until 0",
         "x (P)*",
     ]);
-    let (cases, mut runner) = ((rules, layouts, any::<bool>()), proptest::test_runner::TestRunner::new(seeded(1)));
+    let (cases, mut runner) = (
+        (rules, layouts, any::<bool>()),
+        proptest::test_runner::TestRunner::new(seeded(1)),
+    );
     let problems = (0..200).filter_map(|_| {
         let (rules, layout, with_take) = cases.new_tree(&mut runner).unwrap().current();
-        let names = crate::common::both(&rules).1.game.position.into_iter().filter(|own| own.start.is_none());
+        let names = crate::common::both(&rules)
+            .1
+            .game
+            .position
+            .into_iter()
+            .filter(|own| own.start.is_none());
         let layout = layout
             .replace('P', &Vec::from_iter(names.map(|own| own.name)).join(" "))
             .replace(" x", " _")
             .replace("x (", "_ (");
         let max = if layout.contains("heaps*c") { "4" } else { "9" };
         let is_sum = layout.contains("heaps")
-            && Game::parse(&rules).unwrap().prove(lastmove::Quantity::Values, &short()).is_err();
-        let is_plain = !is_sum && !rules.contains('[') && !rules.contains("0.") && !rules.contains("4.");
-        problem(&rules, &layout, max, if with_take && is_plain { "{word} {take}" } else { "{word}" })
+            && Game::parse(&rules)
+                .unwrap()
+                .prove(lastmove::Quantity::Values, &short())
+                .is_err();
+        let is_plain =
+            !is_sum && !rules.contains('[') && !rules.contains("0.") && !rules.contains("4.");
+        problem(
+            &rules,
+            &layout,
+            max,
+            if with_take && is_plain {
+                "{word} {take}"
+            } else {
+                "{word}"
+            },
+        )
     });
     problems.take(24).collect()
 });
@@ -82,16 +124,26 @@ static RANDOM: LazyLock<Vec<Problem>> = LazyLock::new(|| {
 /// Returns how many of the problems have a program.
 fn agree(problems: &[Problem], language: Language, name: &str) -> usize {
     let agrees = |Problem(game, contest, given, expected): &&Problem| {
-        let Ok(program) =
-            game.code_with(language, contest, &short()).or_else(|_| game.code_with(language, contest, &budget()))
+        let Ok(program) = game
+            .code_with(language, contest, &short())
+            .or_else(|_| game.code_with(language, contest, &budget()))
         else {
             return false;
         };
         let mut built = build(name, language, &program);
-        assert_eq!(built.answer(given).as_ref(), Ok(expected), "{program}\n{given}");
+        assert_eq!(
+            built.answer(given).as_ref(),
+            Ok(expected),
+            "{program}\n{given}"
+        );
         // A program stops where its input does.
         if given.lines().next().is_some_and(|count| count == "12") {
-            assert!(built.answer(given.trim_end().rsplit_once([' ', '\n']).unwrap().0).is_err(), "{program}");
+            assert!(
+                built
+                    .answer(given.trim_end().rsplit_once([' ', '\n']).unwrap().0)
+                    .is_err(),
+                "{program}"
+            );
         }
         true
     };
@@ -102,14 +154,17 @@ fn agree(problems: &[Problem], language: Language, name: &str) -> usize {
 static COUPLED: LazyLock<Vec<Problem>> = LazyLock::new(|| {
     let lists = |sign: i64| -> String {
         let entry = |case: i64, at: i64| {
-            (case * case + at * at * 7 + case * at) % (2 + case % 7) * if at % 3 == 0 { sign } else { 1 }
+            (case * case + at * at * 7 + case * at) % (2 + case % 7)
+                * if at % 3 == 0 { sign } else { 1 }
         };
         (0..40)
             .map(|case| {
                 format!(
                     "{} {}\n",
                     case % 6,
-                    (0..case % 6).map(|at| format!("{} ", entry(case, at))).collect::<String>()
+                    (0..case % 6)
+                        .map(|at| format!("{} ", entry(case, at)))
+                        .collect::<String>()
                 )
             })
             .collect()
@@ -127,9 +182,18 @@ static COUPLED: LazyLock<Vec<Problem>> = LazyLock::new(|| {
         ("left take 1, 2 score 2; right move n/2 if n > 0 score n; right take 3", "n*", "0 1 2 3 4 17 99", scores),
     ];
     Vec::from(kinds.map(|(rules, layout, input, template)| {
-        let (game, contest) =
-            (Game::parse(rules).unwrap(), Contest::default().input(layout).print(template).max("99").conjecture(true));
-        let output = game.judge_with(input, &contest, &budget()).expect(rules).output;
+        let (game, contest) = (
+            Game::parse(rules).unwrap(),
+            Contest::default()
+                .input(layout)
+                .print(template)
+                .max("99")
+                .conjecture(true),
+        );
+        let output = game
+            .judge_with(input, &contest, &budget())
+            .expect(rules)
+            .output;
         Problem(game, contest, input.into(), output)
     }))
 });
@@ -141,7 +205,10 @@ fn all_agree(language: Language) {
     assert!(agree(&RANDOM, language, "all") >= 18);
     // Without a layout or a limit, a program takes numbers past 64 bits, and any that a period decides.
     let usual = |(rules, heaps, input): (&str, bool, String)| {
-        let (game, contest) = (Game::parse(rules).unwrap(), Contest::default().heaps(heaps).conjecture(true));
+        let (game, contest) = (
+            Game::parse(rules).unwrap(),
+            Contest::default().heaps(heaps).conjecture(true),
+        );
         let output = game.judge_with(&input, &contest, &budget()).unwrap().output;
         Problem(game, contest, input, output)
     };
@@ -149,14 +216,26 @@ fn all_agree(language: Language) {
     let problems = [
         ("kayles", true, format!("2 2 {long} 5 1 {long}")),
         ("wythoff", false, format!("3 3 5 {wide} {wide} 4 {wide}")),
-        ("half", true, "2 2 1000000000000 2000000000001 2 77 78".into()),
+        (
+            "half",
+            true,
+            "2 2 1000000000000 2000000000001 2 77 78".into(),
+        ),
     ];
     assert_eq!(agree(&problems.map(usual), language, "all"), 3);
     // A search that tried every option would walk through all smaller heaps.
-    let game = Game::parse("move n/d for d in divisors(n) if d > 1 and d % 2 == 1; take 1 if n > 1").unwrap();
+    let game =
+        Game::parse("move n/d for d in divisors(n) if d > 1 and d % 2 == 1; take 1 if n > 1")
+            .unwrap();
     let contest = Contest::default().input("(n)* until 0 0").max("10^9");
-    let (input, output) = ("999999999 536870912 999999986 0 0".into(), "First\nSecond\nSecond\n".into());
-    assert_eq!(agree(&[Problem(game, contest, input, output)], language, "all"), 1);
+    let (input, output) = (
+        "999999999 536870912 999999986 0 0".into(),
+        "First\nSecond\nSecond\n".into(),
+    );
+    assert_eq!(
+        agree(&[Problem(game, contest, input, output)], language, "all"),
+        1
+    );
 }
 
 /// Each game has numbers that leave the limits of its input, or an input that breaks a promise.
@@ -185,10 +264,16 @@ fn stop_only_where_they_must(language: Language) {
         ("param k; position row a; move (...l, ...r) -> r if 1 <= len(l) <= k score sum(l)", scores("c k a*c"), &[("5 2  3 1 4 1 5", Some("4"))]),
     ];
     for (rules, contest, runs) in problems {
-        let program = Game::parse(rules).unwrap().code_with(language, &contest, &short()).expect(rules);
+        let program = Game::parse(rules)
+            .unwrap()
+            .code_with(language, &contest, &short())
+            .expect(rules);
         let mut built = build("all", language, &program);
         for &(input, expected) in runs {
-            let printed = built.answer(input).ok().map(|lines| lines.trim().replace('\n', " "));
+            let printed = built
+                .answer(input)
+                .ok()
+                .map(|lines| lines.trim().replace('\n', " "));
             assert_eq!(printed.as_deref(), expected, "{input}\n{program}");
         }
     }
@@ -221,24 +306,37 @@ fn python_programs() {
 #[test]
 fn wide_numbers_are_used_only_where_they_are_needed() {
     let program = |max| {
-        Game::parse("wythoff").unwrap().code_with(Language::Cpp, &Contest::default().max(max), &budget()).unwrap()
+        Game::parse("wythoff")
+            .unwrap()
+            .code_with(Language::Cpp, &Contest::default().max(max), &budget())
+            .unwrap()
     };
     assert!(!program("10^18").contains("__int128") && program("10^19").contains("__int128"));
 }
 
 #[test]
 fn no_program_searches_more_positions_than_there_is_time_for() {
-    let game = Game::parse("position a, b; symmetric; take squares; move (a-k, b-k) for k in primes").unwrap();
-    let error = game.code_with(Language::Cpp, &Contest::default().max("10^9"), &short()).unwrap_err();
+    let game =
+        Game::parse("position a, b; symmetric; take squares; move (a-k, b-k) for k in primes")
+            .unwrap();
+    let error = game
+        .code_with(Language::Cpp, &Contest::default().max("10^9"), &short())
+        .unwrap_err();
     assert!(error.to_string().contains("there are too many"), "{error}");
 }
 
 #[test]
 fn a_computing_program_says_how_many_steps_it_takes() {
-    let program =
-        |max| Game::parse("grundy").unwrap().program(Language::Cpp, &Contest::default().max(max), &short()).unwrap();
+    let program = |max| {
+        Game::parse("grundy")
+            .unwrap()
+            .program(Language::Cpp, &Contest::default().max(max), &short())
+            .unwrap()
+    };
     // Each of 10^6 heaps has up to 5*10^5 splits.
     let (small, large) = (program("1000"), program("10^6"));
     assert!(small.source.contains("about 5*10^5 steps") && small.warning.is_none());
-    assert!(large.source.contains("about 5*10^11 steps") && large.warning.unwrap().contains("5*10^11"));
+    assert!(
+        large.source.contains("about 5*10^11 steps") && large.warning.unwrap().contains("5*10^11")
+    );
 }

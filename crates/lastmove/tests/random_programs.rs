@@ -30,36 +30,93 @@ fn on_heaps(generator: &mut Generator) -> Problem {
     let ending = generator.one_of(&["", "", "; misere"]);
     let (rules, names, layout, cases): (_, &[&str], _, _) = match generator.below(10) {
         0 => ("LOWER; LOWER", &["n"], "n*", heaps().collect()),
-        1 => ("position n where n != SMALL; left LOWER; right LOWER", &["n"], "n*", heaps().collect()),
+        1 => (
+            "position n where n != SMALL; left LOWER; right LOWER",
+            &["n"],
+            "n*",
+            heaps().collect(),
+        ),
         2 => ("LOWER; SPLIT", &["n"], "(heaps*2)*", pairs(0..4)),
         3 => ("RAISE; RAISE", &["n"], "n*", heaps().collect()),
-        4 => ("position n where n >= 1; RAISE", &["n"], "(heaps*2)*", pairs(1..4)),
-        5 => ("position n, b = SMALL; LOWER_BOTH; LOWER_BOTH", &["n", "b"], "n*", heaps().collect()),
-        6 => ("position n, b; LOWER_BOTH", &["n", "b"], "(n b)*", pairs(0..MAX + 1)),
-        7 => ("param k; take 1..k; LOWER", &["n", "k"], "(n k)*", pairs(0..5)),
-        8 => ("param k; take k if COND; take 2, k + SMALL", &["n", "k"], "(n k)*", pairs(0..5)),
-        _ => ("LOWER score NUM; take SMALL score n", &["n"], "n*", heaps().collect()),
+        4 => (
+            "position n where n >= 1; RAISE",
+            &["n"],
+            "(heaps*2)*",
+            pairs(1..4),
+        ),
+        5 => (
+            "position n, b = SMALL; LOWER_BOTH; LOWER_BOTH",
+            &["n", "b"],
+            "n*",
+            heaps().collect(),
+        ),
+        6 => (
+            "position n, b; LOWER_BOTH",
+            &["n", "b"],
+            "(n b)*",
+            pairs(0..MAX + 1),
+        ),
+        7 => (
+            "param k; take 1..k; LOWER",
+            &["n", "k"],
+            "(n k)*",
+            pairs(0..5),
+        ),
+        8 => (
+            "param k; take k if COND; take 2, k + SMALL",
+            &["n", "k"],
+            "(n k)*",
+            pairs(0..5),
+        ),
+        _ => (
+            "LOWER score NUM; take SMALL score n",
+            &["n"],
+            "n*",
+            heaps().collect(),
+        ),
     };
     let is_scored = rules.contains("score");
-    let template =
-        if is_scored { "{score} {total}" } else { generator.one_of(&["{word}", "{word}", "{take}", "{move}"]) };
-    let mut contest = Contest::default().input(layout).print(template).max(&MAX.to_string());
+    let template = if is_scored {
+        "{score} {total}"
+    } else {
+        generator.one_of(&["{word}", "{word}", "{take}", "{move}"])
+    };
+    let mut contest = Contest::default()
+        .input(layout)
+        .print(template)
+        .max(&MAX.to_string());
     if rules.starts_with("param") {
         contest = contest.limit("k", "0..4");
     }
-    Problem { rules: generator.expand(rules, names) + if is_scored { "" } else { ending }, contest, cases }
+    Problem {
+        rules: generator.expand(rules, names) + if is_scored { "" } else { ending },
+        contest,
+        cases,
+    }
 }
 
 fn on_rows(generator: &mut Generator) -> Problem {
-    let rules =
-        "param k; position signed row a; move END if GUARD score POINTS; move END if len(a) > k score POINTS + k";
+    let rules = "param k; position signed row a; move END if GUARD score POINTS; move END if len(a) > k score POINTS + k";
     let mut cases = Vec::new();
     for case in 0..30 {
-        let entries = Vec::from_iter((0..case % 6).map(|_| (generator.below(9) as i64 - 3).to_string()));
-        cases.push(format!("{} {} {}", case % 2, entries.len(), entries.join(" ")));
+        let entries =
+            Vec::from_iter((0..case % 6).map(|_| (generator.below(9) as i64 - 3).to_string()));
+        cases.push(format!(
+            "{} {} {}",
+            case % 2,
+            entries.len(),
+            entries.join(" ")
+        ));
     }
-    let contest = Contest::default().input("(k c a*c)*").print("{score} {total}").max("9");
-    Problem { rules: generator.expand(rules, &[]), contest, cases }
+    let contest = Contest::default()
+        .input("(k c a*c)*")
+        .print("{score} {total}")
+        .max("9");
+    Problem {
+        rules: generator.expand(rules, &[]),
+        contest,
+        cases,
+    }
 }
 
 /// The input without the cases that are no positions, and its answers. `None` if `judge` refuses the game or the template.
@@ -71,8 +128,11 @@ fn judged(game: &Game, problem: &Problem) -> Option<(String, String)> {
             Ok(judged) => return Some((input, judged.output)),
             Err(error) => error.to_string(),
         };
-        let number =
-            error.strip_prefix("case ").filter(|_| error.contains("not a position"))?.split([':', ',']).next()?;
+        let number = error
+            .strip_prefix("case ")
+            .filter(|_| error.contains("not a position"))?
+            .split([':', ','])
+            .next()?;
         cases.remove(number.parse::<usize>().unwrap() - 1);
     }
 }
@@ -80,15 +140,24 @@ fn judged(game: &Game, problem: &Problem) -> Option<(String, String)> {
 /// Of the seeds that `judge` answers, gives the share whose program printed all the answers, in percent. The others got no
 /// program, or one that stopped at an overflow.
 fn percent_agreeing(language: Language, seeds: Range<u64>) -> u64 {
-    let seeds = std::env::var("PROGRAMS")
-        .map_or(seeds.clone(), |count| seeds.start..seeds.start + count.parse::<u64>().unwrap());
+    let seeds = std::env::var("PROGRAMS").map_or(seeds.clone(), |count| {
+        seeds.start..seeds.start + count.parse::<u64>().unwrap()
+    });
     let mut answered = 0;
     let mut agreed = 0;
     for seed in seeds.clone() {
         let generator = &mut Generator::new(seed);
-        let problem = if seed % 5 == 0 { on_rows(generator) } else { on_heaps(generator) };
-        let Ok(game) = Game::parse(&problem.rules) else { continue };
-        let Some((input, expected)) = judged(&game, &problem) else { continue };
+        let problem = if seed % 5 == 0 {
+            on_rows(generator)
+        } else {
+            on_heaps(generator)
+        };
+        let Ok(game) = Game::parse(&problem.rules) else {
+            continue;
+        };
+        let Some((input, expected)) = judged(&game, &problem) else {
+            continue;
+        };
         answered += 1;
         let source = match game.code_with(language, &problem.contest, &short()) {
             Ok(source) => source,
@@ -99,16 +168,26 @@ fn percent_agreeing(language: Language, seeds: Range<u64>) -> u64 {
             }
         };
         match build(&format!("random{}", seeds.start), language, &source).answer(&input) {
-            Ok(printed) => assert_eq!(printed, expected, "seed {seed}: {}\n{source}", problem.rules),
+            Ok(printed) => assert_eq!(
+                printed, expected,
+                "seed {seed}: {}\n{source}",
+                problem.rules
+            ),
             Err(why) => {
-                assert!(why.contains("too large") && language != Language::Python, "seed {seed}: {why}\n{source}");
+                assert!(
+                    why.contains("too large") && language != Language::Python,
+                    "seed {seed}: {why}\n{source}"
+                );
                 continue;
             }
         }
         agreed += 1;
     }
     println!("{agreed} of {answered} programs agree");
-    assert!(2 * answered >= seeds.end - seeds.start, "most of the random problems have no answer");
+    assert!(
+        2 * answered >= seeds.end - seeds.start,
+        "most of the random problems have no answer"
+    );
     100 * agreed / answered
 }
 

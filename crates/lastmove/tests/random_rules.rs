@@ -18,9 +18,16 @@ fn values_match(rules: &str, to: i128) {
     let (game, mut naive) = both(rules);
     let rows = table(&game, to, Quantity::Values);
     let width = naive.game.position.len() as u32;
-    let points = (0..(to + 1).pow(width))
-        .map(|code| (0..width).map(|place| code / (to + 1).pow(place) % (to + 1)).collect::<Heap>());
-    assert_eq!(rows.len(), points.filter(|point| naive.is_position(point)).count(), "{rules}");
+    let points = (0..(to + 1).pow(width)).map(|code| {
+        (0..width)
+            .map(|place| code / (to + 1).pow(place) % (to + 1))
+            .collect::<Heap>()
+    });
+    assert_eq!(
+        rows.len(),
+        points.filter(|point| naive.is_position(point)).count(),
+        "{rules}"
+    );
     for (heap, value) in rows {
         assert_eq!(value, naive.value(&heap).to_string(), "{rules} at {heap:?}");
     }
@@ -29,20 +36,42 @@ fn values_match(rules: &str, to: i128) {
 /// The winner is right, the winning move is legal and wins, and the list of winning moves is exact.
 fn play_matches(rules: &str, mut position: Vec<Heap>, mover: Side) {
     let (game, mut naive) = both(rules);
-    let game = if mover == Side::Right { game.right_first() } else { game };
+    let game = if mover == Side::Right {
+        game.right_first()
+    } else {
+        game
+    };
     position.retain(|heap| naive.is_position(heap));
     let text = write_position(&position);
-    let answer =
-        game.solve_all_moves(&text, &own_budget()).unwrap().answer.unwrap_or_else(|| panic!("{rules} at {text}"));
-    assert_eq!(answer.first_wins, !naive.loses(&position, mover), "{rules} at {text}");
-    assert_eq!(game.judge(&format!("1\n{text}"), false, &own_budget()).unwrap(), [answer.first_wins]);
+    let answer = game
+        .solve_all_moves(&text, &own_budget())
+        .unwrap()
+        .answer
+        .unwrap_or_else(|| panic!("{rules} at {text}"));
+    assert_eq!(
+        answer.first_wins,
+        !naive.loses(&position, mover),
+        "{rules} at {text}"
+    );
+    assert_eq!(
+        game.judge(&format!("1\n{text}"), false, &own_budget())
+            .unwrap(),
+        [answer.first_wins]
+    );
     let mut winning = naive.successors(&position, mover);
     winning.retain(|after| naive.loses(after, mover.other()));
-    assert_eq!(answer.winning_move.is_some(), !winning.is_empty(), "{rules} at {text}");
+    assert_eq!(
+        answer.winning_move.is_some(),
+        !winning.is_empty(),
+        "{rules} at {text}"
+    );
     let moves = answer.moves.unwrap();
     if !moves.iter().any(|after| after.contains('*')) {
-        let listed: BTreeSet<_> =
-            moves.iter().chain(&answer.winning_move).map(|after| naive.tidy(read_position(after))).collect();
+        let listed: BTreeSet<_> = moves
+            .iter()
+            .chain(&answer.winning_move)
+            .map(|after| naive.tidy(read_position(after)))
+            .collect();
         assert_eq!(listed, winning, "{rules} at {text}");
     }
 }
@@ -130,28 +159,54 @@ fn sliding_windows_in_two_coordinates() {
 
 #[test]
 fn integers_that_outgrow_the_machine() {
-    let game = Game::parse("position n, x = 1; move (n-1, x*1000); move (n-2, x*1000) if x % 7 == 1").unwrap();
+    let game =
+        Game::parse("position n, x = 1; move (n-1, x*1000); move (n-2, x*1000) if x % 7 == 1")
+            .unwrap();
     // 1000 is −1 mod 7, so the second move is there after an even number of moves.
     let wins = (0..30).fold(vec![], |mut wins: Vec<[bool; 2]>, n| {
-        wins.push([n >= 1 && !wins[n - 1][1] || n >= 2 && !wins[n - 2][1], n >= 1 && !wins[n - 1][0]]);
+        wins.push([
+            n >= 1 && !wins[n - 1][1] || n >= 2 && !wins[n - 2][1],
+            n >= 1 && !wins[n - 1][0],
+        ]);
         wins
     });
     let input: String = (0..30).map(|n| format!(" {n}")).collect();
     assert_eq!(
-        game.judge(&format!("30{input}"), false, &own_budget()).unwrap(),
+        game.judge(&format!("30{input}"), false, &own_budget())
+            .unwrap(),
         wins.iter().map(|wins| wins[0]).collect::<Vec<_>>()
     );
 }
 
 #[test]
 fn a_search_reaches_far_where_few_positions_matter() {
-    let value =
-        |rules, position| Game::parse(rules).unwrap().solve(Some(position), &own_budget()).unwrap().answer.unwrap();
+    let value = |rules, position| {
+        Game::parse(rules)
+            .unwrap()
+            .solve(Some(position), &own_budget())
+            .unwrap()
+            .answer
+            .unwrap()
+    };
     // The nim-value is the number of prime factors, and 10^13 has 26.
-    assert_eq!(value("move d for d in divisors(n) if d < n", "[10^13, 1]").value.unwrap(), "26");
+    assert_eq!(
+        value("move d for d in divisors(n) if d < n", "[10^13, 1]")
+            .value
+            .unwrap(),
+        "26"
+    );
     // The second player keeps to the diagonal, and wins if no step fits after its last point, (7071, 7071).
-    assert!(!value("position x, y where x^2 + y^2 <= 10^8; symmetric; move (x+1, y)", "(0, 0)").first_wins);
-    assert_eq!(value("euclid", "(10^18, 1)").winning_move.unwrap(), "(0, 1)");
+    assert!(
+        !value(
+            "position x, y where x^2 + y^2 <= 10^8; symmetric; move (x+1, y)",
+            "(0, 0)"
+        )
+        .first_wins
+    );
+    assert_eq!(
+        value("euclid", "(10^18, 1)").winning_move.unwrap(),
+        "(0, 1)"
+    );
     assert_ne!(
         value("euclid", "(8944394323791464, 5527939700884757)").first_wins,
         value("euclid", "(5527939700884757, 3416454622906707)").first_wins

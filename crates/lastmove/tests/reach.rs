@@ -9,14 +9,24 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 fn answer(rules: &str, position: &str) -> Answer {
-    let solution = Game::parse(rules).unwrap().solve(Some(position), &budget()).unwrap();
+    let solution = Game::parse(rules)
+        .unwrap()
+        .solve(Some(position), &budget())
+        .unwrap();
     assert!(solution.is_certain(), "{solution}");
     solution.answer.unwrap()
 }
 
-fn written(rules: &str, from: &str, to: &str, format: TableFormat) -> Result<String, lastmove::Error> {
+fn written(
+    rules: &str,
+    from: &str,
+    to: &str,
+    format: TableFormat,
+) -> Result<String, lastmove::Error> {
     let mut out = Vec::new();
-    Game::parse(rules)?.write_table_from(from, to, None, format, &budget(), &mut out)?.unwrap();
+    Game::parse(rules)?
+        .write_table_from(from, to, None, format, &budget(), &mut out)?
+        .unwrap();
     Ok(String::from_utf8(out).unwrap())
 }
 
@@ -35,10 +45,19 @@ fn a_loop_matters_only_where_play_can_reach_it() {
     // The winner of the multiplication game is the first player for a goal from 325 to 2916.
     assert!(answer(rules, "1").first_wins);
     for position in [Some("0"), Some("[1, 0]"), None] {
-        let error = Game::parse(rules).unwrap().solve(position, &budget()).unwrap_err();
-        assert!(error.kind() == ErrorKind::Input && error.to_string().contains("loop"), "{error}");
+        let error = Game::parse(rules)
+            .unwrap()
+            .solve(position, &budget())
+            .unwrap_err();
+        assert!(
+            error.kind() == ErrorKind::Input && error.to_string().contains("loop"),
+            "{error}"
+        );
     }
-    assert_eq!(written(rules, "999", "1000", TableFormat::Bfile).unwrap(), "999 1\n1000 0\n");
+    assert_eq!(
+        written(rules, "999", "1000", TableFormat::Bfile).unwrap(),
+        "999 1\n1000 0\n"
+    );
 }
 
 #[test]
@@ -46,21 +65,53 @@ fn a_table_starts_anywhere_and_a_b_file_has_no_gap() {
     // 10^18 is 1 modulo 7, and the nim-values are 0, 0, 1, 1, 2, 2, 3.
     let far = written("stones", "10^18", "10^18+1", TableFormat::Bfile).unwrap();
     assert_eq!(far, "1000000000000000000 0\n1000000000000000001 1\n");
-    assert_eq!(written("position n where n >= 2; take 1", "0", "3", TableFormat::Bfile).unwrap(), "2 0\n3 1\n");
-    let gap = written("position n where n != 2; take 1", "0", "3", TableFormat::Bfile).unwrap_err();
+    assert_eq!(
+        written(
+            "position n where n >= 2; take 1",
+            "0",
+            "3",
+            TableFormat::Bfile
+        )
+        .unwrap(),
+        "2 0\n3 1\n"
+    );
+    let gap = written(
+        "position n where n != 2; take 1",
+        "0",
+        "3",
+        TableFormat::Bfile,
+    )
+    .unwrap_err();
     assert!(gap.to_string().contains("2 is not a position"));
-    assert_eq!(written("nim", "5", "4", TableFormat::Csv).unwrap_err().kind(), ErrorKind::Input);
+    assert_eq!(
+        written("nim", "5", "4", TableFormat::Csv)
+            .unwrap_err()
+            .kind(),
+        ErrorKind::Input
+    );
 }
 
 #[test]
 fn games_whose_ending_or_pattern_is_not_plain_are_proved() {
     for (rules, of) in [
         ("0.123; misere", Quantity::Outcomes),
-        ("position a, b; symmetric; move (k, a-k) for k in 1..a-1", Quantity::Outcomes),
-        ("position n, used = 0 where used <= 1; take 1, 2; move (n, 1) if used == 0", Quantity::Outcomes),
-        ("position n, last = 0 where last <= 3; move (n-k, k) for k in 1..3 if k != last", Quantity::Values),
+        (
+            "position a, b; symmetric; move (k, a-k) for k in 1..a-1",
+            Quantity::Outcomes,
+        ),
+        (
+            "position n, used = 0 where used <= 1; take 1, 2; move (n, 1) if used == 0",
+            Quantity::Outcomes,
+        ),
+        (
+            "position n, last = 0 where last <= 3; move (n-k, k) for k in 1..3 if k != last",
+            Quantity::Values,
+        ),
     ] {
-        Game::parse(rules).unwrap().prove(of, &Budget::default().time(None)).expect(rules);
+        Game::parse(rules)
+            .unwrap()
+            .prove(of, &Budget::default().time(None))
+            .expect(rules);
     }
 }
 
@@ -70,7 +121,10 @@ fn copies_cancel_in_pairs_whatever_their_value() {
     assert_eq!(answer("grundy", "[[10^30] * 10^9, 5]").value.unwrap(), "2");
     // Copies of a heap from which play never ends do not cancel.
     let endless = Game::parse("take 1; move n if n == 10^30").unwrap();
-    let solution = endless.solve(Some("[10^30] * 2"), &budget().time(Some(std::time::Duration::from_secs(1))));
+    let solution = endless.solve(
+        Some("[10^30] * 2"),
+        &budget().time(Some(std::time::Duration::from_secs(1))),
+    );
     assert!(!solution.is_ok_and(|solution| solution.is_certain()));
 }
 
@@ -86,13 +140,20 @@ fn many_heaps_get_the_answers_that_each_gets_alone() {
     for rules in ["lasker", "half", "mock-turtles", "half; misere"] {
         let (game, mut naive) = both(rules);
         let heaps: Vec<i128> = (0..600).map(|index| index * 7 % 90).collect();
-        let input = heaps.iter().fold(heaps.len().to_string(), |text, heap| format!("{text} {heap}"));
+        let input = heaps.iter().fold(heaps.len().to_string(), |text, heap| {
+            format!("{text} {heap}")
+        });
         // A huge last heap makes the theorem answer.
         let input = input.replacen("600", "601", 1) + " 10^30";
-        let judged = game.judge(&input, false, &Budget::default().time(None)).unwrap();
+        let judged = game
+            .judge(&input, false, &Budget::default().time(None))
+            .unwrap();
         for (&heap, wins) in heaps.iter().zip(judged) {
-            let lost =
-                if naive.game.misere { naive.loses(&[vec![heap]], Side::Left) } else { naive.value(&[heap]) == 0 };
+            let lost = if naive.game.misere {
+                naive.loses(&[vec![heap]], Side::Left)
+            } else {
+                naive.value(&[heap]) == 0
+            };
             assert_eq!(wins, !lost, "{rules} at {heap}");
         }
     }
@@ -102,9 +163,15 @@ fn many_heaps_get_the_answers_that_each_gets_alone() {
 fn nested_loops_over_constants_can_be_cancelled() {
     let rules = "take 1 for a in 1..1000 for b in 1..1000 for c in 1..1000 for d in 1..1000 if a+b+c+d == 0";
     let asked = Arc::new(AtomicU32::new(0));
-    let budget = Budget::default().time(None).cancel_when(move || asked.fetch_add(1, Ordering::Relaxed) > 20);
+    let budget = Budget::default()
+        .time(None)
+        .cancel_when(move || asked.fetch_add(1, Ordering::Relaxed) > 20);
     assert_eq!(
-        Game::parse(rules).unwrap().prove(Quantity::Outcomes, &budget).unwrap_err().kind(),
+        Game::parse(rules)
+            .unwrap()
+            .prove(Quantity::Outcomes, &budget)
+            .unwrap_err()
+            .kind(),
         ErrorKind::Cancelled
     );
 }
@@ -112,7 +179,13 @@ fn nested_loops_over_constants_can_be_cancelled() {
 #[test]
 fn long_input_is_held_to_the_budget() {
     let input = format!("1 300000{}", " 7".repeat(300_000));
-    let judge = |budget| Game::parse("nim").unwrap().judge(&input, true, &budget).unwrap_err().kind();
+    let judge = |budget| {
+        Game::parse("nim")
+            .unwrap()
+            .judge(&input, true, &budget)
+            .unwrap_err()
+            .kind()
+    };
     assert_eq!(judge(budget().cancel_when(|| true)), ErrorKind::Cancelled);
     assert_eq!(judge(budget().memory(2 << 20)), ErrorKind::Memory);
 }
@@ -121,10 +194,24 @@ fn long_input_is_held_to_the_budget() {
 fn primes_are_right_across_the_segments_of_their_sieve() {
     let is_prime = |x: u32| x > 1 && (2..=x.isqrt()).all(|d| !x.is_multiple_of(d));
     let picked = Game::parse("take p for p in primes if p > 261600 and p < 263000").unwrap();
-    let moves = picked.solve_all_moves("263000", &budget()).unwrap().answer.unwrap().moves.unwrap();
-    let mut taken: Vec<u32> = moves.iter().map(|left| 263_000 - left.parse::<u32>().unwrap()).collect();
+    let moves = picked
+        .solve_all_moves("263000", &budget())
+        .unwrap()
+        .answer
+        .unwrap()
+        .moves
+        .unwrap();
+    let mut taken: Vec<u32> = moves
+        .iter()
+        .map(|left| 263_000 - left.parse::<u32>().unwrap())
+        .collect();
     taken.sort_unstable();
-    assert_eq!(taken, (261_601..263_000).filter(|&x| is_prime(x)).collect::<Vec<_>>());
+    assert_eq!(
+        taken,
+        (261_601..263_000)
+            .filter(|&x| is_prime(x))
+            .collect::<Vec<_>>()
+    );
 }
 
 proptest! {

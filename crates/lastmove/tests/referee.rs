@@ -1,8 +1,5 @@
 //! The check of each move that is shown, against the naive interpreter.
 
-#[path = "../src/rules/referee.rs"]
-mod source;
-
 use crate::common::rules::*;
 use crate::common::*;
 use lastmove::Game;
@@ -15,7 +12,12 @@ fn tree(rules: &str) -> Tree {
 
 fn judge(tree: &Tree, heap: &[i128], side: Side, left: &[Heap]) -> Option<bool> {
     let exact = |heap: &[i128]| Vec::from_iter(heap.iter().map(|&x| Int::from(x)));
-    source::judge(tree, &exact(heap), side, left.iter().map(|heap| (exact(heap), Int::ONE)))
+    lastmove_rules::referee::judge(
+        tree,
+        &exact(heap),
+        side,
+        left.iter().map(|heap| (exact(heap), Int::ONE)),
+    )
 }
 
 #[test]
@@ -24,14 +26,26 @@ fn illegal_moves_are_caught() {
         ("take 2, 3, 5", vec![9], vec![vec![5]]),
         ("take all but 2", vec![9], vec![vec![7]]),
         ("left take 1; right take 2", vec![9], vec![vec![7]]),
-        ("position n where n % 2 == 1; take 1, 2", vec![9], vec![vec![8]]),
+        (
+            "position n where n % 2 == 1; take 1, 2",
+            vec![9],
+            vec![vec![8]],
+        ),
         ("kayles", vec![9], vec![vec![3], vec![3]]),
         ("grundy", vec![8], vec![vec![4], vec![4]]),
-        ("position a, b; symmetric; take 1, 2", vec![5, 5], vec![vec![4, 4]]),
+        (
+            "position a, b; symmetric; take 1, 2",
+            vec![5, 5],
+            vec![vec![4, 4]],
+        ),
         ("move [1..n-1] if n > 0", vec![4], vec![vec![1], vec![2]]),
         ("move [n/3] * 3 if n > 0", vec![9], vec![vec![3], vec![3]]),
     ] {
-        assert_eq!(judge(&tree(rules), &heap, Side::Left, &left), Some(false), "{rules}");
+        assert_eq!(
+            judge(&tree(rules), &heap, Side::Left, &left),
+            Some(false),
+            "{rules}"
+        );
     }
 }
 

@@ -20,27 +20,56 @@ struct Known {
 impl Known {
     fn new(code: &str) -> Known {
         let (game, budget) = (Game::parse(code).unwrap(), budget().time(None));
-        let whole = game.prove(Quantity::Values, &budget).unwrap().write(Format::Certificate).unwrap();
+        let whole = game
+            .prove(Quantity::Values, &budget)
+            .unwrap()
+            .write(Format::Certificate)
+            .unwrap();
         let whole: Value = serde_json::from_str(&whole).unwrap();
-        let [period, preperiod]: [usize; 2] =
-            ["period", "preperiod"].map(|key| whole["claim"][key].as_str().unwrap().parse().unwrap());
-        let table = game.table(&(preperiod + 3 * period + 100_000).to_string(), None, &budget).unwrap();
-        let Entries::U8(values) = table.entries else { panic!("{code} has wide values") };
-        let last_rare = whole["proof"]["sparse"]["rare"].as_array().unwrap().last().unwrap().as_u64().unwrap();
-        Known { whole, values, reach: last_rare as usize + code.len() - 2 + 1, period, preperiod }
+        let [period, preperiod]: [usize; 2] = ["period", "preperiod"]
+            .map(|key| whole["claim"][key].as_str().unwrap().parse().unwrap());
+        let table = game
+            .table(
+                &(preperiod + 3 * period + 100_000).to_string(),
+                None,
+                &budget,
+            )
+            .unwrap();
+        let Entries::U8(values) = table.entries else {
+            panic!("{code} has wide values")
+        };
+        let last_rare = whole["proof"]["sparse"]["rare"]
+            .as_array()
+            .unwrap()
+            .last()
+            .unwrap()
+            .as_u64()
+            .unwrap();
+        Known {
+            whole,
+            values,
+            reach: last_rare as usize + code.len() - 2 + 1,
+            period,
+            preperiod,
+        }
     }
 
     fn certificate(&self, period: usize, preperiod: usize, length: usize, near: usize) -> Value {
         let origin = (2 * self.reach + 1).next_multiple_of(512);
-        let text =
-            |end: usize| -> String { self.values[end - self.reach..end].iter().map(|&v| char::from(48 + v)).collect() };
-        let waypoints: Vec<String> =
-            (origin + length..preperiod + period + self.reach).step_by(length).map(text).collect();
+        let text = |end: usize| -> String {
+            self.values[end - self.reach..end]
+                .iter()
+                .map(|&v| char::from(48 + v))
+                .collect()
+        };
+        let waypoints: Vec<String> = (origin + length..preperiod + period + self.reach)
+            .step_by(length)
+            .map(text)
+            .collect();
         let (mut certificate, hints) = (self.whole.clone(), &self.whole["proof"]);
         let [period, preperiod, near, origin, length] =
             [period, preperiod, near, origin, length].map(|x| x.to_string());
-        certificate["claim"] =
-            json!({"kind": "periodic", "of": "values", "period": period, "preperiod": preperiod, "saltus": "0"});
+        certificate["claim"] = json!({"kind": "periodic", "of": "values", "period": period, "preperiod": preperiod, "saltus": "0"});
         certificate["proof"] = json!({
             "theorem": "segments", "origin": origin, "length": length, "waypoints": waypoints,
             "window": {"period": period, "preperiod": preperiod, "near": near, "largest": hints["largest"], "sparse": hints["sparse"]},
@@ -68,21 +97,33 @@ fn segments_give_the_table_and_the_cycles_that_a_whole_table_gives() {
     for (code, near) in GAMES {
         let known = Known::new(code);
         let whole = verdict(&known.whole, Limits::default()).unwrap();
-        for (length, threads, keep_table) in [(1024, 3, true), (4608, 1, false), (20_480, 2, true)] {
+        for (length, threads, keep_table) in [(1024, 3, true), (4608, 1, false), (20_480, 2, true)]
+        {
             let certificate = known.certificate(known.period, known.preperiod, length, near);
-            let verified = verdict(&certificate, Limits { threads, keep_table, ..Limits::default() }).unwrap();
+            let verified = verdict(
+                &certificate,
+                Limits {
+                    threads,
+                    keep_table,
+                    ..Limits::default()
+                },
+            )
+            .unwrap();
             let heaps = (0..known.values.len()).filter(|_| keep_table);
             assert!(
-                heaps.into_iter().all(|n| verified.model().value(&[n.into()]).unwrap().0 == known.values[n].into())
+                heaps
+                    .into_iter()
+                    .all(|n| verified.model().value(&[n.into()]).unwrap().0
+                        == known.values[n].into())
             );
             let outcomes = |verified: &Verified| match verified.established() {
-                lastmove_check::Established::Octal(_, model) | lastmove_check::Established::Segments(_, model) => {
-                    model.least(Subject::Outcomes)
-                }
+                lastmove_check::Established::Octal(_, model)
+                | lastmove_check::Established::Segments(_, model) => model.least(Subject::Outcomes),
                 _ => None,
             };
             assert!(
-                outcomes(&verified) == outcomes(&whole) || (!keep_table && outcomes(&verified).is_none()),
+                outcomes(&verified) == outcomes(&whole)
+                    || (!keep_table && outcomes(&verified).is_none()),
                 "{code}"
             );
         }
@@ -102,19 +143,35 @@ fn wrong_segments_are_rejected() {
             (period, 0, "starts too early"),
             (0, preperiod, "at least 1"),
         ] {
-            assert!(fails(&known.certificate(period, preperiod, 1024, near)).contains(why), "{code}: {why}");
+            assert!(
+                fails(&known.certificate(period, preperiod, 1024, near)).contains(why),
+                "{code}: {why}"
+            );
         }
         fn waypoints(proof: &mut Value) -> &mut Vec<Value> {
             proof["waypoints"].as_array_mut().unwrap()
         }
         let respell = |proof: &mut Value, index: usize, change: &dyn Fn(&mut Vec<u8>)| {
-            let mut values: Vec<u8> = proof["waypoints"][index].as_str().unwrap().chars().map(|c| c as u8).collect();
+            let mut values: Vec<u8> = proof["waypoints"][index]
+                .as_str()
+                .unwrap()
+                .chars()
+                .map(|c| c as u8)
+                .collect();
             change(&mut values);
-            proof["waypoints"][index] = values.into_iter().map(char::from).collect::<String>().into();
+            proof["waypoints"][index] = values
+                .into_iter()
+                .map(char::from)
+                .collect::<String>()
+                .into();
         };
         let changes: [&dyn Fn(&mut Value); 11] = [
             // No move reaches the oldest value of a waypoint, so only the arrival can tell.
-            &|proof| respell(proof, 1, &|values| values[0] = *values.iter().find(|&&v| v != values[0]).unwrap()),
+            &|proof| {
+                respell(proof, 1, &|values| {
+                    values[0] = *values.iter().find(|&&v| v != values[0]).unwrap()
+                })
+            },
             &|proof| respell(proof, 0, &|values| values.reverse()),
             &|proof| respell(proof, 0, &|values| values.truncate(5)),
             &|proof| drop(waypoints(proof).remove(1)),
@@ -122,7 +179,13 @@ fn wrong_segments_are_rejected() {
             &|proof| waypoints(proof).swap(0, 1),
             &|proof| proof["length"] = json!("1536"),
             &|proof| proof["origin"] = json!("0"),
-            &|proof| proof["window"]["sparse"]["rare"].as_array_mut().unwrap().drain(1..2).for_each(drop),
+            &|proof| {
+                proof["window"]["sparse"]["rare"]
+                    .as_array_mut()
+                    .unwrap()
+                    .drain(1..2)
+                    .for_each(drop)
+            },
             &|proof| proof["window"]["largest"] = json!(3),
             &|proof| proof["window"]["sparse"]["mask"] = json!(0),
         ];
@@ -150,7 +213,10 @@ fn a_segment_misses_no_witness() {
         };
         let bounds: Vec<usize> = (known.reach..enough).collect();
         let least = bounds[bounds.partition_point(|&near| !holds(near, false))];
-        assert!(least > known.reach && holds(least, true) && !holds(least - 1, true), "{code}: {least}");
+        assert!(
+            least > known.reach && holds(least, true) && !holds(least - 1, true),
+            "{code}: {least}"
+        );
     }
 }
 
@@ -172,17 +238,29 @@ impl Journal for Notes {
 fn a_check_that_is_stopped_after_each_stage_comes_to_the_same_end() {
     let known = Known::new("0.56");
     for (preperiod, is_true) in [(known.preperiod, true), (known.preperiod - 1, false)] {
-        let (certificate, notes) = (known.certificate(known.period, preperiod, 1024, 8000), Notes::default());
+        let (certificate, notes) = (
+            known.certificate(known.period, preperiod, 1024, 8000),
+            Notes::default(),
+        );
         let tries = (1..).map(|count| {
             let before = notes.1.load(Relaxed);
             let interrupted = || notes.1.load(Relaxed) > before;
             (
                 count,
-                verdict(&certificate, Limits { journal: Some(&notes), interrupted: &interrupted, ..Limits::default() }),
+                verdict(
+                    &certificate,
+                    Limits {
+                        journal: Some(&notes),
+                        interrupted: &interrupted,
+                        ..Limits::default()
+                    },
+                ),
             )
         });
-        let (count, last) =
-            tries.into_iter().find(|(_, verdict)| !matches!(verdict, Err(Rejection::Limit(_)))).unwrap();
+        let (count, last) = tries
+            .into_iter()
+            .find(|(_, verdict)| !matches!(verdict, Err(Rejection::Limit(_))))
+            .unwrap();
         assert_eq!((count >= 3, last.is_ok()), (true, is_true));
     }
 }
@@ -192,31 +270,65 @@ fn a_check_that_is_stopped_after_each_stage_comes_to_the_same_end() {
 fn a_scout_finds_the_published_periods() {
     let budget = Budget::default().time(None).memory(100_000_000);
     // The figures of the nim-values are Flammenkamp's. Those of the outcomes are from a whole table.
-    for (code, values, outcomes) in
-        [("0.354", ["1180", "10061916"], ["1", "4"]), ("0.104", ["11770282", "197769598"], ["11770282", "197769315"])]
-    {
+    for (code, values, outcomes) in [
+        ("0.354", ["1180", "10061916"], ["1", "4"]),
+        (
+            "0.104",
+            ["11770282", "197769598"],
+            ["11770282", "197769315"],
+        ),
+    ] {
         let solution = Game::parse(code).unwrap().solve(None, &budget).unwrap();
-        let cycle = |pattern: lastmove::Pattern| [pattern.period.unwrap(), pattern.preperiod.unwrap()];
-        assert!(solution.proof().unwrap().write(Format::Certificate).unwrap().contains(r#""theorem":"segments""#));
-        assert_eq!([cycle(solution.values.unwrap()), cycle(solution.outcomes)], [values, outcomes]);
+        let cycle =
+            |pattern: lastmove::Pattern| [pattern.period.unwrap(), pattern.preperiod.unwrap()];
+        assert!(
+            solution
+                .proof()
+                .unwrap()
+                .write(Format::Certificate)
+                .unwrap()
+                .contains(r#""theorem":"segments""#)
+        );
+        assert_eq!(
+            [cycle(solution.values.unwrap()), cycle(solution.outcomes)],
+            [values, outcomes]
+        );
     }
 }
 
 #[test]
 fn the_records_claim_what_the_manual_says_and_the_short_ones_pass() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let manual = std::fs::read_to_string(root.join("docs/records.md")).unwrap().replace([',', '*'], "");
+    let manual = std::fs::read_to_string(root.join("docs/records.md"))
+        .unwrap()
+        .replace([',', '*'], "");
     let mut checked = 0;
-    for path in std::fs::read_dir(root.join("records")).unwrap().map(|file| file.unwrap().path()) {
-        let (code, text) = (path.file_stem().unwrap().to_str().unwrap(), std::fs::read_to_string(&path).unwrap());
-        let (record, certificate) = (serde_json::from_str::<Value>(&text).unwrap(), Certificate::parse(&text).unwrap());
-        assert_eq!(record["game"], serde_json::from_str::<Value>(&Game::parse(code).unwrap().to_json()).unwrap());
-        let [period, preperiod] = ["period", "preperiod"].map(|key| record["claim"][key].as_str().unwrap());
+    for path in std::fs::read_dir(root.join("records"))
+        .unwrap()
+        .map(|file| file.unwrap().path())
+    {
+        let (code, text) = (
+            path.file_stem().unwrap().to_str().unwrap(),
+            std::fs::read_to_string(&path).unwrap(),
+        );
+        let (record, certificate) = (
+            serde_json::from_str::<Value>(&text).unwrap(),
+            Certificate::parse(&text).unwrap(),
+        );
+        assert_eq!(
+            record["game"],
+            serde_json::from_str::<Value>(&Game::parse(code).unwrap().to_json()).unwrap()
+        );
+        let [period, preperiod] =
+            ["period", "preperiod"].map(|key| record["claim"][key].as_str().unwrap());
         let wordings = [
             format!("| {code} | {period} | {preperiod} |"),
             format!("{code} have the least period {period} from heap {preperiod} on"),
         ];
-        assert!(wordings.iter().any(|wording| manual.contains(wording)), "{code}");
+        assert!(
+            wordings.iter().any(|wording| manual.contains(wording)),
+            "{code}"
+        );
         if period.len().max(preperiod.len()) <= 7 {
             check(certificate, Limits::default()).unwrap();
             checked += 1;

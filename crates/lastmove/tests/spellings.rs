@@ -12,7 +12,11 @@ fn rows(table: &str) -> impl Iterator<Item = (&str, &str)> {
 fn spellings_that_are_read() {
     for (typed, meant) in rows(include_str!("data/spellings/read.tsv")) {
         let game = Game::parse(typed).unwrap_or_else(|error| panic!("{typed}: {error}"));
-        assert_eq!((game.to_string().as_str(), game.warnings()), (meant, &[][..]), "{typed}");
+        assert_eq!(
+            (game.to_string().as_str(), game.warnings()),
+            (meant, &[][..]),
+            "{typed}"
+        );
     }
 }
 
@@ -20,7 +24,13 @@ fn spellings_that_are_read() {
 fn each_mend_is_the_users_own_rule_and_parses() {
     for (typed, meant) in rows(include_str!("data/spellings/mended.tsv")) {
         let error = Game::parse(typed).expect_err(typed);
-        let mends: Vec<&str> = Place::of(&error).expect(typed).mend.split('`').skip(1).step_by(2).collect();
+        let mends: Vec<&str> = Place::of(&error)
+            .expect(typed)
+            .mend
+            .split('`')
+            .skip(1)
+            .step_by(2)
+            .collect();
         assert_eq!(mends.first(), Some(&meant), "{error}");
         for mend in mends {
             Game::parse(mend).unwrap_or_else(|own| panic!("{typed}: {own}"));
@@ -33,16 +43,41 @@ fn a_doubtful_spelling_keeps_its_meaning_and_gets_a_warning() {
     for (typed, meant, other) in [
         ("take [1, 3]", "take 1, 3", "`1..3`"),
         ("take 1, 2, 4, 8..", "take 1, 2, 4, 8..", "`powers(2)`"),
-        ("take 1 if n+1 mod 3 == 0", "take 1 if (n+1) % 3 == 0", "`(n+1) % 3`"),
-        ("take 1 if n = 10^3 mod 7", "take 1 if n == 10^3 % 7", "`n = 10^3 (mod 7)`"),
-        ("take 1 if n = (1+3) mod 3", "take 1 if n == (1+3) % 3", "`n = (1+3) (mod 3)`"),
-        ("take 1 if n mod 2*3 == 0", "take 1 if n % 2*3 == 0", "`(n % 2)`"),
+        (
+            "take 1 if n+1 mod 3 == 0",
+            "take 1 if (n+1) % 3 == 0",
+            "`(n+1) % 3`",
+        ),
+        (
+            "take 1 if n = 10^3 mod 7",
+            "take 1 if n == 10^3 % 7",
+            "`n = 10^3 (mod 7)`",
+        ),
+        (
+            "take 1 if n = (1+3) mod 3",
+            "take 1 if n == (1+3) % 3",
+            "`n = (1+3) (mod 3)`",
+        ),
+        (
+            "take 1 if n mod 2*3 == 0",
+            "take 1 if n % 2*3 == 0",
+            "`(n % 2)`",
+        ),
         ("move [n-1] * 2 + 1", "move [n-1] * (2+1)", "`(2+1)` copies"),
     ] {
         let game = Game::parse(typed).unwrap();
         assert_eq!(game.to_string(), meant);
-        assert!(matches!(game.warnings(), [only] if only.contains(other)), "{typed}: {:?}", game.warnings());
-        assert!(game.solve(Some("3"), &budget()).unwrap().to_json().contains("\"warnings\""));
+        assert!(
+            matches!(game.warnings(), [only] if only.contains(other)),
+            "{typed}: {:?}",
+            game.warnings()
+        );
+        assert!(
+            game.solve(Some("3"), &budget())
+                .unwrap()
+                .to_json()
+                .contains("\"warnings\"")
+        );
     }
 }
 
@@ -55,6 +90,11 @@ fn no_word_is_newly_reserved() {
                  even odd a prime square power inf half more when format";
     for name in spelt.split(' ') {
         let rules = format!("position {name}; take 1..{name}/2 if {name} > 1");
-        assert_eq!(Game::parse(&rules).unwrap_or_else(|error| panic!("{error}")).to_string(), rules);
+        assert_eq!(
+            Game::parse(&rules)
+                .unwrap_or_else(|error| panic!("{error}"))
+                .to_string(),
+            rules
+        );
     }
 }

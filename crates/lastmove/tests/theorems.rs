@@ -13,7 +13,12 @@ fn patient() -> Budget {
 }
 
 fn answer(rules: &str, position: &str) -> Answer {
-    let answer = Game::parse(rules).unwrap().solve(Some(position), &budget()).unwrap().answer.unwrap();
+    let answer = Game::parse(rules)
+        .unwrap()
+        .solve(Some(position), &budget())
+        .unwrap()
+        .answer
+        .unwrap();
     assert_eq!(answer.basis, Certainty::Proved, "{rules}");
     answer
 }
@@ -21,27 +26,51 @@ fn answer(rules: &str, position: &str) -> Answer {
 #[test]
 fn classic_theorems_are_found_and_stated() {
     for (rules, of, words) in [
-        ("position a, b, c; symmetric; take 1..", Quantity::Outcomes, "xor(a, b, c) = 0"),
-        ("wythoff", Quantity::Outcomes, "min(a, b) = golden(abs(a-b)). Here golden(x) is x times the golden ratio"),
+        (
+            "position a, b, c; symmetric; take 1..",
+            Quantity::Outcomes,
+            "xor(a, b, c) = 0",
+        ),
+        (
+            "wythoff",
+            Quantity::Outcomes,
+            "min(a, b) = golden(abs(a-b)). Here golden(x) is x times the golden ratio",
+        ),
         ("fibonacci-nim", Quantity::Outcomes, "most < lowfib(n)"),
         ("half", Quantity::Outcomes, "n+1 is a power of 2"),
         ("moore", Quantity::Outcomes, "uneven(3, a, b, c, d) = 0"),
         ("take 1, primes", Quantity::Outcomes, "n mod 4 is 0"),
         ("take powers(3)", Quantity::Outcomes, "n mod 2 is 0"),
-        ("take 1..; move []", Quantity::Values, "G(n+1) = G(n)+1. The values start 1."),
+        (
+            "take 1..; move []",
+            Quantity::Values,
+            "G(n+1) = G(n)+1. The values start 1.",
+        ),
         ("lasker", Quantity::Values, "G(n+4) = G(n)+4 from heap 1"),
         ("dim", Quantity::Values, "2^G = max(1, 2*lowplace(n, 2))"),
         ("mock-turtles", Quantity::Values, "2*n+1-digitsum(n, 2) % 2"),
         ("take all but 2, 3, 7", Quantity::Values, "G(n+4) = G(n)+2"),
-        ("param a, b; take a..b", Quantity::Values, "with r for n mod (a+b), the nim-value is r/a"),
+        (
+            "param a, b; take a..b",
+            Quantity::Values,
+            "with r for n mod (a+b), the nim-value is r/a",
+        ),
         (
             "param k; take 1..k",
             Quantity::Outcomes,
             "With r for n mod (k+1), the player to move loses exactly when r = 0",
         ),
-        ("param a, b, c, d; take a+b..c+d", Quantity::Outcomes, "For all whole numbers with 1 <= a+b <= c+d"),
+        (
+            "param a, b, c, d; take a+b..c+d",
+            Quantity::Outcomes,
+            "For all whole numbers with 1 <= a+b <= c+d",
+        ),
     ] {
-        let statement = Game::parse(rules).unwrap().prove(of, &patient()).unwrap().statement();
+        let statement = Game::parse(rules)
+            .unwrap()
+            .prove(of, &patient())
+            .unwrap()
+            .statement();
         assert!(statement.contains(words), "{rules}: {statement}");
     }
 }
@@ -51,7 +80,10 @@ fn huge_positions_get_a_move_from_the_theorem() {
     // A double-precision test of the golden ratio is wrong here.
     assert!(!answer("wythoff", "(165580140, 267914295)").first_wins);
     assert_eq!(answer("nim", "[10^100, 5]").winning_move.unwrap(), "[5, 5]");
-    assert_eq!(answer("take 3..10^18", "10^19").winning_move.unwrap(), "9000000000000000027");
+    assert_eq!(
+        answer("take 3..10^18", "10^19").winning_move.unwrap(),
+        "9000000000000000027"
+    );
     assert!(answer("take 1, 2; take 3 if n == 3 * 10^12", "3 * 10^12").first_wins);
     for (rules, position) in [
         ("wythoff", "(10^100, 10^99)"),
@@ -59,20 +91,35 @@ fn huge_positions_get_a_move_from_the_theorem() {
         ("lasker", "[10^100, 4..10^30]"),
         ("dim", "[10^100, 3^70]"),
     ] {
-        assert!(!answer(rules, &answer(rules, position).winning_move.unwrap()).first_wins, "{rules}");
+        assert!(
+            !answer(rules, &answer(rules, position).winning_move.unwrap()).first_wins,
+            "{rules}"
+        );
     }
 }
 
 #[test]
 fn counts_come_from_the_theorem() {
-    let losing = |rules, to| Game::parse(rules).unwrap().count(&CountOptions::to(to), &budget()).unwrap().losing;
+    let losing = |rules, to| {
+        Game::parse(rules)
+            .unwrap()
+            .count(&CountOptions::to(to), &budget())
+            .unwrap()
+            .losing
+    };
     assert_eq!(losing("half", "2^300"), "300");
     // Any two heaps below a power of two have exactly one third heap that makes the XOR 0.
-    let triples = Game::parse("nim").unwrap().count(&CountOptions::to("2^40-1").from("0").heaps(3, false), &budget());
+    let triples = Game::parse("nim").unwrap().count(
+        &CountOptions::to("2^40-1").from("0").heaps(3, false),
+        &budget(),
+    );
     assert_eq!(triples.unwrap().losing, (1u128 << 80).to_string());
     // There are 86 different Fibonacci numbers up to 10^18.
     assert_eq!(losing("fibonacci-nim", "10^18"), "86");
-    assert_eq!(losing("position a, b; symmetric; take 1..", "10^30"), format!("1{}", "0".repeat(30)));
+    assert_eq!(
+        losing("position a, b; symmetric; take 1..", "10^30"),
+        format!("1{}", "0".repeat(30))
+    );
 }
 
 #[test]
@@ -84,13 +131,19 @@ fn claims_over_all_coordinates() {
             .map(drop)
             .map_err(|error| error.to_string().lines().last().unwrap().to_owned())
     };
-    assert_eq!(verdict("position a, b, c; symmetric; take 1..", "xor(a, b) == c"), Ok(()));
+    assert_eq!(
+        verdict("position a, b, c; symmetric; take 1..", "xor(a, b) == c"),
+        Ok(())
+    );
     assert_eq!(verdict("half", "n+1 in (powers(2))"), Ok(()));
     assert_eq!(
         verdict("half", "n+1 in (powers(2)) and n != 2^90-1"),
         Err(format!("counter-example: {}", (1u128 << 90) - 1))
     );
-    assert_eq!(verdict("wythoff", "a == b"), Err("counter-example: (1, 1)".into()));
+    assert_eq!(
+        verdict("wythoff", "a == b"),
+        Err("counter-example: (1, 1)".into())
+    );
     assert_eq!(verdict("take 2, 3, 5", "n/7*7 + 2 > n"), Ok(()));
     assert_eq!(verdict("take 1..20; misere", "n % 21 == 1"), Ok(()));
     assert_eq!(verdict("take 1..20", "n/21*21 == n"), Ok(()));
@@ -98,23 +151,38 @@ fn claims_over_all_coordinates() {
         verdict("take 2..10^18", "n % (10^18+2) < 2 and n != 10^19+21"),
         Err("counter-example: 10000000000000000021".into())
     );
-    assert_eq!(verdict("take squares", "n % 5 in (0, 2)"), Err("counter-example: 25".into()));
+    assert_eq!(
+        verdict("take squares", "n % 5 in (0, 2)"),
+        Err("counter-example: 25".into())
+    );
 }
 
 #[test]
 fn a_conjecture_is_called_one() {
     let solve = |rules, position| {
-        Game::parse(rules).unwrap().solve(position, &budget().time(Some(Duration::from_secs(5)))).unwrap()
+        Game::parse(rules)
+            .unwrap()
+            .solve(position, &budget().time(Some(Duration::from_secs(5))))
+            .unwrap()
     };
     let half = solve("half", Some("[10^50, 7]"));
     assert!(!half.is_certain() && half.answer.unwrap().basis == Certainty::Conjectured);
     let values = half.values.unwrap();
-    assert!(values.statement.contains("G(2k) = k and G(2k+1) = G(k)") && values.held_below.is_some());
-    assert_eq!(solve("take squares", None).outcomes.status, Certainty::Unknown);
+    assert!(
+        values.statement.contains("G(2k) = k and G(2k+1) = G(k)") && values.held_below.is_some()
+    );
+    assert_eq!(
+        solve("take squares", None).outcomes.status,
+        Certainty::Unknown
+    );
     assert_eq!(
         Game::parse("half")
             .unwrap()
-            .judge("1\n[10^50, 7]", false, &budget().time(Some(Duration::from_millis(200))))
+            .judge(
+                "1\n[10^50, 7]",
+                false,
+                &budget().time(Some(Duration::from_millis(200)))
+            )
             .unwrap_err()
             .kind(),
         ErrorKind::Time
@@ -159,5 +227,9 @@ fn whatever_is_proved_of_random_rules_is_true() {
             }
         }
     });
-    assert!(proved.get() >= 20, "only {} games were proved", proved.get());
+    assert!(
+        proved.get() >= 20,
+        "only {} games were proved",
+        proved.get()
+    );
 }

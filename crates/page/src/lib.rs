@@ -34,6 +34,13 @@ pub const SERVER_ENGINE: &str = include_str!("../www/engine.js");
 
 /// What one question may use.
 pub fn budget(is_unwanted: impl Fn() -> bool + Send + Sync + 'static) -> Budget {
-    let (budget, end) = (with_voice(Budget::default(), voice::words), Instant::now() + IN_ALL);
-    budget.time(Some(SEARCH)).memory(MEMORY).threads(1).cancel_when(move || is_unwanted() || Instant::now() >= end)
+    let (budget, end) = (
+        with_voice(Budget::default(), voice::words),
+        Instant::now() + IN_ALL,
+    );
+    budget
+        .time(Some(SEARCH))
+        .memory(MEMORY)
+        .threads(1)
+        .cancel_when(move || is_unwanted() || Instant::now() >= end)
 }

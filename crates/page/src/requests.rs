@@ -1,7 +1,7 @@
 //! What the page asks, and the library's answers as JSON. Text from the page is never taken for a file's name.
 
 use crate::voice::words;
-use lastmove::front::{Picture, Place, Play, say, svg_within};
+use lastmove::front::{Picture, Place, Play, meaning, rules, say, svg_within};
 use lastmove::{Budget, Contest, Error, ErrorKind, Format, Game, Language, Program, Proof};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -63,12 +63,29 @@ struct ProgramForm {
 impl About {
     fn game(&self) -> Result<Game, Error> {
         let open = Game::parse(&self.rules)?;
-        let value = |name| Some((name, self.params.get(name).filter(|value| !value.trim().is_empty())?.as_str()));
-        let game = match &open.parameters().into_iter().filter_map(value).collect::<Vec<_>>()[..] {
+        let value = |name| {
+            Some((
+                name,
+                self.params
+                    .get(name)
+                    .filter(|value| !value.trim().is_empty())?
+                    .as_str(),
+            ))
+        };
+        let game = match &open
+            .parameters()
+            .into_iter()
+            .filter_map(value)
+            .collect::<Vec<_>>()[..]
+        {
             [] => open,
             values => Game::parse_with(&self.rules, values)?,
         };
-        Ok(if self.right_first { game.right_first() } else { game })
+        Ok(if self.right_first {
+            game.right_first()
+        } else {
+            game
+        })
     }
 }
 
@@ -77,10 +94,18 @@ impl ProgramForm {
         let given = |text: &String| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
         let [win, loss] = [(&self.words[0], "First"), (&self.words[1], "Second")]
             .map(|(own, usual)| given(own).unwrap_or(usual.into()));
-        let contest = Contest::default().words(&win, &loss).conjecture(self.conjecture);
-        let contest = given(&self.layout).iter().fold(contest, |contest, layout| contest.input(layout));
-        let contest = given(&self.largest).iter().fold(contest, |contest, largest| contest.max(largest));
-        let contest = given(&self.line).iter().fold(contest, |contest, line| contest.print(line));
+        let contest = Contest::default()
+            .words(&win, &loss)
+            .conjecture(self.conjecture);
+        let contest = given(&self.layout)
+            .iter()
+            .fold(contest, |contest, layout| contest.input(layout));
+        let contest = given(&self.largest)
+            .iter()
+            .fold(contest, |contest, largest| contest.max(largest));
+        let contest = given(&self.line)
+            .iter()
+            .fold(contest, |contest, line| contest.print(line));
         let language = match self.language.as_str() {
             "python" => Language::Python,
             "rust" => Language::Rust,
@@ -114,26 +139,36 @@ pub fn answer(question: Question, about: &About, budget: &Budget) -> Value {
 
 fn reply(question: Question, about: &About, budget: &Budget) -> Result<Value, Error> {
     Ok(match question {
-        Question::Classics => {
-            lastmove::classics().map(|(name, rules)| json!({"name": name, "rules": rules.trim()})).collect()
-        }
+        Question::Classics => lastmove::classics()
+            .map(|(name, rules)| json!({"name": name, "rules": rules.trim()}))
+            .collect(),
         Question::Read => {
             let names = json!(Game::parse(&about.rules)?.parameters());
             match about.game() {
                 Ok(game) => {
-                    let example = EXAMPLES.into_iter().find(|position| Play::new(&game, position).is_ok());
-                    let (words, partizan, warnings) = (game.describe(), game.is_partizan(), game.warnings());
-                    let kind = json!({"partizan": partizan, "list": Play::is_on_list(&game), "scored": Play::is_scored(&game)});
-                    json!({"params": names, "words": words, "kind": kind, "warnings": warnings, "example": example, "meaning": Play::meaning(&game)})
+                    let example = EXAMPLES
+                        .into_iter()
+                        .find(|position| Play::new(rules(&game), position).is_ok());
+                    let (words, partizan, warnings) =
+                        (game.describe(), game.is_partizan(), game.warnings());
+                    let kind = json!({"partizan": partizan, "list": rules(&game).has_list(), "scored": rules(&game).is_scored});
+                    json!({"params": names, "words": words, "kind": kind, "warnings": warnings, "example": example, "meaning": meaning(&game)})
                 }
                 Err(error) => json!({"params": names, "fault": say(&error, words)}),
             }
         }
         Question::Theorem => {
             let solution = about.game()?.solve(None, budget)?;
-            let certificate = solution.proof().map(|proof| proof.write(Format::Certificate)).transpose()?;
-            let (outcomes, values, quotient, canonical) =
-                (solution.outcomes, solution.values, solution.quotient, solution.canonical);
+            let certificate = solution
+                .proof()
+                .map(|proof| proof.write(Format::Certificate))
+                .transpose()?;
+            let (outcomes, values, quotient, canonical) = (
+                solution.outcomes,
+                solution.values,
+                solution.quotient,
+                solution.canonical,
+            );
             json!({"outcomes": outcomes, "values": values, "quotient": quotient, "canonical": canonical, "certificate": certificate})
         }
         // The theorem is shown while its explanation is looked for.
@@ -150,13 +185,19 @@ fn reply(question: Question, about: &About, budget: &Budget) -> Result<Value, Er
             let game = about.game()?;
             json!({"statement": game.prove_claim(&about.claim, budget)?.statement(), "warnings": game.claim_warnings(&about.claim)})
         }
-        Question::Picture => json!({"picture": Picture::new(&about.game()?, budget)?}),
+        Question::Picture => json!({"picture": Picture::new(rules(&about.game()?), budget)?}),
         Question::Plot => {
             json!({"svg": svg_within(&about.game()?.plot(&about.to, budget)?, about.width.unwrap_or(u32::MAX))})
         }
         Question::Turn => {
-            let start = (Play::new(&about.game()?, &about.position)?, String::new());
-            let (play, made) = about.moves.iter().try_fold(start, |(play, _), typed| play.make(typed, budget))?;
+            let start = (
+                Play::new(rules(&about.game()?), &about.position)?,
+                String::new(),
+            );
+            let (play, made) = about
+                .moves
+                .iter()
+                .try_fold(start, |(play, _), typed| play.make(typed, budget))?;
             json!({"turn": play.turn(budget)?, "made": made})
         }
         Question::Program => {

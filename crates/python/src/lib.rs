@@ -15,10 +15,14 @@ use strum::VariantArray;
 use work::{Allowed, InputError, run};
 
 fn choose<T: Copy + Display>(name: &str, known: &[T]) -> PyResult<T> {
-    known.iter().copied().find(|own| own.to_string().eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
-        let names: Vec<String> = known.iter().map(T::to_string).collect();
-        InputError::new_err(format!("{name:?} is none of {}", names.join(", ")))
-    })
+    known
+        .iter()
+        .copied()
+        .find(|own| own.to_string().eq_ignore_ascii_case(name.trim()))
+        .ok_or_else(|| {
+            let names: Vec<String> = known.iter().map(T::to_string).collect();
+            InputError::new_err(format!("{name:?} is none of {}", names.join(", ")))
+        })
 }
 
 /// A contest's input and output.
@@ -35,11 +39,28 @@ struct Form {
 
 impl Form {
     fn contest(&self) -> Contest {
-        let contest = Contest::default().heaps(self.heaps).print(&self.templates.0).conjecture(self.conjecture);
-        let contest = self.templates.1.iter().fold(contest, |own, template| own.print_loss(template));
-        let contest = self.layout.iter().fold(contest.words(&self.words.0, &self.words.1), |own, text| own.input(text));
-        let contest = self.largest.iter().fold(contest.draw(&self.words.2), |own, largest| own.max(largest));
-        self.bounds.iter().fold(contest, |own, (name, range)| own.limit(name, range))
+        let contest = Contest::default()
+            .heaps(self.heaps)
+            .print(&self.templates.0)
+            .conjecture(self.conjecture);
+        let contest = self
+            .templates
+            .1
+            .iter()
+            .fold(contest, |own, template| own.print_loss(template));
+        let contest = self
+            .layout
+            .iter()
+            .fold(contest.words(&self.words.0, &self.words.1), |own, text| {
+                own.input(text)
+            });
+        let contest = self
+            .largest
+            .iter()
+            .fold(contest.draw(&self.words.2), |own, largest| own.max(largest));
+        self.bounds
+            .iter()
+            .fold(contest, |own, (name, range)| own.limit(name, range))
     }
 }
 
@@ -51,14 +72,25 @@ impl Game {
     #[new]
     fn new(py: Python, rules: &str, params: Vec<(String, String)>, first: &str) -> PyResult<Game> {
         let right_first = choose(first, &["left", "right"])? == "right";
-        let params: Vec<_> = params.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
-        let game = run(py, Allowed::default(), |_| lastmove::Game::parse_with(rules, &params))?;
-        Ok(Game(if right_first { game.right_first() } else { game }))
+        let params: Vec<_> = params
+            .iter()
+            .map(|(name, value)| (name.as_str(), value.as_str()))
+            .collect();
+        let game = run(py, Allowed::default(), |_| {
+            lastmove::Game::parse_with(rules, &params)
+        })?;
+        Ok(Game(if right_first {
+            game.right_first()
+        } else {
+            game
+        }))
     }
 
     fn warnings(&self, py: Python, claim: Option<&str>) -> PyResult<Vec<String>> {
         let of_claim = |claim| self.0.claim_warnings(claim);
-        run(py, Allowed::default(), |_| Ok([self.0.warnings(), &claim.map(of_claim).unwrap_or_default()].concat()))
+        run(py, Allowed::default(), |_| {
+            Ok([self.0.warnings(), &claim.map(of_claim).unwrap_or_default()].concat())
+        })
     }
 
     /// The solution as JSON and as text, and whether it is certain.
@@ -73,7 +105,11 @@ impl Game {
             Some(position) if all_moves => self.0.solve_all_moves(position, budget),
             _ => self.0.solve(position, budget),
         })?;
-        Ok((solution.to_json(), solution.to_string(), solution.is_certain()))
+        Ok((
+            solution.to_json(),
+            solution.to_string(),
+            solution.is_certain(),
+        ))
     }
 
     fn prove(
@@ -85,10 +121,19 @@ impl Game {
         to: Option<&str>,
         limits: Allowed,
     ) -> PyResult<Proof> {
-        let known = [Quantity::Outcomes, Quantity::Values, Quantity::Quotient, Quantity::Canonical];
-        let options =
-            to.into_iter().fold(lastmove::ProveOptions::of(choose(of, &known)?), lastmove::ProveOptions::up_to);
-        let options = claim.into_iter().fold(options, lastmove::ProveOptions::claim);
+        let known = [
+            Quantity::Outcomes,
+            Quantity::Values,
+            Quantity::Quotient,
+            Quantity::Canonical,
+        ];
+        let options = to.into_iter().fold(
+            lastmove::ProveOptions::of(choose(of, &known)?),
+            lastmove::ProveOptions::up_to,
+        );
+        let options = claim
+            .into_iter()
+            .fold(options, lastmove::ProveOptions::claim);
         let options = if start { options.at_start() } else { options };
         run(py, limits, |budget| self.0.prove_with(&options, budget)).map(Proof)
     }
@@ -102,15 +147,27 @@ impl Game {
         ends: (String, String),
         of: Option<&str>,
         limits: Allowed,
-    ) -> PyResult<(Bound<'py, PyAny>, Option<Bound<'py, PyAny>>, Vec<usize>, bool, u64)> {
+    ) -> PyResult<(
+        Bound<'py, PyAny>,
+        Option<Bound<'py, PyAny>>,
+        Vec<usize>,
+        bool,
+        u64,
+    )> {
         let of = of.map(|of| choose(of, Quantity::VARIANTS)).transpose()?;
-        let table = run(py, limits, |budget| self.0.table_from(&ends.0, &ends.1, of, budget))?;
+        let table = run(py, limits, |budget| {
+            self.0.table_from(&ends.0, &ends.1, of, budget)
+        })?;
         let entries = match table.entries {
             Entries::U8(entries) => entries.into_pyarray(py).into_any(),
             Entries::U16(entries) => entries.into_pyarray(py).into_any(),
             Entries::U32(entries) => entries.into_pyarray(py).into_any(),
             Entries::Text(entries) => entries.into_pyobject(py)?,
-            _ => return Err(PyNotImplementedError::new_err("NumPy is not given entries of this width")),
+            _ => {
+                return Err(PyNotImplementedError::new_err(
+                    "NumPy is not given entries of this width",
+                ));
+            }
         };
         Ok((
             entries,
@@ -130,29 +187,57 @@ impl Game {
         limits: Allowed,
     ) -> PyResult<(String, String)> {
         let options = CountOptions::to(&ends.1).from(&ends.0).heaps(heaps, sorted);
-        run(py, limits, |budget| self.0.count(&options, budget)).map(|count| (count.winning, count.losing))
+        run(py, limits, |budget| self.0.count(&options, budget))
+            .map(|count| (count.winning, count.losing))
     }
 
     /// The output, and the conjecture that it rests on.
-    fn judge(&self, py: Python, input: &str, form: Form, limits: Allowed) -> PyResult<(String, Option<String>)> {
-        let judged = run(py, limits, |budget| self.0.judge_with(input, &form.contest(), budget))?;
+    fn judge(
+        &self,
+        py: Python,
+        input: &str,
+        form: Form,
+        limits: Allowed,
+    ) -> PyResult<(String, Option<String>)> {
+        let judged = run(py, limits, |budget| {
+            self.0.judge_with(input, &form.contest(), budget)
+        })?;
         Ok((judged.output, judged.conjecture))
     }
 
     /// The program, and the warning that it may be too slow.
-    fn code(&self, py: Python, language: &str, form: Form, limits: Allowed) -> PyResult<(String, Option<String>)> {
+    fn code(
+        &self,
+        py: Python,
+        language: &str,
+        form: Form,
+        limits: Allowed,
+    ) -> PyResult<(String, Option<String>)> {
         let language = match choose(language, &["cpp", "c++", "python", "rust"])? {
             "python" => Language::Python,
             "rust" => Language::Rust,
             _ => Language::Cpp,
         };
-        let program = run(py, limits, |budget| self.0.program(language, &form.contest(), budget))?;
+        let program = run(py, limits, |budget| {
+            self.0.program(language, &form.contest(), budget)
+        })?;
         Ok((program.source, program.warning))
     }
 
-    fn tests(&self, py: Python, form: Form, seed: u64, limits: Allowed) -> PyResult<Vec<(String, String)>> {
-        let tests = run(py, limits, |budget| self.0.tests(&form.contest(), seed, budget))?;
-        Ok(tests.into_iter().map(|test| (test.input, test.output)).collect())
+    fn tests(
+        &self,
+        py: Python,
+        form: Form,
+        seed: u64,
+        limits: Allowed,
+    ) -> PyResult<Vec<(String, String)>> {
+        let tests = run(py, limits, |budget| {
+            self.0.tests(&form.contest(), seed, budget)
+        })?;
+        Ok(tests
+            .into_iter()
+            .map(|test| (test.input, test.output))
+            .collect())
     }
 
     fn plot(&self, py: Python, to: &str, limits: Allowed) -> PyResult<Plot> {
@@ -167,7 +252,10 @@ struct Proof(lastmove::Proof);
 impl Proof {
     #[staticmethod]
     fn check(py: Python, certificate: &str, limits: Allowed) -> PyResult<Proof> {
-        run(py, limits, |budget| lastmove::Proof::check(certificate, budget)).map(Proof)
+        run(py, limits, |budget| {
+            lastmove::Proof::check(certificate, budget)
+        })
+        .map(Proof)
     }
 
     fn statement(&self, py: Python) -> PyResult<String> {
@@ -180,7 +268,9 @@ impl Proof {
 
     fn write(&self, py: Python, format: &str) -> PyResult<String> {
         let format = choose(format, Format::VARIANTS)?;
-        run(py, Allowed::default(), |budget| self.0.write_within(format, budget))
+        run(py, Allowed::default(), |budget| {
+            self.0.write_within(format, budget)
+        })
     }
 }
 

@@ -8,7 +8,8 @@ use pyo3::prelude::*;
 use std::path::PathBuf;
 
 fn read(survey: &str) -> PyResult<Survey> {
-    serde_json::from_str(survey).map_err(|error| InputError::new_err(format!("this is no survey: {error}")))
+    serde_json::from_str(survey)
+        .map_err(|error| InputError::new_err(format!("this is no survey: {error}")))
 }
 
 #[pyfunction]
@@ -23,7 +24,10 @@ pub fn records(py: Python, survey: &str, indices: Vec<u64>, limits: Allowed) -> 
     let survey = read(survey)?;
     run(py, limits, |budget| {
         let Report { survey, games, .. } = Report::new(survey)?;
-        indices.into_iter().map(|index| Ok(Record::new(&survey, &games, index, budget)?.to_line())).collect()
+        indices
+            .into_iter()
+            .map(|index| Ok(Record::new(&survey, &games, index, budget)?.to_line()))
+            .collect()
     })
 }
 
@@ -33,7 +37,9 @@ pub struct Results(Option<results::Results>);
 
 impl Results {
     fn open(&mut self) -> PyResult<&mut results::Results> {
-        self.0.as_mut().ok_or_else(|| InputError::new_err("the results are closed"))
+        self.0
+            .as_mut()
+            .ok_or_else(|| InputError::new_err("the results are closed"))
     }
 }
 
@@ -42,12 +48,14 @@ impl Results {
     #[new]
     fn new(py: Python, path: PathBuf, survey: &str) -> PyResult<Results> {
         let survey = read(survey)?;
-        let target =
-            wait(py, move || Destination::open(&path))?.map_err(|error| InputError::new_err(error.to_string()))?;
-        run(py, Allowed::default(), |_| Ok(results::Results::open(target, survey)))?
-            .map(Some)
-            .map(Results)
-            .map_err(raise)
+        let target = wait(py, move || Destination::open(&path))?
+            .map_err(|error| InputError::new_err(error.to_string()))?;
+        run(py, Allowed::default(), |_| {
+            Ok(results::Results::open(target, survey))
+        })?
+        .map(Some)
+        .map(Results)
+        .map_err(raise)
     }
 
     fn missing(&mut self) -> PyResult<Vec<u64>> {
@@ -56,11 +64,18 @@ impl Results {
 
     fn fill(&mut self, py: Python, limits: Allowed) -> PyResult<()> {
         let (results, threads) = (self.open()?, limits.2);
-        run(py, limits, |budget| Ok(results.fill(budget, threads, &|_, _| ())))?.map_err(raise)
+        run(py, limits, |budget| {
+            Ok(results.fill(budget, threads, &|_, _| ()))
+        })?
+        .map_err(raise)
     }
 
     fn append(&mut self, py: Python, lines: &str) -> PyResult<()> {
-        let records = lines.lines().map(Record::parse).collect::<Result<Vec<_>, _>>().map_err(raise)?;
+        let records = lines
+            .lines()
+            .map(Record::parse)
+            .collect::<Result<Vec<_>, _>>()
+            .map_err(raise)?;
         let results = self.open()?;
         py.detach(|| results.append(&records, lines)).map_err(raise)
     }
@@ -69,18 +84,23 @@ impl Results {
     fn give_up(&mut self, py: Python, index: u64, why: &str) -> PyResult<()> {
         let results = self.open()?;
         let Report { survey, games, .. } = &results.report;
-        let record = run(py, Allowed::default(), |_| Record::given_up(survey, games, index, why))?;
+        let record = run(py, Allowed::default(), |_| {
+            Record::given_up(survey, games, index, why)
+        })?;
         let line = record.to_line();
         results.append(&[record], &line).map_err(raise)
     }
 
     /// As JSON and as text.
     fn report(&mut self) -> PyResult<(String, String)> {
-        self.open().map(|results| (results.report.to_json(), results.report.to_string()))
+        self.open()
+            .map(|results| (results.report.to_json(), results.report.to_string()))
     }
 
     fn close(&mut self, py: Python) -> PyResult<()> {
-        let Some(mut results) = self.0.take() else { return Ok(()) };
+        let Some(mut results) = self.0.take() else {
+            return Ok(());
+        };
         py.detach(|| results.finish()).map_err(raise)
     }
 }

@@ -43,19 +43,28 @@ pub fn raise(failure: impl Into<Failure>) -> PyErr {
         },
         Failure::Input(message) => InputError::new_err(message),
         Failure::Output(error) => ResourceError::new_err(error.to_string()),
-        Failure::Stopped(message) => ResourceError::new_err(message.trim_start_matches("error: ").to_owned()),
+        Failure::Stopped(message) => {
+            ResourceError::new_err(message.trim_start_matches("error: ").to_owned())
+        }
     }
 }
 
 /// For a call that may block and cannot be cancelled, such as opening a FIFO. Ctrl-C leaves its thread behind.
-pub fn wait<T: Send + 'static>(py: Python, call: impl FnOnce() -> T + Send + 'static) -> PyResult<T> {
+pub fn wait<T: Send + 'static>(
+    py: Python,
+    call: impl FnOnce() -> T + Send + 'static,
+) -> PyResult<T> {
     py.detach(|| {
         let (working, done) = channel::<()>();
-        let thread = std::thread::Builder::new().spawn(|| (call(), drop(working)).0).map_err(raise)?;
+        let thread = std::thread::Builder::new()
+            .spawn(|| (call(), drop(working)).0)
+            .map_err(raise)?;
         while done.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
             Python::attach(|py| py.check_signals())?;
         }
-        Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        Ok(thread
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })
 }
 
@@ -66,19 +75,28 @@ pub fn run<T: Send>(
 ) -> PyResult<T> {
     let interrupted = Arc::new(AtomicBool::new(false));
     let flag = interrupted.clone();
-    let budget =
-        with_voice(Budget::default(), voice).time(time.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()));
-    let budget = threads.into_iter().fold(memory.into_iter().fold(budget, Budget::memory), Budget::threads);
+    let budget = with_voice(Budget::default(), voice)
+        .time(time.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()));
+    let budget = threads.into_iter().fold(
+        memory.into_iter().fold(budget, Budget::memory),
+        Budget::threads,
+    );
     let budget = budget.cancel_when(move || flag.load(Relaxed));
     py.detach(|| {
         std::thread::scope(|scope| {
             let (working, done) = channel::<()>();
             let thread = std::thread::Builder::new().stack_size(lastmove_cli::STACK);
-            let thread = thread.spawn_scoped(scope, || (work(&budget), drop(working)).0).map_err(raise)?;
+            let thread = thread
+                .spawn_scoped(scope, || (work(&budget), drop(working)).0)
+                .map_err(raise)?;
             while done.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
-                Python::attach(|py| py.check_signals()).inspect_err(|_| interrupted.store(true, Relaxed))?;
+                Python::attach(|py| py.check_signals())
+                    .inspect_err(|_| interrupted.store(true, Relaxed))?;
             }
-            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(raise)
+            thread
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                .map_err(raise)
         })
     })
 }

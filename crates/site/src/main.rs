@@ -10,12 +10,14 @@ const TARGET: &str = "wasm32-unknown-unknown";
 const PROFILE: &str = "site";
 /// What compiled code keeps in memory of its stack. The browser's own stack runs out sooner.
 const STACK: &str = "-Clink-arg=-zstack-size=16777216";
+/// The profile inherits each crate's own level of optimisation from `release`. This makes all of them small.
+const FOR_SIZE: &str = "-Copt-level=z";
 
 fn build(folder: &Path) -> Result<(), Box<dyn Error>> {
     let own = Path::new(env!("CARGO_MANIFEST_DIR"));
     let (www, built) = (own.join("../page/www"), own.join("../../target/site"));
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.current_dir(own).args([
+    cargo.env("RUSTFLAGS", FOR_SIZE).current_dir(own).args([
         "rustc",
         "--locked",
         "--lib",
@@ -26,13 +28,19 @@ fn build(folder: &Path) -> Result<(), Box<dyn Error>> {
         "--target-dir",
     ]);
     if !cargo.arg(&built).args(["--", STACK]).status()?.success() {
-        return Err(
-            format!("the solver was not built; if the target is missing, run `rustup target add {TARGET}`").into()
-        );
+        return Err(format!(
+            "the solver was not built; if the target is missing, run `rustup target add {TARGET}`"
+        )
+        .into());
     }
     let solver = built.join(TARGET).join(PROFILE).join("solver.wasm");
     let mut bindings = wasm_bindgen_cli_support::Bindgen::new();
-    bindings.input_path(solver).web(true)?.typescript(false).remove_name_section(true).generate(folder)?;
+    bindings
+        .input_path(solver)
+        .web(true)?
+        .typescript(false)
+        .remove_name_section(true)
+        .generate(folder)?;
     // The files of `browser` take the place of those that ask a server.
     for source in [www.clone(), www.join("browser")] {
         for file in fs::read_dir(source)? {
@@ -52,5 +60,8 @@ fn main() -> ExitCode {
         [folder] if !folder.starts_with('-') => build(Path::new(folder)),
         _ => Err("name the folder to write, as in `cargo run -p lastmove-site -- site`".into()),
     };
-    built.map_or_else(|error| (eprintln!("error: {error}"), ExitCode::FAILURE).1, |()| ExitCode::SUCCESS)
+    built.map_or_else(
+        |error| (eprintln!("error: {error}"), ExitCode::FAILURE).1,
+        |()| ExitCode::SUCCESS,
+    )
 }

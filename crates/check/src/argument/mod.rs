@@ -7,7 +7,7 @@ pub mod sum;
 
 use crate::digits::Digits;
 use crate::formula::VALUE;
-use crate::game::{Cond, Expr, Item, Normal, Relation, Side};
+use crate::game::{Cond, Expr, HeapRules, Item, Relation, Side};
 use crate::theorems::automatic::Rank;
 use serde::{Deserialize, Serialize};
 
@@ -96,26 +96,49 @@ pub struct Case {
 impl Case {
     /// It applies only where `first` holds too.
     pub fn given(self, first: impl IntoIterator<Item = Cond>) -> Case {
-        Case { when: Cond::all(first.into_iter().chain(self.when)), ..self }
+        Case {
+            when: Cond::all(first.into_iter().chain(self.when)),
+            ..self
+        }
     }
 
     pub fn substitute(&self, names: &[&str], values: &[Expr]) -> Case {
-        let heap = |heap: &Vec<Expr>| heap.iter().map(|expr| expr.substitute(names, values)).collect();
-        let when = self.when.as_ref().map(|when| when.substitute(names, values));
-        Case { when, to: self.to.iter().map(heap).collect(), by: self.by.clone() }
+        let heap = |heap: &Vec<Expr>| {
+            heap.iter()
+                .map(|expr| expr.substitute(names, values))
+                .collect()
+        };
+        let when = self
+            .when
+            .as_ref()
+            .map(|when| when.substitute(names, values));
+        Case {
+            when,
+            to: self.to.iter().map(heap).collect(),
+            by: self.by.clone(),
+        }
     }
 }
 
 impl Lemma {
     /// The strategy for all positions.
-    pub fn cases(&self, game: &Normal) -> Vec<Case> {
-        let (true, [a, b]) = (self.mirrored, &game.here()[..]) else { return self.strategy.clone() };
-        let ordered = self.strategy.iter().map(|case| case.clone().given([a.clone().is(Relation::Le, b.clone())]));
+    pub fn cases(&self, game: &HeapRules) -> Vec<Case> {
+        let (true, [a, b]) = (self.mirrored, &game.here()[..]) else {
+            return self.strategy.clone();
+        };
+        let ordered = self
+            .strategy
+            .iter()
+            .map(|case| case.clone().given([a.clone().is(Relation::Le, b.clone())]));
         let swapped = self.strategy.iter().map(|case| {
             let mut case = case.substitute(&game.names(), &[b.clone(), a.clone()]);
             case.to.iter_mut().for_each(|heap| heap.reverse());
             // Unless the rules apply in both orders, the mirror image of a move belongs to another rule.
-            let by = if game.symmetric { case.by.clone() } else { game.moves.iter().map(|(rule, _)| *rule).collect() };
+            let by = if game.symmetric {
+                case.by.clone()
+            } else {
+                game.moves.iter().map(|(rule, _)| *rule).collect()
+            };
             Case { by, ..case }.given([b.clone().is(Relation::Lt, a.clone())])
         });
         ordered.chain(swapped).collect()
@@ -124,26 +147,31 @@ impl Lemma {
 
 impl Argument {
     /// The nim-value of the whole position, if it states that.
-    pub fn value(&self, game: &Normal) -> Option<Expr> {
-        Some(self.values()).filter(|values| game.has_values() && !values.is_empty()).map(|values| sum::xor(&values))
+    pub fn value(&self, game: &HeapRules) -> Option<Expr> {
+        Some(self.values())
+            .filter(|values| game.has_values() && !values.is_empty())
+            .map(|values| sum::xor(&values))
     }
 
     /// The strategy from each winning position that has a move, for an argument that has been verified.
-    pub fn cases(&self, game: &Normal, mover: Side) -> Vec<Case> {
+    pub fn cases(&self, game: &HeapRules, mover: Side) -> Vec<Case> {
         match self.sum {
             true => sum::cases(game, &self.lemmas, &self.values()),
             false => Vec::from_iter(
-                self.lemma(game, mover).cases(game).iter().map(|case| case.substitute(&[VALUE], &[Expr::int(0)])),
+                self.lemma(game, mover)
+                    .cases(game)
+                    .iter()
+                    .map(|case| case.substitute(&[VALUE], &[Expr::int(0)])),
             ),
         }
     }
 
-    pub fn lemma(&self, game: &Normal, mover: Side) -> &Lemma {
+    pub fn lemma(&self, game: &HeapRules, mover: Side) -> &Lemma {
         &self.lemmas[if game.partizan { mover as usize } else { 0 }]
     }
 
     /// Where the player to move loses, for an argument that has been verified.
-    pub fn losing(&self, game: &Normal, mover: Side) -> Cond {
+    pub fn losing(&self, game: &HeapRules, mover: Side) -> Cond {
         match &self.lemma(game, mover).thesis {
             _ if self.sum => sum::losing(&self.values(), game.convention),
             Thesis::Losing(when) => when.clone(),
@@ -153,7 +181,13 @@ impl Argument {
 
     /// Those that its lemmas state.
     pub fn values(&self) -> Vec<Expr> {
-        let value = |lemma: &Lemma| if let Thesis::Value(value) = &lemma.thesis { Some(value.clone()) } else { None };
+        let value = |lemma: &Lemma| {
+            if let Thesis::Value(value) = &lemma.thesis {
+                Some(value.clone())
+            } else {
+                None
+            }
+        };
         self.lemmas.iter().filter_map(value).collect()
     }
 }

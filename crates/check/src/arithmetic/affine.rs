@@ -14,11 +14,17 @@ pub struct Affine {
 
 impl Affine {
     pub fn number(constant: impl Into<Int>) -> Affine {
-        Affine { terms: Vec::new(), constant: constant.into() }
+        Affine {
+            terms: Vec::new(),
+            constant: constant.into(),
+        }
     }
 
     pub(super) fn unknown(unknown: Unknown) -> Affine {
-        Affine { terms: vec![(unknown, Int::ONE)], constant: Int::ZERO }
+        Affine {
+            terms: vec![(unknown, Int::ONE)],
+            constant: Int::ZERO,
+        }
     }
 
     /// About how many words it takes.
@@ -40,7 +46,10 @@ impl Affine {
             }
         }
         terms.retain(|(_, coefficient)| !coefficient.is_zero());
-        Affine { terms, constant: &self.constant + factor * &other.constant }
+        Affine {
+            terms,
+            constant: &self.constant + factor * &other.constant,
+        }
     }
 
     pub fn times(&self, factor: impl Into<Int>) -> Affine {
@@ -48,11 +57,18 @@ impl Affine {
     }
 
     pub(super) fn coefficient(&self, unknown: Unknown) -> Option<&Int> {
-        self.terms.iter().find(|(own, _)| *own == unknown).map(|(_, coefficient)| coefficient)
+        self.terms
+            .iter()
+            .find(|(own, _)| *own == unknown)
+            .map(|(_, coefficient)| coefficient)
     }
 
     pub(super) fn at(&self, values: &[Int]) -> Int {
-        self.terms.iter().fold(self.constant.clone(), |sum, (unknown, factor)| sum + factor * &values[*unknown])
+        self.terms
+            .iter()
+            .fold(self.constant.clone(), |sum, (unknown, factor)| {
+                sum + factor * &values[*unknown]
+            })
     }
 
     pub fn is(&self, relation: Relation, other: &Affine) -> Prop {
@@ -84,16 +100,32 @@ pub enum Prop {
 
 impl Prop {
     pub fn truth(truth: bool) -> Prop {
-        if truth { Prop::All(Vec::new()) } else { Prop::Any(Vec::new()) }
+        if truth {
+            Prop::All(Vec::new())
+        } else {
+            Prop::Any(Vec::new())
+        }
     }
 
     pub fn all(parts: impl IntoIterator<Item = Prop>) -> Prop {
-        let flat = parts.into_iter().flat_map(|part| if let Prop::All(inner) = part { inner } else { vec![part] });
+        let flat = parts.into_iter().flat_map(|part| {
+            if let Prop::All(inner) = part {
+                inner
+            } else {
+                vec![part]
+            }
+        });
         Prop::joined(flat.collect(), false, Prop::All)
     }
 
     pub fn any(parts: impl IntoIterator<Item = Prop>) -> Prop {
-        let flat = parts.into_iter().flat_map(|part| if let Prop::Any(inner) = part { inner } else { vec![part] });
+        let flat = parts.into_iter().flat_map(|part| {
+            if let Prop::Any(inner) = part {
+                inner
+            } else {
+                vec![part]
+            }
+        });
         Prop::joined(flat.collect(), true, Prop::Any)
     }
 
@@ -124,8 +156,12 @@ impl Prop {
 
     pub(super) fn each_unknown(&self, visit: &mut dyn FnMut(Unknown)) {
         match self {
-            Prop::Zero(sum) | Prop::Natural(sum) => sum.terms.iter().for_each(|(unknown, _)| visit(*unknown)),
-            Prop::All(parts) | Prop::Any(parts) => parts.iter().for_each(|part| part.each_unknown(visit)),
+            Prop::Zero(sum) | Prop::Natural(sum) => {
+                sum.terms.iter().for_each(|(unknown, _)| visit(*unknown))
+            }
+            Prop::All(parts) | Prop::Any(parts) => {
+                parts.iter().for_each(|part| part.each_unknown(visit))
+            }
         }
     }
 

@@ -49,36 +49,74 @@ impl LinearFact {
         if self.sum.terms.iter().any(|(_, own)| int::bits(own) == 1) {
             return true;
         }
-        let factor = self.sum.terms.iter().fold(Int::ZERO, |all, (_, own)| int::gcd(&all, own));
+        let factor = self
+            .sum
+            .terms
+            .iter()
+            .fold(Int::ZERO, |all, (_, own)| int::gcd(&all, own));
         if factor.is_zero() {
             return self.holds_at(&[]);
         }
         let divides = int::modulo(&self.sum.constant, &factor).is_zero();
-        self.sum.terms.iter_mut().for_each(|(_, own)| *own /= &factor);
+        self.sum
+            .terms
+            .iter_mut()
+            .for_each(|(_, own)| *own /= &factor);
         self.sum.constant = int::floor_div(&self.sum.constant, &factor);
         divides || !self.is_equation
     }
 }
 
-pub fn resolve(mut all: Vec<LinearFact>, unknowns: usize, xors: &Xors, meter: &Meter) -> Result<Resolution, Rejection> {
+pub fn resolve(
+    mut all: Vec<LinearFact>,
+    unknowns: usize,
+    xors: &Xors,
+    meter: &Meter,
+) -> Result<Resolution, Rejection> {
     // The unknowns of an XOR that occurs are kept to the end.
-    let occurs = |(own, _): &(Unknown, _)| all.iter().any(|constraint| constraint.sum.coefficient(*own).is_some());
+    let occurs = |(own, _): &(Unknown, _)| {
+        all.iter()
+            .any(|constraint| constraint.sum.coefficient(*own).is_some())
+    };
     let (xors, idle): (Xors, Xors) = xors.clone().into_iter().partition(occurs);
-    let mut kept = BTreeSet::from_iter(xors.iter().flat_map(|(own, operands)| operands.iter().chain([own])).copied());
+    let mut kept = BTreeSet::from_iter(
+        xors.iter()
+            .flat_map(|(own, operands)| operands.iter().chain([own]))
+            .copied(),
+    );
     let mut undoings = Vec::new();
     loop {
-        meter.spend(all.iter().map(|own| 10 + 10 * own.sum.terms.len() as u64).sum())?;
-        if let Some(splits) = all.iter_mut().find_map(|own| (!own.reduce()).then_some(own.splits)) {
+        meter.spend(
+            all.iter()
+                .map(|own| 10 + 10 * own.sum.terms.len() as u64)
+                .sum(),
+        )?;
+        if let Some(splits) = all
+            .iter_mut()
+            .find_map(|own| (!own.reduce()).then_some(own.splits))
+        {
             return Ok(Resolution::Impossible(splits));
-        } else if all.iter().flat_map(|own| &own.sum.terms).any(|(_, own)| int::bits(own) > MAX_BITS) {
-            return Err(Rejection::Limit("its arithmetic has numbers that are too long".into()));
+        } else if all
+            .iter()
+            .flat_map(|own| &own.sum.terms)
+            .any(|(_, own)| int::bits(own) > MAX_BITS)
+        {
+            return Err(Rejection::Limit(
+                "its arithmetic has numbers that are too long".into(),
+            ));
         }
         all.retain(|own| !own.sum.terms.is_empty());
         let is_free = |(own, _): &&(Unknown, Int)| !kept.contains(own);
-        if let Some(equation) = all.iter().find(|own| own.is_equation && own.sum.terms.iter().any(|own| is_free(&own)))
+        if let Some(equation) = all
+            .iter()
+            .find(|own| own.is_equation && own.sum.terms.iter().any(|own| is_free(&own)))
         {
             let free = Vec::from_iter(equation.sum.terms.iter().filter(is_free));
-            let (unknown, factor) = (*free.iter().min_by_key(|(_, own)| own.abs()).expect("it has one")).clone();
+            let (unknown, factor) = (*free
+                .iter()
+                .min_by_key(|(_, own)| own.abs())
+                .expect("it has one"))
+            .clone();
             if free.len() == 1 && int::bits(&factor) > 1 {
                 kept.insert(unknown);
             } else {
@@ -96,28 +134,47 @@ pub fn resolve(mut all: Vec<LinearFact>, unknowns: usize, xors: &Xors, meter: &M
     let mut values = vec![Int::ZERO; unknowns];
     let sums = Vec::from_iter(all.iter().map(|own| (&own.sum, own.is_equation)));
     if !all.is_empty() && !carries::solve(&sums, &kept, &xors, &mut values, meter)? {
-        return Ok(Resolution::Impossible(all.iter().fold(0, |splits, own| splits | own.splits)));
+        return Ok(Resolution::Impossible(
+            all.iter().fold(0, |splits, own| splits | own.splits),
+        ));
     }
-    undoings.iter().rev().for_each(|undoing| undoing.apply(&mut values));
+    undoings
+        .iter()
+        .rev()
+        .for_each(|undoing| undoing.apply(&mut values));
     for (own, operands) in idle {
-        values[own] = operands.iter().fold(Int::ZERO, |all, &operand| all ^ &values[operand]);
+        values[own] = operands
+            .iter()
+            .fold(Int::ZERO, |all, &operand| all ^ &values[operand]);
     }
     Ok(Resolution::Perhaps(values))
 }
 
 /// With a coefficient of 1 or -1, the equation takes the unknown out of all constraints. Otherwise the unknown is shifted
 /// by whole multiples of the others, which loses nothing and makes their coefficients smaller, as in Euclid's algorithm.
-fn substitute(all: &mut [LinearFact], equation: &LinearFact, unknown: Unknown, factor: &Int) -> Undoing {
+fn substitute(
+    all: &mut [LinearFact],
+    equation: &LinearFact,
+    unknown: Unknown,
+    factor: &Int,
+) -> Undoing {
     let (shift, splits) = if int::bits(factor) == 1 {
         (equation.sum.times(-factor), equation.splits)
     } else {
         let others = equation.sum.terms.iter().filter(|(own, _)| *own != unknown);
-        (others.fold(Affine::default(), |sum, (own, times)| sum.plus(-(times / factor), &Affine::unknown(*own))), 0)
+        (
+            others.fold(Affine::default(), |sum, (own, times)| {
+                sum.plus(-(times / factor), &Affine::unknown(*own))
+            }),
+            0,
+        )
     };
     for constraint in all {
         if let Some(times) = constraint.sum.coefficient(unknown) {
-            (constraint.sum, constraint.splits) =
-                (constraint.sum.plus(times.clone(), &shift), constraint.splits | splits);
+            (constraint.sum, constraint.splits) = (
+                constraint.sum.plus(times.clone(), &shift),
+                constraint.splits | splits,
+            );
         }
     }
     Undoing::Add(unknown, shift)
@@ -125,15 +182,26 @@ fn substitute(all: &mut [LinearFact], equation: &LinearFact, unknown: Unknown, f
 
 /// Drops inequalities that follow from one other. Makes an equation of two that leave no room, and says whether it has.
 fn tighten(all: &mut Vec<LinearFact>) -> bool {
-    all.sort_by(|a, b| (&a.sum.terms, &a.sum.constant, a.splits).cmp(&(&b.sum.terms, &b.sum.constant, b.splits)));
-    all.dedup_by(|weaker, own| weaker.sum.terms == own.sum.terms && !weaker.is_equation && !own.is_equation);
-    for at in (0..all.len()).filter(|&at| !all[at].is_equation && all[at].sum.terms[0].1 < Int::ZERO) {
+    all.sort_by(|a, b| {
+        (&a.sum.terms, &a.sum.constant, a.splits).cmp(&(&b.sum.terms, &b.sum.constant, b.splits))
+    });
+    all.dedup_by(|weaker, own| {
+        weaker.sum.terms == own.sum.terms && !weaker.is_equation && !own.is_equation
+    });
+    for at in
+        (0..all.len()).filter(|&at| !all[at].is_equation && all[at].sum.terms[0].1 < Int::ZERO)
+    {
         let opposite = all[at].sum.times(-1);
-        let found =
-            all.binary_search_by(|own| (&own.sum.terms, &own.sum.constant).cmp(&(&opposite.terms, &opposite.constant)));
+        let found = all.binary_search_by(|own| {
+            (&own.sum.terms, &own.sum.constant).cmp(&(&opposite.terms, &opposite.constant))
+        });
         if let Ok(other) = found {
             let splits = all[at].splits | all[other].splits;
-            all[other] = LinearFact { sum: opposite, is_equation: true, splits };
+            all[other] = LinearFact {
+                sum: opposite,
+                is_equation: true,
+                splits,
+            };
             all.remove(at);
             return true;
         }
@@ -154,14 +222,27 @@ fn cheapest(all: &[LinearFact], unknowns: usize, kept: &BTreeSet<Unknown>) -> Op
 /// Each lower bound is at most each upper bound. No equation has the unknown.
 fn eliminate(all: &mut Vec<LinearFact>, unknown: Unknown) -> Result<Undoing, Rejection> {
     let bounds = Vec::from_iter(all.extract_if(.., |own| own.sum.coefficient(unknown).is_some()));
-    let with_factors = || bounds.iter().filter_map(|own| Some((own, own.sum.coefficient(unknown)?)));
+    let with_factors = || {
+        bounds
+            .iter()
+            .filter_map(|own| Some((own, own.sum.coefficient(unknown)?)))
+    };
     for (lower, up) in with_factors().filter(|(_, factor)| **factor > Int::ZERO) {
         for (upper, down) in with_factors().filter(|(_, factor)| **factor < Int::ZERO) {
-            let (sum, splits) = (lower.sum.times(-down).plus(up.clone(), &upper.sum), lower.splits | upper.splits);
-            all.push(LinearFact { sum, is_equation: false, splits });
+            let (sum, splits) = (
+                lower.sum.times(-down).plus(up.clone(), &upper.sum),
+                lower.splits | upper.splits,
+            );
+            all.push(LinearFact {
+                sum,
+                is_equation: false,
+                splits,
+            });
         }
         if all.len() > MAX_CONSTRAINTS {
-            return Err(Rejection::Limit("its arithmetic has too many constraints".into()));
+            return Err(Rejection::Limit(
+                "its arithmetic has too many constraints".into(),
+            ));
         }
     }
     Ok(Undoing::Between(unknown, bounds))
@@ -172,7 +253,10 @@ impl Undoing {
         match self {
             Undoing::Add(unknown, shift) => values[*unknown] = &values[*unknown] + shift.at(values),
             Undoing::Between(unknown, bounds) => {
-                for (bound, factor) in bounds.iter().filter_map(|own| Some((own, own.sum.coefficient(*unknown)?))) {
+                for (bound, factor) in bounds
+                    .iter()
+                    .filter_map(|own| Some((own, own.sum.coefficient(*unknown)?)))
+                {
                     let short = int::floor_div(&bound.sum.at(values), &factor.abs()).min(Int::ZERO);
                     values[*unknown] -= short * factor.signum();
                 }

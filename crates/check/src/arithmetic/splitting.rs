@@ -19,9 +19,22 @@ struct CaseTree<'a> {
 }
 
 /// `false` proves nothing.
-pub fn is_impossible(props: &[Prop], unknowns: usize, xors: &Xors, meter: &Meter) -> Result<bool, Rejection> {
+pub fn is_impossible(
+    props: &[Prop],
+    unknowns: usize,
+    xors: &Xors,
+    meter: &Meter,
+) -> Result<bool, Rejection> {
     let (constraints, choices, helped) = Default::default();
-    let mut splitter = CaseTree { unknowns, xors, meter, constraints, choices, helped, clock: 0 };
+    let mut splitter = CaseTree {
+        unknowns,
+        xors,
+        meter,
+        constraints,
+        choices,
+        helped,
+        clock: 0,
+    };
     props.iter().for_each(|prop| splitter.assume(prop, 0));
     Ok(splitter.refute(0)?.is_some())
 }
@@ -29,8 +42,16 @@ pub fn is_impossible(props: &[Prop], unknowns: usize, xors: &Xors, meter: &Meter
 impl<'a> CaseTree<'a> {
     fn assume(&mut self, prop: &'a Prop, splits: SplitSet) {
         match prop {
-            Prop::Zero(sum) => self.constraints.push(LinearFact { sum: sum.clone(), is_equation: true, splits }),
-            Prop::Natural(sum) => self.constraints.push(LinearFact { sum: sum.clone(), is_equation: false, splits }),
+            Prop::Zero(sum) => self.constraints.push(LinearFact {
+                sum: sum.clone(),
+                is_equation: true,
+                splits,
+            }),
+            Prop::Natural(sum) => self.constraints.push(LinearFact {
+                sum: sum.clone(),
+                is_equation: false,
+                splits,
+            }),
             Prop::All(parts) => parts.iter().for_each(|part| self.assume(part, splits)),
             Prop::Any(parts) => self.choices.push((parts, splits, false)),
         }
@@ -38,7 +59,9 @@ impl<'a> CaseTree<'a> {
 
     /// Among the open choices that pass the test, the one that helped last, or else the first.
     fn choose(&self, test: impl Fn(&[Prop]) -> bool) -> Option<usize> {
-        let open = (0..self.choices.len()).rev().filter(|&at| !self.choices[at].2 && test(self.choices[at].0));
+        let open = (0..self.choices.len())
+            .rev()
+            .filter(|&at| !self.choices[at].2 && test(self.choices[at].0));
         open.max_by_key(|&at| self.helped.get(&self.choices[at].0.as_ptr()))
     }
 
@@ -56,8 +79,16 @@ impl<'a> CaseTree<'a> {
             };
             // Values that miss a constraint fell between two integers, and the cases of a remainder may settle that.
             let is_stray = !self.constraints.iter().all(|own| own.holds_at(&values));
-            let remainder = || self.choose(|parts| is_stray && parts.iter().all(|part| matches!(part, Prop::Zero(_))));
-            if let Some(at) = self.broken_by(&values).or_else(remainder).or_else(|| self.choose(|_| is_stray)) {
+            let remainder = || {
+                self.choose(|parts| {
+                    is_stray && parts.iter().all(|part| matches!(part, Prop::Zero(_)))
+                })
+            };
+            if let Some(at) = self
+                .broken_by(&values)
+                .or_else(remainder)
+                .or_else(|| self.choose(|_| is_stray))
+            {
                 return self.split(at, depth);
             }
         }
@@ -65,12 +96,18 @@ impl<'a> CaseTree<'a> {
     }
 
     fn split(&mut self, at: usize, depth: u32) -> Result<Option<SplitSet>, Rejection> {
-        let own = SplitSet::checked_shl(1, depth).ok_or_else(|| Rejection::Limit("it needs too many cases".into()))?;
-        let ((parts, mut needed, _), before) = (self.choices[at], (self.constraints.len(), self.choices.len()));
+        let own = SplitSet::checked_shl(1, depth)
+            .ok_or_else(|| Rejection::Limit("it needs too many cases".into()))?;
+        let ((parts, mut needed, _), before) = (
+            self.choices[at],
+            (self.constraints.len(), self.choices.len()),
+        );
         self.choices[at].2 = true;
         for part in parts {
             self.assume(part, own);
-            let Some(splits) = self.refute(depth + 1)? else { return Ok(None) };
+            let Some(splits) = self.refute(depth + 1)? else {
+                return Ok(None);
+            };
             self.constraints.truncate(before.0);
             self.choices.truncate(before.1);
             // A refutation that did not use this case serves for the other cases too.

@@ -49,9 +49,14 @@ impl Unknowns {
         match test {
             _ if *test == Prop::truth(true) || then == otherwise => then.clone(),
             _ if *test == Prop::truth(false) => otherwise.clone(),
-            _ => self.define(Defining::Choice(test.clone(), then.clone(), otherwise.clone()), |own| {
-                test.clone().and(own.is(Eq, then)).or((!test.clone()).and(own.is(Eq, otherwise)))
-            }),
+            _ => self.define(
+                Defining::Choice(test.clone(), then.clone(), otherwise.clone()),
+                |own| {
+                    test.clone()
+                        .and(own.is(Eq, then))
+                        .or((!test.clone()).and(own.is(Eq, otherwise)))
+                },
+            ),
         }
     }
 
@@ -62,9 +67,15 @@ impl Unknowns {
         }
         self.define(Defining::Quotient(whole.clone(), divisor.clone()), |own| {
             let rest = whole.plus(-divisor, own);
-            let few = u8::try_from(divisor).ok().filter(|&count| count <= FEW_REMAINDERS);
+            let few = u8::try_from(divisor)
+                .ok()
+                .filter(|&count| count <= FEW_REMAINDERS);
             let cases = few.map(|count| Prop::any((0..count).map(|own| rest.is_number(Eq, own))));
-            Prop::all([rest.is_number(Ge, 0), rest.is_number(Lt, divisor.clone())].into_iter().chain(cases))
+            Prop::all(
+                [rest.is_number(Ge, 0), rest.is_number(Lt, divisor.clone())]
+                    .into_iter()
+                    .chain(cases),
+            )
         })
     }
 
@@ -89,8 +100,14 @@ impl Unknowns {
     fn operands(&mut self, sum: &Affine) -> BTreeSet<Unknown> {
         match sum.terms.first() {
             None if sum.constant.is_zero() => BTreeSet::new(),
-            Some(&(own, _)) if *sum == Affine::unknown(own) => self.xors.get(&own).cloned().unwrap_or([own].into()),
-            _ => [self.define(Defining::Alias(sum.clone()), |own| own.is(Eq, sum)).terms[0].0].into(),
+            Some(&(own, _)) if *sum == Affine::unknown(own) => {
+                self.xors.get(&own).cloned().unwrap_or([own].into())
+            }
+            _ => [self
+                .define(Defining::Alias(sum.clone()), |own| own.is(Eq, sum))
+                .terms[0]
+                .0]
+            .into(),
         }
     }
 
@@ -100,7 +117,9 @@ impl Unknowns {
         let (mut seen, mut done) = (vec![false; self.about.len()], 0);
         while let Some(prop) = props.get(done) {
             let mut found = Vec::new();
-            prop.each_unknown(&mut |own| found.extend(self.xors.get(&own).into_iter().flatten().chain([&own])));
+            prop.each_unknown(&mut |own| {
+                found.extend(self.xors.get(&own).into_iter().flatten().chain([&own]))
+            });
             meter.spend(10 * found.len() as u64)?;
             found.retain(|&own: &Unknown| !std::mem::replace(&mut seen[own], true));
             props.extend(found.into_iter().map(|own| self.about[own].clone()));

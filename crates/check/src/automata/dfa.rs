@@ -54,8 +54,9 @@ impl Dfa {
 
     /// The state from which nothing is accepted.
     pub fn dead(&self) -> Option<u32> {
-        (0..self.states() as u32)
-            .find(|&state| !self.accepts_in(state) && self.row(state).iter().all(|&next| next == state))
+        (0..self.states() as u32).find(|&state| {
+            !self.accepts_in(state) && self.row(state).iter().all(|&next| next == state)
+        })
     }
 
     /// The digit that a letter holds for the track at this index.
@@ -79,7 +80,9 @@ impl Dfa {
             meter.spend(STEP * letters as u64)?;
             meter.room((states.len() * letters) as u64, 64)?;
             if states.len() > MAX_STATES {
-                return Err(Rejection::Limit(format!("an automaton has more than {MAX_STATES} states")));
+                return Err(Rejection::Limit(format!(
+                    "an automaton has more than {MAX_STATES} states"
+                )));
             }
             for letter in 0..letters {
                 let target = step(&state, letter)?;
@@ -93,12 +96,22 @@ impl Dfa {
                 });
             }
         }
-        Dfa { tracks, radix, next, accepting: states.iter().map(accepts).collect() }.minimal(meter)
+        Dfa {
+            tracks,
+            radix,
+            next,
+            accepting: states.iter().map(accepts).collect(),
+        }
+        .minimal(meter)
     }
 
     /// Moore's method: split classes of states until each letter takes a class into one class.
     fn minimal(self, meter: &Meter) -> Result<Dfa> {
-        let mut class: Vec<u32> = self.accepting.iter().map(|&accepts| (accepts != self.accepting[0]).into()).collect();
+        let mut class: Vec<u32> = self
+            .accepting
+            .iter()
+            .map(|&accepts| (accepts != self.accepting[0]).into())
+            .collect();
         loop {
             meter.spend(STEP / 4 * self.next.len() as u64 + STEP * self.states() as u64)?;
             // For each state, its class and those of the states after it.
@@ -114,13 +127,22 @@ impl Dfa {
                     members.len() as u32 - 1
                 })
             };
-            let finer: Vec<u32> = (0..).zip(keys.chunks(1 + self.letters())).map(refine).collect();
+            let finer: Vec<u32> = (0..)
+                .zip(keys.chunks(1 + self.letters()))
+                .map(refine)
+                .collect();
             if finer == class {
-                let next =
-                    members.iter().flat_map(|&state| self.row(state)).map(|&next| class[next as usize]).collect();
+                let next = members
+                    .iter()
+                    .flat_map(|&state| self.row(state))
+                    .map(|&next| class[next as usize])
+                    .collect();
                 return Ok(Dfa {
                     next,
-                    accepting: members.iter().map(|&state| self.accepts_in(state)).collect(),
+                    accepting: members
+                        .iter()
+                        .map(|&state| self.accepts_in(state))
+                        .collect(),
                     ..self
                 });
             }
@@ -130,9 +152,18 @@ impl Dfa {
 
     /// For each letter over `tracks`, the letter that this automaton reads if its track i is called `names[i]`.
     fn view(&self, names: &[Track], tracks: &[Track]) -> Result<Vec<usize>> {
-        let places: Vec<usize> = names.iter().map(|name| tracks.partition_point(|track| track < name)).collect();
-        let own = |letter| places.iter().rfold(0, |own, &place| own * self.radix + self.digit(letter, place));
-        Ok((0..letter_count(self.radix, tracks.len())?).map(own).collect())
+        let places: Vec<usize> = names
+            .iter()
+            .map(|name| tracks.partition_point(|track| track < name))
+            .collect();
+        let own = |letter| {
+            places.iter().rfold(0, |own, &place| {
+                own * self.radix + self.digit(letter, place)
+            })
+        };
+        Ok((0..letter_count(self.radix, tracks.len())?)
+            .map(own)
+            .collect())
     }
 
     /// Calls track i `names[i]`. Two tracks with one name read the same number.
@@ -149,38 +180,60 @@ impl Dfa {
         )
     }
 
-    pub(super) fn product(&self, other: &Dfa, op: fn(bool, bool) -> bool, meter: &Meter) -> Result<Dfa> {
+    pub(super) fn product(
+        &self,
+        other: &Dfa,
+        op: fn(bool, bool) -> bool,
+        meter: &Meter,
+    ) -> Result<Dfa> {
         let tracks = united(&self.tracks, &other.tracks);
-        let (mine, theirs) = (self.view(&self.tracks, &tracks)?, other.view(&other.tracks, &tracks)?);
+        let (mine, theirs) = (
+            self.view(&self.tracks, &tracks)?,
+            other.view(&other.tracks, &tracks)?,
+        );
         // Pairs from which nothing can be accepted are one state, `None`, from the start.
         let lost = (
-            self.dead().filter(|_| !op(false, true) && !op(false, false)),
-            other.dead().filter(|_| !op(true, false) && !op(false, false)),
+            self.dead()
+                .filter(|_| !op(false, true) && !op(false, false)),
+            other
+                .dead()
+                .filter(|_| !op(true, false) && !op(false, false)),
         );
         let (width, other_width) = (self.letters(), other.letters());
         let step = |pair: &Option<(u32, u32)>, letter: usize| {
             let pair = pair.map(|(a, b)| {
-                (self.next[a as usize * width + mine[letter]], other.next[b as usize * other_width + theirs[letter]])
+                (
+                    self.next[a as usize * width + mine[letter]],
+                    other.next[b as usize * other_width + theirs[letter]],
+                )
             });
             Ok(pair.filter(|&(a, b)| Some(a) != lost.0 && Some(b) != lost.1))
         };
-        let accepts =
-            |pair: &Option<(u32, u32)>| pair.is_some_and(|(a, b)| op(self.accepts_in(a), other.accepts_in(b)));
+        let accepts = |pair: &Option<(u32, u32)>| {
+            pair.is_some_and(|(a, b)| op(self.accepts_in(a), other.accepts_in(b)))
+        };
         Dfa::build(tracks, self.radix, Some((0, 0)), step, accepts, meter)
     }
 
     /// "There is a number on this track", by the subset construction.
     pub(super) fn project(&self, track: Track, meter: &Meter) -> Result<Dfa> {
-        let Ok(index) = self.tracks.binary_search(&track) else { return Ok(self.clone()) };
+        let Ok(index) = self.tracks.binary_search(&track) else {
+            return Ok(self.clone());
+        };
         let (below, dead, width) = (self.radix.pow(index as u32), self.dead(), self.letters());
         let mut held = 0;
         let mut subsets: HashSet<Rc<[u32]>> = HashSet::new();
         let mut step = |states: &Rc<[u32]>, letter: usize| {
             let base = letter / below * below * self.radix + letter % below;
             let targets = |&state: &u32| {
-                (0..self.radix).map(move |digit| self.next[state as usize * width + base + digit * below])
+                (0..self.radix)
+                    .map(move |digit| self.next[state as usize * width + base + digit * below])
             };
-            let mut next: Vec<u32> = states.iter().flat_map(targets).filter(|&state| Some(state) != dead).collect();
+            let mut next: Vec<u32> = states
+                .iter()
+                .flat_map(targets)
+                .filter(|&state| Some(state) != dead)
+                .collect();
             next.sort_unstable();
             next.dedup();
             meter.spend(STEP / 4 * states.len() as u64 + STEP)?;
@@ -202,38 +255,68 @@ impl Dfa {
             }
             start = more;
         }
-        let tracks = self.tracks.iter().copied().filter(|&other| other != track).collect();
-        Dfa::build(tracks, self.radix, start, step, |states| states.iter().any(|&state| self.accepts_in(state)), meter)
+        let tracks = self
+            .tracks
+            .iter()
+            .copied()
+            .filter(|&other| other != track)
+            .collect();
+        Dfa::build(
+            tracks,
+            self.radix,
+            start,
+            step,
+            |states| states.iter().any(|&state| self.accepts_in(state)),
+            meter,
+        )
     }
 
     /// The letter at a place, when the numbers are padded to `length` digits.
     pub fn letter(&self, numbers: &[Vec<u8>], place: usize, length: usize) -> usize {
-        let digit = |digits: &Vec<u8>| (place + digits.len()).checked_sub(length).map_or(0, |at| digits[at].into());
-        numbers.iter().rfold(0, |letter, digits| letter * self.radix + digit(digits))
+        let digit = |digits: &Vec<u8>| {
+            (place + digits.len())
+                .checked_sub(length)
+                .map_or(0, |at| digits[at].into())
+        };
+        numbers
+            .iter()
+            .rfold(0, |letter, digits| letter * self.radix + digit(digits))
     }
 
     pub fn accepts(&self, numbers: &[Vec<u8>]) -> bool {
         let length = numbers.iter().map(Vec::len).max().unwrap_or(0);
-        self.accepts_in((0..length).fold(0, |state, place| self.row(state)[self.letter(numbers, place, length)]))
+        self.accepts_in((0..length).fold(0, |state, place| {
+            self.row(state)[self.letter(numbers, place, length)]
+        }))
     }
 
     /// Digits for the last track that are accepted with the given ones, and are at most `longer` digits longer.
     pub fn last_number(&self, given: &[Vec<u8>], longer: usize) -> Option<Vec<u8>> {
-        let (length, dead) = (given.iter().map(Vec::len).max().unwrap_or(0) + longer, self.dead());
+        let (length, dead) = (
+            given.iter().map(Vec::len).max().unwrap_or(0) + longer,
+            self.dead(),
+        );
         // For each place, the states that are reached there, each with the entry before it and a digit that leads on.
         let mut reached = vec![vec![(0, 0, 0)]];
         for place in 0..length {
-            let letters = (self.letter(given, place, length)..self.letters()).step_by(self.letters() / self.radix);
+            let letters = (self.letter(given, place, length)..self.letters())
+                .step_by(self.letters() / self.radix);
             let mut next = Vec::new();
             for (from, &(state, ..)) in reached[place].iter().enumerate() {
-                next.extend((0..).zip(letters.clone()).map(|(digit, letter)| (self.row(state)[letter], from, digit)));
+                next.extend(
+                    (0..)
+                        .zip(letters.clone())
+                        .map(|(digit, letter)| (self.row(state)[letter], from, digit)),
+                );
             }
             next.retain(|&(state, ..)| Some(state) != dead);
             next.sort_unstable();
             next.dedup_by_key(|&mut (state, ..)| state);
             reached.push(next);
         }
-        let mut at = reached[length].iter().position(|&(state, ..)| self.accepts_in(state))?;
+        let mut at = reached[length]
+            .iter()
+            .position(|&(state, ..)| self.accepts_in(state))?;
         let mut digits = vec![0; length];
         for place in (0..length).rev() {
             (_, at, digits[place]) = reached[place + 1][at];
@@ -247,12 +330,25 @@ impl Dfa {
         let mut at = 0;
         while !self.accepts_in(queue.get(at)?.0) {
             for (digit, &next) in self.row(queue[at].0).iter().enumerate() {
-                queue.extend((!std::mem::replace(&mut seen[next as usize], true)).then_some((next, at, digit as u8)));
+                queue.extend(
+                    (!std::mem::replace(&mut seen[next as usize], true)).then_some((
+                        next,
+                        at,
+                        digit as u8,
+                    )),
+                );
             }
             at += 1;
         }
-        let back = std::iter::successors(Some(at), |&at| Some(queue[at].1)).take_while(|&at| at > 0);
-        Some(back.map(|at| queue[at].2).collect::<Vec<_>>().into_iter().rev().collect())
+        let back =
+            std::iter::successors(Some(at), |&at| Some(queue[at].1)).take_while(|&at| at > 0);
+        Some(
+            back.map(|at| queue[at].2)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .rev()
+                .collect(),
+        )
     }
 }
 
@@ -264,6 +360,8 @@ pub(super) fn united(a: &[u32], b: &[u32]) -> Vec<u32> {
 }
 
 pub(super) fn letter_count(radix: usize, tracks: usize) -> Result<usize> {
-    let count = radix.checked_pow(tracks as u32).filter(|&count| count <= MAX_LETTERS);
+    let count = radix
+        .checked_pow(tracks as u32)
+        .filter(|&count| count <= MAX_LETTERS);
     count.ok_or_else(|| Rejection::Limit("an automaton reads too many numbers at once".into()))
 }

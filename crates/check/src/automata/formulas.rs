@@ -22,12 +22,21 @@ impl Space<'_> {
         match formula {
             Formula::Holds(cond) => self.cond(scope, cond, bound),
             Formula::Is(predicate, arguments) => {
-                let (set, tracks) = (self.predicate(predicate, bound)?, Vec::from_iter(0..arguments.len() as Track));
-                self.with(scope, &Vec::from_iter(arguments), |forms| self.apply(&set, &tracks, forms))
+                let (set, tracks) = (
+                    self.predicate(predicate, bound)?,
+                    Vec::from_iter(0..arguments.len() as Track),
+                );
+                self.with(scope, &Vec::from_iter(arguments), |forms| {
+                    self.apply(&set, &tracks, forms)
+                })
             }
             Formula::Not(inner) => self.not(&self.formula(scope, inner, opposite(bound))?),
-            Formula::All(parts) => self.every(parts.iter().map(|part| self.formula(scope, part, bound))),
-            Formula::Any(parts) => self.any(parts.iter().map(|part| self.formula(scope, part, bound))),
+            Formula::All(parts) => {
+                self.every(parts.iter().map(|part| self.formula(scope, part, bound)))
+            }
+            Formula::Any(parts) => {
+                self.any(parts.iter().map(|part| self.formula(scope, part, bound)))
+            }
             Formula::Exists(name, set, body) => {
                 // A track holds no negative number, so it holds the name's value plus enough.
                 let (track, mut inner, mut positive) = (self.fresh(), scope.clone(), set.is_some());
@@ -39,7 +48,9 @@ impl Space<'_> {
                     }
                     positive &= !matches!(item, Item::Digits(..));
                 }
-                let member = set.as_ref().map_or(Ok(self.truth(true)), |set| self.member(scope, &value, set, bound))?;
+                let member = set.as_ref().map_or(Ok(self.truth(true)), |set| {
+                    self.member(scope, &value, set, bound)
+                })?;
                 inner.names.push((name.clone(), value, positive));
                 self.join(track, &self.formula(&inner, body, bound)?, &member)
             }
@@ -55,18 +66,22 @@ impl Space<'_> {
     }
 
     fn translate(&self, predicate: &Rc<Predicate>, bound: Bound) -> Result<Dfa> {
-        let is_same = |(known, own, _): &&(_, Bound, _)| Rc::ptr_eq(known, predicate) && *own == bound;
+        let is_same =
+            |(known, own, _): &&(_, Bound, _)| Rc::ptr_eq(known, predicate) && *own == bound;
         if let Some((.., set)) = self.translated.borrow().iter().find(is_same) {
             return set.clone();
         }
         let tracks = Vec::from_iter(0..predicate.parameters.len() as Track);
         let set = match &predicate.meaning {
             Meaning::Automaton(automaton) => self.import(automaton, &tracks),
-            Meaning::Formula(formula) => {
-                self.every([self.formula(&Scope::of(&predicate.parameters), formula, bound), self.all(&tracks)])
-            }
+            Meaning::Formula(formula) => self.every([
+                self.formula(&Scope::of(&predicate.parameters), formula, bound),
+                self.all(&tracks),
+            ]),
         };
-        self.translated.borrow_mut().push((predicate.clone(), bound, set.clone()));
+        self.translated
+            .borrow_mut()
+            .push((predicate.clone(), bound, set.clone()));
         set
     }
 
@@ -76,22 +91,38 @@ impl Space<'_> {
             return set;
         }
         match cond {
-            Cond::Compare(Expr::Binary(Op::Mod, whole, part), rest) if is_positive(part) => match rest[..] {
-                [(Eq, Expr::Int(ref zero))] if zero.is_zero() => self.with(scope, &[part, whole], |forms| {
-                    let divides = |sign: i8| {
-                        self.apply(&self.divides(bound)?, &[0, 1], &[forms[0].clone(), forms[1].times(sign)])
-                    };
-                    self.any([self.compare(&forms[1], Eq, &Linear::default()), divides(1), divides(-1)])
-                }),
-                _ => Err(not_automatic(cond.exprs()[0])),
-            },
+            Cond::Compare(Expr::Binary(Op::Mod, whole, part), rest) if is_positive(part) => {
+                match rest[..] {
+                    [(Eq, Expr::Int(ref zero))] if zero.is_zero() => {
+                        self.with(scope, &[part, whole], |forms| {
+                            let divides = |sign: i8| {
+                                self.apply(
+                                    &self.divides(bound)?,
+                                    &[0, 1],
+                                    &[forms[0].clone(), forms[1].times(sign)],
+                                )
+                            };
+                            self.any([
+                                self.compare(&forms[1], Eq, &Linear::default()),
+                                divides(1),
+                                divides(-1),
+                            ])
+                        })
+                    }
+                    _ => Err(not_automatic(cond.exprs()[0])),
+                }
+            }
             Cond::Compare(_, rest) => {
                 let link = |(left, (relation, right)): (&Expr, &(_, Expr))| {
-                    self.with(scope, &[left, right], |forms| self.compare(&forms[0], *relation, &forms[1]))
+                    self.with(scope, &[left, right], |forms| {
+                        self.compare(&forms[0], *relation, &forms[1])
+                    })
                 };
                 self.every(cond.exprs().into_iter().zip(rest).map(link))
             }
-            Cond::In(expr, set) => self.with(scope, &[expr], |forms| self.member(scope, &forms[0], set, bound)),
+            Cond::In(expr, set) => self.with(scope, &[expr], |forms| {
+                self.member(scope, &forms[0], set, bound)
+            }),
             Cond::Not(inner) => self.not(&self.cond(scope, inner, opposite(bound))?),
             Cond::And(parts) => self.every(parts.iter().map(|part| self.cond(scope, part, bound))),
             Cond::Or(parts) => self.any(parts.iter().map(|part| self.cond(scope, part, bound))),
@@ -102,7 +133,12 @@ impl Space<'_> {
     fn by_remainder(&self, scope: &Scope, cond: &Cond) -> Option<Result<Dfa>> {
         let split = |expr: &Expr| match expr {
             Expr::Binary(Op::Mod, whole, modulus) if whole.find(&Digits::of_call).is_none() => {
-                Some(((**whole).clone(), u64::try_from(modulus.constant()?).ok().filter(|&modulus| modulus > 0)?))
+                Some((
+                    (**whole).clone(),
+                    u64::try_from(modulus.constant()?)
+                        .ok()
+                        .filter(|&modulus| modulus > 0)?,
+                ))
             }
             _ => None,
         };
@@ -110,46 +146,64 @@ impl Space<'_> {
         let (whole, modulus) = split(exprs.first()?)?;
         let is_plain = |item: &Item| matches!(item, Item::Value(_) | Item::Range(..));
         let set = |whole: &Expr, test: &dyn Fn(u64) -> bool| {
-            let afforded = self.meter.spend(modulus.min(1 << 20).saturating_mul(20 * cond.cost()));
-            Some(afforded.and_then(|()| self.with(scope, &[whole], |forms| self.remainder(&forms[0], modulus, test))))
+            let afforded = self
+                .meter
+                .spend(modulus.min(1 << 20).saturating_mul(20 * cond.cost()));
+            Some(afforded.and_then(|()| {
+                self.with(scope, &[whole], |forms| {
+                    self.remainder(&forms[0], modulus, test)
+                })
+            }))
         };
         match cond {
             Cond::Compare(_, rest)
-                if rest.len() == 1 && matches!(rest[0].0, Eq | Ne) && exprs[1].constant().is_none() =>
+                if rest.len() == 1
+                    && matches!(rest[0].0, Eq | Ne)
+                    && exprs[1].constant().is_none() =>
             {
                 let (other, _) = split(exprs[1]).filter(|(_, own)| *own == modulus)?;
                 set(&whole.op(Op::Sub, other), &|gap| rest[0].0.holds(&gap, &0))
             }
             _ if exprs[1..].iter().any(|expr| expr.constant().is_none()) => None,
             Cond::In(_, items) if !items.iter().all(is_plain) => None,
-            Cond::Compare(..) | Cond::In(..) => {
-                set(&whole, &|rest| holds(cond, &|part| (part == exprs[0]).then(|| rest.into())) == Ok(true))
-            }
+            Cond::Compare(..) | Cond::In(..) => set(&whole, &|rest| {
+                holds(cond, &|part| (part == exprs[0]).then(|| rest.into())) == Ok(true)
+            }),
             Cond::Not(_) | Cond::And(_) | Cond::Or(_) => None,
         }
     }
 
     fn member(&self, scope: &Scope, x: &Linear, set: &[Item], bound: Bound) -> Result<Dfa> {
-        self.any(set.iter().map(|item| {
-            match item {
-                Item::Value(value) => self.with(scope, &[value], |forms| self.compare(x, Eq, &forms[0])),
-                Item::Range(..) => self.every(
-                    item.exprs()
-                        .into_iter()
-                        .zip([Ge, Le])
-                        .map(|(end, relation)| self.with(scope, &[end], |forms| self.compare(x, relation, &forms[0]))),
-                ),
-                Item::Divisors(whole) => self.with(scope, &[whole], |forms| {
-                    self.apply(&self.divides(bound)?, &[0, 1], &[x.clone(), forms[0].clone()])
-                }),
-                Item::Digits(number, _) if Digits::of_item(item) == Some(self.digits) => {
-                    self.with(scope, &[number], |forms| {
-                        self.apply(&self.is_digit()?, &[0, 1], &[x.clone(), forms[0].clone()])
-                    })
-                }
-                Item::Digits(..) => Err(unproved(format!("{item} is not automatic in {}", self.digits))),
-                named => self.apply(&self.named_set(named, bound)?, &[0], std::slice::from_ref(x)),
+        self.any(set.iter().map(|item| match item {
+            Item::Value(value) => {
+                self.with(scope, &[value], |forms| self.compare(x, Eq, &forms[0]))
             }
+            Item::Range(..) => self.every(item.exprs().into_iter().zip([Ge, Le]).map(
+                |(end, relation)| {
+                    self.with(scope, &[end], |forms| self.compare(x, relation, &forms[0]))
+                },
+            )),
+            Item::Divisors(whole) => self.with(scope, &[whole], |forms| {
+                self.apply(
+                    &self.divides(bound)?,
+                    &[0, 1],
+                    &[x.clone(), forms[0].clone()],
+                )
+            }),
+            Item::Digits(number, _) if Digits::of_item(item) == Some(self.digits) => {
+                self.with(scope, &[number], |forms| {
+                    self.apply(&self.is_digit()?, &[0, 1], &[x.clone(), forms[0].clone()])
+                })
+            }
+            Item::Digits(..) => Err(unproved(format!(
+                "{item} is not automatic in {}",
+                self.digits
+            ))),
+            named => self.apply(
+                &self.named_set(named, bound)?,
+                &[0],
+                std::slice::from_ref(x),
+            ),
         }))
     }
 }

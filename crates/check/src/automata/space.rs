@@ -35,16 +35,27 @@ pub struct Scope {
 impl Scope {
     /// The names are the numbers on the tracks from 0 up.
     pub fn of(names: &[impl AsRef<str>]) -> Scope {
-        let names = (0..).zip(names).map(|(track, name)| (name.as_ref().to_owned(), Space::form(track), false));
-        Scope { names: names.collect(), assumed: None }
+        let names = (0..)
+            .zip(names)
+            .map(|(track, name)| (name.as_ref().to_owned(), Space::form(track), false));
+        Scope {
+            names: names.collect(),
+            assumed: None,
+        }
     }
 
     pub fn assuming(self, set: Dfa) -> Scope {
-        Scope { assumed: Some(set), ..self }
+        Scope {
+            assumed: Some(set),
+            ..self
+        }
     }
 
     pub(super) fn find(&self, name: &str) -> Option<(&Linear, bool)> {
-        self.names.iter().rfind(|(known, ..)| known == name).map(|(_, form, positive)| (form, *positive))
+        self.names
+            .iter()
+            .rfind(|(known, ..)| known == name)
+            .map(|(_, form, positive)| (form, *positive))
     }
 }
 
@@ -71,14 +82,25 @@ impl<'a> Space<'a> {
     /// The adder follows x + y − z exactly, and gives up when that strays far from 0. So what it accepts is a true
     /// sum. That it never gives up on one is verified: for all x and y, it accepts some z.
     pub fn new(digits: Digits, meter: &'a Meter<'a>) -> Result<Space<'a>> {
-        require((2..=10).contains(&digits.radix()), "the base is not from 2 to 10")?;
-        let mut space =
-            Space { digits, meter, adder: None, fresh: Cell::new(FIRST_FRESH), translated: RefCell::default() };
+        require(
+            (2..=10).contains(&digits.radix()),
+            "the base is not from 2 to 10",
+        )?;
+        let mut space = Space {
+            digits,
+            meter,
+            adder: None,
+            fresh: Cell::new(FIRST_FRESH),
+            translated: RefCell::default(),
+        };
         let step = |&gap: &(i64, i64), d: &[i64]| {
             Some(digits.push(gap, d[0] + d[1] - d[2])).filter(|(u, v)| u.abs().max(v.abs()) <= 4)
         };
         let adder = space.machine(&[0, 1, 2], (0, 0), step, |(u, v)| u + v == 0)?;
-        require(space.not(&space.exists(&[2], adder.clone())?)?.is_empty(), "the adder misses a sum")?;
+        require(
+            space.not(&space.exists(&[2], adder.clone())?)?.is_empty(),
+            "the adder misses a sum",
+        )?;
         space.adder = Some(adder);
         Ok(space)
     }
@@ -100,20 +122,34 @@ impl<'a> Space<'a> {
         accepts: impl Fn(&S) -> bool,
     ) -> Result<Dfa> {
         let radix = self.digits.radix();
-        let spelt =
-            |letter: usize| (0..tracks.len()).map(|index| (letter / radix.pow(index as u32) % radix) as i64).collect();
+        let spelt = |letter: usize| {
+            (0..tracks.len())
+                .map(|index| (letter / radix.pow(index as u32) % radix) as i64)
+                .collect()
+        };
         let letters: Vec<Vec<i64>> = (0..letter_count(radix, tracks.len())?).map(spelt).collect();
         // In Zeckendorf digits a letter is also the set of tracks that hold a 1, and no 1 may follow a 1.
-        let ones = if self.digits == Digits::Zeckendorf { usize::MAX } else { 0 };
+        let ones = if self.digits == Digits::Zeckendorf {
+            usize::MAX
+        } else {
+            0
+        };
         let guarded = |state: &Option<(S, usize)>, letter: usize| {
             Ok(state
                 .as_ref()
                 .filter(|(_, last)| last & letter == 0)
                 .and_then(|(state, _)| Some((step(state, &letters[letter])?, letter & ones))))
         };
-        let accepts = |state: &Option<(S, usize)>| state.as_ref().is_some_and(|(state, _)| accepts(state));
-        let own =
-            Dfa::build((0..tracks.len() as Track).collect(), radix, Some((start, 0)), guarded, accepts, self.meter)?;
+        let accepts =
+            |state: &Option<(S, usize)>| state.as_ref().is_some_and(|(state, _)| accepts(state));
+        let own = Dfa::build(
+            (0..tracks.len() as Track).collect(),
+            radix,
+            Some((start, 0)),
+            guarded,
+            accepts,
+            self.meter,
+        )?;
         require(own.row(0)[0] == 0, "an automaton heeds leading zeros")?;
         self.rename(&own, tracks)
     }
@@ -122,13 +158,19 @@ impl<'a> Space<'a> {
     pub fn import(&self, automaton: &Automaton, tracks: &[Track]) -> Result<Dfa> {
         let (Automaton { next, accepting }, radix) = (automaton, self.digits.radix());
         let letters = letter_count(radix, tracks.len())?;
-        let whole = |row: &Vec<u32>| row.len() == letters && row.iter().all(|&state| (state as usize) < next.len());
+        let whole = |row: &Vec<u32>| {
+            row.len() == letters && row.iter().all(|&state| (state as usize) < next.len())
+        };
         require(
             !next.is_empty() && next.len() == accepting.len() && next.iter().all(whole),
             "an automaton has a bad table",
         )?;
         let step = |&state: &u32, digits: &[i64]| {
-            Some(next[state as usize][digits.iter().rfold(0, |letter, &digit| letter * radix + digit as usize)])
+            Some(
+                next[state as usize][digits
+                    .iter()
+                    .rfold(0, |letter, &digit| letter * radix + digit as usize)],
+            )
         };
         self.machine(tracks, 0, step, |&state| accepting[state as usize])
     }
@@ -138,7 +180,12 @@ impl<'a> Space<'a> {
     }
 
     pub fn truth(&self, truth: bool) -> Dfa {
-        Dfa { tracks: Vec::new(), radix: self.digits.radix(), next: vec![0], accepting: vec![truth] }
+        Dfa {
+            tracks: Vec::new(),
+            radix: self.digits.radix(),
+            next: vec![0],
+            accepting: vec![truth],
+        }
     }
 
     pub fn rename(&self, set: &Dfa, tracks: &[Track]) -> Result<Dfa> {
@@ -176,15 +223,19 @@ impl<'a> Space<'a> {
     }
 
     pub fn any(&self, sets: impl IntoIterator<Item = Result<Dfa>>) -> Result<Dfa> {
-        sets.into_iter().try_fold(self.truth(false), |any, set| self.or(&any, &set?))
+        sets.into_iter()
+            .try_fold(self.truth(false), |any, set| self.or(&any, &set?))
     }
 
     pub fn every(&self, sets: impl IntoIterator<Item = Result<Dfa>>) -> Result<Dfa> {
-        sets.into_iter().try_fold(self.truth(true), |every, set| self.and(&every, &set?))
+        sets.into_iter()
+            .try_fold(self.truth(true), |every, set| self.and(&every, &set?))
     }
 
     pub fn exists(&self, tracks: &[Track], set: Dfa) -> Result<Dfa> {
-        tracks.iter().try_fold(set, |set, &track| set.project(track, self.meter))
+        tracks
+            .iter()
+            .try_fold(set, |set, &track| set.project(track, self.meter))
     }
 
     /// "For some number on the track, both hold."
@@ -206,13 +257,20 @@ impl<'a> Space<'a> {
         self.meter.spend((int::bits(number) as u64).pow(2))?;
         let digits = self.digits.write(number);
         let step = |&read: &usize, d: &[i64]| {
-            if read == 0 && d[0] == 0 { Some(0) } else { (i64::from(*digits.get(read)?) == d[0]).then_some(read + 1) }
+            if read == 0 && d[0] == 0 {
+                Some(0)
+            } else {
+                (i64::from(*digits.get(read)?) == d[0]).then_some(read + 1)
+            }
         };
         self.machine(&[track], 0, step, |&read| read == digits.len())
     }
 
     pub(super) fn add(&self, a: Track, b: Track, sum: Track) -> Result<Dfa> {
-        self.rename(self.adder.as_ref().expect("`new` has made it"), &[a, b, sum])
+        self.rename(
+            self.adder.as_ref().expect("`new` has made it"),
+            &[a, b, sum],
+        )
     }
 
     /// A track for a sum with positive coefficients and, unless it is one of the form's own, its definition.
@@ -221,18 +279,22 @@ impl<'a> Space<'a> {
         let out = self.fresh();
         let (a, b) = match rest.terms.pop_last() {
             None => return Ok((out, Some(self.constant(out, &form.constant)?))),
-            Some((name, coefficient)) if rest != Linear::default() => {
-                (self.sum(&Linear::name(&name).times(coefficient))?, self.sum(&rest)?)
-            }
+            Some((name, coefficient)) if rest != Linear::default() => (
+                self.sum(&Linear::name(&name).times(coefficient))?,
+                self.sum(&rest)?,
+            ),
             Some((name, coefficient)) if coefficient.is_one() => {
                 return Ok((name.parse().expect("forms name tracks"), None));
             }
             Some((_, coefficient)) if int::bits(&coefficient) > 16 => {
-                return Err(Rejection::Limit("a coefficient is too large for an automaton".into()));
+                return Err(Rejection::Limit(
+                    "a coefficient is too large for an automaton".into(),
+                ));
             }
-            Some((name, coefficient)) if &coefficient % 2u8 == 1 => {
-                (self.sum(&Linear::name(&name))?, self.sum(&Linear::name(&name).times(coefficient - 1))?)
-            }
+            Some((name, coefficient)) if &coefficient % 2u8 == 1 => (
+                self.sum(&Linear::name(&name))?,
+                self.sum(&Linear::name(&name).times(coefficient - 1))?,
+            ),
             Some((name, coefficient)) => {
                 let half = self.sum(&Linear::name(&name).times(coefficient / 2))?;
                 ((half.0, None), half)
@@ -243,7 +305,9 @@ impl<'a> Space<'a> {
 
     fn define(&self, set: Dfa, sums: [(Track, Option<Dfa>); 2]) -> Result<Dfa> {
         sums.into_iter().try_fold(set, |set, (track, definition)| {
-            definition.map_or(Ok(set.clone()), |definition| self.join(track, &set, &definition))
+            definition.map_or(Ok(set.clone()), |definition| {
+                self.join(track, &set, &definition)
+            })
         })
     }
 
@@ -256,33 +320,72 @@ impl<'a> Space<'a> {
         if let Some(set) = self.sign(&gap, relation)? {
             return Ok(set);
         }
-        let (left, right) = (self.sum(&gap.times(-1).negative_part())?, self.sum(&gap.negative_part())?);
+        let (left, right) = (
+            self.sum(&gap.times(-1).negative_part())?,
+            self.sum(&gap.negative_part())?,
+        );
         self.define(self.order(left.0, relation, right.0)?, [left, right])
     }
 
     /// Puts linear forms in the place of the tracks `inputs` of a set. A negative number is in no set.
     pub fn apply(&self, set: &Dfa, inputs: &[Track], forms: &[Linear]) -> Result<Dfa> {
-        let plain = |form: &Linear| form.terms.keys().next().filter(|name| *form == Linear::name(name))?.parse().ok();
-        let tracks: Vec<Track> = forms.iter().map(|form| plain(form).unwrap_or_else(|| self.fresh())).collect();
-        let name = |track: &Track| inputs.iter().position(|input| input == track).map_or(*track, |index| tracks[index]);
+        let plain = |form: &Linear| {
+            form.terms
+                .keys()
+                .next()
+                .filter(|name| *form == Linear::name(name))?
+                .parse()
+                .ok()
+        };
+        let tracks: Vec<Track> = forms
+            .iter()
+            .map(|form| plain(form).unwrap_or_else(|| self.fresh()))
+            .collect();
+        let name = |track: &Track| {
+            inputs
+                .iter()
+                .position(|input| input == track)
+                .map_or(*track, |index| tracks[index])
+        };
         let mut set = self.rename(set, &set.tracks.iter().map(name).collect::<Vec<_>>())?;
-        for (form, track) in forms.iter().zip(tracks).filter(|(form, _)| plain(form).is_none()) {
-            set = self.join(track, &set, &self.compare(&Space::form(track), Relation::Eq, form)?)?;
+        for (form, track) in forms
+            .iter()
+            .zip(tracks)
+            .filter(|(form, _)| plain(form).is_none())
+        {
+            set = self.join(
+                track,
+                &set,
+                &self.compare(&Space::form(track), Relation::Eq, form)?,
+            )?;
         }
         Ok(set)
     }
 
     /// The least tuple of a set on the first `width` tracks: by its sum, then by each number in turn.
     pub fn least(&self, set: &Dfa, width: usize) -> Result<Option<Vec<Int>>> {
-        let (total, tracks, mut numbers) = (self.fresh(), Vec::from_iter(0..width as Track), Vec::new());
+        let (total, tracks, mut numbers) =
+            (self.fresh(), Vec::from_iter(0..width as Track), Vec::new());
         if set.is_empty() {
             return Ok(None);
         }
-        let sum = tracks.iter().fold(Linear::default(), |sum, &track| sum.plus(1, &Space::form(track)));
+        let sum = tracks.iter().fold(Linear::default(), |sum, &track| {
+            sum.plus(1, &Space::form(track))
+        });
         let mut set = self.and(set, &self.compare(&Space::form(total), Relation::Eq, &sum)?)?;
         for &track in [total].iter().chain(&tracks) {
-            let others: Vec<Track> = set.tracks.iter().copied().filter(|&other| other != track).collect();
-            let number = self.digits.read(&self.exists(&others, set.clone())?.least().unwrap_or_default());
+            let others: Vec<Track> = set
+                .tracks
+                .iter()
+                .copied()
+                .filter(|&other| other != track)
+                .collect();
+            let number = self.digits.read(
+                &self
+                    .exists(&others, set.clone())?
+                    .least()
+                    .unwrap_or_default(),
+            );
             set = self.join(track, &set, &self.constant(track, &number)?)?;
             numbers.push(number);
         }

@@ -6,8 +6,14 @@ use crate::game::{Cond, Expr, Function, Item};
 impl Digits {
     pub fn of_cond(cond: &Cond) -> Option<Digits> {
         match cond {
-            Cond::Compare(..) => cond.exprs().into_iter().find_map(|expr| expr.find(&Digits::of_call)),
-            Cond::In(member, set) => set.iter().find_map(Digits::of_item).or_else(|| member.find(&Digits::of_call)),
+            Cond::Compare(..) => cond
+                .exprs()
+                .into_iter()
+                .find_map(|expr| expr.find(&Digits::of_call)),
+            Cond::In(member, set) => set
+                .iter()
+                .find_map(Digits::of_item)
+                .or_else(|| member.find(&Digits::of_call)),
             Cond::Not(inner) => Digits::of_cond(inner),
             Cond::And(parts) | Cond::Or(parts) => parts.iter().find_map(Digits::of_cond),
         }
@@ -16,19 +22,28 @@ impl Digits {
     pub fn of_item(item: &Item) -> Option<Digits> {
         match item {
             Item::Fibonacci => Some(Digits::Zeckendorf),
-            Item::Powers(Expr::Int(power)) => {
-                (2..=10).map(Digits::Base).find(|digits| digits.zeros_in(power).is_some())
-            }
+            Item::Powers(Expr::Int(power)) => (2..=10)
+                .map(Digits::Base)
+                .find(|digits| digits.zeros_in(power).is_some()),
             Item::Digits(_, base) => Digits::base(base),
-            _ => item.exprs().into_iter().find_map(|expr| expr.find(&Digits::of_call)),
+            _ => item
+                .exprs()
+                .into_iter()
+                .find_map(|expr| expr.find(&Digits::of_call)),
         }
     }
 
     pub fn of_call(expr: &Expr) -> Option<Digits> {
-        let Expr::Call(function, arguments) = expr else { return None };
+        let Expr::Call(function, arguments) = expr else {
+            return None;
+        };
         match function {
-            Function::Golden | Function::Lowfib | Function::Highfib | Function::Fibterms => Some(Digits::Zeckendorf),
-            Function::Lowplace | Function::Highplace | Function::Digitsum => Digits::base(arguments.get(1)?),
+            Function::Golden | Function::Lowfib | Function::Highfib | Function::Fibterms => {
+                Some(Digits::Zeckendorf)
+            }
+            Function::Lowplace | Function::Highplace | Function::Digitsum => {
+                Digits::base(arguments.get(1)?)
+            }
             Function::Uneven => Some(Digits::Base(2)),
             Function::UnevenIn => Digits::base(arguments.first()?),
             Function::Abs | Function::Isqrt | Function::Pick => None,
@@ -36,6 +51,9 @@ impl Digits {
     }
 
     fn base(base: &Expr) -> Option<Digits> {
-        u8::try_from(base.constant()?).ok().filter(|base| (2..=10).contains(base)).map(Digits::Base)
+        u8::try_from(base.constant()?)
+            .ok()
+            .filter(|base| (2..=10).contains(base))
+            .map(Digits::Base)
     }
 }

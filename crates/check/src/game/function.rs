@@ -44,7 +44,8 @@ impl Function {
         }
         let (x, rest) = (&arguments[0], &arguments[1..]);
         let place = |place: Option<usize>| place.map_or(Int::ZERO, |place| rest[0].pow(place));
-        let fibonacci = |place: Option<usize>| place.and_then(|place| Digits::Zeckendorf.places().nth(place));
+        let fibonacci =
+            |place: Option<usize>| place.and_then(|place| Digits::Zeckendorf.places().nth(place));
         let terms = || natural(x).map(|x| Digits::Zeckendorf.write(x));
         let value = match self {
             Self::Abs => x.abs(),
@@ -52,24 +53,53 @@ impl Function {
             Self::Golden => {
                 // x·√5 is irrational unless x is 0, so rounding it down first changes nothing.
                 let root = Int::from((x * x * 5u8).sqrt());
-                int::floor_div(&if *x < Int::ZERO { x - root - 1 } else { x + root }, &2.into())
+                int::floor_div(
+                    &if *x < Int::ZERO {
+                        x - root - 1
+                    } else {
+                        x + root
+                    },
+                    &2.into(),
+                )
             }
-            Self::Lowplace => place(digits(x, &rest[0])?.iter().position(|digit| !digit.is_zero())),
-            Self::Highplace => place(digits(x, &rest[0])?.iter().rposition(|digit| !digit.is_zero())),
+            Self::Lowplace => place(
+                digits(x, &rest[0])?
+                    .iter()
+                    .position(|digit| !digit.is_zero()),
+            ),
+            Self::Highplace => place(
+                digits(x, &rest[0])?
+                    .iter()
+                    .rposition(|digit| !digit.is_zero()),
+            ),
             Self::Digitsum => digits(x, &rest[0])?.into_iter().sum(),
-            Self::Lowfib => fibonacci(terms()?.iter().rev().position(|&digit| digit == 1)).unwrap_or_default(),
+            Self::Lowfib => {
+                fibonacci(terms()?.iter().rev().position(|&digit| digit == 1)).unwrap_or_default()
+            }
             Self::Highfib => fibonacci(terms()?.len().checked_sub(1)).unwrap_or_default(),
             Self::Fibterms => terms()?.iter().filter(|&&digit| digit == 1).count().into(),
             Self::Uneven => uneven(&2.into(), x, rest)?,
             Self::UnevenIn => uneven(x, &rest[0], &rest[1..])?,
-            Self::Pick => usize::try_from(x).ok().and_then(|index| rest.get(index)).ok_or(Fault::Index)?.clone(),
+            Self::Pick => usize::try_from(x)
+                .ok()
+                .and_then(|index| rest.get(index))
+                .ok_or(Fault::Index)?
+                .clone(),
         };
-        if int::bits(&value) > int::MAX_BITS { Err(Fault::TooLarge) } else { Ok(value) }
+        if int::bits(&value) > int::MAX_BITS {
+            Err(Fault::TooLarge)
+        } else {
+            Ok(value)
+        }
     }
 }
 
 fn natural(x: &Int) -> Result<&Int, Fault> {
-    if *x < Int::ZERO { Err(Fault::Negative) } else { Ok(x) }
+    if *x < Int::ZERO {
+        Err(Fault::Negative)
+    } else {
+        Ok(x)
+    }
 }
 
 /// The lowest digit comes first, and 0 has the one digit 0.
@@ -88,7 +118,12 @@ pub fn digits(x: &Int, base: &Int) -> Result<Vec<Int>, Fault> {
         }
         rest = above;
     }
-    digits.truncate(1 + digits.iter().rposition(|digit| !digit.is_zero()).unwrap_or(0));
+    digits.truncate(
+        1 + digits
+            .iter()
+            .rposition(|digit| !digit.is_zero())
+            .unwrap_or(0),
+    );
     Ok(digits)
 }
 
@@ -100,7 +135,12 @@ fn uneven(base: &Int, modulus: &Int, numbers: &[Int]) -> Result<Int, Fault> {
     for number in numbers {
         let own = digits(number, base)?;
         columns.resize(columns.len().max(own.len()), Int::ZERO);
-        columns.iter_mut().zip(own).for_each(|(column, digit)| *column += digit);
+        columns
+            .iter_mut()
+            .zip(own)
+            .for_each(|(column, digit)| *column += digit);
     }
-    Ok(columns.iter().rfold(Int::ZERO, |above, column| above * base + u8::from(!(column % modulus).is_zero())))
+    Ok(columns.iter().rfold(Int::ZERO, |above, column| {
+        above * base + u8::from(!(column % modulus).is_zero())
+    }))
 }

@@ -1,21 +1,16 @@
 //! Open parameters are coordinates that no move changes. So `param k; take 1..k` means `position n, k where k >= 1; take 1..k`.
 
-use super::normal::Normal;
+use super::heap_rules::HeapRules;
+use super::setup::Setup;
 use super::tree::{Clause, Cond, Coordinate, Expr, Heaps, Item, Move, Op, Relation, Target};
 use crate::limits::{Rejection, require, unproved};
 
 /// With the parameters. No theorem covers more.
 const MAX_COORDINATES: usize = 4;
 
-impl Normal {
-    /// What the open parameters range over: each is at least 1, and they meet their `where`.
-    pub fn parameter_domain(&self) -> Option<Cond> {
-        let positive = self.open.iter().map(|name| Expr::name(name).is(Relation::Ge, Expr::int(1)));
-        Cond::all(positive.chain(self.admits.clone()))
-    }
-
+impl HeapRules {
     /// The same game, with the open parameters as its last coordinates.
-    pub fn lifted(&self) -> Result<Normal, Rejection> {
+    pub fn lifted(&self) -> Result<HeapRules, Rejection> {
         if self.open.is_empty() {
             return Ok(self.clone());
         }
@@ -30,22 +25,33 @@ impl Normal {
                 moves.push((*index, self.lifted_move(rule, &order)?));
             }
         }
-        let parameters = self.open.iter().map(|name| Coordinate { name: name.clone(), start: None });
-        Ok(Normal {
-            coupled: self.coupled.clone(),
+        let parameters = self.open.iter().map(|name| Coordinate {
+            name: name.clone(),
+            start: None,
+        });
+        let setup = Setup {
             coordinates: self.coordinates.iter().cloned().chain(parameters).collect(),
-            domain: Cond::all(self.parameter_domain().into_iter().chain(self.domain.clone())),
-            moves,
-            symmetric: false,
+            domain: Cond::all(
+                self.parameter_domain()
+                    .into_iter()
+                    .chain(self.domain.clone()),
+            ),
             open: Vec::new(),
             admits: None,
-            ..*self
+            ..self.setup
+        };
+        Ok(HeapRules {
+            setup,
+            moves,
+            symmetric: false,
         })
     }
 
+    /// The move under one ordering, with the parameters after the coordinates of each heap that it leaves.
     fn lifted_move(&self, rule: &Move, order: &[usize]) -> Result<Move, Rejection> {
         let mut rule = rule.reordered(&self.names(), order);
-        let extend = |state: &mut Vec<Expr>| state.extend(self.open.iter().map(|name| Expr::name(name)));
+        let extend =
+            |state: &mut Vec<Expr>| state.extend(self.open.iter().map(|name| Expr::name(name)));
         match &mut rule.target {
             Target::State(state) => extend(state),
             Target::Heaps { heaps, .. } => {
@@ -64,37 +70,62 @@ impl Normal {
     /// The others, of which there is at least one, are then its parameters.
     pub fn is_family(&self) -> bool {
         let here = self.here();
-        let keeps =
-            |rule: &Move| matches!(rule.target.plain_states().as_deref(), Some([state]) if state[1..] == here[1..]);
-        here.len() > 1 && self.open.is_empty() && !self.symmetric && self.moves.iter().all(|(_, rule)| keeps(rule))
+        let keeps = |rule: &Move| matches!(rule.target.plain_states().as_deref(), Some([state]) if state[1..] == here[1..]);
+        here.len() > 1
+            && self.open.is_empty()
+            && !self.symmetric
+            && self.moves.iter().all(|(_, rule)| keeps(rule))
     }
 }
 
 impl Move {
-    /// The move under one of the [orderings](Normal::orderings) of these coordinates.
+    /// The move under one of the [orderings](HeapRules::orderings) of these coordinates.
     pub fn reordered(&self, names: &[&str], order: &[usize]) -> Move {
         let real = Vec::from_iter(order.iter().map(|&place| Expr::name(names[place])));
         let state = |state: &[Expr]| {
             let mut placed = state.to_vec();
-            order.iter().zip(state).for_each(|(&place, expr)| placed[place] = expr.substitute(names, &real));
+            order
+                .iter()
+                .zip(state)
+                .for_each(|(&place, expr)| placed[place] = expr.substitute(names, &real));
             placed
         };
         // A run has one coordinate, and so one ordering.
-        let heap = |heap: &Heaps| if let Heaps::State(own) = heap { Heaps::State(state(own)) } else { heap.clone() };
+        let heap = |heap: &Heaps| {
+            if let Heaps::State(own) = heap {
+                Heaps::State(state(own))
+            } else {
+                heap.clone()
+            }
+        };
         let target = match &self.target {
             Target::State(own) => Target::State(state(own)),
             Target::Heaps { heaps, copies } => Target::Heaps {
                 heaps: heaps.iter().map(heap).collect(),
-                copies: copies.as_ref().map(|copies| copies.substitute(names, &real)),
+                copies: copies
+                    .as_ref()
+                    .map(|copies| copies.substitute(names, &real)),
             },
         };
-        Move { side: self.side, target, clauses: self.clauses.iter().map(|own| own.substitute(names, &real)).collect() }
+        Move {
+            side: self.side,
+            target,
+            clauses: self
+                .clauses
+                .iter()
+                .map(|own| own.substitute(names, &real))
+                .collect(),
+        }
     }
 
     /// If it only takes members of a set from the first coordinate: that set, and whether those below 1 are left out.
     pub fn amounts(&self, heap: &str) -> Option<(Vec<Item>, bool)> {
-        let [[Expr::Binary(Op::Sub, from, amount), ..]] = self.target.plain_states()?[..] else { return None };
-        let unguarded = self.clauses.strip_suffix(&[Clause::If((**amount).clone().is(Relation::Ge, Expr::int(1)))]);
+        let [[Expr::Binary(Op::Sub, from, amount), ..]] = self.target.plain_states()?[..] else {
+            return None;
+        };
+        let unguarded = self.clauses.strip_suffix(&[Clause::If(
+            (**amount).clone().is(Relation::Ge, Expr::int(1)),
+        )]);
         let items = match unguarded.unwrap_or(&self.clauses) {
             [] => vec![Item::Value((**amount).clone())],
             [Clause::For(name, set)] if **amount == Expr::name(name) => set.clone(),

@@ -13,11 +13,17 @@ pub struct Linear {
 
 impl Linear {
     pub fn number(constant: impl Into<Int>) -> Linear {
-        Linear { terms: BTreeMap::new(), constant: constant.into() }
+        Linear {
+            terms: BTreeMap::new(),
+            constant: constant.into(),
+        }
     }
 
     pub fn name(name: &str) -> Linear {
-        Linear { terms: [(name.to_owned(), Int::ONE)].into(), constant: Int::ZERO }
+        Linear {
+            terms: [(name.to_owned(), Int::ONE)].into(),
+            constant: Int::ZERO,
+        }
     }
 
     /// Reads sums and constant multiples. `other` is asked first about every subexpression.
@@ -41,7 +47,11 @@ impl Linear {
             }
             Expr::Binary(..) | Expr::Call(..) | Expr::Fold(..) => return None,
         };
-        let fits = form.terms.values().chain([&form.constant]).all(|x| int::bits(x) <= MAX_BITS);
+        let fits = form
+            .terms
+            .values()
+            .chain([&form.constant])
+            .all(|x| int::bits(x) <= MAX_BITS);
         fits.then_some(form)
     }
 
@@ -67,8 +77,15 @@ impl Linear {
     /// The negative terms, with their signs turned.
     pub fn negative_part(&self) -> Linear {
         let turned = self.times(-1);
-        let terms = turned.terms.into_iter().filter(|(_, coefficient)| *coefficient > Int::ZERO).collect();
-        Linear { terms, constant: turned.constant.max(Int::ZERO) }
+        let terms = turned
+            .terms
+            .into_iter()
+            .filter(|(_, coefficient)| *coefficient > Int::ZERO)
+            .collect();
+        Linear {
+            terms,
+            constant: turned.constant.max(Int::ZERO),
+        }
     }
 
     /// As one would write it, with what is subtracted last.
@@ -78,10 +95,15 @@ impl Linear {
                 true => Expr::Name(name),
                 false => Expr::Int(factor).op(Op::Mul, Expr::Name(name)),
             };
-            form.terms.into_iter().map(term).chain((!form.constant.is_zero()).then_some(Expr::Int(form.constant)))
+            form.terms
+                .into_iter()
+                .map(term)
+                .chain((!form.constant.is_zero()).then_some(Expr::Int(form.constant)))
         };
         let added = side(self.times(-1).negative_part()).reduce(|sum, term| sum.op(Op::Add, term));
-        side(self.negative_part()).fold(added.unwrap_or(Expr::int(0)), |rest, term| rest.op(Op::Sub, term))
+        side(self.negative_part()).fold(added.unwrap_or(Expr::int(0)), |rest, term| {
+            rest.op(Op::Sub, term)
+        })
     }
 
     pub fn coefficient(&self, name: &str) -> Int {

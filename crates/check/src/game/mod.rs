@@ -1,25 +1,31 @@
 //! What a game is: its syntax tree, what the tree means, and the families it may belong to.
 
-mod coupled;
-mod definition;
 mod function;
+mod heap_rules;
 mod lifted;
 mod linear;
+mod list_rules;
 mod lists;
-pub mod normal;
+mod normal;
+mod normaliser;
 pub mod options;
 mod play;
 mod print;
+mod setup;
 mod shape;
 mod terms;
 pub mod tree;
 pub mod value;
 
-pub use definition::{Defined, Definition};
 pub use function::Fault;
+pub use heap_rules::{HeapRules, TAKEN};
 pub use linear::Linear;
-pub use normal::{Coupled, Normal};
+pub use list_rules::ListRules;
+pub use normal::Normal;
+pub(crate) use normaliser::vet;
+pub use normaliser::{KEYWORDS, MAX_CLAUSES, MAX_NAME_LENGTH, is_keyword};
 pub use play::{Convention, Nimber, Outcome};
 pub use print::list;
+pub use setup::{MAX_COORDINATES, MAX_SYMMETRIC_COORDINATES, Setup};
 pub use shape::{MAX_UNROLLED, Shape, Takes};
 pub use tree::*;

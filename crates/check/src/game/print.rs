@@ -5,7 +5,11 @@ use crate::int::Int;
 use std::fmt::{Display, Formatter, Result};
 
 fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+    items
+        .into_iter()
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(separator)
 }
 
 /// "1", "1 or 2", "1, 2 or 3".
@@ -21,18 +25,45 @@ impl Display for Tree {
     fn fmt(&self, f: &mut Formatter) -> Result {
         let mut lines = Vec::new();
         if !self.params.is_empty() {
-            let admits = self.admits.as_ref().map(|cond| format!(" where {cond}")).unwrap_or_default();
-            lines.push(format!("param {}{admits}", joined(self.params.iter().map(|param| &param.name), ", ")));
+            let admits = self
+                .admits
+                .as_ref()
+                .map(|cond| format!(" where {cond}"))
+                .unwrap_or_default();
+            lines.push(format!(
+                "param {}{admits}",
+                joined(self.params.iter().map(|param| &param.name), ", ")
+            ));
         }
         if self.domain.is_some()
             || self.list.is_some()
-            || self.position != [Coordinate { name: "n".into(), start: None }]
+            || self.position
+                != [Coordinate {
+                    name: "n".into(),
+                    start: None,
+                }]
         {
-            let domain = self.domain.as_ref().map(|cond| format!(" where {cond}")).unwrap_or_default();
-            let kind = self.list.as_ref().map(|kind| format!("{kind} ")).unwrap_or_default();
-            lines.push(format!("position {kind}{}{domain}", joined(&self.position, ", ")));
+            let domain = self
+                .domain
+                .as_ref()
+                .map(|cond| format!(" where {cond}"))
+                .unwrap_or_default();
+            let kind = self
+                .list
+                .as_ref()
+                .map(|kind| format!("{kind} "))
+                .unwrap_or_default();
+            lines.push(format!(
+                "position {kind}{}{domain}",
+                joined(&self.position, ", ")
+            ));
         }
-        lines.extend(self.list.iter().flat_map(|kind| &kind.drop).map(|size| format!("drop {}", size.0)));
+        lines.extend(
+            self.list
+                .iter()
+                .flat_map(|kind| &kind.drop)
+                .map(|size| format!("drop {}", size.0)),
+        );
         lines.extend(self.symmetric.then(|| "symmetric".into()));
         lines.extend(self.rules.iter().map(Rule::to_string));
         lines.extend(self.misere.then(|| "misere".into()));
@@ -43,10 +74,13 @@ impl Display for Tree {
 impl Tree {
     /// The rule text, followed by the values of the parameters.
     pub fn with_values(&self) -> String {
-        let given = self.params.iter().filter_map(|param| match param.value.as_deref()? {
-            [Item::Value(value)] => Some(format!("{} = {value}", param.name)),
-            set => Some(format!("{} = {{{}}}", param.name, joined(set, ", "))),
-        });
+        let given = self
+            .params
+            .iter()
+            .filter_map(|param| match param.value.as_deref()? {
+                [Item::Value(value)] => Some(format!("{} = {value}", param.name)),
+                set => Some(format!("{} = {{{}}}", param.name, joined(set, ", "))),
+            });
         match list(given, "and") {
             values if values.is_empty() => self.to_string(),
             values => format!("{self} (with {values})"),
@@ -57,7 +91,9 @@ impl Tree {
 impl Display for Coordinate {
     fn fmt(&self, f: &mut Formatter) -> Result {
         write!(f, "{}", self.name)?;
-        self.start.iter().try_for_each(|start| write!(f, " = {start}"))
+        self.start
+            .iter()
+            .try_for_each(|start| write!(f, " = {start}"))
     }
 }
 
@@ -68,7 +104,8 @@ impl Display for Side {
 }
 
 fn statement(f: &mut Formatter, side: Option<Side>, head: &str, clauses: &[Clause]) -> Result {
-    side.iter().try_for_each(|side| write!(f, "{} ", side.to_string().to_lowercase()))?;
+    side.iter()
+        .try_for_each(|side| write!(f, "{} ", side.to_string().to_lowercase()))?;
     write!(f, "{head}")?;
     clauses.iter().try_for_each(|clause| write!(f, " {clause}"))
 }
@@ -79,20 +116,43 @@ impl Display for Rule {
             Rule::Take { side, set, clauses } => {
                 // Bare, `take 1-4` is refused as ambiguous.
                 let items = set.iter().map(|item| match item {
-                    Item::Value(e @ Expr::Binary(Op::Sub, ..)) if !e.has_name(&|_| true) => format!("({e})"),
+                    Item::Value(e @ Expr::Binary(Op::Sub, ..)) if !e.has_name(&|_| true) => {
+                        format!("({e})")
+                    }
                     _ => item.to_string(),
                 });
                 statement(f, *side, &format!("take {}", joined(items, ", ")), clauses)
             }
-            Rule::TakeAllBut { side, set } => statement(f, *side, &format!("take all but {}", joined(set, ", ")), &[]),
-            Rule::Move(rule) => statement(f, rule.side, &format!("move {}", rule.target), &rule.clauses),
+            Rule::TakeAllBut { side, set } => statement(
+                f,
+                *side,
+                &format!("take all but {}", joined(set, ", ")),
+                &[],
+            ),
+            Rule::Move(rule) => statement(
+                f,
+                rule.side,
+                &format!("move {}", rule.target),
+                &rule.clauses,
+            ),
             Rule::OnList(rule) => rule.fmt(f),
             Rule::Scored(rule, score) => write!(f, "{rule} score {score}"),
             Rule::Code(code) => {
-                let text = |digits: &[u8]| joined(digits.iter().map(|digit| format!("{digit:X}")), "");
+                let text =
+                    |digits: &[u8]| joined(digits.iter().map(|digit| format!("{digit:X}")), "");
                 let (first, rest) = code.digits.split_at(code.digits.len().min(1));
-                write!(f, "{} {}.{}", if code.hex { "hex" } else { "octal" }, text(first), text(rest))?;
-                if code.repeating.is_empty() { Ok(()) } else { write!(f, "[{}]", text(&code.repeating)) }
+                write!(
+                    f,
+                    "{} {}.{}",
+                    if code.hex { "hex" } else { "octal" },
+                    text(first),
+                    text(rest)
+                )?;
+                if code.repeating.is_empty() {
+                    Ok(())
+                } else {
+                    write!(f, "[{}]", text(&code.repeating))
+                }
             }
         }
     }
@@ -108,7 +168,11 @@ impl Display for Clause {
 }
 
 fn state(coordinates: &[Expr]) -> String {
-    if let [only] = coordinates { only.to_string() } else { format!("({})", joined(coordinates, ", ")) }
+    if let [only] = coordinates {
+        only.to_string()
+    } else {
+        format!("({})", joined(coordinates, ", "))
+    }
 }
 
 impl Display for Target {
@@ -121,7 +185,9 @@ impl Display for Target {
                     Heaps::Run(low, high) => format!("{low}..{high}"),
                 });
                 write!(f, "[{}]", joined(heaps, ", "))?;
-                copies.iter().try_for_each(|copies| write!(f, " * {}", Operand(copies, NEGATION)))
+                copies
+                    .iter()
+                    .try_for_each(|copies| write!(f, " * {}", Operand(copies, NEGATION)))
             }
         }
     }
@@ -163,7 +229,11 @@ impl Display for Operand<'_> {
             Expr::Binary(Op::Pow, ..) => POWER,
             _ => ATOM,
         };
-        if binding < self.1 { write!(f, "({})", self.0) } else { write!(f, "{}", self.0) }
+        if binding < self.1 {
+            write!(f, "({})", self.0)
+        } else {
+            write!(f, "{}", self.0)
+        }
     }
 }
 
@@ -173,7 +243,9 @@ impl Display for Expr {
             Expr::Int(value) => return write!(f, "{value}"),
             Expr::Name(name) => return f.write_str(name),
             Expr::Neg(a) => return write!(f, "-{}", Operand(a, POWER)),
-            Expr::Call(function, arguments) => return write!(f, "{}({})", function.name(), joined(arguments, ", ")),
+            Expr::Call(function, arguments) => {
+                return write!(f, "{}({})", function.name(), joined(arguments, ", "));
+            }
             Expr::Fold(fold, list) => return write!(f, "{}{}", fold.name(), list.as_argument()),
             Expr::Binary(op, a, b) => (*op, a, b),
         };
@@ -193,7 +265,11 @@ impl Display for Expr {
                     first = a;
                 }
                 let name = format!("{op:?}").to_lowercase();
-                return write!(f, "{name}({first}, {})", joined(arguments.iter().rev(), ", "));
+                return write!(
+                    f,
+                    "{name}({first}, {})",
+                    joined(arguments.iter().rev(), ", ")
+                );
             }
         };
         write!(f, "{}{sign}{}", Operand(a, left), Operand(b, right))
@@ -220,12 +296,15 @@ impl Display for Cond {
             _ => cond.to_string(),
         };
         match self {
-            Cond::Compare(Expr::Fold(Fold::Repeats, list), rest) if *rest == [(Relation::Eq, Expr::int(0))] => {
+            Cond::Compare(Expr::Fold(Fold::Repeats, list), rest)
+                if *rest == [(Relation::Eq, Expr::int(0))] =>
+            {
                 write!(f, "distinct{}", list.as_argument())
             }
             Cond::Compare(first, rest) => {
                 write!(f, "{first}")?;
-                rest.iter().try_for_each(|(relation, expr)| write!(f, " {relation} {expr}"))
+                rest.iter()
+                    .try_for_each(|(relation, expr)| write!(f, " {relation} {expr}"))
             }
             Cond::In(expr, set) => write!(f, "{expr} in ({})", joined(set, ", ")),
             Cond::Not(inner) => match &**inner {

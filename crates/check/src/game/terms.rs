@@ -21,7 +21,11 @@ impl Expr {
     }
 
     pub fn constant(&self) -> Option<&Int> {
-        if let Expr::Int(value) = self { Some(value) } else { None }
+        if let Expr::Int(value) = self {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     /// The first result of `test`, which is given the expression and then each of its parts.
@@ -37,7 +41,8 @@ impl Expr {
 
     /// Whether the expression holds a name that passes the test.
     pub fn has_name(&self, test: &dyn Fn(&str) -> bool) -> bool {
-        self.find(&|part| matches!(part, Expr::Name(name) if test(name)).then_some(())).is_some()
+        self.find(&|part| matches!(part, Expr::Name(name) if test(name)).then_some(()))
+            .is_some()
     }
 
     /// About how many steps it takes to work out, if its names are small.
@@ -52,9 +57,11 @@ impl Expr {
                 64
             }
             Expr::Binary(op, a, b) => a.cost() + b.cost() + if *op == Op::Pow { 50_000 } else { 1 },
-            Expr::Call(_, arguments) => {
-                arguments.iter().map(|x| x.cost().saturating_mul(64)).fold(0, u64::saturating_add).min(1 << 32)
-            }
+            Expr::Call(_, arguments) => arguments
+                .iter()
+                .map(|x| x.cost().saturating_mul(64))
+                .fold(0, u64::saturating_add)
+                .min(1 << 32),
         }
     }
 
@@ -74,7 +81,9 @@ impl Expr {
             Expr::Name(_) | Expr::Int(_) => self.clone(),
             Expr::Neg(a) => Expr::Neg(Box::new(put(a))),
             Expr::Binary(op, a, b) => put(a).op(*op, put(b)),
-            Expr::Call(function, arguments) => Expr::Call(*function, arguments.iter().map(put).collect()),
+            Expr::Call(function, arguments) => {
+                Expr::Call(*function, arguments.iter().map(put).collect())
+            }
             Expr::Fold(fold, list) => fold.of(list.replace(other)),
         })
     }
@@ -83,7 +92,10 @@ impl Expr {
 fn by_name<'a>(names: &'a [&str], values: &'a [Expr]) -> impl Fn(&Expr) -> Option<Expr> + 'a {
     move |part| {
         let Expr::Name(name) = part else { return None };
-        names.iter().position(|known| known == name).map(|at| values[at].clone())
+        names
+            .iter()
+            .position(|known| known == name)
+            .map(|at| values[at].clone())
     }
 }
 
@@ -100,7 +112,9 @@ impl Item {
     pub fn try_map<E>(&self, change: &dyn Fn(&Expr) -> Result<Expr, E>) -> Result<Item, E> {
         Ok(match self {
             Item::Value(value) => Item::Value(change(value)?),
-            Item::Range(low, high) => Item::Range(change(low)?, high.as_ref().map(change).transpose()?),
+            Item::Range(low, high) => {
+                Item::Range(change(low)?, high.as_ref().map(change).transpose()?)
+            }
             Item::Powers(base) => Item::Powers(change(base)?),
             Item::Divisors(whole) => Item::Divisors(change(whole)?),
             Item::Digits(number, base) => Item::Digits(change(number)?, change(base)?),
@@ -121,18 +135,31 @@ impl Item {
 impl Cond {
     /// `None` if there is no condition.
     pub fn all(parts: impl IntoIterator<Item = Cond>) -> Option<Cond> {
-        let mut parts = Vec::from_iter(parts.into_iter().flat_map(|part| part.conjuncts().to_vec()));
-        if parts.len() > 1 { Some(Cond::And(parts)) } else { parts.pop() }
+        let mut parts =
+            Vec::from_iter(parts.into_iter().flat_map(|part| part.conjuncts().to_vec()));
+        if parts.len() > 1 {
+            Some(Cond::And(parts))
+        } else {
+            parts.pop()
+        }
     }
 
     /// The parts of an `and`, or else the condition itself.
     pub fn conjuncts(&self) -> &[Cond] {
-        if let Cond::And(parts) = self { parts } else { std::slice::from_ref(self) }
+        if let Cond::And(parts) = self {
+            parts
+        } else {
+            std::slice::from_ref(self)
+        }
     }
 
     /// The parts of an `or`, or else the condition itself.
     pub fn disjuncts(&self) -> &[Cond] {
-        if let Cond::Or(parts) = self { parts } else { std::slice::from_ref(self) }
+        if let Cond::Or(parts) = self {
+            parts
+        } else {
+            std::slice::from_ref(self)
+        }
     }
 
     /// About how many steps it takes to decide, if its names are small.
@@ -141,7 +168,13 @@ impl Cond {
             Cond::Compare(..) => self.exprs().into_iter().map(Expr::cost).sum(),
             Cond::In(member, set) => {
                 let own = member.cost();
-                let test = |item: &Item| if let Item::Value(_) | Item::Range(..) = item { 0 } else { 8 * own };
+                let test = |item: &Item| {
+                    if let Item::Value(_) | Item::Range(..) = item {
+                        0
+                    } else {
+                        8 * own
+                    }
+                };
                 own + set
                     .iter()
                     .map(|item| test(item) + item.exprs().into_iter().map(Expr::cost).sum::<u64>())
@@ -154,8 +187,14 @@ impl Cond {
 
     pub fn exprs(&self) -> Vec<&Expr> {
         match self {
-            Cond::Compare(first, rest) => [first].into_iter().chain(rest.iter().map(|(_, e)| e)).collect(),
-            Cond::In(e, set) => [e].into_iter().chain(set.iter().flat_map(Item::exprs)).collect(),
+            Cond::Compare(first, rest) => [first]
+                .into_iter()
+                .chain(rest.iter().map(|(_, e)| e))
+                .collect(),
+            Cond::In(e, set) => [e]
+                .into_iter()
+                .chain(set.iter().flat_map(Item::exprs))
+                .collect(),
             Cond::Not(inner) => inner.exprs(),
             Cond::And(parts) | Cond::Or(parts) => parts.iter().flat_map(Cond::exprs).collect(),
         }
@@ -175,7 +214,9 @@ impl Cond {
         let mut found = Vec::new();
         for expr in self.exprs() {
             while let Some(new) = expr.find(&|part| match part {
-                Expr::Binary(Op::Div | Op::Mod, _, divisor) if !found.contains(&**divisor) => Some((**divisor).clone()),
+                Expr::Binary(Op::Div | Op::Mod, _, divisor) if !found.contains(&**divisor) => {
+                    Some((**divisor).clone())
+                }
                 _ => None,
             }) {
                 found.push(new);
@@ -206,8 +247,13 @@ impl Cond {
         let put = |expr: &Expr| expr.replace(other);
         let all = |parts: &[Cond]| parts.iter().map(|part| part.replace(other)).collect();
         match self {
-            Cond::Compare(first, rest) => Cond::Compare(put(first), rest.iter().map(|(is, e)| (*is, put(e))).collect()),
-            Cond::In(e, set) => Cond::In(put(e), set.iter().map(|item| item.replace(other)).collect()),
+            Cond::Compare(first, rest) => Cond::Compare(
+                put(first),
+                rest.iter().map(|(is, e)| (*is, put(e))).collect(),
+            ),
+            Cond::In(e, set) => {
+                Cond::In(put(e), set.iter().map(|item| item.replace(other)).collect())
+            }
             Cond::Not(inner) => !inner.replace(other),
             Cond::And(parts) => Cond::And(all(parts)),
             Cond::Or(parts) => Cond::Or(all(parts)),
@@ -226,9 +272,12 @@ impl std::ops::Not for Cond {
 impl Clause {
     pub fn substitute(&self, names: &[&str], values: &[Expr]) -> Clause {
         match self {
-            Clause::For(name, set) => {
-                Clause::For(name.clone(), set.iter().map(|item| item.substitute(names, values)).collect())
-            }
+            Clause::For(name, set) => Clause::For(
+                name.clone(),
+                set.iter()
+                    .map(|item| item.substitute(names, values))
+                    .collect(),
+            ),
             Clause::If(cond) => Clause::If(cond.substitute(names, values)),
         }
     }

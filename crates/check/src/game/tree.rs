@@ -9,7 +9,11 @@ use std::ops::RangeInclusive;
 pub struct Tree {
     pub params: Vec<Param>,
     /// What the parameters must meet.
-    #[serde(rename = "params_where", default, skip_serializing_if = "Option::is_none")]
+    #[serde(
+        rename = "params_where",
+        default,
+        skip_serializing_if = "Option::is_none"
+    )]
     pub admits: Option<Cond>,
     pub position: Vec<Coordinate>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -47,15 +51,23 @@ pub enum Side {
 impl Tree {
     /// The name that is wanted, with as many `_` after it as set it apart from the parameters and coordinates.
     pub fn unused_name(&self, wanted: &str) -> String {
-        let is_used =
-            self.params.iter().any(|own| own.name == wanted) || self.position.iter().any(|own| own.name == wanted);
-        if is_used { self.unused_name(&format!("{wanted}_")) } else { wanted.into() }
+        let is_used = self.params.iter().any(|own| own.name == wanted)
+            || self.position.iter().any(|own| own.name == wanted);
+        if is_used {
+            self.unused_name(&format!("{wanted}_"))
+        } else {
+            wanted.into()
+        }
     }
 }
 
 impl Side {
     pub fn other(self) -> Side {
-        if self == Side::Left { Side::Right } else { Side::Left }
+        if self == Side::Left {
+            Side::Right
+        } else {
+            Side::Left
+        }
     }
 }
 
@@ -106,7 +118,10 @@ pub enum Clause {
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Target {
     State(Vec<Expr>),
-    Heaps { heaps: Vec<Heaps>, copies: Option<Expr> },
+    Heaps {
+        heaps: Vec<Heaps>,
+        copies: Option<Expr>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -178,12 +193,21 @@ pub enum Function {
 
 impl Function {
     pub fn name(self) -> String {
-        if self == Function::UnevenIn { "uneven_in".into() } else { format!("{self:?}").to_lowercase() }
+        if self == Function::UnevenIn {
+            "uneven_in".into()
+        } else {
+            format!("{self:?}").to_lowercase()
+        }
     }
 
     pub fn arity(self) -> RangeInclusive<usize> {
         match self {
-            Self::Abs | Self::Isqrt | Self::Golden | Self::Lowfib | Self::Highfib | Self::Fibterms => 1..=1,
+            Self::Abs
+            | Self::Isqrt
+            | Self::Golden
+            | Self::Lowfib
+            | Self::Highfib
+            | Self::Fibterms => 1..=1,
             Self::Lowplace | Self::Highplace | Self::Digitsum => 2..=2,
             Self::Uneven | Self::Pick => 2..=usize::MAX,
             Self::UnevenIn => 3..=usize::MAX,
@@ -341,10 +365,22 @@ impl Target {
     pub fn plain_states(&self) -> Option<Vec<&[Expr]>> {
         match self {
             Target::State(state) => Some(vec![state]),
-            Target::Heaps { copies: Some(_), .. } => None,
-            Target::Heaps { heaps, copies: None } => {
-                heaps.iter().map(|heap| if let Heaps::State(state) = heap { Some(&state[..]) } else { None }).collect()
-            }
+            Target::Heaps {
+                copies: Some(_), ..
+            } => None,
+            Target::Heaps {
+                heaps,
+                copies: None,
+            } => heaps
+                .iter()
+                .map(|heap| {
+                    if let Heaps::State(state) = heap {
+                        Some(&state[..])
+                    } else {
+                        None
+                    }
+                })
+                .collect(),
         }
     }
 }

@@ -20,7 +20,11 @@ pub fn apply(op: Op, a: &Int, b: &Int) -> Result<Int, Fault> {
         Op::Xor if *a < Int::ZERO || *b < Int::ZERO => return Err(Fault::NegativeXor),
         Op::Xor => a ^ b,
     };
-    if int::bits(&result) > MAX_BITS { Err(Fault::TooLarge) } else { Ok(result) }
+    if int::bits(&result) > MAX_BITS {
+        Err(Fault::TooLarge)
+    } else {
+        Ok(result)
+    }
 }
 
 fn power(base: &Int, exponent: &Int) -> Result<Int, Fault> {
@@ -28,7 +32,11 @@ fn power(base: &Int, exponent: &Int) -> Result<Int, Fault> {
         return Err(Fault::Exponent);
     }
     if int::bits(base) <= 1 && !exponent.is_zero() {
-        return Ok(if exponent % 2u8 == 0 { base * base } else { base.clone() });
+        return Ok(if exponent % 2u8 == 0 {
+            base * base
+        } else {
+            base.clone()
+        });
     }
     let exponent = usize::try_from(exponent).map_err(|_| Fault::TooLarge)?;
     if int::bits(base).saturating_sub(1).saturating_mul(exponent) > MAX_BITS {
@@ -49,9 +57,12 @@ pub fn evaluate(expr: &Expr, lookup: Valuation) -> Result<Int, Fault> {
         Expr::Name(_) | Expr::Fold(..) => Err(Fault::Unknown),
         Expr::Neg(a) => Ok(-evaluate(a, lookup)?),
         Expr::Binary(op, a, b) => apply(*op, &evaluate(a, lookup)?, &evaluate(b, lookup)?),
-        Expr::Call(function, arguments) => {
-            function.apply(&arguments.iter().map(|expr| evaluate(expr, lookup)).collect::<Result<Vec<_>, _>>()?)
-        }
+        Expr::Call(function, arguments) => function.apply(
+            &arguments
+                .iter()
+                .map(|expr| evaluate(expr, lookup))
+                .collect::<Result<Vec<_>, _>>()?,
+        ),
     }
 }
 
@@ -80,7 +91,11 @@ pub fn holds(cond: &Cond, lookup: Valuation) -> Result<bool, Fault> {
 }
 
 fn any<T>(items: &[T], test: impl Fn(&T) -> Result<bool, Fault>) -> Result<bool, Fault> {
-    items.iter().map(test).find(|result| *result != Ok(false)).unwrap_or(Ok(false))
+    items
+        .iter()
+        .map(test)
+        .find(|result| *result != Ok(false))
+        .unwrap_or(Ok(false))
 }
 
 pub fn contains(item: &Item, x: &Int, lookup: Valuation) -> Result<bool, Fault> {

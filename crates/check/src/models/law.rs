@@ -39,12 +39,17 @@ pub struct Piece {
 }
 
 /// Of pairs of a guard and a condition, the condition after the first guard that holds. The last guard is not asked.
-pub(super) fn first_that_applies<'a>(pairs: impl DoubleEndedIterator<Item = (&'a Option<Cond>, Cond)>) -> Option<Cond> {
-    pairs.rfold(None, |later, (guard, then)| match guard.clone().zip(later) {
-        Some((guard, later)) => {
-            Some(Cond::Or(vec![Cond::all([guard.clone(), then])?, Cond::all([guard.opposite(), later])?]))
+pub(super) fn first_that_applies<'a>(
+    pairs: impl DoubleEndedIterator<Item = (&'a Option<Cond>, Cond)>,
+) -> Option<Cond> {
+    pairs.rfold(None, |later, (guard, then)| {
+        match guard.clone().zip(later) {
+            Some((guard, later)) => Some(Cond::Or(vec![
+                Cond::all([guard.clone(), then])?,
+                Cond::all([guard.opposite(), later])?,
+            ])),
+            None => Some(then),
         }
-        None => Some(then),
     })
 }
 
@@ -58,17 +63,23 @@ impl Law {
     pub(crate) fn size(&self) -> usize {
         let own: usize = match &self.doctrine {
             Doctrine::Losing(conds) => conds.iter().map(size).sum(),
-            Doctrine::Values(pieces) => {
-                pieces.iter().map(|own| own.when.iter().map(size).sum::<usize>() + own.is.to_string().len()).sum()
-            }
+            Doctrine::Values(pieces) => pieces
+                .iter()
+                .map(|own| own.when.iter().map(size).sum::<usize>() + own.is.to_string().len())
+                .sum(),
         };
         // The remainder's name has ten letters.
-        own * (1 + self.period.as_ref().map_or(0, |period| period.to_string().len() / 10))
+        own * (1 + self
+            .period
+            .as_ref()
+            .map_or(0, |period| period.to_string().len() / 10))
     }
 
     /// The heap's remainder, in the rule language.
     pub fn remainder(&self, heap: &str) -> Expr {
-        self.period.iter().fold(Expr::name(heap), |heap, period| heap.op(Op::Mod, period.clone()))
+        self.period.iter().fold(Expr::name(heap), |heap, period| {
+            heap.op(Op::Mod, period.clone())
+        })
     }
 
     /// With [`REMAINDER`] in it.
@@ -81,9 +92,14 @@ impl Law {
 
     /// That the nim-value meets a condition on [`VALUE`].
     pub(super) fn of_value(&self, that: &Cond) -> Option<Cond> {
-        let Doctrine::Values(pieces) = &self.doctrine else { return None };
-        first_that_applies(
-            pieces.iter().map(|own| (&own.when, that.substitute(&[VALUE], std::slice::from_ref(&own.is)))),
-        )
+        let Doctrine::Values(pieces) = &self.doctrine else {
+            return None;
+        };
+        first_that_applies(pieces.iter().map(|own| {
+            (
+                &own.when,
+                that.substitute(&[VALUE], std::slice::from_ref(&own.is)),
+            )
+        }))
     }
 }

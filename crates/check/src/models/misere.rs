@@ -4,7 +4,7 @@ use super::periodic::{Periodic, Stored};
 use super::{Description, Exam, Model, Verdict, Wording, unrelated};
 use crate::claim::{Period, Subject};
 use crate::cycle::Cycle;
-use crate::game::{Cond, Nimber, Outcome, Side};
+use crate::game::{Cond, Outcome, Side};
 use crate::int::Int;
 use crate::limits::Rejection;
 use crate::monoid::{Element, Monoid};
@@ -20,11 +20,24 @@ pub struct MisereQuotient {
 
 impl MisereQuotient {
     /// The cycle is least, and the values go to its end.
-    pub(crate) fn new(monoid: Monoid, values: Vec<Element>, cycle: Option<Cycle>) -> MisereQuotient {
-        let wins: Vec<u8> = values.iter().map(|&value| if monoid.is_losing(value) { 0 } else { 3 }).collect();
+    pub(crate) fn new(
+        monoid: Monoid,
+        values: Vec<Element>,
+        cycle: Option<Cycle>,
+    ) -> MisereQuotient {
+        let wins: Vec<u8> = values
+            .iter()
+            .map(|&value| if monoid.is_losing(value) { 0 } else { 3 })
+            .collect();
         let least = cycle.map(|cycle| cycle.least(|heap| wins[heap as usize]));
-        let outcomes = least.map(|cycle| Periodic::new(Subject::Outcomes, cycle, Some(Stored::Narrow(wins))));
-        MisereQuotient { monoid, values, cycle, outcomes }
+        let outcomes =
+            least.map(|cycle| Periodic::new(Subject::Outcomes, cycle, Some(Stored::Narrow(wins))));
+        MisereQuotient {
+            monoid,
+            values,
+            cycle,
+            outcomes,
+        }
     }
 
     pub fn monoid(&self) -> &Monoid {
@@ -45,7 +58,9 @@ impl MisereQuotient {
     }
 
     pub fn element(&self, heap: &Int) -> Option<Element> {
-        let place = self.cycle.map_or(usize::try_from(heap).ok(), |cycle| Some(cycle.reduce(heap) as usize));
+        let place = self.cycle.map_or(usize::try_from(heap).ok(), |cycle| {
+            Some(cycle.reduce(heap) as usize)
+        });
         self.values.get(place?).copied()
     }
 
@@ -55,33 +70,34 @@ impl MisereQuotient {
 }
 
 impl Model for MisereQuotient {
-    fn has_values(&self) -> bool {
-        false
-    }
-
     fn outcome(&self, state: &[Int], _: Side) -> Option<Outcome> {
-        Some(Outcome::lost_if(self.monoid.is_losing(self.element(&state[0])?)))
-    }
-
-    fn value(&self, _: &[Int]) -> Option<Nimber> {
-        None
+        Some(Outcome::lost_if(
+            self.monoid.is_losing(self.element(&state[0])?),
+        ))
     }
 
     fn confirm_period(&self, exam: &Exam, claim: &Period) -> Result<(), Rejection> {
-        self.outcomes().ok_or_else(unrelated)?.confirm_period(exam, claim)
+        self.outcomes()
+            .ok_or_else(unrelated)?
+            .confirm_period(exam, claim)
     }
 
     fn refute_losing(&self, exam: &Exam, mover: Side, when: &Cond) -> Verdict {
-        self.outcomes().ok_or_else(unrelated)?.refute_losing(exam, mover, when)
-    }
-
-    fn refute_relation(&self, _: &Exam, _: &Cond) -> Verdict {
-        Err(unrelated())
+        self.outcomes()
+            .ok_or_else(unrelated)?
+            .refute_losing(exam, mover, when)
     }
 
     fn describe(&self, _: &Wording) -> Option<Description> {
-        let (order, losing, last) = (self.monoid.order(), self.losing().count(), self.values.len() - 1);
-        let size = format!("order {order}, with {losing} losing element{}", if losing == 1 { "" } else { "s" });
+        let (order, losing, last) = (
+            self.monoid.order(),
+            self.losing().count(),
+            self.values.len() - 1,
+        );
+        let size = format!(
+            "order {order}, with {losing} losing element{}",
+            if losing == 1 { "" } else { "s" }
+        );
         let words = match self.cycle {
             Some(Cycle { period, preperiod }) => format!(
                 "The misère quotient has {size}. The heaps' values in it repeat with least period {period} from heap {preperiod} on."
@@ -90,6 +106,10 @@ impl Model for MisereQuotient {
                 "For sums of heaps up to {last}, the misère quotient has {size}. Nothing is said of larger heaps."
             ),
         };
-        Some(Description { words, formula: None, premise: None })
+        Some(Description {
+            words,
+            formula: None,
+            premise: None,
+        })
     }
 }

@@ -13,9 +13,9 @@ use crate::automata::{Bound, Dfa, Scope, Space, Track};
 use crate::claim::{Period, Subject};
 use crate::digits::Digits;
 use crate::formula::{Board, VALUE};
-use crate::game::{Cond, Definition, Expr, Nimber, Normal, Outcome, Relation, Side, Tree};
+use crate::game::{Cond, Expr, HeapRules, Nimber, Outcome, Side};
 use crate::int::Int;
-use crate::limits::{Meter, Rejection, require, unproved};
+use crate::limits::{Meter, Rejection, unproved};
 
 pub(crate) const NOT_LEAST: &str = "the least period and preperiod are not the ones claimed";
 
@@ -26,19 +26,29 @@ pub(crate) fn unrelated() -> Rejection {
 /// The least position at which a claim fails, or `None` if it holds.
 pub type Verdict = Result<Option<Vec<Int>>, Rejection>;
 
-/// Describes every position of a game. A claim of a kind that it does not know is rejected.
+/// Describes every position of a game on heaps. By default it knows nothing, and so rejects each claim.
 pub trait Model: std::fmt::Debug + Send + Sync {
-    fn has_values(&self) -> bool;
+    fn has_values(&self) -> bool {
+        false
+    }
 
     /// For a position of one heap, if the model can say.
-    fn outcome(&self, state: &[Int], mover: Side) -> Option<Outcome>;
+    fn outcome(&self, _state: &[Int], _mover: Side) -> Option<Outcome> {
+        None
+    }
 
-    fn value(&self, state: &[Int]) -> Option<Nimber>;
+    fn value(&self, _state: &[Int]) -> Option<Nimber> {
+        None
+    }
 
-    fn confirm_period(&self, exam: &Exam, claim: &Period) -> Result<(), Rejection>;
+    fn confirm_period(&self, _exam: &Exam, _claim: &Period) -> Result<(), Rejection> {
+        Err(unrelated())
+    }
 
     /// `when` is in normal form.
-    fn refute_losing(&self, exam: &Exam, mover: Side, when: &Cond) -> Verdict;
+    fn refute_losing(&self, _exam: &Exam, _mover: Side, _when: &Cond) -> Verdict {
+        Err(unrelated())
+    }
 
     /// `is` is in normal form.
     fn refute_value(&self, _exam: &Exam, _is: &Expr, _as_place: bool) -> Verdict {
@@ -46,7 +56,9 @@ pub trait Model: std::fmt::Debug + Send + Sync {
     }
 
     /// `that` is in normal form, with [`VALUE`] for the nim-value.
-    fn refute_relation(&self, exam: &Exam, that: &Cond) -> Verdict;
+    fn refute_relation(&self, _exam: &Exam, _that: &Cond) -> Verdict {
+        Err(unrelated())
+    }
 
     /// The base of the places in which a claim may write a nim-value.
     fn radix(&self) -> usize {
@@ -54,12 +66,14 @@ pub trait Model: std::fmt::Debug + Send + Sync {
     }
 
     /// The model in its own terms, if it has more to say than a period.
-    fn describe(&self, wording: &Wording) -> Option<Description>;
+    fn describe(&self, _wording: &Wording) -> Option<Description> {
+        None
+    }
 }
 
 /// What a model is asked to say.
 pub struct Wording<'a> {
-    pub game: &'a Normal,
+    pub game: &'a HeapRules,
     pub of: Subject,
     /// The side that a formula is for.
     pub mover: Side,
@@ -77,9 +91,7 @@ pub struct Description {
 
 /// What a claim is examined with.
 pub struct Exam<'a> {
-    pub(crate) tree: &'a Tree,
-    pub(crate) game: &'a Normal,
-    pub(crate) definitions: &'a [Definition],
+    pub(crate) game: &'a HeapRules,
     /// Only the positions with their start values count.
     pub(crate) start: bool,
     pub(crate) meter: &'a Meter<'a>,
@@ -90,20 +102,25 @@ impl Exam<'_> {
         space.predicate(&Board::new(self.game, self.meter)?.position, Bound::Exact)
     }
 
-    /// The least position in a set. A claim need have a value at positions only, and so do its definitions.
-    pub(crate) fn least(&self, digits: Digits, set: impl FnOnce(&Space, &Scope) -> Result<Dfa, Rejection>) -> Verdict {
-        let (space, mut scope) = (Space::new(digits, self.meter)?, Scope::of(&self.game.names()));
+    /// The least position in a set. A claim need have a value at positions only.
+    pub(crate) fn least(
+        &self,
+        digits: Digits,
+        set: impl FnOnce(&Space, &Scope) -> Result<Dfa, Rejection>,
+    ) -> Verdict {
+        let (space, mut scope) = (
+            Space::new(digits, self.meter)?,
+            Scope::of(&self.game.names()),
+        );
         let mut positions = self.positions(&space)?;
         if let Some(start) = self.game.at_start().filter(|_| self.start) {
             positions = space.and(&positions, &space.cond(&scope, &start, Bound::Exact)?)?;
         }
-        for argument in self.definitions.iter().flat_map(|definition| &definition.of) {
-            let argument = Normal::expression(self.tree, &[], argument, self.meter)?;
-            let negative = space.cond(&scope, &argument.is(Relation::Lt, Expr::int(0)), Bound::Exact)?;
-            require(space.and(&negative, &positions)?.is_empty(), "a definition takes a negative number")?;
-        }
         scope.assumed = Some(positions.clone());
-        space.least(&space.and(&set(&space, &scope)?, &positions)?, self.game.coordinates.len())
+        space.least(
+            &space.and(&set(&space, &scope)?, &positions)?,
+            self.game.coordinates.len(),
+        )
     }
 
     /// Tests a condition on each position and its nim-value. `values` reads the value on the track after the coordinates.
@@ -116,7 +133,11 @@ impl Exam<'_> {
         let names = [&self.game.names()[..], &[VALUE]].concat();
         self.least(digits, |space, _| {
             let values = values(space, &Scope::of(&names))?;
-            let holds = space.cond(&Scope::of(&names).assuming(values.clone()), that, Bound::Exact)?;
+            let holds = space.cond(
+                &Scope::of(&names).assuming(values.clone()),
+                that,
+                Bound::Exact,
+            )?;
             space.exists(&[names.len() as Track - 1], space.without(&values, &holds)?)
         })
     }
@@ -128,6 +149,11 @@ impl Exam<'_> {
         when: &Cond,
         losing: impl FnOnce(&Space, &Scope) -> Result<Dfa, Rejection>,
     ) -> Verdict {
-        self.least(digits, |space, scope| space.differ(&losing(space, scope)?, &space.cond(scope, when, Bound::Exact)?))
+        self.least(digits, |space, scope| {
+            space.differ(
+                &losing(space, scope)?,
+                &space.cond(scope, when, Bound::Exact)?,
+            )
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! A sequence that is proved to repeat, with the heaps up to the end of its first period.
 
-use super::{Description, Exam, Model, NOT_LEAST, Verdict, Wording, residues};
+use super::{Exam, Model, NOT_LEAST, Verdict, residues};
 use crate::automata::Space;
 use crate::claim::{Period, Subject};
 use crate::cycle::Cycle;
@@ -31,7 +31,13 @@ pub struct Periodic {
 impl Periodic {
     /// `cycle` is least.
     pub(crate) fn new(of: Subject, cycle: Cycle, table: Option<Stored>) -> Periodic {
-        Periodic { of, cycle, table, losing: None, outcome_cycle: OnceLock::new() }
+        Periodic {
+            of,
+            cycle,
+            table,
+            losing: None,
+            outcome_cycle: OnceLock::new(),
+        }
     }
 
     pub(crate) fn with_losing(self, losing: Option<Vec<u64>>) -> Periodic {
@@ -40,11 +46,21 @@ impl Periodic {
 
     /// With the least cycle of the outcomes, if that is known without the table.
     pub(crate) fn with_outcome_cycle(self, cycle: Option<Cycle>) -> Periodic {
-        Periodic { outcome_cycle: cycle.map(OnceLock::from).unwrap_or_default(), ..self }
+        Periodic {
+            outcome_cycle: cycle.map(OnceLock::from).unwrap_or_default(),
+            ..self
+        }
     }
 
     pub(crate) fn never_lost() -> Periodic {
-        Periodic::new(Subject::Values, Cycle { period: 1, preperiod: 0 }, Some(Stored::Narrow(vec![1])))
+        Periodic::new(
+            Subject::Values,
+            Cycle {
+                period: 1,
+                preperiod: 0,
+            },
+            Some(Stored::Narrow(vec![1])),
+        )
     }
 
     pub fn cycle(&self) -> Cycle {
@@ -57,7 +73,10 @@ impl Periodic {
             return Some(self.cycle);
         }
         if let Some(&last) = self.losing.as_ref().and_then(|losing| losing.last()) {
-            return Some(Cycle { period: 1, preperiod: last + 1 });
+            return Some(Cycle {
+                period: 1,
+                preperiod: last + 1,
+            });
         }
         let derive = || self.cycle.least(|heap| self.entry(heap) == Some(0));
         let is_known = self.table.is_some() || self.outcome_cycle.get().is_some();
@@ -65,7 +84,11 @@ impl Periodic {
     }
 
     fn entry(&self, heap: u64) -> Option<u32> {
-        let heap = if heap < self.cycle.end() { heap } else { self.cycle.reduce(&heap.into()) } as usize;
+        let heap = if heap < self.cycle.end() {
+            heap
+        } else {
+            self.cycle.reduce(&heap.into())
+        } as usize;
         match self.table.as_ref()? {
             Stored::Narrow(table) => Some(table[heap].into()),
             Stored::Wide(table) => Some(table[heap]),
@@ -99,38 +122,57 @@ impl Model for Periodic {
     }
 
     fn value(&self, state: &[Int]) -> Option<Nimber> {
-        self.value_at(self.cycle.reduce(&state[0])).map(|value| Nimber(value.0.into()))
+        self.value_at(self.cycle.reduce(&state[0]))
+            .map(|value| Nimber(value.0.into()))
     }
 
     fn confirm_period(&self, _: &Exam, claim: &Period) -> Result<(), Rejection> {
         let Cycle { period, preperiod } = self.least(claim.of).ok_or_else(not_kept)?;
-        require(*claim == Period::plain(claim.of, period, preperiod), NOT_LEAST)
+        require(
+            *claim == Period::plain(claim.of, period, preperiod),
+            NOT_LEAST,
+        )
     }
 
     fn refute_losing(&self, exam: &Exam, mover: Side, when: &Cond) -> Verdict {
-        let cycle = self.table.as_ref().and(self.least(Subject::Outcomes)).ok_or_else(not_kept)?;
+        let cycle = self
+            .table
+            .as_ref()
+            .and(self.least(Subject::Outcomes))
+            .ok_or_else(not_kept)?;
         let loses = |heap| self.outcome_at(heap, mover) == Some(Outcome::Lost);
         if residues::covers(when) {
-            return Ok(residues::least_counter_example(cycle, &loses, when, exam.meter)?.map(|heap| vec![heap]));
+            return Ok(
+                residues::least_counter_example(cycle, &loses, when, exam.meter)?
+                    .map(|heap| vec![heap]),
+            );
         }
-        exam.by_automata(Digits::of_cond(when).unwrap_or(Digits::Base(2)), when, |space, _| {
-            space.periodic(0, cycle, loses)
-        })
+        exam.by_automata(
+            Digits::of_cond(when).unwrap_or(Digits::Base(2)),
+            when,
+            |space, _| space.periodic(0, cycle, loses),
+        )
     }
 
     fn refute_relation(&self, exam: &Exam, that: &Cond) -> Verdict {
         exam.meter.room(self.cycle.end(), 1 << 10)?;
-        let values: BTreeSet<u32> =
-            (0..self.cycle.end()).map(|heap| self.entry(heap)).collect::<Option<_>>().ok_or_else(not_kept)?;
-        exam.against_values(Digits::of_cond(that).unwrap_or(Digits::Base(2)), that, |space, _| {
-            space.any(values.iter().map(|&value| {
-                let heaps = space.periodic(0, self.cycle, |heap| self.entry(heap) == Some(value))?;
-                space.and(&heaps, &space.compare(&Space::form(1), Relation::Eq, &Linear::number(value))?)
-            }))
-        })
-    }
-
-    fn describe(&self, _: &Wording) -> Option<Description> {
-        None
+        let values: BTreeSet<u32> = (0..self.cycle.end())
+            .map(|heap| self.entry(heap))
+            .collect::<Option<_>>()
+            .ok_or_else(not_kept)?;
+        exam.against_values(
+            Digits::of_cond(that).unwrap_or(Digits::Base(2)),
+            that,
+            |space, _| {
+                space.any(values.iter().map(|&value| {
+                    let heaps =
+                        space.periodic(0, self.cycle, |heap| self.entry(heap) == Some(value))?;
+                    space.and(
+                        &heaps,
+                        &space.compare(&Space::form(1), Relation::Eq, &Linear::number(value))?,
+                    )
+                }))
+            },
+        )
     }
 }

@@ -1,7 +1,7 @@
 //! The tables of all k, from a few tables and the columns that repeat in them.
 
-use super::{Description, Exam, Model, Verdict, Wording, unrelated};
-use crate::claim::{Period, Subject};
+use super::{Description, Exam, Model, Verdict, Wording};
+use crate::claim::Subject;
 use crate::cycle::Cycle;
 use crate::english::LISTED;
 use crate::game::{Cond, Nimber, Outcome, Side};
@@ -40,7 +40,9 @@ pub struct Pumped {
 
 impl Pumped {
     pub fn class_of(&self, k: &Int) -> Option<&(Class, Sheet)> {
-        self.classes.iter().find(|(class, _)| *k >= class.k.into() && k % class.step == class.k % class.step)
+        self.classes
+            .iter()
+            .find(|(class, _)| *k >= class.k.into() && k % class.step == class.k % class.step)
     }
 
     fn entry(&self, state: &[Int]) -> Option<u8> {
@@ -50,7 +52,11 @@ impl Pumped {
             return Some(sheet.table[sheet.cycle.reduce(heap) as usize]);
         };
         let (start, period) = (k * class.row, k * class.slope + class.offset);
-        let heap = if *heap < start { heap.clone() } else { (heap - &start) % period + start };
+        let heap = if *heap < start {
+            heap.clone()
+        } else {
+            (heap - &start) % period + start
+        };
         let (row, column, added) = (&heap / k, &heap % k, k - class.k);
         let column = match &column - class.column {
             before if before < Int::ZERO => column,
@@ -62,27 +68,40 @@ impl Pumped {
 
     /// A line for each class, and one for each k outside them.
     fn periods(&self, k: &str) -> Vec<String> {
-        let times = |factor: u16| if factor == 1 { k.into() } else { format!("{factor}*{k}") };
+        let times = |factor: u16| {
+            if factor == 1 {
+                k.into()
+            } else {
+                format!("{factor}*{k}")
+            }
+        };
         let class = |(class, _): &(Class, Sheet)| {
             let period = match (class.slope, class.offset) {
                 (0, offset) => offset.to_string(),
                 (slope, 0) => times(slope),
                 (slope, offset) => format!("{}{offset:+}", times(slope)),
             };
-            let start = if class.row == 0 { "0".into() } else { times(class.row) };
+            let start = if class.row == 0 {
+                "0".into()
+            } else {
+                times(class.row)
+            };
             format!(
                 "If {k} is {} plus a multiple of {} from 0 up: a period is {period}, from heap {start} on.",
                 class.k, class.step
             )
         };
         let single = |(own, Sheet { cycle, .. }): (&u16, &Sheet)| {
-            format!("If {k} is {own}: a period is {}, from heap {} on.", cycle.period, cycle.preperiod)
+            format!(
+                "If {k} is {own}: a period is {}, from heap {} on.",
+                cycle.period, cycle.preperiod
+            )
         };
         let mut lines = Vec::from_iter(self.classes.iter().map(class));
         match self.singles.last_key_value() {
-            Some((last, _)) if lines.len() + self.singles.len() > LISTED / 2 => {
-                lines.push(format!("Each other {k} is at most {last}. The certificate gives its period."))
-            }
+            Some((last, _)) if lines.len() + self.singles.len() > LISTED / 2 => lines.push(
+                format!("Each other {k} is at most {last}. The certificate gives its period."),
+            ),
             _ => lines.extend(self.singles.iter().map(single)),
         }
         lines
@@ -100,15 +119,17 @@ impl Model for Pumped {
 
     fn outcome(&self, state: &[Int], mover: Side) -> Option<Outcome> {
         let entry = self.entry(state)?;
-        Some(Outcome::lost_if(if self.has_values() { entry == 0 } else { entry >> mover as u8 & 1 == 0 }))
+        Some(Outcome::lost_if(if self.has_values() {
+            entry == 0
+        } else {
+            entry >> mover as u8 & 1 == 0
+        }))
     }
 
     fn value(&self, state: &[Int]) -> Option<Nimber> {
-        self.entry(state).filter(|_| self.has_values()).map(|entry| Nimber(entry.into()))
-    }
-
-    fn confirm_period(&self, _: &Exam, _: &Period) -> Result<(), Rejection> {
-        Err(unrelated())
+        self.entry(state)
+            .filter(|_| self.has_values())
+            .map(|entry| Nimber(entry.into()))
     }
 
     fn refute_losing(&self, _: &Exam, _: Side, _: &Cond) -> Verdict {
@@ -120,12 +141,28 @@ impl Model for Pumped {
     }
 
     fn describe(&self, &Wording { game, of, .. }: &Wording) -> Option<Description> {
-        let (k, what) = (game.names()[1], if of == Subject::Values { "nim-values" } else { "outcomes" });
+        let (k, what) = (
+            game.names()[1],
+            if of == Subject::Values {
+                "nim-values"
+            } else {
+                "outcomes"
+            },
+        );
         let mut lines = self.periods(k);
         if lines.len() > LISTED {
-            lines = vec![format!("The certificate gives the periods, in {} classes.", self.classes.len())];
+            lines = vec![format!(
+                "The certificate gives the periods, in {} classes.",
+                self.classes.len()
+            )];
         }
-        let opening = format!("The {what} repeat, with a period that is linear in {k} on each of these classes:");
-        Some(Description { words: [vec![opening], lines].concat().join("\n"), formula: None, premise: None })
+        let opening = format!(
+            "The {what} repeat, with a period that is linear in {k} on each of these classes:"
+        );
+        Some(Description {
+            words: [vec![opening], lines].concat().join("\n"),
+            formula: None,
+            premise: None,
+        })
     }
 }

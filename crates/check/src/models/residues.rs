@@ -27,7 +27,9 @@ pub fn least_counter_example(
     claim: &Cond,
     meter: &Meter,
 ) -> Result<Option<Int>, Rejection> {
-    let found = Cuts::of(claim).ok_or(malformed("the claim is not made of residues and comparisons"))?;
+    let found = Cuts::of(claim).ok_or(malformed(
+        "the claim is not made of residues and comparisons",
+    ))?;
     let mut walked = lcm(&found.walked, &cycle.period.into(), meter)?;
     let mut large = Vec::new();
     for (modulus, cuts) in found.moduli {
@@ -35,13 +37,34 @@ pub fn least_counter_example(
         if longer == walked || longer <= SHORT.into() {
             walked = longer;
         } else {
-            let inner = cuts.into_iter().filter(|cut| Int::ZERO < *cut && *cut < modulus);
-            large.push((modulus.clone(), [Int::ZERO].into_iter().chain(inner).chain([modulus.clone()]).collect()));
+            let inner = cuts
+                .into_iter()
+                .filter(|cut| Int::ZERO < *cut && *cut < modulus);
+            large.push((
+                modulus.clone(),
+                [Int::ZERO]
+                    .into_iter()
+                    .chain(inner)
+                    .chain([modulus.clone()])
+                    .collect(),
+            ));
         }
     }
     large.reverse();
-    let whole = large.iter().try_fold(walked.clone(), |whole, (modulus, _)| lcm(&whole, modulus, meter))?;
-    let search = Comparison { cycle, loses, claim, cost: 50 * claim.cost(), walked, large, meter };
+    let whole = large
+        .iter()
+        .try_fold(walked.clone(), |whole, (modulus, _)| {
+            lcm(&whole, modulus, meter)
+        })?;
+    let search = Comparison {
+        cycle,
+        loses,
+        claim,
+        cost: 50 * claim.cost(),
+        walked,
+        large,
+        meter,
+    };
     if let Some(heap) = search.walk(&Int::ZERO, &Int::ONE, &cycle.preperiod.into(), &[])? {
         return Ok(Some(heap));
     }
@@ -64,7 +87,9 @@ fn words(x: &Int) -> u64 {
 }
 
 fn lcm(a: &Int, b: &Int, meter: &Meter) -> Result<Int, Rejection> {
-    meter.spend(4 * words(a) * words(b)).map(|()| int::lcm(a, b))
+    meter
+        .spend(4 * words(a) * words(b))
+        .map(|()| int::lcm(a, b))
 }
 
 #[derive(Default)]
@@ -79,26 +104,44 @@ struct Cuts {
 
 fn plain_modulus(expr: &Expr) -> Option<&Int> {
     match expr {
-        Expr::Binary(Op::Mod, heap, m) if matches!(**heap, Expr::Name(_)) => m.constant().filter(|&m| *m > Int::ZERO),
+        Expr::Binary(Op::Mod, heap, m) if matches!(**heap, Expr::Name(_)) => {
+            m.constant().filter(|&m| *m > Int::ZERO)
+        }
         _ => None,
     }
 }
 
 impl Cuts {
     fn of(claim: &Cond) -> Option<Cuts> {
-        let mut found = Cuts { walked: Int::ONE, ..Cuts::default() };
+        let mut found = Cuts {
+            walked: Int::ONE,
+            ..Cuts::default()
+        };
         found.cond(claim)?;
         (found.moduli.len() <= MAX_MODULI).then_some(found)
     }
 
     fn cond(&mut self, cond: &Cond) -> Option<()> {
         match cond {
-            Cond::Compare(..) => cond.exprs().windows(2).try_for_each(|pair| self.pair(pair[0], pair[1])),
+            Cond::Compare(..) => cond
+                .exprs()
+                .windows(2)
+                .try_for_each(|pair| self.pair(pair[0], pair[1])),
             Cond::In(expr, set) => {
-                let listed = set.iter().all(|item| matches!(item, Item::Value(_) | Item::Range(..)));
-                match set.iter().flat_map(Item::exprs).map(Expr::constant).collect::<Option<Vec<_>>>() {
+                let listed = set
+                    .iter()
+                    .all(|item| matches!(item, Item::Value(_) | Item::Range(..)));
+                match set
+                    .iter()
+                    .flat_map(Item::exprs)
+                    .map(Expr::constant)
+                    .collect::<Option<Vec<_>>>()
+                {
                     Some(constants) if listed => self.against(expr, &constants),
-                    _ => cond.exprs().into_iter().try_for_each(|expr| self.periodic(expr)),
+                    _ => cond
+                        .exprs()
+                        .into_iter()
+                        .try_for_each(|expr| self.periodic(expr)),
                 }
             }
             Cond::Not(inner) => self.cond(inner),
@@ -130,7 +173,9 @@ impl Cuts {
             Expr::Int(_) => Some(()),
             Expr::Name(_) | Expr::Fold(..) => None,
             Expr::Neg(a) => self.periodic(a),
-            Expr::Call(_, arguments) => arguments.iter().try_for_each(|argument| self.periodic(argument)),
+            Expr::Call(_, arguments) => arguments
+                .iter()
+                .try_for_each(|argument| self.periodic(argument)),
             Expr::Binary(op, a, b) => match b.constant() {
                 Some(modulus) if *op == Op::Mod && *modulus > Int::ZERO && is_polynomial(a) => {
                     self.walked = int::lcm(&self.walked, modulus);
@@ -166,9 +211,20 @@ struct Comparison<'a> {
 impl Comparison<'_> {
     /// The first of `from`, `from + step`, … below `end` at which claim and model differ, if the first few large
     /// moduli are taken to leave the residues `assumed`.
-    fn least(&self, from: &Int, step: &Int, end: &Int, assumed: &mut Vec<Int>) -> Result<Option<Int>, Rejection> {
+    fn least(
+        &self,
+        from: &Int,
+        step: &Int,
+        end: &Int,
+        assumed: &mut Vec<Int>,
+    ) -> Result<Option<Int>, Rejection> {
         let Some((modulus, bounds)) = self.large.get(assumed.len()) else {
-            return self.walk(from, step, &(from + lcm(step, &self.walked, self.meter)?).min(end.clone()), assumed);
+            return self.walk(
+                from,
+                step,
+                &(from + lcm(step, &self.walked, self.meter)?).min(end.clone()),
+                assumed,
+            );
         };
         let mut best: Option<Int> = None;
         for (low, high) in bounds.iter().zip(&bounds[1..]) {
@@ -181,18 +237,25 @@ impl Comparison<'_> {
                     self.spend(modulus)?;
                     let gap = &residue - from;
                     if (&gap % &divisor).is_zero() {
-                        let first = from + step * modulo(&(gap / &divisor * &inverse), &(modulus / &divisor));
+                        let first = from
+                            + step * modulo(&(gap / &divisor * &inverse), &(modulus / &divisor));
                         let end = best.clone().unwrap_or(end.clone());
                         best = self.least(&first, &longer, &end, assumed)?.or(best);
                     }
                     residue += 1;
                 }
             } else {
-                let mut rest = self.large[assumed.len() - 1..].iter().map(|(modulus, _)| modulus);
-                let round = rest.try_fold(lcm(step, &self.walked, self.meter)?, |round, modulus| {
-                    lcm(&round, modulus, self.meter)
-                })?;
-                let (mut next, end) = (from.clone(), best.as_ref().unwrap_or(end).clone().min(from + round));
+                let mut rest = self.large[assumed.len() - 1..]
+                    .iter()
+                    .map(|(modulus, _)| modulus);
+                let round = rest
+                    .try_fold(lcm(step, &self.walked, self.meter)?, |round, modulus| {
+                        lcm(&round, modulus, self.meter)
+                    })?;
+                let (mut next, end) = (
+                    from.clone(),
+                    best.as_ref().unwrap_or(end).clone().min(from + round),
+                );
                 while let Some(heap) = self.least(&next, step, &end, assumed)? {
                     if (low..high).contains(&&modulo(&heap, modulus)) {
                         best = Some(heap);
@@ -210,13 +273,24 @@ impl Comparison<'_> {
         self.meter.spend(self.cost.saturating_mul(words(size)))
     }
 
-    fn walk(&self, from: &Int, step: &Int, end: &Int, assumed: &[Int]) -> Result<Option<Int>, Rejection> {
+    fn walk(
+        &self,
+        from: &Int,
+        step: &Int,
+        end: &Int,
+        assumed: &[Int],
+    ) -> Result<Option<Int>, Rejection> {
         self.spend(end)?;
         let mut heap = from.clone();
         while heap < *end {
             self.spend(&heap)?;
             let lookup = |expr: &Expr| match plain_modulus(expr) {
-                Some(m) => self.large.iter().zip(assumed).find(|((large, _), _)| large == m).map(|(_, r)| r.clone()),
+                Some(m) => self
+                    .large
+                    .iter()
+                    .zip(assumed)
+                    .find(|((large, _), _)| large == m)
+                    .map(|(_, r)| r.clone()),
                 None => matches!(expr, Expr::Name(_)).then(|| heap.clone()),
             };
             let fault = |fault: Fault| malformed(format!("the claim needs {fault}"));

@@ -12,7 +12,7 @@ use crate::automata::{Bound, Scope, Space};
 use crate::claim::Subject;
 use crate::digits::Digits;
 use crate::formula::Board;
-use crate::game::{Cond, Normal};
+use crate::game::{Cond, HeapRules};
 use crate::limits::{Meter, Rejection, require, uncovered};
 use crate::models::law::Regime;
 use crate::models::regimes::Regimes;
@@ -47,20 +47,32 @@ pub enum Ground {
 impl Theorem for CasesProof {
     type Model = Regimes;
 
-    fn verify(&self, game: &Normal, meter: &Meter) -> Result<Regimes, Rejection> {
+    fn verify(&self, game: &HeapRules, meter: &Meter) -> Result<Regimes, Rejection> {
         if !game.is_family() {
             return Err(uncovered());
         }
-        require((1..=MAX_CASES).contains(&self.cases.len()), "there are no cases, or too many")?;
-        require(self.of == Subject::Outcomes || game.has_values(), "the game has no nim-values")?;
-        let (space, board) = (Space::new(Digits::Base(2), meter)?, Board::new(game, meter)?);
-        let (scope, positions) = (Scope::of(&game.names()), space.predicate(&board.position, Bound::Exact)?);
+        require(
+            (1..=MAX_CASES).contains(&self.cases.len()),
+            "there are no cases, or too many",
+        )?;
+        require(
+            self.of == Subject::Outcomes || game.has_values(),
+            "the game has no nim-values",
+        )?;
+        let (space, board) = (
+            Space::new(Digits::Base(2), meter)?,
+            Board::new(game, meter)?,
+        );
+        let (scope, positions) = (
+            Scope::of(&game.names()),
+            space.predicate(&board.position, Bound::Exact)?,
+        );
         let mut cell = Cell::new(&space, &board, space.exists(&[0], positions.clone())?);
         let (mut open, mut regimes) = (cell.parameters.clone(), Vec::new());
         for CaseProof { when, by } in &self.cases {
             cell.parameters = open.clone();
             if let Some(when) = when {
-                Normal::vet(&game.names()[1..], when, meter)?;
+                crate::game::vet(&game.names()[1..], when, meter)?;
                 cell.parameters = space.and(&open, &space.cond(&scope, when, Bound::Exact)?)?;
             }
             require(!cell.parameters.is_empty(), "a case never applies")?;
@@ -70,12 +82,19 @@ impl Theorem for CasesProof {
                 Ground::Pair(proof) => proof.verify(&cell, self.of)?,
             };
             meter.spend_on_nodes(law.size())?;
-            regimes.push(Regime { when: when.clone(), law });
+            regimes.push(Regime {
+                when: when.clone(),
+                law,
+            });
             open = space.without(&open, &cell.parameters)?;
         }
         match space.least(&space.and(&open, &positions)?, game.coordinates.len())? {
             Some(position) => Err(Rejection::Induction(position)),
-            None => Ok(Regimes { of: self.of, names: game.names().into_iter().map(String::from).collect(), regimes }),
+            None => Ok(Regimes {
+                of: self.of,
+                names: game.names().into_iter().map(String::from).collect(),
+                regimes,
+            }),
         }
     }
 }

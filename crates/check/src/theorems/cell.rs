@@ -2,7 +2,8 @@
 
 use crate::automata::{Bound, Dfa, Scope, Space};
 use crate::formula::{Board, Formula, Meaning, Predicate, Remains};
-use crate::game::{Cond, Expr, Normal, Op, Relation::*, Side};
+use crate::game::Relation::*;
+use crate::game::{Cond, Expr, Op, Side};
 use crate::limits::{Rejection, require};
 use std::rc::Rc;
 
@@ -22,10 +23,25 @@ pub(super) struct Cell<'a> {
 
 impl<'a> Cell<'a> {
     pub fn new(space: &'a Space<'a>, board: &'a Board<'a>, parameters: Dfa) -> Cell<'a> {
-        let leaves = |heaps: &Remains| board.are_positions(heaps).and(heaps[0][0].clone().is(Eq, Expr::name(LEFT)));
+        let leaves = |heaps: &Remains| {
+            board
+                .are_positions(heaps)
+                .and(heaps[0][0].clone().is(Eq, Expr::name(LEFT)))
+        };
         let names = [&board.game.names()[..], &[LEFT]].concat();
-        let moves = |&side: &Side| Predicate::new("move", &names, Meaning::Formula(board.can_move(side, &leaves)));
-        Cell { space, board, parameters, moves: board.game.sides().iter().map(moves).collect() }
+        let moves = |&side: &Side| {
+            Predicate::new(
+                "move",
+                &names,
+                Meaning::Formula(board.can_move(side, &leaves)),
+            )
+        };
+        Cell {
+            space,
+            board,
+            parameters,
+            moves: board.game.sides().iter().map(moves).collect(),
+        }
     }
 
     pub fn heap(&self) -> Expr {
@@ -48,25 +64,53 @@ impl<'a> Cell<'a> {
     /// For these parameters, the formula is true of no heap, whatever numbers the other names stand for.
     pub fn never(&self, more: &[&str], formula: Formula) -> Result<(), Rejection> {
         let names = self.board.game.names();
-        let set = self.space.formula(&Scope::of(&[&names, more].concat()), &formula, Bound::Exact)?;
-        let others = Vec::from_iter((names.len()..names.len() + more.len()).map(|track| track as u32));
-        let set = self.space.exists(&others, self.space.and(&set, &self.parameters)?)?;
-        self.space.least(&set, names.len())?.map_or(Ok(()), |position| Err(Rejection::Induction(position)))
+        let set =
+            self.space
+                .formula(&Scope::of(&[&names, more].concat()), &formula, Bound::Exact)?;
+        let others =
+            Vec::from_iter((names.len()..names.len() + more.len()).map(|track| track as u32));
+        let set = self
+            .space
+            .exists(&others, self.space.and(&set, &self.parameters)?)?;
+        self.space
+            .least(&set, names.len())?
+            .map_or(Ok(()), |position| Err(Rejection::Induction(position)))
     }
 
     /// Refuses a condition that is not in the rule language, or has a name other than the parameters and these.
     pub fn vet(&self, more: &[&str], cond: &Cond) -> Result<(), Rejection> {
-        Normal::vet(&[&self.board.game.names()[1..], more].concat(), cond, self.space.meter)?;
-        require(cond.exprs().iter().all(|expr| expr.to_string().len() <= MAX_EXPR_BYTES), "an expression is too long")
+        crate::game::vet(
+            &[&self.board.game.names()[1..], more].concat(),
+            cond,
+            self.space.meter,
+        )?;
+        require(
+            cond.exprs()
+                .iter()
+                .all(|expr| expr.to_string().len() <= MAX_EXPR_BYTES),
+            "an expression is too long",
+        )
     }
 
     /// 1 ≤ `least` ≤ `most`, each number is a heap, and both players take exactly the amounts that pass the test.
-    pub fn takes(&self, least: &Expr, most: &Expr, test: impl Fn(Expr) -> Cond) -> Result<(), Rejection> {
-        require(!self.board.game.partizan, "the players have different moves")?;
+    pub fn takes(
+        &self,
+        least: &Expr,
+        most: &Expr,
+        test: impl Fn(Expr) -> Cond,
+    ) -> Result<(), Rejection> {
+        require(
+            !self.board.game.partizan,
+            "the players have different moves",
+        )?;
         let ordered = Cond::Compare(Expr::int(1), vec![(Le, least.clone()), (Le, most.clone())]);
         self.vet(&[], &ordered)?;
         self.never(&[], !self.is_position(self.heap()).and(ordered))?;
         let allowed = test(self.heap().op(Op::Sub, Expr::name(LEFT)));
-        self.never(&[LEFT], self.moves(Side::Left, self.heap(), Expr::name(LEFT)).differs(allowed))
+        self.never(
+            &[LEFT],
+            self.moves(Side::Left, self.heap(), Expr::name(LEFT))
+                .differs(allowed),
+        )
     }
 }

@@ -7,17 +7,18 @@
 //! fixed function of the k rows before it. When k rows in a row have come before, all later ones have too.
 
 use super::Theorem;
-use crate::claim::Period;
-use crate::game::{Cond, Convention, Nimber, Normal, Outcome, Shape, Side};
+use crate::game::{Convention, HeapRules, Shape, Side};
 use crate::int::Int;
 use crate::limits::{Meter, Rejection, require, uncovered};
-use crate::models::{Description, Exam, Model, Verdict, Wording, unrelated};
+use crate::models::{Description, Model, Wording};
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 
+/// A row is kept for each of the last k heaps, so k is bounded.
 const LONGEST: u32 = 1 << 12;
 /// A gain that takes more characters is not written out.
 const WRITTEN: usize = 200;
+/// The two bits of an entry in a row.
 const SAFE: u8 = 1;
 const STRONG: u8 = 2;
 
@@ -42,54 +43,66 @@ pub struct Gaining {
 impl Theorem for GainProof {
     type Model = Gaining;
 
-    fn verify(&self, game: &Normal, meter: &Meter) -> Result<Gaining, Rejection> {
-        let (Shape::Subtraction(takes), Convention::Normal) = (Shape::within(game, meter)?, game.convention) else {
+    fn verify(&self, game: &HeapRules, meter: &Meter) -> Result<Gaining, Rejection> {
+        let (Shape::Subtraction(takes), Convention::Normal) =
+            (Shape::within(game, meter)?, game.convention)
+        else {
             return Err(uncovered());
         };
-        if takes.iter().flatten().any(|(_, high)| *high > LONGEST.into()) {
+        if takes
+            .iter()
+            .flatten()
+            .any(|(_, high)| *high > LONGEST.into())
+        {
             return Err(Rejection::Limit(format!("an amount is above {LONGEST}")));
         }
         let small = |amount: &Int| usize::try_from(amount).unwrap_or(0);
-        let amounts = takes.map(|takes| Vec::from_iter(takes.iter().flat_map(|(low, high)| small(low)..=small(high))));
-        let is_ordered =
-            self.gain.iter().enumerate().all(|(own, sides)| sides.iter().flatten().all(|&option| option < own));
+        let amounts = takes.map(|takes| {
+            Vec::from_iter(
+                takes
+                    .iter()
+                    .flat_map(|(low, high)| small(low)..=small(high)),
+            )
+        });
+        let is_ordered = self
+            .gain
+            .iter()
+            .enumerate()
+            .all(|(own, sides)| sides.iter().flatten().all(|&option| option < own));
         require(is_ordered && !self.gain.is_empty(), "the gain is no game")?;
-        require(1 <= self.period && self.period <= self.band, "the period is not within the band")?;
+        require(
+            1 <= self.period && self.period <= self.band,
+            "the period is not within the band",
+        )?;
 
         let most = amounts.iter().flatten().copied().max().unwrap_or(1);
-        // Position 2i is the i-th of s, and 2i + 1 is its negative, in which the players change places.
-        let (forms, gaps) =
-            (2 * self.gain.len(), meter.room(2 * u64::from(self.band) + 1, 2 * most * self.gain.len())?);
-        let (period, first, band) = (self.period as usize, self.preperiod as usize, self.band as usize);
-        let moves = amounts.iter().map(Vec::len).chain(self.gain.iter().map(|sides| sides.concat().len()));
-        let work = (gaps * forms * most + 4 * gaps * self.gain.len() * (1 + moves.sum::<usize>())) as u64;
-        let (mut rows, mut seen): (Vec<Vec<u8>>, _) = (Vec::new(), HashSet::new());
+        let gaps = meter.room(2 * u64::from(self.band) + 1, 2 * most * self.gain.len())?;
+        let shape = RowShape {
+            amounts: &amounts,
+            gain: &self.gain,
+            band: self.band as usize,
+            gaps,
+        };
+        let forms = shape.forms();
+        let band = shape.band;
+        let period = self.period as usize;
+        let first = self.preperiod as usize;
+        let moves = amounts
+            .iter()
+            .map(Vec::len)
+            .chain(self.gain.iter().map(|sides| sides.concat().len()));
+        let work =
+            (gaps * forms * most + 4 * gaps * self.gain.len() * (1 + moves.sum::<usize>())) as u64;
+        let mut rows: Vec<Vec<u8>> = Vec::new();
+        let mut seen = HashSet::new();
         for b in 0.. {
             meter.spend(work)?;
-            let mut row = vec![0; gaps * forms];
-            // Place i stands for the gap i − band, and the larger heap must not be negative.
-            for (place, t) in (band.saturating_sub(b)..gaps).flat_map(|place| (0..forms).map(move |t| (place, t))) {
-                let options = |side: usize| {
-                    let (row, rows) = (&row, &rows);
-                    let within = move |row: &Vec<u8>, place: Option<usize>| {
-                        place.filter(|&place| place < gaps).map_or(0, |place| row[place * forms + t])
-                    };
-                    let own = amounts[side].iter().filter(move |&&taken| taken + band <= b + place);
-                    let negative = amounts[1 - side].iter().filter(move |&&taken| taken <= b);
-                    (own.map(move |&taken| within(row, place.checked_sub(taken))))
-                        .chain(negative.map(move |&taken| within(&rows[rows.len() - taken], Some(place + taken))))
-                        .chain(
-                            self.gain[t / 2][side ^ (t % 2)]
-                                .iter()
-                                .map(move |option| row[place * forms + 2 * option + t % 2]),
-                        )
-                };
-                let is_safe = options(Side::Right as usize).all(|option| option & STRONG != 0);
-                let is_strong = options(Side::Left as usize).any(|option| option & SAFE != 0);
-                row[place * forms + t] = SAFE * u8::from(is_safe) + STRONG * u8::from(is_strong);
-            }
+            let row = shape.row(b, &rows);
             let is_safe = |place: usize, t: usize| row[place * forms + t] & SAFE != 0;
-            require(b < first || is_safe(band + period, forms - 1), "a heap is not shown to gain that much")?;
+            require(
+                b < first || is_safe(band + period, forms - 1),
+                "a heap is not shown to gain that much",
+            )?;
             require(
                 b < first + period || is_safe(band - period, forms - 2),
                 "a heap is not shown to gain that little",
@@ -101,7 +114,75 @@ impl Theorem for GainProof {
                 break;
             }
         }
-        Ok(Gaining { period: self.period, preperiod: self.preperiod, gain: self.written() })
+        Ok(Gaining {
+            period: self.period,
+            preperiod: self.preperiod,
+            gain: self.written(),
+        })
+    }
+}
+
+/// A row has an entry at `place * forms + t` for each gap and each t. Place i stands for the gap i − band. Position 2i is the
+/// i-th of s, and 2i + 1 is its negative, in which the players change places.
+struct RowShape<'a> {
+    amounts: &'a [Vec<usize>; 2],
+    gain: &'a [[Vec<usize>; 2]],
+    band: usize,
+    gaps: usize,
+}
+
+impl RowShape<'_> {
+    fn forms(&self) -> usize {
+        2 * self.gain.len()
+    }
+
+    /// The row of b, from the last rows before it.
+    fn row(&self, b: usize, before: &[Vec<u8>]) -> Vec<u8> {
+        let mut row = vec![0; self.gaps * self.forms()];
+        // The larger heap must not be negative.
+        for place in self.band.saturating_sub(b)..self.gaps {
+            for t in 0..self.forms() {
+                let is_safe = self
+                    .options(Side::Right, b, place, t, &row, before)
+                    .all(|option| option & STRONG != 0);
+                let is_strong = self
+                    .options(Side::Left, b, place, t, &row, before)
+                    .any(|option| option & SAFE != 0);
+                row[place * self.forms() + t] =
+                    SAFE * u8::from(is_safe) + STRONG * u8::from(is_strong);
+            }
+        }
+        row
+    }
+
+    /// The entries that a side can move to. One beyond the band is neither safe nor strong.
+    fn options(
+        &self,
+        side: Side,
+        b: usize,
+        place: usize,
+        t: usize,
+        row: &[u8],
+        before: &[Vec<u8>],
+    ) -> impl Iterator<Item = u8> {
+        let side = side as usize;
+        let entry = move |row: &[u8], place: Option<usize>| {
+            place
+                .filter(|&place| place < self.gaps)
+                .map_or(0, |place| row[place * self.forms() + t])
+        };
+        let in_heap = self.amounts[side]
+            .iter()
+            .filter(move |&&taken| taken + self.band <= b + place);
+        let in_heap = in_heap.map(move |&taken| entry(row, place.checked_sub(taken)));
+        let in_negative = self.amounts[1 - side]
+            .iter()
+            .filter(move |&&taken| taken <= b);
+        let in_negative = in_negative
+            .map(move |&taken| entry(&before[before.len() - taken], Some(place + taken)));
+        let in_gain = self.gain[t / 2][side ^ (t % 2)].iter();
+        let in_gain = in_gain.map(move |option| row[place * self.forms() + 2 * option + t % 2]);
+        in_heap.chain(in_negative).chain(in_gain)
     }
 }
 
@@ -112,16 +193,23 @@ impl GainProof {
         for sides in &self.gain {
             let side = |options: &Vec<usize>| {
                 (options.len() <= WRITTEN).then_some(())?;
-                Some(options.iter().map(|&at| texts[at].as_deref()).collect::<Option<Vec<_>>>()?.join(","))
+                Some(
+                    options
+                        .iter()
+                        .map(|&at| texts[at].as_deref())
+                        .collect::<Option<Vec<_>>>()?
+                        .join(","),
+                )
             };
-            let text =
-                side(&sides[0]).zip(side(&sides[1])).map(|(left, right)| match (left.as_str(), right.as_str()) {
+            let text = side(&sides[0]).zip(side(&sides[1])).map(|(left, right)| {
+                match (left.as_str(), right.as_str()) {
                     ("", "") => "0".into(),
                     ("0", "") => "1".into(),
                     ("", "0") => "-1".into(),
                     ("0", "0") => "*".into(),
                     _ => format!("{{{left}|{right}}}"),
-                });
+                }
+            });
             texts.push(text.filter(|text| text.len() <= WRITTEN));
         }
         texts.pop()?
@@ -129,39 +217,25 @@ impl GainProof {
 }
 
 impl Model for Gaining {
-    fn has_values(&self) -> bool {
-        false
-    }
-
-    fn outcome(&self, _: &[Int], _: Side) -> Option<Outcome> {
-        None
-    }
-
-    fn value(&self, _: &[Int]) -> Option<Nimber> {
-        None
-    }
-
-    fn confirm_period(&self, _: &Exam, _: &Period) -> Result<(), Rejection> {
-        Err(unrelated())
-    }
-
-    fn refute_losing(&self, _: &Exam, _: Side, _: &Cond) -> Verdict {
-        Err(unrelated())
-    }
-
-    fn refute_relation(&self, _: &Exam, _: &Cond) -> Verdict {
-        Err(unrelated())
-    }
-
     fn describe(&self, _: &Wording) -> Option<Description> {
-        let Gaining { period, preperiod, gain } = self;
+        let Gaining {
+            period,
+            preperiod,
+            gain,
+        } = self;
         let words = match gain.as_deref() {
-            Some("0") => format!("From heap {preperiod} on, the heaps' values repeat with period {period}."),
+            Some("0") => {
+                format!("From heap {preperiod} on, the heaps' values repeat with period {period}.")
+            }
             gain => format!(
                 "From heap {preperiod} on, making a heap larger by {period} adds {} to its value.",
                 gain.unwrap_or("a fixed game, which the certificate lists")
             ),
         };
-        Some(Description { words, formula: None, premise: None })
+        Some(Description {
+            words,
+            formula: None,
+            premise: None,
+        })
     }
 }

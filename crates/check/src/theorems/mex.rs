@@ -1,6 +1,6 @@
 //! The nim-value of a heap in a game with a finite code, by the definition.
 
-use crate::game::{Normal, Shape};
+use crate::game::{HeapRules, Shape};
 use crate::limits::{Meter, Rejection, uncovered};
 
 /// `amounts[j]` are the amounts, ascending, whose taking may leave `j` non-empty heaps.
@@ -20,11 +20,22 @@ pub const TOO_LARGE: &str = "a value is larger than it says";
 
 impl Amounts {
     /// For a game with a finite code, in normal play.
-    pub fn of(game: &Normal, meter: &Meter) -> Result<Amounts, Rejection> {
-        let (Shape::Code { digits, unequal: false }, true) = (Shape::within(game, meter)?, game.has_values()) else {
+    pub fn of(game: &HeapRules, meter: &Meter) -> Result<Amounts, Rejection> {
+        let (
+            Shape::Code {
+                digits,
+                unequal: false,
+            },
+            true,
+        ) = (Shape::within(game, meter)?, game.has_values())
+        else {
             return Err(uncovered());
         };
-        Ok(Amounts([0, 1, 2, 3].map(|j| (0..digits.len()).filter(|&t| digits[t] >> j & 1 == 1).collect())))
+        Ok(Amounts([0, 1, 2, 3].map(|j| {
+            (0..digits.len())
+                .filter(|&t| digits[t] >> j & 1 == 1)
+                .collect()
+        })))
     }
 
     /// The most that one move takes.
@@ -43,7 +54,9 @@ impl Amounts {
             mark_pairs(&table[..n - t], &mut seen);
         }
         let least = seen.iter().position(|&mark| mark == 0);
-        least.and_then(|value| T::try_from(value).ok()).ok_or_else(|| Rejection::Unproved(TOO_LARGE.into()))
+        least
+            .and_then(|value| T::try_from(value).ok())
+            .ok_or_else(|| Rejection::Unproved(TOO_LARGE.into()))
     }
 
     pub fn count(&self) -> u64 {
@@ -53,7 +66,12 @@ impl Amounts {
 
 /// Marks the values of the ways to split `table.len()` stones into two heaps.
 pub fn mark_pairs<T: Word>(table: &[T], seen: &mut [u8]) {
-    for (small, large) in table.iter().skip(1).zip(table.iter().rev()).take(table.len() / 2) {
+    for (small, large) in table
+        .iter()
+        .skip(1)
+        .zip(table.iter().rev())
+        .take(table.len() / 2)
+    {
         seen[small.index() ^ large.index()] = 1;
     }
 }

@@ -22,18 +22,18 @@ mod mex;
 mod repetition;
 pub mod sparse;
 
-use crate::game::Normal;
-use crate::limits::{Meter, Rejection};
+use crate::game::HeapRules;
+use crate::limits::{Meter, Rejection, uncovered};
 use crate::models::Model;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-/// Is implemented by a theorem's hints. Only those in the list below can.
+/// Is implemented by the hints of each theorem about heaps. Only those in the list below can.
 pub trait Theorem: sealed::Listed {
     type Model: Model;
 
     /// Checks the theorem's premises for this game, trusting nothing in the hints.
-    fn verify(&self, game: &Normal, meter: &Meter) -> Result<Self::Model, Rejection>;
+    fn verify(&self, game: &HeapRules, meter: &Meter) -> Result<Self::Model, Rejection>;
 }
 
 mod sealed {
@@ -45,7 +45,11 @@ macro_rules! theorems {
         /// What stands under `proof` in a certificate.
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         #[serde(tag = "theorem", rename_all = "snake_case", deny_unknown_fields)]
-        pub enum Hints { $($name($hints)),* }
+        pub enum Hints {
+            $($name($hints),)*
+            /// The one theorem about lists.
+            Folds(folds::FoldsProof),
+        }
 
         /// Hints that were accepted, and what they establish.
         #[derive(Clone, Debug)]
@@ -54,9 +58,10 @@ macro_rules! theorems {
         $(impl sealed::Listed for $hints {})*
 
         impl Hints {
-            pub(crate) fn verify(&self, game: &Normal, meter: &Meter) -> Result<Established, Rejection> {
+            pub(crate) fn verify(&self, game: &HeapRules, meter: &Meter) -> Result<Established, Rejection> {
                 Ok(match self {
-                    $(Hints::$name(hints) => Established::$name(hints.clone().into(), hints.verify(game, meter)?.into())),*
+                    $(Hints::$name(hints) => Established::$name(hints.clone().into(), hints.verify(game, meter)?.into()),)*
+                    Hints::Folds(_) => return Err(uncovered()),
                 })
             }
         }
@@ -80,5 +85,4 @@ theorems! {
     Pumping(pumping::PumpingProof),
     Quotient(quotient::QuotientProof),
     Gain(gain::GainProof),
-    Folds(folds::FoldsProof),
 }

@@ -9,7 +9,7 @@ use super::mex::{Amounts, TOO_LARGE, Word, mark_pairs};
 use super::sparse::{Sparse, SparseSpace};
 use crate::claim::Subject;
 use crate::cycle::Cycle;
-use crate::game::Normal;
+use crate::game::HeapRules;
 use crate::int::decimal;
 use crate::limits::{Meter, Rejection, require};
 use crate::models::periodic::{Periodic, Stored};
@@ -32,11 +32,18 @@ pub struct OctalProof {
 impl Theorem for OctalProof {
     type Model = Periodic;
 
-    fn verify(&self, game: &Normal, meter: &Meter) -> Result<Periodic, Rejection> {
+    fn verify(&self, game: &HeapRules, meter: &Meter) -> Result<Periodic, Rejection> {
         let amounts = Amounts::of(game, meter)?;
-        require(self.period >= 1 && self.start >= 1, "the period and the start of the window are at least 1")?;
+        require(
+            self.period >= 1 && self.start >= 1,
+            "the period and the start of the window are at least 1",
+        )?;
         let parts = (1..4).rfind(|&j| !amounts.0[j].is_empty()).unwrap_or(1) as u64;
-        let heaps = self.start.saturating_add(self.period).saturating_mul(parts).saturating_add(amounts.most() as u64);
+        let heaps = self
+            .start
+            .saturating_add(self.period)
+            .saturating_mul(parts)
+            .saturating_add(amounts.most() as u64);
         if self.largest < 256 {
             window(&amounts, heaps, self, Stored::Narrow, meter)
         } else {
@@ -64,19 +71,38 @@ fn window<T: Word>(
         }
         None => by_definition(amounts, heaps, span, meter)?,
     };
-    require(table.iter().map(|&value| value.into()).max() <= Some(proof.largest), TOO_LARGE)?;
+    require(
+        table.iter().map(|&value| value.into()).max() <= Some(proof.largest),
+        TOO_LARGE,
+    )?;
     let (start, period) = (proof.start as usize, proof.period as usize);
-    require(table[start + period..] == table[start..heaps - period], "the window does not repeat")?;
-    let cycle = Cycle { period: proof.period, preperiod: proof.start }.least(|heap| table[heap as usize]);
+    require(
+        table[start + period..] == table[start..heaps - period],
+        "the window does not repeat",
+    )?;
+    let cycle = Cycle {
+        period: proof.period,
+        preperiod: proof.start,
+    }
+    .least(|heap| table[heap as usize]);
     table.truncate(cycle.end() as usize);
     table.shrink_to_fit();
     Ok(Periodic::new(Subject::Values, cycle, Some(wrap(table))))
 }
 
-fn by_definition<T: Word>(amounts: &Amounts, heaps: usize, span: usize, meter: &Meter) -> Result<Vec<T>, Rejection> {
+fn by_definition<T: Word>(
+    amounts: &Amounts,
+    heaps: usize,
+    span: usize,
+    meter: &Meter,
+) -> Result<Vec<T>, Rejection> {
     let [_, _, two, three] = &amounts.0;
     let per_stone = (two.len() + three.len() * span) as u64;
-    let cost = |n: usize| (n as u64 / 2).saturating_mul(per_stone).saturating_add(amounts.count() + span as u64);
+    let cost = |n: usize| {
+        (n as u64 / 2)
+            .saturating_mul(per_stone)
+            .saturating_add(amounts.count() + span as u64)
+    };
     meter.afford(cost(heaps / 2).saturating_mul(heaps as u64))?;
     // `pairs[m]` marks the values of m stones in two heaps. Three heaps are one heap and such a pair.
     let mut pairs: Vec<Vec<u8>> =

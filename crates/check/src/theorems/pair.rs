@@ -24,25 +24,60 @@ pub struct PairProof {
 impl PairProof {
     pub(super) fn verify(&self, cell: &Cell, of: Subject) -> Result<Law, Rejection> {
         let (a, b, r) = (&self.smaller, &self.larger, Expr::name(REMAINDER));
-        cell.takes(a, b, |amount| Cond::In(amount, vec![Item::Value(a.clone()), Item::Value(b.clone())]))?;
-        let parity = |odd: u8| r.clone().op(Op::Div, a.clone()).op(Op::Mod, Expr::int(2)).is(Eq, Expr::int(odd));
-        let (low, piece) = (r.clone().is(Lt, b.clone()), |when, value: u8| Piece { when, is: Expr::int(value) });
+        cell.takes(a, b, |amount| {
+            Cond::In(amount, vec![Item::Value(a.clone()), Item::Value(b.clone())])
+        })?;
+        let parity = |odd: u8| {
+            r.clone()
+                .op(Op::Div, a.clone())
+                .op(Op::Mod, Expr::int(2))
+                .is(Eq, Expr::int(odd))
+        };
+        let (low, piece) = (r.clone().is(Lt, b.clone()), |when, value: u8| Piece {
+            when,
+            is: Expr::int(value),
+        });
         let doctrine = match (of, cell.board.game.convention) {
-            (Subject::Values, _) => {
-                Doctrine::Values(vec![piece(Some(parity(1)), 1), piece(Some(low), 0), piece(None, 2)])
+            (Subject::Values, _) => Doctrine::Values(vec![
+                piece(Some(parity(1)), 1),
+                piece(Some(low), 0),
+                piece(None, 2),
+            ]),
+            (Subject::Outcomes, Convention::Normal) => {
+                Doctrine::Losing(vec![Cond::And(vec![low, parity(0)])])
             }
-            (Subject::Outcomes, Convention::Normal) => Doctrine::Losing(vec![Cond::And(vec![low, parity(0)])]),
             (Subject::Outcomes, Convention::Misere) => Doctrine::Losing(vec![parity(1)]),
         };
         // Taking a wins if it leaves the value 0 or, in misère play, the value 1.
-        let wraps_to_odd =
-            r.clone().op(Op::Add, b.clone()).op(Op::Div, a.clone()).op(Op::Mod, Expr::int(2)).is(Eq, Expr::int(1));
+        let wraps_to_odd = r
+            .clone()
+            .op(Op::Add, b.clone())
+            .op(Op::Div, a.clone())
+            .op(Op::Mod, Expr::int(2))
+            .is(Eq, Expr::int(1));
         let by_smaller = match cell.board.game.convention {
             Convention::Normal => parity(1),
             Convention::Misere => Cond::Or(vec![r.clone().is(Ge, a.clone()), wraps_to_odd]),
         };
-        let advice = vec![Piece { when: Some(by_smaller), is: a.clone() }, Piece { when: None, is: b.clone() }];
-        let strategy = if of == Subject::Outcomes { vec![advice] } else { Vec::new() };
-        Ok(Law { period: Some(Range::period_of(a, b)), doctrine, strategy })
+        let advice = vec![
+            Piece {
+                when: Some(by_smaller),
+                is: a.clone(),
+            },
+            Piece {
+                when: None,
+                is: b.clone(),
+            },
+        ];
+        let strategy = if of == Subject::Outcomes {
+            vec![advice]
+        } else {
+            Vec::new()
+        };
+        Ok(Law {
+            period: Some(Range::period_of(a, b)),
+            doctrine,
+            strategy,
+        })
     }
 }

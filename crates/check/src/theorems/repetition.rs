@@ -22,8 +22,17 @@ impl<T: Copy + Eq> Repetition<T> {
     /// The window is the `length` heaps from the preperiod on. The period is at least 1, and the sum of the three fits.
     pub fn new(cycle: Cycle, length: usize) -> Repetition<T> {
         let divisors = [1].into_iter().chain(prime_factors(cycle.period));
-        let shifts = divisors.map(|divisor| (cycle.period / divisor, true)).collect();
-        Repetition { cycle, length, window: Vec::new(), shifts, before: Vec::new(), heaps: 0 }
+        let shifts = divisors
+            .map(|divisor| (cycle.period / divisor, true))
+            .collect();
+        Repetition {
+            cycle,
+            length,
+            window: Vec::new(),
+            shifts,
+            before: Vec::new(),
+            heaps: 0,
+        }
     }
 
     /// How many more entries are needed.
@@ -36,22 +45,39 @@ impl<T: Copy + Eq> Repetition<T> {
         // The fresh entries among the `length` heaps from `from`, and how many of those heaps came before them.
         let within = |from: u64, length: usize| {
             let index = |heap: u64| heap.saturating_sub(start).min(fresh.len() as u64) as usize;
-            (&fresh[index(from)..index(from + length as u64)], start.saturating_sub(from) as usize)
+            (
+                &fresh[index(from)..index(from + length as u64)],
+                start.saturating_sub(from) as usize,
+            )
         };
-        self.window.extend_from_slice(within(preperiod, self.length).0);
+        self.window
+            .extend_from_slice(within(preperiod, self.length).0);
         for (shift, agrees) in &mut self.shifts {
             let (entries, skipped) = within(preperiod + *shift, self.length);
             *agrees &= entries.is_empty() || self.window[skipped..].starts_with(entries);
         }
         if preperiod > 0 {
-            self.before.extend([preperiod - 1, self.cycle.end() - 1].iter().flat_map(|&heap| within(heap, 1).0));
+            self.before.extend(
+                [preperiod - 1, self.cycle.end() - 1]
+                    .iter()
+                    .flat_map(|&heap| within(heap, 1).0),
+            );
         }
         self.heaps += fresh.len() as u64;
     }
 
     pub fn confirm(self) -> Result<(), Rejection> {
-        require(self.missing() == 0 && self.shifts[0].1, "the window does not repeat")?;
-        require(self.shifts[1..].iter().all(|(_, agrees)| !agrees), "the period is not the least")?;
-        require(self.cycle.preperiod == 0 || self.before[0] != self.before[1], "the preperiod is not the least")
+        require(
+            self.missing() == 0 && self.shifts[0].1,
+            "the window does not repeat",
+        )?;
+        require(
+            self.shifts[1..].iter().all(|(_, agrees)| !agrees),
+            "the period is not the least",
+        )?;
+        require(
+            self.cycle.preperiod == 0 || self.before[0] != self.before[1],
+            "the preperiod is not the least",
+        )
     }
 }

@@ -11,7 +11,7 @@ use super::repetition::Repetition;
 use super::sparse::{CHUNK, REACH, Sparse, SparseSpace};
 use crate::claim::Subject;
 use crate::cycle::Cycle;
-use crate::game::Normal;
+use crate::game::HeapRules;
 use crate::int::decimal;
 use crate::limits::{Meter, Rejection, require};
 use crate::models::periodic::{Periodic, Stored};
@@ -37,15 +37,21 @@ pub struct WindowProof {
 
 impl WindowProof {
     pub(super) fn is_well_formed(&self) -> Result<(), Rejection> {
-        require(self.period >= 1 && self.near >= 1, "the period and the bound on near parts are at least 1")?;
-        require(self.sparse.rare.iter().all(|&heap| heap <= self.near), "a rare heap is not near")
+        require(
+            self.period >= 1 && self.near >= 1,
+            "the period and the bound on near parts are at least 1",
+        )?;
+        require(
+            self.sparse.rare.iter().all(|&heap| heap <= self.near),
+            "a rare heap is not near",
+        )
     }
 }
 
 impl Theorem for WindowProof {
     type Model = Periodic;
 
-    fn verify(&self, game: &Normal, meter: &Meter) -> Result<Periodic, Rejection> {
+    fn verify(&self, game: &HeapRules, meter: &Meter) -> Result<Periodic, Rejection> {
         let amounts = Amounts::of(game, meter)?;
         self.is_well_formed()?;
         if self.largest < 256 {
@@ -62,20 +68,33 @@ fn follow<T: Word>(
     wrap: fn(Vec<T>) -> Stored,
     meter: &Meter,
 ) -> Result<Periodic, Rejection> {
-    let cycle = Cycle { period: proof.period, preperiod: proof.preperiod };
+    let cycle = Cycle {
+        period: proof.period,
+        preperiod: proof.preperiod,
+    };
     let near = meter.room(proof.near, 8 * size_of::<T>())?;
     let reach = near + amounts.most();
     // The theorem's window starts above W. Any heaps from the preperiod up to there are compared with it.
     let length = (proof.near + 1).saturating_sub(cycle.preperiod) as usize + reach;
-    let heaps = cycle.preperiod.saturating_add(cycle.period).saturating_add(length as u64);
+    let heaps = cycle
+        .preperiod
+        .saturating_add(cycle.period)
+        .saturating_add(length as u64);
     let span = (proof.largest as usize + 1).next_power_of_two();
     let sparse = Sparse::new(amounts, heaps, span, &proof.sparse, near, meter)?;
     let mut repetition = Repetition::new(cycle, length);
-    let mut whole =
-        meter.limits.keep_table.then(|| meter.room(heaps, size_of::<T>())).transpose()?.map(Vec::with_capacity);
+    let mut whole = meter
+        .limits
+        .keep_table
+        .then(|| meter.room(heaps, size_of::<T>()))
+        .transpose()?
+        .map(Vec::with_capacity);
 
     // What is cut out is a multiple of `CHUNK`, so each heap keeps its parity.
-    let (prefix, latest) = ((near + 1).next_multiple_of(CHUNK), (reach + 1).max(REACH).next_multiple_of(CHUNK));
+    let (prefix, latest) = (
+        (near + 1).next_multiple_of(CHUNK),
+        (reach + 1).max(REACH).next_multiple_of(CHUNK),
+    );
     let (mut table, mut losing): (Vec<T>, _) = (Vec::new(), Vec::new());
     while repetition.missing() > 0 {
         let (old, done) = (table.len(), heaps - repetition.missing());
@@ -83,14 +102,23 @@ fn follow<T: Word>(
         table.reserve_exact(count);
         sparse.extend(&mut table, old + count)?;
         let fresh = &table[old..];
-        require(fresh.iter().map(|&value| value.into()).max() <= Some(proof.largest), TOO_LARGE)?;
+        require(
+            fresh.iter().map(|&value| value.into()).max() <= Some(proof.largest),
+            TOO_LARGE,
+        )?;
         repetition.add(fresh);
         if losing.len() <= FEW && fresh.contains(&T::default()) {
             losing.extend(
-                (done..).zip(fresh).filter(|(_, value)| value.index() == 0).map(|(heap, _)| heap).take(FEW + 1),
+                (done..)
+                    .zip(fresh)
+                    .filter(|(_, value)| value.index() == 0)
+                    .map(|(heap, _)| heap)
+                    .take(FEW + 1),
             );
         }
-        whole.iter_mut().for_each(|whole| whole.extend_from_slice(fresh));
+        whole
+            .iter_mut()
+            .for_each(|whole| whole.extend_from_slice(fresh));
         if repetition.missing() > 0 {
             table.drain(prefix..table.len() - latest);
         }

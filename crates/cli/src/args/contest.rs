@@ -13,7 +13,12 @@ pub struct ContestArgs {
     #[arg(long, conflicts_with = "input")]
     heaps: bool,
     /// The line for each case, with {word}, {case}, {take}, {move}, {score} and {total}
-    #[arg(long, value_name = "TEMPLATE", default_value = "{word}", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "TEMPLATE",
+        default_value = "{word}",
+        allow_hyphen_values = true
+    )]
     print: String,
     /// The line for a case that the first player loses [default: as --print]
     #[arg(long, value_name = "TEMPLATE", allow_hyphen_values = true)]
@@ -31,10 +36,26 @@ pub struct ContestArgs {
 
 impl ContestArgs {
     pub fn contest(&self) -> Contest {
-        let contest = Contest::default().heaps(self.heaps).print(&self.print).words(&self.words[0], &self.words[1]);
-        let contest = self.input.iter().fold(contest.draw(&self.words[2]), |contest, layout| contest.input(layout));
-        let contest = self.print_loss.iter().fold(contest, |contest, template| contest.print_loss(template));
-        let contest = self.max.iter().fold(contest, |contest, max| contest.max(max));
-        self.limits.iter().fold(contest, |contest, (name, range)| contest.limit(name, range))
+        let contest = Contest::default()
+            .heaps(self.heaps)
+            .print(&self.print)
+            .words(&self.words[0], &self.words[1]);
+        let contest = self
+            .input
+            .iter()
+            .fold(contest.draw(&self.words[2]), |contest, layout| {
+                contest.input(layout)
+            });
+        let contest = self
+            .print_loss
+            .iter()
+            .fold(contest, |contest, template| contest.print_loss(template));
+        let contest = self
+            .max
+            .iter()
+            .fold(contest, |contest, max| contest.max(max));
+        self.limits
+            .iter()
+            .fold(contest, |contest, (name, range)| contest.limit(name, range))
     }
 }

@@ -94,18 +94,25 @@ pub enum Command {
         #[arg(long)]
         conjecture: bool,
     },
-    /// The nim-values or outcomes of heaps 0 to N
+    /// The nim-values, outcomes or scores of heaps 0 to N
     #[command(after_help = "Example:\n  lastmove table grundy --to 10^5 --summary")]
     Table {
         #[command(flatten)]
         game: GameArgs,
         /// The first heap
-        #[arg(long, value_name = "N", default_value = "0", allow_negative_numbers = true)]
+        #[arg(
+            long,
+            value_name = "N",
+            default_value = "0",
+            allow_negative_numbers = true
+        )]
         from: String,
         /// The last heap
         #[arg(long, value_name = "N", allow_negative_numbers = true)]
         to: String,
-        /// By default the values, or the outcomes where a game has none
+        #[command(flatten)]
+        length: Length,
+        /// By default the values or the scores, or the outcomes where a game has neither
         #[arg(long, ignore_case = true, value_parser = named::<Quantity>())]
         of: Option<Quantity>,
         #[arg(long, value_enum, ignore_case = true, default_value = "text")]
@@ -117,16 +124,25 @@ pub enum Command {
         saving: Saving,
     },
     /// How many positions the player to move wins and loses
-    #[command(after_help = "Example:\n  lastmove count \"take squares\" --from 0 --to 100000 --heaps 3 --sorted")]
+    #[command(
+        after_help = "Example:\n  lastmove count \"take squares\" --from 0 --to 100000 --heaps 3 --sorted"
+    )]
     Count {
         #[command(flatten)]
         game: GameArgs,
         /// The smallest heap
-        #[arg(long, value_name = "N", default_value = "1", allow_negative_numbers = true)]
+        #[arg(
+            long,
+            value_name = "N",
+            default_value = "1",
+            allow_negative_numbers = true
+        )]
         from: String,
         /// The largest heap
         #[arg(long, value_name = "N", allow_negative_numbers = true)]
         to: String,
+        #[command(flatten)]
+        length: Length,
         /// Count sums of K heaps
         #[arg(long, value_name = "K", default_value = "1", value_parser = count::<u32>)]
         heaps: u32,
@@ -151,7 +167,9 @@ pub enum Command {
         conjecture: bool,
     },
     /// Test files for a problem: seeded inputs with their answers, balanced between the winners
-    #[command(after_help = "Example:\n  lastmove tests wythoff --input \"t (a b)*t\" --max 10^9 --output tests")]
+    #[command(
+        after_help = "Example:\n  lastmove tests wythoff --input \"t (a b)*t\" --max 10^9 --output tests"
+    )]
     Tests {
         #[command(flatten)]
         game: GameArgs,
@@ -184,6 +202,8 @@ pub enum Command {
         /// The last heap
         #[arg(long, value_name = "N", allow_negative_numbers = true)]
         to: String,
+        #[command(flatten)]
+        length: Length,
         /// Its name ends in .svg or .png; - is standard output
         #[arg(long, value_name = "FILE")]
         output: PathBuf,
@@ -230,6 +250,13 @@ pub enum PlotFormat {
 }
 
 #[derive(Args)]
+pub struct Length {
+    /// In a game on a row or a bag: how many entries the lists have [default: 2]
+    #[arg(long, value_name = "L", value_parser = count::<usize>)]
+    pub length: Option<usize>,
+}
+
+#[derive(Args)]
 pub struct Saving {
     /// Save the work in this file, and go on from what it holds
     #[arg(long, value_name = "FILE", help_heading = "Long runs")]
@@ -256,7 +283,13 @@ pub struct GameArgs {
     #[arg(long = "param", value_name = "NAME=VALUE", value_parser = param, help_heading = "Game and limits")]
     pub params: Vec<(String, String)>,
     /// Who moves first in a partizan game
-    #[arg(long, value_enum, ignore_case = true, default_value = "left", help_heading = "Game and limits")]
+    #[arg(
+        long,
+        value_enum,
+        ignore_case = true,
+        default_value = "left",
+        help_heading = "Game and limits"
+    )]
     pub first: Player,
     /// The search's budget, or inf [default: 10, and none for `table` and `plot`]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true, help_heading = "Game and limits")]

@@ -10,7 +10,9 @@ use std::time::Duration;
 #[derive(Subcommand)]
 pub enum SurveyTask {
     /// The octal codes 0.d… of up to so many digits
-    #[command(after_help = "Example:\n  lastmove survey octal --digits 3 --time 0.1 --output octal.jsonl")]
+    #[command(
+        after_help = "Example:\n  lastmove survey octal --digits 3 --time 0.1 --output octal.jsonl"
+    )]
     Octal {
         /// How many digits follow the point, at most
         #[arg(long, value_name = "D")]
@@ -19,7 +21,9 @@ pub enum SurveyTask {
         run: SurveyArgs,
     },
     /// The subtraction sets with moves up to a largest
-    #[command(after_help = "Example:\n  lastmove survey subtraction --largest 30 --size 3 --output sets.jsonl")]
+    #[command(
+        after_help = "Example:\n  lastmove survey subtraction --largest 30 --size 3 --output sets.jsonl"
+    )]
     Subtraction {
         /// No move takes more
         #[arg(long, value_name = "N", value_parser = count::<u32>)]

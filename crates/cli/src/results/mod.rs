@@ -25,17 +25,27 @@ fn refuse(path: &Path, why: impl Display) -> Failure {
 }
 
 /// Visits each record. A last line that a kill cut off is skipped, and its length returned.
-pub fn read(path: &Path, mut visit: impl FnMut(Record) -> Result<(), lastmove::Error>) -> Result<u64, Failure> {
+pub fn read(
+    path: &Path,
+    mut visit: impl FnMut(Record) -> Result<(), lastmove::Error>,
+) -> Result<u64, Failure> {
     let file: Box<dyn Read> = if output::is_dash(path) {
         Box::new(io::stdin())
     } else {
         Box::new(File::open(path).map_err(|error| refuse(path, error))?)
     };
-    let (mut reader, mut bytes) =
-        (BufReader::with_capacity(1 << 16, encoding_rs_io::DecodeReaderBytes::new(file)), Vec::new());
+    let (mut reader, mut bytes) = (
+        BufReader::with_capacity(1 << 16, encoding_rs_io::DecodeReaderBytes::new(file)),
+        Vec::new(),
+    );
     for number in 1u64.. {
         bytes.clear();
-        if (&mut reader).take(MAX_LINE).read_until(b'\n', &mut bytes).map_err(|error| refuse(path, error))? == 0 {
+        if (&mut reader)
+            .take(MAX_LINE)
+            .read_until(b'\n', &mut bytes)
+            .map_err(|error| refuse(path, error))?
+            == 0
+        {
             break;
         }
         let line = String::from_utf8_lossy(&bytes);
@@ -55,7 +65,9 @@ pub fn read(path: &Path, mut visit: impl FnMut(Record) -> Result<(), lastmove::E
 pub fn report(path: &Path, mut also: impl FnMut(Record)) -> Result<Option<Report>, Failure> {
     let mut report = None;
     read(path, |record| {
-        let own = report.take().map_or_else(|| Report::new(record.survey.clone()), Ok)?;
+        let own = report
+            .take()
+            .map_or_else(|| Report::new(record.survey.clone()), Ok)?;
         report.insert(own).add(&record).map(|()| also(record))
     })?;
     Ok(report)
@@ -79,14 +91,27 @@ impl Results {
             && (target.is_standard_output || !path.is_file())
         {
             report.games.require_variety()?;
-            return Ok(Results { path, file, is_stream: true, syncer: Syncer::IDLE, report });
+            return Ok(Results {
+                path,
+                file,
+                is_stream: true,
+                syncer: Syncer::IDLE,
+                report,
+            });
         }
         let is_new = !path.exists();
         if is_new {
             report.games.require_variety()?;
         }
-        let mut file = output::lock(File::options().read(true).append(true).create(true).open(&path), &path)
-            .map_err(|error| refuse(&path, error))?;
+        let mut file = output::lock(
+            File::options()
+                .read(true)
+                .append(true)
+                .create(true)
+                .open(&path),
+            &path,
+        )
+        .map_err(|error| refuse(&path, error))?;
         let mut records = 0u64;
         let cut_off = read(&path, |record| report.add(&record).map(|()| records += 1))?;
         if records == 0 {
@@ -97,15 +122,27 @@ impl Results {
         }
         if is_new {
             // A crash would lose a synced file whose name is not on the disk. Not every system can sync a folder.
-            let _ = File::open(output::folder(&output::followed(&path))).and_then(|folder| folder.sync_all());
+            let _ = File::open(output::folder(&output::followed(&path)))
+                .and_then(|folder| folder.sync_all());
         }
-        Ok(Results { syncer: Syncer::start(&file)?, path, file, is_stream: false, report })
+        Ok(Results {
+            syncer: Syncer::start(&file)?,
+            path,
+            file,
+            is_stream: false,
+            report,
+        })
     }
 
     /// Adds records, given with their lines.
     pub fn append(&mut self, records: &[Record], lines: &str) -> Result<(), Failure> {
-        records.iter().try_for_each(|record| self.report.add(record))?;
-        self.file.write_all(lines.as_bytes()).and_then(|()| self.syncer.request()).map_err(|error| self.failed(error))
+        records
+            .iter()
+            .try_for_each(|record| self.report.add(record))?;
+        self.file
+            .write_all(lines.as_bytes())
+            .and_then(|()| self.syncer.request())
+            .map_err(|error| self.failed(error))
     }
 
     /// Waits until all lines are on the disk. None may be added after this.
@@ -117,7 +154,11 @@ impl Results {
         if error.kind() == io::ErrorKind::BrokenPipe {
             return Failure::Output(error);
         }
-        Failure::Stopped(format!("error: cannot write {}: {error}; {}", self.path.display(), self.way_on()))
+        Failure::Stopped(format!(
+            "error: cannot write {}: {error}; {}",
+            self.path.display(),
+            self.way_on()
+        ))
     }
 
     /// What to tell a user whose survey has stopped.
@@ -136,17 +177,25 @@ impl Results {
         threads: Option<usize>,
         progress: &(dyn Fn(u64, Option<u64>) + Sync),
     ) -> Result<(), Failure> {
-        let (survey, games, budget) =
-            (self.report.survey.clone(), self.report.games.clone(), budget.clone().threads(1));
+        let (survey, games, budget) = (
+            self.report.survey.clone(),
+            self.report.games.clone(),
+            budget.clone().threads(1),
+        );
         let missing: Vec<u32> = self.report.missing().map(|index| index as u32).collect();
-        let (queue, failed, sink) =
-            (Mutex::new(missing.iter()), AtomicBool::new(false), Mutex::new((&mut *self, 0, true)));
+        let (queue, failed, sink) = (
+            Mutex::new(missing.iter()),
+            AtomicBool::new(false),
+            Mutex::new((&mut *self, 0, true)),
+        );
         let deliver = |records: &mut Vec<Record>| {
             let lines: String = records.iter().map(Record::to_line).collect();
             let (results, done, sound) = &mut *sink.lock().expect("no thread has panicked");
             // After a failed write the file may end inside a line, and nothing may follow that.
             if *sound {
-                results.append(records, &lines).inspect_err(|_| *sound = false)?;
+                results
+                    .append(records, &lines)
+                    .inspect_err(|_| *sound = false)?;
             }
             *done += records.drain(..).count() as u64;
             progress(*done, Some(missing.len() as u64));
@@ -154,7 +203,13 @@ impl Results {
         };
         let work = || {
             let (mut records, mut since) = (Vec::new(), Instant::now());
-            let next = || queue.lock().expect("no thread has panicked").next().filter(|_| !failed.load(Relaxed));
+            let next = || {
+                queue
+                    .lock()
+                    .expect("no thread has panicked")
+                    .next()
+                    .filter(|_| !failed.load(Relaxed))
+            };
             let result = std::iter::from_fn(next).try_for_each(|&index| {
                 records.push(Record::new(&survey, &games, index.into(), &budget)?);
                 if since.elapsed() >= PATIENCE {
@@ -163,15 +218,25 @@ impl Results {
                 }
                 Ok(())
             });
-            deliver(&mut records).and(result).inspect_err(|_| failed.store(true, Relaxed))
+            deliver(&mut records)
+                .and(result)
+                .inspect_err(|_| failed.store(true, Relaxed))
         };
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let result = std::thread::scope(|scope| {
-            let start = |_| std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work);
-            let all =
-                (0..threads.map_or(cores, |threads| threads.min(cores))).map(start).collect::<io::Result<Vec<_>>>()?;
-            all.into_iter()
-                .try_for_each(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            let start = |_| {
+                std::thread::Builder::new()
+                    .stack_size(STACK)
+                    .spawn_scoped(scope, work)
+            };
+            let all = (0..threads.map_or(cores, |threads| threads.min(cores)))
+                .map(start)
+                .collect::<io::Result<Vec<_>>>()?;
+            all.into_iter().try_for_each(|thread| {
+                thread
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
         });
         self.finish().and(result)
     }
@@ -183,7 +248,9 @@ fn prepare(file: &mut File, cut_off: u64) -> io::Result<()> {
     if length > 0 {
         file.read_exact(&mut byte)?;
         if byte >= [0xfe] {
-            return Err(io::Error::other("lines cannot be added to UTF-16; save it as UTF-8"));
+            return Err(io::Error::other(
+                "lines cannot be added to UTF-16; save it as UTF-8",
+            ));
         }
     }
     file.set_len(length - cut_off)?;

@@ -38,14 +38,18 @@ impl Syncer {
 
     /// Waits for the syncs that were asked for.
     pub fn stop(&mut self) -> io::Result<()> {
-        let Some((requests, thread)) = self.0.take() else { return Ok(()) };
+        let Some((requests, thread)) = self.0.take() else {
+            return Ok(());
+        };
         drop(requests);
         // The thread may have a pause to end, and another after the last sync.
         while !thread.is_finished() {
             thread.thread().unpark();
             thread::sleep(Duration::from_millis(1));
         }
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        thread
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 }
 

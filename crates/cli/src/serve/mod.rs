@@ -14,7 +14,8 @@ use std::io::Write;
 use std::net::Ipv4Addr;
 
 const MAX_REQUEST: usize = 128 << 10;
-const POLICY: &str = "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'; base-uri 'none'";
+const POLICY: &str =
+    "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'; base-uri 'none'";
 
 /// For the text of a certificate.
 const MAX_CERTIFICATE: usize = 8 << 20;
@@ -33,38 +34,71 @@ pub fn serve(port: u16, out: &mut dyn Write) -> Result<(), Failure> {
 
 fn router(port: u16) -> Router {
     let file = |router: Router, (name, text): (&str, &'static str)| {
-        let kind = name.rsplit('.').next().unwrap_or_default().replace("js", "javascript");
+        let kind = name
+            .rsplit('.')
+            .next()
+            .unwrap_or_default()
+            .replace("js", "javascript");
         let path = format!("/{}", name.trim_start_matches("index.html"));
-        router.route(&path, get(([(header::CONTENT_TYPE, format!("text/{kind}; charset=utf-8"))], text)))
+        router.route(
+            &path,
+            get((
+                [(header::CONTENT_TYPE, format!("text/{kind}; charset=utf-8"))],
+                text,
+            )),
+        )
     };
-    let long =
-        |question| post(move |about| answer(Path(question), about)).layer(DefaultBodyLimit::max(MAX_CERTIFICATE));
-    (FILES.iter().copied().chain([("engine.js", SERVER_ENGINE)]).fold(Router::new(), file))
-        .route("/page/{question}", post(answer).layer(DefaultBodyLimit::max(MAX_REQUEST)))
-        .route("/page/check", long(Question::Check))
-        .route("/page/proof", long(Question::Proof))
-        .layer(middleware::from_fn_with_state(port, guard))
+    let long = |question| {
+        post(move |about| answer(Path(question), about))
+            .layer(DefaultBodyLimit::max(MAX_CERTIFICATE))
+    };
+    (FILES
+        .iter()
+        .copied()
+        .chain([("engine.js", SERVER_ENGINE)])
+        .fold(Router::new(), file))
+    .route(
+        "/page/{question}",
+        post(answer).layer(DefaultBodyLimit::max(MAX_REQUEST)),
+    )
+    .route("/page/check", long(Question::Check))
+    .route("/page/proof", long(Question::Proof))
+    .layer(middleware::from_fn_with_state(port, guard))
 }
 
 async fn answer(Path(question): Path<Question>, Json(about): Json<About>) -> Response {
     match work::run(move |budget| lastmove_page::answer(question, &about, budget)).await {
         Some(reply) => Json(reply).into_response(),
-        None => (StatusCode::INTERNAL_SERVER_ERROR, "The work on this request failed.").into_response(),
+        None => (
+            StatusCode::INTERNAL_SERVER_ERROR,
+            "The work on this request failed.",
+        )
+            .into_response(),
     }
 }
 
 /// Another site could reach this port through the user's browser, under its own name or from its own page.
 async fn guard(State(port): State<u16>, request: Request, next: Next) -> Response {
     let is_own = |value: &HeaderValue, scheme: &str| {
-        let address = value.to_str().ok().and_then(|value| value.strip_prefix(scheme)).unwrap_or_default();
+        let address = value
+            .to_str()
+            .ok()
+            .and_then(|value| value.strip_prefix(scheme))
+            .unwrap_or_default();
         let (host, given) = address.split_once(':').unwrap_or((address, "80"));
         (host == "127.0.0.1" || host.eq_ignore_ascii_case("localhost")) && given == port.to_string()
     };
     let headers = request.headers();
-    if !headers.get(header::HOST).is_some_and(|host| is_own(host, ""))
-        || !headers.get_all(header::ORIGIN).iter().all(|origin| is_own(origin, "http://"))
+    if !headers
+        .get(header::HOST)
+        .is_some_and(|host| is_own(host, ""))
+        || !headers
+            .get_all(header::ORIGIN)
+            .iter()
+            .all(|origin| is_own(origin, "http://"))
     {
-        let refusal = format!("This server answers only its own page, at http://127.0.0.1:{port}/.");
+        let refusal =
+            format!("This server answers only its own page, at http://127.0.0.1:{port}/.");
         return (StatusCode::FORBIDDEN, refusal).into_response();
     }
     let headers = [

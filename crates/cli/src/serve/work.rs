@@ -13,7 +13,9 @@ pub async fn run<T: Send + 'static>(work: impl FnOnce(&Budget) -> T + Send + 'st
     let budget = lastmove_page::budget(move || watch.strong_count() == 0);
     let (sender, receiver) = oneshot::channel();
     let thread = std::thread::Builder::new().stack_size(crate::STACK);
-    thread.spawn(move || drop((sender.send(work(&budget)), permit))).ok()?;
+    thread
+        .spawn(move || drop((sender.send(work(&budget)), permit)))
+        .ok()?;
     receiver.await.ok()
 }
 
@@ -24,25 +26,36 @@ mod tests {
 
     #[test]
     fn work_ends_when_the_browser_hangs_up() {
-        let (listener, (sender, events)) =
-            (std::net::TcpListener::bind("127.0.0.1:0").unwrap(), std::sync::mpsc::channel());
+        let (listener, (sender, events)) = (
+            std::net::TcpListener::bind("127.0.0.1:0").unwrap(),
+            std::sync::mpsc::channel(),
+        );
         let mut browser = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
         let open_game = async move || {
             let work = move |budget: &lastmove::Budget| {
                 sender.send(None).unwrap();
-                let stopped = Game::parse("0.6").unwrap().prove(Quantity::Values, budget).unwrap_err();
+                let stopped = Game::parse("0.6")
+                    .unwrap()
+                    .prove(Quantity::Values, budget)
+                    .unwrap_err();
                 sender.send(Some(stopped.kind())).unwrap();
             };
             super::run(work).await.unwrap()
         };
         std::thread::spawn(move || {
-            tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
-                listener.set_nonblocking(true).unwrap();
-                let router = axum::Router::new().route("/", axum::routing::get(open_game));
-                axum::serve(tokio::net::TcpListener::from_std(listener).unwrap(), router).await
-            })
+            tokio::runtime::Builder::new_current_thread()
+                .enable_all()
+                .build()
+                .unwrap()
+                .block_on(async {
+                    listener.set_nonblocking(true).unwrap();
+                    let router = axum::Router::new().route("/", axum::routing::get(open_game));
+                    axum::serve(tokio::net::TcpListener::from_std(listener).unwrap(), router).await
+                })
         });
-        browser.write_all(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+        browser
+            .write_all(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            .unwrap();
         assert_eq!(events.recv(), Ok(None));
         drop(browser);
         assert_eq!(events.recv(), Ok(Some(ErrorKind::Cancelled)));

@@ -8,10 +8,19 @@ use std::sync::{Arc, Once};
 pub fn command(arguments: &[&str]) -> Command {
     // A shell's background job starts with SIGINT ignored, and a child inherits that unless the signal has a handler.
     static HANDLED: Once = Once::new();
-    HANDLED.call_once(|| drop(signal_hook::flag::register_conditional_default(SIGINT, Arc::new(true.into()))));
+    HANDLED.call_once(|| {
+        drop(signal_hook::flag::register_conditional_default(
+            SIGINT,
+            Arc::new(true.into()),
+        ))
+    });
     let mut command = Command::new(env!("CARGO_BIN_EXE_lastmove"));
     command.env("LASTMOVE_CLOCK", "steps");
-    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .args(arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     command
 }
 
@@ -39,5 +48,11 @@ impl Drop for Running {
 }
 
 pub fn signal(child: &Child, name: &str) {
-    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -{name} {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
 }

@@ -40,8 +40,18 @@ impl Dense {
     pub fn far_options(&mut self, table: &CodeTable, groups: usize) -> Vec<Seen> {
         self.near = LANES * groups;
         self.copy(table);
-        let group = |index: usize| table.backend.run(Wave { dense: self, table, first: table.len() + LANES * index });
-        if groups == 1 { group(0) } else { (0..groups).into_par_iter().flat_map_iter(group).collect() }
+        let group = |index: usize| {
+            table.backend.run(Wave {
+                dense: self,
+                table,
+                first: table.len() + LANES * index,
+            })
+        };
+        if groups == 1 {
+            group(0)
+        } else {
+            (0..groups).into_par_iter().flat_map_iter(group).collect()
+        }
     }
 
     /// The value of the next heap. `known` is the length that the table had for [`Dense::far_options`].
@@ -52,13 +62,22 @@ impl Dense {
         if seen.marks[seen.missing] == 0 {
             return seen.missing as u32;
         }
-        let hunt = Chase { dense: self, code, space: table.space(), values: values.slice(0..known), max: table.max, n };
+        let hunt = Chase {
+            dense: self,
+            code,
+            space: table.space(),
+            values: values.slice(0..known),
+            max: table.max,
+            n,
+        };
         table.backend.run(Resume(hunt, &mut seen.marks)) as u32
     }
 
     fn copy(&mut self, table: &CodeTable) {
         let (values, n) = (table.values(), table.len());
-        let busy = table.space().is_none_or(|space| space.rare.len() > 1000 + n / 64);
+        let busy = table
+            .space()
+            .is_none_or(|space| space.rare.len() > 1000 + n / 64);
         if !HUNTED.contains(&n) || !busy {
             (self.forwards, self.backwards) = Default::default();
             return;
@@ -67,11 +86,22 @@ impl Dense {
         if self.backwards[0].len() < n {
             (self.backwards, done) = ([vec![0; 2 * n], vec![0; 2 * n]], 0);
         }
-        for (plane, (forwards, backwards)) in self.forwards.iter_mut().zip(&mut self.backwards).enumerate() {
+        for (plane, (forwards, backwards)) in self
+            .forwards
+            .iter_mut()
+            .zip(&mut self.backwards)
+            .enumerate()
+        {
             forwards.truncate(done);
-            forwards.extend((done..n).map(|heap| [values.get(heap) % 8, values.get(heap) / 8][plane] as u8));
+            forwards.extend(
+                (done..n).map(|heap| [values.get(heap) % 8, values.get(heap) / 8][plane] as u8),
+            );
             let end = backwards.len() - done;
-            backwards[..end].iter_mut().rev().zip(&forwards[done..]).for_each(|(to, from)| *to = *from);
+            backwards[..end]
+                .iter_mut()
+                .rev()
+                .zip(&forwards[done..])
+                .for_each(|(to, from)| *to = *from);
         }
     }
 }
@@ -81,7 +111,13 @@ impl<T: bytemuck::Pod + Into<u32>> Value for T {}
 
 /// Marks the splits of heap `n` whose smaller part is in `parts`. `marks` has room for every XOR of two values.
 #[inline(never)]
-fn mark_splits<T: Value>(code: &Splits, values: &[T], n: usize, parts: std::ops::Range<usize>, marks: &mut [u8]) {
+fn mark_splits<T: Value>(
+    code: &Splits,
+    values: &[T],
+    n: usize,
+    parts: std::ops::Range<usize>,
+    marks: &mut [u8],
+) {
     let limit = (1 << marks.len().ilog2()) - 1;
     let bits = 8 * size_of::<T>();
     let (each, lane) = (64 / bits, u64::MAX >> (64 - bits));
@@ -104,14 +140,17 @@ fn mark_splits<T: Value>(code: &Splits, values: &[T], n: usize, parts: std::ops:
             let mirrored = match bits {
                 8 => large.swap_bytes(),
                 16 => {
-                    (large.rotate_left(16) & 0x0000_ffff_0000_ffff) | (large.rotate_right(16) & 0xffff_0000_ffff_0000)
+                    (large.rotate_left(16) & 0x0000_ffff_0000_ffff)
+                        | (large.rotate_right(16) & 0xffff_0000_ffff_0000)
                 }
                 _ => large.rotate_left(32),
             };
             let options = in_register((small ^ mirrored) & limits);
             for index in 0..each {
                 // SAFETY: `limits` has cut each value down to `limit`, which is below the length.
-                unsafe { *marks.get_unchecked_mut((options >> (index * bits) & lane) as usize) = 1 };
+                unsafe {
+                    *marks.get_unchecked_mut((options >> (index * bits) & lane) as usize) = 1
+                };
             }
         }
     }
@@ -128,7 +167,11 @@ impl Vectorised for Wave<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Vec<Seen> {
-        let Wave { dense, table, first } = self;
+        let Wave {
+            dense,
+            table,
+            first,
+        } = self;
         let (code, values, span) = (&table.code, table.values(), span(table.max));
         let mut lanes = vec![[0u8; LANES]; span];
         let rare = table.space().map_or(&[][..], |space| &space.rare);
@@ -141,12 +184,22 @@ impl Vectorised for Wave<'_> {
         for (lane, n) in (first..first + LANES).enumerate() {
             // A mark for each value, a zero for the mex to find, and room for a vector to run over.
             let mut marks = vec![0; span.max(128) + 127];
-            marks.iter_mut().zip(&lanes).for_each(|(mark, lanes)| *mark = lanes[lane]);
+            marks
+                .iter_mut()
+                .zip(&lanes)
+                .for_each(|(mark, lanes)| *mark = lanes[lane]);
             if code.unequal && table.space().is_some_and(|space| !space.is_common(0, n)) {
                 marks[0] = 0;
             }
-            let missing =
-                Chase { dense, code, space: table.space(), values, max: table.max, n }.least_missing::<V>(&mut marks);
+            let missing = Chase {
+                dense,
+                code,
+                space: table.space(),
+                values,
+                max: table.max,
+                n,
+            }
+            .least_missing::<V>(&mut marks);
             all.push(Seen { marks, missing });
         }
         all
@@ -155,7 +208,12 @@ impl Vectorised for Wave<'_> {
 
 /// Marks the splits with a rare part, for `LANES` heaps of which the first has `rest` stones to split.
 #[inline(never)]
-fn mark_rare<T: Value>(values: &[T], rest: usize, rare: &[(usize, u32)], lanes: &mut [[u8; LANES]]) {
+fn mark_rare<T: Value>(
+    values: &[T],
+    rest: usize,
+    rare: &[(usize, u32)],
+    lanes: &mut [[u8; LANES]],
+) {
     assert!(!lanes.is_empty());
     let limit = lanes.len() - 1;
     for &(heap, value) in rare {
@@ -191,21 +249,42 @@ impl Chase<'_> {
     /// The least value that is neither marked nor a far option.
     #[inline(always)]
     fn least_missing<V: Vector>(self, marks: &mut [u8]) -> usize {
-        let Chase { dense, code, space, values, max, n } = self;
-        let unmarked = |marks: &[u8], from: usize| from + memchr::memchr(0, &marks[from..]).unwrap_or(0);
-        let settled = |value: usize| value >= span(max) || space.is_some_and(|space| space.is_common(value as u32, n));
+        let Chase {
+            dense,
+            code,
+            space,
+            values,
+            max,
+            n,
+        } = self;
+        let unmarked =
+            |marks: &[u8], from: usize| from + memchr::memchr(0, &marks[from..]).unwrap_or(0);
+        let settled = |value: usize| {
+            value >= span(max) || space.is_some_and(|space| space.is_common(value as u32, n))
+        };
         let hunts = V::SHUFFLES && !dense.forwards[0].is_empty();
-        let scanned = if hunts { 256 + max as usize * if space.is_some() { 2 } else { 4 } } else { n / 2 };
+        let scanned = if hunts {
+            256 + max as usize * if space.is_some() { 2 } else { 4 }
+        } else {
+            n / 2
+        };
         let (mut least, mut part) = (unmarked(marks, 0), dense.near + 1);
         while !settled(least) && part <= scanned {
-            let end = if hunts && space.is_none() { scanned + 1 } else { part + 32 + part / 4 };
+            let end = if hunts && space.is_none() {
+                scanned + 1
+            } else {
+                part + 32 + part / 4
+            };
             each_width!(Values, values, values => mark_splits(code, values, n, part..end, marks));
             (least, part) = (unmarked(marks, least), end);
         }
         while hunts && !settled(least) {
             // The upper values matter only if all the lower ones are found, so they get passes of their own.
             let ends = [(max as usize / 2).next_multiple_of(128), max as usize + 1];
-            let most = ends.into_iter().find(|&end| least < end).unwrap_or(span(max));
+            let most = ends
+                .into_iter()
+                .find(|&end| least < end)
+                .unwrap_or(span(max));
             let mut limit = if space.is_some() { least + 1 } else { most };
             while limit < most && (marks[limit] == 1 || !settled(limit)) {
                 limit += 1;
@@ -224,21 +303,40 @@ impl Chase<'_> {
     /// Marks all the values below `limit` that splits of `rest` stones have, with parts from `part` on.
     #[inline(always)]
     fn hunt<V: Vector>(self, rest: usize, mut part: usize, limit: usize, marks: &mut [u8]) {
-        let Chase { dense, code, values, .. } = self;
-        let (last, end, mirror) = (code.half(rest), rest.min(values.len()), dense.backwards[0].len() - 1);
+        let Chase {
+            dense,
+            code,
+            values,
+            ..
+        } = self;
+        let (last, end, mirror) = (
+            code.half(rest),
+            rest.min(values.len()),
+            dense.backwards[0].len() - 1,
+        );
         let (mut windows, mut hits) = ([(V::zero(), V::zero()); 16], [(0, 0); 256]);
         let bit_of = V::splat(0x8040_2010_0804_0201);
         while part <= last && part + STEP <= end {
             // The planes hold 11 bits of a value, so windows 2048 apart share a table. A hit is only a suspect.
             let (mut wanted, mut count) = ([0u128; 16], 0);
-            for (window, marks) in marks[..limit.next_multiple_of(128)].as_chunks::<128>().0.iter().enumerate() {
+            for (window, marks) in marks[..limit.next_multiple_of(128)]
+                .as_chunks::<128>()
+                .0
+                .iter()
+                .enumerate()
+            {
                 let mut missing = 0;
                 for at in (0..128).step_by(V::BYTES) {
                     missing |= u128::from(V::load(&marks[at..]).equal_bytes(V::zero())) << at;
                 }
-                wanted[window % 16] |= missing & !u128::MAX.unbounded_shl((limit - 128 * window).min(128) as u32);
+                wanted[window % 16] |=
+                    missing & !u128::MAX.unbounded_shl((limit - 128 * window).min(128) as u32);
             }
-            for (window, &wanted) in wanted.iter().enumerate().filter(|(_, wanted)| **wanted != 0) {
+            for (window, &wanted) in wanted
+                .iter()
+                .enumerate()
+                .filter(|(_, wanted)| **wanted != 0)
+            {
                 windows[count] = (V::load(&[wanted; 4]), V::bytes(16 * window as u8));
                 count += 1;
             }
@@ -263,14 +361,16 @@ impl Chase<'_> {
                 for &(table, offset) in &windows[..count] {
                     for index in 0..STEP / V::BYTES {
                         // Adding 0x70 pushes every index outside the window to 128 or more.
-                        rows[index] =
-                            rows[index].or(table.look_up(highs[index].xor(offset).add_bytes_capped(V::bytes(0x70))));
+                        rows[index] = rows[index].or(table
+                            .look_up(highs[index].xor(offset).add_bytes_capped(V::bytes(0x70))));
                     }
                 }
                 for (index, row) in rows[..STEP / V::BYTES].iter().enumerate() {
                     // SAFETY: as above.
-                    let bits = bit_of.look_up(unsafe { xor_at(low, other_low, at + index * V::BYTES) });
-                    misses[index * V::BYTES / 64] |= row.and(bits).equal_bytes(V::zero()) << (index * V::BYTES % 64);
+                    let bits =
+                        bit_of.look_up(unsafe { xor_at(low, other_low, at + index * V::BYTES) });
+                    misses[index * V::BYTES / 64] |=
+                        row.and(bits).equal_bytes(V::zero()) << (index * V::BYTES % 64);
                 }
                 for (half, misses) in misses.into_iter().enumerate() {
                     hits[found % 256] = (part + at + 64 * half, !misses);

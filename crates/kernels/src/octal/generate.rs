@@ -68,12 +68,24 @@ pub struct Footprint {
 
 impl Footprint {
     pub fn new(code: &Splits, space: &Rarity, max: u32) -> Footprint {
-        let planes = ((0..=max).map(|value| space.shorten(value)).max().unwrap_or(0) as usize / 8 + 1).min(PLANES - 1);
+        let planes = ((0..=max)
+            .map(|value| space.shorten(value))
+            .max()
+            .unwrap_or(0) as usize
+            / 8
+            + 1)
+        .min(PLANES - 1);
         let reach = space.last_rare() + code.most + 64;
         let history = reach + reach / 2 + 1024;
         // The odd size keeps the planes from sharing cache sets.
-        let stride = (history + history.max(2 * super::LONGEST_GUESS)).next_multiple_of(4096) + 4096 + 192;
-        Footprint { planes, reach, history, stride }
+        let stride =
+            (history + history.max(2 * super::LONGEST_GUESS)).next_multiple_of(4096) + 4096 + 192;
+        Footprint {
+            planes,
+            reach,
+            history,
+            stride,
+        }
     }
 
     pub fn bytes(&self) -> u64 {
@@ -117,9 +129,18 @@ impl Generator {
     /// Gets ready to guess the heap after the table.
     pub fn resume(&mut self, code: &Splits, space: &Rarity, table: Values, max: u32) {
         let n = table.len();
-        let Footprint { planes, reach, history, stride } = Footprint::new(code, space, max);
-        if planes != self.planes || reach > self.history.min(self.at) || n > self.next + self.history {
-            let long = [0, 1].map(|heap| std::array::from_fn(|short| space.lengthen(short as u32, heap) as u16));
+        let Footprint {
+            planes,
+            reach,
+            history,
+            stride,
+        } = Footprint::new(code, space, max);
+        if planes != self.planes
+            || reach > self.history.min(self.at)
+            || n > self.next + self.history
+        {
+            let long = [0, 1]
+                .map(|heap| std::array::from_fn(|short| space.lengthen(short as u32, heap) as u16));
             let (bits, short) = (vec![0; planes * stride], vec![NONE; stride]);
             let (next, pushes) = (n.saturating_sub(history).max(1), vec![[0; 72]; 65]);
             *self = Generator {
@@ -134,19 +155,28 @@ impl Generator {
                 pushes,
                 ..Generator::new(self.backend)
             };
-            space.unsplit_moves(code).for_each(|(less, short)| self.add_move(less, short));
+            space
+                .unsplit_moves(code)
+                .for_each(|(less, short)| self.add_move(less, short));
         }
         for heap in self.next..n {
             self.make_room();
             let value = table.get(heap);
-            let short = if space.is_common(value, heap) { space.shorten(value) as u8 } else { NONE };
+            let short = if space.is_common(value, heap) {
+                space.shorten(value) as u8
+            } else {
+                NONE
+            };
             self.short[self.at] = short;
             for plane in 0..planes {
-                self.bits[plane * self.stride + self.at] = u8::from(usize::from(short / 8) == plane) << (short % 8);
+                self.bits[plane * self.stride + self.at] =
+                    u8::from(usize::from(short / 8) == plane) << (short % 8);
             }
             (self.at, self.next) = (self.at + 1, self.next + 1);
         }
-        space.moves_from(self.listed, code).for_each(|(less, short)| self.add_move(less, short));
+        space
+            .moves_from(self.listed, code)
+            .for_each(|(less, short)| self.add_move(less, short));
         self.listed = space.rare.len();
     }
 
@@ -160,14 +190,30 @@ impl Generator {
             }
             return;
         }
-        let groups = if less < WIDE { &mut self.middle } else { &mut self.distant };
+        let groups = if less < WIDE {
+            &mut self.middle
+        } else {
+            &mut self.distant
+        };
         for source in 0..self.planes {
             let (plane, flips) = (source ^ usize::from(short / 8), u32::from(short % 8));
             if plane < self.planes {
-                let key = ((less * self.planes > CACHED).then_some(source), plane, flips);
+                let key = (
+                    (less * self.planes > CACHED).then_some(source),
+                    plane,
+                    flips,
+                );
                 let index = *groups.index.entry(key).or_insert(groups.all.len());
-                groups.all.extend((index == groups.all.len()).then(|| RareGroup { plane, flips, offsets: Vec::new() }));
-                groups.all[index].offsets.push((source * self.stride) as isize - less as isize);
+                groups
+                    .all
+                    .extend((index == groups.all.len()).then(|| RareGroup {
+                        plane,
+                        flips,
+                        offsets: Vec::new(),
+                    }));
+                groups.all[index]
+                    .offsets
+                    .push((source * self.stride) as isize - less as isize);
                 groups.loads += 1;
             }
         }
@@ -175,7 +221,11 @@ impl Generator {
 
     fn make_room(&mut self) {
         if self.at + 2 * WIDE > self.stride {
-            for plane in self.bits.chunks_mut(self.stride).chain([&mut self.short[..]]) {
+            for plane in self
+                .bits
+                .chunks_mut(self.stride)
+                .chain([&mut self.short[..]])
+            {
                 plane.copy_within(self.at - self.history..self.at, 0);
             }
             self.at = self.history;
@@ -186,7 +236,13 @@ impl Generator {
     pub fn generate(&mut self, count: usize, parallel: bool, guesses: &mut Vec<u16>) -> bool {
         let mut distant = std::mem::take(&mut self.distant);
         distant.sort();
-        let whole = self.backend.run(Generate { generator: self, distant: &distant, count, parallel, guesses });
+        let whole = self.backend.run(Generate {
+            generator: self,
+            distant: &distant,
+            count,
+            parallel,
+            guesses,
+        });
         self.distant = distant;
         whole
     }
@@ -197,7 +253,8 @@ impl Groups {
         if !self.index.values().is_sorted() {
             let mut all: Vec<Option<RareGroup>> = self.all.drain(..).map(Some).collect();
             for index in self.index.values_mut() {
-                self.all.extend(all[std::mem::replace(index, self.all.len())].take());
+                self.all
+                    .extend(all[std::mem::replace(index, self.all.len())].take());
             }
         }
     }
@@ -205,7 +262,12 @@ impl Groups {
 
 /// ORs the options of the `N` blocks from the generator's place into `options`, from byte `from` of each plane.
 #[inline(always)]
-fn gather<V: Vector, const N: usize>(generator: &Generator, groups: &[RareGroup], options: &mut Options, from: usize) {
+fn gather<V: Vector, const N: usize>(
+    generator: &Generator,
+    groups: &[RareGroup],
+    options: &mut Options,
+    from: usize,
+) {
     assert!(generator.at + N * V::BYTES <= generator.stride);
     let here = generator.bits.as_ptr().wrapping_add(generator.at);
     for group in groups {
@@ -227,7 +289,9 @@ fn gather<V: Vector, const N: usize>(generator: &Generator, groups: &[RareGroup]
         }
         let plane = &mut options[group.plane % PLANES][from..][..N * V::BYTES];
         for (all, to) in all.into_iter().zip(plane.chunks_exact_mut(V::BYTES)) {
-            all.flip_bit_indices(group.flips % 8).or(V::load(to)).store(to);
+            all.flip_bit_indices(group.flips % 8)
+                .or(V::load(to))
+                .store(to);
         }
     }
 }
@@ -254,7 +318,11 @@ impl Vectorised for Gather<'_> {
 /// Offers half of the loads to another thread, which may be busy verifying.
 fn gather_in_halves(generator: &Generator, groups: &Groups, options: &mut Options) {
     let mut loads = 0;
-    let half = groups.all.iter().take_while(|group| (loads += group.offsets.len(), 2 * loads < groups.loads).1).count();
+    let half = groups
+        .all
+        .iter()
+        .take_while(|group| (loads += group.offsets.len(), 2 * loads < groups.loads).1)
+        .count();
     let (first, second) = groups.all.split_at(half);
     let mut other = [[0; WIDE]; PLANES];
     let run = |groups, options| generator.backend.run(Gather(generator, groups, options));
@@ -279,14 +347,23 @@ impl Vectorised for Generate<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) -> bool {
-        let Generate { generator, distant, count, parallel, guesses } = self;
+        let Generate {
+            generator,
+            distant,
+            count,
+            parallel,
+            guesses,
+        } = self;
         let planes = generator.planes;
         let mut options: Options = [[0; WIDE]; PLANES];
         // What the heaps so far give the next ones through near moves, when there are up to 64 short values.
         let mut pending = [0u64; 136];
         for back in (1..V::BYTES).filter(|_| planes <= 8) {
             let push = &generator.pushes[usize::from(generator.short[generator.at - back].min(64))];
-            pending.iter_mut().zip(&push[back..]).for_each(|(pending, push)| *pending |= push);
+            pending
+                .iter_mut()
+                .zip(&push[back..])
+                .for_each(|(pending, push)| *pending |= push);
         }
         for _ in 0..count.div_ceil(WIDE) {
             generator.make_room();
@@ -299,9 +376,12 @@ impl Vectorised for Generate<'_> {
             for from in (0..WIDE).step_by(V::BYTES) {
                 gather::<V, 1>(generator, &generator.middle.all, &mut options, from);
                 match planes {
-                    ..=2 => generator.resolve_by_pushing::<V>(&words::<V, 2>(&options, from), &mut pending),
-                    3..=4 => generator.resolve_by_pushing::<V>(&words::<V, 4>(&options, from), &mut pending),
-                    5..=8 => generator.resolve_by_pushing::<V>(&words::<V, 8>(&options, from), &mut pending),
+                    ..=2 => generator
+                        .resolve_by_pushing::<V>(&words::<V, 2>(&options, from), &mut pending),
+                    3..=4 => generator
+                        .resolve_by_pushing::<V>(&words::<V, 4>(&options, from), &mut pending),
+                    5..=8 => generator
+                        .resolve_by_pushing::<V>(&words::<V, 8>(&options, from), &mut pending),
                     _ => generator.resolve_by_pulling::<V>(&options, from),
                 }
                 if !generator.publish::<V>(guesses) {
@@ -329,11 +409,13 @@ impl Generator {
     /// Eight heaps at a time are settled in registers, and then push their options to the rest with vectors.
     #[inline(always)]
     fn resolve_by_pushing<V: Vector>(&mut self, far: &[u64; 64], pending: &mut [u64; 136]) {
-        let pushes: &[[u64; 72]; 65] =
-            self.pushes[..].try_into().expect("there is a row for each count of trailing ones");
+        let pushes: &[[u64; 72]; 65] = self.pushes[..]
+            .try_into()
+            .expect("there is a row for each count of trailing ones");
         let short = &mut self.short[self.at..][..V::BYTES];
         for first in (0..V::BYTES).step_by(8) {
-            let mut options: [u64; 8] = std::array::from_fn(|lane| far[first + lane] | pending[first + lane]);
+            let mut options: [u64; 8] =
+                std::array::from_fn(|lane| far[first + lane] | pending[first + lane]);
             let mut rows = [&pushes[64]; 8];
             for lane in 0..8 {
                 let least = options[lane].trailing_ones();
@@ -362,14 +444,25 @@ impl Generator {
             *far = words::<V, 8>(&options[8 * index..], from);
         }
         for (lane, &lowest) in far[0][..V::BYTES].iter().enumerate() {
-            let (at, mut all) = (self.at + lane, [lowest, far[1][lane], far[2][lane], far[3][lane], 0]);
+            let (at, mut all) = (
+                self.at + lane,
+                [lowest, far[1][lane], far[2][lane], far[3][lane], 0],
+            );
             for &(less, short) in &self.near {
                 let other = self.short[at - less];
-                all[if other == NONE { 4 } else { usize::from((other ^ short) / 64) }] |= 1 << ((other ^ short) % 64);
+                all[if other == NONE {
+                    4
+                } else {
+                    usize::from((other ^ short) / 64)
+                }] |= 1 << ((other ^ short) % 64);
             }
-            let least = all[..4]
-                .iter()
-                .rfold(0, |above, word| if *word == u64::MAX { 64 + above } else { word.trailing_ones() });
+            let least = all[..4].iter().rfold(0, |above, word| {
+                if *word == u64::MAX {
+                    64 + above
+                } else {
+                    word.trailing_ones()
+                }
+            });
             self.short[at] = least.min(NONE.into()) as u8;
         }
     }
@@ -378,16 +471,30 @@ impl Generator {
     #[inline(always)]
     fn publish<V: Vector>(&mut self, guesses: &mut Vec<u16>) -> bool {
         let short = &self.short[self.at..][..V::BYTES];
-        let misfits = V::load(short).add_bytes_capped(V::bytes(255 - 8 * self.planes as u8)).equal_bytes(V::bytes(255));
+        let misfits = V::load(short)
+            .add_bytes_capped(V::bytes(255 - 8 * self.planes as u8))
+            .equal_bytes(V::bytes(255));
         let good = V::BYTES.min(misfits.trailing_zeros() as usize);
         for (index, plane) in self.bits.chunks_exact_mut(self.stride).enumerate() {
-            let indices = V::load(short).xor(V::bytes(8 * index as u8)).add_bytes_capped(V::bytes(0x78));
-            V::splat(0x8040_2010_0804_0201).look_up(indices).store(&mut plane[self.at..]);
+            let indices = V::load(short)
+                .xor(V::bytes(8 * index as u8))
+                .add_bytes_capped(V::bytes(0x78));
+            V::splat(0x8040_2010_0804_0201)
+                .look_up(indices)
+                .store(&mut plane[self.at..]);
         }
         let long = [&self.long[self.next % 2], &self.long[1 - self.next % 2]];
         let mut values = [0; 64];
-        for (values, short) in values.as_chunks_mut::<2>().0.iter_mut().zip(short.as_chunks::<2>().0) {
-            *values = [long[0][usize::from(short[0])], long[1][usize::from(short[1])]];
+        for (values, short) in values
+            .as_chunks_mut::<2>()
+            .0
+            .iter_mut()
+            .zip(short.as_chunks::<2>().0)
+        {
+            *values = [
+                long[0][usize::from(short[0])],
+                long[1][usize::from(short[1])],
+            ];
         }
         guesses.extend_from_slice(&values[..V::BYTES]);
         guesses.truncate(guesses.len() - (V::BYTES - good));
@@ -404,12 +511,30 @@ mod tests {
     #[test]
     fn a_move_through_a_late_rare_heap_reaches_each_plane() {
         let late = 60_000_000;
-        let space = Rarity { mask: 0b110010, parity: None, rare: vec![(late, 1)] };
-        let Footprint { planes, stride, .. } = Footprint::new(&Splits::new(&[0, 3, 0, 2, 5], false), &space, 255);
-        let mut generator = Generator { planes, stride, ..Generator::new(Backend::available()[0]) };
+        let space = Rarity {
+            mask: 0b110010,
+            parity: None,
+            rare: vec![(late, 1)],
+        };
+        let Footprint { planes, stride, .. } =
+            Footprint::new(&Splits::new(&[0, 3, 0, 2, 5], false), &space, 255);
+        let mut generator = Generator {
+            planes,
+            stride,
+            ..Generator::new(Backend::available()[0])
+        };
         generator.add_move(late, 0);
-        let starts = Vec::from_iter(generator.distant.all.iter().map(|group| group.offsets[0] + late as isize));
-        assert_eq!(starts, Vec::from_iter((0..planes).map(|plane| (plane * stride) as isize)));
+        let starts = Vec::from_iter(
+            generator
+                .distant
+                .all
+                .iter()
+                .map(|group| group.offsets[0] + late as isize),
+        );
+        assert_eq!(
+            starts,
+            Vec::from_iter((0..planes).map(|plane| (plane * stride) as isize))
+        );
         assert!(starts[planes - 1] - late as isize > i32::MAX as isize);
     }
 }

@@ -42,8 +42,16 @@ struct Splits {
 
 impl Splits {
     fn new(digits: &[u8], unequal: bool) -> Splits {
-        let amounts = [0, 1, 2, 3].map(|j| (0..digits.len()).filter(|&t| digits[t] >> j & 1 == 1).collect());
-        Splits { amounts, unequal, most: digits.len().saturating_sub(1) }
+        let amounts = [0, 1, 2, 3].map(|j| {
+            (0..digits.len())
+                .filter(|&t| digits[t] >> j & 1 == 1)
+                .collect()
+        });
+        Splits {
+            amounts,
+            unequal,
+            most: digits.len().saturating_sub(1),
+        }
     }
 
     fn splits(&self) -> &[usize] {
@@ -57,7 +65,10 @@ impl Splits {
     /// The parity of the amounts that splits take, if they all have the same.
     fn parity(&self) -> Option<usize> {
         let parity = self.splits().first()? % 2;
-        self.splits().iter().all(|t| t % 2 == parity).then_some(parity)
+        self.splits()
+            .iter()
+            .all(|t| t % 2 == parity)
+            .then_some(parity)
     }
 
     /// Marks the options of heap `table.len()` that leave no heap or one.
@@ -66,7 +77,10 @@ impl Splits {
         if n <= self.most && self.amounts[0].binary_search(&n).is_ok() {
             mark(0);
         }
-        self.amounts[1].iter().take_while(|&&t| t < n).for_each(|t| mark(table.get(n - t) as usize));
+        self.amounts[1]
+            .iter()
+            .take_while(|&&t| t < n)
+            .for_each(|t| mark(table.get(n - t) as usize));
     }
 
     /// The largest that the smaller of two parts of `stones` may be.
@@ -140,13 +154,20 @@ impl CodeTable {
 
     /// The best mask for the table so far, whether it pays or not.
     pub fn best_space(&self) -> Option<Rarity> {
-        let settled = self.space.clone().filter(|space| self.gap.is_some() || 4 * space.last_rare() < self.len());
+        let settled = self
+            .space
+            .clone()
+            .filter(|space| self.gap.is_some() || 4 * space.last_rare() < self.len());
         settled.or_else(|| Rarity::choose(&self.code, self.values(), self.max))
     }
 
     /// About how many bytes it takes at this many heaps, if it forgets no more and its values stay as wide as they are.
     pub fn bytes_for(&self, heaps: usize) -> u128 {
-        let pairs = if self.code.amounts[3].is_empty() { 0 } else { (self.max as usize / 4).max(64) };
+        let pairs = if self.code.amounts[3].is_empty() {
+            0
+        } else {
+            (self.max as usize / 4).max(64)
+        };
         heaps.saturating_sub(self.forgotten()) as u128 * (self.values().width() + pairs) as u128
     }
 
@@ -159,7 +180,10 @@ impl CodeTable {
     #[must_use]
     pub fn advance(&mut self, heaps: usize, effort: u64) -> bool {
         if self.pool.is_none() && self.threads > 1 && self.len() >= 1 << 13 {
-            self.pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
+            self.pool = rayon::ThreadPoolBuilder::new()
+                .num_threads(self.threads)
+                .build()
+                .ok();
         }
         let pool = self.pool.take();
         let held = heaps.saturating_sub(self.forgotten());
@@ -173,13 +197,18 @@ impl CodeTable {
 
     fn work(&mut self, heaps: usize, effort: u64, threads: usize) -> bool {
         if self.gap.is_some() {
-            return self.work_past_gap(heaps.min(self.len() + 1024 + effort as usize / self.cost_of_guess()), threads);
+            return self.work_past_gap(
+                heaps.min(self.len() + 1024 + effort as usize / self.cost_of_guess()),
+                threads,
+            );
         }
         let mut spent = 0;
         while self.len() < heaps && spent < effort {
             let n = self.len();
             if !self.code.amounts[3].is_empty() {
-                let value = self.triples.next(&self.code, self.values.values(), self.max, self.backend);
+                let value =
+                    self.triples
+                        .next(&self.code, self.values.values(), self.max, self.backend);
                 self.push(value);
                 spent += (n * self.code.most) as u64 * u64::from(self.max / 64 + 8);
                 continue;
@@ -190,7 +219,9 @@ impl CodeTable {
             let quiet = self.space.as_ref().map_or(0, |space| n - space.last_rare());
             if n >= 512 + 4 * self.code.most && quiet > QUIET + self.code.most && self.can_guess() {
                 let each = self.cost_of_guess();
-                let end = heaps.min(self.review).min(n + 1024 + ((effort - spent) as usize / each));
+                let end = heaps
+                    .min(self.review)
+                    .min(n + 1024 + ((effort - spent) as usize / each));
                 let stopped = self.guess_until(end, self.max, threads).is_some();
                 spent += ((self.len() - n) * each) as u64;
                 if !stopped {
@@ -203,27 +234,41 @@ impl CodeTable {
     }
 
     fn can_guess(&self) -> bool {
-        let fits =
-            |space| Footprint::new(&self.code, space, self.max).bytes() <= self.spare_bytes.max(LEAST_SPARE_BYTES);
+        let fits = |space| {
+            Footprint::new(&self.code, space, self.max).bytes()
+                <= self.spare_bytes.max(LEAST_SPARE_BYTES)
+        };
         self.max < generate::VALUES && self.space.as_ref().is_some_and(fits)
     }
 
     /// The quickest way to guess, if it applies. No move may reach back to a rare heap.
     fn pairs(&self) -> Option<Pairs> {
-        let is_past = |space: &&Rarity| self.len() > 2 * (space.last_rare() + self.code.most) + (1 << 13);
-        let space = self.space.as_ref().filter(is_past).filter(|_| self.values().width() == 1)?;
+        let is_past =
+            |space: &&Rarity| self.len() > 2 * (space.last_rare() + self.code.most) + (1 << 13);
+        let space = self
+            .space
+            .as_ref()
+            .filter(is_past)
+            .filter(|_| self.values().width() == 1)?;
         Pairs::new(&self.code, space, self.values(), self.backend)
     }
 
     fn cost_of_guess(&self) -> usize {
-        64 + self.space.as_ref().map_or(0, |space| space.rare.len() * self.code.splits().len())
+        64 + self
+            .space
+            .as_ref()
+            .map_or(0, |space| space.rare.len() * self.code.splits().len())
     }
 
     fn push(&mut self, value: u32) {
         let n = self.len();
         self.values.push(value);
         self.max = self.max.max(value);
-        if let Some(space) = self.space.as_mut().filter(|space| !space.is_common(value, n)) {
+        if let Some(space) = self
+            .space
+            .as_mut()
+            .filter(|space| !space.is_common(value, n))
+        {
             // After a long pause, this may be a value with a new highest bit, which another mask makes common.
             if n > (2 * space.last_rare()).max(1 << 16) {
                 self.review = n;
@@ -234,9 +279,17 @@ impl CodeTable {
 
     fn review_mask(&mut self) {
         let n = self.len();
-        let busy = self.space.as_ref().is_none_or(|space| space.rare.len() > 64 + n / 32);
+        let busy = self
+            .space
+            .as_ref()
+            .is_none_or(|space| space.rare.len() > 64 + n / 32);
         self.review = if busy { n + n / 4 } else { 2 * n };
-        if n < 1 << 16 || self.space.as_ref().is_none_or(|space| space.last_rare() > n / 4) {
+        if n < 1 << 16
+            || self
+                .space
+                .as_ref()
+                .is_none_or(|space| space.last_rare() > n / 4)
+        {
             let space = Rarity::choose(&self.code, self.values(), self.max)
                 .filter(|space| space.rare.len() < n / 20 + 1000.min(n / 4 + 32));
             if space != self.space {
@@ -249,7 +302,11 @@ impl CodeTable {
         let (n, before) = (self.len(), self.max);
         let rare = self.space.as_ref().map_or(n / 4, |space| space.rare.len());
         let cost = (rare + before as usize * 4 + 64) * self.code.splits().len() + self.code.most;
-        let groups = if cost > 2000 { 2 * threads - usize::from(threads == 1) } else { 1 };
+        let groups = if cost > 2000 {
+            2 * threads - usize::from(threads == 1)
+        } else {
+            1
+        };
         let mut dense = std::mem::take(&mut self.dense);
         let mut far = dense.far_options(self, groups);
         let count = far.len();
@@ -269,40 +326,69 @@ impl CodeTable {
     fn guess_until(&mut self, end: usize, room: u32, threads: usize) -> Option<Stop> {
         // If more room is asked for, pairs have met a value that they cannot hold.
         let pairs = self.pairs().filter(|_| room == self.max);
-        let CodeTable { code, values, max, space: Some(space), sparse, backend, gap, furthest, .. } = self else {
+        let CodeTable {
+            code,
+            values,
+            max,
+            space: Some(space),
+            sparse,
+            backend,
+            gap,
+            furthest,
+            ..
+        } = self
+        else {
             return Some(Stop::NoWitness);
         };
         let prefix = gap.as_ref().map_or(usize::MAX, |gap| gap.prefix);
-        let (generator, verifier) = sparse.get_or_insert_with(|| (Generator::new(*backend), Verifier::new(*backend)));
+        let (generator, verifier) =
+            sparse.get_or_insert_with(|| (Generator::new(*backend), Verifier::new(*backend)));
         let mut verified = values.values().len();
         // A second thread has nothing to do during the first stretch and the last, so there must be many.
-        let longest =
-            if threads > 1 { (end.saturating_sub(verified) / 24).clamp(1024, LONGEST_GUESS) } else { LONGEST_GUESS };
-        let mut pairs = pairs.map(|pairs| (pairs.history(values.values().bytes(), verified), pairs));
+        let longest = if threads > 1 {
+            (end.saturating_sub(verified) / 24).clamp(1024, LONGEST_GUESS)
+        } else {
+            LONGEST_GUESS
+        };
+        let mut pairs =
+            pairs.map(|pairs| (pairs.history(values.values().bytes(), verified), pairs));
         if pairs.is_none() {
             generator.resume(code, space, values.values(), room);
         }
         let (mut narrow, mut wide, mut stuck) = (Vec::new(), Vec::new(), false);
         loop {
             let n = values.values().len();
-            let stretch = ((n - space.last_rare()) / 8).clamp(128, longest).min(end.saturating_sub(n));
+            let stretch = ((n - space.last_rare()) / 8)
+                .clamp(128, longest)
+                .min(end.saturating_sub(n));
             let table = values.values();
             let mut generate = || match &mut pairs {
-                Some((history, pairs)) => pairs.generate(history, stretch.div_ceil(pairs::BLOCK), &mut narrow),
+                Some((history, pairs)) => {
+                    pairs.generate(history, stretch.div_ceil(pairs::BLOCK), &mut narrow)
+                }
                 None => generator.generate(stretch, threads > 1, &mut wide),
             };
             let mut guess = || !stuck && stretch > 0 && !generate();
             let mut check = || verifier.first_rare(code, space, table, verified, prefix);
-            let (halted, rare) =
-                if threads > 1 && stretch > 512 { rayon::join(guess, check) } else { (guess(), check()) };
+            let (halted, rare) = if threads > 1 && stretch > 512 {
+                rayon::join(guess, check)
+            } else {
+                (guess(), check())
+            };
             let good = rare.unwrap_or(n);
             *max = table.slice(verified..good).max().max(*max);
-            let guessed = if pairs.is_some() { Values::U8(&narrow) } else { Values::U16(&wide) };
+            let guessed = if pairs.is_some() {
+                Values::U8(&narrow)
+            } else {
+                Values::U16(&wide)
+            };
             if rare.is_some() || guessed.is_empty() {
                 values.truncate(good);
                 generator.rewind(good);
                 *furthest = verifier.furthest.max(*furthest);
-                return rare.map(|_| Stop::NoWitness).or((stuck || halted).then_some(Stop::TooLarge));
+                return rare
+                    .map(|_| Stop::NoWitness)
+                    .or((stuck || halted).then_some(Stop::TooLarge));
             }
             (verified, stuck) = (n, halted);
             values.extend(guessed);

@@ -50,7 +50,11 @@ pub struct Pairs {
 
 /// A heap in the history: the indices of its lower and its upper eight options in a shuffle. Bit 7 makes a shuffle give none.
 fn entry(short: u8) -> u16 {
-    u16::from_le_bytes(if short < 16 { [short, short ^ 8] } else { [short | 128, 128] })
+    u16::from_le_bytes(if short < 16 {
+        [short, short ^ 8]
+    } else {
+        [short | 128, 128]
+    })
 }
 
 impl Pairs {
@@ -61,16 +65,25 @@ impl Pairs {
         let applies = space.rare.len() * code.splits().len() <= MOVES
             && space.mask < 256
             && space.rare.iter().all(|&(_, value)| is_small(value))
-            && (0..sample.len()).filter(|&at| !is_small(sample.get(at))).count() <= sample.len() / 32;
-        let mut moves: Vec<Lag> =
-            applies.then(|| space.moves(code))?.map(|(less, short)| Lag { less, short }).collect();
+            && (0..sample.len())
+                .filter(|&at| !is_small(sample.get(at)))
+                .count()
+                <= sample.len() / 32;
+        let mut moves: Vec<Lag> = applies
+            .then(|| space.moves(code))?
+            .map(|(less, short)| Lag { less, short })
+            .collect();
         moves.sort_unstable_by(|a, b| b.cmp(a));
         moves.dedup();
-        let delay = Some(moves.last()?.less / 2).filter(|&delay| delay > 0)?.min(3);
+        let delay = Some(moves.last()?.less / 2)
+            .filter(|&delay| delay > 0)?
+            .min(3);
 
         let (far, near) = moves.split_at(moves.partition_point(|step| step.less >= BLOCK));
-        let shuffle = |step: &Lag| std::array::from_fn(|own| (1u16 << ((own as u8 % 16) ^ step.short)) as u8);
-        let long = [0, 1].map(|heap| std::array::from_fn(|short| space.lengthen(short as u32, heap)));
+        let shuffle =
+            |step: &Lag| std::array::from_fn(|own| (1u16 << ((own as u8 % 16) ^ step.short)) as u8);
+        let long =
+            [0, 1].map(|heap| std::array::from_fn(|short| space.lengthen(short as u32, heap)));
         let shorts = |pair: usize| [pair % 17, pair / 17];
         let results = Box::new([0, 1].map(|parity| {
             std::array::from_fn(|pair| {
@@ -80,21 +93,38 @@ impl Pairs {
         }));
         let mut rows = Box::new([0; ROW * (PAIRS + 2)]);
         for pair in 0..PAIRS {
-            for (heap, own) in shorts(pair).into_iter().enumerate().filter(|&(_, own)| own < 16) {
+            for (heap, own) in shorts(pair)
+                .into_iter()
+                .enumerate()
+                .filter(|&(_, own)| own < 16)
+            {
                 for step in near {
-                    rows[ROW * (pair + 1) + heap + step.less - 2 * delay] |= 1 << (own as u8 ^ step.short);
+                    rows[ROW * (pair + 1) + heap + step.less - 2 * delay] |=
+                        1 << (own as u8 ^ step.short);
                 }
             }
         }
         let short = std::array::from_fn(|value| space.shorten(value as u32) as u8);
-        Some(Pairs { backend, shuffles: far.iter().map(shuffle).collect(), moves, delay, rows, results, short, long })
+        Some(Pairs {
+            backend,
+            shuffles: far.iter().map(shuffle).collect(),
+            moves,
+            delay,
+            rows,
+            results,
+            short,
+            long,
+        })
     }
 
     /// The history that ends with these values, before `heap`. They must be common, as far back as a move reaches.
     pub fn history(&self, values: &[u8], heap: usize) -> History {
         let values = &values[values.len() - self.moves[0].less..];
         History {
-            entries: values.iter().map(|&value| entry(self.short[usize::from(value)])).collect(),
+            entries: values
+                .iter()
+                .map(|&value| entry(self.short[usize::from(value)]))
+                .collect(),
             parity: heap % 2,
         }
     }
@@ -108,9 +138,24 @@ impl Pairs {
         guesses.resize(first + blocks * BLOCK, 0);
         let (pairs, values) = (self, &mut guesses[first..]);
         let fits = match self.delay {
-            1 => self.backend.run(Steps::<1> { pairs, history, parity, values }),
-            2 => self.backend.run(Steps::<2> { pairs, history, parity, values }),
-            _ => self.backend.run(Steps::<3> { pairs, history, parity, values }),
+            1 => self.backend.run(Steps::<1> {
+                pairs,
+                history,
+                parity,
+                values,
+            }),
+            2 => self.backend.run(Steps::<2> {
+                pairs,
+                history,
+                parity,
+                values,
+            }),
+            _ => self.backend.run(Steps::<3> {
+                pairs,
+                history,
+                parity,
+                values,
+            }),
         };
         history.drain(..blocks * BLOCK);
         guesses.truncate(if fits { guesses.len() } else { first });
@@ -125,7 +170,11 @@ impl Pairs {
         for (heap, weight) in [(0, 1), (1, 17)] {
             let at = history.len() - 2 + heap;
             let option = |step: &Lag| 1u128 << ((history[at - step.less] as u8 ^ step.short) % 128);
-            let short = self.moves.iter().fold(0, |seen, step| seen | option(step)).trailing_ones() as usize;
+            let short = self
+                .moves
+                .iter()
+                .fold(0, |seen, step| seen | option(step))
+                .trailing_ones() as usize;
             values[heap] = u8::try_from(*self.long[heap ^ parity].get(short)?).ok()?;
             history[at] = entry(short as u8);
             pair += weight * short.min(16);
@@ -146,7 +195,12 @@ impl<const DELAY: usize> Vectorised for Steps<'_, DELAY> {
 
     #[inline(always)]
     fn run<V: Vector>(self) -> bool {
-        let Steps { pairs, history, parity, values } = self;
+        let Steps {
+            pairs,
+            history,
+            parity,
+            values,
+        } = self;
         // The heaps in a vector, and the vectors in a block.
         let (lanes, vectors) = (V::BYTES / 2, 2 * BLOCK / V::BYTES);
         let (reach, results) = (history.len() - values.len(), &pairs.results[parity]);
@@ -165,7 +219,8 @@ impl<const DELAY: usize> Vectorised for Steps<'_, DELAY> {
             for (step, shuffle) in pairs.moves.iter().zip(&pairs.shuffles) {
                 let earlier = &history[at - step.less..][..BLOCK];
                 for (index, pending) in pending[..vectors].iter_mut().enumerate() {
-                    *pending = pending.or(V::load(shuffle).look_up(V::load(&earlier[index * lanes..])));
+                    *pending =
+                        pending.or(V::load(shuffle).look_up(V::load(&earlier[index * lanes..])));
                 }
             }
             // The options of the eight heaps at hand, in ordinary registers.
@@ -206,7 +261,13 @@ impl<const DELAY: usize> Vectorised for Steps<'_, DELAY> {
                 )*};
             }
             steps!(0 2 4 6 8 10 12 14 16 18 20 22 24 26 28 30);
-            pending = std::array::from_fn(|index| if index < vectors { pending[index + vectors] } else { V::zero() });
+            pending = std::array::from_fn(|index| {
+                if index < vectors {
+                    pending[index + vectors]
+                } else {
+                    V::zero()
+                }
+            });
         }
         true
     }

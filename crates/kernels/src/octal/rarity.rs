@@ -21,20 +21,38 @@ impl Rarity {
 
     /// The mask with the fewest rare heaps, by a Walsh–Hadamard transform of the histogram.
     pub(super) fn choose(code: &Splits, table: Values, max: u32) -> Option<Rarity> {
-        let (parity, may_use_parity) = (code.splits_in_two().then(|| code.splits()[0] % 2)?, code.parity().is_some());
+        let (parity, may_use_parity) = (
+            code.splits_in_two().then(|| code.splits()[0] % 2)?,
+            code.parity().is_some(),
+        );
         let mut counts = vec![0i64; 2 * super::dense::span(max)];
         (1..table.len()).for_each(|n| counts[2 * table.get(n) as usize + (n + parity) % 2] += 1);
         for half in (0..counts.len().ilog2()).map(|round| 1 << round) {
-            for (low, high) in counts.chunks_mut(2 * half).map(|pair| pair.split_at_mut(half)) {
-                low.iter_mut().zip(high).for_each(|(a, b)| (*a, *b) = (*a + *b, *a - *b));
+            for (low, high) in counts
+                .chunks_mut(2 * half)
+                .map(|pair| pair.split_at_mut(half))
+            {
+                low.iter_mut()
+                    .zip(high)
+                    .for_each(|(a, b)| (*a, *b) = (*a + *b, *a - *b));
             }
         }
-        let best = (2..counts.len()).filter(|bits| may_use_parity || bits % 2 == 0).min_by_key(|&bits| counts[bits])?;
-        Some(Rarity::new(best as u32 / 2, (best % 2 == 1).then_some(parity), table))
+        let best = (2..counts.len())
+            .filter(|bits| may_use_parity || bits % 2 == 0)
+            .min_by_key(|&bits| counts[bits])?;
+        Some(Rarity::new(
+            best as u32 / 2,
+            (best % 2 == 1).then_some(parity),
+            table,
+        ))
     }
 
     pub(super) fn new(mask: u32, parity: Option<usize>, table: Values) -> Rarity {
-        let mut space = Rarity { mask, parity, rare: Vec::new() };
+        let mut space = Rarity {
+            mask,
+            parity,
+            rare: Vec::new(),
+        };
         space.rare = each_width!(Values, table, table => {
             table.iter().map(|&value| u32::from(value)).enumerate().skip(1).filter(|&(n, v)| !space.is_common(v, n)).collect()
         });
@@ -43,7 +61,9 @@ impl Rarity {
 
     #[inline]
     pub fn is_common(&self, value: u32, heap: usize) -> bool {
-        ((value & self.mask).count_ones() as usize + self.parity.map_or(0, |parity| heap + parity)) % 2 == 1
+        ((value & self.mask).count_ones() as usize + self.parity.map_or(0, |parity| heap + parity))
+            % 2
+            == 1
     }
 
     pub fn last_rare(&self) -> usize {
@@ -57,12 +77,23 @@ impl Rarity {
 
     /// With parity in the mask, an odd amount turns a common value into a rare one.
     pub(super) fn unsplit_moves(&self, code: &Splits) -> impl Iterator<Item = (usize, u8)> {
-        code.amounts[1].iter().filter(|&t| self.parity.is_none() || t % 2 == 0).map(|&t| (t, 0))
+        code.amounts[1]
+            .iter()
+            .filter(|&t| self.parity.is_none() || t % 2 == 0)
+            .map(|&t| (t, 0))
     }
 
     /// The splits with one of the rare heaps from this index on.
-    pub(super) fn moves_from(&self, index: usize, code: &Splits) -> impl Iterator<Item = (usize, u8)> {
-        let splits = move |&(heap, value)| code.splits().iter().map(move |t| (heap + t, self.shorten(value) as u8));
+    pub(super) fn moves_from(
+        &self,
+        index: usize,
+        code: &Splits,
+    ) -> impl Iterator<Item = (usize, u8)> {
+        let splits = move |&(heap, value)| {
+            code.splits()
+                .iter()
+                .map(move |t| (heap + t, self.shorten(value) as u8))
+        };
         self.rare[index..].iter().flat_map(splits)
     }
 
@@ -76,6 +107,10 @@ impl Rarity {
     pub(super) fn lengthen(&self, short: u32, heap: usize) -> u32 {
         let lowest = self.mask & self.mask.wrapping_neg();
         let value = short & (lowest - 1) | (short & !(lowest - 1)) << 1;
-        if self.is_common(value, heap) { value } else { value | lowest }
+        if self.is_common(value, heap) {
+            value
+        } else {
+            value | lowest
+        }
     }
 }

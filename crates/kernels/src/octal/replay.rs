@@ -36,7 +36,14 @@ impl<'a> Replay<'a> {
     pub fn beyond(table: &'a CodeTable) -> Option<Replay<'a>> {
         let space = table.space().filter(|_| table.can_guess())?;
         let pairs = table.pairs().map(Rc::new);
-        Some(Replay { table, space, pairs, room: table.max, guesser: Guesser::Prefix, heaps: 0 })
+        Some(Replay {
+            table,
+            space,
+            pairs,
+            room: table.max,
+            guesser: Guesser::Prefix,
+            heaps: 0,
+        })
     }
 
     /// A guess depends on no more than this many heaps before it.
@@ -55,18 +62,32 @@ impl<'a> Replay<'a> {
         }
         // One or two heaps stand for all before the mark, so that the parity is kept.
         let backs = (1..=reach + 2 - (heaps - reach) % 2).rev();
-        let values: Vec<u32> = backs.map(|back| mark.entry(back, self.width()).unwrap_or(0)).collect();
-        let (values, mut generator) = (Values::U32(&values), Box::new(Generator::new(self.table.backend)));
+        let values: Vec<u32> = backs
+            .map(|back| mark.entry(back, self.width()).unwrap_or(0))
+            .collect();
+        let (values, mut generator) = (
+            Values::U32(&values),
+            Box::new(Generator::new(self.table.backend)),
+        );
         if values.max() >= self.limit() {
             return Guesser::Ended;
         }
-        generator.resume(&self.table.code, self.space, values, self.room.max(values.max()));
+        generator.resume(
+            &self.table.code,
+            self.space,
+            values,
+            self.room.max(values.max()),
+        );
         Guesser::Planes(generator, mark.clone())
     }
 
     /// Values are below this.
     fn limit(&self) -> u32 {
-        if self.width() == 1 { 256 } else { super::generate::VALUES }
+        if self.width() == 1 {
+            256
+        } else {
+            super::generate::VALUES
+        }
     }
 }
 
@@ -80,7 +101,12 @@ impl Stream for Replay<'_> {
     }
 
     fn at(&self, mark: &Mark) -> Self {
-        Replay { guesser: self.guesser_after(mark), heaps: mark.heaps as usize, pairs: self.pairs.clone(), ..*self }
+        Replay {
+            guesser: self.guesser_after(mark),
+            heaps: mark.heaps as usize,
+            pairs: self.pairs.clone(),
+            ..*self
+        }
     }
 
     fn append(&mut self, blocks: usize, to: &mut Vec<u8>) {
@@ -89,7 +115,10 @@ impl Stream for Replay<'_> {
             Guesser::Prefix => {
                 let start = self.table.values().slice(0..reach);
                 to.extend_from_slice(start.slice(self.heaps..reach).bytes());
-                self.guesser = self.guesser_after(&Mark { heaps: reach as u64, before: start.bytes().to_vec() });
+                self.guesser = self.guesser_after(&Mark {
+                    heaps: reach as u64,
+                    before: start.bytes().to_vec(),
+                });
             }
             Guesser::Pairs(pairs, history) => {
                 if !pairs.generate(history, 64 * blocks / BLOCK, to) {

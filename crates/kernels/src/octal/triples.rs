@@ -16,12 +16,19 @@ impl Triples {
         let words = super::dense::span(max).div_ceil(64);
         while self.pairs.len() <= table.len() {
             let (stones, mut bitmap) = (self.pairs.len(), vec![0; words]);
-            for value in (1..=stones / 2).map(|small| (table.get(small) ^ table.get(stones - small)) as usize) {
+            for value in (1..=stones / 2)
+                .map(|small| (table.get(small) ^ table.get(stones - small)) as usize)
+            {
                 bitmap[value / 64] |= 1 << (value % 64);
             }
             self.pairs.push(bitmap);
         }
-        backend.run(Next { pairs: &self.pairs, code, table, words })
+        backend.run(Next {
+            pairs: &self.pairs,
+            code,
+            table,
+            words,
+        })
     }
 }
 
@@ -37,7 +44,12 @@ impl Vectorised for Next<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) -> u32 {
-        let Next { pairs, code, table, words } = self;
+        let Next {
+            pairs,
+            code,
+            table,
+            words,
+        } = self;
         let row = (words + 1).next_multiple_of(V::WORDS);
         // Row f collects the bitmaps whose bit indices still have to be flipped by f.
         let mut rows = vec![0u64; 64 * row];
@@ -47,9 +59,15 @@ impl Vectorised for Next<'_> {
                 rows[value % 64 * row + (word ^ (value / 64))] |= bits;
             }
         };
-        let rests = |parts: usize| code.amounts[parts].iter().filter_map(|&t| table.len().checked_sub(t));
+        let rests = |parts: usize| {
+            code.amounts[parts]
+                .iter()
+                .filter_map(|&t| table.len().checked_sub(t))
+        };
         rests(2).for_each(|rest| add(rest, 0));
-        rests(3).for_each(|rest| (1..=rest / 3).for_each(|small| add(rest - small, table.get(small) as usize)));
+        rests(3).for_each(|rest| {
+            (1..=rest / 3).for_each(|small| add(rest - small, table.get(small) as usize))
+        });
         for at in (0..row).step_by(V::WORDS) {
             let mut all = V::zero();
             for flips in 0..64 {

@@ -26,10 +26,25 @@ struct Probes {
 
 /// Adds the probe that looks for `value` at the heap `less` below, to one of the last few groups if it can.
 fn add_probe(all: &mut Vec<Probes>, value: usize, less: usize) {
-    let (offset, shift) = ((value * ROW) as i32 - less.div_ceil(8) as i32, (less.wrapping_neg() % 8) as u8);
-    match all.iter_mut().rev().take(12).find(|probes| probes.shift == shift && probes.filled < 8) {
-        Some(probes) => (probes.offsets[usize::from(probes.filled)], probes.filled) = (offset, probes.filled + 1),
-        None => all.push(Probes { offsets: [offset; 8], shift, filled: 1 }),
+    let (offset, shift) = (
+        (value * ROW) as i32 - less.div_ceil(8) as i32,
+        (less.wrapping_neg() % 8) as u8,
+    );
+    match all
+        .iter_mut()
+        .rev()
+        .take(12)
+        .find(|probes| probes.shift == shift && probes.filled < 8)
+    {
+        Some(probes) => {
+            (probes.offsets[usize::from(probes.filled)], probes.filled) =
+                (offset, probes.filled + 1)
+        }
+        None => all.push(Probes {
+            offsets: [offset; 8],
+            shift,
+            filled: 1,
+        }),
     }
 }
 
@@ -55,12 +70,26 @@ pub struct Verifier {
 impl Verifier {
     pub fn new(backend: Backend) -> Verifier {
         let (rows, probes, small, frequency) = Default::default();
-        Verifier { backend, rows, base: 0, entered: 0, probes, small, frequency, surveyed: 0, reach: 0, furthest: 0 }
+        Verifier {
+            backend,
+            rows,
+            base: 0,
+            entered: 0,
+            probes,
+            small,
+            frequency,
+            surveyed: 0,
+            reach: 0,
+            furthest: 0,
+        }
     }
 
     /// The table has lost `count` heaps, a multiple of 64, before those that matter here.
     pub fn forget(&mut self, count: usize) {
-        (self.base, self.entered) = (self.base - count as isize, self.entered.saturating_sub(count));
+        (self.base, self.entered) = (
+            self.base - count as isize,
+            self.entered.saturating_sub(count),
+        );
     }
 
     /// The first heap from `from` on that lacks a move to some smaller value, among those whose smaller part is below
@@ -80,7 +109,14 @@ impl Verifier {
         if from >= self.surveyed * if self.reach < REACH { 4 } else { 32 } {
             self.survey(code, table.slice(0..from));
         }
-        let rare = self.backend.run(Verify { verifier: self, code, space, table, from, prefix });
+        let rare = self.backend.run(Verify {
+            verifier: self,
+            code,
+            space,
+            table,
+            from,
+            prefix,
+        });
         self.entered = rare.unwrap_or(table.len());
         rare
     }
@@ -93,24 +129,37 @@ impl Verifier {
             self.small[table.get(heap) as usize].push(heap as u32);
         }
         let lately = table.len().saturating_sub(8192).max(table.len() / 2)..table.len();
-        lately.clone().for_each(|heap| self.frequency[table.get(heap) as usize] += 1.0 / lately.len() as f32);
+        lately
+            .clone()
+            .for_each(|heap| self.frequency[table.get(heap) as usize] += 1.0 / lately.len() as f32);
     }
 
     /// Each use of a value makes its next use count for less, so that no one value fills the list.
     #[cold]
     fn choose_probes(&self, code: &Splits, wanted: usize) -> Vec<Probes> {
         let usable = (0..ROWS).filter(|&value| self.frequency[value] > 0.0);
-        let mut queue: BinaryHeap<_> = usable.map(|value| (self.frequency[value].to_bits(), value, 0)).collect();
+        let mut queue: BinaryHeap<_> = usable
+            .map(|value| (self.frequency[value].to_bits(), value, 0))
+            .collect();
         let (mut probes, mut expected) = (Vec::new(), 0.0);
         let mut add = |value: usize, less: usize| add_probe(&mut probes, value, less);
-        code.amounts[1].iter().filter(|&&t| t < REACH && wanted * ROW < self.rows.len()).for_each(|&t| add(wanted, t));
+        code.amounts[1]
+            .iter()
+            .filter(|&&t| t < REACH && wanted * ROW < self.rows.len())
+            .for_each(|&t| add(wanted, t));
         let mut count = 0;
-        while let Some((weight, value, used)) = queue.pop().filter(|_| count < 4096 && expected < 30.0) {
+        while let Some((weight, value, used)) =
+            queue.pop().filter(|_| count < 4096 && expected < 30.0)
+        {
             let parts = &self.small[value ^ wanted][used..];
             for &part in parts.iter().take(4) {
-                code.splits().iter().for_each(|t| add(value, part as usize + t));
-                (count, expected) =
-                    (count + code.splits().len(), expected + self.frequency[value] * code.splits().len() as f32);
+                code.splits()
+                    .iter()
+                    .for_each(|t| add(value, part as usize + t));
+                (count, expected) = (
+                    count + code.splits().len(),
+                    expected + self.frequency[value] * code.splits().len() as f32,
+                );
             }
             if parts.len() > 4 {
                 queue.push((
@@ -126,7 +175,10 @@ impl Verifier {
     /// Remembers a move that had to be scanned for. Values come in patterns, so it is likely to be needed again.
     fn learn(&mut self, wanted: usize, value: usize, less: usize) {
         self.furthest = self.furthest.max(less);
-        if let Some(probes) = self.probes[wanted].as_mut().filter(|probes| probes.len() < 1024 && less < self.reach) {
+        if let Some(probes) = self.probes[wanted]
+            .as_mut()
+            .filter(|probes| probes.len() < 1024 && less < self.reach)
+        {
             add_probe(probes, value, less);
         }
     }
@@ -140,21 +192,41 @@ impl Verifier {
             (self.rows, self.base, start) = (Vec::new(), floor, floor.max(0) as usize);
         } else if (end as isize - self.base) as usize / 8 + 192 > ROW {
             let dropped = (floor - self.base) as usize / 8;
-            self.rows.chunks_mut(ROW).for_each(|row| row.copy_within(dropped..dropped + REACH / 8 + 32, 0));
+            self.rows
+                .chunks_mut(ROW)
+                .for_each(|row| row.copy_within(dropped..dropped + REACH / 8 + 32, 0));
             self.base = floor;
         }
-        let used = self.frequency.iter().rposition(|&frequency| frequency > 0.0).unwrap_or(0);
-        self.rows.resize(self.rows.len().max((table.slice(start..end).max() as usize).max(used) * ROW + ROW), 0);
+        let used = self
+            .frequency
+            .iter()
+            .rposition(|&frequency| frequency > 0.0)
+            .unwrap_or(0);
+        self.rows.resize(
+            self.rows
+                .len()
+                .max((table.slice(start..end).max() as usize).max(used) * ROW + ROW),
+            0,
+        );
         let place = |heap: usize| (heap as isize - self.base) as usize / 8;
-        self.rows.chunks_mut(ROW).for_each(|row| row[place(start)..place(end) + 128].fill(0));
+        self.rows
+            .chunks_mut(ROW)
+            .for_each(|row| row[place(start)..place(end) + 128].fill(0));
         if let Values::U8(table) = table
             && V::SHUFFLES
             && self.rows.len() <= 4 * V::BYTES * ROW
         {
             let whole = &table[start..start + (end - start) / 64 * 64];
             for (value, row) in self.rows.chunks_mut(ROW).enumerate() {
-                for (heaps, bits) in whole.chunks_exact(V::BYTES).zip(row[place(start)..].chunks_exact_mut(V::WORDS)) {
-                    bits.copy_from_slice(&V::load(heaps).equal_bytes(V::bytes(value as u8)).to_le_bytes()[..V::WORDS]);
+                for (heaps, bits) in whole
+                    .chunks_exact(V::BYTES)
+                    .zip(row[place(start)..].chunks_exact_mut(V::WORDS))
+                {
+                    bits.copy_from_slice(
+                        &V::load(heaps)
+                            .equal_bytes(V::bytes(value as u8))
+                            .to_le_bytes()[..V::WORDS],
+                    );
                 }
             }
             start += whole.len();
@@ -179,14 +251,26 @@ impl Vectorised for Verify<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Option<usize> {
-        let Verify { verifier, code, space, table, from, prefix } = self;
+        let Verify {
+            verifier,
+            code,
+            space,
+            table,
+            from,
+            prefix,
+        } = self;
         verifier.enter::<V>(table, from);
         // The last byte of a vector is lost in the shifts.
         let length = 8 * (V::BYTES - 1);
-        let rare_lanes =
-            |value: usize| [0x55, 0xaa].iter().zip(0..).filter(move |(_, heap)| !space.is_common(value as u32, *heap));
-        let lanes: Vec<u8> =
-            (0..verifier.rows.len() / ROW).map(|value| rare_lanes(value).map(|(bits, _)| bits).sum()).collect();
+        let rare_lanes = |value: usize| {
+            [0x55, 0xaa]
+                .iter()
+                .zip(0..)
+                .filter(move |(_, heap)| !space.is_common(value as u32, *heap))
+        };
+        let lanes: Vec<u8> = (0..verifier.rows.len() / ROW)
+            .map(|value| rare_lanes(value).map(|(bits, _)| bits).sum())
+            .collect();
         for block in (from & !7..table.len()).step_by(length) {
             let place = (block as isize - verifier.base) as usize / 8;
             assert!(place >= REACH / 8 && place + V::BYTES <= ROW);
@@ -203,7 +287,11 @@ impl Vectorised for Verify<'_> {
                     verifier.probes[wanted] = Some(verifier.choose_probes(code, wanted));
                 }
                 let here = verifier.rows.as_ptr().wrapping_add(place);
-                for pair in verifier.probes[wanted].as_deref().unwrap_or_default().chunks(2) {
+                for pair in verifier.probes[wanted]
+                    .as_deref()
+                    .unwrap_or_default()
+                    .chunks(2)
+                {
                     for probes in pair {
                         let mut reached = V::zero();
                         for offset in probes.offsets {
@@ -213,7 +301,9 @@ impl Vectorised for Verify<'_> {
                         }
                         let shift = u64::from(probes.shift);
                         open = open.without(
-                            reached.shift_down(V::splat(shift)).or(reached.next_lanes().shift_up(V::splat(64 - shift))),
+                            reached
+                                .shift_down(V::splat(shift))
+                                .or(reached.next_lanes().shift_up(V::splat(64 - shift))),
                         );
                     }
                     if open.is_zero() {
@@ -226,12 +316,17 @@ impl Vectorised for Verify<'_> {
                 let mut words = [0u64; 8];
                 open.store(&mut words);
                 for (index, mut word) in words.into_iter().enumerate() {
-                    while word != 0 && block + 64 * index + (word.trailing_zeros() as usize) < first_rare {
+                    while word != 0
+                        && block + 64 * index + (word.trailing_zeros() as usize) < first_rare
+                    {
                         let heap = block + 64 * index + word.trailing_zeros() as usize;
                         word &= word - 1;
-                        match each_width!(Values, table, table => scan(code, &table[..heap], wanted, prefix)) {
+                        match each_width!(Values, table, table => scan(code, &table[..heap], wanted, prefix))
+                        {
                             None => first_rare = heap,
-                            Some(less) => verifier.learn(wanted, table.get(heap - less) as usize, less),
+                            Some(less) => {
+                                verifier.learn(wanted, table.get(heap - less) as usize, less)
+                            }
                         }
                     }
                 }
@@ -260,13 +355,18 @@ fn scan<T: Copy + Eq + BitXor<Output = T> + TryFrom<usize>>(
     for first in (1..prefix.min(n / 2 + 1)).step_by(STEP) {
         for t in code.splits() {
             let (rest, mut found) = (n - t, false);
-            let end = (first + STEP).min(prefix).min(code.half(rest) + 1).max(first);
+            let end = (first + STEP)
+                .min(prefix)
+                .min(code.half(rest) + 1)
+                .max(first);
             let (small, large) = (&table[first..end], &table[rest + 1 - end..][..end - first]);
             for index in 0..small.len() {
                 found |= small[index] ^ large[small.len() - 1 - index] == wanted;
             }
             if found {
-                return (first..end).find(|&part| table[part] ^ table[rest - part] == wanted).map(|part| part + t);
+                return (first..end)
+                    .find(|&part| table[part] ^ table[rest - part] == wanted)
+                    .map(|part| part + t);
             }
         }
     }

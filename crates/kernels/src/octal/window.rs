@@ -53,20 +53,33 @@ impl CodeTable {
     /// The values of these heaps, which start at [`CodeTable::held_from`] or later.
     pub fn latest(&self, heaps: std::ops::Range<usize>) -> Values<'_> {
         assert!(heaps.start >= self.held_from());
-        self.values().slice(heaps.start - self.forgotten()..heaps.end - self.forgotten())
+        self.values()
+            .slice(heaps.start - self.forgotten()..heaps.end - self.forgotten())
     }
 
     /// The least prefix that the table so far could do with, if it can have a gap at all.
     fn least_prefix(&self) -> Option<usize> {
-        let last_rare = self.space.as_ref().filter(|_| self.can_guess())?.last_rare();
-        (last_rare < LAST_RARE).then(|| 2 * (last_rare + self.code.most).max(self.furthest).max(verify::REACH + 1024))
+        let last_rare = self
+            .space
+            .as_ref()
+            .filter(|_| self.can_guess())?
+            .last_rare();
+        (last_rare < LAST_RARE).then(|| {
+            2 * (last_rare + self.code.most)
+                .max(self.furthest)
+                .max(verify::REACH + 1024)
+        })
     }
 
     /// Forgets the middle if the game is sparse and the table holds six prefixes. The first time decides the length of
     /// the prefix, which is at least `prefix`.
     pub fn forget(&mut self, prefix: usize) {
-        let prefix = self.prefix().or_else(|| Some(self.least_prefix()?.max(prefix)));
-        let Some(prefix) = prefix.filter(|&prefix| self.len() / 6 >= prefix) else { return };
+        let prefix = self
+            .prefix()
+            .or_else(|| Some(self.least_prefix()?.max(prefix)));
+        let Some(prefix) = prefix.filter(|&prefix| self.len() / 6 >= prefix) else {
+            return;
+        };
         let count = (self.len() - 3 * prefix) & !63;
         self.values.remove(prefix..prefix + count);
         if self.gap.is_none() {
@@ -76,7 +89,10 @@ impl CodeTable {
             generator.forget(count);
             verifier.forget(count);
         }
-        self.gap = Some(Gap { prefix, length: self.forgotten() + count });
+        self.gap = Some(Gap {
+            prefix,
+            length: self.forgotten() + count,
+        });
     }
 
     pub(super) fn work_past_gap(&mut self, end: usize, threads: usize) -> bool {
@@ -92,24 +108,52 @@ impl CodeTable {
     }
 
     pub fn saved(&self) -> SavedTable<'_> {
-        let mask = self.space.as_ref().map(|space| (space.mask, space.parity.is_some()));
-        SavedTable { values: Cow::Borrowed(&self.values), gap: self.gap, furthest: self.furthest, max: self.max, mask }
+        let mask = self
+            .space
+            .as_ref()
+            .map(|space| (space.mask, space.parity.is_some()));
+        SavedTable {
+            values: Cow::Borrowed(&self.values),
+            gap: self.gap,
+            furthest: self.furthest,
+            max: self.max,
+            mask,
+        }
     }
 
     /// Gives a new table what another of the same game saved. `None` if no such table can have saved that.
-    pub fn restored(mut self, SavedTable { values, gap, furthest, max, mask }: SavedTable) -> Option<CodeTable> {
-        (self.values, self.gap, self.furthest, self.max) = (values.into_owned(), gap, furthest, max);
+    pub fn restored(
+        mut self,
+        SavedTable {
+            values,
+            gap,
+            furthest,
+            max,
+            mask,
+        }: SavedTable,
+    ) -> Option<CodeTable> {
+        (self.values, self.gap, self.furthest, self.max) =
+            (values.into_owned(), gap, furthest, max);
         let (held, prefix) = (self.len(), self.prefix().unwrap_or(self.len()));
-        let plausible = held > 0 && prefix <= held && furthest <= held && (self.forgotten() as u64) < 1 << 62;
+        let plausible =
+            held > 0 && prefix <= held && furthest <= held && (self.forgotten() as u64) < 1 << 62;
         (plausible && self.values().max() <= max && max as usize <= 16 * held).then_some(())?;
         if let Some((mask, parity)) = mask {
-            let parity = if parity { Some(self.code.parity()?) } else { None };
-            (self.code.splits_in_two() && (1..super::dense::span(max)).contains(&(mask as usize))).then_some(())?;
+            let parity = if parity {
+                Some(self.code.parity()?)
+            } else {
+                None
+            };
+            (self.code.splits_in_two() && (1..super::dense::span(max)).contains(&(mask as usize)))
+                .then_some(())?;
             self.space = Some(Rarity::new(mask, parity, self.values().slice(0..prefix)));
         }
         self.review = held;
         let sound = |gap: Gap| {
-            let needed = self.space.as_ref().map_or(usize::MAX, |space| 2 * (space.last_rare() + self.code.most));
+            let needed = self
+                .space
+                .as_ref()
+                .map_or(usize::MAX, |space| 2 * (space.last_rare() + self.code.most));
             let long = gap.prefix >= needed.max(2 * verify::REACH) && needed < 4 * LAST_RARE;
             long && held / 3 >= gap.prefix && gap.length.is_multiple_of(64)
         };

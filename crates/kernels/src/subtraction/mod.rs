@@ -37,12 +37,20 @@ impl<T: Copy + Default> Tail<T> {
     const SLACK: usize = 128;
 
     fn new(keep: usize) -> Tail<T> {
-        Tail { entries: vec![T::default(); keep], end: keep, keep }
+        Tail {
+            entries: vec![T::default(); keep],
+            end: keep,
+            keep,
+        }
     }
 
     /// `before(i)` is the i-th entry from the end.
     fn of(keep: usize, before: impl Fn(usize) -> T) -> Tail<T> {
-        Tail { entries: (1..=keep).rev().map(before).collect(), end: keep, keep }
+        Tail {
+            entries: (1..=keep).rev().map(before).collect(),
+            end: keep,
+            keep,
+        }
     }
 
     /// Lengthens the sequence. Returns the `keep` entries before the new ones, the new ones, and the slack.

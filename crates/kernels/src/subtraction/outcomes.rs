@@ -37,36 +37,81 @@ impl Outcomes {
         let ranges: usize = takes.iter().map(|takes| takes.len()).sum();
         let sliding = takes.iter().map(|takes| count(takes)).sum::<usize>() > LONG_RANGE * ranges;
         let player = |takes: &&Ranges| {
-            let near = amounts(takes).take_while(|&t| t < 64).fold(0u64, |near, t| near | 1 << t);
-            let pulls = amounts(takes).take_while(|_| !sliding).map(|t| (t.div_ceil(64), t.wrapping_neg() as u64 % 64));
-            let stuck = if misere { takes.first().map_or(usize::MAX, |&(low, _)| low) } else { 0 };
-            Mover { takes: takes.to_vec(), pulls: pulls.collect(), near, stuck, spread: spread(near), good_moves: 0 }
+            let near = amounts(takes)
+                .take_while(|&t| t < 64)
+                .fold(0u64, |near, t| near | 1 << t);
+            let pulls = amounts(takes)
+                .take_while(|_| !sliding)
+                .map(|t| (t.div_ceil(64), t.wrapping_neg() as u64 % 64));
+            let stuck = if misere {
+                takes.first().map_or(usize::MAX, |&(low, _)| low)
+            } else {
+                0
+            };
+            Mover {
+                takes: takes.to_vec(),
+                pulls: pulls.collect(),
+                near,
+                stuck,
+                spread: spread(near),
+                good_moves: 0,
+            }
         };
         let keep = takes.iter().map(|takes| largest(takes)).max().unwrap_or(0) / 64 + 2;
         let losing = takes.iter().map(|_| Tail::new(keep)).collect();
-        Outcomes { players: takes.iter().map(player).collect(), losing, heaps: 0, sliding, backend }
+        Outcomes {
+            players: takes.iter().map(player).collect(),
+            losing,
+            heaps: 0,
+            sliding,
+            backend,
+        }
     }
 
     /// An entry has bit 0 if Left loses moving first, and bit 1 if Right does.
     pub(crate) fn resumed(&self, mark: &Mark) -> Outcomes {
-        let loses = |player: usize, back: usize| mark.entry(back, 1).map_or(0, |entry| entry as usize >> player & 1);
-        let word = |player, back: usize| (0..64).map(|bit| (loses(player, 64 * back - bit) as u64) << bit).sum();
+        let loses = |player: usize, back: usize| {
+            mark.entry(back, 1)
+                .map_or(0, |entry| entry as usize >> player & 1)
+        };
+        let word = |player, back: usize| {
+            (0..64)
+                .map(|bit| (loses(player, 64 * back - bit) as u64) << bit)
+                .sum()
+        };
         let mut players = self.players.clone();
-        for (other, player) in players.iter_mut().rev().enumerate().filter(|_| self.sliding) {
+        for (other, player) in players
+            .iter_mut()
+            .rev()
+            .enumerate()
+            .filter(|_| self.sliding)
+        {
             player.good_moves = amounts(&player.takes).map(|t| loses(other, t + 1)).sum();
         }
-        let losing =
-            (0..players.len()).map(|player| Tail::of(self.losing[0].keep, |back| word(player, back))).collect();
-        Outcomes { players, losing, heaps: mark.heaps as usize, ..*self }
+        let losing = (0..players.len())
+            .map(|player| Tail::of(self.losing[0].keep, |back| word(player, back)))
+            .collect();
+        Outcomes {
+            players,
+            losing,
+            heaps: mark.heaps as usize,
+            ..*self
+        }
     }
 
     /// The place before heap `heaps`, which is in the last word or just after it.
     pub fn mark(&self, heaps: u64) -> Mark {
-        let reach = self.players.iter().map(|player| largest(&player.takes)).max().unwrap_or(0);
+        let reach = self
+            .players
+            .iter()
+            .map(|player| largest(&player.takes))
+            .max()
+            .unwrap_or(0);
         Mark::of(heaps, reach, 1, |back| {
             let back = back + self.heaps - heaps as usize;
-            let loses =
-                |player: usize| self.losing[player].last(back.div_ceil(64))[0] >> (back.wrapping_neg() % 64) & 1;
+            let loses = |player: usize| {
+                self.losing[player].last(back.div_ceil(64))[0] >> (back.wrapping_neg() % 64) & 1
+            };
             (loses(0) + 2 * loses(self.players() - 1)) as u32
         })
     }
@@ -90,7 +135,13 @@ impl Outcomes {
     pub fn cost(&self) -> usize {
         self.players
             .iter()
-            .map(|player| 64 + if self.sliding { 256 * player.takes.len() } else { player.pulls.len() })
+            .map(|player| {
+                64 + if self.sliding {
+                    256 * player.takes.len()
+                } else {
+                    player.pulls.len()
+                }
+            })
             .sum()
     }
 }
@@ -129,12 +180,25 @@ impl Vectorised for AdvanceOutcomes<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let AdvanceOutcomes(Outcomes { players, losing, heaps, sliding, .. }, words) = self;
+        let AdvanceOutcomes(
+            Outcomes {
+                players,
+                losing,
+                heaps,
+                sliding,
+                ..
+            },
+            words,
+        ) = self;
         let keep = losing[0].keep;
         let mut maps: Vec<&mut [u64]> = losing.iter_mut().map(|tail| tail.advance(words)).collect();
         let first_heap = |at: usize| *heaps + 64 * (at - keep);
         let last = players.len() - 1;
-        let smallest = players.iter().filter_map(|player| player.takes.first()).map(|&(low, _)| low).min();
+        let smallest = players
+            .iter()
+            .filter_map(|player| player.takes.first())
+            .map(|&(low, _)| low)
+            .min();
         let stride = smallest.map_or(V::WORDS, |smallest| V::WORDS.min(smallest / 64));
         if *sliding {
             maps.iter_mut().for_each(|map| map[keep..].fill(0));
@@ -155,11 +219,14 @@ impl Vectorised for AdvanceOutcomes<'_> {
                     let (target, mut won) = (&maps[last - index], V::zero());
                     for &(back, bit) in &player.pulls {
                         let low = V::load(&target[at - back..]).shift_down(V::splat(bit));
-                        won = won.or(low).or(V::load(&target[at - back + 1..]).shift_up(V::splat(64 - bit)));
+                        won = won
+                            .or(low)
+                            .or(V::load(&target[at - back + 1..]).shift_up(V::splat(64 - bit)));
                     }
                     won.xor(V::splat(u64::MAX)).store(&mut maps[index][at..]);
                     if first_heap(at) < player.stuck {
-                        (at..at + stride).for_each(|at| maps[index][at] &= !player.stuck_in(first_heap(at)));
+                        (at..at + stride)
+                            .for_each(|at| maps[index][at] &= !player.stuck_in(first_heap(at)));
                     }
                 }
             }
@@ -179,7 +246,9 @@ impl Vectorised for AdvanceOutcomes<'_> {
         } else {
             for at in keep..keep + words {
                 (maps[0][at], maps[1][at]) = (0, 0);
-                let mut won = [0, 1].map(|i| players[i].pull(maps[1 - i], at) | players[i].stuck_in(first_heap(at)));
+                let mut won = [0, 1].map(|i| {
+                    players[i].pull(maps[1 - i], at) | players[i].stuck_in(first_heap(at))
+                });
                 for bit in 0..64 {
                     let lost = won.map(|won| !won & 1 << bit);
                     won = [0, 1].map(|i| won[i] | lost[1 - i].wrapping_mul(players[i].near));

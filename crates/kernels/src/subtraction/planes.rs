@@ -28,10 +28,16 @@ impl Planes {
         }
         let shifted = std::array::from_fn(|shift| {
             let mut bits = vec![0; (reach / 8 + 2).next_multiple_of(64)];
-            amounts(takes).for_each(|amount| bits[(amount + shift) / 8] |= 1 << ((amount + shift) % 8));
+            amounts(takes)
+                .for_each(|amount| bits[(amount + shift) / 8] |= 1 << ((amount + shift) % 8));
             bits
         });
-        let mut planes = Planes { shifted, planes: Vec::new(), current: vec![0; 8], at: 0 };
+        let mut planes = Planes {
+            shifted,
+            planes: Vec::new(),
+            current: vec![0; 8],
+            at: 0,
+        };
         known.for_each(|value| planes.push(value as usize));
         Some(planes)
     }
@@ -39,8 +45,16 @@ impl Planes {
     #[inline(always)]
     fn mex(&self) -> usize {
         let column = (u64::MAX / 255) << (self.at % 8);
-        let free = self.current.as_chunks().0.iter().map(|&bytes| !u64::from_le_bytes(bytes) & column);
-        let (word, free) = free.enumerate().find(|&(_, free)| free != 0).expect("the last byte is zero");
+        let free = self
+            .current
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&bytes| !u64::from_le_bytes(bytes) & column);
+        let (word, free) = free
+            .enumerate()
+            .find(|&(_, free)| free != 0)
+            .expect("the last byte is zero");
         8 * word + free.trailing_zeros() as usize / 8
     }
 
@@ -51,7 +65,10 @@ impl Planes {
             self.planes.resize(value + 1, vec![0; 2 * set.len()]);
             self.current.resize((value + 2).next_multiple_of(8), 0);
         }
-        self.planes[value][byte..].iter_mut().zip(set).for_each(|(bits, more)| *bits |= more);
+        self.planes[value][byte..]
+            .iter_mut()
+            .zip(set)
+            .for_each(|(bits, more)| *bits |= more);
         self.current[value] |= set[0];
         self.at += 1;
         if self.at == 8 * set.len() {
@@ -62,7 +79,10 @@ impl Planes {
             }
         }
         if self.at.is_multiple_of(8) {
-            self.current.iter_mut().zip(&self.planes).for_each(|(byte, plane)| *byte = plane[self.at / 8]);
+            self.current
+                .iter_mut()
+                .zip(&self.planes)
+                .for_each(|(byte, plane)| *byte = plane[self.at / 8]);
         }
     }
 }

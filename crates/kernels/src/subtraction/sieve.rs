@@ -26,9 +26,19 @@ impl Sieve {
 
     /// `amounts` are ascending and positive, and hold all those up to the last heap that will be asked for.
     pub fn new(amounts: Vec<u32>, misere: bool) -> Sieve {
-        assert!(amounts.is_sorted_by(|a, b| a < b) && amounts.iter().all(|t| (1..=Sieve::LAST).contains(t)));
-        let stuck = if misere { amounts.first().copied().unwrap_or(u32::MAX) } else { 0 };
-        let amounts = Marked { entries: amounts, cursors: Vec::new() };
+        assert!(
+            amounts.is_sorted_by(|a, b| a < b)
+                && amounts.iter().all(|t| (1..=Sieve::LAST).contains(t))
+        );
+        let stuck = if misere {
+            amounts.first().copied().unwrap_or(u32::MAX)
+        } else {
+            0
+        };
+        let amounts = Marked {
+            entries: amounts,
+            cursors: Vec::new(),
+        };
         Sieve {
             amounts,
             losing: Marked::default(),
@@ -46,7 +56,9 @@ impl Sieve {
     }
 
     pub fn may_resume(heaps: u32, losing: &[u32]) -> bool {
-        heaps <= Sieve::LAST + 1 && losing.is_sorted_by(|a, b| a < b) && losing.last().is_none_or(|&last| last < heaps)
+        heaps <= Sieve::LAST + 1
+            && losing.is_sorted_by(|a, b| a < b)
+            && losing.last().is_none_or(|&last| last < heaps)
     }
 
     /// How many heaps are decided, and the losing ones among them.
@@ -72,7 +84,8 @@ impl Sieve {
         if usable <= self.losing.entries.len() {
             self.amounts.mark(usable, &self.losing.entries, start, won);
         } else {
-            self.losing.mark(self.losing.entries.len(), &self.amounts.entries, start, won);
+            self.losing
+                .mark(self.losing.entries.len(), &self.amounts.entries, start, won);
         }
         let mut at = 0;
         while let Some(skipped) = memchr::memchr(0, &won[at..]) {
@@ -80,7 +93,9 @@ impl Sieve {
             self.lost[at / 64] |= 1 << (at % 64);
             self.losing.entries.push(start + at as u32);
             for &t in &self.amounts.entries {
-                let Some(heap) = won.get_mut(at + t as usize) else { break };
+                let Some(heap) = won.get_mut(at + t as usize) else {
+                    break;
+                };
                 *heap = 1;
             }
             at += 1;
@@ -95,14 +110,20 @@ impl Marked {
     fn mark(&mut self, count: usize, others: &[u32], start: u32, won: &mut [u8]) {
         self.cursors.resize(count, 0);
         for (&entry, cursor) in self.entries.iter().zip(&mut self.cursors) {
-            let (from, below) = (start.saturating_sub(entry), start + won.len() as u32 - entry);
+            let (from, below) = (
+                start.saturating_sub(entry),
+                start + won.len() as u32 - entry,
+            );
             let mut rest = &others[*cursor as usize..];
             while let [first, tail @ ..] = rest
                 && *first < from
             {
                 rest = tail;
             }
-            let base = won.as_mut_ptr().wrapping_add(entry as usize).wrapping_sub(start as usize);
+            let base = won
+                .as_mut_ptr()
+                .wrapping_add(entry as usize)
+                .wrapping_sub(start as usize);
             // SAFETY: it is called with `from <= other < below`, so `entry + other - start` indexes `won`.
             let mark = |other: u32| unsafe { *base.wrapping_add(other as usize) = 1 };
             while let Some((eight, tail)) = rest.split_first_chunk::<8>()

@@ -26,12 +26,18 @@ enum Mex {
 impl Sliding {
     /// Goes on from heap `heaps`. `before(i)` is the value of heap `heaps - i`.
     pub fn new(takes: &Ranges, heaps: usize, before: impl Fn(usize) -> u32) -> Sliding {
-        let values = Tail::of(largest(takes) + 1, |back| if back <= heaps { before(back) } else { 0 });
+        let values = Tail::of(largest(takes) + 1, |back| {
+            if back <= heaps { before(back) } else { 0 }
+        });
         let way = if super::count(takes) > SHORT_RANGE * takes.len() {
             let mut options = Multiset::default();
-            super::amounts(takes).take_while(|&t| t < heaps).for_each(|t| options.insert(before(t + 1)));
+            super::amounts(takes)
+                .take_while(|&t| t < heaps)
+                .for_each(|t| options.insert(before(t + 1)));
             Mex::Slides(takes.to_vec(), options)
-        } else if let Some(planes) = Planes::new(takes, (1..=heaps.min(largest(takes))).rev().map(&before)) {
+        } else if let Some(planes) =
+            Planes::new(takes, (1..=heaps.min(largest(takes))).rev().map(&before))
+        {
             Mex::Planes(Box::new(planes))
         } else {
             Mex::Marks(super::amounts(takes).collect())
@@ -56,7 +62,9 @@ impl Sliding {
                     usable += amounts[usable..].iter().take_while(|&&t| t <= heap).count();
                     let (before, seen) = (&values[at..at + keep], &mut seen[..=within]);
                     seen.fill(0);
-                    amounts[..usable].iter().for_each(|t| seen[before[keep - t] as usize & within] = 1);
+                    amounts[..usable]
+                        .iter()
+                        .for_each(|t| seen[before[keep - t] as usize & within] = 1);
                     values[at + keep] = memchr::memchr(0, seen).unwrap_or(0) as u32;
                 }
             }

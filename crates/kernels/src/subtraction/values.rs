@@ -31,16 +31,31 @@ impl NimValues {
     pub fn new(takes: &Ranges, backend: Backend) -> NimValues {
         let (lanes, amounts) = match count(takes) > LONG_RANGE * takes.len() {
             true => (ByLanes::Sliding(Sliding::new(takes, 0, |_| 0)), Vec::new()),
-            false => (ByLanes::U8(Tail::new(largest(takes).max(48) + 1)), amounts(takes).collect()),
+            false => (
+                ByLanes::U8(Tail::new(largest(takes).max(48) + 1)),
+                amounts(takes).collect(),
+            ),
         };
-        NimValues { takes: takes.to_vec(), amounts, lanes, decoded: Vec::new(), heaps: 0, backend }
+        NimValues {
+            takes: takes.to_vec(),
+            amounts,
+            lanes,
+            decoded: Vec::new(),
+            heaps: 0,
+            backend,
+        }
     }
 
     pub(crate) fn resumed(&self, mark: &Mark) -> NimValues {
         fn tail<L: Lane>(keep: usize, value: impl Fn(usize) -> Option<u32>) -> Tail<L> {
-            Tail::of(keep, |back| value(back).map_or(L::default(), |value| L::narrow(1 << value)))
+            Tail::of(keep, |back| {
+                value(back).map_or(L::default(), |value| L::narrow(1 << value))
+            })
         }
-        let mut stream = NimValues { heaps: mark.heaps as usize, ..NimValues::new(&self.takes, self.backend) };
+        let mut stream = NimValues {
+            heaps: mark.heaps as usize,
+            ..NimValues::new(&self.takes, self.backend)
+        };
         let (width, bound) = (self.width(), self.bound() as u32);
         let value = |back| mark.entry(back, width).map(|value| value.min(bound));
         stream.lanes = match (&stream.lanes, (1..).map_while(value).max()) {
@@ -49,32 +64,56 @@ impl NimValues {
             (ByLanes::U8(empty), Some(8..16)) => ByLanes::U16(tail(empty.keep, value)),
             (ByLanes::U8(empty), Some(16..32)) => ByLanes::U32(tail(empty.keep, value)),
             (ByLanes::U8(empty), Some(32..64)) => ByLanes::U64(tail(empty.keep, value)),
-            _ => ByLanes::Sliding(Sliding::new(&self.takes, stream.heaps, |back| value(back).unwrap_or(0))),
+            _ => ByLanes::Sliding(Sliding::new(&self.takes, stream.heaps, |back| {
+                value(back).unwrap_or(0)
+            })),
         };
         stream
     }
 
     /// The place after the last value.
     pub fn mark(&self) -> Mark {
-        Mark::of(self.heaps as u64, largest(&self.takes), self.width(), |back| match &self.lanes {
-            ByLanes::U8(tail) => tail.last(back)[0].trailing_zeros(),
-            ByLanes::U16(tail) => tail.last(back)[0].trailing_zeros(),
-            ByLanes::U32(tail) => tail.last(back)[0].trailing_zeros(),
-            ByLanes::U64(tail) => tail.last(back)[0].trailing_zeros(),
-            ByLanes::Sliding(sliding) => sliding.before(back),
-        })
+        Mark::of(
+            self.heaps as u64,
+            largest(&self.takes),
+            self.width(),
+            |back| match &self.lanes {
+                ByLanes::U8(tail) => tail.last(back)[0].trailing_zeros(),
+                ByLanes::U16(tail) => tail.last(back)[0].trailing_zeros(),
+                ByLanes::U32(tail) => tail.last(back)[0].trailing_zeros(),
+                ByLanes::U64(tail) => tail.last(back)[0].trailing_zeros(),
+                ByLanes::Sliding(sliding) => sliding.before(back),
+            },
+        )
     }
 
     /// The values of the next `count` heaps.
     pub fn advance(&mut self, count: usize) -> Values<'_> {
         self.decoded.resize(count, 0);
         loop {
-            let (amounts, decoded, backend) = (&self.amounts[..], &mut self.decoded[..], self.backend);
+            let (amounts, decoded, backend) =
+                (&self.amounts[..], &mut self.decoded[..], self.backend);
             let fits = match &mut self.lanes {
-                ByLanes::U8(tail) => backend.run(AdvanceValues { tail, amounts, decoded }),
-                ByLanes::U16(tail) => backend.run(AdvanceValues { tail, amounts, decoded }),
-                ByLanes::U32(tail) => backend.run(AdvanceValues { tail, amounts, decoded }),
-                ByLanes::U64(tail) => backend.run(AdvanceValues { tail, amounts, decoded }),
+                ByLanes::U8(tail) => backend.run(AdvanceValues {
+                    tail,
+                    amounts,
+                    decoded,
+                }),
+                ByLanes::U16(tail) => backend.run(AdvanceValues {
+                    tail,
+                    amounts,
+                    decoded,
+                }),
+                ByLanes::U32(tail) => backend.run(AdvanceValues {
+                    tail,
+                    amounts,
+                    decoded,
+                }),
+                ByLanes::U64(tail) => backend.run(AdvanceValues {
+                    tail,
+                    amounts,
+                    decoded,
+                }),
                 ByLanes::Sliding(_) => true,
             };
             self.lanes = match &self.lanes {
@@ -82,7 +121,9 @@ impl NimValues {
                 ByLanes::U16(tail) if !fits => ByLanes::U32(widened(tail)),
                 ByLanes::U32(tail) if !fits => ByLanes::U64(widened(tail)),
                 ByLanes::U64(tail) if !fits => {
-                    ByLanes::Sliding(Sliding::new(&self.takes, self.heaps, |back| tail.last(back)[0].trailing_zeros()))
+                    ByLanes::Sliding(Sliding::new(&self.takes, self.heaps, |back| {
+                        tail.last(back)[0].trailing_zeros()
+                    }))
                 }
                 _ => break,
             };
@@ -101,13 +142,25 @@ impl NimValues {
 
     /// About how many operations 64 heaps take.
     pub fn cost(&self) -> usize {
-        256 + if let ByLanes::Sliding(_) = self.lanes { 1024 * self.takes.len() } else { 16 * self.amounts.len() }
+        256 + if let ByLanes::Sliding(_) = self.lanes {
+            1024 * self.takes.len()
+        } else {
+            16 * self.amounts.len()
+        }
     }
 }
 
 fn widened<A: Lane, B: Lane>(tail: &Tail<A>) -> Tail<B> {
-    let entries = tail.last(tail.keep).iter().map(|&lane| B::narrow(lane.into())).collect();
-    Tail { entries, end: tail.keep, keep: tail.keep }
+    let entries = tail
+        .last(tail.keep)
+        .iter()
+        .map(|&lane| B::narrow(lane.into()))
+        .collect();
+    Tail {
+        entries,
+        end: tail.keep,
+        keep: tail.keep,
+    }
 }
 
 trait Lane: bytemuck::Pod + Default + Into<u64> {
@@ -148,11 +201,17 @@ impl<L: Lane> Vectorised for AdvanceValues<'_, L> {
 
     #[inline(always)]
     fn run<V: Vector>(self) -> bool {
-        let AdvanceValues { tail, amounts, decoded } = self;
+        let AdvanceValues {
+            tail,
+            amounts,
+            decoded,
+        } = self;
         let (keep, count) = (tail.keep, decoded.len());
         let lanes = tail.advance(count);
         let width = V::BYTES / size_of::<L>();
-        let stride = amounts.first().map_or(width, |&smallest| smallest.min(width));
+        let stride = amounts
+            .first()
+            .map_or(width, |&smallest| smallest.min(width));
         assert!(amounts.iter().all(|&t| t <= keep) && lanes.len() >= keep + count + 2 * width);
         let gather = |lanes: &[L], at: usize, amounts: &[usize]| {
             // SAFETY: `keep <= at < keep + count + width`, so the assertion above covers every vector.
@@ -167,16 +226,20 @@ impl<L: Lane> Vectorised for AdvanceValues<'_, L> {
         let ones = V::splat(u64::MAX / L::narrow(u64::MAX).into());
         if V::SHUFFLES && (16..24).contains(&(stride * size_of::<L>())) {
             // Loading across what was just stored stalls, so the last three steps of 16 bytes stay in registers.
-            let (near, far) = amounts.split_at(amounts.partition_point(|&t| t * size_of::<L>() <= 48));
+            let (near, far) =
+                amounts.split_at(amounts.partition_point(|&t| t * size_of::<L>() <= 48));
             let step = 16 / size_of::<L>();
             let mut shuffles = vec![[V::zero(); 3]; near.len()];
             for (shuffles, t) in shuffles.iter_mut().zip(near) {
                 for (age, shuffle) in shuffles.iter_mut().enumerate() {
                     let source = |byte: usize| {
-                        (byte % 16 + 16 * (age + 1)).checked_sub(t * size_of::<L>()).filter(|&from| from < 16)
+                        (byte % 16 + 16 * (age + 1))
+                            .checked_sub(t * size_of::<L>())
+                            .filter(|&from| from < 16)
                     };
-                    *shuffle =
-                        V::load(&std::array::from_fn::<u8, 64, _>(|byte| source(byte).map_or(128, |from| from as u8)));
+                    *shuffle = V::load(&std::array::from_fn::<u8, 64, _>(|byte| {
+                        source(byte).map_or(128, |from| from as u8)
+                    }));
                 }
             }
             let (mut last, mut second, mut third) = (
@@ -188,7 +251,9 @@ impl<L: Lane> Vectorised for AdvanceValues<'_, L> {
             while at < keep + count {
                 let (mut options, mut latest) = (gather(lanes, at, far), V::zero());
                 for shuffles in &shuffles {
-                    options = options.or(third.look_up(shuffles[2])).or(second.look_up(shuffles[1]));
+                    options = options
+                        .or(third.look_up(shuffles[2]))
+                        .or(second.look_up(shuffles[1]));
                     latest = latest.or(last.look_up(shuffles[0]));
                 }
                 options = options.or(latest);
@@ -238,7 +303,9 @@ fn one_by_one<L: Lane>(lanes: &mut [L], far: &[L], near: &[usize]) {
     for (offset, &far) in far.iter().enumerate() {
         let at = first + offset;
         // SAFETY: `t <= first <= at < lanes.len()`.
-        let options = near.iter().rfold(far.into(), |all, t| all | unsafe { *lanes.get_unchecked(at - t) }.into());
+        let options = near.iter().rfold(far.into(), |all, t| {
+            all | unsafe { *lanes.get_unchecked(at - t) }.into()
+        });
         lanes[at] = L::narrow(options.wrapping_add(1) & !options);
     }
 }

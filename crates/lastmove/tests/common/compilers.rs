@@ -15,40 +15,70 @@ pub struct Built {
 /// may run at once give different names.
 pub fn build(name: &str, language: Language, source: &str) -> Built {
     let (ending, compiler): (_, &[&str]) = match language {
-        Language::Cpp => ("cc", &["g++", "-std=c++11", "-Wall", "-Wextra", "-pedantic", "-Werror", "-ftrapv"]),
+        Language::Cpp => (
+            "cc",
+            &[
+                "g++",
+                "-std=c++11",
+                "-Wall",
+                "-Wextra",
+                "-pedantic",
+                "-Werror",
+                "-ftrapv",
+            ],
+        ),
         Language::Rust => ("rs", &["rustc", "--edition=2018", "-Dwarnings"]),
         _ => ("py", &[]),
     };
     let folder = folder(&format!("{name}-{ending}"));
-    let (file, executable) = (folder.join("program").with_extension(ending), folder.join("program.exe"));
+    let (file, executable) = (
+        folder.join("program").with_extension(ending),
+        folder.join("program.exe"),
+    );
     fs::write(&file, source).unwrap();
     let mut command = Command::new(&executable);
     match compiler {
-        [compiler, options @ ..] => {
-            drop(run(Command::new(compiler).args(options).arg(&file).arg("-o").arg(executable)))
-        }
+        [compiler, options @ ..] => drop(run(Command::new(compiler)
+            .args(options)
+            .arg(&file)
+            .arg("-o")
+            .arg(executable))),
         [] => {
             command = Command::new("python3");
-            command.arg(&file).env("LC_ALL", "C").env("PYTHONCOERCECLOCALE", "0").env("PYTHONUTF8", "0");
+            command
+                .arg(&file)
+                .env("LC_ALL", "C")
+                .env("PYTHONCOERCECLOCALE", "0")
+                .env("PYTHONUTF8", "0");
         }
     }
-    Built { command, input: folder.join("input") }
+    Built {
+        command,
+        input: folder.join("input"),
+    }
 }
 
 impl Built {
     pub fn output(&mut self, input: &str) -> Output {
         fs::write(&self.input, input).unwrap();
-        self.command.stdin(File::open(&self.input).unwrap()).output().unwrap()
+        self.command
+            .stdin(File::open(&self.input).unwrap())
+            .output()
+            .unwrap()
     }
 
     /// What it prints, or else the one line with which it stops.
     pub fn answer(&mut self, input: &str) -> Result<String, String> {
         let output = self.output(input);
-        let [printed, complaint] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let [printed, complaint] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         match output.status.code() {
             Some(0) => Ok(printed),
             Some(1) if complaint.lines().count() == 1 => Err(complaint),
-            status => panic!("{:?} crashed with {status:?} on {input:?}: {complaint}", self.command),
+            status => panic!(
+                "{:?} crashed with {status:?} on {input:?}: {complaint}",
+                self.command
+            ),
         }
     }
 }

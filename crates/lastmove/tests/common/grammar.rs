@@ -71,7 +71,9 @@ pub struct Generator {
 
 impl Generator {
     pub fn new(seed: u64) -> Generator {
-        Generator { state: seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1 }
+        Generator {
+            state: seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1,
+        }
     }
 
     /// By Marsaglia's xorshift.
@@ -92,21 +94,31 @@ impl Generator {
     }
 
     fn expand_at(&mut self, text: &str, names: &[&str], depth: usize) -> String {
-        let Some(start) = text.find(|c: char| c.is_ascii_uppercase()) else { return text.into() };
+        let Some(start) = text.find(|c: char| c.is_ascii_uppercase()) else {
+            return text.into();
+        };
         let (before, rest) = text.split_at(start);
         let (rest, scope) = match rest.strip_prefix("INNER_") {
             Some(rest) => (rest, [names, &["i", "i"]].concat()),
             None => (rest, names.to_vec()),
         };
-        let (word, replacement) =
-            match GRAMMAR.iter().filter(|(word, ..)| rest.starts_with(word)).max_by_key(|rule| rule.0.len()) {
-                Some(&(word, plain, all)) => {
-                    let production = self.one_of(if depth > DEEPEST { &all[..plain] } else { all });
-                    (word, self.expand_at(production, &scope, depth + 1))
-                }
-                None => ("NAME", self.one_of(&scope).to_owned()),
-            };
-        let after = rest.strip_prefix(word).unwrap_or_else(|| panic!("the grammar has no word for {rest}"));
-        format!("{before}{replacement}{}", self.expand_at(after, names, depth))
+        let (word, replacement) = match GRAMMAR
+            .iter()
+            .filter(|(word, ..)| rest.starts_with(word))
+            .max_by_key(|rule| rule.0.len())
+        {
+            Some(&(word, plain, all)) => {
+                let production = self.one_of(if depth > DEEPEST { &all[..plain] } else { all });
+                (word, self.expand_at(production, &scope, depth + 1))
+            }
+            None => ("NAME", self.one_of(&scope).to_owned()),
+        };
+        let after = rest
+            .strip_prefix(word)
+            .unwrap_or_else(|| panic!("the grammar has no word for {rest}"));
+        format!(
+            "{before}{replacement}{}",
+            self.expand_at(after, names, depth)
+        )
     }
 }

@@ -10,7 +10,13 @@ use proptest::test_runner::{Config, RngSeed};
 use std::collections::{BTreeSet, HashMap};
 
 pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, max_shrink_iters: 200, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        max_shrink_iters: 200,
+        ..Config::default()
+    }
 }
 
 /// Its clock counts steps, so what a test covers does not depend on the machine.
@@ -36,20 +42,32 @@ fn gcd(a: i128, b: i128) -> i128 {
 
 /// Each place with its digit, the lowest first.
 fn digits(x: i128, base: i128) -> impl DoubleEndedIterator<Item = (i128, i128)> {
-    let places: Vec<i128> =
-        std::iter::successors(Some(1), |place| Some(place * base).filter(|&next| next <= x)).collect();
-    places.into_iter().map(move |place| (place, x / place % base))
+    let places: Vec<i128> = std::iter::successors(Some(1), |place| {
+        Some(place * base).filter(|&next| next <= x)
+    })
+    .collect();
+    places
+        .into_iter()
+        .map(move |place| (place, x / place % base))
 }
 
 /// Greedily, the largest first.
 fn fibonacci_terms(x: i128) -> Vec<i128> {
     let all = std::iter::successors(Some((1, 2)), |&(a, b)| Some((b, a + b))).map(|(a, _)| a);
-    all.take_while(|&term| term <= x).last().map_or(vec![], |term| [vec![term], fibonacci_terms(x - term)].concat())
+    all.take_while(|&term| term <= x)
+        .last()
+        .map_or(vec![], |term| {
+            [vec![term], fibonacci_terms(x - term)].concat()
+        })
 }
 
 fn call(function: Function, arguments: &[i128]) -> i128 {
     let (x, rest) = (arguments[0], &arguments[1..]);
-    let places = || digits(x, rest[0]).filter(|&(_, digit)| digit > 0).map(|(place, _)| place);
+    let places = || {
+        digits(x, rest[0])
+            .filter(|&(_, digit)| digit > 0)
+            .map(|(place, _)| place)
+    };
     let uneven = |base: i128, modulus: i128, numbers: &[i128]| {
         let column = |place: i128| numbers.iter().map(|x| x / place % base).sum::<i128>();
         digits(*numbers.iter().max().unwrap(), base)
@@ -79,7 +97,10 @@ pub fn number(expr: &Expr, names: &Names) -> i128 {
         Expr::Int(value) => value.try_into().unwrap(),
         Expr::Name(name) => names.iter().find(|(known, _)| known == name).unwrap().1,
         Expr::Neg(a) => -number(a, names),
-        Expr::Call(function, arguments) => call(*function, &Vec::from_iter(arguments.iter().map(|x| number(x, names)))),
+        Expr::Call(function, arguments) => call(
+            *function,
+            &Vec::from_iter(arguments.iter().map(|x| number(x, names))),
+        ),
         Expr::Binary(op, a, b) => match (op, number(a, names), number(b, names)) {
             (Op::Add, a, b) => a + b,
             (Op::Sub, a, b) => a - b,
@@ -100,18 +121,24 @@ fn members(set: &[Item], names: &Names, limit: i128) -> Vec<i128> {
     let each = |item: &Item| -> Vec<i128> {
         match item {
             Item::Value(value) => vec![number(value, names)],
-            Item::Range(low, high) => {
-                (number(low, names)..=high.as_ref().map_or(limit, |high| number(high, names))).collect()
-            }
+            Item::Range(low, high) => (number(low, names)
+                ..=high.as_ref().map_or(limit, |high| number(high, names)))
+                .collect(),
             Item::Squares => such(&|x| x.isqrt().pow(2) == x),
             Item::Primes => such(&|x| x > 1 && (2..x).all(|d| x % d != 0)),
-            Item::Fibonacci => {
-                such(&|x| std::iter::successors(Some((1, 2)), |&(a, b)| Some((b, a + b))).take(30).any(|(a, _)| a == x))
-            }
+            Item::Fibonacci => such(&|x| {
+                std::iter::successors(Some((1, 2)), |&(a, b)| Some((b, a + b)))
+                    .take(30)
+                    .any(|(a, _)| a == x)
+            }),
             Item::Powers(base) => such(&|x| (0..12).any(|e| number(base, names).pow(e) == x)),
-            Item::Divisors(whole) => (1..=number(whole, names)).filter(|d| number(whole, names) % d == 0).collect(),
+            Item::Divisors(whole) => (1..=number(whole, names))
+                .filter(|d| number(whole, names) % d == 0)
+                .collect(),
             Item::Digits(x, _) if number(x, names) < 0 => vec![],
-            Item::Digits(x, base) => digits(number(x, names), number(base, names)).map(|(_, digit)| digit).collect(),
+            Item::Digits(x, base) => digits(number(x, names), number(base, names))
+                .map(|(_, digit)| digit)
+                .collect(),
         }
     };
     set.iter().flat_map(each).collect()
@@ -132,22 +159,28 @@ pub fn holds(cond: &Cond, names: &Names) -> bool {
 }
 
 fn bindings(clauses: &[Clause], names: Names, limit: i128) -> Vec<Names> {
-    clauses.iter().fold(vec![names], |all, clause| match clause {
-        Clause::If(cond) => all.into_iter().filter(|names| holds(cond, names)).collect(),
-        Clause::For(name, set) => {
-            let with = |names: &Names| {
-                members(set, names, limit)
-                    .into_iter()
-                    .map(|x| [names.clone(), vec![(name.clone(), x)]].concat())
-                    .collect::<Vec<_>>()
-            };
-            all.iter().flat_map(with).collect()
-        }
-    })
+    clauses
+        .iter()
+        .fold(vec![names], |all, clause| match clause {
+            Clause::If(cond) => all.into_iter().filter(|names| holds(cond, names)).collect(),
+            Clause::For(name, set) => {
+                let with = |names: &Names| {
+                    members(set, names, limit)
+                        .into_iter()
+                        .map(|x| [names.clone(), vec![(name.clone(), x)]].concat())
+                        .collect::<Vec<_>>()
+                };
+                all.iter().flat_map(with).collect()
+            }
+        })
 }
 
 fn orders(width: usize) -> Vec<Vec<usize>> {
-    let digits = |code: usize| (0..width).map(|place| code / width.pow(place as u32) % width).collect::<Vec<_>>();
+    let digits = |code: usize| {
+        (0..width)
+            .map(|place| code / width.pow(place as u32) % width)
+            .collect::<Vec<_>>()
+    };
     (0..width.pow(width as u32))
         .map(digits)
         .filter(|order| order.iter().collect::<BTreeSet<_>>().len() == width)
@@ -158,10 +191,15 @@ fn orders(width: usize) -> Vec<Vec<usize>> {
 fn splits(stones: i128, parts: i128, least: i128) -> Vec<Vec<Heap>> {
     match parts {
         0 => (stones == 0).then(Vec::new).into_iter().collect(),
-        1 => (stones >= least).then(|| vec![vec![stones]]).into_iter().collect(),
+        1 => (stones >= least)
+            .then(|| vec![vec![stones]])
+            .into_iter()
+            .collect(),
         _ => (least..=stones)
             .flat_map(|first| {
-                splits(stones - first, parts - 1, first).into_iter().map(move |rest| [vec![vec![first]], rest].concat())
+                splits(stones - first, parts - 1, first)
+                    .into_iter()
+                    .map(move |rest| [vec![vec![first]], rest].concat())
             })
             .collect(),
     }
@@ -169,27 +207,51 @@ fn splits(stones: i128, parts: i128, least: i128) -> Vec<Vec<Heap>> {
 
 impl Naive {
     pub fn new(game: Tree) -> Naive {
-        Naive { game, values: HashMap::new(), losses: HashMap::new() }
+        Naive {
+            game,
+            values: HashMap::new(),
+            losses: HashMap::new(),
+        }
     }
 
     pub fn names(&self, heap: &[i128]) -> Names {
-        self.game.position.iter().map(|coordinate| coordinate.name.clone()).zip(heap.iter().copied()).collect()
+        self.game
+            .position
+            .iter()
+            .map(|coordinate| coordinate.name.clone())
+            .zip(heap.iter().copied())
+            .collect()
     }
 
     pub fn is_position(&self, heap: &[i128]) -> bool {
-        heap.iter().all(|&x| x >= 0) && self.game.domain.iter().all(|cond| holds(cond, &self.names(heap)))
+        heap.iter().all(|&x| x >= 0)
+            && self
+                .game
+                .domain
+                .iter()
+                .all(|cond| holds(cond, &self.names(heap)))
     }
 
     pub fn options(&self, heap: &[i128], mover: Side) -> Vec<Vec<Heap>> {
-        let limit = ENDLESS.min(3 * heap.iter().sum::<i128>() + 12).max(heap[0] + 2);
+        let limit = ENDLESS
+            .min(3 * heap.iter().sum::<i128>() + 12)
+            .max(heap[0] + 2);
         let mut options = Vec::new();
-        for order in if self.game.symmetric { orders(heap.len()) } else { vec![(0..heap.len()).collect()] } {
+        for order in if self.game.symmetric {
+            orders(heap.len())
+        } else {
+            vec![(0..heap.len()).collect()]
+        } {
             let seen: Heap = order.iter().map(|&place| heap[place]).collect();
             let names = self.names(&seen);
-            let take = |amount: i128| (amount > 0).then(|| vec![[&[seen[0] - amount], &seen[1..]].concat()]);
+            let take = |amount: i128| {
+                (amount > 0).then(|| vec![[&[seen[0] - amount], &seen[1..]].concat()])
+            };
             for rule in &self.game.rules {
                 let (side, found): (_, Vec<Vec<Heap>>) = match rule {
-                    Rule::OnList(_) | Rule::Scored(..) => unreachable!("games on lists have twins of their own"),
+                    Rule::OnList(_) | Rule::Scored(..) => {
+                        unreachable!("games on lists have twins of their own")
+                    }
                     Rule::Take { side, set, clauses } => (
                         *side,
                         bindings(clauses, names.clone(), limit)
@@ -200,19 +262,31 @@ impl Naive {
                     ),
                     Rule::TakeAllBut { side, set } => {
                         let banned = members(set, &names, limit);
-                        (*side, (1..=seen[0]).filter(|amount| !banned.contains(amount)).filter_map(take).collect())
+                        (
+                            *side,
+                            (1..=seen[0])
+                                .filter(|amount| !banned.contains(amount))
+                                .filter_map(take)
+                                .collect(),
+                        )
                     }
                     Rule::Move(rule) => (
                         rule.side,
                         bindings(&rule.clauses, names.clone(), limit)
                             .iter()
                             .filter_map(|names| target(&rule.target, names))
-                            .filter(|(heaps, copies)| *copies > 0 || heaps.iter().all(|heap| self.is_position(heap)))
+                            .filter(|(heaps, copies)| {
+                                *copies > 0 || heaps.iter().all(|heap| self.is_position(heap))
+                            })
                             .map(|(heaps, copies)| vec![heaps; copies].concat())
                             .collect(),
                     ),
                     Rule::Code(code) => {
-                        let digits = code.digits.iter().chain(code.repeating.iter().cycle()).zip(0..=seen[0]);
+                        let digits = code
+                            .digits
+                            .iter()
+                            .chain(code.repeating.iter().cycle())
+                            .zip(0..=seen[0]);
                         (
                             None,
                             digits
@@ -226,7 +300,9 @@ impl Naive {
                     }
                 };
                 let real = |state: &Heap| {
-                    (0..heap.len()).map(|place| state[order.iter().position(|&own| own == place).unwrap()]).collect()
+                    (0..heap.len())
+                        .map(|place| state[order.iter().position(|&own| own == place).unwrap()])
+                        .collect()
                 };
                 options.extend(
                     found
@@ -247,7 +323,10 @@ impl Naive {
                 .iter()
                 .map(|option| option.iter().fold(0, |all, part| all ^ self.value(part)))
                 .collect();
-            self.values.insert(heap.to_vec(), (0..).find(|value| !seen.contains(value)).unwrap());
+            self.values.insert(
+                heap.to_vec(),
+                (0..).find(|value| !seen.contains(value)).unwrap(),
+            );
         }
         self.values[heap]
     }
@@ -259,14 +338,19 @@ impl Naive {
                 .into_iter()
                 .map(move |option| [&position[..index], &position[index + 1..], &option].concat())
         };
-        (0..position.len()).flat_map(from).map(|after| self.tidy(after)).collect()
+        (0..position.len())
+            .flat_map(from)
+            .map(|after| self.tidy(after))
+            .collect()
     }
 
     /// Sorted, and without the heaps from which nobody can move.
     pub fn tidy(&self, mut position: Vec<Heap>) -> Vec<Heap> {
         position.retain(|heap| {
             heap.iter().sum::<i128>() > 0
-                || [Side::Left, Side::Right].iter().any(|&side| !self.options(heap, side).is_empty())
+                || [Side::Left, Side::Right]
+                    .iter()
+                    .any(|&side| !self.options(heap, side).is_empty())
         });
         position.sort();
         position
@@ -290,11 +374,20 @@ impl Naive {
 
 /// The heaps that a move names, and how many copies of them it leaves.
 fn target(target: &Target, names: &Names) -> Option<(Vec<Heap>, usize)> {
-    let state = |state: &[Expr]| state.iter().map(|expr| number(expr, names)).collect::<Heap>();
-    let Target::Heaps { heaps, copies } = target else { return Some((vec![state(target.plain_states()?[0])], 1)) };
+    let state = |state: &[Expr]| {
+        state
+            .iter()
+            .map(|expr| number(expr, names))
+            .collect::<Heap>()
+    };
+    let Target::Heaps { heaps, copies } = target else {
+        return Some((vec![state(target.plain_states()?[0])], 1));
+    };
     let each = |heap: &Heaps| match heap {
         Heaps::State(coordinates) => vec![state(coordinates)],
-        Heaps::Run(low, high) => (number(low, names)..=number(high, names)).map(|heap| vec![heap]).collect(),
+        Heaps::Run(low, high) => (number(low, names)..=number(high, names))
+            .map(|heap| vec![heap])
+            .collect(),
     };
     let copies = usize::try_from(copies.as_ref().map_or(1, |copies| number(copies, names))).ok()?;
     Some((heaps.iter().flat_map(each).collect(), copies))
@@ -302,19 +395,35 @@ fn target(target: &Target, names: &Names) -> Option<(Vec<Heap>, usize)> {
 
 /// Reads a position whose heaps are all spelt out, as JSON with round brackets.
 pub fn read_position(text: &str) -> Vec<Heap> {
-    let text = if text.starts_with('[') { text.to_owned() } else { format!("[{text}]") };
-    let heaps: Vec<serde_json::Value> = serde_json::from_str(&text.replace('(', "[").replace(')', "]")).unwrap();
+    let text = if text.starts_with('[') {
+        text.to_owned()
+    } else {
+        format!("[{text}]")
+    };
+    let heaps: Vec<serde_json::Value> =
+        serde_json::from_str(&text.replace('(', "[").replace(')', "]")).unwrap();
     let heap = |heap: &serde_json::Value| {
-        heap.as_array().unwrap_or(&vec![heap.clone()]).iter().map(|x| x.as_i64().unwrap().into()).collect()
+        heap.as_array()
+            .unwrap_or(&vec![heap.clone()])
+            .iter()
+            .map(|x| x.as_i64().unwrap().into())
+            .collect()
     };
     heaps.iter().map(heap).collect()
 }
 
 pub fn write_position(position: &[Heap]) -> String {
     let heap = |heap: &Heap| {
-        if let [only] = heap[..] { only.to_string() } else { format!("{heap:?}").replace('[', "(").replace(']', ")") }
+        if let [only] = heap[..] {
+            only.to_string()
+        } else {
+            format!("{heap:?}").replace('[', "(").replace(']', ")")
+        }
     };
-    format!("[{}]", position.iter().map(heap).collect::<Vec<_>>().join(", "))
+    format!(
+        "[{}]",
+        position.iter().map(heap).collect::<Vec<_>>().join(", ")
+    )
 }
 
 pub fn both(rules: &str) -> (lastmove::Game, Naive) {
@@ -325,14 +434,35 @@ pub fn both(rules: &str) -> (lastmove::Game, Naive) {
 
 pub fn table(game: &lastmove::Game, to: i128, of: lastmove::Quantity) -> Vec<(Heap, String)> {
     let mut out = Vec::new();
-    game.write_table(&to.to_string(), Some(of), lastmove::TableFormat::Csv, &budget(), &mut out).unwrap().unwrap();
+    game.write_table(
+        &to.to_string(),
+        Some(of),
+        lastmove::TableFormat::Csv,
+        &budget(),
+        &mut out,
+    )
+    .unwrap()
+    .unwrap();
     let row = |line: &str| {
-        line.rsplit_once(',')
-            .map(|(heap, entry)| (heap.split(',').map(|x| x.parse().unwrap()).collect(), entry.to_owned()))
+        line.rsplit_once(',').map(|(heap, entry)| {
+            (
+                heap.split(',').map(|x| x.parse().unwrap()).collect(),
+                entry.to_owned(),
+            )
+        })
     };
-    String::from_utf8(out).unwrap().lines().skip(1).filter_map(row).collect()
+    String::from_utf8(out)
+        .unwrap()
+        .lines()
+        .skip(1)
+        .filter_map(row)
+        .collect()
 }
 
 pub fn listed(amounts: &BTreeSet<u32>) -> String {
-    amounts.iter().map(u32::to_string).collect::<Vec<_>>().join(", ")
+    amounts
+        .iter()
+        .map(u32::to_string)
+        .collect::<Vec<_>>()
+        .join(", ")
 }

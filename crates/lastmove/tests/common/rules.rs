@@ -6,7 +6,9 @@ use proptest::sample::select;
 /// Fills each `#` with a small number.
 pub fn fill(templates: &'static [&'static str]) -> impl Strategy<Value = String> {
     (select(templates), prop::collection::vec(1..6u32, 6)).prop_map(|(template, numbers)| {
-        numbers.iter().fold(template.to_owned(), |text, x| text.replacen('#', &x.to_string(), 1))
+        numbers.iter().fold(template.to_owned(), |text, x| {
+            text.replacen('#', &x.to_string(), 1)
+        })
     })
 }
 
@@ -66,7 +68,15 @@ fn joined(rules: impl Strategy<Value = String>, most: usize) -> impl Strategy<Va
 }
 
 pub fn one_heap() -> impl Strategy<Value = String> {
-    let domain = select(&["", "", "", "position n where n >= 1; ", "position n where n % 5 != 3; "][..]);
+    let domain = select(
+        &[
+            "",
+            "",
+            "",
+            "position n where n >= 1; ",
+            "position n where n % 5 != 3; ",
+        ][..],
+    );
     (domain, joined(fill(ONE_HEAP), 3)).prop_map(|(domain, rules)| format!("{domain}{rules}"))
 }
 
@@ -75,7 +85,8 @@ pub fn with_functions() -> impl Strategy<Value = String> {
 }
 
 pub fn mixed() -> impl Strategy<Value = String> {
-    (fill(SETTINGS), joined(fill(CODES), 2)).prop_map(|(setting, rules)| format!("{setting}; {rules}"))
+    (fill(SETTINGS), joined(fill(CODES), 2))
+        .prop_map(|(setting, rules)| format!("{setting}; {rules}"))
 }
 
 pub fn splitting() -> impl Strategy<Value = String> {
@@ -83,13 +94,25 @@ pub fn splitting() -> impl Strategy<Value = String> {
 }
 
 pub fn two_coordinates() -> impl Strategy<Value = String> {
-    let opening =
-        select(&["", "; symmetric", " where a+1 >= b; symmetric", " where a*b != 6", " where 1 <= a and b <= 9"][..]);
-    (opening, joined(fill(TWO_COORDINATES), 3)).prop_map(|(opening, rules)| format!("position a, b{opening}; {rules}"))
+    let opening = select(
+        &[
+            "",
+            "; symmetric",
+            " where a+1 >= b; symmetric",
+            " where a*b != 6",
+            " where 1 <= a and b <= 9",
+        ][..],
+    );
+    (opening, joined(fill(TWO_COORDINATES), 3))
+        .prop_map(|(opening, rules)| format!("position a, b{opening}; {rules}"))
 }
 
 pub fn partizan() -> impl Strategy<Value = String> {
-    (fill(ONE_HEAP), fill(ONE_HEAP), fill(&["", "; take #+2", "; right move [k, n-k] for k in 1..n-1"]))
+    (
+        fill(ONE_HEAP),
+        fill(ONE_HEAP),
+        fill(&["", "; take #+2", "; right move [k, n-k] for k in 1..n-1"]),
+    )
         .prop_map(|(left, right, more)| format!("left {left}; right {right}{more}"))
 }
 
@@ -116,5 +139,6 @@ pub fn linear() -> impl Strategy<Value = String> {
 }
 
 pub fn octal() -> impl Strategy<Value = String> {
-    (select(&["0", "4"][..]), 1..64u32).prop_map(|(first, digits)| format!("octal {first}.{digits:02o}"))
+    (select(&["0", "4"][..]), 1..64u32)
+        .prop_map(|(first, digits)| format!("octal {first}.{digits:02o}"))
 }

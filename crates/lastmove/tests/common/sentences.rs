@@ -7,7 +7,8 @@ use lastmove_check::{Cond, Expr, Side, Tree, VALUE, Verified};
 fn positions(naive: &Naive) -> Vec<Heap> {
     let width = naive.game.position.len() as u32;
     let size: i128 = [0, 40, 10, 5, 3][width as usize];
-    let all = (0..size.pow(width)).map(|code| Vec::from_iter((0..width).map(|at| code / size.pow(at) % size)));
+    let all = (0..size.pow(width))
+        .map(|code| Vec::from_iter((0..width).map(|at| code / size.pow(at) % size)));
     all.filter(|heap| naive.is_position(heap)).collect()
 }
 
@@ -18,16 +19,33 @@ fn with_value(mut names: Names, value: usize) -> Names {
 
 /// The game with some of its rules.
 fn by_rules(naive: &Naive, rules: &[usize], symmetric: bool) -> Naive {
-    let rules = rules.iter().filter_map(|&at| naive.game.rules.get(at).cloned()).collect();
-    Naive::new(Tree { rules, symmetric, ..naive.game.clone() })
+    let rules = rules
+        .iter()
+        .filter_map(|&at| naive.game.rules.get(at).cloned())
+        .collect();
+    Naive::new(Tree {
+        rules,
+        symmetric,
+        ..naive.game.clone()
+    })
 }
 
 /// What the first case that applies leaves. That must be a move by one of its rules.
 fn follow(naive: &Naive, cases: &[Case], heap: &[i128], side: Side, names: &Names) -> Vec<Heap> {
-    let case = cases.iter().find(|case| case.when.iter().all(|when| holds(when, names))).expect("no case applies");
-    let mut left = Vec::from_iter(case.to.iter().map(|heap| Heap::from_iter(heap.iter().map(|x| number(x, names)))));
+    let case = cases
+        .iter()
+        .find(|case| case.when.iter().all(|when| holds(when, names)))
+        .expect("no case applies");
+    let mut left = Vec::from_iter(
+        case.to
+            .iter()
+            .map(|heap| Heap::from_iter(heap.iter().map(|x| number(x, names)))),
+    );
     let mut options = by_rules(naive, &case.by, naive.game.symmetric).options(heap, side);
-    options.iter_mut().chain([&mut left]).for_each(|option| option.sort());
+    options
+        .iter_mut()
+        .chain([&mut left])
+        .for_each(|option| option.sort());
     assert!(options.contains(&left), "{left:?} is no move from {heap:?}");
     left
 }
@@ -37,7 +55,10 @@ fn has_effect(naive: &Naive, effect: &Effect, from: &[i128], to: &[i128]) -> boo
     match effect {
         Effect::Keeps(term) => fall(term) == 0,
         Effect::Changes(term) => fall(term) != 0,
-        Effect::Lowers(term, by) => holds(&Cond::In(Expr::int(fall(term)), by.clone()), &naive.names(from)),
+        Effect::Lowers(term, by) => holds(
+            &Cond::In(Expr::int(fall(term)), by.clone()),
+            &naive.names(from),
+        ),
         Effect::Leaves(cond) => holds(cond, &naive.names(to)),
     }
 }
@@ -49,14 +70,24 @@ fn reason_is_true(naive: &mut Naive, reason: &Reason, heap: &Heap, side: Side, t
         return;
     }
     for option in by_rules(naive, &[reason.rule], false).options(heap, side) {
-        if reason.taking.iter().all(|amount| option.len() == 1 && heap[0] - option[0][0] == number(amount, &names)) {
+        if reason
+            .taking
+            .iter()
+            .all(|amount| option.len() == 1 && heap[0] - option[0][0] == number(amount, &names))
+        {
             let is_so = match &reason.why {
                 Why::NoMove => false,
                 Why::Inspection => option.len() != 1 || !twins.contains(&option[0]),
-                Why::Worth(cond) => {
-                    holds(cond, &with_value(names.clone(), option.iter().fold(0, |all, heap| all ^ naive.value(heap))))
-                }
-                Why::Effects(effects) => effects.iter().all(|effect| has_effect(naive, effect, heap, &option[0])),
+                Why::Worth(cond) => holds(
+                    cond,
+                    &with_value(
+                        names.clone(),
+                        option.iter().fold(0, |all, heap| all ^ naive.value(heap)),
+                    ),
+                ),
+                Why::Effects(effects) => effects
+                    .iter()
+                    .all(|effect| has_effect(naive, effect, heap, &option[0])),
             };
             assert!(is_so, "{reason:?} from {heap:?} to {option:?}");
         }
@@ -64,9 +95,17 @@ fn reason_is_true(naive: &mut Naive, reason: &Reason, heap: &Heap, side: Side, t
     match &reason.why {
         Why::Worth(cond) => assert!(!holds(cond, &with_value(names, naive.value(heap)))),
         Why::Effects(effects) => {
-            let is_related =
-                |twin: &&Heap| *twin != heap && effects.iter().all(|effect| has_effect(naive, effect, heap, twin));
-            assert_eq!(twins.iter().find(is_related), None, "{reason:?} from {heap:?}");
+            let is_related = |twin: &&Heap| {
+                *twin != heap
+                    && effects
+                        .iter()
+                        .all(|effect| has_effect(naive, effect, heap, twin))
+            };
+            assert_eq!(
+                twins.iter().find(is_related),
+                None,
+                "{reason:?} from {heap:?}"
+            );
         }
         Why::NoMove | Why::Inspection => {}
     }
@@ -76,22 +115,42 @@ fn lemma_is_true(verified: &Verified, naive: &mut Naive, lemma: &Lemma, side: Si
     let (all, next) = (positions(naive), verified.game().after(side));
     for heap in &all {
         let names = naive.names(heap);
-        assert!(lemma.stuck.iter().all(|stuck| holds(stuck, &names) == naive.options(heap, side).is_empty()));
+        assert!(
+            lemma
+                .stuck
+                .iter()
+                .all(|stuck| holds(stuck, &names) == naive.options(heap, side).is_empty())
+        );
         let twins = match &lemma.thesis {
             Thesis::Losing(when) if !holds(when, &names) => continue,
-            Thesis::Losing(_) => Vec::from_iter(all.iter().filter(|twin| loses(verified, naive, twin, next)).cloned()),
+            Thesis::Losing(_) => Vec::from_iter(
+                all.iter()
+                    .filter(|twin| loses(verified, naive, twin, next))
+                    .cloned(),
+            ),
             Thesis::Value(formula) => {
                 let own = naive.value(heap);
                 assert_eq!(number(formula, &names), own as i128);
                 for value in 0..own {
-                    let left =
-                        follow(naive, &lemma.cases(verified.game()), heap, side, &with_value(names.clone(), value));
-                    assert_eq!(left.iter().fold(0, |all, heap| all ^ naive.value(heap)), value);
+                    let left = follow(
+                        naive,
+                        &lemma.cases(verified.game()),
+                        heap,
+                        side,
+                        &with_value(names.clone(), value),
+                    );
+                    assert_eq!(
+                        left.iter().fold(0, |all, heap| all ^ naive.value(heap)),
+                        value
+                    );
                 }
                 Vec::from_iter(all.iter().filter(|twin| naive.value(twin) == own).cloned())
             }
         };
-        lemma.reasons.iter().for_each(|reason| reason_is_true(naive, reason, heap, side, &twins));
+        lemma
+            .reasons
+            .iter()
+            .for_each(|reason| reason_is_true(naive, reason, heap, side, &twins));
     }
 }
 
@@ -107,17 +166,31 @@ fn sum_loses(verified: &Verified, naive: &mut Naive, heaps: &[Heap], side: Side)
 }
 
 pub fn argument_is_true(verified: &Verified) {
-    let (Some(argument), game) = (verified.argument(), verified.game()) else { return };
+    let (Some(argument), game) = (verified.argument(), verified.game()) else {
+        return;
+    };
     let mut naive = Naive::new(verified.certificate().game.clone());
     assert!(!argument.sum || sum::heaps(game).is_some());
     for &side in game.sides() {
         for heap in positions(&naive) {
             let (names, lost) = (naive.names(&heap), loses(verified, &mut naive, &heap, side));
-            assert_eq!(holds(&argument.losing(game, side), &names), lost, "{verified} at {heap:?}");
-            assert!(argument.value(game).iter().all(|value| number(value, &names) == naive.value(&heap) as i128));
+            assert_eq!(
+                holds(&argument.losing(game, side), &names),
+                lost,
+                "{verified} at {heap:?}"
+            );
+            assert!(
+                argument
+                    .value(game)
+                    .iter()
+                    .all(|value| number(value, &names) == naive.value(&heap) as i128)
+            );
             if !lost && !naive.options(&heap, side).is_empty() {
                 let left = follow(&naive, &argument.cases(game, side), &heap, side, &names);
-                assert!(sum_loses(verified, &mut naive, &left, game.after(side)), "{verified} from {heap:?}");
+                assert!(
+                    sum_loses(verified, &mut naive, &left, game.after(side)),
+                    "{verified} from {heap:?}"
+                );
             }
         }
         if !argument.sum {

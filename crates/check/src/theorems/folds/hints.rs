@@ -65,9 +65,18 @@ pub struct Manoeuvre {
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Cut {
     /// At an entry where a condition on [`SEEN`] turns true: into a stretch, that entry and a stretch.
-    Crossing { of: String, from: End, until: Cond, into: [String; 3] },
+    Crossing {
+        of: String,
+        from: End,
+        until: Cond,
+        into: [String; 3],
+    },
     /// A bag, into the entries that pass a test on [`EACH`] and the others.
-    Split { of: String, test: Cond, into: [String; 2] },
+    Split {
+        of: String,
+        test: Cond,
+        into: [String; 2],
+    },
 }
 
 impl Cut {
@@ -84,6 +93,10 @@ impl Cut {
     }
 
     pub fn entry(&self) -> Option<&String> {
-        if let Cut::Crossing { into, .. } = self { Some(&into[1]) } else { None }
+        if let Cut::Crossing { into, .. } = self {
+            Some(&into[1])
+        } else {
+            None
+        }
     }
 }

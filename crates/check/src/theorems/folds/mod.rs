@@ -16,17 +16,13 @@ mod summaries;
 pub use hints::*;
 pub use scene::{Scene, Stage};
 
-use super::Theorem;
 use crate::arithmetic::{Affine, Prop};
-use crate::claim::Period;
 use crate::english::mover;
 use crate::game::ListMove;
 use crate::game::Relation::{Ge, Le, Lt};
-use crate::game::{Cond, Convention, Nimber, Normal, Outcome, Side};
-use crate::int::Int;
+use crate::game::{Cond, Convention, ListRules, Setup};
 use crate::limits::{Meter, Rejection, require};
 use crate::list_words::{conventions, said};
-use crate::models::{Description, Exam, Model, Verdict, Wording, unrelated};
 use summaries::Strand;
 
 type Result<T> = std::result::Result<T, Rejection>;
@@ -44,7 +40,11 @@ impl Stage<'_> {
         let mut scene = self.scene();
         let at_first = scene.summaries.cond(&scene.alone(Vec::new()), fact)?;
         scene.show(at_first, "a fact fails on the empty list")?;
-        let longer = [scene.stretch()?, vec![Strand::entry(scene.summaries.any_entry())]].concat();
+        let longer = [
+            scene.stretch()?,
+            vec![Strand::entry(scene.summaries.any_entry())],
+        ]
+        .concat();
         let still = scene.summaries.cond(&scene.alone(longer), fact)?;
         scene.show(still, "a fact may fail when an entry is added")
     }
@@ -54,14 +54,20 @@ impl Stage<'_> {
         let mut scene = self.scene();
         let [before, after] = scene.any_move(rule)?;
         let stays = scene.meets(&after, self.within)?;
-        scene.show(stays, "a move may leave the positions that the theorem is about")?;
+        scene.show(
+            stays,
+            "a move may leave the positions that the theorem is about",
+        )?;
         if let Some(stuck) = &own.stuck {
             let is_stuck = scene.summaries.cond(&before, stuck)?;
             scene.show(!is_stuck, "a player who is called stuck may have a move")?;
         }
         scene.assume(&before, &own.loses)?;
         let loses_too = scene.summaries.cond(&after, &other.loses)?;
-        scene.show(!loses_too, "a move may lead from a losing position to another")
+        scene.show(
+            !loses_too,
+            "a move may lead from a losing position to another",
+        )
     }
 
     /// Obligation 4 for one rule.
@@ -70,16 +76,25 @@ impl Stage<'_> {
         let [before, after] = scene.any_move(rule)?;
         let mut pairs = Vec::new();
         for term in &descent.terms {
-            pairs.push([scene.summaries.number(&before, term)?, scene.summaries.number(&after, term)?]);
+            pairs.push([
+                scene.summaries.number(&before, term)?,
+                scene.summaries.number(&after, term)?,
+            ]);
         }
         // The row counts only where its length stays, and each entry keeps its place.
         let (old, new) = (&before.lists[0].1, &after.lists[0].1);
         let mut row = Prop::truth(false);
-        if let Some(end) = descent.then_row.filter(|_| self.kind.is_row && old.len() == new.len()) {
+        if let Some(end) = descent
+            .then_row
+            .filter(|_| self.kind.is_row && old.len() == new.len())
+        {
             let (mut entries, mut in_place) = (Vec::new(), Vec::new());
             for (old, new) in old.iter().zip(new) {
                 let both = old.as_entry().zip(new.as_entry());
-                in_place.push(both.map_or(Prop::truth(old.is_same_stretch(new)), |(_, (_, present))| present.clone()));
+                in_place.push(both.map_or(
+                    Prop::truth(old.is_same_stretch(new)),
+                    |(_, (_, present))| present.clone(),
+                ));
                 entries.extend(both.map(|((old, _), (new, _))| [old.clone(), new.clone()]));
             }
             if end == End::Back {
@@ -87,43 +102,66 @@ impl Stage<'_> {
             }
             row = Prop::all(in_place).and(falls(&entries, Prop::truth(false)));
         }
-        scene.show(falls(&pairs, row), "a move may not descend, so the game may not end")
+        scene.show(
+            falls(&pairs, row),
+            "a move may not descend, so the game may not end",
+        )
     }
 
     /// The rule language gives the condition a value for each list and numbers, and no XOR in it meets a negative number.
     fn has_value(self, cond: &Cond) -> Result<()> {
-        self.game.vet_on_list(cond, self.meter)?;
+        self.game.vet(cond, self.meter)?;
         let mut scene = self.scene();
         let list = scene.stretch()?;
         let position = scene.with_any_numbers(list);
         scene.summaries.xor_operands.clear();
         scene.summaries.cond(&position, cond)?;
-        let operands = scene.summaries.xor_operands.iter().map(|own| own.is_number(Ge, 0));
+        let operands = scene
+            .summaries
+            .xor_operands
+            .iter()
+            .map(|own| own.is_number(Ge, 0));
         scene.show(Prop::all(operands), "an XOR may meet a negative number")
     }
 }
 
 /// In dictionary order, from the first of each pair to the second. `tie` decides if none falls or rises.
 fn falls(pairs: &[[Affine; 2]], tie: Prop) -> Prop {
-    pairs
-        .iter()
-        .rfold(tie, |later, [old, new]| new.is(Lt, old).and(new.is_number(Ge, 0)).or(new.is(Le, old).and(later)))
+    pairs.iter().rfold(tie, |later, [old, new]| {
+        new.is(Lt, old)
+            .and(new.is_number(Ge, 0))
+            .or(new.is(Le, old).and(later))
+    })
 }
 
-impl Theorem for FoldsProof {
-    type Model = FoldRule;
-
-    fn verify(&self, game: &Normal, meter: &Meter) -> Result<FoldRule> {
+impl FoldsProof {
+    /// Checks the four obligations for this game, trusting nothing in the hints.
+    pub(crate) fn verify(&self, game: &ListRules, meter: &Meter) -> Result<FoldRule> {
         let stage = Stage::new(game, self.within.as_ref(), &self.facts, meter)?;
-        require(self.players.len() == game.sides().len(), "it needs one condition for each player")?;
-        require(self.descent.terms.len() <= 16, "its descent has more than 16 terms")?;
+        require(
+            self.players.len() == game.sides().len(),
+            "it needs one condition for each player",
+        )?;
+        require(
+            self.descent.terms.len() <= 16,
+            "its descent has more than 16 terms",
+        )?;
         self.facts.iter().try_for_each(|fact| stage.keeps(fact))?;
-        game.domain.iter().chain(&self.within).try_for_each(|cond| stage.has_value(cond))?;
-        stage.rules.iter().try_for_each(|rule| stage.descends(rule, &self.descent))?;
+        game.domain
+            .iter()
+            .chain(&self.within)
+            .try_for_each(|cond| stage.has_value(cond))?;
+        stage
+            .rules
+            .iter()
+            .try_for_each(|rule| stage.descends(rule, &self.descent))?;
         for (&side, own) in game.sides().iter().zip(&self.players) {
             let other = &self.players[game.after(side) as usize];
             stage.has_value(&own.loses)?;
-            let mut rules = stage.rules.iter().filter(|rule| rule.side != Some(side.other()));
+            let mut rules = stage
+                .rules
+                .iter()
+                .filter(|rule| rule.side != Some(side.other()));
             rules.try_for_each(|rule| stage.separates(rule, own, other))?;
             let mut must_move = vec![!own.loses.clone()];
             if game.convention == Convention::Misere {
@@ -132,47 +170,30 @@ impl Theorem for FoldsProof {
             }
             stage.confirm_all(side, must_move, &own.wins, Some(&other.loses))?;
         }
-        Ok(FoldRule { within: self.within.clone(), loses: self.players.iter().map(|own| own.loses.clone()).collect() })
+        Ok(FoldRule {
+            within: self.within.clone(),
+            loses: self.players.iter().map(|own| own.loses.clone()).collect(),
+        })
     }
 }
 
 impl FoldRule {
-    pub fn sentences(&self, game: &Normal) -> String {
+    pub fn sentences(&self, game: &Setup) -> String {
         let list = &game.coordinates[0].name;
-        let sentence = |(&side, loses)| format!("{} loses exactly when {}.", mover(game, side), said(loses, list));
-        let scope = self.within.iter().map(|cond| format!("Take any position in which {}.", said(cond, list)));
+        let sentence = |(&side, loses)| {
+            format!(
+                "{} loses exactly when {}.",
+                mover(game, side),
+                said(loses, list)
+            )
+        };
+        let scope = self
+            .within
+            .iter()
+            .map(|cond| format!("Take any position in which {}.", said(cond, list)));
         Vec::from_iter(scope.chain(game.sides().iter().zip(&self.loses).map(sentence))).join(" ")
-            + &conventions(&Vec::from_iter(self.within.iter().chain(&self.loses).flat_map(Cond::exprs)))
-    }
-}
-
-impl Model for FoldRule {
-    fn has_values(&self) -> bool {
-        false
-    }
-
-    fn outcome(&self, _: &[Int], _: Side) -> Option<Outcome> {
-        None
-    }
-
-    fn value(&self, _: &[Int]) -> Option<Nimber> {
-        None
-    }
-
-    fn confirm_period(&self, _: &Exam, _: &Period) -> Result<()> {
-        Err(unrelated())
-    }
-
-    fn refute_losing(&self, _: &Exam, _: Side, _: &Cond) -> Verdict {
-        Err(unrelated())
-    }
-
-    fn refute_relation(&self, _: &Exam, _: &Cond) -> Verdict {
-        Err(unrelated())
-    }
-
-    fn describe(&self, wording: &Wording) -> Option<Description> {
-        let formula = self.loses.get(wording.mover as usize).cloned();
-        Some(Description { words: self.sentences(wording.game), formula, premise: self.within.clone() })
+            + &conventions(&Vec::from_iter(
+                self.within.iter().chain(&self.loses).flat_map(Cond::exprs),
+            ))
     }
 }

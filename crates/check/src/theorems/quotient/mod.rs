@@ -18,7 +18,7 @@ pub use stuck::Stuck;
 
 use super::Theorem;
 use crate::cycle::Cycle;
-use crate::game::Normal;
+use crate::game::HeapRules;
 use crate::limits::{Meter, Rejection, require};
 use crate::models::misere::MisereQuotient;
 use crate::monoid::{Element, Monoid};
@@ -41,22 +41,44 @@ pub struct QuotientProof {
 impl Theorem for QuotientProof {
     type Model = MisereQuotient;
 
-    fn verify(&self, game: &Normal, meter: &Meter) -> Result<MisereQuotient, Rejection> {
-        let (repertoire, monoid) = (Repertoire::of(game, meter)?, Monoid::new(&self.maps, &self.losing, meter)?);
+    fn verify(&self, game: &HeapRules, meter: &Meter) -> Result<MisereQuotient, Rejection> {
+        let (repertoire, monoid) = (
+            Repertoire::of(game, meter)?,
+            Monoid::new(&self.maps, &self.losing, meter)?,
+        );
         let (mut values, order) = (self.values.clone(), monoid.order());
-        require(!values.is_empty() && values.iter().all(|&value| usize::from(value) < order), "bad values")?;
+        require(
+            !values.is_empty() && values.iter().all(|&value| usize::from(value) < order),
+            "bad values",
+        )?;
         meter.spend((self.maps.len() * values.len()) as u64)?;
-        require(self.maps.iter().all(|map| values.contains(&map[0])), "a generator is no heap's value")?;
+        require(
+            self.maps.iter().all(|map| values.contains(&map[0])),
+            "a generator is no heap's value",
+        )?;
         require(!monoid.is_losing(0), "the empty sum is called lost")?;
-        require(monoid.is_reduced(), "no sum tells two of the elements apart")?;
+        require(
+            monoid.is_reduced(),
+            "no sum tells two of the elements apart",
+        )?;
 
         let mut cycle = None;
         if let Some(period) = self.period.map(|period| period as usize) {
             let most = repertoire.most_taken();
-            require(most.is_some(), "no theorem gives this game's quotient a period")?;
-            require((1..values.len()).contains(&period), "the period and its start are at least 1")?;
-            let given = Cycle { period: period as u64, preperiod: (values.len() - period) as u64 };
-            (values.len()..2 * values.len() + most.unwrap_or(0)).for_each(|heap| values.push(values[heap - period]));
+            require(
+                most.is_some(),
+                "no theorem gives this game's quotient a period",
+            )?;
+            require(
+                (1..values.len()).contains(&period),
+                "the period and its start are at least 1",
+            )?;
+            let given = Cycle {
+                period: period as u64,
+                preperiod: (values.len() - period) as u64,
+            };
+            (values.len()..2 * values.len() + most.unwrap_or(0))
+                .for_each(|heap| values.push(values[heap - period]));
             cycle = Some(given.least(|heap| values[heap as usize]));
         }
 
@@ -65,9 +87,20 @@ impl Theorem for QuotientProof {
             match repertoire.winning_contexts(heap, &values, &monoid, &mut splits, meter)? {
                 None => require(value == 0, "a heap without a move is not the identity")?,
                 Some(wins) => {
-                    require(!wins.meets(monoid.lost_with(value)), "a move leads from a lost sum to a lost sum")?;
-                    let is_admitted = stuck.admit(&monoid, value, &Stuck::contexts(&monoid, value, &wins), meter)?;
-                    require(is_admitted, "a sum that is called won has no move to a lost one")?;
+                    require(
+                        !wins.meets(monoid.lost_with(value)),
+                        "a move leads from a lost sum to a lost sum",
+                    )?;
+                    let is_admitted = stuck.admit(
+                        &monoid,
+                        value,
+                        &Stuck::contexts(&monoid, value, &wins),
+                        meter,
+                    )?;
+                    require(
+                        is_admitted,
+                        "a sum that is called won has no move to a lost one",
+                    )?;
                 }
             }
         }

@@ -19,7 +19,9 @@ impl Stuck {
 
     /// The z in which a heap of this value is stuck. `wins` are those in which it has a move to a losing value.
     pub fn contexts(monoid: &Monoid, value: Element, wins: &Elements) -> Elements {
-        Elements::such_that(monoid.order(), |z| !wins.has(z) && !monoid.lost_with(value).has(z))
+        Elements::such_that(monoid.order(), |z| {
+            !wins.has(z) && !monoid.lost_with(value).has(z)
+        })
     }
 
     pub fn of(&self, value: Element) -> &Elements {
@@ -28,22 +30,32 @@ impl Stuck {
 
     /// Adds a heap that has a move, with its value and the z in which it is stuck. Returns whether no sum is stuck in the
     /// identity. If one is, the sets are of no further use.
-    pub fn admit(&mut self, monoid: &Monoid, value: Element, own: &Elements, meter: &Meter) -> Result<bool, Rejection> {
+    pub fn admit(
+        &mut self,
+        monoid: &Monoid,
+        value: Element,
+        own: &Elements,
+        meter: &Meter,
+    ) -> Result<bool, Rejection> {
         // Wherever this heap is stuck, a sum of earlier ones with the same value is, and could stand in for it.
         if own.is_within(self.of(value)) {
             return Ok(true);
         }
         let (order, beside) = (monoid.order(), monoid.multiples(value));
         self.0[usize::from(value)].add_all(own);
-        let mut changed: BTreeSet<Element> =
-            (0..order).map(|x| x as Element).filter(|&x| !self.of(x).is_empty()).collect();
+        let mut changed: BTreeSet<Element> = (0..order)
+            .map(|x| x as Element)
+            .filter(|&x| !self.of(x).is_empty())
+            .collect();
         while let Some(x) = changed.pop_first() {
             meter.spend(order as u64)?;
             let (others, xs) = (self.of(x), monoid.multiples(x));
             if others.has(0) {
                 return Ok(false);
             }
-            let more = Elements::such_that(order, |z| own.has(xs[z].into()) & others.has(beside[z].into()));
+            let more = Elements::such_that(order, |z| {
+                own.has(xs[z].into()) & others.has(beside[z].into())
+            });
             let product = monoid.times(x, value);
             if !more.is_within(self.of(product)) {
                 self.0[usize::from(product)].add_all(&more);

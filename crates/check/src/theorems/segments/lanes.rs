@@ -99,15 +99,24 @@ pub struct Lanes<'a> {
 
 impl<'a> Lanes<'a> {
     /// It remembers `memory` steps before a chunk, of which `reach` decide the next value.
-    pub fn new(recurrence: &'a Recurrence, reach: usize, memory: usize, meter: &Meter) -> Result<Lanes<'a>, Rejection> {
+    pub fn new(
+        recurrence: &'a Recurrence,
+        reach: usize,
+        memory: usize,
+        meter: &Meter,
+    ) -> Result<Lanes<'a>, Rejection> {
         let (count, recent) = (recurrence.rows, reach.max(RECENT).next_multiple_of(CHUNK));
         // The odd size keeps the rows from sharing cache sets.
         let (stride, width) = (2 * recent + CHUNK + 12, recurrence.shorts.ilog2() as usize);
         let ring = (memory + CHUNK).next_power_of_two();
         let rows = vec![Bits::NONE; meter.room(count as u64 * stride as u64, size_of::<Bits>())?];
         let digits = vec![Bits::NONE; meter.room(ring as u64 * width as u64, size_of::<Bits>())?];
-        meter.room(count as u64 * recurrence.to_common.len() as u64, size_of::<usize>())?;
-        let (at_least, offsets, frequency) = (vec![[Bits::NONE; CHUNK]; count + 1], Vec::new(), Vec::new());
+        meter.room(
+            count as u64 * recurrence.to_common.len() as u64,
+            size_of::<usize>(),
+        )?;
+        let (at_least, offsets, frequency) =
+            (vec![[Bits::NONE; CHUNK]; count + 1], Vec::new(), Vec::new());
         Ok(Lanes {
             recurrence,
             rows,
@@ -138,12 +147,20 @@ impl<'a> Lanes<'a> {
         }
         self.enter_digits(self.at - windows[0].len()..self.at);
         let offsets = |short: usize, inside: bool| {
-            let moves = self.recurrence.to_common.iter().filter(|stride| (stride.less < RUN) == inside);
-            let mut offsets: Vec<usize> = moves.filter_map(|&stride| self.offset(stride, short)).collect();
+            let moves = self
+                .recurrence
+                .to_common
+                .iter()
+                .filter(|stride| (stride.less < RUN) == inside);
+            let mut offsets: Vec<usize> = moves
+                .filter_map(|&stride| self.offset(stride, short))
+                .collect();
             offsets.sort_by_key(|offset| std::cmp::Reverse(self.frequency[offset / self.stride]));
             offsets
         };
-        self.offsets = (0..self.recurrence.rows).map(|short| [offsets(short, true), offsets(short, false)]).collect();
+        self.offsets = (0..self.recurrence.rows)
+            .map(|short| [offsets(short, true), offsets(short, false)])
+            .collect();
         Ok(())
     }
 
@@ -160,14 +177,25 @@ impl<'a> Lanes<'a> {
 
     /// The lanes in which this move, from this step of the chunk, reaches the short value `wanted`.
     pub fn reaching(&self, step: usize, Reach { less, short }: Reach, wanted: usize) -> Bits {
-        let digits = self.digits((self.step + step).wrapping_sub(less)).iter().enumerate();
-        digits
-            .fold(Bits::ALL, |all, (place, &ones)| all & if (short ^ wanted) >> place & 1 == 1 { ones } else { !ones })
+        let digits = self
+            .digits((self.step + step).wrapping_sub(less))
+            .iter()
+            .enumerate();
+        digits.fold(Bits::ALL, |all, (place, &ones)| {
+            all & if (short ^ wanted) >> place & 1 == 1 {
+                ones
+            } else {
+                !ones
+            }
+        })
     }
 
     /// A lane's value at a step that is remembered. Steps before 0 wrap round.
     pub fn value(&self, lane: usize, step: usize) -> u8 {
-        let short = self.digits(step).iter().rfold(0, |short, ones| 2 * short + usize::from(ones.has(lane)));
+        let short = self
+            .digits(step)
+            .iter()
+            .rfold(0, |short, ones| 2 * short + usize::from(ones.has(lane)));
         self.recurrence.common(short, step % 2) as u8
     }
 
@@ -181,10 +209,14 @@ impl<'a> Lanes<'a> {
             ones.fill(Bits::NONE);
             for short in (0..self.recurrence.rows).filter(|short| short >> digit & 1 == 1) {
                 let row = &self.rows[short * self.stride..][places.clone()];
-                ones.iter_mut().zip(row).for_each(|(ones, &bits)| *ones = *ones | bits);
+                ones.iter_mut()
+                    .zip(row)
+                    .for_each(|(ones, &bits)| *ones = *ones | bits);
             }
             for (place, &ones) in places.clone().zip(&ones) {
-                self.digits[((self.step + place).wrapping_sub(self.at) & (self.ring - 1)) * self.width + digit] = ones;
+                self.digits[((self.step + place).wrapping_sub(self.at) & (self.ring - 1))
+                    * self.width
+                    + digit] = ones;
             }
         }
     }
@@ -204,14 +236,18 @@ impl<'a> Lanes<'a> {
                         (seen[short], ready) = ([Bits::NONE; RUN], ready + 1);
                         work += RUN * (1 + inside.len() + cover(rows, outside, &mut seen[short]));
                     }
-                    let seen = inside.iter().fold(seen[short][step], |seen, offset| seen | rows[offset + step]);
+                    let seen = inside
+                        .iter()
+                        .fold(seen[short][step], |seen, offset| seen | rows[offset + step]);
                     rows[short * self.stride + self.recent + step] = open & !seen;
                     (open, short) = (open & seen, short + 1);
                 }
             }
         }
         for short in (0..count).rev() {
-            let ([.., own], [above, ..]) = self.at_least.split_at_mut(short + 1) else { unreachable!() };
+            let ([.., own], [above, ..]) = self.at_least.split_at_mut(short + 1) else {
+                unreachable!()
+            };
             let row = &self.rows[short * self.stride + self.at..][..CHUNK];
             (0..CHUNK).for_each(|step| own[step] = above[step] | row[step]);
         }

@@ -26,14 +26,26 @@ pub struct Witnesses<'a> {
 impl<'a> Witnesses<'a> {
     pub fn new(recurrence: &'a Recurrence) -> Witnesses<'a> {
         let below = |wanted, heap| {
-            (0..recurrence.rows).take_while(|&own| recurrence.common(own, heap) < recurrence.rare(wanted, heap)).count()
+            (0..recurrence.rows)
+                .take_while(|&own| recurrence.common(own, heap) < recurrence.rare(wanted, heap))
+                .count()
         };
-        let least = (0..recurrence.shorts).map(|wanted| [0, 1].map(|heap| below(wanted, heap))).collect();
-        Witnesses { recurrence, least, probes: vec![Vec::new(); recurrence.shorts] }
+        let least = (0..recurrence.shorts)
+            .map(|wanted| [0, 1].map(|heap| below(wanted, heap)))
+            .collect();
+        Witnesses {
+            recurrence,
+            least,
+            probes: vec![Vec::new(); recurrence.shorts],
+        }
     }
 
     pub fn confirm(&mut self, lanes: &Lanes, meter: &Meter) -> Result<(), Rejection> {
-        let is_had = |short: &usize| lanes.at_least[*short].iter().any(|&bits| bits != Bits::NONE);
+        let is_had = |short: &usize| {
+            lanes.at_least[*short]
+                .iter()
+                .any(|&bits| bits != Bits::NONE)
+        };
         let above_all = (0..self.recurrence.rows).take_while(is_had).count();
         for wanted in 0..self.recurrence.shorts {
             if self.least[wanted].iter().all(|&least| least >= above_all) {
@@ -55,11 +67,20 @@ impl<'a> Witnesses<'a> {
                     work += TRIED * CHUNK;
                 }
                 let probes = &self.probes[wanted];
-                work += RUN * cover(lanes.rows(run), &probes[..probes.len().min(WIDE)], &mut found);
+                work += RUN
+                    * cover(
+                        lanes.rows(run),
+                        &probes[..probes.len().min(WIDE)],
+                        &mut found,
+                    );
                 for step in (0..RUN).filter(|&step| found[step] != Bits::ALL) {
-                    let missing = || unproved("a heap that is not listed has no near move to some smaller value");
+                    let missing = || {
+                        unproved("a heap that is not listed has no near move to some smaller value")
+                    };
                     meter.spend(std::mem::take(&mut work) as u64)?;
-                    work += self.finish(lanes, wanted, run + step, !found[step]).ok_or_else(missing)?;
+                    work += self
+                        .finish(lanes, wanted, run + step, !found[step])
+                        .ok_or_else(missing)?;
                 }
             }
             meter.spend(work as u64)?;
@@ -68,11 +89,22 @@ impl<'a> Witnesses<'a> {
     }
 
     /// Settles the lanes that the wide probes have left open at one step. Returns the work, or `None` if one has no witness.
-    fn finish(&mut self, lanes: &Lanes, wanted: usize, step: usize, mut open: Bits) -> Option<usize> {
+    fn finish(
+        &mut self,
+        lanes: &Lanes,
+        wanted: usize,
+        step: usize,
+        mut open: Bits,
+    ) -> Option<usize> {
         let (rows, probes) = (lanes.rows(step), &mut self.probes[wanted]);
         for first in (WIDE..probes.len()).step_by(8) {
             let group = first..probes.len().min(first + 8);
-            if probes[group.clone()].iter().fold(Bits::NONE, |all, &offset| all | rows[offset]) & open == Bits::NONE {
+            if probes[group.clone()]
+                .iter()
+                .fold(Bits::NONE, |all, &offset| all | rows[offset])
+                & open
+                == Bits::NONE
+            {
                 continue;
             }
             for index in group {
@@ -90,7 +122,11 @@ impl<'a> Witnesses<'a> {
             let reaching = lanes.reaching(step, stride, wanted);
             if reaching & open != Bits::NONE {
                 open = open & !reaching;
-                probes.extend(lanes.offset(stride, wanted).filter(|_| probes.len() < REMEMBERED));
+                probes.extend(
+                    lanes
+                        .offset(stride, wanted)
+                        .filter(|_| probes.len() < REMEMBERED),
+                );
                 if open == Bits::NONE {
                     return Some(probes.len() + 4 * index);
                 }
@@ -103,18 +139,33 @@ impl<'a> Witnesses<'a> {
     #[cold]
     fn first_probes(&self, lanes: &Lanes, wanted: usize, needy: [Bits; CHUNK]) -> Vec<usize> {
         let mut open: Vec<(usize, Bits)> = needy.into_iter().enumerate().collect();
-        let offsets = self.recurrence.to_rare.iter().take(4 * TRIED).filter_map(|&stride| lanes.offset(stride, wanted));
+        let offsets = self
+            .recurrence
+            .to_rare
+            .iter()
+            .take(4 * TRIED)
+            .filter_map(|&stride| lanes.offset(stride, wanted));
         // Gains only fall, so an old gain is a bound.
-        let mut queue: BinaryHeap<(u32, usize)> = offsets.take(TRIED).map(|offset| (u32::MAX, offset)).collect();
+        let mut queue: BinaryHeap<(u32, usize)> = offsets
+            .take(TRIED)
+            .map(|offset| (u32::MAX, offset))
+            .collect();
         let (rows, mut chosen) = (lanes.rows(0), Vec::new());
         while let Some((_, offset)) = queue.pop() {
             let hits = open.iter().map(|&(step, open)| open & rows[offset + step]);
-            match hits.filter(|&hits| hits != Bits::NONE).map(Bits::count).sum() {
+            match hits
+                .filter(|&hits| hits != Bits::NONE)
+                .map(Bits::count)
+                .sum()
+            {
                 0 => {}
-                gain if queue.peek().is_some_and(|&(bound, _)| gain < bound) => queue.push((gain, offset)),
+                gain if queue.peek().is_some_and(|&(bound, _)| gain < bound) => {
+                    queue.push((gain, offset))
+                }
                 _ => {
                     chosen.push(offset);
-                    open.iter_mut().for_each(|(step, open)| *open = *open & !rows[offset + *step]);
+                    open.iter_mut()
+                        .for_each(|(step, open)| *open = *open & !rows[offset + *step]);
                     open.retain(|&(_, open)| open != Bits::NONE);
                 }
             }

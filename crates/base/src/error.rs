@@ -1,0 +1,367 @@
+//! Why something asked for was not done.
+
+use crate::remedy::{Remedy, Voice};
+use lastmove_check::Rejection;
+use std::fmt;
+use std::ops::Range;
+
+/// What kind of [`Error`] it is.
+///
+/// ```
+/// # use lastmove::*;
+/// let error = Game::parse("take 2, 3, 5")?.prove_claim("n % 2 == 0", &Budget::default()).unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Refuted);
+/// # Ok::<(), lastmove::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The rules, a position, a claim or a certificate cannot be read, or make no sense.
+    Input,
+    /// A claim is false, or a certificate fails its check.
+    Refuted,
+    /// The [`Budget`](crate::Budget)'s time ran out.
+    Time,
+    /// The budget's memory is too small.
+    Memory,
+    /// The work was cancelled through the budget.
+    Cancelled,
+    /// No method gives a certain answer, or a fixed limit was met.
+    Undecided,
+}
+
+/// A message for the user, which names the place, the cause and the mend where there are such.
+///
+/// ```
+/// assert!(lastmove::Game::parse("take 1-4").unwrap_err().to_string().contains("a range or a difference"));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    message: Vec<Fragment>,
+    /// The rules have a fault at some position, which need not matter for another.
+    local: Option<Local>,
+    place: Option<Place>,
+    rewrites: Vec<Rewrite>,
+    /// Of many positions that were asked about at once, the index of the one that it arose at.
+    query: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Fragment {
+    Text(String),
+    Remedy(Remedy),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Local {
+    /// An expression has no value. That matters only to a search that needs it.
+    Fault,
+    /// A loop, or endless moves. Then the game is not one of ours from any position that can get there.
+    Endless,
+}
+
+/// Other text for some bytes of the input. It may mend the error, and is not shown until that has been tried.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rewrite {
+    pub span: Range<usize>,
+    pub text: String,
+    /// Such as "for a range", if the input has several readings.
+    pub purpose: &'static str,
+}
+
+/// The parts of a message that points into a text, for a front end that can mark the text itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Place {
+    pub bytes: Range<usize>,
+    pub cause: String,
+    pub mend: String,
+    pub remedy: Option<Remedy>,
+    /// The text is the rules, which were read without an error.
+    pub in_rules: bool,
+}
+
+impl Place {
+    /// The cause and the mends in one line.
+    pub fn said(&self, voice: Voice) -> String {
+        let mends = Vec::from_iter(
+            [self.mend.clone()]
+                .into_iter()
+                .chain(self.remedy.iter().map(voice))
+                .filter(|mend| !mend.is_empty()),
+        );
+        if mends.is_empty() {
+            self.cause.clone()
+        } else {
+            format!("{}: {}", self.cause, mends.join("; "))
+        }
+    }
+
+    /// `None` if the error is not about a place.
+    pub fn of(error: &Error) -> Option<&Place> {
+        error.0.place.as_ref()
+    }
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    /// What kind of error it is.
+    ///
+    /// ```
+    /// assert_eq!(lastmove::Game::parse("take 0").unwrap_err().kind(), lastmove::ErrorKind::Input);
+    /// ```
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+}
+
+/// For the other crates of lastmove.
+#[doc(hidden)]
+impl Error {
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
+        Error(Box::new(Details {
+            kind,
+            message: vec![Fragment::Text(message.into())],
+            local: None,
+            place: None,
+            rewrites: Vec::new(),
+            query: None,
+        }))
+    }
+
+    pub fn input(message: impl Into<String>) -> Error {
+        Error::new(ErrorKind::Input, message)
+    }
+
+    pub fn fault_in_rules(message: String) -> Error {
+        Error::input(message).only_from_some_positions(Local::Fault)
+    }
+
+    pub fn endless(message: String) -> Error {
+        Error::input(message).only_from_some_positions(Local::Endless)
+    }
+
+    fn only_from_some_positions(mut self, local: Local) -> Error {
+        self.0.local = Some(local);
+        self
+    }
+
+    pub fn is_local(&self) -> bool {
+        self.0.local.is_some()
+    }
+
+    pub fn is_endless(&self) -> bool {
+        self.0.local == Some(Local::Endless)
+    }
+
+    pub fn undecided(message: impl Into<String>) -> Error {
+        Error::new(ErrorKind::Undecided, message)
+    }
+
+    /// Bad input, shown with the line of `text` that holds the bytes `span`.
+    pub fn at(
+        text: &str,
+        span: Range<usize>,
+        cause: impl fmt::Display,
+        mend: impl fmt::Display,
+    ) -> Error {
+        const CONTEXT: usize = 50;
+        let breaks = ['\n', '\r'];
+        let start = text[..span.start].rfind(breaks).map_or(0, |at| at + 1);
+        let end = text[span.start..]
+            .find(breaks)
+            .map_or(text.len(), |at| span.start + at);
+        let visible = |c: char| {
+            if c.is_control() || c == '\u{feff}' {
+                ' '
+            } else {
+                c
+            }
+        };
+        let mut before: Vec<char> = text[start..span.start]
+            .chars()
+            .rev()
+            .take(CONTEXT + 1)
+            .map(visible)
+            .collect();
+        let mut after: Vec<char> = text[span.start..end]
+            .chars()
+            .take(CONTEXT + 1)
+            .map(visible)
+            .collect();
+        [&mut before, &mut after]
+            .into_iter()
+            .for_each(|side| side.iter_mut().skip(CONTEXT).for_each(|c| *c = '…'));
+        let marked = text[span.clone()].chars().take(after.len()).count().max(1);
+        let line = 1 + text[..start].matches('\n').count();
+        let place = if text.trim().contains('\n') {
+            format!("line {line}: ")
+        } else {
+            String::new()
+        };
+        let shown: String = before.iter().rev().chain(&after).collect();
+        let message = format!(
+            "{place}{cause}\n  {shown}\n  {}{} {mend}",
+            " ".repeat(before.len()),
+            "^".repeat(marked)
+        );
+        let mut error = Error::input(message);
+        let (cause, mend) = (cause.to_string(), mend.to_string());
+        error.0.place = Some(Place {
+            bytes: span,
+            cause,
+            mend,
+            remedy: None,
+            in_rules: false,
+        });
+        error
+    }
+
+    /// For what is wrong with a rule once it is played. The message quotes the rule itself.
+    pub fn in_rule(mut self, bytes: Option<&Range<usize>>) -> Error {
+        let place = |bytes: &Range<usize>| Place {
+            bytes: bytes.clone(),
+            cause: self.to_string(),
+            mend: String::new(),
+            remedy: None,
+            in_rules: true,
+        };
+        self.0.place = bytes.map(place);
+        self
+    }
+
+    /// Ends the message with a remedy.
+    pub fn with(mut self, remedy: Remedy) -> Error {
+        let has_mend = self
+            .0
+            .place
+            .as_ref()
+            .is_none_or(|place| !place.mend.is_empty());
+        self.0
+            .place
+            .iter_mut()
+            .for_each(|place| place.remedy = Some(remedy.clone()));
+        self.0.message.extend([
+            Fragment::Text(if has_mend { "; " } else { "" }.into()),
+            Fragment::Remedy(remedy),
+        ]);
+        self
+    }
+
+    /// An error of the same kind, whose message has this one's in its middle.
+    pub fn between(&self, before: impl fmt::Display, after: impl fmt::Display) -> Error {
+        let mut error = Error::new(self.kind(), before.to_string());
+        error.0.query = self.0.query;
+        error.0.message.extend(
+            self.0
+                .message
+                .iter()
+                .cloned()
+                .chain([Fragment::Text(after.to_string())]),
+        );
+        error
+    }
+
+    pub fn followed_by(mut self, other: Error) -> Error {
+        self.0.message.extend(other.0.message);
+        self
+    }
+
+    pub fn said(&self, voice: Voice) -> String {
+        let piece = |piece: &Fragment| match piece {
+            Fragment::Text(text) => text.clone(),
+            Fragment::Remedy(remedy) => voice(remedy),
+        };
+        self.0.message.iter().map(piece).collect()
+    }
+
+    pub fn or_write(
+        mut self,
+        span: Range<usize>,
+        text: impl Into<String>,
+        purpose: &'static str,
+    ) -> Error {
+        self.0.rewrites.push(Rewrite {
+            span,
+            text: text.into(),
+            purpose,
+        });
+        self
+    }
+
+    pub fn rewrites(&self) -> &[Rewrite] {
+        &self.0.rewrites
+    }
+
+    /// Says how far the work had come. Bad input is the same however far that was.
+    pub fn after(self, progress: impl fmt::Display) -> Error {
+        if self.kind() == ErrorKind::Input {
+            self
+        } else {
+            self.between(format!("{progress}: "), "")
+        }
+    }
+
+    /// For a case of a contest's input, counted from 1.
+    pub fn in_case(self, case: usize) -> Error {
+        let joint = if self.0.place.is_some() && self.to_string().starts_with("line ") {
+            ", "
+        } else {
+            ": "
+        };
+        self.between(format!("case {case}{joint}"), "")
+    }
+
+    /// Notes which of many positions it arose at. Only the caller that knows them as cases can say its number.
+    pub fn at_query(mut self, index: usize) -> Error {
+        self.0.query = Some(index);
+        self
+    }
+
+    pub fn query(&self) -> Option<usize> {
+        self.0.query
+    }
+
+    /// The same message, for a fault that need not matter to the question. Other methods may then be tried.
+    pub fn set_aside(mut self) -> Error {
+        if self.is_final() {
+            self.0.kind = ErrorKind::Undecided;
+        }
+        self
+    }
+
+    /// Whether no other method should be tried.
+    pub fn is_final(&self) -> bool {
+        matches!(self.kind(), ErrorKind::Input | ErrorKind::Refuted)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.said(Remedy::to_string))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The message, with its remedies in a front end's words.
+pub fn say(error: &Error, voice: Voice) -> String {
+    error.said(voice)
+}
+
+pub fn rejected(rejection: Rejection) -> Error {
+    let kind = match rejection {
+        Rejection::Malformed(_) => ErrorKind::Input,
+        Rejection::Unproved(_)
+        | Rejection::Induction(_)
+        | Rejection::Measure
+        | Rejection::Refuted(_) => ErrorKind::Refuted,
+        Rejection::Limit(_) => ErrorKind::Undecided,
+    };
+    Error::new(kind, rejection.to_string())
+}

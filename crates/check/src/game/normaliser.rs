@@ -1,0 +1,284 @@
+//! Puts expressions, sets and conditions into normal form: parameters are replaced by their values, and constants are
+//! folded. A name that is not in scope, and anything else that the rule language does not allow, is refused.
+
+use super::function::Fault;
+use super::tree::*;
+use super::value::{apply, evaluate, holds};
+use crate::int;
+use crate::limits::{Meter, Rejection, malformed};
+
+/// Clauses nest as loops do, so this bounds the depth of whatever walks through a rule.
+pub const MAX_CLAUSES: usize = 64;
+/// Names are looked up one by one, so there must not be many, or long ones.
+const MAX_NAMES: usize = 512;
+pub const MAX_NAME_LENGTH: usize = 64;
+
+/// Words that cannot be names, in any letter case.
+pub const KEYWORDS: &str = "param position where take all but move octal hex symmetric misere left right for in if \
+    and or not to squares primes fibonacci powers divisors min max gcd xor";
+
+pub fn is_keyword(word: &str) -> bool {
+    KEYWORDS
+        .split(' ')
+        .any(|keyword| keyword.eq_ignore_ascii_case(word))
+}
+
+impl Tree {
+    /// The normal form of a condition on this game's coordinates.
+    pub fn normal_condition(&self, cond: &Cond, meter: &Meter) -> Result<Cond, Rejection> {
+        Normaliser::of_claim(self, meter)?.cond(cond)
+    }
+
+    /// The normal form of an expression in this game's coordinates.
+    pub fn normal_expression(&self, expr: &Expr, meter: &Meter) -> Result<Expr, Rejection> {
+        Normaliser::of_claim(self, meter)?.expr(expr)
+    }
+}
+
+/// Refuses a condition that the rule language does not allow, or that has any name but these.
+pub(crate) fn vet(names: &[&str], cond: &Cond, meter: &Meter) -> Result<(), Rejection> {
+    let names = names.iter().map(|&name| name.into()).collect();
+    Normaliser {
+        names,
+        ..Normaliser::new(meter)
+    }
+    .cond(cond)
+    .map(drop)
+}
+
+/// The names that are in scope at some place in the rules.
+#[derive(Clone)]
+pub(super) struct Normaliser<'a> {
+    /// The parameters that have a value.
+    pub values: Vec<(&'a str, Vec<Item>)>,
+    pub names: Vec<String>,
+    /// Those of the names that stand for lists.
+    pub lists: Vec<String>,
+    pub meter: &'a Meter<'a>,
+}
+
+impl<'a> Normaliser<'a> {
+    pub fn new(meter: &'a Meter) -> Normaliser<'a> {
+        Normaliser {
+            values: Vec::new(),
+            names: Vec::new(),
+            lists: Vec::new(),
+            meter,
+        }
+    }
+
+    /// With the game's parameters in scope.
+    pub fn of_params(game: &'a Tree, meter: &'a Meter) -> Result<Normaliser<'a>, Rejection> {
+        let mut scope = Normaliser::new(meter);
+        for Param { name, value } in &game.params {
+            scope.declare(name)?;
+            if let Some(set) = value {
+                scope.names.pop();
+                scope.values.push((name, Normaliser::new(meter).set(set)?));
+            }
+        }
+        Ok(scope)
+    }
+
+    /// With the game's parameters and coordinates in scope.
+    fn of_claim(game: &'a Tree, meter: &'a Meter) -> Result<Normaliser<'a>, Rejection> {
+        let mut scope = Normaliser::of_params(game, meter)?;
+        scope.names.extend(
+            game.position
+                .iter()
+                .map(|coordinate| coordinate.name.clone()),
+        );
+        if game.list.is_some() {
+            scope
+                .lists
+                .extend(game.position.first().map(|list| list.name.clone()));
+        }
+        Ok(scope)
+    }
+
+    /// What is left of the parameters' `where` once their values are put in. Those must meet it.
+    pub fn admits(&self, cond: &Cond) -> Result<Option<Cond>, Rejection> {
+        let is_open = |part: &Cond| {
+            part.exprs()
+                .into_iter()
+                .any(|expr| expr.has_name(&|_| true))
+        };
+        let (open, closed): (Vec<Cond>, _) = self
+            .cond(cond)?
+            .conjuncts()
+            .iter()
+            .cloned()
+            .partition(is_open);
+        self.meter.spend(closed.iter().map(Cond::cost).sum())?;
+        if closed.iter().any(|part| holds(part, &|_| None) != Ok(true)) {
+            return Err(malformed(format!(
+                "the values of the parameters do not meet `where {cond}`"
+            )));
+        }
+        Ok(Cond::all(open))
+    }
+
+    /// Brings a name into scope, unless it is misspelt or is there already.
+    pub fn declare(&mut self, name: &str) -> Result<String, Rejection> {
+        if name.len() > MAX_NAME_LENGTH || self.count() >= MAX_NAMES {
+            return Err(Rejection::Limit(format!(
+                "there may be {MAX_NAMES} names, each of up to {MAX_NAME_LENGTH} characters"
+            )));
+        }
+        self.meter.spend(10 * self.count() as u64)?;
+        let spelt = name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+            && !is_keyword(name);
+        if !spelt || self.names.iter().any(|known| known == name) || self.value(name).is_some() {
+            return Err(malformed(format!(
+                "{name:?} is not a name, or is declared twice"
+            )));
+        }
+        self.names.push(name.to_owned());
+        Ok(name.to_owned())
+    }
+
+    fn count(&self) -> usize {
+        self.names.len() + self.values.len()
+    }
+
+    fn value(&self, name: &str) -> Option<&[Item]> {
+        self.values
+            .iter()
+            .find(|(known, _)| *known == name)
+            .map(|(_, set)| &set[..])
+    }
+
+    pub fn expr(&self, expr: &Expr) -> Result<Expr, Rejection> {
+        self.meter.spend(1 + self.count() as u64)?;
+        let folded = match expr {
+            Expr::Int(_) => expr.clone(),
+            Expr::Name(name) => match self.value(name) {
+                Some([Item::Value(value)]) => {
+                    return self.meter.spend_on_copy(value).map(|()| value.clone());
+                }
+                None if self.names.contains(name) && !self.lists.contains(name) => expr.clone(),
+                _ => return Err(malformed(format!("{name:?} does not name a number"))),
+            },
+            Expr::Neg(a) => match self.expr(a)? {
+                Expr::Int(value) => Expr::Int(-value),
+                a => Expr::Neg(Box::new(a)),
+            },
+            // A constant that has no value stays as it is: it is an error only if play reaches it.
+            Expr::Binary(op, a, b) => {
+                let (a, b) = (self.expr(a)?, self.expr(b)?);
+                let value = a
+                    .constant()
+                    .zip(b.constant())
+                    .map(|(a, b)| apply(*op, a, b));
+                if value == Some(Err(Fault::TooLarge)) {
+                    self.meter.spend_on_nodes(int::MAX_BITS / 16)?;
+                }
+                value
+                    .and_then(Result::ok)
+                    .map_or_else(|| a.op(*op, b), Expr::Int)
+            }
+            Expr::Fold(fold, list) => fold.of(self.list(list)?),
+            Expr::Call(function, arguments) => {
+                if !function.arity().contains(&arguments.len()) {
+                    return Err(malformed(format!(
+                        "{} has the wrong number of arguments",
+                        function.name()
+                    )));
+                }
+                let call = Expr::Call(*function, self.exprs(arguments, arguments.len())?);
+                if call.has_name(&|_| true) {
+                    call
+                } else {
+                    self.meter.spend_on_copy(&call)?;
+                    evaluate(&call, &|_| None).map_or(call, Expr::Int)
+                }
+            }
+        };
+        self.meter.spend_on_text(&folded)?;
+        Ok(folded)
+    }
+
+    pub fn exprs(&self, exprs: &[Expr], count: usize) -> Result<Vec<Expr>, Rejection> {
+        if exprs.len() != count {
+            return Err(malformed(format!(
+                "a move must give all {count} coordinates"
+            )));
+        }
+        exprs.iter().map(|expr| self.expr(expr)).collect()
+    }
+
+    pub fn set(&self, set: &[Item]) -> Result<Vec<Item>, Rejection> {
+        let mut items = Vec::new();
+        for item in set {
+            self.meter.spend(1 + self.count() as u64)?;
+            self.meter.spend_on_nodes(item.exprs().is_empty().into())?;
+            if let Item::Value(Expr::Name(name)) = item
+                && let Some(members) = self.value(name)
+            {
+                members
+                    .iter()
+                    .flat_map(Item::exprs)
+                    .try_for_each(|expr| self.meter.spend_on_copy(expr))?;
+                self.meter.spend_on_nodes(members.len())?;
+                items.extend_from_slice(members);
+                continue;
+            }
+            items.push(item.try_map(&|expr| self.expr(expr))?);
+        }
+        if items.is_empty() {
+            Err(malformed("a set needs an item"))
+        } else {
+            Ok(items)
+        }
+    }
+
+    pub fn cond(&self, cond: &Cond) -> Result<Cond, Rejection> {
+        let all = |parts: &[Cond]| {
+            parts
+                .iter()
+                .map(|part| self.cond(part))
+                .collect::<Result<Vec<_>, _>>()
+        };
+        Ok(match cond {
+            Cond::Compare(first, rest) if !rest.is_empty() => {
+                let rest = rest
+                    .iter()
+                    .map(|(relation, expr)| Ok((*relation, self.expr(expr)?)));
+                Cond::Compare(self.expr(first)?, rest.collect::<Result<_, Rejection>>()?)
+            }
+            Cond::In(expr, set) => Cond::In(self.expr(expr)?, self.set(set)?),
+            Cond::Not(inner) => !self.cond(inner)?,
+            Cond::And(parts) if !parts.is_empty() => Cond::And(all(parts)?),
+            Cond::Or(parts) if !parts.is_empty() => Cond::Or(all(parts)?),
+            _ => return Err(malformed("a condition is empty")),
+        })
+    }
+
+    pub fn clauses(&mut self, clauses: &[Clause]) -> Result<Vec<Clause>, Rejection> {
+        if clauses.len() > MAX_CLAUSES {
+            return Err(malformed(format!(
+                "a rule has more than {MAX_CLAUSES} clauses"
+            )));
+        }
+        let clause = |clause: &Clause| match clause {
+            Clause::If(cond) => Ok(Clause::If(self.cond(cond)?)),
+            Clause::For(name, set) => {
+                let set = self.set(set)?;
+                Ok(Clause::For(self.declare(name)?, set))
+            }
+        };
+        clauses.iter().map(clause).collect()
+    }
+}
+
+impl Meter<'_> {
+    /// Large constants are costly to make and to hold, and a short text can ask for many.
+    fn spend_on_text(&self, expr: &Expr) -> Result<(), Rejection> {
+        self.spend_on_nodes(1 + expr.constant().map_or(0, |value| int::bits(value) / 16))
+    }
+
+    fn spend_on_copy(&self, expr: &Expr) -> Result<(), Rejection> {
+        self.spend_on_nodes(expr.cost() as usize)
+    }
+}

@@ -1,0 +1,130 @@
+//! What games of every kind have: the coordinates of a position, who moves, and who wins at the end.
+
+use super::normaliser::Normaliser;
+use super::play::Convention;
+use super::tree::{Cond, Coordinate, Expr, Relation, Side, Tree};
+use crate::limits::{Rejection, malformed};
+
+pub const MAX_COORDINATES: usize = 16;
+/// Each rule applies under each ordering, and six coordinates have 720.
+pub const MAX_SYMMETRIC_COORDINATES: usize = 6;
+
+#[derive(Clone, Debug)]
+pub struct Setup {
+    /// In a game on a list, the first is that list.
+    pub coordinates: Vec<Coordinate>,
+    /// What a position must meet, beside having no negative coordinate.
+    pub domain: Option<Cond>,
+    pub convention: Convention,
+    pub partizan: bool,
+    /// Parameters without a value. They stay in the moves as names.
+    pub open: Vec<String>,
+    /// What those must meet.
+    pub admits: Option<Cond>,
+}
+
+impl Setup {
+    /// Brings the coordinates into a scope that has the parameters. Only the moves can show that the game is partizan.
+    pub(super) fn new(game: &Tree, scope: &mut Normaliser) -> Result<Setup, Rejection> {
+        let most = if game.symmetric {
+            MAX_SYMMETRIC_COORDINATES
+        } else {
+            MAX_COORDINATES
+        };
+        if !(1..=most).contains(&game.position.len()) || game.rules.is_empty() {
+            let kind = if game.symmetric {
+                "a `symmetric` game"
+            } else {
+                "a game"
+            };
+            return Err(malformed(format!(
+                "{kind} needs a rule, and from 1 to {most} coordinates"
+            )));
+        }
+        let open = scope.names.clone();
+        let admits = game
+            .admits
+            .as_ref()
+            .map(|cond| scope.admits(cond))
+            .transpose()?
+            .flatten();
+        let mut coordinates = Vec::new();
+        for Coordinate { name, start } in &game.position {
+            let start = start.as_ref().map(|start| scope.expr(start)).transpose()?;
+            coordinates.push(Coordinate {
+                name: scope.declare(name)?,
+                start,
+            });
+            if game.list.is_some() && coordinates.len() == 1 {
+                scope.lists.push(name.clone());
+            }
+        }
+        let domain = game
+            .domain
+            .as_ref()
+            .map(|cond| scope.cond(cond))
+            .transpose()?;
+        let convention = if game.misere {
+            Convention::Misere
+        } else {
+            Convention::Normal
+        };
+        Ok(Setup {
+            coordinates,
+            domain,
+            convention,
+            partizan: false,
+            open,
+            admits,
+        })
+    }
+
+    /// What the open parameters range over: each is at least 1, and they meet their `where`.
+    pub fn parameter_domain(&self) -> Option<Cond> {
+        let positive = self
+            .open
+            .iter()
+            .map(|name| Expr::name(name).is(Relation::Ge, Expr::int(1)));
+        Cond::all(positive.chain(self.admits.clone()))
+    }
+
+    /// That each coordinate with a start value has it. `None` if there is no such coordinate.
+    pub fn at_start(&self) -> Option<Cond> {
+        Cond::all(
+            self.coordinates
+                .iter()
+                .filter_map(|own| Some(Expr::name(&own.name).is(Relation::Eq, own.start.clone()?))),
+        )
+    }
+
+    /// Nim-values exist in normal play when both players have the same moves.
+    pub fn has_values(&self) -> bool {
+        self.convention == Convention::Normal && !self.partizan
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        self.coordinates
+            .iter()
+            .map(|coordinate| coordinate.name.as_str())
+            .collect()
+    }
+
+    /// The position itself, as expressions.
+    pub fn here(&self) -> Vec<Expr> {
+        self.names().into_iter().map(Expr::name).collect()
+    }
+
+    /// The player after `side`. In an impartial game Left stands for either player.
+    pub fn after(&self, side: Side) -> Side {
+        if self.partizan { side.other() } else { side }
+    }
+
+    /// The players whose outcomes can differ. In an impartial game Left stands for either.
+    pub fn sides(&self) -> &'static [Side] {
+        if self.partizan {
+            &[Side::Left, Side::Right]
+        } else {
+            &[Side::Left]
+        }
+    }
+}

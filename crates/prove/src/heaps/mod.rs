@@ -1,0 +1,21 @@
+//! Turns guesses into certificates, and has the checker verify them. Start at [`prover::Prover`].
+
+#[macro_use]
+mod theorems;
+
+pub mod argued;
+pub mod claim;
+pub mod finding;
+pub mod gain;
+pub mod prover;
+pub mod quotient;
+pub mod task;
+pub mod wording;
+
+// The strategies.
+mod automatic;
+mod cases;
+mod code;
+mod pumping;
+mod range;
+mod subtraction;

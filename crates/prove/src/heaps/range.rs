@@ -1,0 +1,63 @@
+//! `take a..b`, for a range too long to go through case by case, or with its ends left open.
+
+use super::task::{Effort, Fit, Restates, Strategy, Task, reclaim};
+use lastmove_base::error::Result;
+use lastmove_base::pace::Pace;
+use lastmove_check::{Claim, HeapTheorem, Hints, Period, Range, RangeProof, Subject};
+use lastmove_rules::heaps::HeapGame;
+
+/// Up to this period, an induction over the remainders reads better.
+const SHORT: u32 = 16;
+
+struct LongRange(Option<Range>);
+
+pub fn strategy(game: &HeapGame) -> Box<dyn Strategy + '_> {
+    let is_long = |range: &Range| {
+        range
+            .constants()
+            .is_none_or(|(_, period)| period > SHORT.into())
+    };
+    Box::new(LongRange(
+        Range::of(&game.normal, &game.shape).filter(is_long),
+    ))
+}
+
+impl Strategy for LongRange {
+    fn fit(&self, _: Subject) -> Fit {
+        if self.0.is_some() {
+            Fit::Certain
+        } else {
+            Fit::Declined("it is not one long range of amounts")
+        }
+    }
+
+    fn attempt(&mut self, task: &Task, pace: &Pace) -> Result<HeapTheorem> {
+        let range = self.0.as_ref().expect("it is asked only if it fits");
+        task.certify(
+            claim(range, task.of),
+            Hints::Range(RangeProof {}),
+            Effort::Small,
+            pace,
+        )
+    }
+}
+
+impl Restates for Range {
+    fn restate(
+        &self,
+        _: &HeapGame,
+        theorem: &HeapTheorem,
+        of: Subject,
+        pace: &Pace,
+    ) -> Result<Option<HeapTheorem>> {
+        reclaim(theorem, claim(self, of), pace).map(Some)
+    }
+}
+
+fn claim(range: &Range, of: Subject) -> Claim {
+    range
+        .constants()
+        .map_or(Claim::Described { of }, |(_, period)| {
+            Claim::Periodic(Period::plain(of, period, 0))
+        })
+}

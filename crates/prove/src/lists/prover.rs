@@ -1,0 +1,107 @@
+//! Looks for a rule that says who wins each list, and then for its proof.
+
+use super::guess::rule::{HAS_MOVE, ListRule};
+use super::guess::{Survivor, guess};
+use super::proof::prove;
+use crate::lists::guess::trial::Credentials;
+use lastmove_base::error::{Error, ErrorKind, Result};
+use lastmove_base::pace::Pace;
+use lastmove_base::schedule;
+use lastmove_check::{Cond, Expr, FoldRule, ListTheorem};
+use lastmove_rules::lists::ListGame;
+use lastmove_rules::lists::rulebook::Rulebook;
+
+/// What is known of all lists.
+pub enum RuleStatus {
+    Proved(ListRule, ListTheorem),
+    /// With the reason why it is not proved.
+    Conjectured(Survivor, Error),
+    Unknown(Error),
+}
+
+impl Default for RuleStatus {
+    fn default() -> RuleStatus {
+        RuleStatus::Unknown(Error::new(ErrorKind::Time, "No rule has been looked for"))
+    }
+}
+
+impl RuleStatus {
+    /// Goes on where the time ran out before. The error is a fault in the rules.
+    pub fn advance(&mut self, book: &Rulebook, pace: &Pace) -> Result<()> {
+        let survivor = match std::mem::take(self) {
+            RuleStatus::Conjectured(survivor, why) if why.kind() == ErrorKind::Time => survivor,
+            RuleStatus::Unknown(why) if why.kind() == ErrorKind::Time => {
+                match guess(book, &pace.within(schedule::LIST_GUESS)) {
+                    Ok(survivor) => survivor,
+                    Err(error) => {
+                        *self = RuleStatus::Unknown(error.clone().after("No rule was found"));
+                        return if error.is_final() { Err(error) } else { Ok(()) };
+                    }
+                }
+            }
+            settled => {
+                *self = settled;
+                return Ok(());
+            }
+        };
+        *self = match prove(book, &survivor.guess, pace) {
+            Ok(theorem) => RuleStatus::Proved(survivor.guess, theorem),
+            Err(why) => RuleStatus::Conjectured(survivor, why),
+        };
+        Ok(())
+    }
+
+    /// The rule, proved or not.
+    pub fn rule(&self) -> Option<&ListRule> {
+        match self {
+            RuleStatus::Proved(rule, _)
+            | RuleStatus::Conjectured(Survivor { guess: rule, .. }, _) => Some(rule),
+            RuleStatus::Unknown(_) => None,
+        }
+    }
+
+    /// The theorem, or why there is none.
+    pub fn theorem(&self, game: &ListGame) -> Result<&ListTheorem> {
+        match self {
+            RuleStatus::Proved(_, theorem) => Ok(theorem),
+            RuleStatus::Conjectured(survivor, why) => Err(why.between(
+                format!("{}\nIt is not proved: ", survivor.statement(game)),
+                "",
+            )),
+            RuleStatus::Unknown(error) => Err(error.clone()),
+        }
+    }
+
+    pub fn statement(&self, game: &ListGame, pace: &Pace) -> String {
+        match self {
+            RuleStatus::Proved(_, theorem) => theorem.statement(),
+            RuleStatus::Conjectured(survivor, _) => survivor.statement(game),
+            RuleStatus::Unknown(error) => pace.say(error) + ".",
+        }
+    }
+}
+
+impl Survivor {
+    /// The rule in words, with how far it held.
+    pub fn statement(&self, game: &ListGame) -> String {
+        let Credentials {
+            solved,
+            tested,
+            longest,
+            largest,
+        } = self.evidence;
+        // A guess only ever compares this with 0.
+        let in_words =
+            |cond: &Cond| cond.substitute(&[HAS_MOVE], &[Expr::name("the number of moves")]);
+        let FoldRule { within, loses } = &self.guess.rule;
+        let rule = FoldRule {
+            within: within.clone(),
+            loses: loses.iter().map(in_words).collect(),
+        }
+        .sentences(&game.normal);
+        format!(
+            "{rule} This is a conjecture. It fits {solved} solved positions, and passed the one-move test on {tested} more, \
+             with up to {longest} entries of up to {largest}."
+        )
+    }
+}

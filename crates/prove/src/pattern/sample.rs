@@ -1,0 +1,106 @@
+//! A table over a cube of positions, from which patterns are guessed.
+
+use lastmove_base::error::Result;
+use lastmove_base::pace::Pace;
+use lastmove_check::{Cycle, Side, Subject};
+use lastmove_kernels::{Values, period};
+use lastmove_rules::heaps::HeapGame;
+use lastmove_tables::heaps::entry::Entry;
+use lastmove_tables::heaps::{grid, tabulate};
+
+#[derive(Clone)]
+pub struct Sample {
+    pub of: Subject,
+    pub width: usize,
+    /// Each coordinate runs below this. The first varies fastest.
+    pub size: usize,
+    /// `None` is not a position.
+    pub entries: Vec<Option<Entry>>,
+}
+
+/// From the preperiod on, each period adds the saltus.
+#[derive(Clone, Debug)]
+pub struct Progression {
+    pub cycle: Cycle,
+    pub saltus: u32,
+    /// The entries up to the end of the first period.
+    pub start: Vec<Entry>,
+}
+
+impl Sample {
+    pub fn new(game: &HeapGame, of: Subject, size: usize, pace: &Pace) -> Result<Sample> {
+        let (width, pace) = (game.width(), &pace.unsaved());
+        pace.fit(16 * size.pow(width as u32) as u128)?;
+        let mut entries = vec![None; size.pow(width as u32)];
+        tabulate(
+            game,
+            of,
+            width,
+            (0, size as u64 - 1),
+            pace,
+            |point, entry| {
+                entries[grid::index(point, size)] = Some(entry);
+                Ok(())
+            },
+        )?;
+        Ok(Sample {
+            of,
+            width,
+            size,
+            entries,
+        })
+    }
+
+    pub fn point(&self, index: usize) -> Vec<i64> {
+        (0..self.width)
+            .map(|place| (index / self.size.pow(place as u32) % self.size) as i64)
+            .collect()
+    }
+
+    pub fn positions(&self) -> impl Iterator<Item = (Vec<i64>, Entry)> + Clone {
+        self.entries
+            .iter()
+            .enumerate()
+            .filter_map(|(index, &entry)| entry.map(|entry| (self.point(index), entry)))
+    }
+
+    /// Whether the positions seem to end well inside the cube.
+    pub fn is_board(&self) -> bool {
+        self.positions()
+            .all(|(point, _)| point.iter().all(|&x| 2 * x <= self.size as i64))
+    }
+
+    /// For one coordinate whose every number is a heap.
+    pub fn progression(&self) -> Option<Progression> {
+        Progression::of(
+            &self
+                .entries
+                .iter()
+                .map(|entry| entry.filter(|_| self.width == 1))
+                .collect::<Option<Vec<_>>>()?,
+        )
+    }
+}
+
+impl Progression {
+    /// One whose preperiod and period together fill at most a third of the entries.
+    pub fn of(entries: &[Entry]) -> Option<Progression> {
+        let symbol = |entry: &Entry| {
+            entry
+                .value()
+                .unwrap_or_else(|| entry.number(Side::Left) + 2 * entry.number(Side::Right))
+        };
+        let steps: Vec<u32> = entries
+            .windows(2)
+            .map(|pair| symbol(&pair[1]).wrapping_sub(symbol(&pair[0])))
+            .collect();
+        let period::Repeat { period, preperiod } = period::of_table(Values::U32(&steps), 3, 0)?;
+        let (first, end) = (preperiod as usize, (preperiod + period) as usize);
+        let saltus = symbol(&entries[end]).checked_sub(symbol(&entries[first]))?;
+        Some(Progression {
+            cycle: Cycle { period, preperiod },
+            saltus,
+            start: entries[..end].to_vec(),
+        })
+    }
+}

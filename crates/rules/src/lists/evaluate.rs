@@ -1,0 +1,459 @@
+//! Expressions, lists and conditions over numbered slots, and their values.
+//!
+//! Entries and coordinates fit 64 bits. What is worked out on the way to them, or to a condition's truth, may have any size.
+
+use super::aim::Aim;
+use super::folds;
+use super::state::ListState;
+use crate::number::{Flow, Halt, Number};
+use crate::primes::is_prime;
+use lastmove_base::pace::Pace;
+use lastmove_check::value::contains;
+use lastmove_check::{
+    Comprehension, Cond, Expr, Fold, Function, Int, Item, List, ListPiece, ListRules, Op, Relation,
+    View,
+};
+use std::ops::Range;
+
+pub enum Reckoning {
+    Small(i64),
+    Large(Int),
+    Slot(usize),
+    Binary(Op, Box<[Reckoning; 2]>),
+    Call(Function, Vec<Reckoning>),
+    Fold(Fold, ListTerm),
+}
+
+pub enum ListTerm {
+    Slot(usize),
+    Entry(Box<Reckoning>),
+    Joined(Vec<ListTerm>),
+    Each(Box<Mapping>),
+    View(View, Box<ListTerm>),
+}
+
+pub struct Mapping {
+    slot: usize,
+    of: ListTerm,
+    test: Option<Criterion>,
+    value: Reckoning,
+}
+
+pub enum Criterion {
+    Compare(Reckoning, Relation, Reckoning),
+    In(Reckoning, SetItem),
+    Not(Box<Criterion>),
+    And(Vec<Criterion>),
+    Or(Vec<Criterion>),
+}
+
+/// An item of a set, with its expressions.
+pub struct SetItem(pub Item, pub Vec<Reckoning>);
+
+/// The names in scope. A name's slot is its index.
+#[derive(Clone, Default)]
+pub struct Namespace {
+    pub numbers: Vec<String>,
+    pub lists: Vec<String>,
+}
+
+/// What the slots hold.
+pub struct Workspace<'p> {
+    numbers: Vec<i64>,
+    /// Each list is a part of the store.
+    lists: Vec<Range<usize>>,
+    pub store: Vec<i64>,
+    /// If it is not empty, the sum of each beginning of the store.
+    pub sums: Vec<i128>,
+    pub pace: &'p Pace<'p>,
+    /// If only the moves to one position are wanted.
+    pub aim: Option<Aim>,
+    /// The steps that are left before the work halts with [`Halt::Beyond`].
+    pub fuel: u64,
+}
+
+impl Namespace {
+    pub fn of(game: &ListRules) -> Namespace {
+        let mut numbers = Vec::from_iter(game.names().into_iter().map(String::from));
+        let lists = if game.list.is_some() {
+            vec![numbers.remove(0)]
+        } else {
+            Vec::new()
+        };
+        Namespace { numbers, lists }
+    }
+
+    /// Brings a name into scope, and gives its slot.
+    pub fn bind(&mut self, name: &str, is_list: bool) -> usize {
+        let names = if is_list {
+            &mut self.lists
+        } else {
+            &mut self.numbers
+        };
+        names.push(name.into());
+        names.len() - 1
+    }
+
+    pub fn slot(&self, name: &str, is_list: bool) -> usize {
+        let names = if is_list { &self.lists } else { &self.numbers };
+        names
+            .iter()
+            .rposition(|own| own == name)
+            .expect("the normal form has vetted each name")
+    }
+
+    pub fn number(&self, expr: &Expr) -> Reckoning {
+        match expr {
+            Expr::Int(value) => i64::try_from(value)
+                .map_or_else(|_| Reckoning::Large(value.clone()), Reckoning::Small),
+            Expr::Name(name) => Reckoning::Slot(self.slot(name, false)),
+            Expr::Neg(a) => {
+                Reckoning::Binary(Op::Sub, [Reckoning::Small(0), self.number(a)].into())
+            }
+            Expr::Binary(op, a, b) => {
+                Reckoning::Binary(*op, [self.number(a), self.number(b)].into())
+            }
+            Expr::Call(function, all) => {
+                Reckoning::Call(*function, all.iter().map(|own| self.number(own)).collect())
+            }
+            Expr::Fold(fold, list) => Reckoning::Fold(*fold, self.list(list)),
+        }
+    }
+
+    pub fn list(&self, list: &List) -> ListTerm {
+        let piece = |piece: &ListPiece| match piece {
+            ListPiece::Entry(entry) => ListTerm::Entry(self.number(entry).into()),
+            ListPiece::Spread(list) => self.list(list),
+        };
+        match list {
+            List::Name(name) => ListTerm::Slot(self.slot(name, true)),
+            List::Pieces(pieces) => ListTerm::Joined(pieces.iter().map(piece).collect()),
+            List::Each(each) => self.comprehension(each, &each.value),
+            List::View(view, list) => ListTerm::View(*view, self.list(list).into()),
+        }
+    }
+
+    pub fn comprehension(&self, each: &Comprehension, value: &Expr) -> ListTerm {
+        let mut inner = self.clone();
+        let slot = inner.bind(&each.name, false);
+        let (test, value) = (
+            each.test.as_ref().map(|test| inner.cond(test)),
+            inner.number(value),
+        );
+        ListTerm::Each(
+            Mapping {
+                slot,
+                of: self.list(&each.of),
+                test,
+                value,
+            }
+            .into(),
+        )
+    }
+
+    pub fn members(&self, item: &Item) -> SetItem {
+        SetItem(
+            item.clone(),
+            item.exprs()
+                .into_iter()
+                .map(|own| self.number(own))
+                .collect(),
+        )
+    }
+
+    pub fn cond(&self, cond: &Cond) -> Criterion {
+        let all = |parts: &[Cond]| parts.iter().map(|part| self.cond(part)).collect();
+        let link = |(left, (is, right)): (&Expr, &(_, Expr))| {
+            Criterion::Compare(self.number(left), *is, self.number(right))
+        };
+        match cond {
+            Cond::Compare(first, links) if links.len() == 1 => link((first, &links[0])),
+            Cond::Compare(_, links) => {
+                Criterion::And(cond.exprs().into_iter().zip(links).map(link).collect())
+            }
+            Cond::In(own, set) => Criterion::Or(
+                set.iter()
+                    .map(|item| Criterion::In(self.number(own), self.members(item)))
+                    .collect(),
+            ),
+            Cond::Not(inner) => Criterion::Not(self.cond(inner).into()),
+            Cond::And(parts) => Criterion::And(all(parts)),
+            Cond::Or(parts) => Criterion::Or(all(parts)),
+        }
+    }
+}
+
+fn put<T: Default + Clone>(slots: &mut Vec<T>, slot: usize, value: T) {
+    if slots.len() <= slot {
+        slots.resize(slot + 1, T::default());
+    }
+    slots[slot] = value;
+}
+
+/// The memory of a [`Workspace`] between its uses.
+#[derive(Default)]
+pub struct Contents {
+    numbers: Vec<i64>,
+    lists: Vec<Range<usize>>,
+    store: Vec<i64>,
+    sums: Vec<i128>,
+}
+
+impl<'p> Workspace<'p> {
+    pub fn with_contents(
+        Contents {
+            numbers,
+            lists,
+            store,
+            sums,
+        }: Contents,
+        pace: &'p Pace<'p>,
+    ) -> Workspace<'p> {
+        Workspace {
+            numbers,
+            lists,
+            store,
+            sums,
+            pace,
+            aim: None,
+            fuel: u64::MAX,
+        }
+    }
+
+    pub fn into_contents(self) -> Contents {
+        Contents {
+            numbers: self.numbers,
+            lists: self.lists,
+            store: self.store,
+            sums: self.sums,
+        }
+    }
+
+    pub fn new(pace: &'p Pace<'p>) -> Workspace<'p> {
+        Workspace::with_contents(Contents::default(), pace)
+    }
+
+    /// Puts a position in the first slots.
+    pub fn load(&mut self, list: &[i64], numbers: &[i64]) {
+        self.store.clear();
+        self.store.extend_from_slice(list);
+        self.sums.clear();
+        self.set_list(0, 0..list.len());
+        numbers
+            .iter()
+            .enumerate()
+            .for_each(|(slot, &number)| self.set(slot, number));
+    }
+
+    pub fn at(situation: &ListState, pace: &'p Pace<'p>) -> Workspace<'p> {
+        let mut frame = Workspace::new(pace);
+        frame.load(&situation.list, &situation.numbers);
+        frame
+    }
+
+    /// From now on, the sum of a part of the store takes one step.
+    pub fn sum_store(&mut self) {
+        let sums = self
+            .store
+            .iter()
+            .scan(0, |sum, &entry| Some((*sum += i128::from(entry), *sum).1));
+        self.sums = [0].into_iter().chain(sums).collect();
+    }
+
+    pub fn set(&mut self, slot: usize, value: i64) {
+        put(&mut self.numbers, slot, value);
+    }
+
+    pub fn set_list(&mut self, slot: usize, part: Range<usize>) {
+        put(&mut self.lists, slot, part);
+    }
+
+    pub fn part(&self, slot: usize) -> Range<usize> {
+        self.lists[slot].clone()
+    }
+
+    #[inline]
+    pub fn spend(&mut self, steps: usize) -> Flow {
+        self.fuel = self.fuel.checked_sub(steps as u64).ok_or(Halt::Beyond)?;
+        self.pace.tick(steps as u64).map_err(|_| Halt::Stopped)
+    }
+
+    /// The store may grow by so much.
+    fn make_room(&mut self, more: usize) -> Flow {
+        let words = self.store.len() + more;
+        // The store doubles as it grows, and a search copies a new list twice.
+        if words > self.store.capacity() && self.pace.fit((4 * 8 * words) as u128).is_err() {
+            return Err(Halt::Overflow);
+        }
+        self.spend(more + 1)
+    }
+
+    /// In machine integers, and again in exact ones after an overflow.
+    #[inline]
+    fn retried<T>(
+        &mut self,
+        small: impl FnOnce(&mut Self) -> Flow<T>,
+        exact: impl FnOnce(&mut Self) -> Flow<T>,
+    ) -> Flow<T> {
+        let top = self.store.len();
+        match small(self) {
+            Err(Halt::Overflow) => {
+                self.store.truncate(top);
+                exact(self)
+            }
+            result => result,
+        }
+    }
+
+    #[inline]
+    pub fn number(&mut self, own: &Reckoning) -> Flow<i64> {
+        match own {
+            Reckoning::Slot(slot) => Ok(self.numbers[*slot]),
+            _ => self.retried(
+                |frame| frame.value(own),
+                |frame| i64::from_int(&frame.value(own)?),
+            ),
+        }
+    }
+
+    pub fn value<N: Number>(&mut self, own: &Reckoning) -> Flow<N> {
+        if N::COST > 1 {
+            self.spend(N::COST as usize)?;
+        }
+        match own {
+            Reckoning::Small(value) => Ok((*value).into()),
+            Reckoning::Large(value) => N::from_int(value),
+            Reckoning::Slot(slot) => Ok(self.numbers[*slot].into()),
+            Reckoning::Binary(op, both) => {
+                let result = self
+                    .value::<N>(&both[0])?
+                    .apply(*op, &self.value(&both[1])?);
+                if N::COST > 1 && matches!(op, Op::Pow | Op::Mul) {
+                    self.spend(
+                        result
+                            .as_ref()
+                            .map_or(0, |own| lastmove_check::int::bits(&own.to_int())),
+                    )?;
+                }
+                result
+            }
+            Reckoning::Call(function, all) => {
+                let values = all
+                    .iter()
+                    .map(|own| self.value::<Int>(own))
+                    .collect::<Flow<Vec<_>>>()?;
+                N::from_int(&function.apply(&values).map_err(Halt::Fault)?)
+            }
+            Reckoning::Fold(fold, list) => {
+                let top = self.store.len();
+                let part = self.list(list)?;
+                let value = match fold {
+                    Fold::Len => part.len() as i128,
+                    Fold::Sum if part.end < self.sums.len() => {
+                        self.sums[part.end] - self.sums[part.start]
+                    }
+                    _ => self
+                        .spend(part.len())
+                        .and_then(|()| folds::fold(*fold, &self.store[part]))?,
+                };
+                self.store.truncate(top);
+                i64::try_from(value)
+                    .map_or_else(|_| N::from_int(&value.into()), |value| Ok(value.into()))
+            }
+        }
+    }
+
+    /// Where the list stands in the store. The caller cuts the store back when it is done with it.
+    pub fn list(&mut self, list: &ListTerm) -> Flow<Range<usize>> {
+        let top = self.store.len();
+        match list {
+            ListTerm::Slot(slot) => Ok(self.part(*slot)),
+            _ => self.append(list).map(|()| top..self.store.len()),
+        }
+    }
+
+    /// Adds just the list to the store.
+    pub fn append(&mut self, list: &ListTerm) -> Flow {
+        let top = self.store.len();
+        match list {
+            ListTerm::Slot(slot) => {
+                self.make_room(self.lists[*slot].len())?;
+                self.store.extend_from_within(self.part(*slot));
+            }
+            ListTerm::Entry(entry) => self.number(entry).map(|entry| self.store.push(entry))?,
+            ListTerm::Joined(parts) => parts.iter().try_for_each(|part| self.append(part))?,
+            ListTerm::Each(each) => {
+                let source = self.list(&each.of)?;
+                let made = self.store.len();
+                self.make_room(source.len())?;
+                for at in source {
+                    self.set(each.slot, self.store[at]);
+                    if each
+                        .test
+                        .as_ref()
+                        .map_or(Ok(true), |test| self.holds(test))?
+                    {
+                        self.number(&each.value)
+                            .map(|entry| self.store.push(entry))?;
+                    }
+                }
+                self.store.drain(top..made);
+            }
+            ListTerm::View(view, list) => {
+                let source = self.list(list)?;
+                self.make_room(4 * source.len())?;
+                let viewed = folds::view(*view, &self.store[source])?;
+                self.store.splice(top.., viewed);
+            }
+        }
+        Ok(())
+    }
+
+    fn compares<N: Number>(
+        &mut self,
+        a: &Reckoning,
+        relation: Relation,
+        b: &Reckoning,
+    ) -> Flow<bool> {
+        Ok(relation.holds(&self.value::<N>(a)?, &self.value(b)?))
+    }
+
+    pub fn holds(&mut self, criterion: &Criterion) -> Flow<bool> {
+        let mut any = |parts: &[Criterion], wanted: bool| {
+            parts
+                .iter()
+                .map(|part| self.holds(part))
+                .find(|own| *own != Ok(!wanted))
+                .unwrap_or(Ok(!wanted))
+        };
+        match criterion {
+            Criterion::And(parts) => any(parts, false),
+            Criterion::Or(parts) => any(parts, true),
+            Criterion::Not(inner) => self.holds(inner).map(|truth| !truth),
+            Criterion::Compare(a, relation, b) => self.retried(
+                |frame| frame.compares::<i64>(a, *relation, b),
+                |frame| frame.compares::<Int>(a, *relation, b),
+            ),
+            Criterion::In(member, members) => self
+                .value(member)
+                .and_then(|member| self.is_member(&member, members)),
+        }
+    }
+
+    pub fn is_member(&mut self, member: &Int, SetItem(item, all): &SetItem) -> Flow<bool> {
+        if let (Item::Primes, Ok(member)) = (item, u64::try_from(member)) {
+            return Ok(is_prime(member));
+        }
+        let values = all
+            .iter()
+            .map(|own| self.value::<Int>(own))
+            .collect::<Flow<Vec<_>>>()?;
+        let lookup = |expr: &Expr| {
+            item.exprs()
+                .iter()
+                .position(|own| *own == expr)
+                .map(|at| values[at].clone())
+        };
+        contains(item, member, &lookup).map_err(Halt::Fault)
+    }
+}

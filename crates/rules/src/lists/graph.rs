@@ -1,0 +1,182 @@
+//! A game on a list, as a search sees it. A key is the numbers and then the entries.
+//!
+//! Where each move leaves a slice of the row, the two ends of the slice stand for its entries. A key is then short, and the
+//! sum of a slice takes one step.
+
+use super::evaluate::{Contents, Workspace};
+use super::rulebook::Rulebook;
+use crate::graph::{Graph, Key, PartGraph, small};
+use crate::lists::state::ListState;
+use crate::number::Halt;
+use crate::ruleset::{Move, OnMove};
+use lastmove_base::error::{Error, Result};
+use lastmove_base::pace::Pace;
+use lastmove_check::{Int, Side};
+use smallvec::SmallVec;
+
+pub struct ListGraph<'g> {
+    book: Rulebook<'g>,
+    /// In a game of slices, the row that they are of.
+    row: Vec<i64>,
+    /// In a game of slices it holds that row, unless it is `None`.
+    contents: Option<Contents>,
+}
+
+impl<'g> ListGraph<'g> {
+    pub fn new(book: Rulebook<'g>) -> ListGraph<'g> {
+        ListGraph {
+            book,
+            row: Vec::new(),
+            contents: None,
+        }
+    }
+
+    /// The numbers of a key or a state, and the rest.
+    fn split<'k, T>(&self, key: &'k [T]) -> (&'k [T], &'k [T]) {
+        key.split_at(self.book.names.numbers.len())
+    }
+
+    fn state(&self, key: &[i64]) -> ListState {
+        let (numbers, rest) = self.split(key);
+        let list = if self.book.is_of_slices {
+            &self.row[rest[0] as usize..rest[1] as usize]
+        } else {
+            rest
+        };
+        ListState {
+            list: list.into(),
+            numbers: numbers.into(),
+        }
+    }
+
+    /// Where these entries first stand in the row.
+    fn place_in_row(&self, entries: &[i64]) -> Option<usize> {
+        if entries.is_empty() {
+            Some(0)
+        } else {
+            self.row
+                .windows(entries.len())
+                .position(|slice| slice == entries)
+        }
+    }
+
+    /// A workspace with the position in its first slots.
+    fn workspace<'p>(&mut self, key: &[i64], pace: &'p Pace<'p>) -> Workspace<'p> {
+        let (numbers, rest) = self.split(key);
+        let is_fresh = self.contents.is_none();
+        let mut frame = Workspace::with_contents(self.contents.take().unwrap_or_default(), pace);
+        if !self.book.is_of_slices {
+            frame.load(rest, numbers);
+            return frame;
+        }
+        if is_fresh {
+            frame.load(&self.row, numbers);
+            frame.sum_store();
+        }
+        frame.set_list(0, rest[0] as usize..rest[1] as usize);
+        for (slot, &number) in numbers.iter().enumerate() {
+            frame.set(slot, number);
+        }
+        frame
+    }
+}
+
+impl Graph for ListGraph<'_> {
+    fn each_move(
+        &mut self,
+        key: &[i64],
+        side: Side,
+        pace: &Pace,
+        visit: OnMove<i64>,
+    ) -> Result<()> {
+        let mut frame = self.workspace(key, pace);
+        let mut next_key = SmallVec::<[i64; 16]>::new();
+        let mut stopped = Ok(());
+        let flow = self.book.each_move(&mut frame, side, pace, &mut |next| {
+            let ends = [next.part.start as i64, next.part.end as i64];
+            next_key.clear();
+            next_key.extend_from_slice(next.numbers);
+            next_key.extend_from_slice(if self.book.is_of_slices {
+                &ends
+            } else {
+                next.list
+            });
+            match visit(&Move::to(&next_key, next.score)) {
+                Ok(true) => Ok(()),
+                result => {
+                    stopped = result.map(drop);
+                    Err(Halt::Done)
+                }
+            }
+        });
+        self.contents = Some(frame.into_contents());
+        match flow {
+            Ok(()) | Err(Halt::Done) => stopped,
+            Err(halt) => Err(self.book.explain(halt, &self.state(key), pace)),
+        }
+    }
+
+    fn text(&self, key: &[i64]) -> String {
+        self.book.text(&self.state(key))
+    }
+
+    fn size(&self, key: &[i64]) -> u64 {
+        let (numbers, rest) = self.split(key);
+        let size = |numbers: &[i64]| {
+            numbers.iter().fold(0u64, |size, number| {
+                size.saturating_add(number.unsigned_abs() + 1)
+            })
+        };
+        size(numbers).saturating_add(if self.book.is_of_slices {
+            (rest[1] - rest[0]) as u64
+        } else {
+            size(rest)
+        })
+    }
+
+    fn name(&self) -> String {
+        format!("lists {:08x}", crc32fast::hash(&self.dictionary()))
+    }
+
+    fn dictionary(&self) -> Vec<u8> {
+        self.row
+            .iter()
+            .flat_map(|entry| entry.to_le_bytes())
+            .collect()
+    }
+
+    fn adopt(&mut self, dictionary: &[u8], _: &Pace) -> bool {
+        dictionary == self.dictionary()
+    }
+}
+
+impl PartGraph for ListGraph<'_> {
+    fn enter(&mut self, state: &[Int]) -> Result<bool> {
+        if !self.book.is_of_slices {
+            return Ok(false);
+        }
+        let entries = small(self.split(state).1)?;
+        if self.place_in_row(&entries).is_some() {
+            return Ok(false);
+        }
+        self.row = entries.into_vec();
+        self.contents = None;
+        Ok(true)
+    }
+
+    fn key(&self, state: &[Int]) -> Result<Key> {
+        let key = small(state)?;
+        if !self.book.is_of_slices {
+            return Ok(key);
+        }
+        let (numbers, entries) = self.split(&key);
+        let start = self
+            .place_in_row(entries)
+            .ok_or_else(|| Error::undecided("this list is no slice of the row"))?;
+        Ok(numbers
+            .iter()
+            .copied()
+            .chain([start as i64, (start + entries.len()) as i64])
+            .collect())
+    }
+}

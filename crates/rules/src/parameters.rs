@@ -1,0 +1,114 @@
+//! The games that one set of rules gives for different values of its open parameters.
+
+use crate::game::Game;
+use crate::kinds::AnyGame;
+use lastmove_base::error::Result;
+use lastmove_check::{Expr, Int, Item, Tree, list, position_text};
+
+impl Game {
+    /// The parameters without a value, whether they have become coordinates or not.
+    pub fn open_names(&self) -> Vec<&str> {
+        self.tree
+            .params
+            .iter()
+            .filter(|param| param.value.is_none())
+            .map(|param| param.name.as_str())
+            .collect()
+    }
+
+    /// A position as the user would type it, followed by the values of the parameters that are among its coordinates.
+    pub fn place_text(&self, state: &[Int]) -> String {
+        let (coordinates, values) = state.split_at(self.tree.position.len().min(state.len()));
+        if values.is_empty() {
+            return position_text(coordinates);
+        }
+        let values = self
+            .open_names()
+            .into_iter()
+            .zip(values)
+            .map(|(name, value)| format!("{name} = {value}"));
+        format!(
+            "{}, with {}",
+            position_text(coordinates),
+            list(values, "and")
+        )
+    }
+
+    /// The game of a tree that differs from this one's in its parameters only.
+    pub(crate) fn rebuilt(&self, tree: Tree) -> Result<AnyGame> {
+        let mut game = AnyGame::from_tree(tree)?;
+        game.first = self.first;
+        game.length = self.length;
+        game.places.clone_from(&self.places);
+        Ok(game)
+    }
+
+    /// The game with these values for its open parameters.
+    pub fn with_values(&self, values: Vec<Vec<Item>>) -> Result<AnyGame> {
+        let mut tree = self.tree.clone();
+        for (param, value) in tree
+            .params
+            .iter_mut()
+            .filter(|param| param.value.is_none())
+            .zip(values)
+        {
+            param.value = Some(value);
+        }
+        self.rebuilt(tree)
+    }
+
+    /// The game with small values for its open parameters, of which these are sets. `None` if `where` allows none of those.
+    pub fn example(&self, sets: &[String]) -> Option<AnyGame> {
+        let names = self.open_names();
+        (0..=u8::MAX).find_map(|attempt| {
+            let mut values = Vec::new();
+            for (place, name) in names.iter().enumerate() {
+                // Two bits of the attempt's number choose each value among 2, 4, 6 and 8.
+                let number = 2 + (attempt >> (2 * (place % 4)) & 3) * 2;
+                let members = if sets.iter().any(|set| set == name) {
+                    vec![1, 3, 4]
+                } else {
+                    vec![number]
+                };
+                values.push(
+                    members
+                        .into_iter()
+                        .map(Expr::int)
+                        .map(Item::Value)
+                        .collect(),
+                );
+            }
+            self.with_values(values).ok()
+        })
+    }
+
+    /// The game in which these parameters are 0, unless their `where` forbids that.
+    pub fn with_zeros(&self, names: &[&str]) -> Option<AnyGame> {
+        let mut tree = self.tree.clone();
+        for param in tree
+            .params
+            .iter_mut()
+            .filter(|param| names.contains(&param.name.as_str()))
+        {
+            param.value = Some(vec![Item::Value(Expr::int(0))]);
+        }
+        self.rebuilt(tree).ok()
+    }
+
+    /// Whether the rules make sense if the open parameter of this index is a set.
+    pub fn may_be_set(&self, index: usize) -> bool {
+        let mut tree = Tree {
+            admits: None,
+            ..self.tree.clone()
+        };
+        if let Some(param) = tree
+            .params
+            .iter_mut()
+            .filter(|param| param.value.is_none())
+            .nth(index)
+        {
+            param.value = Some(vec![Item::Value(Expr::int(1)); 2]);
+        }
+        AnyGame::from_tree(tree).is_ok()
+    }
+}

@@ -1,0 +1,171 @@
+//! The one type of position, for games of every kind, and a move in it.
+
+use crate::game::Game;
+use crate::ruleset::Ruleset;
+use crate::words::brief;
+use lastmove_base::error::{Error, Result};
+use lastmove_check::Int;
+use lastmove_syntax::position::{Group, Part, State};
+use rustc_hash::FxHashMap;
+
+/// A sum of parts that belong to a game. Copies and runs of heaps stay symbolic.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Position(pub Vec<Part>);
+
+impl Position {
+    pub fn of(state: State) -> Position {
+        Position(vec![Part::one(state)])
+    }
+
+    /// The part, if there is exactly one.
+    pub fn single(&self) -> Option<&State> {
+        if let [
+            Part {
+                group: Group::One(state),
+                copies,
+            },
+        ] = &self.0[..]
+        {
+            copies.is_one().then_some(state)
+        } else {
+            None
+        }
+    }
+
+    /// Raises each coordinate of `corner` to the largest that a heap has.
+    pub fn widen(&self, corner: &mut [Int]) {
+        for state in self.0.iter().filter_map(|part| part.group.states().next()) {
+            corner
+                .iter_mut()
+                .zip(state)
+                .filter(|(most, own)| **most < *own)
+                .for_each(|(most, own)| *most = own);
+        }
+    }
+
+    /// Each part once, and each heap of a run, with the index of its place.
+    pub fn indexed_parts(&self) -> impl Iterator<Item = (usize, State)> {
+        self.0
+            .iter()
+            .enumerate()
+            .flat_map(|(index, part)| part.group.states().map(move |state| (index, state)))
+    }
+
+    /// The same without the indices.
+    pub fn heaps(&self) -> impl Iterator<Item = State> {
+        self.0.iter().flat_map(|part| part.group.states())
+    }
+
+    /// What decides a sum in normal play, and the parts that cancel in pairs.
+    pub fn odd_and_even(&self) -> (Position, Vec<Part>) {
+        let mut odd: FxHashMap<&Group, bool> = FxHashMap::default();
+        self.0
+            .iter()
+            .for_each(|part| *odd.entry(&part.group).or_default() ^= &part.copies % 2u8 == 1);
+        let (left, cancelled) = self.0.iter().cloned().partition(|part| odd[&part.group]);
+        (Position(left), cancelled)
+    }
+
+    /// The position after one copy of `heap`, which is in part `index`, has been replaced.
+    pub fn replace(&self, index: usize, heap: &State, option: Vec<Part>) -> Position {
+        let Part { group, copies } = &self.0[index];
+        let mut parts = self.0[..index].to_vec();
+        parts.extend((!copies.is_one()).then(|| Part {
+            group: group.clone(),
+            copies: copies - 1,
+        }));
+        let run = |low: Int, high: Int| {
+            let group = if low == high {
+                Group::One([low].into())
+            } else {
+                (low < high).then_some(Group::Run(low, high))?
+            };
+            Some(Part {
+                group,
+                copies: Int::ONE,
+            })
+        };
+        match group {
+            Group::One(_) => parts.extend(option),
+            Group::Run(low, high) => parts.extend(
+                run(low.clone(), &heap[0] - 1)
+                    .into_iter()
+                    .chain(option)
+                    .chain(run(&heap[0] + 1, high.clone())),
+            ),
+        }
+        parts.extend_from_slice(&self.0[index + 1..]);
+        Position(parts)
+    }
+}
+
+impl Position {
+    /// As the user would type it, given the text of one part.
+    pub fn text(&self, state_text: impl Fn(&[Int]) -> String) -> String {
+        let part_text = |Part { group, copies }: &Part| {
+            let once = match group {
+                Group::One(state) => state_text(state),
+                Group::Run(low, high) => format!("{low}..{high}"),
+            };
+            if copies.is_one() {
+                once
+            } else {
+                format!("[{once}] * {copies}")
+            }
+        };
+        match &self.0[..] {
+            [only] if self.single().is_some() || !only.copies.is_one() => part_text(only),
+            parts => format!(
+                "[{}]",
+                parts.iter().map(part_text).collect::<Vec<_>>().join(", ")
+            ),
+        }
+    }
+}
+
+/// A move in a sum. It is kept apart from the position after it, which may be long.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Change {
+    /// The index of the part that it is made in.
+    pub part: usize,
+    /// That part or, in a run, one of its heaps.
+    pub from: State,
+    /// What takes its place.
+    pub left: Vec<Part>,
+    pub score: i64,
+}
+
+impl Change {
+    /// A move that scores nothing.
+    pub fn new(part: usize, from: State, left: Vec<Part>) -> Change {
+        Change {
+            part,
+            from,
+            left,
+            score: 0,
+        }
+    }
+
+    /// How many stones it takes, in a game on heaps.
+    pub fn amount(&self, game: &Game) -> Int {
+        game.piles(&self.from).iter().sum::<Int>() - game.stones(&self.left)
+    }
+
+    /// The position after this move of the game's first player, unless the referee vetoes it. Each move that is shown to
+    /// the user comes through here. `parameters` has the values of the open ones.
+    pub fn made(
+        &self,
+        rules: &dyn Ruleset,
+        position: &Position,
+        parameters: &[Int],
+    ) -> Result<Position> {
+        if rules.allows(&self.from, rules.first, &self.left, parameters) == Some(false) {
+            let from = brief(&rules.state_text(&self.from));
+            let to = brief(&rules.text(&Position(self.left.clone())));
+            return Err(Error::undecided(format!(
+                "the rules as written have no move from {from} to {to}; this is a fault in lastmove"
+            )));
+        }
+        Ok(position.replace(self.part, &self.from, self.left.clone()))
+    }
+}

@@ -1,0 +1,210 @@
+//! Reads typed positions whose parts are coordinates, such as `[3, 5..9]` or `(4, 2)`, and holds them against the game.
+
+use crate::compile::{Slots, Test};
+use crate::completer::without_value;
+use crate::cutoff::Spans;
+use crate::game::Game;
+use crate::position::Position;
+use crate::reading::{Reading, STEP_BYTES};
+use crate::span::Span;
+use crate::term::Term;
+use lastmove_base::error::{Error, Result};
+use lastmove_check::{Int, list, position_text};
+use lastmove_syntax::position::{self, Group, Part, State};
+use smallvec::SmallVec;
+use std::ops::Range;
+
+/// A run is spelt out, where the game needs that, up to this many heaps. They take some 400 MB.
+const MAX_SPELT_OUT: u32 = 1 << 22;
+
+/// Fills in start values and applies `where`.
+pub struct Validator<'a> {
+    game: &'a Game,
+    text: &'a str,
+    starts: Vec<Option<Term<Int>>>,
+    domain: Option<Test<Int>>,
+}
+
+impl<'a> Validator<'a> {
+    pub fn new(game: &'a Game, text: &'a str) -> Result<Validator<'a>> {
+        game.require_params()?;
+        let coordinates = &game.setup.coordinates;
+        let slots = Slots(
+            coordinates
+                .iter()
+                .map(|coordinate| coordinate.name.clone())
+                .collect(),
+        );
+        let starts = coordinates
+            .iter()
+            .map(|coordinate| coordinate.start.as_ref().map(|start| slots.term(start)))
+            .collect();
+        Ok(Validator {
+            game,
+            text,
+            starts,
+            domain: game.setup.domain.as_ref().map(|cond| slots.test(cond)),
+        })
+    }
+
+    /// The whole state for the given numbers, or `None` if it is not a position. Numbers that are spare, beyond those
+    /// for the coordinates without a start value, replace the first start values.
+    pub fn complete(&self, given: &[Int]) -> Result<Option<State>> {
+        let failed = |halt| without_value(halt, given);
+        let mut spare = given.len() - self.starts.iter().filter(|start| start.is_none()).count();
+        let (mut state, mut given, mut started) = (
+            State::new(),
+            given.iter().cloned(),
+            SmallVec::<[_; 2]>::new(),
+        );
+        for (at, start) in self.starts.iter().enumerate() {
+            match start {
+                Some(start) if spare == 0 => {
+                    started.push((at, start));
+                    state.push(Int::ZERO);
+                }
+                _ => state.extend(given.next()),
+            }
+            spare = spare.saturating_sub(start.is_some().into());
+        }
+        // A start value may depend on a parameter, which can be a later coordinate.
+        for (at, start) in started {
+            state[at] = start.value(&state).map_err(failed)?;
+        }
+        let signed = state.iter().any(|coordinate| *coordinate < Int::ZERO);
+        let legal = !signed
+            && self
+                .domain
+                .as_ref()
+                .map_or(Ok(true), |test| test.holds(&state))
+                .map_err(failed)?;
+        Ok(legal.then_some(state))
+    }
+
+    /// The position that stands in this part of the text.
+    pub fn read(&self, range: Range<usize>, reading: &Reading) -> Result<Position> {
+        let parts = position::heaps(self.text, range, self.game.width(), &|| {
+            reading.step(STEP_BYTES)
+        })?;
+        self.position(parts, reading)
+    }
+
+    fn state(&self, given: &[Int], span: &Range<usize>) -> Result<State> {
+        let game = self.game;
+        if !(game.given_width()..=game.width()).contains(&given.len()) {
+            let names = list(
+                game.setup
+                    .coordinates
+                    .iter()
+                    .map(|coordinate| &coordinate.name),
+                "and",
+            );
+            let mend = match game.width() {
+                1 => "several heaps go in square brackets, as in [1, 2]".into(),
+                _ => format!(
+                    "give {names} in round brackets, as in {}",
+                    position_text(&vec![Int::ONE; game.width()])
+                ),
+            };
+            let cause = format!(
+                "a heap of this game has {} coordinate(s), and this has {}",
+                game.width(),
+                given.len()
+            );
+            return Err(Error::at(self.text, span.clone(), cause, mend));
+        }
+        self.complete(given)?.ok_or_else(|| {
+            let coordinates = game
+                .tree
+                .position
+                .iter()
+                .map(ToString::to_string)
+                .collect::<Vec<_>>()
+                .join(", ");
+            let domain = game
+                .tree
+                .domain
+                .as_ref()
+                .map_or(String::new(), |cond| format!(", and {cond}"));
+            let cause = format!("{} is not a position of this game", position_text(given));
+            Error::at(
+                self.text,
+                span.clone(),
+                cause,
+                format!("none of {coordinates} may be negative{domain}"),
+            )
+        })
+    }
+
+    fn position(
+        &self,
+        mut written: Vec<(Part, Range<usize>)>,
+        reading: &Reading,
+    ) -> Result<Position> {
+        if written
+            .iter()
+            .all(|(part, _)| matches!(part.group, Group::One(_)))
+        {
+            for (part, span) in &mut written {
+                reading.step(8)?;
+                if let Group::One(state) = &mut part.group {
+                    *state = self.state(state, span)?;
+                }
+            }
+            // This takes no new memory.
+            return Ok(Position(
+                written.into_iter().map(|(part, _)| part).collect(),
+            ));
+        }
+        let mut parts = Vec::with_capacity(written.len());
+        for (Part { group, copies }, span) in written {
+            reading.step(STEP_BYTES)?;
+            match group {
+                Group::One(given) => parts.push(Part {
+                    group: Group::One(self.state(&given, &span)?),
+                    copies,
+                }),
+                Group::Run(low, high) if self.holds_run(&low, &high) => parts.push(Part {
+                    group: Group::Run(low, high),
+                    copies,
+                }),
+                Group::Run(mut heap, high) => {
+                    self.state(&[heap.clone()], &span)?;
+                    if &high - &heap + parts.len() >= MAX_SPELT_OUT.into() {
+                        let mend = format!("in this game the limit is {MAX_SPELT_OUT} heaps");
+                        return Err(Error::at(
+                            self.text,
+                            span,
+                            "this run is too long to take heap by heap",
+                            mend,
+                        ));
+                    }
+                    while heap <= high {
+                        reading.step(STEP_BYTES)?;
+                        parts.push(Part {
+                            group: Group::One(self.state(&[heap.clone()], &span)?),
+                            copies: copies.clone(),
+                        });
+                        heap += 1;
+                    }
+                }
+            }
+        }
+        Ok(Position(parts))
+    }
+
+    /// Whether every heap of the run is plainly a position.
+    pub fn holds_run(&self, low: &Int, high: &Int) -> bool {
+        let spans = Spans(vec![(
+            self.game.heap(),
+            Span::between(low.clone(), Some(high.clone())),
+        )]);
+        self.game.width() == 1
+            && self
+                .game
+                .setup
+                .domain
+                .iter()
+                .all(|cond| spans.certain(cond, true))
+    }
+}

@@ -1,0 +1,72 @@
+//! Makes the position of a case from the numbers that its layout reads, for parameters that may come with the input.
+
+use super::cases::Arguments;
+use crate::contest::layout::Layout;
+use lastmove_base::error::{Error, Result};
+use lastmove_base::pace::Pace;
+use lastmove_check::{Cond, Expr, Int};
+use lastmove_rules::compile::{Slots, Test};
+use lastmove_rules::completer::Completer;
+use lastmove_rules::kinds::AnyGame;
+use lastmove_syntax::position::State;
+use smallvec::SmallVec;
+
+pub struct Assembler<'g> {
+    completer: Box<dyn Completer + 'g>,
+    /// The `where` of the parameters.
+    admits: Option<Test<Int>>,
+}
+
+/// One number for each parameter. A set is used by no `where`, so any number may stand for it.
+fn values(arguments: &Arguments) -> SmallVec<[Int; 4]> {
+    arguments
+        .iter()
+        .map(|members| members.first().cloned().unwrap_or_default())
+        .collect()
+}
+
+impl<'g> Assembler<'g> {
+    pub fn new(game: &'g AnyGame, layout: &Layout) -> Result<Assembler<'g>> {
+        let setup = &game.setup;
+        let exprs: Vec<&Expr> = setup
+            .domain
+            .iter()
+            .chain(&setup.admits)
+            .flat_map(Cond::exprs)
+            .collect();
+        if let Some(name) = layout
+            .set_names(game)
+            .iter()
+            .find(|name| exprs.iter().any(|expr| expr.mentions(name)))
+        {
+            return Err(Error::input(format!(
+                "a `where` cannot use {name}, a set that comes with the input; put the condition on the moves"
+            )));
+        }
+        let admits = setup
+            .admits
+            .as_ref()
+            .map(|cond| Slots(setup.open.clone()).test(cond));
+        Ok(Assembler {
+            completer: game.completer(&|at| layout.reads(at))?,
+            admits,
+        })
+    }
+
+    /// Whether the parameters meet their `where`.
+    pub fn admits(&self, arguments: &Arguments) -> bool {
+        self.admits
+            .as_ref()
+            .is_none_or(|test| test.holds(&values(arguments)) == Ok(true))
+    }
+
+    /// The part with its start values. `None` if it is no position.
+    pub fn complete(
+        &self,
+        draft: State,
+        arguments: &Arguments,
+        pace: &Pace,
+    ) -> Result<Option<State>> {
+        self.completer.complete(draft, &values(arguments), pace)
+    }
+}

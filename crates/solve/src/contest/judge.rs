@@ -1,0 +1,234 @@
+//! Decides every case of a contest's input, whose parameters may differ from case to case.
+//!
+//! With many values of the parameters, two methods take turns: one theorem for all values, and the games one by one.
+
+use super::cases::{Arguments, Cases, Query, Scratch};
+use super::output::printed;
+use super::reading::read;
+use super::rulings::{Procedure, Ruling, Rulings, ruling, rulings};
+use crate::contest::setting::Setting;
+use crate::heaps::family::ForAllValues;
+use lastmove_base::error::{Error, Result};
+use lastmove_base::pace::Pace;
+use lastmove_base::portfolio::take_turns;
+use lastmove_base::schedule::{self, Allowance};
+use lastmove_check::{Expr, Int, Item};
+use lastmove_rules::heaps::HeapGame;
+use lastmove_rules::kinds::AnyGame;
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+/// The answers to a contest's input.
+///
+/// ```
+/// # use lastmove::*;
+/// let judged = Game::parse("nim")?.judge_with("3 3", &Contest::default().input("heaps*2"), &Budget::default())?;
+/// assert_eq!((judged.output.as_str(), judged.conjecture), ("Second\n", None));
+/// # Ok::<(), lastmove::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Judgement {
+    /// A line for each case.
+    pub output: String,
+    /// If some answers come from a conjecture: that conjecture, and how far it held.
+    pub conjecture: Option<String>,
+}
+
+/// The work on an input with open parameters.
+struct ManyGames<'a> {
+    game: &'a AnyGame,
+    queries: &'a [Query],
+    procedure: Procedure,
+    rulings: Rulings,
+    /// The cases that are still to be decided, in stretches that share their parameters.
+    open: Vec<(Range<usize>, &'a Arguments)>,
+}
+
+impl ManyGames<'_> {
+    /// Decides all cases by the theorem for all values, but for those with a parameter of 0, which it does not cover.
+    fn by_theorem(&mut self, game: &HeapGame, pace: &Pace) -> Result<()> {
+        let is_sum = self.queries.iter().any(Query::is_sum);
+        let mut family = ForAllValues::prove(game, is_sum, pace).map_err(Error::set_aside)?;
+        let pace = pace.resumed();
+        let mut scratch = Scratch::default();
+        let mut values = Vec::new();
+        let mut uncovered = Vec::new();
+        for (cases, arguments) in &self.open {
+            values.clear();
+            values.extend(arguments.iter().flatten().cloned());
+            if values.iter().any(Int::is_zero) {
+                uncovered.push((cases.clone(), *arguments));
+                continue;
+            }
+            let solver = family.with_values(&values);
+            for case in cases.clone() {
+                let ruling = ruling(
+                    solver,
+                    self.game,
+                    self.queries[case].position(&mut scratch),
+                    self.procedure.sought,
+                    &values,
+                    &pace,
+                );
+                self.rulings.cases[case] = ruling.map_err(|error| error.at_query(case))?;
+            }
+        }
+        self.open = uncovered;
+        self.one_by_one(&pace)
+    }
+
+    /// Works on each game that is left. Whatever that decides is kept, even if it stops.
+    fn one_by_one(&mut self, pace: &Pace) -> Result<()> {
+        let mut games: Vec<(&Arguments, Vec<Range<usize>>)> = Vec::new();
+        let mut indices = FxHashMap::default();
+        for (cases, arguments) in std::mem::take(&mut self.open) {
+            let index = *indices.entry(arguments).or_insert(games.len());
+            if index == games.len() {
+                games.push((arguments, Vec::new()));
+            }
+            games[index].1.push(cases);
+        }
+        let procedure = Procedure {
+            is_one_of_many: games.len() > 1,
+            ..self.procedure
+        };
+        let mut result = Ok(());
+        for (arguments, stretches) in games {
+            result = result.and_then(|()| self.one_game(arguments, &stretches, procedure, pace));
+            if result.is_err() {
+                self.open
+                    .extend(stretches.into_iter().map(|cases| (cases, arguments)));
+            }
+        }
+        result
+    }
+
+    fn one_game(
+        &mut self,
+        arguments: &Arguments,
+        stretches: &[Range<usize>],
+        procedure: Procedure,
+        pace: &Pace,
+    ) -> Result<()> {
+        let cases = || stretches.iter().cloned().flatten();
+        let queries = cases().map(|case| self.queries[case].clone()).collect();
+        let game = self
+            .game
+            .with_values(arguments.iter().map(|members| as_set(members)).collect());
+        let decided =
+            game.and_then(|game| rulings(&game.recognised(pace), queries, procedure, pace));
+        let decided =
+            decided.map_err(
+                |error| match error.query().and_then(|index| cases().nth(index)) {
+                    Some(case) => error.at_query(case),
+                    None => error.between(
+                        format!("with the parameters of case {}: ", stretches[0].start + 1),
+                        "",
+                    ),
+                },
+            )?;
+        for (case, ruling) in cases().zip(decided.cases) {
+            self.rulings.cases[case] = ruling;
+        }
+        self.rulings.conjecture = self.rulings.conjecture.take().or(decided.conjecture);
+        Ok(())
+    }
+}
+
+/// The value of a parameter. The rule language writes the empty set as an empty range.
+fn as_set(members: &[Int]) -> Vec<Item> {
+    match members {
+        [] => vec![Item::Range(Expr::int(1), Some(Expr::int(0)))],
+        _ => members
+            .iter()
+            .cloned()
+            .map(Expr::Int)
+            .map(Item::Value)
+            .collect(),
+    }
+}
+
+pub(super) fn decide(
+    game: &AnyGame,
+    cases: &Cases,
+    procedure: Procedure,
+    pace: &Pace,
+) -> Result<Rulings> {
+    if game.setup.open.is_empty() {
+        return rulings(game, cases.queries.clone(), procedure, pace);
+    }
+    let rulings = Rulings {
+        cases: vec![Ruling::default(); cases.queries.len()],
+        conjecture: None,
+    };
+    let mut work = ManyGames {
+        game,
+        queries: &cases.queries,
+        procedure,
+        rulings,
+        open: cases.stretches(),
+    };
+    let are_numbers = cases
+        .arguments
+        .iter()
+        .all(|(_, arguments)| arguments.iter().all(|members| members.len() == 1));
+    match game
+        .as_heaps()
+        .filter(|_| are_numbers && cases.arguments.len() > 1)
+    {
+        None => work.one_by_one(pace)?,
+        Some(heaps) => {
+            let turns: [&[Allowance]; 2] = [&schedule::FAMILY_TURNS, &schedule::ONE_BY_ONE_TURNS];
+            let decided = take_turns(&turns, pace, |turn| match turn.method {
+                0 => work.by_theorem(heaps, &turn.pace),
+                _ => work.one_by_one(&turn.pace),
+            });
+            decided.map_err(|stop| stop.into_error(|mut errors| errors.swap_remove(1)))?;
+        }
+    }
+    Ok(work.rulings)
+}
+
+/// The positions, if they are needed to print a move, and the ruling of each case.
+fn judge_all(
+    game: &AnyGame,
+    setting: &Setting,
+    input: &str,
+    pace: &Pace,
+) -> Result<(Vec<Query>, Rulings)> {
+    let (cases, bytes) = read(game, setting, input, pace)?;
+    let pace = pace.beside(bytes + (cases.queries.len() * size_of::<Ruling>()) as u128);
+    let procedure = Procedure {
+        sought: setting.sought(),
+        may_guess: setting.conjecture,
+        is_one_of_many: false,
+    };
+    let decided = if game.setup.open.is_empty() && procedure.sought.is_none() {
+        rulings(game, cases.queries, procedure, &pace).map(|rulings| (Vec::new(), rulings))
+    } else {
+        decide(game, &cases, procedure, &pace).map(|rulings| (cases.queries, rulings))
+    };
+    decided.map_err(|error| match error.query() {
+        Some(index) => error.in_case(index + 1),
+        None => error,
+    })
+}
+
+/// For each case, whether the player to move wins.
+pub fn winners(game: &AnyGame, setting: &Setting, input: &str, pace: &Pace) -> Result<Vec<bool>> {
+    let (_, rulings) = judge_all(game, setting, input, pace)?;
+    Ok(rulings
+        .cases
+        .iter()
+        .map(|ruling| ruling.payoff.is_won())
+        .collect())
+}
+
+pub fn judgement(game: &AnyGame, setting: &Setting, input: &str, pace: &Pace) -> Result<Judgement> {
+    let (queries, Rulings { cases, conjecture }) = judge_all(game, setting, input, pace)?;
+    Ok(Judgement {
+        output: printed(game, setting, &queries, &cases, pace)?,
+        conjecture,
+    })
+}

@@ -1,0 +1,285 @@
+//! What is said of a contest's input and output, and the same once it is known to fit a game.
+
+use super::layout::{Layout, Role, Times};
+use super::template::{Segment, segments};
+use crate::solver::Sought;
+use lastmove_base::error::{Error, Result};
+use lastmove_check::Int;
+use lastmove_rules::kinds::AnyGame;
+use lastmove_syntax::UNHURRIED;
+use lastmove_syntax::position::{number, signed_number};
+
+/// The form of a contest's input and output. By default that is a count and then the positions, with `First` or `Second`
+/// for each.
+///
+/// ```
+/// # use lastmove::*;
+/// let contest = Contest::default().input("t (n k)*t").print("Case #{case}: {take}");
+/// let judged = Game::parse("param k; take 1..k")?.judge_with("2  7 4  10 4", &contest, &Budget::default())?;
+/// assert_eq!(judged.output, "Case #1: 2\nCase #2: 0\n");
+/// # Ok::<(), lastmove::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Contest {
+    input: Option<String>,
+    heaps: bool,
+    print: Option<String>,
+    print_loss: Option<String>,
+    words: Option<[String; 2]>,
+    draw: Option<String>,
+    max: Option<String>,
+    limits: Vec<(String, String)>,
+    conjecture: bool,
+}
+
+impl Contest {
+    /// The layout of the input, such as `t (n k)*t`.
+    pub fn input(self, layout: &str) -> Contest {
+        Contest {
+            input: Some(layout.into()),
+            ..self
+        }
+    }
+
+    /// Without a layout: whether a position is a count of heaps, and then the heaps.
+    pub fn heaps(self, heaps: bool) -> Contest {
+        Contest { heaps, ..self }
+    }
+
+    /// The line for each case, with the fields `{word}`, `{case}`, `{take}` and `{move}`, and `{score}` and `{total}`
+    /// in a game with a score.
+    pub fn print(self, template: &str) -> Contest {
+        Contest {
+            print: Some(template.into()),
+            ..self
+        }
+    }
+
+    /// The line for a case that the player to move loses, if it is another.
+    pub fn print_loss(self, template: &str) -> Contest {
+        Contest {
+            print_loss: Some(template.into()),
+            ..self
+        }
+    }
+
+    /// What `{word}` is when the player to move wins, and when that player loses.
+    pub fn words(self, win: &str, loss: &str) -> Contest {
+        Contest {
+            words: Some([win.into(), loss.into()]),
+            ..self
+        }
+    }
+
+    /// What `{word}` is for a draw, which only a game with a score can have. By default that is `Draw`.
+    pub fn draw(self, word: &str) -> Contest {
+        Contest {
+            draw: Some(word.into()),
+            ..self
+        }
+    }
+
+    /// No heap or parameter in the input is larger than this number.
+    pub fn max(self, max: &str) -> Contest {
+        Contest {
+            max: Some(max.into()),
+            ..self
+        }
+    }
+
+    /// The bounds on one name of the layout: `LOW..HIGH`, `LOW..` or `HIGH`.
+    pub fn limit(mut self, name: &str, range: &str) -> Contest {
+        self.limits.push((name.into(), range.into()));
+        self
+    }
+
+    /// Whether answers may come from a conjecture.
+    pub fn conjecture(self, conjecture: bool) -> Contest {
+        Contest { conjecture, ..self }
+    }
+}
+
+/// What has been promised of a number.
+#[derive(Clone, Default)]
+pub struct Promise {
+    pub low: Option<Int>,
+    pub high: Option<Int>,
+    /// `high` was given for this name, and not for all numbers.
+    pub has_own_high: bool,
+}
+
+impl Promise {
+    /// Why the number breaks it, if it does.
+    pub fn broken_by(&self, number: &Int) -> Option<String> {
+        match (&self.low, &self.high) {
+            (_, Some(high)) if number > high => Some(format!("is above the limit of {high}")),
+            (Some(low), _) if number < low => Some(format!("is below the limit of {low}")),
+            _ => None,
+        }
+    }
+}
+
+/// A [`Contest`] that fits a game.
+pub struct Setting {
+    pub layout: Layout,
+    /// Whether no layout was given, and then whether a position is a sum.
+    pub usual: Option<bool>,
+    /// For a win, and for a loss.
+    pub lines: [Vec<Segment>; 2],
+    pub words: [String; 2],
+    pub draw: String,
+    pub max: Option<Int>,
+    /// For each field of the layout.
+    pub promises: Vec<Promise>,
+    pub conjecture: bool,
+}
+
+/// Only the entries of a signed list may have a limit below 0.
+fn promise(name: &str, range: &str, is_signed: bool) -> Result<Promise> {
+    let end = |text: &str| {
+        if text.trim().is_empty() {
+            return Ok(None);
+        }
+        let read = if is_signed {
+            signed_number(text, 0..text.len(), UNHURRIED)
+        } else {
+            number(text)
+        };
+        read.map(Some)
+            .map_err(|error| error.between(format!("in the limit of {name}: "), ""))
+    };
+    let (low, high) = range.split_once("..").unwrap_or(("", range));
+    match (end(low)?, end(high)?) {
+        (Some(low), Some(high)) if low > high => Err(Error::input(format!(
+            "the limit of {name} is empty; write it upwards, as in 1..100"
+        ))),
+        (low, high) => Ok(Promise {
+            has_own_high: high.is_some(),
+            low,
+            high,
+        }),
+    }
+}
+
+impl Setting {
+    pub fn new(game: &AnyGame, contest: &Contest) -> Result<Setting> {
+        let layout = match &contest.input {
+            Some(_) if contest.heaps => {
+                return Err(Error::input(
+                    "a layout says itself where the heaps stand; write `heaps` in it",
+                ));
+            }
+            Some(text) => Layout::new(text, game)?,
+            None => Layout::usual(game, contest.heaps)?,
+        };
+        let max = contest
+            .max
+            .as_deref()
+            .map(number)
+            .transpose()
+            .map_err(|error| error.between("in the largest number: ", ""))?;
+        let plain = |role: Role| Promise {
+            high: max.clone().filter(|_| role != Role::Other),
+            ..Promise::default()
+        };
+        let mut promises = Vec::from_iter(layout.fields.iter().map(|field| plain(field.role)));
+        for (name, range) in &contest.limits {
+            let mut is_known = false;
+            for (known, field) in promises
+                .iter_mut()
+                .zip(&layout.fields)
+                .filter(|(_, field)| field.name == *name)
+            {
+                let stated = promise(
+                    name,
+                    range,
+                    field.role == Role::Heaps && game.has_signed_entries(),
+                )?;
+                known.has_own_high |= stated.has_own_high;
+                known.high = stated.high.or(known.high.take());
+                known.low = stated.low.or(known.low.take());
+                is_known = true;
+            }
+            if !is_known {
+                let names = Vec::from_iter(layout.fields.iter().map(|field| field.name.as_str()))
+                    .join(", ");
+                return Err(Error::input(format!(
+                    "{name} has a limit, but is not in the layout; its names are {names}"
+                )));
+            }
+        }
+        let words = contest
+            .words
+            .clone()
+            .unwrap_or(["First".into(), "Second".into()]);
+        let win = contest.print.as_deref().unwrap_or("{word}");
+        let loss = contest.print_loss.as_deref().unwrap_or(win);
+        let draw = contest.draw.clone().unwrap_or("Draw".into());
+        if words
+            .iter()
+            .map(String::as_str)
+            .chain([win, loss, &draw])
+            .any(|text| text.contains('\0'))
+        {
+            return Err(Error::input(
+                "the words and the template cannot hold the character NUL",
+            ));
+        }
+        let usual = contest.input.is_none().then_some(contest.heaps);
+        let lines = [segments(win, game)?, segments(loss, game)?];
+        Ok(Setting {
+            layout,
+            usual,
+            lines,
+            words,
+            draw,
+            max,
+            promises,
+            conjecture: contest.conjecture,
+        })
+    }
+
+    pub fn prints(&self, segment: &Segment) -> bool {
+        self.lines.iter().any(|line| line.contains(segment))
+    }
+
+    pub fn wants_move(&self) -> bool {
+        self.prints(&Segment::Take) || self.prints(&Segment::Move)
+    }
+
+    pub(super) fn sought(&self) -> Option<Sought> {
+        self.wants_move().then_some(Sought::Least)
+    }
+
+    /// The largest that a coordinate may be, if all have a bound.
+    pub fn largest_heap(&self) -> Option<Int> {
+        self.largest(|role| matches!(role, Role::Coordinate(_) | Role::Heaps))
+    }
+
+    /// The same, over the parameters too.
+    pub fn largest_number(&self) -> Option<Int> {
+        self.largest(|role| role != Role::Other)
+    }
+
+    /// How often the innermost brackets round a field are repeated at most, if the limits say.
+    pub fn most_rounds_round(&self, field: usize) -> Option<Int> {
+        match self.layout.times_of(field) {
+            Times::Fixed(count) => Some(count.into()),
+            Times::Counted(count) => self.promises[count].high.clone(),
+            Times::ToEnd | Times::UntilZero => None,
+        }
+    }
+
+    fn largest(&self, is_meant: impl Fn(Role) -> bool) -> Option<Int> {
+        let own = self
+            .layout
+            .fields
+            .iter()
+            .zip(&self.promises)
+            .filter(|(field, _)| is_meant(field.role));
+        own.map(|(_, promise)| promise.high.clone())
+            .collect::<Option<Vec<_>>>()?
+            .into_iter()
+            .max()
+    }
+}

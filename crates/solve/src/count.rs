@@ -1,0 +1,156 @@
+//! Counts won and lost positions.
+
+use crate::analysis::analysis;
+use crate::methods::{Question, answer};
+use crate::solver::Solver;
+use lastmove_base::error::{Error, Result};
+use lastmove_base::pace::Pace;
+use lastmove_base::remedy::Remedy;
+use lastmove_check::{Int, Side, int};
+use lastmove_rules::completer::Points;
+use lastmove_rules::game::Game;
+use lastmove_rules::kinds::AnyGame;
+use lastmove_rules::position::Position;
+use lastmove_syntax::position::Part;
+use lastmove_tables::heaps::faults::Starts;
+use lastmove_tables::search::payoffs::Payoff;
+use std::cmp::Ordering;
+
+/// The sums that are counted: of so many parts, each of whose axes runs from `first` to `last`.
+pub struct Tally {
+    pub first: Int,
+    pub last: Int,
+    pub heaps: u32,
+    /// Sums that differ only in the order of their parts count once.
+    pub sorted: bool,
+}
+
+/// How many positions end in each way for the player to move.
+#[derive(Default)]
+pub struct Totals {
+    pub winning: Int,
+    pub losing: Int,
+    pub drawn: Int,
+}
+
+impl Totals {
+    /// Of so many positions, so many are lost, and none is drawn.
+    pub fn of(all: Int, losing: Int) -> Totals {
+        Totals {
+            winning: all - &losing,
+            losing,
+            drawn: Int::ZERO,
+        }
+    }
+
+    pub fn add(&mut self, payoff: Payoff, count: &Int) {
+        match payoff.margin.cmp(&0) {
+            Ordering::Greater => self.winning += count,
+            Ordering::Less => self.losing += count,
+            Ordering::Equal => self.drawn += count,
+        }
+    }
+}
+
+fn refuse_nonsense(
+    game: &Game,
+    Tally {
+        first,
+        last,
+        heaps,
+        sorted,
+    }: &Tally,
+) -> Result<()> {
+    let axes = game.axes().len();
+    if first > last || *heaps == 0 {
+        let error = Error::input(format!(
+            "there is nothing to count: {heaps} heap(s) from {first} to {last}"
+        ));
+        return Err(error.with(Remedy::CountBounds));
+    }
+    if *heaps > 1 && game.is_scored {
+        return Err(Error::input(
+            "a game with a score has no sums; count single positions, or write the game for a `bag`",
+        ));
+    }
+    if *sorted && *heaps == 1 && axes > 1 {
+        return Err(
+            Error::input("sorting orders the heaps of a sum, not the coordinates of one")
+                .with(Remedy::Unsorted),
+        );
+    }
+    if int::bits(last)
+        .max(1)
+        .saturating_mul(axes * *heaps as usize)
+        > int::MAX_BITS
+    {
+        return Err(Error::input(format!(
+            "the count may have more than {} digits, which is the limit",
+            int::MAX_DIGITS
+        )));
+    }
+    Ok(())
+}
+
+pub fn count(game: &AnyGame, tally: &Tally, pace: &Pace) -> Result<Totals> {
+    let points = Points::new(&**game)?;
+    refuse_nonsense(game, tally)?;
+    let analysis = analysis(game, true)?;
+    analysis.look_for_faults(Starts::Between(&tally.first, &tally.last), pace)?;
+    let question = Question {
+        corner: points.corner(&tally.last, pace).into_vec(),
+        is_sum: tally.heaps > 1,
+        ..Question::new(game)
+    };
+    let (totals, _) = answer(
+        analysis.methods(&question),
+        pace,
+        |solver, pace| match solver.count(tally, pace)? {
+            Some(totals) => Ok(totals),
+            None => one_by_one(solver, &points, game.first, tally, pace),
+        },
+    )?;
+    Ok(totals)
+}
+
+/// Asks for the verdict of each sum.
+fn one_by_one(
+    solver: &mut dyn Solver,
+    points: &Points,
+    mover: Side,
+    tally: &Tally,
+    pace: &Pace,
+) -> Result<Totals> {
+    let mut totals = Totals::default();
+    let mut add = |position: Position| {
+        solver
+            .verdict(&position, mover, pace)
+            .map(|verdict| totals.add(verdict.payoff, &Int::ONE))
+    };
+    if tally.heaps == 1 {
+        points.each_between(&tally.first, &tally.last, pace, |state| {
+            add(Position::of(state))
+        })?;
+        return Ok(totals);
+    }
+    let mut parts = Vec::new();
+    points.each_between(&tally.first, &tally.last, pace, |state| {
+        parts.push(Part::one(state));
+        pace.fit(256 * parts.len() as u128)
+    })?;
+    // The indices of the parts count up like the digits of a number, the first fastest.
+    let mut chosen = vec![0; tally.heaps as usize];
+    while !parts.is_empty() {
+        pace.tick(64)?;
+        add(Position(
+            chosen.iter().map(|&index| parts[index].clone()).collect(),
+        ))?;
+        let Some(place) = chosen.iter().position(|&index| index + 1 < parts.len()) else {
+            break;
+        };
+        chosen[place] += 1;
+        let restart = if tally.sorted { chosen[place] } else { 0 };
+        chosen[..place].fill(restart);
+    }
+    Ok(totals)
+}

@@ -1,0 +1,110 @@
+//! Answers for one game from the theorem about all values of its parameters.
+
+use super::oracle::{Collector, Goal, Oracle, unknown_to_theorem};
+use crate::heaps::oracles::oracle::Answers;
+use lastmove_base::error::Result;
+use lastmove_base::pace::Pace;
+use lastmove_check::{HeapTheorem, Int, Nimber, Outcome, Side};
+use lastmove_prove::pattern::doubt::Evidence;
+use lastmove_prove::with_theorem;
+use lastmove_rules::heaps::HeapGame;
+use lastmove_syntax::position::{Group, Part, State};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// The game may have its parameters open, and then their values may change between questions.
+pub struct Instance<'g> {
+    game: &'g HeapGame,
+    /// The game of the theorem, whose last coordinates are the parameters.
+    lifted: HeapGame,
+    theorem: HeapTheorem,
+    values: Rc<RefCell<Vec<Int>>>,
+}
+
+impl<'g> Instance<'g> {
+    pub fn new(
+        game: &'g HeapGame,
+        theorem: HeapTheorem,
+        values: Rc<RefCell<Vec<Int>>>,
+    ) -> Result<Instance<'g>> {
+        Ok(Instance {
+            game,
+            lifted: HeapGame::of_theorem(&theorem)?.with_first(game.first),
+            theorem,
+            values,
+        })
+    }
+
+    fn lift(&self, state: &[Int]) -> State {
+        state
+            .iter()
+            .chain(self.values.borrow().iter())
+            .cloned()
+            .collect()
+    }
+
+    fn whole(&self) -> Result<Box<dyn Oracle + '_>> {
+        with_theorem!(self.theorem, |_, model| model
+            .clone()
+            .oracle(&self.lifted, &self.theorem))
+    }
+}
+
+impl Evidence for Instance<'_> {}
+
+impl Oracle for Instance<'_> {
+    fn game(&self) -> &HeapGame {
+        self.game
+    }
+
+    fn value(&mut self, state: &[Int], _: &Pace) -> Result<Nimber> {
+        self.theorem
+            .model()
+            .value(&self.lift(state))
+            .ok_or_else(unknown_to_theorem)
+    }
+
+    fn outcome(&mut self, state: &[Int], side: Side, _: &Pace) -> Result<Outcome> {
+        self.theorem
+            .model()
+            .outcome(&self.lift(state), side)
+            .ok_or_else(unknown_to_theorem)
+    }
+
+    fn options(
+        &mut self,
+        state: &[Int],
+        side: Side,
+        goal: &Goal,
+        pace: &Pace,
+        receive: Collector,
+    ) -> Result<()> {
+        self.whole()?
+            .options(&self.lift(state), side, goal, pace, &mut |option| {
+                receive(lowered(option, state.len()))
+            })
+    }
+
+    fn least_option(
+        &mut self,
+        state: &[Int],
+        side: Side,
+        goal: &Goal,
+        pace: &Pace,
+    ) -> Result<Option<Vec<Part>>> {
+        let option = self
+            .whole()?
+            .least_option(&self.lift(state), side, goal, pace)?;
+        Ok(option.map(|option| lowered(option, state.len())))
+    }
+}
+
+/// Without the parameters.
+fn lowered(mut option: Vec<Part>, width: usize) -> Vec<Part> {
+    for part in &mut option {
+        if let Group::One(state) = &mut part.group {
+            state.truncate(width);
+        }
+    }
+    option
+}

@@ -1,0 +1,17 @@
+//! An *oracle* knows the outcomes or the nim-values of single heaps. A theory of [sums](super::sums) makes a solver of it.
+
+pub mod oracle;
+
+// From a table, a conjecture, or the theorem for all values of the parameters.
+pub mod computed;
+pub mod general;
+pub mod guessed;
+
+// From each of the checker's models.
+pub mod automatic;
+mod periodic;
+mod pumped;
+mod range;
+mod regimes;
+mod shortcut;
+pub mod walks;

@@ -1,0 +1,207 @@
+//! The best moves of a position, as far as they could be listed.
+
+use crate::solver::Sought;
+use lastmove_base::error::{Error, Result};
+use lastmove_base::pace::Pace;
+use lastmove_check::Int;
+use lastmove_rules::game::Game;
+use lastmove_rules::position::{Change, Position};
+use lastmove_rules::ruleset::{Move, Ruleset};
+use lastmove_syntax::position::{Part, State};
+use std::collections::HashSet;
+
+/// Nobody reads more, and a position may have 10^18.
+pub const MAX_MOVES: usize = 1000;
+
+pub struct Listing {
+    pub moves: Vec<Change>,
+    /// Why there may be more.
+    pub stopped: Option<Error>,
+}
+
+/// Gathers the moves that are sought, from a source that offers them part by part.
+pub struct Gatherer<'a> {
+    rules: &'a dyn Ruleset,
+    sought: Sought,
+    pace: &'a Pace<'a>,
+    moves: Vec<Change>,
+    /// What the moves in the latest part leave, in a form that ignores the order.
+    seen: HashSet<Vec<(Option<State>, Int)>>,
+    bytes: usize,
+}
+
+/// Orders the moves of one heap: the one that leaves most stones first, and then the one whose heaps start smallest.
+pub fn rank(game: &Game, left: &[Part]) -> impl Ord + use<> {
+    let heaps: Vec<Option<State>> = left.iter().map(|part| part.group.states().next()).collect();
+    (-game.stones(left), heaps)
+}
+
+impl Listing {
+    /// Of a search for one move.
+    pub fn of(found: Result<Option<Change>>) -> Listing {
+        match found {
+            Ok(change) => Listing {
+                moves: change.into_iter().collect(),
+                stopped: None,
+            },
+            Err(error) => Listing {
+                moves: Vec::new(),
+                stopped: Some(error),
+            },
+        }
+    }
+
+    /// The move, where only one was sought.
+    pub fn only(mut self) -> Result<Option<Change>> {
+        self.stopped.map_or(Ok(self.moves.pop()), Err)
+    }
+
+    /// Hands `offer` each of these heaps or parts, with the index of its place in the position, until enough moves are found.
+    pub fn gather(
+        rules: &dyn Ruleset,
+        parts: impl Iterator<Item = (usize, State)>,
+        sought: Sought,
+        pace: &Pace,
+        mut offer: impl FnMut(usize, &State, &mut Gatherer) -> Result<()>,
+    ) -> Listing {
+        let sought = if sought == Sought::Least && !rules.takes_stones() {
+            Sought::Any
+        } else {
+            sought
+        };
+        let mut gatherer = Gatherer {
+            rules,
+            sought,
+            pace,
+            moves: Vec::new(),
+            seen: HashSet::new(),
+            bytes: 0,
+        };
+        let mut stopped = None;
+        for (index, state) in parts {
+            gatherer.seen.clear();
+            stopped = pace
+                .tick(256)
+                .and_then(|()| offer(index, &state, &mut gatherer))
+                .err();
+            if stopped.is_some() || !gatherer.wants_more() {
+                break;
+            }
+        }
+        if gatherer.moves.len() == MAX_MOVES {
+            stopped = Some(Error::undecided(format!(
+                "the list ends at {MAX_MOVES} moves"
+            )));
+        }
+        Listing {
+            moves: gatherer.moves,
+            stopped,
+        }
+    }
+
+    /// Tries each move in the order of the rules. `is_best` is given the index of the part, its state and the move.
+    pub fn by_trying(
+        rules: &dyn Ruleset,
+        position: &Position,
+        sought: Sought,
+        pace: &Pace,
+        mut is_best: impl FnMut(usize, &State, &Move) -> Result<bool>,
+    ) -> Listing {
+        let mut generator = match rules.generator() {
+            Ok(generator) => generator,
+            Err(error) => return Listing::of(Err(error)),
+        };
+        Listing::gather(
+            rules,
+            position.indexed_parts(),
+            sought,
+            pace,
+            |index, state, gatherer| {
+                generator.each(state, rules.first, pace, &mut |option| {
+                    Ok(!is_best(index, state, option)?
+                        || gatherer.add(index, state, option.parts(), option.score)?)
+                })
+            },
+        )
+    }
+
+    /// The position after each move as text, as far as the memory allows. With the reason why there may be more.
+    pub fn written(
+        self,
+        rules: &dyn Ruleset,
+        position: &Position,
+        pace: &Pace,
+    ) -> (Vec<String>, Option<Error>) {
+        // The report holds each text again while it is put together, and once more when it is whole.
+        const COPIES: usize = 3;
+        let mut texts = Vec::new();
+        let mut bytes = 0;
+        for change in &self.moves {
+            let text = change
+                .made(rules, position, &[])
+                .map(|after| rules.text(&after))
+                .and_then(|text| {
+                    bytes += COPIES * text.len();
+                    pace.fit(bytes as u128)
+                        .and(pace.tick(text.len() as u64))
+                        .map(|()| text)
+                });
+            match text {
+                Ok(text) => texts.push(text),
+                Err(error) => return (texts, Some(error)),
+            }
+        }
+        (texts, self.stopped)
+    }
+}
+
+impl Gatherer<'_> {
+    fn wants_more(&self) -> bool {
+        match self.sought {
+            Sought::Any => self.moves.is_empty(),
+            Sought::Least => true,
+            Sought::All => self.moves.len() < MAX_MOVES,
+        }
+    }
+
+    /// Takes a move. Returns whether more are wanted.
+    pub fn add(&mut self, part: usize, from: &State, left: Vec<Part>, score: i64) -> Result<bool> {
+        let change = Change {
+            part,
+            from: from.clone(),
+            left,
+            score,
+        };
+        match self.sought {
+            Sought::Least
+                if self
+                    .moves
+                    .first()
+                    .is_some_and(|best| !self.takes_less(&change, best)) => {}
+            Sought::Any | Sought::Least => self.moves = vec![change],
+            Sought::All => {
+                let mut parts: Vec<_> = change
+                    .left
+                    .iter()
+                    .map(|part| (part.group.states().next(), part.copies.clone()))
+                    .collect();
+                parts.sort();
+                if self.seen.insert(parts) {
+                    // Its state stands before the move, after it, and among those that have been seen.
+                    self.bytes += 3 * size_of_val(&from[..]);
+                    self.moves.push(change);
+                    self.pace.fit(self.bytes as u128)?;
+                }
+            }
+        }
+        Ok(self.wants_more())
+    }
+
+    /// Of two moves that take equally many stones, the one in the earlier heap counts as less.
+    fn takes_less(&self, change: &Change, other: &Change) -> bool {
+        if (change.part, &change.from) == (other.part, &other.from) {
+            return rank(self.rules, &change.left) < rank(self.rules, &other.left);
+        }
+        change.amount(self.rules) < other.amount(self.rules)
+    }
+}

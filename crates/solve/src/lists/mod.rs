@@ -1,0 +1,234 @@
+//! What games on lists add to searching: a table of slices, and a rule for all lists, proved or conjectured.
+
+mod rule;
+mod slices;
+
+use crate::analysis::{Advice, Analysis, Example, Guess, Request};
+use crate::certainty::Certainty;
+use crate::methods::{Asked, Ground, Method, Question};
+use crate::pattern::{Pattern, Patterns, Prediction};
+use crate::searched::searches;
+use crate::sequence;
+use crate::table::quantity::Quantity;
+use lastmove_base::error::{Error, Result};
+use lastmove_base::pace::Pace;
+use lastmove_base::schedule::{self, Allowance};
+use lastmove_check::{ListTheorem, Outcome, Verified};
+use lastmove_prove::argue::phrases::plain;
+use lastmove_prove::lists::advice::manoeuvre_in_words;
+use lastmove_prove::lists::claim::prove_claim;
+use lastmove_prove::lists::guess::Survivor;
+use lastmove_prove::lists::prover::RuleStatus;
+use lastmove_rules::lists::ListGame;
+use lastmove_rules::lists::rulebook::Rulebook;
+use lastmove_rules::lists::state::ListState;
+use lastmove_rules::position::Position;
+use lastmove_rules::ruleset::Ruleset;
+use rule::ByRule;
+use slices::BySlices;
+use std::cell::RefCell;
+
+pub struct ListAnalysis<'g> {
+    book: Rulebook<'g>,
+    status: RefCell<RuleStatus>,
+}
+
+impl<'g> ListAnalysis<'g> {
+    pub fn new(game: &'g ListGame) -> Result<ListAnalysis<'g>> {
+        Ok(ListAnalysis {
+            book: Rulebook::new(game)?,
+            status: RefCell::default(),
+        })
+    }
+
+    /// Looks for the rule and its proof, as far as the pace allows. The error is a fault in the rules.
+    fn advance(&self, pace: &Pace) -> Result<()> {
+        self.status.borrow_mut().advance(&self.book, pace)
+    }
+
+    fn theorem(&self) -> Result<ListTheorem> {
+        self.status.borrow().theorem(self.book.game).cloned()
+    }
+
+    fn by_rule(&self) -> Result<ByRule<'_>> {
+        Ok(ByRule {
+            book: &self.book,
+            status: &self.status,
+            search: BySlices::new(&self.book)?,
+        })
+    }
+
+    fn by_theorem(&self, turns: &'static [Allowance]) -> Method<'_> {
+        Method::new(Ground::Theorem, turns, |pace| {
+            // A fault at some other small position need not matter to the ones that are asked about.
+            self.advance(pace)
+                .and_then(|()| self.theorem())
+                .map_err(Error::set_aside)?;
+            Ok(Box::new(self.by_rule()?))
+        })
+    }
+
+    /// What a conjectured rule says of a position.
+    fn prediction(&self, position: &Position, pace: &Pace) -> Option<Prediction> {
+        let RuleStatus::Conjectured(Survivor { guess, .. }, _) = &*self.status.borrow() else {
+            return None;
+        };
+        let state = ListState::of(position.single()?, self.book.game).ok()?;
+        let loses = guess
+            .loses(
+                &self.book,
+                &state,
+                self.book.game.first,
+                &pace.within(schedule::APPLYING),
+            )
+            .ok()??;
+        Some(Prediction {
+            payoff: Outcome::lost_if(loses).into(),
+            nim_value: None,
+        })
+    }
+
+    fn pattern(&self, pace: &Pace) -> Pattern {
+        let status = self.status.borrow();
+        let certainty = match *status {
+            RuleStatus::Proved(..) => Certainty::Proved,
+            RuleStatus::Conjectured(..) => Certainty::Conjectured,
+            RuleStatus::Unknown(_) => Certainty::Unknown,
+        };
+        let for_all_lists = status
+            .rule()
+            .filter(|guess| !guess.asks_for_moves && guess.rule.within.is_none());
+        let formula = for_all_lists.map(|guess| guess.rule.loses[0].to_string());
+        Pattern {
+            formula,
+            ..Pattern::new(certainty, status.statement(self.book.game, pace))
+        }
+    }
+}
+
+impl Analysis for ListAnalysis<'_> {
+    fn rules(&self) -> &dyn Ruleset {
+        self.book.game
+    }
+
+    fn methods(&self, question: &Question) -> Vec<Method<'_>> {
+        if question.is_sum || question.asked != Asked::Verdict {
+            return searches(self.rules(), question);
+        }
+        let search = Method::new(Ground::Play, &schedule::LIST_SEARCH_TURNS, |_| {
+            Ok(Box::new(BySlices::new(&self.book)?))
+        })
+        .labelled("searching");
+        match self.book.game.is_scored {
+            true => vec![search],
+            false if question.reports_pattern => {
+                vec![self.by_theorem(&schedule::LIST_RULE_FIRST_TURNS), search]
+            }
+            false => vec![search, self.by_theorem(&schedule::LIST_RULE_TURNS)],
+        }
+    }
+
+    fn guess(&self, question: &Question, pace: &Pace) -> Result<Option<Guess<'_>>> {
+        if question.is_sum || self.book.game.is_scored {
+            return Ok(None);
+        }
+        if self.status.borrow().rule().is_none()
+            && self
+                .advance(&pace.within(schedule::LIST_RULE_TURNS[0]))
+                .is_err()
+        {
+            return Ok(None);
+        }
+        let RuleStatus::Conjectured(survivor, _) = &*self.status.borrow() else {
+            return Ok(None);
+        };
+        Ok(Some(Guess {
+            solver: Box::new(self.by_rule()?),
+            caveat: survivor.statement(self.book.game),
+        }))
+    }
+
+    fn patterns(&self, example: Option<Example>, pace: &Pace) -> Result<Patterns> {
+        if self.book.game.is_scored {
+            return sequence::patterns(self.rules(), example, pace);
+        }
+        match example {
+            None => self.advance(pace)?,
+            // For one list the rule has had its turns already. A fault stays in the status, as the reason why there is no rule.
+            Some(example) if example.position.single().is_none() => {
+                drop(self.advance(&pace.within(schedule::LIST_RULE_FIRST_TURNS[0])))
+            }
+            Some(_) => {}
+        }
+        let prediction = example.and_then(|example| self.prediction(example.position, pace));
+        let settled = example.and_then(|example| example.settled);
+        if prediction
+            .as_ref()
+            .zip(settled)
+            .is_some_and(|(prediction, settled)| prediction.is_refuted_by(settled))
+        {
+            self.status.replace(RuleStatus::Unknown(Error::undecided(
+                "The rule that was guessed fails at this position",
+            )));
+        }
+        Ok(Patterns {
+            theorem: self.theorem().ok().map(Verified::Lists),
+            prediction,
+            ..Patterns::of_outcomes(self.pattern(pace))
+        })
+    }
+
+    fn prove(&self, request: &Request, pace: &Pace) -> Result<Verified> {
+        if request.of != Quantity::Outcomes || request.at_start || request.up_to.is_some() {
+            return Err(Error::input(
+                "of a game on a list, only the outcomes of all positions are proved",
+            ));
+        }
+        let theorem = match request.claim {
+            Some(claim) => prove_claim(
+                &self.book,
+                &lastmove_syntax::claim(claim, &self.book.game.tree)?.0,
+                pace,
+            )?,
+            None if self.book.game.is_scored => {
+                return Err(Error::undecided(
+                    "no theorem is known for games with a score",
+                ));
+            }
+            None => self.advance(pace).and_then(|()| self.theorem())?,
+        };
+        Ok(Verified::Lists(theorem))
+    }
+
+    fn theorem_at_a_glance(&self, pace: &Pace) -> Option<Verified> {
+        if self.book.game.is_scored {
+            return None;
+        }
+        self.advance(&pace.within(schedule::ADORNING))
+            .and_then(|()| self.theorem())
+            .ok()
+            .map(Verified::Lists)
+    }
+
+    fn advice(&self, theorem: &Verified, position: &Position, pace: &Pace) -> Option<Advice> {
+        let Verified::Lists(theorem) = theorem else {
+            return None;
+        };
+        let game = self.book.game;
+        let (case, change) = rule::strategy_move(
+            &self.book,
+            theorem,
+            position,
+            &pace.within(schedule::FINISHING),
+        )
+        .ok()??;
+        Some(Advice {
+            change,
+            case: plain(&manoeuvre_in_words(
+                game,
+                &theorem.proof().players[game.first as usize].wins,
+                case,
+            )),
+        })
+    }
+}

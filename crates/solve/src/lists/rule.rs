@@ -1,0 +1,102 @@
+//! Answers for one list from a rule for all lists. Where the rule is silent, a search answers.
+
+use super::slices::BySlices;
+use crate::answer::NO_MOVE_BY_CONJECTURE;
+use crate::certainty::Certainty;
+use crate::listing::Listing;
+use crate::solver::{Solver, Sought, Verdict};
+use lastmove_base::error::{Error, Result};
+use lastmove_base::pace::Pace;
+use lastmove_check::{Int, ListTheorem, Outcome, Side};
+use lastmove_prove::lists::prover::RuleStatus;
+use lastmove_prove::lists::strategy::perform;
+use lastmove_rules::lists::rulebook::Rulebook;
+use lastmove_rules::lists::state::ListState;
+use lastmove_rules::position::{Change, Position};
+use lastmove_syntax::position::Part;
+use std::cell::RefCell;
+
+pub struct ByRule<'a> {
+    pub book: &'a Rulebook<'a>,
+    pub status: &'a RefCell<RuleStatus>,
+    pub search: BySlices<'a>,
+}
+
+/// The move that the theorem's strategy makes in a list that is won, with the index of its case.
+pub fn strategy_move(
+    book: &Rulebook,
+    theorem: &ListTheorem,
+    position: &Position,
+    pace: &Pace,
+) -> Result<Option<(usize, Change)>> {
+    let game = book.game;
+    let Some(from) = position.single() else {
+        return Ok(None);
+    };
+    let state = ListState::of(from, game)?;
+    let players = &theorem.proof().players;
+    let goal = &players[game.setup.after(game.first) as usize].loses;
+    let found = perform(book, &state, &players[game.first as usize].wins, goal, pace)
+        .map_err(|halt| book.explain(halt, &state, pace))?;
+    Ok(found.map(|(case, after)| {
+        (
+            case,
+            Change::new(0, from.clone(), vec![Part::one(after.to_state())]),
+        )
+    }))
+}
+
+impl ByRule<'_> {
+    /// `None` where the rule is silent.
+    fn loses(&self, state: Option<&[Int]>, mover: Side, pace: &Pace) -> Result<Option<bool>> {
+        match self.status.borrow().rule().zip(state) {
+            Some((rule, state)) => rule.loses(
+                self.book,
+                &ListState::of(state, self.book.game)?,
+                mover,
+                pace,
+            ),
+            None => Ok(None),
+        }
+    }
+}
+
+impl Solver for ByRule<'_> {
+    fn verdict(&mut self, position: &Position, mover: Side, pace: &Pace) -> Result<Verdict> {
+        let Some(loses) = self.loses(position.single().map(|state| &state[..]), mover, pace)?
+        else {
+            return self.search.verdict(position, mover, pace);
+        };
+        let basis = if matches!(*self.status.borrow(), RuleStatus::Proved(..)) {
+            Certainty::Proved
+        } else {
+            Certainty::Conjectured
+        };
+        Ok(Verdict {
+            payoff: Outcome::lost_if(loses).into(),
+            basis,
+        })
+    }
+
+    fn best_moves(&mut self, position: &Position, sought: Sought, pace: &Pace) -> Listing {
+        let game = self.book.game;
+        let status = self.status;
+        let RuleStatus::Proved(rule, theorem) = &*status.borrow() else {
+            return Listing::of(Err(Error::undecided(NO_MOVE_BY_CONJECTURE)));
+        };
+        if rule.rule.within.is_some()
+            && self.loses(position.single().map(|state| &state[..]), game.first, pace) == Ok(None)
+        {
+            return self.search.best_moves(position, sought, pace);
+        }
+        if sought != Sought::All {
+            return Listing::of(
+                strategy_move(self.book, theorem, position, pace)
+                    .map(|found| found.map(|(_, change)| change)),
+            );
+        }
+        Listing::by_trying(game, position, sought, pace, |_, _, option| {
+            Ok(self.loses(Some(option.numbers), game.setup.after(game.first), pace)? == Some(true))
+        })
+    }
+}

@@ -1,0 +1,179 @@
+//! A game in progress: the legal moves, what a typed move means, and perfect play.
+
+mod choices;
+mod shown;
+mod turn;
+mod typed;
+
+pub use shown::Turn;
+
+use lastmove_base::budget::Budget;
+use lastmove_base::error::{Error, Result};
+use lastmove_base::pace::Pace;
+use lastmove_check::{Int, list};
+use lastmove_rules::kinds::AnyGame;
+use lastmove_rules::position::{Change, Position};
+use lastmove_rules::words::brief;
+use lastmove_syntax::position::{Part, State};
+use std::fmt;
+
+/// Copies and runs are spelt out, so a game has at most this many heaps.
+const MAX_HEAPS: usize = 1000;
+
+/// A position, and who moves in it.
+#[derive(Clone, Debug)]
+pub struct Play {
+    /// Its first player is the one to move.
+    game: AnyGame,
+    parts: Vec<State>,
+    /// The points so far of the player to move, and of the other.
+    points: [i128; 2],
+}
+
+/// A move: the index of a part, the parts that take its place, and what it scores.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Choice {
+    part: usize,
+    left: Vec<State>,
+    score: i64,
+}
+
+fn too_many() -> Error {
+    Error::input(format!(
+        "a game to play has at most {MAX_HEAPS} heaps; `solve` answers for larger ones"
+    ))
+}
+
+/// Each copy, and each heap of a run, as a part of its own.
+fn spelt_out(parts: &[Part]) -> Result<Vec<State>> {
+    let mut all = Vec::new();
+    for Part { group, copies } in parts {
+        let mut states: Vec<State> = group.states().take(MAX_HEAPS + 1).collect();
+        states.reverse();
+        for _ in 0..usize::try_from(copies).unwrap_or(usize::MAX) {
+            all.extend_from_slice(&states);
+            if all.len() > MAX_HEAPS {
+                return Err(too_many());
+            }
+        }
+    }
+    Ok(all)
+}
+
+fn stones(heaps: &[State]) -> Int {
+    heaps.iter().map(|heap| &heap[0]).sum()
+}
+
+fn position_of(parts: &[State]) -> Position {
+    Position(parts.iter().cloned().map(Part::one).collect())
+}
+
+impl Choice {
+    fn of(change: &Change) -> Result<Choice> {
+        Ok(Choice {
+            part: change.part,
+            left: spelt_out(&change.left)?,
+            score: change.score,
+        })
+    }
+}
+
+impl Play {
+    /// The game's first player is to move.
+    pub fn new(game: &AnyGame, position: &str) -> Result<Play> {
+        let position = game.position(position, &Pace::start(&Budget::default())?)?;
+        game.generator()?;
+        Ok(Play {
+            game: game.clone(),
+            parts: spelt_out(&position.0)?,
+            points: [0; 2],
+        })
+    }
+
+    /// Whether a number alone, as a move, is an amount to take. Otherwise it could be several things.
+    pub fn takes_numbers(&self) -> bool {
+        self.parts.len() == 1 && self.names_amounts()
+    }
+
+    /// Whether a move can be named by the stones that it takes.
+    fn names_amounts(&self) -> bool {
+        self.game.takes_stones() && self.game.given_width() == 1
+    }
+
+    fn position(&self) -> Position {
+        position_of(&self.parts)
+    }
+
+    fn after(&self, choice: &Choice) -> Play {
+        let [mover, other] = self.points;
+        let game = self.game.with_first(self.game.setup.after(self.game.first));
+        Play {
+            game,
+            parts: self.parts_after(choice),
+            points: [other, mover + i128::from(choice.score)],
+        }
+    }
+
+    fn parts_after(&self, Choice { part, left, .. }: &Choice) -> Vec<State> {
+        [&self.parts[..*part], left, &self.parts[part + 1..]].concat()
+    }
+
+    /// The first of each different part, with its index.
+    fn distinct_parts(&self) -> impl Iterator<Item = (usize, &State)> {
+        self.parts
+            .iter()
+            .enumerate()
+            .filter(|(index, part)| !self.parts[..*index].contains(part))
+    }
+
+    fn part_text(&self, state: &[Int]) -> String {
+        let text = self.game.state_text(state);
+        if self.game.has_list() {
+            brief(&text)
+        } else {
+            text
+        }
+    }
+
+    /// The move in words, as a player may type it.
+    fn label(&self, Choice { part, left, score }: &Choice) -> String {
+        let state = &self.parts[*part];
+        let before = self.part_text(state);
+        let after = list(left.iter().map(|part| self.part_text(part)), "and");
+        let from = if self.parts.len() > 1 {
+            format!(" from {before}")
+        } else {
+            String::new()
+        };
+        if self.names_amounts() && state[0] > stones(left) {
+            let taken = &state[0] - stones(left);
+            let is_plain = left.len() <= 1
+                && (taken == state[0]
+                    || self
+                        .game
+                        .as_heaps()
+                        .is_none_or(|game| !game.normal.splits()));
+            return if is_plain {
+                format!("take {taken}{from}")
+            } else {
+                format!("take {taken}{from}, leaving {after}")
+            };
+        }
+        let points = if self.game.is_scored {
+            format!(", scoring {score}")
+        } else {
+            String::new()
+        };
+        match left.len() {
+            0 => format!("remove {before}"),
+            1 => format!("go{from} to {after}{points}"),
+            _ => format!("split {before} into {after}"),
+        }
+    }
+}
+
+impl fmt::Display for Play {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.game.text(&self.position()))
+    }
+}

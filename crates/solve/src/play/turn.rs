@@ -1,0 +1,376 @@
+//! Works out a turn: the stones, the moves, who wins and why, and the move that perfect play makes.
+
+use super::shown::{Offer, Row, Turn};
+use super::{Choice, Play, position_of};
+use crate::analysis::{Advice, Analysis, analysis};
+use crate::settle::{Extras, Settled, settle};
+use lastmove_base::budget::Budget;
+use lastmove_base::error::{Error, Result};
+use lastmove_base::pace::Pace;
+use lastmove_base::schedule;
+use lastmove_check::{Int, Period, Verified, list, position_text};
+use lastmove_rules::position::Position;
+use lastmove_rules::ruleset::Wanted;
+use lastmove_rules::words::brief;
+use lastmove_syntax::position::State;
+use lastmove_tables::heaps::faults::Starts;
+use std::collections::HashSet;
+
+/// A longer canonical form explains nothing to a player.
+const SHORT_FORM: usize = 40;
+/// More moves than this of one part, and ten times as many in all, are not listed. Nobody would look through them.
+const LISTED: usize = 200;
+/// Each move holds the whole position after it, so those of a long position are fewer.
+const LISTED_BYTES: usize = 1 << 20;
+/// More stones than this do not fit a row.
+const DRAWN: usize = 60;
+/// The page pictures no larger heap.
+const PICTURED: u32 = 500;
+/// With more parts than this, their nim-values are not spelt out.
+const EXPLAINED: usize = 12;
+
+/// The moves that a player is offered.
+#[derive(Default)]
+struct Menu {
+    choices: Vec<Choice>,
+    /// Whether there are others.
+    is_cut: bool,
+    /// What the moves that are known to win leave, as [`Play::essence`] has it.
+    winning: Vec<Vec<State>>,
+    /// Whether those are all that win.
+    has_all_wins: bool,
+}
+
+impl Play {
+    /// Solves the position. Nothing in the result is a conjecture.
+    pub fn turn(&self, budget: &Budget) -> Result<Turn> {
+        let pace = Pace::start(budget)?;
+        let game = self.game.recognised(&pace);
+        let analysis = analysis(&game, true)?;
+        analysis.look_for_faults(Starts::Heaps(&mut self.parts.iter().cloned()), &pace)?;
+        let position = self.position();
+        let settled = settle(&*analysis, &position, Extras::default(), &pace)?;
+        let found = settled.best.clone().map_err(|why| {
+            Error::undecided(format!("no winning move was found: {}", pace.say(&why)))
+        })?;
+
+        let pace = &pace.within(schedule::FINISHING);
+        let theorem = analysis.theorem_at_a_glance(pace);
+        let advice = theorem
+            .as_ref()
+            .filter(|_| found.is_some())
+            .and_then(|theorem| analysis.advice(theorem, &position, pace));
+        let change = advice
+            .as_ref()
+            .map(|advice| &advice.change)
+            .or(found.as_ref());
+        let menu = self.menu(&*analysis, &settled, pace)?;
+        let best = match change {
+            Some(change) => Some(
+                change
+                    .made(&**game, &position, &[])
+                    .and_then(|_| Choice::of(change))?,
+            ),
+            None => menu
+                .choices
+                .iter()
+                .max_by_key(|choice| self.growth(choice))
+                .cloned(),
+        };
+        let lead = self.points[0] - self.points[1] + i128::from(settled.verdict.payoff.margin);
+        let wins = |choice: &Choice| {
+            (lead > 0 && best.as_ref() == Some(choice))
+                || (!menu.winning.is_empty()
+                    && menu.winning.contains(&self.essence(&choice.left, pace)))
+        };
+        Ok(Turn {
+            position: self.to_string(),
+            mover: game.setup.partizan.then(|| game.first.to_string()),
+            mover_wins: lead > 0,
+            points: game
+                .is_scored
+                .then(|| self.points.map(|points| points.to_string())),
+            is_draw: lead == 0,
+            rows: self.rows(),
+            moves: menu
+                .choices
+                .iter()
+                .map(|choice| self.offer(choice, wins(choice)))
+                .collect(),
+            more_moves: menu.is_cut,
+            marks_all_wins: menu.has_all_wins,
+            best: best.as_ref().map(|choice| self.offer(choice, lead > 0)),
+            verdict: self.verdict(
+                lead,
+                self.reason(&*analysis, &settled, theorem.as_ref(), pace),
+            ),
+            hint: self.hint(best.as_ref().filter(|_| change.is_some()), advice.as_ref()),
+            invariant: self.invariant(&settled, theorem.as_ref()),
+        })
+    }
+
+    /// The game after one of the moves of [`Play::turn`].
+    pub fn follow(&self, made: &Offer) -> Play {
+        self.after(&made.choice)
+    }
+
+    fn menu(&self, analysis: &dyn Analysis, settled: &Settled, pace: &Pace) -> Result<Menu> {
+        let is_won = settled.verdict.payoff.is_won() && !self.game.is_scored;
+        let mut menu = Menu {
+            has_all_wins: !is_won && !self.game.is_scored,
+            ..Menu::default()
+        };
+        for part in 0..self.parts.len() {
+            let is_full = menu.choices.len() >= 10 * LISTED;
+            let most = if is_full { 1 } else { LISTED };
+            let choices = self.choices(part, &Wanted::Some(most), most, pace)?;
+            menu.is_cut |= is_full || choices.len() == LISTED;
+            menu.choices.extend(choices);
+        }
+        // Of one small heap, the page marks all moves that win, also those past the end of the list.
+        let is_pictured = |state: &State| {
+            self.game.takes_stones() && state.iter().all(|size| *size <= PICTURED.into())
+        };
+        if is_won && matches!(&self.parts[..], [state] if !menu.is_cut || is_pictured(state)) {
+            self.mark_wins(analysis, &mut menu, pace)?;
+        }
+        let room = (LISTED_BYTES / self.to_string().len()).max(20);
+        menu.is_cut |= menu.choices.len() > room;
+        menu.choices.truncate(room);
+        Ok(menu)
+    }
+
+    /// Finds all winning moves of the only part, and adds those that the menu lacks.
+    fn mark_wins(&self, analysis: &dyn Analysis, menu: &mut Menu, pace: &Pace) -> Result<()> {
+        let extras = Extras {
+            all_moves: true,
+            ..Extras::default()
+        };
+        let Ok(Settled { all: Some(all), .. }) = settle(
+            analysis,
+            &self.position(),
+            extras,
+            &pace.within(schedule::MARKING),
+        ) else {
+            return Ok(());
+        };
+        menu.has_all_wins = all.stopped.is_none();
+        let mut listed: HashSet<Vec<State>> = menu
+            .choices
+            .iter()
+            .map(|choice| self.essence(&choice.left, pace))
+            .collect();
+        for change in &all.moves {
+            let choice = Choice::of(change)?;
+            let essence = self.essence(&choice.left, pace);
+            if listed.insert(essence.clone()) {
+                menu.choices.push(choice);
+            }
+            menu.winning.push(essence);
+        }
+        Ok(())
+    }
+
+    /// How much larger a move leaves the position. A loser picks the move that leaves most to play for.
+    fn growth(&self, choice: &Choice) -> Int {
+        let size = |state: &State| -> Int {
+            if self.game.has_list() {
+                state[self.game.numbers().len()..]
+                    .iter()
+                    .map(|entry| entry + 1)
+                    .sum()
+            } else {
+                self.game.given().map(|at| &state[at]).sum()
+            }
+        };
+        choice.left.iter().map(size).sum::<Int>() - size(&self.parts[choice.part])
+    }
+
+    /// Who wins, if the player to move ends up so many points ahead.
+    fn verdict(&self, lead: i128, reason: Option<String>) -> String {
+        if lead == 0 {
+            return "With best play it ends in a draw.".into();
+        }
+        let mover = match (self.game.setup.partizan, &reason) {
+            (true, _) => format!("{}, who is to move,", self.game.first),
+            (false, Some(_)) => "the player to move".into(),
+            (false, None) => "The player to move".into(),
+        };
+        let margin = if self.game.is_scored {
+            format!(" by {}", lead.abs())
+        } else {
+            String::new()
+        };
+        let reason = reason.map_or(String::new(), |reason| format!("{reason}, so "));
+        format!(
+            "{reason}{mover} {}{margin}.",
+            if lead > 0 { "wins" } else { "loses" }
+        )
+    }
+
+    /// Why that is so, if it can be said in a few words.
+    fn reason(
+        &self,
+        analysis: &dyn Analysis,
+        settled: &Settled,
+        theorem: Option<&Verified>,
+        pace: &Pace,
+    ) -> Option<String> {
+        match (
+            &self.parts[..],
+            theorem.and_then(|theorem| theorem.certificate().claim.period()),
+            &settled.canonical_form,
+        ) {
+            (
+                [heap],
+                Some(Period {
+                    period, preperiod, ..
+                }),
+                _,
+            ) if heap[0] >= *preperiod && *period > Int::ONE => Some(format!(
+                "{} mod {period} is {}",
+                brief(&heap[0].to_string()),
+                &heap[0] % period
+            )),
+            (_, _, Some(form)) => {
+                (form.len() <= SHORT_FORM).then(|| format!("Its value is {form}"))
+            }
+            (parts, ..) if self.game.has_values() && (2..=EXPLAINED).contains(&parts.len()) => {
+                let value = |state: &State| {
+                    Some(
+                        settle(
+                            analysis,
+                            &Position::of(state.clone()),
+                            Extras::default(),
+                            pace,
+                        )
+                        .ok()?
+                        .nim_value?
+                        .0,
+                    )
+                };
+                let values: Vec<Int> = parts.iter().map(value).collect::<Option<_>>()?;
+                let total = values.iter().fold(Int::ZERO, |total, value| total ^ value);
+                Some(brief(&format!(
+                    "The nim-values are {}. Their XOR is {total}",
+                    list(values, "and")
+                )))
+            }
+            _ => None,
+        }
+    }
+
+    /// `best` is a winning move or, in a game with a score, a best one.
+    fn hint(&self, best: Option<&Choice>, advice: Option<&Advice>) -> String {
+        let Some(best) = best else {
+            return "Every move leaves a position that the other player wins.".into();
+        };
+        let case = advice.map_or(String::new(), |advice| {
+            format!(" The strategy's first case that applies: {}", advice.case)
+        });
+        format!(
+            "A {} move is to {}.{case}",
+            if self.game.is_scored {
+                "best"
+            } else {
+                "winning"
+            },
+            self.label(best)
+        )
+    }
+
+    /// What the winner keeps.
+    fn invariant(&self, settled: &Settled, theorem: Option<&Verified>) -> String {
+        let has_sums = self.parts.len() > 1
+            || self
+                .game
+                .as_heaps()
+                .is_some_and(|game| game.normal.splits());
+        match theorem.filter(|_| self.parts.len() == 1).map(Verified::statement) {
+            _ if self.game.is_scored => "A best move makes its score, less the other player's margin after it, as large as it can be.".into(),
+            _ if has_sums && self.game.has_values() => "The winner always leaves heaps whose nim-values have an XOR of 0.".into(),
+            _ if has_sums && settled.canonical_form.is_some() => {
+                "Left wins by always leaving a value of at least 0, and Right by leaving one of at most 0.".into()
+            }
+            Some(statement) if !statement.contains('\n') => format!("The winner always leaves a losing position. {statement}"),
+            _ => "The winner always leaves a position that the player to move loses.".into(),
+        }
+    }
+
+    /// A row of stones for each entry, and for each number that a user gives.
+    fn rows(&self) -> Vec<Row> {
+        let game = &self.game;
+        let row = |label: String, stones: &Int| Row {
+            label: brief(&label),
+            stones: usize::try_from(stones)
+                .ok()
+                .filter(|&stones| stones <= DRAWN),
+        };
+        let mut rows = Vec::new();
+        for state in &self.parts {
+            if self.names_amounts() {
+                rows.extend(game.given().map(|at| row(position_text(state), &state[at])));
+                continue;
+            }
+            let (numbers, entries) = state.split_at(game.numbers().len());
+            rows.extend(entries.iter().map(|entry| row(entry.to_string(), entry)));
+            for (at, number) in game.numbers().zip(numbers) {
+                if !game.takes_stones() || game.given().any(|given| given == at) {
+                    rows.push(row(
+                        format!("{} = {number}", game.setup.coordinates[at].name),
+                        number,
+                    ));
+                }
+            }
+        }
+        rows
+    }
+
+    /// The stones that stand for a move in a game on heaps; see [`Offer::stones`].
+    fn stones_of(&self, choice: &Choice) -> Vec<(usize, usize, usize)> {
+        let Some(game) = self.game.as_heaps() else {
+            return Vec::new();
+        };
+        let size = |stones: &Int| usize::try_from(stones).unwrap_or(usize::MAX);
+        let mut stones = Vec::new();
+        for (row, at) in (choice.part * game.given_width()..).zip(game.given()) {
+            let whole = size(&self.parts[choice.part][at]);
+            let mut kept: Vec<usize> = choice.left.iter().map(|part| size(&part[at])).collect();
+            let taken = kept
+                .iter()
+                .fold(whole, |rest, &part| rest.saturating_sub(part));
+            // A row that splits in two may do so from either end.
+            if kept.is_empty()
+                || (matches!(kept[..], [only] if only > 0)
+                    && game.normal.splits()
+                    && game.given_width() == 1)
+            {
+                kept.push(0);
+            }
+            let places = kept
+                .into_iter()
+                .filter(|&place| place < whole && whole <= DRAWN);
+            stones.extend(places.map(|place| (row, place, place + taken)));
+        }
+        stones.dedup();
+        stones
+    }
+
+    fn offer(&self, choice: &Choice, wins: bool) -> Offer {
+        let leaves = choice
+            .left
+            .iter()
+            .filter(|_| self.game.takes_stones())
+            .map(|heap| position_text(heap))
+            .collect();
+        let to = self.game.text(&position_of(&self.parts_after(choice)));
+        Offer {
+            label: self.label(choice),
+            to,
+            leaves,
+            stones: self.stones_of(choice),
+            wins,
+            choice: choice.clone(),
+        }
+    }
+}

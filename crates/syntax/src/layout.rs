@@ -1,0 +1,186 @@
+//! The layout of a contest's input, as it is written: `t (n k)*t`.
+//!
+//! ```text
+//! layout = {item}
+//! item   = (name | "_" | "(" layout ")") ["*" [name | number]] ["until" "0" {"0"}] | "/"
+//! ```
+
+use crate::MAX_NESTING;
+use crate::lexer::is_blank;
+use lastmove_base::error::{Error, Result};
+use std::ops::Range;
+
+const MAX_BYTES: usize = 1 << 12;
+/// Programs nest a block for each level, and Python allows twenty.
+const MAX_DEPTH: usize = MAX_NESTING / 32;
+
+pub struct Written<'a> {
+    pub span: Range<usize>,
+    pub what: LayoutItem<'a>,
+}
+
+pub enum LayoutItem<'a> {
+    Name(&'a str),
+    /// A line ends here, in the files that we write.
+    Break,
+    Repeated {
+        items: Vec<Written<'a>>,
+        times: HowOften<'a>,
+        is_bracketed: bool,
+    },
+}
+
+pub enum HowOften<'a> {
+    Fixed(u64),
+    Named(&'a str, Range<usize>),
+    ToEnd,
+    UntilZero,
+}
+
+struct Scanner<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+pub fn layout(text: &str) -> Result<Vec<Written<'_>>> {
+    if text.len() > MAX_BYTES {
+        return Err(Error::input(format!(
+            "the layout is {} bytes long, and the limit is {MAX_BYTES}",
+            text.len()
+        )));
+    }
+    let mut scanner = Scanner { text, at: 0 };
+    let items = scanner.items(0)?;
+    match scanner.peek() {
+        ("", _) => Ok(items),
+        (_, span) => Err(Error::at(
+            text,
+            span,
+            "this bracket closes nothing",
+            "remove it, or open it before",
+        )),
+    }
+}
+
+impl<'a> Scanner<'a> {
+    /// The next word or sign, which is empty at the end. Commas are blanks.
+    fn peek(&self) -> (&'a str, Range<usize>) {
+        let rest = self.text[self.at..].trim_start_matches(|c| is_blank(c) || c == ',');
+        let word = rest
+            .find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+            .unwrap_or(rest.len());
+        let (start, length) = (
+            self.text.len() - rest.len(),
+            word.max(rest.chars().next().map_or(0, char::len_utf8)),
+        );
+        (&rest[..length], start..start + length)
+    }
+
+    fn accept(&mut self, wanted: &str) -> bool {
+        let (word, span) = self.peek();
+        let is_it = word.eq_ignore_ascii_case(wanted);
+        self.at = if is_it { span.end } else { self.at };
+        is_it
+    }
+
+    fn items(&mut self, depth: usize) -> Result<Vec<Written<'a>>> {
+        let mut items = Vec::new();
+        loop {
+            let (word, span) = self.peek();
+            let refusal =
+                |cause: &str, mend: &str| Err(Error::at(self.text, span.clone(), cause, mend));
+            let inner = match word {
+                "" | ")" => return Ok(items),
+                "(" if depth == MAX_DEPTH => {
+                    return refusal("the brackets are too deep", "the limit is 8 levels");
+                }
+                "(" => {
+                    self.at = span.end;
+                    let inner = self.items(depth + 1)?;
+                    if !self.accept(")") {
+                        return Err(Error::at(
+                            self.text,
+                            span,
+                            "this bracket is not closed",
+                            "close it, as in `(n k)*t`",
+                        ));
+                    }
+                    inner
+                }
+                "/" => {
+                    self.at = span.end;
+                    items.push(Written {
+                        span,
+                        what: LayoutItem::Break,
+                    });
+                    continue;
+                }
+                _ if word.eq_ignore_ascii_case("until") => {
+                    return refusal("`until` has nothing to repeat", "write `(n)* until 0`");
+                }
+                _ if word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') => {
+                    self.at = span.end;
+                    vec![Written {
+                        span: span.clone(),
+                        what: LayoutItem::Name(word),
+                    }]
+                }
+                _ => {
+                    return refusal(
+                        "expected a name or a bracket",
+                        "write a name for each number, as in `t (n k)*t`",
+                    );
+                }
+            };
+            match self.times()? {
+                Some(times) => {
+                    let what = LayoutItem::Repeated {
+                        items: inner,
+                        times,
+                        is_bracketed: word == "(",
+                    };
+                    items.push(Written {
+                        span: span.start..self.at,
+                        what,
+                    });
+                }
+                None => items.extend(inner),
+            }
+        }
+    }
+
+    fn times(&mut self) -> Result<Option<HowOften<'a>>> {
+        let is_starred = self.accept("*") || self.accept("×");
+        if self.accept("until") {
+            let refusal = Error::at(
+                self.text,
+                self.peek().1,
+                "only 0 can end the rounds",
+                "write `until 0`",
+            );
+            if !self.accept("0") {
+                return Err(refusal);
+            }
+            // A statement may end its input with a line of zeros.
+            while self.accept("0") {}
+            return Ok(Some(HowOften::UntilZero));
+        } else if !is_starred {
+            return Ok(None);
+        }
+        let (word, span) = self.peek();
+        let times = match word.chars().next() {
+            Some(first) if first.is_ascii_alphabetic() => HowOften::Named(word, span.clone()),
+            None | Some(')' | '/') => return Ok(Some(HowOften::ToEnd)),
+            Some(_) => HowOften::Fixed(word.parse().map_err(|_| {
+                Error::at(
+                    self.text,
+                    span.clone(),
+                    "expected a count",
+                    "write a name or a number, as in `(n)*t` or `heaps*3`",
+                )
+            })?),
+        };
+        self.at = span.end;
+        Ok(Some(times))
+    }
+}

@@ -1,0 +1,49 @@
+//! Text in, syntax trees out. Every spelling of a game becomes one tree, and a doubtful one is refused.
+//!
+//! ```text
+//! rules  = ["format" number (newline | ";")] line { (newline | ";") line }
+//! line   = "param" name {"," name} ["where" cond] | "position" var {"," var} ["where" cond]
+//!        | [side] "take" set {clause} | [side] "take" "all" "but" set | [side] "move" target {clause}
+//!        | "octal" code | "hex" code | "symmetric" | "misere" | set | code | the name of a classic
+//! var    = name ["=" expr]
+//! clause = "for" name "in" set | "if" cond
+//! target = state | "[" [heaps] "]" ["*" expr]
+//! heaps  = (state | expr ".." expr) {"," heaps}
+//! state  = expr | "(" expr {"," expr} ")"
+//! set    = item {"," item}
+//! item   = expr | expr ".." [expr] | "squares" | "primes" | "fibonacci" | "powers(" expr ")" | "divisors(" expr ")"
+//!        | "digits(" expr ["," expr] ")"
+//! ```
+//!
+//! This crate serves the other crates of lastmove only; the API is in `lastmove`. A rule may end in `"score" expr`. [`lists`] has what a game on a row or a bag adds.
+
+#![forbid(unsafe_code)]
+
+mod call;
+pub mod classics;
+mod code;
+mod cond;
+pub mod contest;
+mod expr;
+mod foreign;
+pub mod layout;
+mod lexer;
+pub mod list_position;
+mod lists;
+mod mend;
+mod parser;
+pub mod position;
+mod sentences;
+mod series;
+mod set;
+mod statement;
+
+pub use statement::{claim, rules, rules_and_remarks};
+
+/// Is called often while long text is read. An error ends the reading.
+pub type Poll<'a> = &'a dyn Fn() -> lastmove_base::error::Result<()>;
+/// For text that is short by its limit.
+pub const UNHURRIED: Poll = &|| Ok(());
+
+pub const MAX_RULE_BYTES: usize = 1 << 20;
+pub const MAX_NESTING: usize = 256;

@@ -1,0 +1,232 @@
+//! Positions as they are written: `10^100`, `(3, 5)`, `[3, 5, 7]`, `[[99] * 10^9, 4..10^16]`.
+
+use crate::lexer::Kind;
+use crate::mend::advised;
+use crate::parser::Parser;
+use crate::{Poll, UNHURRIED};
+use lastmove_base::error::{Error, Result};
+use lastmove_check::Int;
+use lastmove_check::int::{self, MAX_BITS};
+use smallvec::SmallVec;
+use std::ops::Range;
+
+/// One part of a position: the coordinates of a heap, or the numbers beside a list and then its entries.
+pub type State = SmallVec<[Int; 1]>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Group {
+    One(State),
+    /// One heap of each size from the first to the second, which is no smaller.
+    Run(Int, Int),
+}
+
+impl Group {
+    /// The heaps one by one, the largest first.
+    pub fn states(&self) -> impl Iterator<Item = State> + use<> {
+        let (first, low) = match self {
+            Group::One(state) => (state.clone(), None),
+            Group::Run(low, high) => ([high.clone()].into(), Some(low.clone())),
+        };
+        std::iter::successors(Some(first), move |state| {
+            (state[0] > *low.as_ref()?).then(|| [&state[0] - 1].into())
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    pub group: Group,
+    pub copies: Int,
+}
+
+impl Part {
+    pub fn one(state: State) -> Part {
+        Part {
+            group: Group::One(state),
+            copies: Int::ONE,
+        }
+    }
+}
+
+/// The parts of the position in `text[range]`, each with its place. `width` is the game's number of coordinates.
+pub fn heaps(
+    text: &str,
+    range: Range<usize>,
+    width: usize,
+    poll: Poll,
+) -> Result<Vec<(Part, Range<usize>)>> {
+    if range.len() == text.len() {
+        return advised(text, false, |text| parts(text, 0..text.len(), width, poll));
+    }
+    parts(text, range, width, poll)
+}
+
+/// As [`heaps`], without trying whether another spelling would mend an error.
+pub(crate) fn parts(
+    text: &str,
+    range: Range<usize>,
+    width: usize,
+    poll: Poll,
+) -> Result<Vec<(Part, Range<usize>)>> {
+    let mut parser = Parser::of_phrase(text, range, poll)?;
+    let mut parts = Vec::new();
+    if let Kind::Pointed(_) = parser.peek() {
+        return Err(parser.error(
+            "a heap is written without a decimal point",
+            "write 2.5e9 in full, or as 25e8 or 25*10^8",
+        ));
+    }
+    parser.part(&mut parts, false)?;
+    if matches!(parser.peek(), Kind::Number(_) | Kind::Sign(",")) {
+        return Err(parser.several_numbers(width));
+    }
+    parser.expect_end("a position is like 10^18, (3, 5), [3, 5, 7], [99] * 1000 or [4..99]")?;
+    Ok(parts)
+}
+
+/// One number from 0 up, in any spelling that a heap may have.
+pub fn number(text: &str) -> Result<Int> {
+    advised(text, false, |text| {
+        match &parts(text, 0..text.len(), 1, UNHURRIED)?[..] {
+            [
+                (
+                    Part {
+                        group: Group::One(state),
+                        copies,
+                    },
+                    _,
+                ),
+            ] if state.len() == 1 && copies.is_one() => Ok(state[0].clone()),
+            _ => Err(Error::at(
+                text,
+                0..text.len(),
+                "expected one number",
+                "such as 1000 or 10^6",
+            )),
+        }
+    })
+}
+
+/// The number in `text[range]`, which may be negative.
+pub fn signed_number(text: &str, range: Range<usize>, poll: Poll) -> Result<Int> {
+    let mut parser = Parser::of_phrase(text, range, poll)?;
+    let value = parser.sum()?.value.expect("no name is in scope");
+    parser
+        .expect_end("write one number, such as -1000 or -10^3")
+        .map(|()| value)
+}
+
+impl Parser<'_> {
+    /// The error for `3 4 5` or `1,000`.
+    fn several_numbers(&mut self, width: usize) -> Error {
+        let error = self.error(
+            "this may be one number or several",
+            "several heaps go in square brackets, with commas",
+        );
+        let mut numbers = Vec::new();
+        self.at = 0;
+        while *self.peek() != Kind::End && numbers.len() < 1000 {
+            let first = self.at;
+            if self.sum().is_err() {
+                return error;
+            }
+            numbers.push(&self.text[self.span_from(first)]);
+            self.accept(",");
+        }
+        let (span, listed) = (self.span_from(0), numbers.join(", "));
+        let error = if width == numbers.len() {
+            error.or_write(span.clone(), format!("({listed})"), "for coordinates")
+        } else {
+            error
+        };
+        let error = if width == 1 {
+            error.or_write(span.clone(), format!("[{listed}]"), "for several heaps")
+        } else {
+            error
+        };
+        let grouped = numbers[1..]
+            .iter()
+            .all(|group| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit()));
+        if grouped {
+            error.or_write(span, numbers.concat(), "for one number")
+        } else {
+            error
+        }
+    }
+
+    fn part(&mut self, parts: &mut Vec<(Part, Range<usize>)>, inside: bool) -> Result<()> {
+        let (first, earlier) = (self.at, parts.len());
+        if self.accept("[") {
+            if !self.sees("]") {
+                let ends = self.nested(|parser| {
+                    parser.separated(|parser| parser.part(parts, true).map(|()| parser.at))
+                })?;
+                self.refuse_grouped_digits(&ends)?;
+            }
+            self.expect("]", "separate heaps with commas, and close the bracket")?;
+            if self.accept("*") {
+                let copies = self.count("a number of copies")?;
+                for (part, _) in &mut parts[earlier..] {
+                    part.copies *= &copies;
+                    self.long_bits += int::bits(&part.copies).saturating_sub(4096);
+                    if int::bits(&part.copies) > MAX_BITS || self.long_bits > 100 * MAX_BITS {
+                        return Err(self.error_from(
+                            first,
+                            "this is too many copies",
+                            "use a smaller number",
+                        ));
+                    }
+                }
+                parts.truncate(if copies.is_zero() {
+                    earlier
+                } else {
+                    parts.len()
+                });
+            }
+            return Ok(());
+        }
+        let mut state = self.tuple(|parser| parser.count("a heap"))?;
+        let group = if state.len() == 1 && (self.accept("..") || self.accept("to")) {
+            if !inside || self.sees("]") || self.sees(",") {
+                return Err(self.error_from(
+                    first,
+                    "a run of heaps needs brackets and both ends",
+                    "as in [4..99]",
+                ));
+            }
+            let (low, high) = (state.remove(0), self.count("a heap")?);
+            if low > high {
+                return Err(self.error_from(
+                    first,
+                    "this run is empty",
+                    "put the smaller end first",
+                ));
+            }
+            Group::Run(low, high)
+        } else {
+            Group::One(state.into())
+        };
+        parts.push((
+            Part {
+                group,
+                copies: Int::ONE,
+            },
+            self.span_from(first),
+        ));
+        Ok(())
+    }
+
+    fn count(&mut self, what: &str) -> Result<Int> {
+        let first = self.at;
+        let value = self.sum()?.value.expect("no name is in scope");
+        if value < Int::ZERO {
+            self.refuse_dashed_range(first)?;
+            return Err(self.error_from(
+                first,
+                format!("{what} cannot be negative"),
+                "use a number from 0 up",
+            ));
+        }
+        Ok(value)
+    }
+}

@@ -1,0 +1,90 @@
+//! Plays through the smallest positions before any other work, to bring out a loop or a fault in the rules.
+
+use super::grid;
+use super::search::Search;
+use crate::search::whole::WholeSearch;
+use lastmove_base::error::{Error, Result};
+use lastmove_base::pace::Pace;
+use lastmove_base::schedule;
+use lastmove_check::{Int, Shape, Subject};
+use lastmove_rules::heaps::HeapGame;
+use lastmove_syntax::position::State;
+
+/// The positions that a question is about.
+pub enum Starts<'a> {
+    All,
+    /// Each given coordinate lies from the first to the second.
+    Between(&'a Int, &'a Int),
+    Heaps(&'a mut dyn Iterator<Item = State>),
+}
+
+/// For some positions only, a fault such as a division by zero is left to the search that meets it, and a loop is
+/// let pass once it is shown that they cannot reach any.
+pub fn look_for_faults(game: &HeapGame, starts: Starts, pace: &Pace) -> Result<()> {
+    if game.shape != Shape::Other || !game.normal.open.is_empty() {
+        return Ok(());
+    }
+    // With nim-values every move is followed. A partizan loop needs the players to alternate, so it keeps its rules.
+    let plain = if game.normal.partizan {
+        game
+    } else {
+        game.in_normal_play()
+    };
+    let last = (1..=24u64)
+        .rfind(|last| (last + 1).saturating_pow(game.given_width() as u32) <= 700)
+        .unwrap_or(1);
+    let pace = pace.unsaved();
+    let glance = play_through(
+        plain,
+        Starts::Between(&Int::ZERO, &last.into()),
+        &pace.within(schedule::FAULTS),
+    );
+    match glance {
+        Err(error) if !error.is_final() => Ok(()),
+        Err(error) if matches!(starts, Starts::All) || !error.is_local() => Err(error),
+        Err(error) if error.is_endless() => {
+            let played = play_through(plain, starts, &pace.within(schedule::REACH_OF_LOOP));
+            played.map_err(|own| if own.is_final() { own } else { error })
+        }
+        _ => Ok(()),
+    }
+}
+
+fn play_through(game: &HeapGame, starts: Starts, pace: &Pace) -> Result<()> {
+    let of = if game.normal.has_values() {
+        Subject::Values
+    } else {
+        Subject::Outcomes
+    };
+    let too_many = || Error::undecided("these positions are too many to play through");
+    match starts {
+        Starts::All => Err(too_many()),
+        Starts::Between(first, last) => {
+            let end = |end: &Int| u32::try_from(end).map(u64::from).map_err(|_| too_many());
+            grid::walk(
+                game,
+                of,
+                &vec![0; game.given_width()],
+                (end(first)?, end(last)?),
+                pace,
+                &mut |_| Ok(()),
+            )
+        }
+        Starts::Heaps(heaps) => {
+            let corner = vec![Int::ZERO; game.width()];
+            let (mut search, mut whole) = (
+                Search::new(game, of, &corner, pace)?,
+                WholeSearch::new(game)?,
+            );
+            for heap in heaps {
+                pace.tick(16)?;
+                if Search::covers(game) {
+                    search.entry(of, &heap, pace)?
+                } else {
+                    grid::outcomes_of(&mut whole, heap, pace)?
+                };
+            }
+            Ok(())
+        }
+    }
+}

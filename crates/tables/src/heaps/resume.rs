@@ -1,0 +1,25 @@
+//! Names the checkpoint's sections.
+
+use lastmove_base::checkpoint::Section;
+use lastmove_base::pace::Pace;
+use lastmove_check::{Convention, Subject};
+use lastmove_rules::heaps::HeapGame;
+
+/// The section for one kind of work. Work on a misère game may need the same moves in normal play.
+pub fn section(work: &str, game: &HeapGame, of: Subject, pace: &Pace) -> Section {
+    let of = if of == Subject::Values {
+        "values"
+    } else {
+        "outcomes"
+    };
+    pace.section(|| {
+        format!(
+            "{work} {of} {}",
+            if game.normal.convention == Convention::Misere {
+                "misere"
+            } else {
+                "normal"
+            }
+        )
+    })
+}

@@ -1,0 +1,63 @@
+//! The argument by which a few tables stand for those of all k.
+
+use super::essay::{Explained, Outline};
+use crate::templates::template;
+use lastmove_check::models::pumped::Class;
+use lastmove_check::theorems::pumping::LinearTakes;
+use lastmove_check::{Pumped, PumpingProof, Subject};
+use lastmove_rules::heaps::HeapGame;
+use serde::Serialize;
+
+/// More classes are left to the certificate.
+const MAX_LISTED: usize = 40;
+
+#[derive(Serialize)]
+struct Pumpings {
+    k: String,
+    singles: usize,
+    classes: usize,
+    listed: Vec<Stencil>,
+}
+
+/// The table of one k, and the columns of it that repeat.
+#[derive(Serialize)]
+struct Stencil {
+    k: u16,
+    rows: usize,
+    margin: usize,
+    column: u16,
+    step: u16,
+}
+
+impl Explained for PumpingProof {
+    fn outline(&self, _: &Pumped, game: &HeapGame, _: Subject) -> Outline {
+        let amounts = LinearTakes::of(&game.normal).expect("the checker has found them");
+        let stencil = |class: &Class| {
+            let (rows, margin) = class.extent(&amounts);
+            Stencil {
+                k: class.k,
+                rows,
+                margin,
+                column: class.column,
+                step: class.step,
+            }
+        };
+        let listed = self
+            .classes
+            .iter()
+            .filter(|_| self.classes.len() <= MAX_LISTED)
+            .map(stencil)
+            .collect();
+        let steps = Pumpings {
+            k: game.normal.names()[1].into(),
+            singles: self.singles.len(),
+            classes: self.classes.len(),
+            listed,
+        };
+        Outline::new(
+            template!("proofs/pumping.txt"),
+            self.of == Subject::Values,
+            steps,
+        )
+    }
+}

@@ -1,0 +1,38 @@
+//! What a theorem must say for the exports to other programs.
+
+use super::lean::LeanParts;
+use super::lookup::Lookup;
+use lastmove_base::pace::Pace;
+use lastmove_check::{HeapTheorem, Subject};
+use lastmove_rules::heaps::HeapGame;
+
+/// An export, or why there is none.
+pub type Offered<T> = std::result::Result<T, &'static str>;
+
+/// Is implemented by each kind of model, for the hints `H` that establish it.
+pub trait Exports<H> {
+    fn lean(
+        &self,
+        hints: &H,
+        game: &HeapGame,
+        theorem: &HeapTheorem,
+        pace: &Pace,
+    ) -> Offered<LeanParts>;
+
+    fn mona(&self, _hints: &H, _game: &HeapGame) -> Offered<String> {
+        Err("it is not an induction with automata in base 2")
+    }
+
+    fn dot(&self, _hints: &H, _game: &HeapGame, _of: Subject) -> Offered<String> {
+        Err("it has no automaton")
+    }
+
+    /// `None` if no short program can do it.
+    fn lookup(
+        &self,
+        hints: &H,
+        game: &HeapGame,
+        theorem: &HeapTheorem,
+        pace: &Pace,
+    ) -> Option<Lookup>;
+}

@@ -1,0 +1,125 @@
+//! The formats of a proof, and which theorems have which.
+
+use super::argued;
+use super::exports::Offered;
+use super::html::as_html;
+use super::json::as_json;
+use super::prose::{as_latex, as_markdown, as_text};
+use crate::explain::essay::Essay;
+use crate::export::exports::Exports;
+use lastmove_base::error::{Error, Result};
+use lastmove_base::pace::Pace;
+use lastmove_check::{HeapTheorem, ListTheorem, Verified, list};
+use lastmove_prove::with_theorem;
+use lastmove_rules::heaps::HeapGame;
+use lastmove_rules::kinds::AnyGame;
+use lastmove_rules::lists::ListGame;
+use strum::VariantArray;
+
+/// The ways to write a `Proof`.
+///
+/// ```
+/// # use lastmove::*;
+/// let proof = Game::parse("take 1, 2")?.prove(Quantity::Outcomes, &Budget::default())?;
+/// assert!(proof.write(Format::Latex)?.contains(r"\begin{document}"));
+/// # Ok::<(), lastmove::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Format {
+    /// The four-part proof, as plain text.
+    Text,
+    /// The same, as Markdown.
+    Markdown,
+    /// The same, as a LaTeX document.
+    Latex,
+    /// The same, as a piece of an HTML page, with MathML.
+    Html,
+    /// JSON that `Proof::check` and the `lastmove-check` program verify.
+    Certificate,
+    /// A Lean 4 file that needs no library. Not every theorem has one.
+    Lean,
+    /// The induction of a theorem with automata in base 2, for MONA.
+    Mona,
+    /// One object with the formula, the reasons and the strategy.
+    Json,
+    /// A picture of the theorem's automaton, if it has one, for Graphviz.
+    Dot,
+}
+
+/// A theorem with the game that it is about.
+#[derive(Clone, Copy)]
+pub enum Proved<'a> {
+    Heaps(&'a HeapGame, &'a HeapTheorem),
+    Lists(&'a ListGame, &'a ListTheorem),
+}
+
+impl<'a> Proved<'a> {
+    fn new(game: &'a AnyGame, theorem: &'a Verified) -> Proved<'a> {
+        match (game, theorem) {
+            (AnyGame::Heaps(game), Verified::Heaps(theorem)) => Proved::Heaps(game, theorem),
+            (AnyGame::Lists(game), Verified::Lists(theorem)) => Proved::Lists(game, theorem),
+            _ => unreachable!("a theorem is about a game of its own kind"),
+        }
+    }
+
+    /// The file for another program.
+    fn exported(self, format: Format, pace: &Pace) -> Offered<String> {
+        let Proved::Heaps(game, theorem) = self else {
+            return Err("it is about lists");
+        };
+        match format {
+            Format::Lean => {
+                let parts = with_theorem!(theorem, |hints, model| model
+                    .lean(&**hints, game, theorem, pace));
+                parts
+                    .or_else(|why| argued::lean(theorem, pace).ok_or(why))
+                    .map(|parts| parts.file(game))
+            }
+            Format::Mona => with_theorem!(theorem, |hints, model| model.mona(&**hints, game)),
+            _ => with_theorem!(theorem, |hints, model| model.dot(
+                &**hints,
+                game,
+                theorem.claim().subject()
+            )),
+        }
+    }
+
+    /// The error for a format that this theorem does not have. It names those that work.
+    fn refusal(self, format: Format, why: &str, pace: &Pace) -> Error {
+        let (name, other) = match format {
+            Format::Lean => ("Lean", Some(Format::Mona)),
+            Format::Mona => ("MONA", Some(Format::Lean)),
+            _ => ("Graphviz", None),
+        };
+        let always = Format::VARIANTS
+            .iter()
+            .copied()
+            .filter(|format| !matches!(format, Format::Lean | Format::Mona | Format::Dot));
+        let formats = list(
+            always.chain(other.filter(|&other| self.exported(other, pace).is_ok())),
+            "and",
+        );
+        let refusal = format!(
+            "this theorem has no export for {name}: {why}; the formats that work are {formats}"
+        );
+        pace.check().err().unwrap_or(Error::undecided(refusal))
+    }
+}
+
+/// The pace limits the search for the moves and formulas that some formats need.
+pub fn written(game: &AnyGame, theorem: &Verified, format: Format, pace: &Pace) -> Result<String> {
+    let proved = Proved::new(game, theorem);
+    Ok(match format {
+        Format::Text => as_text(&Essay::new(proved, pace)),
+        Format::Markdown => as_markdown(&Essay::new(proved, pace)),
+        Format::Latex => as_latex(&Essay::new(proved, pace)),
+        Format::Html => as_html(&Essay::new(proved, pace)),
+        Format::Json => as_json(proved, pace),
+        Format::Certificate => theorem.certificate().to_json() + "\n",
+        Format::Lean | Format::Mona | Format::Dot => proved
+            .exported(format, pace)
+            .map_err(|why| proved.refusal(format, why, pace))?,
+    })
+}

@@ -1,0 +1,42 @@
+//! The exports of `take a..b`.
+
+use super::exports::{Exports, Offered};
+use super::lean::{LeanParts, NO_VALUES};
+use super::lookup::Lookup;
+use crate::templates::template;
+use lastmove_base::pace::Pace;
+use lastmove_check::{Convention, HeapTheorem, Range, RangeProof, Subject};
+use lastmove_rules::heaps::HeapGame;
+use minijinja::context;
+
+impl Exports<RangeProof> for Range {
+    fn lean(
+        &self,
+        _: &RangeProof,
+        game: &HeapGame,
+        theorem: &HeapTheorem,
+        _: &Pace,
+    ) -> Offered<LeanParts> {
+        match (theorem.claim().subject(), game.normal.convention) {
+            (Subject::Values, _) => Err(NO_VALUES),
+            (_, Convention::Misere) => Err("a long range is exported in normal play only"),
+            (Subject::Outcomes, Convention::Normal) => {
+                let ends = context! { open => self.constants().is_none(), least => self.least.to_string(), most => self.most.to_string() };
+                Ok(LeanParts(
+                    vec![template!("lean/Range.lean")],
+                    template!("lean/range.lean.txt").fill(ends),
+                ))
+            }
+        }
+    }
+
+    fn lookup(
+        &self,
+        _: &RangeProof,
+        game: &HeapGame,
+        theorem: &HeapTheorem,
+        pace: &Pace,
+    ) -> Option<Lookup> {
+        Lookup::of_formula(game, theorem, pace)
+    }
+}

@@ -1,0 +1,39 @@
+//! A program that can be submitted to a contest.
+//!
+//! A [`plan`] says what it goes by. Its functions and its [`main`] function are built as a typed [`tree`], and a
+//! [`printer`] turns that into the text of one language. The helpers that they call are in `templates/program`.
+
+// What a program goes by.
+mod advice;
+mod effort;
+mod heap_plan;
+mod list_plan;
+mod plan;
+
+// The tree, and how the rule language is put into it.
+mod body;
+mod conditions;
+mod folds;
+mod list_moves;
+mod loops;
+mod moves;
+mod ranges;
+mod terms;
+mod tree;
+
+// The functions, one file for each method.
+mod callee;
+mod computed;
+mod list_rule;
+mod lookups;
+mod main;
+mod quotient;
+mod scores;
+mod search;
+
+// The text.
+mod printer;
+mod writing;
+
+pub use printer::Language;
+pub use writing::{Program, program};

@@ -1,0 +1,129 @@
+//! What the coordinates and parameters of a program can be: as they are read, and wherever play takes them.
+
+use super::body::{Body, Prelude, Ranges};
+use crate::program::folds::{ListScope, entries};
+use lastmove_base::error::Result;
+use lastmove_check::{HeapRules, Heaps, Int, Setup, Target};
+use lastmove_rules::game::Game;
+use lastmove_rules::span::Span;
+use lastmove_solve::contest::layout::Role;
+use lastmove_solve::contest::setting::Setting;
+
+/// A coordinate that still grows after so many moves is taken to grow for ever. In Fibonacci nim it settles after one.
+const SETTLING_MOVES: usize = 3;
+
+/// For each field of the layout, the numbers that the program takes. `usual` bounds those without a promise, and a
+/// parameter without one starts at `least_parameter`.
+pub fn of_fields(
+    game: &Game,
+    setting: &Setting,
+    usual: Option<&Int>,
+    least_parameter: u8,
+) -> Vec<Span> {
+    let mut spans = Vec::new();
+    for (field, promise) in setting.layout.fields.iter().zip(&setting.promises) {
+        let high = promise.high.as_ref().or(usual).cloned();
+        spans.push(match (&promise.low, field.role) {
+            (Some(low), _) => Span::between(low.clone(), high),
+            (None, Role::Heaps) if game.has_signed_entries() => Span::around_zero(high),
+            (None, Role::Parameter(_)) => Span::between(least_parameter.into(), high),
+            (None, _) => Span::between(Int::ZERO, high),
+        });
+    }
+    spans
+}
+
+/// The coordinates and parameters of a case, from the spans of the fields and from the start values.
+pub fn of_input(game: &Game, setting: &Setting, fields: &[Span], has_big_numbers: bool) -> Ranges {
+    let (names, layout) = (game.setup.names(), &setting.layout);
+    let mut ranges = Ranges::new();
+    for (field, span) in layout.fields.iter().zip(fields) {
+        let filled = match field.role {
+            Role::Coordinate(at) => vec![names[at]],
+            Role::Heaps => layout.of_heap.iter().map(|&at| names[at]).collect(),
+            Role::Parameter(at) => vec![game.open_names()[at]],
+            Role::Other => Vec::new(),
+        };
+        for name in filled {
+            widen(&mut ranges, name, span);
+        }
+    }
+    for (at, coordinate) in game.setup.coordinates.iter().enumerate() {
+        if let Some(start) = coordinate.start.as_ref().filter(|_| !layout.reads(at)) {
+            let prelude = Prelude::new(has_big_numbers, ranges.clone(), Vec::new());
+            let mut body = Body::new(&prelude);
+            let start = if game.has_list() {
+                ListScope::new(names[0], entries(ranges[names[0]].clone()).1, false)
+                    .hoist(&mut body, start)
+            } else {
+                start.clone()
+            };
+            ranges.insert(
+                coordinate.name.clone(),
+                body.bounded_term(&start).range.at_least(0),
+            );
+        }
+    }
+    ranges
+}
+
+fn widen(ranges: &mut Ranges, name: &str, span: &Span) {
+    let whole = ranges
+        .get(name)
+        .map_or(span.clone(), |known| known.hull(span));
+    ranges.insert(name.into(), whole);
+}
+
+/// With each coordinate anywhere from 0 to `largest`, as in a table.
+pub fn of_table(game: &Setup, mut ranges: Ranges, largest: Option<Int>) -> Ranges {
+    for name in game.names() {
+        ranges.insert(name.into(), Span::between(Int::ZERO, largest.clone()));
+    }
+    ranges
+}
+
+/// Widened to what one move can leave.
+pub fn after_one_move(game: &HeapRules, before: &Ranges, like: &Prelude) -> Result<Ranges> {
+    let prelude = like.with_ranges(before.clone());
+    let (names, mut after) = (game.names(), before.clone());
+    for &side in game.sides() {
+        Body::new(&prelude).each_option(game, side, &mut |body, target| {
+            let heaps = match target {
+                Target::State(state) => vec![Heaps::State(state.clone())],
+                Target::Heaps { heaps, .. } => heaps.clone(),
+            };
+            for heap in heaps {
+                let spans = match heap {
+                    Heaps::State(state) => state.iter().map(|expr| body.range(expr)).collect(),
+                    Heaps::Run(low, high) => vec![body.range(&low).up_to(&body.range(&high))],
+                };
+                for (name, span) in names.iter().zip(spans) {
+                    widen(&mut after, name, &span.at_least(0));
+                }
+            }
+            Ok(())
+        })?;
+    }
+    Ok(after)
+}
+
+/// Widened until no move leaves them, so that they hold in all of play.
+pub fn in_play(game: &HeapRules, mut ranges: Ranges, like: &Prelude) -> Result<Ranges> {
+    for name in game.names() {
+        widen(&mut ranges, name, &Span::point(Int::ZERO));
+    }
+    let mut moves = 0;
+    loop {
+        let mut after = after_one_move(game, &ranges, like)?;
+        if after == ranges {
+            return Ok(ranges);
+        }
+        moves += 1;
+        for (name, span) in &mut after {
+            if moves >= SETTLING_MOVES && *span != ranges[name] {
+                *span = Span::between(Int::ZERO, None);
+            }
+        }
+        ranges = after;
+    }
+}

@@ -1,0 +1,303 @@
+//! The function `best` of a game with a score: a table over the heaps, or over the slices of a row.
+//!
+//! A cell of the table is two numbers, the margin and the total of the player to move. So is the result.
+
+use super::body::{Body, Prelude};
+use super::callee::{Callee, Gives, Passed, used_parameters};
+use super::folds::{ArrayPart, LONGEST, ListScope, entries};
+use super::list_moves::open_row_matches;
+use super::tree::{Access, Builtin, Expression, Function, Head, Parameter, Type, variable};
+use lastmove_base::error::Result;
+use lastmove_check::Relation::{Eq, Ge, Gt};
+use lastmove_check::{
+    Clause, Expr, HeapRules, Int, ListClause, ListMove, ListRules, Move, Setup, Side, Target,
+};
+use lastmove_rules::lists::ListGame;
+use lastmove_rules::lists::rulebook::kept_pieces;
+use lastmove_tables::rows::slices::Trimming;
+
+const LOOP: &str = "play can come back to a position, so the game need not end";
+
+/// Some rules of a game on heaps with a score, as moves that both players have in a game without one.
+pub fn without_score<'r>(
+    game: &ListRules,
+    rules: impl IntoIterator<Item = &'r ListMove>,
+) -> HeapRules {
+    let plain = |clause: &ListClause| {
+        if let ListClause::Plain(clause) = clause {
+            Some(clause.clone())
+        } else {
+            None
+        }
+    };
+    let as_move = |rule: &ListMove| Move {
+        side: None,
+        target: Target::State(rule.numbers.clone()),
+        clauses: rule.clauses.iter().filter_map(plain).collect(),
+    };
+    HeapRules {
+        setup: Setup {
+            partizan: false,
+            ..game.setup.clone()
+        },
+        moves: rules.into_iter().map(as_move).enumerate().collect(),
+        symmetric: false,
+    }
+}
+
+/// The function `best`.
+pub struct Best {
+    pub function: Function,
+    pub callee: Callee,
+    /// About how many steps a cell of its table takes at most.
+    pub steps_a_cell: Option<Int>,
+}
+
+impl Best {
+    /// Ends the body by returning a cell. It takes these parameters, and then the open ones that it uses.
+    fn new(
+        mut body: Body,
+        game: &Setup,
+        cell: Expression,
+        mut parameters: Vec<Parameter>,
+        mut passed: Vec<Passed>,
+    ) -> Best {
+        let prelude = body.prelude;
+        body.close_to(0);
+        body.give(Expression::List(vec![
+            variable("table").at(&cell),
+            variable("table").at(cell + 1),
+        ]));
+        let steps_a_cell = body.rounds.clone();
+        let body = body.finish();
+        for open in used_parameters(prelude, game, &body) {
+            passed.push(Passed::Fixed(open.passed()));
+            parameters.push(open);
+        }
+        let remark = "The margin and the total of the player to move.".into();
+        let function = Function {
+            remark,
+            name: "best".into(),
+            parameters,
+            result: Type::List,
+            body,
+        };
+        Best {
+            function,
+            callee: Callee::new("best", passed, Gives::Payoff),
+            steps_a_cell,
+        }
+    }
+}
+
+/// Opens a block with the variables that hold the best move of one cell.
+fn open_cell(body: &mut Body) {
+    body.open(Head::Scope);
+    for name in ["moved", "margin", "total"] {
+        body.variable(Type::Number, name, 0);
+    }
+}
+
+/// Takes the move to the position whose cell starts at this index, if it is the best so far.
+fn offer(body: &mut Body, cell: Expression, score: &Expr) {
+    let score = body.bounded_term(score);
+    // Play has no more moves than the heap has stones, or the row entries.
+    body.prelude.make_room(&score.range, 2 * LONGEST as usize);
+    let cell = body.constant("cell", cell);
+    let margin = body.constant("new_margin", score.value - variable("table").at(&cell));
+    let total = body.constant("new_total", margin.clone() + variable("table").at(cell + 1));
+    let is_better_tie = margin
+        .clone()
+        .is(Eq, "margin")
+        .and(total.clone().is(Gt, "total"));
+    body.open_if(
+        variable("moved")
+            .is(Eq, 0)
+            .or(margin.clone().is(Gt, "margin"))
+            .or(is_better_tie),
+    );
+    body.assign("moved", 1);
+    body.assign("margin", margin);
+    body.assign("total", total);
+    body.close();
+}
+
+/// Where a side's numbers stand, of the position with this index.
+fn cell(game: &Setup, index: Expression, side: Side) -> Expression {
+    if game.partizan {
+        index * 4 + 2 * side as usize
+    } else {
+        index * 2
+    }
+}
+
+/// It takes the table and the heap. The table grows as far as it is needed.
+pub fn of_heaps(prelude: &Prelude, game: &ListGame) -> Result<Best> {
+    let setup = &game.setup;
+    let mut body = Body::new(prelude);
+    body.open_count(
+        "size",
+        variable("table").length() / (2 * setup.sides().len()),
+        variable("heap") + 1,
+    );
+    body.declare(game.heap(), "size", prelude.ranges[game.heap()].clone());
+    for &side in setup.sides() {
+        open_cell(&mut body);
+        let depth = body.depth();
+        if let Some(domain) = &setup.domain {
+            body.open_where(domain);
+        }
+        for rule in game.normal.moves_of(side) {
+            body.each_option(
+                &without_score(&game.normal, [rule]),
+                Side::Left,
+                &mut |body, target| {
+                    let next = body.term(&target.plain_states().unwrap_or_default().concat()[0]);
+                    body.open(Head::Scope);
+                    body.stop_if(next.clone().is(Ge, "size"), LOOP);
+                    offer(
+                        body,
+                        cell(setup, next, setup.after(side)),
+                        rule.score.as_ref().unwrap_or(&Expr::int(0)),
+                    );
+                    body.close();
+                    Ok(())
+                },
+            )?;
+        }
+        body.close_to(depth);
+        body.append("table", "margin");
+        body.append("table", "total");
+        body.close();
+    }
+    let table = Parameter::new("table", Type::List, Access::Change);
+    let passed = vec![Passed::Fixed(table.passed()), Passed::Coordinate(0)];
+    Ok(Best::new(
+        body,
+        setup,
+        cell(setup, variable("heap"), game.first),
+        vec![table, Parameter::number("heap")],
+        passed,
+    ))
+}
+
+/// A table of the slices of a row. It keeps only the lengths that a move can reach, which take turns in its rows.
+struct Slices<'a> {
+    game: &'a ListGame,
+    row: ArrayPart,
+    is_two_ended: bool,
+}
+
+impl Slices<'_> {
+    fn cell(&self, start: impl Into<Expression>, size: Expression, side: Side) -> Expression {
+        let row = size % "lengths";
+        cell(
+            &self.game.setup,
+            if self.is_two_ended {
+                row * (variable("count") + 1) + start
+            } else {
+                row
+            },
+            side,
+        )
+    }
+
+    fn scope(&self, from: &Expression, to: &Expression) -> ListScope {
+        ListScope::new(
+            self.game.heap(),
+            ArrayPart {
+                from: from.clone(),
+                to: to.clone(),
+                ..self.row.clone()
+            },
+            true,
+        )
+    }
+
+    /// Offers the moves of one rule from the slice of `size` entries at `start`.
+    fn offer_moves(&self, body: &mut Body, rule: &ListMove, side: Side) {
+        let setup = &self.game.setup;
+        let depth = body.depth();
+        let mut scope = self.scope(&variable("start"), &(variable("start") + "size"));
+        let slice = scope.lists[0].1.clone();
+        let starts = open_row_matches(body, &mut scope, setup, rule, &slice, variable("size"));
+        let kept = kept_pieces(rule).expect("each move leaves a slice");
+        let (from, to) = (&starts[kept.start], &starts[kept.end]);
+        for clause in &rule.clauses {
+            let ListClause::Plain(Clause::If(cond)) = clause else {
+                unreachable!("a game with a `for` is searched")
+            };
+            scope.open_where(body, cond);
+        }
+        if let Some(domain) = &setup.domain {
+            self.scope(from, to).open_where(body, domain);
+        }
+        let score = scope.hoist(body, rule.score.as_ref().unwrap_or(&Expr::int(0)));
+        let size = to.clone() - from;
+        body.stop_if(size.clone().is(Eq, "size"), LOOP);
+        offer(body, self.cell(from, size, setup.after(side)), &score);
+        body.close_to(depth);
+    }
+}
+
+/// It takes the row. Its rules have no `for`.
+pub fn of_slices(prelude: &Prelude, game: &ListGame, trimming: Trimming) -> Best {
+    let (list, row) = entries(prelude.ranges[game.heap()].clone());
+    prelude.make_room(&row.range, LONGEST as usize);
+    let mut body = Body::new(prelude);
+    let count = body.constant("count", &row.to);
+    body.constant(
+        "lengths",
+        trimming
+            .most
+            .map_or(count.clone() + 1, |most| (most + 1).into()),
+    );
+    body.variable(Type::List, "sums", Expression::List(vec![0.into()]));
+    body.open_count("place", 0, &count);
+    body.append(
+        "sums",
+        variable("sums").at("place") + variable("entries").at("place"),
+    );
+    body.close();
+
+    let slices = Slices {
+        game,
+        row,
+        is_two_ended: trimming.front && trimming.back,
+    };
+    let cells = variable("lengths") * (2 * game.setup.sides().len());
+    let cells = if slices.is_two_ended {
+        cells * (count.clone() + 1)
+    } else {
+        cells
+    };
+    body.variable(
+        Type::List,
+        "table",
+        Expression::Builtin(Builtin::Zeros, vec![cells]),
+    );
+    body.open_count("size", 0, count.clone() + 1);
+    match (trimming.front, trimming.back) {
+        (true, true) => body.open_count("start", 0, count.clone() - "size" + 1),
+        (true, false) => body.constant("start", count.clone() - "size"),
+        (false, _) => body.constant("start", 0),
+    };
+    for &side in game.setup.sides() {
+        open_cell(&mut body);
+        for rule in game.normal.moves_of(side) {
+            slices.offer_moves(&mut body, rule, side);
+        }
+        let cell = slices.cell("start", variable("size"), side);
+        body.assign(variable("table").at(&cell), "margin");
+        body.assign(variable("table").at(cell + 1), "total");
+        body.close();
+    }
+    let passed = vec![Passed::Fixed(list.passed())];
+    Best::new(
+        body,
+        &game.setup,
+        slices.cell(0, count, game.first),
+        vec![list],
+        passed,
+    )
+}

@@ -1,0 +1,234 @@
+//! Expressions of the rules, as expressions of a program.
+//!
+//! Each carries a [`Span`] that is derived from the spans of its names, and so is a fact. Where that span is finite, the
+//! program's numbers are made wide enough for it, and the arithmetic is plain. Where it is not, C++ and Rust check the
+//! operation, and stop on an overflow. Likewise an operand is checked unless its span shows that the operation has a value.
+
+use super::body::{Body, named};
+use super::tree::{Builtin, Expression, Operator, call};
+use lastmove_check::{Expr, Function, Int, Op, int};
+use lastmove_rules::span::{self, Span};
+
+/// Where a number of unknown size must have a bound, the program checks that it is within 2 to this. Three times as much
+/// still fits 64 bits, which is as far as the helpers go past their arguments.
+const CHECKED_BITS: usize = 61;
+
+pub fn checked_size() -> Int {
+    Int::ONE << CHECKED_BITS
+}
+
+/// An expression, with what it can be.
+pub struct Operand {
+    pub value: Expression,
+    pub range: Span,
+}
+
+impl Body<'_> {
+    pub fn term(&mut self, expr: &Expr) -> Expression {
+        self.operand(expr).value
+    }
+
+    /// What it can be. Nothing is written.
+    pub fn range(&self, expr: &Expr) -> Span {
+        self.on_trial(|body| body.operand(expr).range)
+    }
+
+    /// Whether it has a value, whatever its names are.
+    pub fn is_defined(&self, expr: &Expr) -> bool {
+        !self.needs_guard(|body| drop(body.operand(expr)))
+    }
+
+    pub fn operand(&mut self, expr: &Expr) -> Operand {
+        let operand = match expr {
+            Expr::Int(number) => Operand {
+                value: number.clone().into(),
+                range: Span::point(number.clone()),
+            },
+            Expr::Name(name) => Operand {
+                value: named(name),
+                range: self.ranges[name].clone(),
+            },
+            Expr::Fold(..) => unreachable!("each fold has been given a name"),
+            Expr::Neg(a) => self.binary(Op::Sub, &Expr::int(0), a),
+            Expr::Binary(op, a, b) => self.binary(*op, a, b),
+            Expr::Call(function, arguments) => self.applied(*function, arguments),
+        };
+        self.prelude.make_room(&operand.range, 1);
+        operand
+    }
+
+    /// For an operation that has no value below `least`.
+    pub fn at_least(&self, operand: Operand, least: u8) -> Operand {
+        let is_sure = operand.range.is_at_least(least);
+        Operand {
+            value: self.guarded("at_least", operand.value, least.into(), is_sure),
+            range: operand.range.at_least(least),
+        }
+    }
+
+    fn at_most(&self, operand: Operand, most: usize) -> Operand {
+        let is_sure = operand.range.is_at_most(most);
+        Operand {
+            value: self.guarded("at_most", operand.value, most, is_sure),
+            range: operand.range.at_most(most),
+        }
+    }
+
+    /// Has a helper hold the value to a bound, unless it is sure to keep that.
+    fn guarded(&self, helper: &str, value: Expression, bound: usize, is_sure: bool) -> Expression {
+        if is_sure || self.is_theorem {
+            return value;
+        }
+        self.prelude.has_guard.set(true);
+        call(helper, [value, bound.into()])
+    }
+
+    /// With a finite span, where the language needs one. If it has none, the program checks one.
+    pub fn bounded(&self, operand: Operand) -> Operand {
+        if operand.range.size().is_some() || self.prelude.has_big_numbers {
+            return operand;
+        }
+        let size = checked_size();
+        Operand {
+            value: call("checked", [operand.value, size.clone().into()]),
+            range: operand.range.at_least(-&size).at_most(size),
+        }
+    }
+
+    /// An expression with a finite span, where the language needs one.
+    pub fn bounded_term(&mut self, expr: &Expr) -> Operand {
+        let operand = self.operand(expr);
+        self.bounded(operand)
+    }
+
+    /// As the argument of a helper, which may work with numbers up to three times as large.
+    pub fn for_helper(&self, operand: Operand) -> Operand {
+        let operand = self.bounded(operand);
+        self.prelude.make_room(&operand.range, 3);
+        operand
+    }
+
+    /// Play seldom reaches the largest power that its spans allow, so that is no reason for wide numbers. It is checked instead.
+    fn range_of_power(&self, range: Span, is_constant: bool) -> Span {
+        let most_bits = if is_constant {
+            2 * CHECKED_BITS
+        } else {
+            CHECKED_BITS
+        };
+        let range = match range.low() {
+            _ if range
+                .size()
+                .is_some_and(|size| int::bits(&size) <= most_bits) =>
+            {
+                range
+            }
+            Some(low) if range.is_at_least(0) => Span::between(low.clone().min(Int::ONE), None),
+            _ => span::ANY,
+        };
+        // The helper stops at half of what a number holds.
+        self.prelude.make_room(&range, 2);
+        range
+    }
+
+    fn binary(&mut self, op: Op, left: &Expr, right: &Expr) -> Operand {
+        let a = self.operand(left);
+        let b = self.operand(right);
+        let (a, b) = match op {
+            Op::Div | Op::Mod => (a, self.at_least(b, 1)),
+            Op::Pow => (a, self.at_least(b, 0)),
+            Op::Xor => (self.at_least(a, 0), self.at_least(b, 0)),
+            Op::Add | Op::Sub | Op::Mul | Op::Min | Op::Max | Op::Gcd => (a, b),
+        };
+        let rounds_down = self.prelude.has_big_numbers || a.range.is_at_least(0);
+        let mut range = span::combine(op, a.range, b.range);
+        if op == Op::Pow {
+            range = self.range_of_power(range, right.constant().is_some());
+        }
+        let fits = self.prelude.has_big_numbers || range.size().is_some();
+        let (a, b) = (a.value, b.value);
+        let value = match op {
+            Op::Add if fits => a + b,
+            Op::Sub if fits => a - b,
+            Op::Mul if fits => a * b,
+            Op::Div if rounds_down => a / b,
+            Op::Mod if rounds_down => a % b,
+            Op::Add => call("add", [a, b]),
+            Op::Sub => call("subtract", [a, b]),
+            Op::Mul => call("multiply", [a, b]),
+            Op::Div => call("floor_div", [a, b]),
+            Op::Mod => call("floor_mod", [a, b]),
+            Op::Min => Expression::Builtin(Builtin::Min, vec![a, b]),
+            Op::Max => Expression::Builtin(Builtin::Max, vec![a, b]),
+            Op::Gcd => call("common_divisor", [a, b]),
+            Op::Xor => a.with(Operator::Xor, b),
+            Op::Pow => call("power", [a, b]),
+        };
+        Operand { value, range }
+    }
+
+    /// A function of the rule language.
+    fn applied(&mut self, function: Function, arguments: &[Expr]) -> Operand {
+        let mut values = Vec::new();
+        let mut ranges = Vec::new();
+        for (place, argument) in arguments.iter().enumerate() {
+            let mut operand = self.operand(argument);
+            if let Some(least) = least_argument(function, place) {
+                operand = self.at_least(operand, least);
+            }
+            let Operand { value, range } = match function {
+                Function::Pick if place == 0 => self.at_most(operand, arguments.len() - 2),
+                Function::Pick | Function::Abs => operand,
+                _ => self.for_helper(operand),
+            };
+            values.push(value);
+            ranges.push(range);
+        }
+        let value = match function {
+            Function::Abs => Expression::Builtin(Builtin::Abs, values),
+            Function::Isqrt => call("square_root", values),
+            Function::Golden => call("golden", values),
+            Function::Lowplace => call("low_place", values),
+            Function::Highplace => call("high_place", values),
+            Function::Digitsum => call("digit_sum", values),
+            Function::Lowfib => call("low_fibonacci", values),
+            Function::Highfib => call("high_fibonacci", values),
+            Function::Fibterms => call("fibonacci_count", values),
+            Function::Uneven | Function::UnevenIn => {
+                // The helper adds up one digit of each number.
+                self.prelude.make_room(&ranges[0], ranges.len());
+                if function == Function::Uneven {
+                    values.insert(0, 2.into());
+                }
+                let numbers = Expression::List(values.split_off(2)).lent();
+                call("uneven", values.into_iter().chain([numbers]))
+            }
+            Function::Pick => {
+                let place = values.remove(0);
+                let constants = arguments[1..]
+                    .iter()
+                    .map(|entry| entry.constant().cloned())
+                    .collect::<Option<_>>();
+                constants
+                    .map_or(Expression::List(values), |numbers| {
+                        self.prelude.array("TABLE", numbers)
+                    })
+                    .at(place)
+            }
+        };
+        Operand {
+            value,
+            range: span::call(function, ranges),
+        }
+    }
+}
+
+/// Below this, the argument in this place leaves the function without a value.
+fn least_argument(function: Function, place: usize) -> Option<u8> {
+    match (function, place) {
+        (Function::Abs | Function::Golden, _) | (Function::Pick, 1..) => None,
+        (Function::Lowplace | Function::Highplace | Function::Digitsum, 1)
+        | (Function::UnevenIn, 0) => Some(2),
+        (Function::Uneven, 0) | (Function::UnevenIn, 1) => Some(1),
+        _ => Some(0),
+    }
+}
