@@ -347,11 +347,11 @@ def contests() -> None:
     family = ["param k; take 1, 2, k", "--input", "t (n k)*t"]
     against_contestant("`take 1, 2, k`, 10^5 cases", family, peer("one_two_k"), data)
     write_sets(100, 10**6)
-    own = ["param S; take S", "--input", "(n c S*c)*", "--max", "10^6"]
-    against_contestant("100 sets, heaps to 10^6", own, peer("own_sets"), data)
+    with_sets = ["param S; take S", "--input", "(n c S*c)*", "--max", "10^6"]
+    against_contestant("100 sets, heaps to 10^6", with_sets, peer("own_sets"), data)
     for cases in (10**3, 10**4):
         write_sets(cases, 10**4)
-        alone(f"`judge`, {cases:,} sets, heaps to 10^4", "judge", *own, stdin=data, shows="First")
+        alone(f"`judge`, {cases:,} sets, heaps to 10^4", "judge", *with_sets, stdin=data, shows="First")
     five = ["position a, b, c, d, e; symmetric; take 1, 2", "--input", "t (a b c d e)*t", "--time", "300"]
     for largest in (9, 15):
         write_cases(10**4, 5, largest)

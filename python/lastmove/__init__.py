@@ -18,7 +18,7 @@ from ._errors import (
 )
 from ._games import check, count, plot, prove, solve, table
 from ._native import VERSION as __version__
-from ._results import Answer, CanonicalPattern, Count, Pattern, Plot, Proof, Quotient, Solution
+from ._results import Answer, CanonicalPattern, Count, Pattern, Plot, Proof, Quotient, ScoreCount, Solution
 from ._survey import Family, Report, survey
 
 __all__ = [
@@ -36,6 +36,7 @@ __all__ = [
     "RefutedError",
     "Report",
     "ResourceError",
+    "ScoreCount",
     "Solution",
     "SpeedWarning",
     "SpellingWarning",

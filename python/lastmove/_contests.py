@@ -36,10 +36,10 @@ def _form(
             raise InputError(f"{bound} has a step; a bound is a number or a plain range")
         return f"{write_number(bound.start)}..{write_number(bound.stop - 1)}"
 
-    own = [(name, written(bound)) for name, bound in (bounds or {}).items()]
+    ranges = [(name, written(bound)) for name, bound in (bounds or {}).items()]
     most = None if largest is None else write_number(largest)
     return Form(
-        layout, heaps, templates, (words[0], words[1], words[2] if len(words) == 3 else "Draw"), most, own, conjecture
+        layout, heaps, templates, (words[0], words[1], words[2] if len(words) == 3 else "Draw"), most, ranges, conjecture
     )
 
 

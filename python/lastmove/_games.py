@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._errors import SpellingWarning
-from ._results import Count, Plot, Proof, Solution
+from ._results import Count, Plot, Proof, ScoreCount, Solution
 from ._text import Number, Params, Position, limits, read_number, write_number, write_params, write_position
 
 Side: TypeAlias = Literal["left", "right"]
@@ -73,7 +73,8 @@ def prove(
     >>> lastmove.prove("take 2, 3, 5", claim="n % 7 < 2").statement
     'The player to move loses exactly when n mod 7 < 2.'
     """
-    game, last = read_game(rules, params, first, claim), None if to is None else write_number(to)
+    game = read_game(rules, params, first, claim)
+    last = None if to is None else write_number(to)
     return Proof(game.prove(of, claim, start, last, limits(time, memory, threads)))
 
 
@@ -91,7 +92,8 @@ def table(
     to: Number,
     *,
     start: Number = 0,
-    of: Literal["values", "outcomes", "losing", "quotient", "canonical"] | None = None,
+    length: int | None = None,
+    of: Literal["values", "outcomes", "losing", "scores", "quotient", "canonical"] | None = None,
     params: Params | None = None,
     first: Side = "left",
     time: float | None = None,
@@ -102,7 +104,8 @@ def table(
 
     Nim-values are the default where a game has them. They are unsigned and as narrow as can be, so widen them before
     arithmetic. An outcome is True if the player to move wins. What is not a position is masked. `losing` lists the
-    lost positions instead, one to a row. Canonical forms, and the elements of a misère quotient, are strings.
+    lost positions instead, one to a row. Canonical forms, and the elements of a misère quotient, are strings. A score
+    is the margin of the player to move. A game on a list has an axis for each of `length` entries, by default two.
 
     >>> lastmove.table("take 2, 3, 5", 7)
     array([0, 0, 1, 1, 2, 2, 3, 0], dtype=uint8)
@@ -111,7 +114,7 @@ def table(
     >>> lastmove.table("left take 1; right take 2", 3, of="canonical").tolist()
     ['0', '1', '{1|0}', '0']
     """
-    game = read_game(rules, params, first)
+    game = read_game(rules, params, first).with_length(length)
     entries, gaps, shape, outcomes, origin = game.table(
         (write_number(start), write_number(to)), of, limits(time, memory, threads)
     )
@@ -129,6 +132,7 @@ def count(
     to: Number,
     *,
     start: Number = 1,
+    length: int | None = None,
     heaps: int = 1,
     sorted: bool = False,
     params: Params | None = None,
@@ -136,30 +140,37 @@ def count(
     time: float | None = 10,
     memory: int | None = None,
     threads: int | None = None,
-) -> Count:
+) -> Count | ScoreCount:
     """Counts the sums of `heaps` heaps from `start` to `to`; with `sorted`, each multiset once.
+
+    In a game on a list it counts the lists of `length` entries, by default two.
 
     >>> lastmove.count("take squares", 29, start=0, heaps=3, sorted=True).losing
     1160
     """
-    game, ends = read_game(rules, params, first), (write_number(start), write_number(to))
-    return Count(*map(read_number, game.count(ends, heaps, sorted, limits(time, memory, threads))))
+    game = read_game(rules, params, first).with_length(length)
+    ends = write_number(start), write_number(to)
+    winning, losing, drawn = game.count(ends, heaps, sorted, limits(time, memory, threads))
+    if drawn is None:
+        return Count(read_number(winning), read_number(losing))
+    return ScoreCount(read_number(winning), read_number(losing), read_number(drawn))
 
 
 def plot(
     rules: str,
     to: Number,
     *,
+    length: int | None = None,
     params: Params | None = None,
     first: Side = "left",
     time: float | None = None,
     memory: int | None = None,
     threads: int | None = None,
 ) -> Plot:
-    """Plots the nim-values from 0 to `to`, or the losing positions of a game of two coordinates.
+    """Plots the nim-values or scores from 0 to `to`, or the losing positions of two coordinates or entries.
 
     >>> "Period 12 from heap 71" in lastmove.plot("kayles", 200).svg()
     True
     """
-    game = read_game(rules, params, first)
+    game = read_game(rules, params, first).with_length(length)
     return Plot(game.plot(write_number(to), limits(time, memory, threads)))

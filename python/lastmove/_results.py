@@ -175,6 +175,18 @@ class Count(NamedTuple):
     losing: int
 
 
+class ScoreCount(NamedTuple):
+    """The same for a game with a score, which may end in a draw.
+
+    >>> lastmove.count("coins", 3)
+    ScoreCount(winning=6, losing=0, drawn=3)
+    """
+
+    winning: int
+    losing: int
+    drawn: int
+
+
 class Proof:
     """A theorem that the checker accepted. It prints as the four-part proof, and a notebook sets it as mathematics.
 

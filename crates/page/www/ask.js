@@ -79,8 +79,8 @@ function report(message) {
  */
 export async function ask(question, about, line = question) {
   cancel(line);
-  const own = new AbortController();
-  lines.set(line, own);
-  const reply = await workOut(question, about, own.signal, report);
-  return own.signal.aborted ? new Promise(() => {}) : reply;
+  const controller = new AbortController();
+  lines.set(line, controller);
+  const reply = await workOut(question, about, controller.signal, report);
+  return controller.signal.aborted ? new Promise(() => {}) : reply;
 }

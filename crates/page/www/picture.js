@@ -97,12 +97,12 @@ function buttonFor(game, { position, loses, value }, plane, mover) {
  * @param {string} mover
  */
 function layOut(game, { axes, columns, cells, caption, start }, mover) {
-  const own = cells.map((cell) => cell && buttonFor(game, cell, axes !== null, mover));
-  roam(own, columns, buttons.get(start ?? "") ?? own.find((button) => button));
+  const cellButtons = cells.map((cell) => cell && buttonFor(game, cell, axes !== null, mover));
+  roam(cellButtons, columns, buttons.get(start ?? "") ?? cellButtons.find((button) => button));
   /** @param {string | number} text */
   const label = (text) => make("span", { ariaHidden: "true" }, String(text));
-  const top = axes ? [label(""), ...own.slice(0, columns).map((_, column) => label(column))] : [];
-  const rows = own.flatMap((button, index) => [...(axes && index % columns === 0 ? [label(index / columns)] : []), button ?? label("")]);
+  const top = axes ? [label(""), ...cellButtons.slice(0, columns).map((_, column) => label(column))] : [];
+  const rows = cellButtons.flatMap((button, index) => [...(axes && index % columns === 0 ? [label(index / columns)] : []), button ?? label("")]);
   part("cells").className = axes ? "dense plane" : columns > 11 ? "dense" : "";
   part("cells").style.setProperty("--columns", String(columns + (axes ? 1 : 0)));
   part("cells").replaceChildren(...top, ...rows);

@@ -92,15 +92,15 @@ function stonesOf(moves, row, count) {
   const stones = Array.from({ length: count }, (_, place) => {
     /** @param {[number, number, number]} span */
     const startsHere = ([at, first]) => at === row && first === place;
-    const own = moves.filter((move) => move.stones.some(startsHere));
-    const ariaLabel = own.map((move) => move.label).join(", or ") || "no move";
-    const stone = make("button", { className: own.length ? "stone legal" : "stone", ariaLabel, title: ariaLabel });
-    const end = own[0]?.stones.find(startsHere)?.[2] ?? place;
+    const movesHere = moves.filter((move) => move.stones.some(startsHere));
+    const ariaLabel = movesHere.map((move) => move.label).join(", or ") || "no move";
+    const stone = make("button", { className: movesHere.length ? "stone legal" : "stone", ariaLabel, title: ariaLabel });
+    const end = movesHere[0]?.stones.find(startsHere)?.[2] ?? place;
     /** @param {boolean} going */
     const preview = (going) => stones.slice(place, end).forEach((other) => other.classList.toggle("going", going));
     stone.addEventListener("pointerenter", (event) => preview(event.pointerType === "mouse"));
     stone.addEventListener("pointerleave", () => preview(false));
-    stone.addEventListener("click", () => offer(own));
+    stone.addEventListener("click", () => offer(movesHere));
     return stone;
   });
   roam(stones, 1, stones.findLast((stone) => stone.classList.contains("legal")));
@@ -137,9 +137,9 @@ function show() {
   part("history").replaceChildren(...lines.map((line) => make("li", {}, line)));
   part("history").scrollTop = part("history").scrollHeight;
   part("invariant").replaceChildren(...(now ? [make("b", {}, "Invariant. "), now.turn.invariant] : []));
-  const [own, other] = (now?.yours ? now.turn.points : now?.turn.points?.toReversed()) ?? [];
+  const [yours, other] = (now?.yours ? now.turn.points : now?.turn.points?.toReversed()) ?? [];
   const sides = now?.turn.mover ? `You are ${match.as_right ? "Right, and lastmove is Left" : "Left, and lastmove is Right"}. ` : "";
-  part("standing").textContent = now ? `Position ${now.turn.position}. ${sides}${own ? `Points: you ${own}, lastmove ${other}.` : ""}` : "";
+  part("standing").textContent = now ? `Position ${now.turn.position}. ${sides}${yours ? `Points: you ${yours}, lastmove ${other}.` : ""}` : "";
   if (!now) return say("");
 
   const { turn, yours, made } = now;

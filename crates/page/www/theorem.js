@@ -54,8 +54,8 @@ function offerFormula(formula) {
     field("claim").dispatchEvent(new Event("input", { bubbles: true }));
     field("claim").focus();
   };
-  const own = make("button", { className: "link", onclick }, "Edit as my hypothesis");
-  return make("p", { className: "quiet" }, "As a formula: ", make("code", {}, formula), " ", own);
+  const edit = make("button", { className: "link", onclick }, "Edit as my hypothesis");
+  return make("p", { className: "quiet" }, "As a formula: ", make("code", {}, formula), " ", edit);
 }
 
 /** @param {string} certificate */

@@ -33,7 +33,7 @@ export function answerForm(form, holder, line, work) {
 function asFormula(claim) {
   const bare = (/** @type {string} */ text) => text.toLowerCase().replace(/\s/g, "").replace(/^.*?losesexactlywhen/, "").replace(/\.$/, "");
   const statement = stated?.statement ?? "";
-  const isOurs = [statement, ...statement.split(/(?<=\.)\s/).filter((own) => own.includes("exactly when")).slice(0, 1)].map(bare).includes(bare(claim));
+  const isOurs = [statement, ...statement.split(/(?<=\.)\s/).filter((sentence) => sentence.includes("exactly when")).slice(0, 1)].map(bare).includes(bare(claim));
   return isOurs ? (stated?.formula ?? claim) : claim;
 }
 

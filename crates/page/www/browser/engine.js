@@ -37,7 +37,7 @@ function inWorker(module, question, about, signal) {
       else idle.push(worker);
       resolve(data.reply === null ? { error: { message: EXHAUSTED } } : JSON.parse(data.reply));
     };
-    worker.postMessage({ module, question, about: JSON.stringify(about, (_, own) => (typeof own === "string" ? own.toWellFormed() : own)) });
+    worker.postMessage({ module, question, about: JSON.stringify(about, (_, value) => (typeof value === "string" ? value.toWellFormed() : value)) });
   });
 }
 
