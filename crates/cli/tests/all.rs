@@ -7,6 +7,7 @@ mod common;
 mod compatibility;
 mod contests;
 mod help;
+mod kinds;
 mod output;
 mod serve;
 mod signals;

@@ -5,7 +5,7 @@ use crate::common::rules::*;
 use crate::common::sentences::argument_is_true;
 use crate::common::*;
 use lastmove::{ErrorKind, Format, Game, Proof, ProveOptions, Quantity};
-use lastmove_check::{Certificate, Limits, Verified};
+use lastmove_check::{Certificate, HeapTheorem, Limits};
 use proptest::prelude::*;
 use serde_json::Value;
 use std::sync::LazyLock;
@@ -96,13 +96,13 @@ fn written(proof: &Proof, format: Format) -> Value {
     serde_json::from_str(&proof.write(format).unwrap()).unwrap()
 }
 
-fn checked(certificate: &Value) -> Option<Verified> {
+fn checked(certificate: &Value) -> Option<HeapTheorem> {
     let limits = Limits {
         steps: 300_000_000,
         ..Limits::default()
     };
     Certificate::parse(&certificate.to_string())
-        .and_then(|parsed| lastmove_check::check(parsed, limits))
+        .and_then(|parsed| lastmove_check::HeapTheorem::check(parsed, limits))
         .ok()
 }
 

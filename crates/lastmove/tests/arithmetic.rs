@@ -29,7 +29,7 @@ proptest! {
         let (naive, meter) = (Naive::new(tree.clone()), Meter::new(Default::default()));
         let (game, digits) = (lastmove_check::Normal::new(&tree, &meter).unwrap(), if base == 1 { Digits::Zeckendorf } else { Digits::Base(base) });
         let space = Space::new(digits, &meter).unwrap();
-        let set = space.cond(&Scope::of(&["a", "b"]), &game.domain.unwrap(), Bound::Exact).unwrap();
+        let set = space.cond(&Scope::of(&["a", "b"]), &game.domain.clone().unwrap(), Bound::Exact).unwrap();
         let set = space.and(&set, &space.all(&[0, 1]).unwrap()).unwrap();
         for heap in (0..2500i128).map(|code| [code % 50 * 7 % 331, code / 50 * 3]) {
             let accepted = set.accepts(&heap.map(|x| digits.write(&x.into())));
@@ -80,6 +80,7 @@ fn the_facts_that_proofs_cite_have_no_exception() {
             let domain = lastmove_check::Normal::new(&tree, &meter)
                 .unwrap()
                 .domain
+                .clone()
                 .unwrap();
             !Space::new(digits, &meter)
                 .unwrap()

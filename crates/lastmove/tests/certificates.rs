@@ -3,7 +3,7 @@
 use crate::common::budget;
 use crate::common::*;
 use lastmove::{ErrorKind, Format, Game, Proof, Quantity};
-use lastmove_check::{Certificate, Claim, Int, Limits, Period, Side, Subject, Verified};
+use lastmove_check::{Certificate, Claim, HeapTheorem, Int, Limits, Period, Side, Subject};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use std::sync::LazyLock;
@@ -128,7 +128,7 @@ pub fn alter(certificate: &mut Value, place: usize, how: i64, everywhere: bool) 
 }
 
 /// Compares the claim, and all that the verified model says, with brute force on small heaps.
-fn agrees_with_brute_force(verified: &Verified) {
+fn agrees_with_brute_force(verified: &HeapTheorem) {
     let Certificate { game, claim, .. } = verified.certificate();
     let mut naive = Naive::new(game.clone());
     let (normal, width) = (verified.game().has_values(), game.position.len() as u32);
@@ -159,26 +159,28 @@ fn agrees_with_brute_force(verified: &Verified) {
                 .unwrap()
                 .is_lost()),
             lost,
-            "{verified} at {heap:?}"
+            "{} at {heap:?}",
+            verified.statement()
         );
         assert!(
             verified
                 .model()
                 .value(&state)
                 .is_none_or(|said| said.0 == value.into()),
-            "{verified} at {heap:?}"
+            "{} at {heap:?}",
+            verified.statement()
         );
         match claim {
             Claim::Losing {
                 mover,
                 when,
-                with,
                 start: false,
-            } if with.is_empty() => {
+            } => {
                 assert_eq!(
                     holds(when, &naive.names(&heap)),
                     lost[*mover as usize],
-                    "{verified}"
+                    "{}",
+                    verified.statement()
                 )
             }
             Claim::Periodic(Period {
@@ -201,12 +203,13 @@ fn agrees_with_brute_force(verified: &Verified) {
             (from..sequence.len().saturating_sub(p))
                 .all(|n| (sequence[n + p] * period) == sequence[n] * period + saltus * p)
         };
-        assert!(repeats(period, preperiod), "{verified}");
+        assert!(repeats(period, preperiod), "{}", verified.statement());
         if preperiod + 3 * period < sequence.len() {
             assert!(
                 (1..period).all(|p| !repeats(p, preperiod))
                     && (preperiod == 0 || !repeats(period, preperiod - 1)),
-                "{verified}"
+                "{}",
+                verified.statement()
             );
         }
     }
@@ -220,7 +223,7 @@ fn altered_certificates_are_true_or_rejected() {
         let mut altered = VALID[index].clone();
         changes.into_iter().for_each(|(place, how, everywhere)| alter(&mut altered, place, how, everywhere));
         let limits = Limits { steps: 300_000_000, ..Limits::default() };
-        if altered != VALID[index] && let Ok(verified) = Certificate::parse(&altered.to_string()).and_then(|parsed| lastmove_check::check(parsed, limits)) {
+        if altered != VALID[index] && let Ok(verified) = Certificate::parse(&altered.to_string()).and_then(|parsed| lastmove_check::HeapTheorem::check(parsed, limits)) {
             accepted.set(accepted.get() + 1);
             agrees_with_brute_force(&verified);
         }
@@ -342,7 +345,7 @@ fn stored_certificates_still_pass() {
     assert!(files.len() >= 40);
     for path in files.into_iter().map(|file| file.unwrap().path()) {
         let parsed = Certificate::parse(&std::fs::read_to_string(&path).unwrap()).unwrap();
-        let verified = lastmove_check::check(parsed, Limits::default()).unwrap();
+        let verified = lastmove_check::HeapTheorem::check(parsed, Limits::default()).unwrap();
         if verified.game().open.is_empty() {
             agrees_with_brute_force(&verified);
             sentences::argument_is_true(&verified);
@@ -351,7 +354,8 @@ fn stored_certificates_still_pass() {
                 verified
                     .statement()
                     .starts_with("For all whole numbers with 1 <= "),
-                "{verified}"
+                "{}",
+                verified.statement()
             );
         }
     }

@@ -5,7 +5,7 @@ use crate::common::{self, Naive, budget, seeded};
 use lastmove::front::{Family, Record, Shard, Survey};
 use lastmove::{Certainty, ErrorKind, Format, Game, Proof, ProveOptions, Quantity};
 use lastmove_check::{
-    Certificate, Coordinate, Established, Int, Limits, Side, Subject, Tree, Verified, check,
+    Certificate, Coordinate, Established, HeapTheorem, Int, Limits, Side, Subject, Tree,
 };
 use proptest::prelude::*;
 use serde_json::Value;
@@ -60,7 +60,7 @@ fn plain_table(
 }
 
 /// Where the theorem differs from the table for these values, if they are admitted.
-fn error(theorem: &Verified, values: &[i128]) -> Option<String> {
+fn error(theorem: &HeapTheorem, values: &[i128]) -> Option<String> {
     let (naive, model) = (naive(&theorem.certificate().game), theorem.model());
     if !naive
         .game
@@ -104,8 +104,8 @@ fn error(theorem: &Verified, values: &[i128]) -> Option<String> {
     None
 }
 
-fn verified(certificate: &str) -> Verified {
-    check(Certificate::parse(certificate).unwrap(), Limits::default()).unwrap()
+fn verified(certificate: &str) -> HeapTheorem {
+    HeapTheorem::check(Certificate::parse(certificate).unwrap(), Limits::default()).unwrap()
 }
 
 fn prove(rules: &str, of: Quantity) -> Result<Proof, lastmove::Error> {
@@ -169,7 +169,7 @@ fn pumped_tables_are_right_for_each_k() {
         },
     );
     run.unwrap();
-    assert!(proved.get() >= 40, "{}", proved.get());
+    assert!(proved.get() >= 4000, "{}", proved.get());
 }
 
 static BY_CASES: LazyLock<Vec<Proof>> = LazyLock::new(|| {
@@ -214,7 +214,7 @@ static CERTIFICATES: LazyLock<Vec<Value>> = LazyLock::new(|| {
 });
 
 /// Small values, and this one for the last parameter.
-fn some_values(theorem: &Verified, large: i128) -> Vec<Vec<i128>> {
+fn some_values(theorem: &HeapTheorem, large: i128) -> Vec<Vec<i128>> {
     match theorem.parameters().len() {
         1 => (1..=12).chain([large]).map(|k| vec![k]).collect(),
         _ => (0..16)
@@ -230,7 +230,8 @@ fn cases_and_their_strategies_are_right() {
         let theorem = verified(&certificate.to_string());
         assert!(
             matches!(theorem.established(), Established::Cases(..)),
-            "{theorem}"
+            "{}",
+            theorem.statement()
         );
         for values in [61, 62, 90]
             .into_iter()
@@ -249,7 +250,7 @@ proptest! {
         let mut certificate = CERTIFICATES[which % CERTIFICATES.len()].clone();
         alter(&mut certificate, place, how, everywhere);
         let limits = Limits { steps: 300_000_000, memory: 1 << 26, ..Limits::default() };
-        if let Ok(theorem) = Certificate::parse(&certificate.to_string()).and_then(|parsed| check(parsed, limits)) {
+        if let Ok(theorem) = Certificate::parse(&certificate.to_string()).and_then(|parsed| HeapTheorem::check(parsed, limits)) {
             for values in some_values(&theorem, large) {
                 prop_assert_eq!(error(&theorem, &values), None);
             }

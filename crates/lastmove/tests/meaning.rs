@@ -4,7 +4,7 @@ use crate::common::budget;
 use crate::common::rules::*;
 use crate::common::*;
 use lastmove::{Budget, Format, Game, Quantity};
-use lastmove_check::{Certificate, Meter, Normal, Rule, Side, Subject, Tree, Verified};
+use lastmove_check::{Certificate, HeapTheorem, Meter, Normal, Rule, Side, Subject, Tree};
 use proptest::prelude::*;
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -34,7 +34,7 @@ fn has_values(naive: &Naive) -> bool {
 }
 
 /// What the checker prints in the rule language, read by the naive interpreter.
-fn formula_is_true(verified: &Verified, naive: &mut Naive) {
+fn formula_is_true(verified: &HeapTheorem, naive: &mut Naive) {
     let normal_play = has_values(naive);
     for side in [Side::Left, Side::Right] {
         let Some(formula) = verified.formula(side) else {
@@ -44,27 +44,36 @@ fn formula_is_true(verified: &Verified, naive: &mut Naive) {
             let mut names = naive.names(&heap);
             if verified.certificate().claim.subject() == Subject::Values {
                 names.push((verified.value_name(), naive.value(&heap) as i128));
-                assert!(holds(&formula, &names), "{verified} at {heap:?}");
+                assert!(
+                    holds(&formula, &names),
+                    "{} at {heap:?}",
+                    verified.statement()
+                );
             } else {
                 let lost = if normal_play {
                     naive.value(&heap) == 0
                 } else {
                     naive.loses(std::slice::from_ref(&heap), side)
                 };
-                assert_eq!(holds(&formula, &names), lost, "{verified} at {heap:?}");
+                assert_eq!(
+                    holds(&formula, &names),
+                    lost,
+                    "{} at {heap:?}",
+                    verified.statement()
+                );
             }
         }
     }
 }
 
-fn verified(game: &Game, of: Quantity, budget: &Budget) -> Option<Verified> {
+fn verified(game: &Game, of: Quantity, budget: &Budget) -> Option<HeapTheorem> {
     let certificate = game
         .prove(of, budget)
         .ok()?
         .write(Format::Certificate)
         .unwrap();
     Some(
-        lastmove_check::check(
+        lastmove_check::HeapTheorem::check(
             Certificate::parse(&certificate).unwrap(),
             Default::default(),
         )
@@ -80,9 +89,9 @@ proptest! {
         rules in prop_oneof![3 => mixed(), 1 => one_heap(), 1 => splitting(), 1 => two_coordinates(), 1 => with_functions()]
     ) {
         let (_, raw) = both(&rules);
-        let normal = Normal::new(&raw.game, &Meter::new(Default::default())).unwrap();
-        let moves = normal.moves.into_iter().map(|(_, rule)| Rule::Move(rule)).collect();
-        let cooked = Naive::new(Tree { rules: moves, domain: normal.domain, ..raw.game.clone() });
+        let normal = Normal::new(&raw.game, &Meter::new(Default::default())).unwrap().into_heaps().unwrap();
+        let moves = normal.moves.iter().map(|(_, rule)| Rule::Move(rule.clone())).collect();
+        let cooked = Naive::new(Tree { rules: moves, domain: normal.domain.clone(), ..raw.game.clone() });
         for heap in small_positions(&raw, 14) {
             for side in [Side::Left, Side::Right] {
                 prop_assert_eq!(option_set(&cooked, &heap, side), option_set(&raw, &heap, side), "at {:?}", heap);
@@ -125,7 +134,7 @@ fn whatever_is_proved_of_mixed_statements_is_true() {
         }
     });
     assert!(
-        proved.get() >= 15,
+        proved.get() >= 1500,
         "only {} games were proved",
         proved.get()
     );

@@ -119,6 +119,61 @@ fn on_rows(generator: &mut Generator) -> Problem {
     }
 }
 
+/// Games that only a plain search answers.
+fn searched(generator: &mut Generator) -> Problem {
+    let (rules, layout, numbers): (_, _, &[usize]) = match generator.below(5) {
+        0 => (
+            "position r, c; left move [(r, k), (r, c-k)] for k in 1..c-1; right move [(k, c), (r-k, c)] for k in 1..r/SMALL if k < r",
+            "(r c)*",
+            &[2],
+        ),
+        1 => (
+            "position bag a; drop 0; ENTRY; ENTRY",
+            "(c a*c)*",
+            &[0, 1, 2, 3],
+        ),
+        2 => (
+            "position row a; left ENTRY; right ENTRY; move END if GUARD",
+            "(c a*c)*",
+            &[0, 1, 2, 3],
+        ),
+        3 => (
+            "position row a; ENTRY; move END if GUARD; misere",
+            "(c a*c)*",
+            &[0, 1, 2, 3],
+        ),
+        _ => (
+            "position row a; ENTRY score POINTS; move END score x",
+            "(c a*c)*",
+            &[0, 1, 2, 3],
+        ),
+    };
+    let is_list = numbers.len() > 1;
+    let mut cases = Vec::new();
+    for &count in numbers.iter().cycle().take(20) {
+        let numbers: String = (0..count)
+            .map(|_| format!(" {}", generator.below(5)))
+            .collect();
+        cases.push(if is_list {
+            format!("{count}{numbers}")
+        } else {
+            numbers
+        });
+    }
+    let mut contest = Contest::default()
+        .input(layout)
+        .print("{word} {move}")
+        .max("4");
+    if is_list {
+        contest = contest.limit("c", "0..3");
+    }
+    Problem {
+        rules: generator.expand(rules, &[]),
+        contest,
+        cases,
+    }
+}
+
 /// The input without the cases that are no positions, and its answers. `None` if `judge` refuses the game or the template.
 fn judged(game: &Game, problem: &Problem) -> Option<(String, String)> {
     let mut cases = problem.cases.clone();
@@ -147,10 +202,10 @@ fn percent_agreeing(language: Language, seeds: Range<u64>) -> u64 {
     let mut agreed = 0;
     for seed in seeds.clone() {
         let generator = &mut Generator::new(seed);
-        let problem = if seed % 5 == 0 {
-            on_rows(generator)
-        } else {
-            on_heaps(generator)
+        let problem = match seed % 6 {
+            0 => on_rows(generator),
+            1 => searched(generator),
+            _ => on_heaps(generator),
         };
         let Ok(game) = Game::parse(&problem.rules) else {
             continue;

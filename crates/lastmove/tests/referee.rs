@@ -14,6 +14,7 @@ fn judge(tree: &Tree, heap: &[i128], side: Side, left: &[Heap]) -> Option<bool> 
     let exact = |heap: &[i128]| Vec::from_iter(heap.iter().map(|&x| Int::from(x)));
     lastmove_rules::referee::judge(
         tree,
+        &[],
         &exact(heap),
         side,
         left.iter().map(|heap| (exact(heap), Int::ONE)),

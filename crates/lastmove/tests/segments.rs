@@ -3,7 +3,7 @@
 use crate::common::budget;
 use lastmove::{Budget, Entries, Format, Game, Quantity};
 use lastmove_check::journal::{Bundle, Journal};
-use lastmove_check::{Certificate, Limits, Rejection, Subject, Verified, check};
+use lastmove_check::{Certificate, HeapTheorem, Limits, Rejection, Subject};
 use serde_json::{Value, json};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -78,8 +78,8 @@ impl Known {
     }
 }
 
-fn verdict(certificate: &Value, limits: Limits) -> Result<Verified, Rejection> {
-    check(Certificate::parse(&certificate.to_string())?, limits)
+fn verdict(certificate: &Value, limits: Limits) -> Result<HeapTheorem, Rejection> {
+    HeapTheorem::check(Certificate::parse(&certificate.to_string())?, limits)
 }
 
 fn fails(certificate: &Value) -> String {
@@ -116,7 +116,7 @@ fn segments_give_the_table_and_the_cycles_that_a_whole_table_gives() {
                     .all(|n| verified.model().value(&[n.into()]).unwrap().0
                         == known.values[n].into())
             );
-            let outcomes = |verified: &Verified| match verified.established() {
+            let outcomes = |verified: &HeapTheorem| match verified.established() {
                 lastmove_check::Established::Octal(_, model)
                 | lastmove_check::Established::Segments(_, model) => model.least(Subject::Outcomes),
                 _ => None,
@@ -330,7 +330,7 @@ fn the_records_claim_what_the_manual_says_and_the_short_ones_pass() {
             "{code}"
         );
         if period.len().max(preperiod.len()) <= 7 {
-            check(certificate, Limits::default()).unwrap();
+            HeapTheorem::check(certificate, Limits::default()).unwrap();
             checked += 1;
         }
     }

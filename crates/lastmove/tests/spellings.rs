@@ -85,7 +85,7 @@ fn a_doubtful_spelling_keeps_its_meaning_and_gets_a_warning() {
 fn no_word_is_newly_reserved() {
     let released = "param position where take all but move octal hex symmetric misere left right for in if and or not \
                     to squares primes fibonacci powers divisors min max gcd xor";
-    assert_eq!(lastmove_check::game::normal::KEYWORDS, released);
+    assert_eq!(lastmove_check::KEYWORDS, released);
     let spelt = "abs floor ceil isqrt golden digits pick is at most least any from between exactly either away stones \
                  even odd a prime square power inf half more when format";
     for name in spelt.split(' ') {

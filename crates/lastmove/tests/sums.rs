@@ -6,7 +6,7 @@ use lastmove::{
     Budget, Certainty, CountOptions, Entries, ErrorKind, Format, Game, ProveOptions, Quantity,
 };
 use lastmove_check::game::options::options;
-use lastmove_check::{Certificate, Established, Limits, Meter, Normal, Side, check};
+use lastmove_check::{Certificate, Established, HeapTheorem, Limits, Meter, Normal, Side};
 use proptest::prelude::*;
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -40,11 +40,11 @@ fn sums(count: usize, last: i128, stones: i128) -> Vec<Vec<Heap>> {
 /// Whether the checker accepts it. If it does, the quotient must call each small sum rightly.
 fn quotient_is_true(certificate: Certificate) -> bool {
     let mut naive = Naive::new(certificate.game.clone());
-    let Ok(verified) = check(certificate, Limits::default()) else {
+    let Ok(verified) = HeapTheorem::check(certificate, Limits::default()) else {
         return false;
     };
     let Established::Quotient(_, quotient) = verified.established() else {
-        panic!("{verified}")
+        panic!("{}", verified.statement())
     };
     for sum in sums(4, 13, 13)
         .into_iter()
@@ -60,7 +60,8 @@ fn quotient_is_true(certificate: Certificate) -> bool {
         });
         assert!(
             product.is_none_or(|x| quotient.monoid().is_losing(x) == naive.loses(&sum, Side::Left)),
-            "{verified} at {sum:?}"
+            "{} at {sum:?}",
+            verified.statement()
         );
     }
     true
@@ -89,7 +90,7 @@ proptest! {
     #[test]
     fn the_checker_lists_the_options_that_the_rules_give(rules in prop_oneof![one_heap(), with_functions(), splitting(), mixed()]) {
         let ((_, naive), meter) = (both(&rules), Meter::new(Limits { steps: 1 << 26, ..Limits::default() }));
-        let normal = Normal::new(&naive.game, &meter).unwrap();
+        let normal = Normal::new(&naive.game, &meter).unwrap().into_heaps().unwrap();
         for heap in (0..16).filter(|&heap| !normal.partizan && naive.is_position(&[heap])) {
             let Ok(listed) = options(&normal, heap as usize, &meter) else { continue };
             let heaps = |(heaps, copies): (Vec<usize>, lastmove_check::Int)| Vec::from_iter(heaps.repeat(copies.try_into().unwrap()).into_iter().map(|own| vec![own as i128]));
@@ -150,7 +151,7 @@ proptest! {
             1 => proof.period -= 1,
             _ => proof.gain.push([vec![proof.gain.len() - 1], vec![]]),
         }
-        prop_assert!(check(found, Limits::default()).is_err());
+        prop_assert!(HeapTheorem::check(found, Limits::default()).is_err());
     }
 }
 
@@ -334,7 +335,7 @@ fn stored_certificates_are_accepted() {
         .into_iter()
         .all(quotient_is_true)
     );
-    let gain = check(
+    let gain = HeapTheorem::check(
         stored(include_str!("data/sums/gain.json")),
         Limits::default(),
     )

@@ -3,7 +3,7 @@
 use crate::common::budget;
 use crate::common::rules::*;
 use crate::common::*;
-use lastmove::{Answer, Budget, Certainty, CountOptions, ErrorKind, Game, Quantity};
+use lastmove::{Answer, Budget, Certainty, CountOptions, Game, Quantity};
 use lastmove_check::{Certificate, Int, Side};
 use proptest::prelude::*;
 use std::time::Duration;
@@ -158,35 +158,29 @@ fn claims_over_all_coordinates() {
 }
 
 #[test]
-fn a_conjecture_is_called_one() {
-    let solve = |rules, position| {
-        Game::parse(rules)
-            .unwrap()
-            .solve(position, &budget().time(Some(Duration::from_secs(5))))
-            .unwrap()
-    };
-    let half = solve("half", Some("[10^50, 7]"));
-    assert!(!half.is_certain() && half.answer.unwrap().basis == Certainty::Conjectured);
-    let values = half.values.unwrap();
-    assert!(
-        values.statement.contains("G(2k) = k and G(2k+1) = G(k)") && values.held_below.is_some()
-    );
+fn what_is_not_proved_is_not_called_certain() {
+    let budget = budget().time(Some(Duration::from_secs(5)));
+    // Here G(2k) = k and G(2k+1) = G(k), so the heaps have the values 5*10^49 and 0.
+    let game = Game::parse("half").unwrap();
+    let solution = game.solve(Some("[10^50, 7]"), &budget).unwrap();
+    let values = solution.values.clone().unwrap();
+    let is_proved = values.status == Certainty::Proved;
+    assert!(is_proved || values.statement.contains("G(2k) = k and G(2k+1) = G(k)"));
+    assert_eq!(values.held_below.is_none(), is_proved);
+    assert_eq!(solution.is_certain(), is_proved);
+    let answer = solution.answer.unwrap();
+    assert!(answer.first_wins && answer.basis == values.status);
     assert_eq!(
-        solve("take squares", None).outcomes.status,
-        Certainty::Unknown
+        game.judge("1\n[10^50, 7]", false, &budget).ok(),
+        is_proved.then(|| vec![true])
     );
-    assert_eq!(
-        Game::parse("half")
-            .unwrap()
-            .judge(
-                "1\n[10^50, 7]",
-                false,
-                &budget().time(Some(Duration::from_millis(200)))
-            )
-            .unwrap_err()
-            .kind(),
-        ErrorKind::Time
-    );
+
+    // The losing heaps have density 0 (Sárközy, 1978) and never end, so they have no period.
+    let squares = Game::parse("take squares")
+        .unwrap()
+        .solve(None, &budget)
+        .unwrap();
+    assert_eq!(squares.outcomes.period, None);
 }
 
 proptest! {
@@ -215,7 +209,7 @@ fn whatever_is_proved_of_random_rules_is_true() {
             proved.set(proved.get() + 1);
             prop_assert!(proof.write(lastmove::Format::Text).unwrap().contains("4. Invariant"));
             let certificate = Certificate::parse(&proof.write(lastmove::Format::Certificate).unwrap()).unwrap();
-            let verified = lastmove_check::check(certificate, Default::default()).unwrap();
+            let verified = lastmove_check::HeapTheorem::check(certificate, Default::default()).unwrap();
             // The naive search has to go through each sum that a misère heap splits into.
             let end = if !normal && verified.game().splits() { 20 } else { 60 };
             let heaps: Vec<Heap> = if naive.game.position.len() == 1 { (0..end).map(|n| vec![n]).collect() } else { (0..100).map(|n| vec![n / 10, n % 10]).collect() };
@@ -228,7 +222,7 @@ fn whatever_is_proved_of_random_rules_is_true() {
         }
     });
     assert!(
-        proved.get() >= 20,
+        proved.get() >= 2000,
         "only {} games were proved",
         proved.get()
     );

@@ -59,6 +59,10 @@ const GRAMMAR: &[Productions] = &[
         "x != 2", "POINTS >= POINTS", "(x > 0 and sum(z/x for z in LIST) < 9)", "(x < 0 or max(isqrt(x + z*z) for z in LIST) > 1)",
         "0 < x <= len(z for z in LIST if z % x == 0) + 2", "not (GUARD)",
     ]),
+    ("ENTRY", 4, &[
+        "move (x, ...r) -> (x - k, ...r) for k in 1..SMALL", "move (x, ...r) -> (...r, x/2) if x > 0 and GUARD",
+        "move (x, y, ...r) -> (x - 1, y - k, ...r) for k in 0..", "move (x, ...r) -> (z - 1 for z in r if z >= x)",
+    ]),
     ("END", 2, &["(x, ...r) -> r", "(...r, x) -> r", "(x, ...m, ...r) -> r if len(m) <= 1"]),
 ];
 

@@ -4,6 +4,7 @@ pub mod compilers;
 pub mod grammar;
 pub mod rules;
 pub mod sentences;
+pub mod twins;
 
 use lastmove_check::game::tree::*;
 use proptest::test_runner::{Config, RngSeed};

@@ -2,7 +2,7 @@
 
 use super::{Heap, Naive, Names, holds, number};
 use lastmove_check::argument::{Case, Effect, Lemma, Reason, Thesis, Why, sum};
-use lastmove_check::{Cond, Expr, Side, Tree, VALUE, Verified};
+use lastmove_check::{Cond, Expr, HeapTheorem, Side, Tree, VALUE};
 
 fn positions(naive: &Naive) -> Vec<Heap> {
     let width = naive.game.position.len() as u32;
@@ -111,7 +111,7 @@ fn reason_is_true(naive: &mut Naive, reason: &Reason, heap: &Heap, side: Side, t
     }
 }
 
-fn lemma_is_true(verified: &Verified, naive: &mut Naive, lemma: &Lemma, side: Side) {
+fn lemma_is_true(verified: &HeapTheorem, naive: &mut Naive, lemma: &Lemma, side: Side) {
     let (all, next) = (positions(naive), verified.game().after(side));
     for heap in &all {
         let names = naive.names(heap);
@@ -154,18 +154,18 @@ fn lemma_is_true(verified: &Verified, naive: &mut Naive, lemma: &Lemma, side: Si
     }
 }
 
-fn loses(verified: &Verified, naive: &mut Naive, heap: &Heap, side: Side) -> bool {
+fn loses(verified: &HeapTheorem, naive: &mut Naive, heap: &Heap, side: Side) -> bool {
     sum_loses(verified, naive, std::slice::from_ref(heap), side)
 }
 
-fn sum_loses(verified: &Verified, naive: &mut Naive, heaps: &[Heap], side: Side) -> bool {
+fn sum_loses(verified: &HeapTheorem, naive: &mut Naive, heaps: &[Heap], side: Side) -> bool {
     match verified.game().has_values() {
         true => heaps.iter().fold(0, |all, heap| all ^ naive.value(heap)) == 0,
         false => naive.loses(heaps, side),
     }
 }
 
-pub fn argument_is_true(verified: &Verified) {
+pub fn argument_is_true(verified: &HeapTheorem) {
     let (Some(argument), game) = (verified.argument(), verified.game()) else {
         return;
     };
@@ -177,7 +177,8 @@ pub fn argument_is_true(verified: &Verified) {
             assert_eq!(
                 holds(&argument.losing(game, side), &names),
                 lost,
-                "{verified} at {heap:?}"
+                "{} at {heap:?}",
+                verified.statement()
             );
             assert!(
                 argument
@@ -189,7 +190,8 @@ pub fn argument_is_true(verified: &Verified) {
                 let left = follow(&naive, &argument.cases(game, side), &heap, side, &names);
                 assert!(
                     sum_loses(verified, &mut naive, &left, game.after(side)),
-                    "{verified} from {heap:?}"
+                    "{} from {heap:?}",
+                    verified.statement()
                 );
             }
         }
