@@ -36,6 +36,7 @@ pub struct Guard {
 }
 
 impl Guard {
+    /// Starts the thread that watches the work.
     pub fn start(allowed: Allowed) -> Arc<Guard> {
         let guard = Arc::new(Guard {
             has_asked: false.into(),
@@ -48,6 +49,7 @@ impl Guard {
         guard
     }
 
+    /// Whether the work has taken too much memory. Asking also tells the watch that the work is alive.
     pub fn should_stop(&self) -> bool {
         self.has_asked.store(true, Relaxed);
         self.is_over_memory.load(Relaxed)
@@ -58,6 +60,7 @@ fn resident_bytes() -> u64 {
     memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem as u64)
 }
 
+/// Writes to standard error, in the place of the progress bar.
 fn complain(why: &str) {
     progress::clear();
     let _ = writeln!(stderr(), "{why}");
@@ -87,6 +90,7 @@ struct Watch {
 }
 
 impl Watch {
+    /// Judges one look, and counts it if the work should have stopped and has not asked.
     fn look(&mut self, sight: &Sight) -> Verdict {
         let Allowed {
             time,
@@ -118,6 +122,7 @@ impl Watch {
     }
 }
 
+/// Looks at the process until the guard is dropped, and acts on each verdict.
 fn watch(watched: &Weak<Guard>, allowed: Allowed, bytes_at_start: u64) {
     let start = Instant::now();
     let mut watch = Watch {
@@ -137,8 +142,12 @@ fn watch(watched: &Weak<Guard>, allowed: Allowed, bytes_at_start: u64) {
         };
         match watch.look(&sight) {
             Verdict::GoOn => {}
-            Verdict::AskToStop if guard.is_over_memory.swap(true, Relaxed) => {}
-            Verdict::AskToStop => complain(TOO_MUCH_MEMORY),
+            Verdict::AskToStop => {
+                let was_asked = guard.is_over_memory.swap(true, Relaxed);
+                if !was_asked {
+                    complain(TOO_MUCH_MEMORY);
+                }
+            }
             Verdict::End(why) => {
                 if why != TOO_MUCH_MEMORY || !guard.is_over_memory.load(Relaxed) {
                     complain(why);
@@ -183,70 +192,35 @@ mod tests {
     #[test]
     fn only_work_that_is_due_to_stop_and_does_not_ask_is_ended() {
         assert_eq!(after(SILENT_LOOKS, false, CALM), Verdict::GoOn);
-        assert_eq!(
-            after(
-                SILENT_LOOKS,
-                false,
-                Sight {
-                    has_asked: true,
-                    ..LATE
-                }
-            ),
-            Verdict::GoOn
-        );
+        let asking = Sight {
+            has_asked: true,
+            ..LATE
+        };
+        assert_eq!(after(SILENT_LOOKS, false, asking), Verdict::GoOn);
         assert_eq!(after(SILENT_LOOKS - 1, false, LATE), Verdict::GoOn);
         assert_eq!(after(SILENT_LOOKS, true, LATE), Verdict::GoOn);
         assert!(
             matches!(after(SILENT_LOOKS, false, LATE), Verdict::End(why) if why.contains("--time"))
         );
+        let signalled = Sight {
+            has_signal: true,
+            ..CALM
+        };
         assert_eq!(
-            after(
-                SILENT_LOOKS,
-                false,
-                Sight {
-                    has_signal: true,
-                    ..CALM
-                }
-            ),
+            after(SILENT_LOOKS, false, signalled),
             Verdict::End("interrupted")
         );
     }
 
     #[test]
     fn work_with_too_much_memory_is_asked_to_stop_before_it_is_ended() {
+        let holding = |bytes| Sight { bytes, ..CALM };
+        assert_eq!(after(1, false, holding(2 * GIB)), Verdict::AskToStop);
         assert_eq!(
-            after(
-                1,
-                false,
-                Sight {
-                    bytes: 2 * GIB,
-                    ..CALM
-                }
-            ),
-            Verdict::AskToStop
-        );
-        assert_eq!(
-            after(
-                1,
-                false,
-                Sight {
-                    bytes: 3 * GIB,
-                    ..CALM
-                }
-            ),
+            after(1, false, holding(3 * GIB)),
             Verdict::End(TOO_MUCH_MEMORY)
         );
-        assert_eq!(
-            after(
-                1,
-                true,
-                Sight {
-                    bytes: 3 * GIB,
-                    ..CALM
-                }
-            ),
-            Verdict::GoOn
-        );
+        assert_eq!(after(1, true, holding(3 * GIB)), Verdict::GoOn);
     }
 
     #[test]

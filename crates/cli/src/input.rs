@@ -11,7 +11,10 @@ use std::path::Path;
 const MAX_BYTES: u64 = 1 << 30;
 /// The library has the exact limits on rules and certificates. This only keeps a wrong file from being read whole.
 const MAX_DOCUMENT: u64 = 130 << 20;
+/// This much is read under any limit on memory, since it is little beside the rest of the process.
+const LEAST_ROOM: u64 = 1 << 20;
 
+/// Reads all of a source as text, unless it is longer than `limit` or does not fit in `memory`. Errors call it `name`.
 fn read(
     source: std::io::Result<impl Read>,
     name: &str,
@@ -19,7 +22,8 @@ fn read(
     memory: u64,
 ) -> Result<String, Failure> {
     // The bytes and their text are held together for a moment.
-    let (mut bytes, room) = (Vec::new(), (memory / 2).max(1 << 20));
+    let room = (memory / 2).max(LEAST_ROOM);
+    let mut bytes = Vec::new();
     source
         .and_then(|source| source.take(limit.min(room) + 1).read_to_end(&mut bytes))
         .map_err(|error| Failure::Input(format!("cannot read {name}: {error}")))?;
@@ -35,18 +39,22 @@ fn read(
     Ok(text(&bytes))
 }
 
+/// The bytes as text: UTF-8, unless a byte-order mark says UTF-16. What is malformed becomes U+FFFD.
 pub fn text(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 
+/// All of standard input, if it fits in `memory`.
 pub fn standard(memory: u64) -> Result<String, Failure> {
     read(Ok(stdin()), "standard input", MAX_BYTES, memory)
 }
 
+/// The text of a file, or for `-` of standard input. No output may then replace that file.
 pub fn file(path: &Path) -> Result<String, Failure> {
     file_within(path, u64::MAX)
 }
 
+/// As [`file`], if the text fits in `memory`.
 fn file_within(path: &Path, memory: u64) -> Result<String, Failure> {
     if path == Path::new("-") {
         protect(Handle::stdin());
@@ -64,15 +72,18 @@ pub fn argument(text: &str) -> Result<String, Failure> {
 
 /// As [`argument`], for text that may be long.
 pub fn position(text: &str, memory: u64) -> Result<String, Failure> {
-    let lettered =
-        |ending: &std::ffi::OsStr| ending.to_string_lossy().starts_with(char::is_alphabetic);
-    if Path::new(text).extension().is_some_and(lettered) && Path::new(text).is_file() {
+    let path = Path::new(text);
+    // A code such as `0.77` has an extension too, but one of digits.
+    let looks_like_file = path
+        .extension()
+        .is_some_and(|ending| ending.to_string_lossy().starts_with(char::is_alphabetic));
+    if looks_like_file && path.is_file() {
         return Err(Failure::Input(format!(
             "{text} is a file; to read it, write @{text}"
         )));
     }
-    text.strip_prefix('@').map_or_else(
-        || Ok(text.into()),
-        |path| file_within(path.as_ref(), memory),
-    )
+    match text.strip_prefix('@') {
+        Some(path) => file_within(path.as_ref(), memory),
+        None => Ok(text.into()),
+    }
 }

@@ -1,4 +1,4 @@
-//! The `man` command.
+//! The `man` command, which makes manual pages of the help text.
 
 use crate::Failure;
 use crate::args::Cli;
@@ -7,7 +7,7 @@ use clap::{Command, CommandFactory};
 use clap_mangen::Man;
 use std::path::Path;
 
-/// Writes no page unless all can be written. For `-` they follow each other on standard output.
+/// Writes all the pages into a folder, or none unless all can be written. For `-` they follow each other on standard output.
 pub fn write(directory: &Path) -> Result<(), Failure> {
     let mut command = Cli::command().disable_help_subcommand(true);
     command.build();
@@ -22,26 +22,23 @@ pub fn write(directory: &Path) -> Result<(), Failure> {
             directory.display()
         ))
     })?;
-    let targets = pages
-        .iter()
-        .map(|page| Destination::whole(&directory.join(page.get_filename())));
-    for (target, page) in targets
-        .collect::<Result<Vec<_>, _>>()?
-        .into_iter()
-        .zip(&pages)
-    {
+    let mut targets = Vec::new();
+    for page in &pages {
+        targets.push(Destination::whole(&directory.join(page.get_filename()))?);
+    }
+    for (target, page) in targets.into_iter().zip(&pages) {
         target.write(|out| page.render(out))?;
     }
     Ok(())
 }
 
+/// The page of a command, and then those of all the commands under it that are not hidden.
 fn pages(command: &Command) -> Vec<Man> {
-    let below = command
-        .get_subcommands()
-        .filter(|command| !command.is_hide_set())
-        .flat_map(pages);
-    [Man::new(command.clone())]
-        .into_iter()
-        .chain(below)
-        .collect()
+    let mut all = vec![Man::new(command.clone())];
+    for subcommand in command.get_subcommands() {
+        if !subcommand.is_hide_set() {
+            all.extend(pages(subcommand));
+        }
+    }
+    all
 }

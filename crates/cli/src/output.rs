@@ -2,7 +2,7 @@
 
 use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
-use std::fs::{File, Metadata, TryLockError};
+use std::fs::{File, TryLockError};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -15,17 +15,18 @@ static INPUTS: Mutex<Vec<Handle>> = Mutex::new(Vec::new());
 
 /// From now on, no output may take this file's place, by whichever name.
 pub(crate) fn protect(input: io::Result<Handle>) {
-    let is_regular = |input: &Handle| {
-        input
+    if let Ok(input) = input
+        && input
             .as_file()
             .metadata()
             .is_ok_and(|found| found.is_file())
-    };
-    if let (Some(input), Ok(mut inputs)) = (input.ok().filter(is_regular), INPUTS.lock()) {
+        && let Ok(mut inputs) = INPUTS.lock()
+    {
         inputs.push(input);
     }
 }
 
+/// Whether the path leads to a file that this run has read.
 fn is_input(path: &Path) -> bool {
     Handle::from_path(path)
         .is_ok_and(|file| INPUTS.lock().is_ok_and(|inputs| inputs.contains(&file)))
@@ -41,23 +42,26 @@ pub struct Destination {
 }
 
 impl Destination {
-    /// Makes no file. As a shell's `>` does, it waits until a FIFO has a reader.
+    /// Checks that the path can be written, and opens it if it is a stream. It makes no file. As a shell's `>` does, it waits
+    /// until a FIFO has a reader.
     pub fn open(path: &Path) -> io::Result<Destination> {
-        let target = |stream, is_standard_output| Destination {
+        let is_stream = is_stream(path);
+        let is_standard_output = is_dash(path) || (is_stream && is_standard_output(path));
+        let stream = if is_standard_output {
+            // A handle of its own, because the command's thread holds the lock of `io::stdout`.
+            Some(Handle::stdout()?.as_file().try_clone()?)
+        } else {
+            let opened = writable(path).map_err(|error| named(path, error))?;
+            if is_stream { opened } else { None }
+        };
+        Ok(Destination {
             name: path.into(),
             stream,
             is_standard_output,
-        };
-        let is_stream = is_stream(path);
-        if is_dash(path) || (is_stream && is_standard_output(path)) {
-            // A handle of its own, because the command's thread holds the lock of `io::stdout`.
-            return Ok(target(Some(Handle::stdout()?.as_file().try_clone()?), true));
-        }
-        let opened = writable(path).map_err(|error| named(path, error))?;
-        Ok(target(opened.filter(|_| is_stream), false))
+        })
     }
 
-    /// For [`Destination::write`], which also needs to make a file in the folder.
+    /// As [`Destination::open`], and checks that a file can be made in the folder, which [`Destination::write`] needs.
     pub fn whole(path: &Path) -> io::Result<Destination> {
         let target = Destination::open(path)?;
         if target.stream.is_none() {
@@ -73,26 +77,35 @@ impl Destination {
         Ok(target)
     }
 
-    /// A regular file keeps what it held until all that `write` gives is on the disk.
+    /// Writes all that `write` gives. A regular file keeps what it held until that is on the disk.
     pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-        let attempt = || {
-            if let Some(stream) = &self.stream {
+        let written = match &self.stream {
+            Some(stream) => {
                 let mut stream = BufWriter::new(stream);
-                return write(&mut stream).and_then(|()| stream.flush());
+                write(&mut stream).and_then(|()| stream.flush())
             }
-            // The work may have taken days, so the name is looked at again.
-            if is_stream(&self.name) {
-                return Err(io::Error::other("it is no longer a regular file"));
-            }
-            writable(&self.name)?;
-            let mut file = BufWriter::new(AtomicWriteFile::open(followed(&self.name))?);
-            write(&mut file)?;
-            file.into_inner()?.commit()
+            None => replace_file(&self.name, write),
         };
-        attempt().map_err(|error| named(&self.name, error))
+        written.map_err(|error| named(&self.name, error))
     }
 }
 
+/// Puts a new file in the place of a regular one, once `write` has filled it.
+fn replace_file(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    // The work may have taken days, so the name is looked at again.
+    if is_stream(path) {
+        return Err(io::Error::other("it is no longer a regular file"));
+    }
+    writable(path)?;
+    let mut file = BufWriter::new(AtomicWriteFile::open(followed(path))?);
+    write(&mut file)?;
+    file.into_inner()?.commit()
+}
+
+/// The error, with the path before its message.
 fn named(path: &Path, error: io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("{}: {error}", path.display()))
 }
@@ -126,21 +139,25 @@ pub fn is_dash(path: &Path) -> bool {
 
 /// Whether this is `-`, a FIFO, a device or an open descriptor such as `/dev/fd/3`, none of which may be replaced.
 pub fn is_stream(path: &Path) -> bool {
-    let is_descriptor = |step: PathBuf| {
-        let lists_descriptors = |folder: PathBuf| {
-            folder == Path::new("/dev/fd")
-                || (folder.starts_with("/proc") && folder.ends_with("fd"))
-        };
-        folder(&step).canonicalize().is_ok_and(lists_descriptors)
+    if is_dash(path) {
+        return true;
+    }
+    let Ok(found) = path.metadata() else {
+        return false;
     };
-    let is_special = |found: Metadata| !found.is_file() && !found.is_dir();
-    is_dash(path)
-        || path
-            .metadata()
-            .is_ok_and(|found| is_special(found) || links(path).any(is_descriptor))
+    let is_special = !found.is_file() && !found.is_dir();
+    is_special || links(path).any(|step| is_descriptor(&step))
 }
 
-/// It does not open the path, which for a FIFO would wait.
+/// Whether the path is in a folder that lists open descriptors.
+fn is_descriptor(path: &Path) -> bool {
+    let Ok(folder) = folder(path).canonicalize() else {
+        return false;
+    };
+    folder == Path::new("/dev/fd") || (folder.starts_with("/proc") && folder.ends_with("fd"))
+}
+
+/// Whether the path leads where standard output goes. It does not open the path, which for a FIFO would wait.
 #[cfg(unix)]
 pub fn is_standard_output(path: &Path) -> bool {
     use std::os::unix::fs::MetadataExt;
@@ -155,6 +172,7 @@ pub fn is_standard_output(path: &Path) -> bool {
     matches!((Handle::from_path(path), Handle::stdout()), (Ok(found), Ok(out)) if found == out)
 }
 
+/// The folder that holds the path, which for a bare name is `.`.
 pub fn folder(path: &Path) -> &Path {
     path.parent()
         .filter(|parent| !parent.as_os_str().is_empty())
@@ -176,7 +194,8 @@ pub fn followed(path: &Path) -> PathBuf {
     links(path).last().unwrap_or_default()
 }
 
-/// The lock ends when the file is closed or the process ends, however that happens. `name` is what it guards.
+/// Locks a file that guards `name`, and fails if another process has it. The lock ends when the file is closed or the
+/// process ends, however that happens.
 pub fn lock(file: io::Result<File>, name: &Path) -> io::Result<File> {
     let file = file?;
     match file.try_lock() {

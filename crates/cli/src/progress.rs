@@ -16,6 +16,8 @@ const DELAY: Duration = Duration::from_millis(500);
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 static BAR: OnceLock<ProgressBar> = OnceLock::new();
 
+/// Makes the work stop at a signal, an [`interrupt`] or the guard's word, and perhaps show a bar.
+///
 /// Call this once input has been read: until then Ctrl-C should simply end the program.
 pub fn watch(budget: Budget, allowed: Allowed, show_bar: bool) -> Budget {
     signals::catch();
@@ -29,32 +31,44 @@ pub fn watch(budget: Budget, allowed: Allowed, show_bar: bool) -> Budget {
     }
 }
 
+/// Stops the watched work, as a signal would.
 pub fn interrupt() {
     INTERRUPTED.store(true, Relaxed);
 }
 
 /// Shows on a terminal how many are done, of how many.
 pub fn bar(unit: &'static str) -> impl Fn(u64, Option<u64>) + Send + Sync {
-    let (start, shown) = (Instant::now(), stderr().is_terminal());
+    let start = Instant::now();
+    let is_terminal = stderr().is_terminal();
     move |done, total| {
-        if shown && start.elapsed() >= DELAY {
-            let bar = BAR.get_or_init(|| {
-                ProgressBar::no_length()
-                    .with_style(style(false))
-                    .with_elapsed(DELAY)
-            });
-            if total != bar.length() || done < bar.position() || bar.position() == 0 {
-                bar.set_style(style(total.is_some()));
-                total.map_or_else(|| bar.unset_length(), |total| bar.set_length(total));
-                bar.set_message(unit);
-                bar.set_position(done);
-                bar.reset_eta();
-            }
-            bar.set_position(done);
+        if is_terminal && start.elapsed() >= DELAY {
+            show(done, total, unit);
         }
     }
 }
 
+/// Moves the bar, which is made on first use and starts afresh with each new stage of the work.
+fn show(done: u64, total: Option<u64>, unit: &'static str) {
+    let bar = BAR.get_or_init(|| {
+        ProgressBar::no_length()
+            .with_style(style(false))
+            .with_elapsed(DELAY)
+    });
+    let is_new_stage = total != bar.length() || done < bar.position() || bar.position() == 0;
+    if is_new_stage {
+        bar.set_style(style(total.is_some()));
+        match total {
+            Some(total) => bar.set_length(total),
+            None => bar.unset_length(),
+        }
+        bar.set_message(unit);
+        bar.set_position(done);
+        bar.reset_eta();
+    }
+    bar.set_position(done);
+}
+
+/// A bar for work whose total is known, and else a spinner.
 fn style(bounded: bool) -> ProgressStyle {
     let template = if bounded {
         "{wide_bar} {human_pos} of {human_len} {msg}, {rate} a second, {eta} left"
@@ -69,6 +83,9 @@ fn style(bounded: bool) -> ProgressStyle {
         .with_key("rate", rate)
 }
 
+/// Takes the bar off the screen, if there is one.
 pub fn clear() {
-    BAR.get().inspect(|bar| bar.finish_and_clear());
+    if let Some(bar) = BAR.get() {
+        bar.finish_and_clear();
+    }
 }

@@ -1,4 +1,4 @@
-//! Ctrl-C, SIGTERM and SIGHUP.
+//! Notes Ctrl-C, SIGTERM and SIGHUP, so that the work can stop in good order. A second request ends the program at once.
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
@@ -11,12 +11,14 @@ use std::time::Duration;
 /// Signals this close to the first are the same request: `timeout` signals the process and then its group, and a
 /// hang-up comes from both the terminal and the shell.
 const ECHO: Duration = Duration::from_secs(1);
+/// How often the watcher looks for the first signal. It is small beside [`ECHO`].
 const POLL: Duration = Duration::from_millis(50);
 /// What a shell reports for a program that Ctrl-C ended.
 const ENDED_AT_ONCE: c_int = 130;
 
 static CAME: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
+/// Whether a signal has asked the work to stop.
 pub fn came() -> bool {
     CAME.load(Relaxed)
 }
@@ -41,7 +43,7 @@ pub fn catch() {
     }
 }
 
-/// A signal that was ignored at the start stays so: that is how `nohup` and a script's `&` protect a run.
+/// The signals to catch. One that was ignored at the start stays so: that is how `nohup` and a script's `&` protect a run.
 fn heeded() -> Vec<c_int> {
     #[cfg(unix)]
     if let Some(ignored) = ignored() {
@@ -55,7 +57,7 @@ fn heeded() -> Vec<c_int> {
     vec![SIGINT, SIGTERM]
 }
 
-/// A bit for each signal, from signal 1 up. Asking `sigaction` would need `unsafe`.
+/// A bit for each signal that the process ignores, from signal 1 up. Asking `sigaction` would need `unsafe`.
 #[cfg(unix)]
 fn ignored() -> Option<u128> {
     let status = std::fs::read("/proc/self/status").ok()?;

@@ -1,4 +1,4 @@
-//! The `survey` command.
+//! The `survey` command: proves each game of a family into a file of results, reports on such a file, or merges shards.
 
 use crate::args::{Proved, ReportFormat, SurveyArgs, SurveyTask};
 use crate::guard::Allowed;
@@ -11,6 +11,14 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+/// A file that is to be merged.
+struct ShardFile<'a> {
+    path: &'a Path,
+    /// How many games of its shard have no record.
+    missing: usize,
+}
+
+/// Does the task, and gives what to print.
 pub fn run(task: SurveyTask) -> Result<String, Failure> {
     match task {
         SurveyTask::Octal { digits, run } => survey(Family::Octal { digits }, run),
@@ -19,57 +27,71 @@ pub fn run(task: SurveyTask) -> Result<String, Failure> {
             size,
             with,
             run,
-        } => survey(
-            Family::Subtraction {
-                largest,
-                sizes: size.unwrap_or([1, largest]),
-                with,
-            },
-            run,
-        ),
+        } => {
+            let sizes = size.unwrap_or([1, largest]);
+            survey(
+                Family::Subtraction {
+                    largest,
+                    sizes,
+                    with,
+                },
+                run,
+            )
+        }
         SurveyTask::Rules {
             rules,
             vary,
             params,
             run,
-        } => survey(
-            Family::Rules {
+        } => {
+            let family = Family::Rules {
                 text: input::argument(&rules)?,
                 params: by_name(params)?,
                 vary: by_name(vary)?,
-            },
-            run,
-        ),
-        SurveyTask::Report { file, format } => {
-            let mut rows = Vec::new();
-            let report = results::report(&file, |record| {
-                rows.extend(matches!(format, ReportFormat::Csv).then(|| record.to_row()))
-            })?;
-            let report = report
-                .ok_or_else(|| Failure::Input(format!("{} holds no results", file.display())))?;
-            Ok(match format {
-                ReportFormat::Text => format!("{report}\n"),
-                ReportFormat::Json => report.to_json() + "\n",
-                ReportFormat::Csv => report.csv(rows),
-            })
+            };
+            survey(family, run)
         }
+        SurveyTask::Report { file, format } => report(&file, format),
         SurveyTask::Merge { files, output } => merge(&files, &output),
     }
 }
 
-fn by_name<T>(given: Vec<(String, T)>) -> Result<BTreeMap<String, T>, Failure> {
-    given
-        .into_iter()
-        .try_fold(BTreeMap::new(), |mut all, (name, value)| {
-            match all.insert(name.clone(), value) {
-                None => Ok(all),
-                Some(_) => Err(Failure::Input(format!(
-                    "the parameter {name} is given twice"
-                ))),
-            }
-        })
+/// The report on a file of results.
+fn report(file: &Path, format: ReportFormat) -> Result<String, Failure> {
+    let mut rows = Vec::new();
+    let report = results::report(file, |record| {
+        if matches!(format, ReportFormat::Csv) {
+            rows.push(record.to_row());
+        }
+    })?;
+    let Some(report) = report else {
+        return Err(Failure::Input(format!(
+            "{} holds no results",
+            file.display()
+        )));
+    };
+    Ok(match format {
+        ReportFormat::Text => format!("{report}\n"),
+        ReportFormat::Json => report.to_json() + "\n",
+        ReportFormat::Csv => report.csv(rows),
+    })
 }
 
+/// The parameters' values by their names. Fails if a name comes twice.
+fn by_name<T>(given: Vec<(String, T)>) -> Result<BTreeMap<String, T>, Failure> {
+    let mut values = BTreeMap::new();
+    for (name, value) in given {
+        if values.contains_key(&name) {
+            return Err(Failure::Input(format!(
+                "the parameter {name} is given twice"
+            )));
+        }
+        values.insert(name, value);
+    }
+    Ok(values)
+}
+
+/// Works on the games of the family that the file of results lacks, and gives the report to print.
 fn survey(family: Family, args: SurveyArgs) -> Result<String, Failure> {
     let target =
         Destination::open(&args.output).map_err(|error| Failure::Input(error.to_string()))?;
@@ -92,34 +114,30 @@ fn survey(family: Family, args: SurveyArgs) -> Result<String, Failure> {
         allowed,
         false,
     );
-    let mut results = Results::open(
-        target,
-        Survey {
-            family,
-            outcomes: args.of == Proved::Outcomes,
-            misere: args.misere || args.of == Proved::Quotient,
-            sums: matches!(args.of, Proved::Quotient | Proved::Canonical),
-            shard: args.shard,
-        },
-    )?;
-    match results.fill(
-        &budget,
-        args.threads.map(usize::from),
-        &progress::bar("games"),
-    ) {
+    let survey = Survey {
+        family,
+        outcomes: args.of == Proved::Outcomes,
+        misere: args.misere || args.of == Proved::Quotient,
+        sums: matches!(args.of, Proved::Quotient | Proved::Canonical),
+        shard: args.shard,
+    };
+    let mut results = Results::open(target, survey)?;
+    let threads = args.threads.map(usize::from);
+    match results.fill(&budget, threads, &progress::bar("games")) {
         Err(Failure::Library(error)) if error.kind() == ErrorKind::Cancelled => {
             let left = results.report.missing().count();
             Err(Failure::Stopped(format!(
                 "interrupted with {left} games to go; {}",
-                results.way_on()
+                results.how_to_go_on()
             )))
         }
-        result => result.map(|()| beside(&results.report, is_standard_output)),
+        Err(failure) => Err(failure),
+        Ok(()) => Ok(report_to_print(&results.report, is_standard_output)),
     }
 }
 
 /// What to print. If the results have taken standard output, the report goes to standard error.
-fn beside(report: &Report, results_are_printed: bool) -> String {
+fn report_to_print(report: &Report, results_are_printed: bool) -> String {
     if !results_are_printed {
         return format!("{report}\n");
     }
@@ -128,6 +146,7 @@ fn beside(report: &Report, results_are_printed: bool) -> String {
     String::new()
 }
 
+/// Joins the results of all the shards of a survey in a new file, and gives the report to print.
 fn merge(files: &[PathBuf], output: &Path) -> Result<String, Failure> {
     if output.exists() && !output::is_stream(output) {
         return Err(Failure::Input(format!(
@@ -145,77 +164,99 @@ fn merge(files: &[PathBuf], output: &Path) -> Result<String, Failure> {
         )));
     }
     let target = Destination::whole(output)?;
-    let mut shards: BTreeMap<Shard, Vec<(&Path, usize)>> = BTreeMap::new();
+    let mut whole = Report::new(survey_of_shards(files)?)?;
+    target.write(|out| {
+        for path in files {
+            copy_records(path, out, &mut whole)?;
+        }
+        Ok(())
+    })?;
+    Ok(report_to_print(&whole, target.is_standard_output))
+}
+
+/// The whole survey of which the files are the shards. Fails unless each shard is there once, and finished.
+fn survey_of_shards(files: &[PathBuf]) -> Result<Survey, Failure> {
+    let mut shards: BTreeMap<Shard, Vec<ShardFile>> = BTreeMap::new();
     let mut first: Option<(&Path, Report)> = None;
     for path in files {
         let Some(report) = results::report(path, drop)? else {
             continue;
         };
-        shards
-            .entry(report.survey.shard)
-            .or_default()
-            .push((path, report.missing().count()));
-        match &first {
-            Some((other, its))
-                if its.whole() != report.whole()
-                    || !its.survey.shard.is_beside(report.survey.shard) =>
-            {
-                let (a, b) = (other.display(), path.display());
-                return Err(Failure::Input(format!(
-                    "{a} is of {}, but {b} is of {}; merge the shards of one split",
-                    its.survey, report.survey
-                )));
-            }
-            Some(_) => {}
-            None => first = Some((path, report)),
+        let file = ShardFile {
+            path,
+            missing: report.missing().count(),
+        };
+        shards.entry(report.survey.shard).or_default().push(file);
+        let Some((first_path, first_report)) = &first else {
+            first = Some((path, report));
+            continue;
+        };
+        if first_report.whole() != report.whole()
+            || !first_report.survey.shard.is_beside(report.survey.shard)
+        {
+            return Err(Failure::Input(format!(
+                "{} is of {}, but {} is of {}; merge the shards of one split",
+                first_path.display(),
+                first_report.survey,
+                path.display(),
+                report.survey
+            )));
         }
     }
     let (_, first) = first.ok_or(Failure::Input("these files hold no results".into()))?;
-    let fault = |shard: Shard| match shards.get(&shard).map_or(&[][..], Vec::as_slice) {
-        [] => shard
-            .indices(first.games.count)
-            .next()
-            .map(|_| format!("shard {shard} is missing")),
-        [(_, 0)] => None,
-        [(path, left)] => Some(format!(
-            "shard {shard} in {} is unfinished, with {left} games to go",
-            path.display()
-        )),
-        all => {
-            let names: Vec<String> = all
-                .iter()
-                .map(|(path, _)| path.display().to_string())
-                .collect();
-            Some(format!(
-                "shard {shard} is doubled, in {}",
-                names.join(" and ")
-            ))
-        }
-    };
-    let faults: Vec<String> = first.survey.shard.all().filter_map(fault).collect();
+    let mut faults = Vec::new();
+    for shard in first.survey.shard.all() {
+        let files = shards.get(&shard).map_or(&[][..], Vec::as_slice);
+        faults.extend(shard_fault(shard, files, first.games.count));
+    }
     if !faults.is_empty() {
         return Err(Failure::Input(format!(
             "nothing was merged:\n  {}",
             faults.join("\n  ")
         )));
     }
-    let mut whole = Report::new(first.whole())?;
-    target.write(|out| {
-        files.iter().try_for_each(|path| {
-            let mut written = Ok(());
-            let copied = results::read(path, |mut record| {
-                record.survey.shard = Shard::WHOLE;
-                if written.is_ok() {
-                    written = out.write_all(record.to_line().as_bytes());
-                }
-                whole.add(&record)
-            });
-            copied
-                .map_err(|_| {
-                    io::Error::other(format!("{} changed while it was read", path.display()))
-                })
-                .and(written)
-        })
-    })?;
-    Ok(beside(&whole, target.is_standard_output))
+    Ok(first.whole())
+}
+
+/// What is wrong with the files of one shard, in a survey of so many games. A shard without games needs no file.
+fn shard_fault(shard: Shard, files: &[ShardFile], games: u64) -> Option<String> {
+    match files {
+        [] if shard.indices(games).next().is_none() => None,
+        [] => Some(format!("shard {shard} is missing")),
+        [ShardFile { missing: 0, .. }] => None,
+        [ShardFile { path, missing }] => Some(format!(
+            "shard {shard} in {} is unfinished, with {missing} games to go",
+            path.display()
+        )),
+        _ => {
+            let names: Vec<String> = files
+                .iter()
+                .map(|file| file.path.display().to_string())
+                .collect();
+            Some(format!(
+                "shard {shard} is doubled, in {}",
+                names.join(" and ")
+            ))
+        }
+    }
+}
+
+/// Writes a shard's records as records of the whole survey, and adds them to its report.
+fn copy_records(path: &Path, out: &mut dyn Write, whole: &mut Report) -> io::Result<()> {
+    let mut written = Ok(());
+    let copied = results::read(path, |mut record| {
+        record.survey.shard = Shard::WHOLE;
+        if written.is_ok() {
+            written = out.write_all(record.to_line().as_bytes());
+        }
+        whole.add(&record)
+    });
+    // The file has been read once without fault.
+    if copied.is_err() {
+        return Err(io::Error::other(format!(
+            "{} changed while it was read",
+            path.display()
+        )));
+    }
+    written
 }

@@ -3,8 +3,10 @@
 use crate::Failure;
 use crate::output::Destination;
 use lastmove::TestFile;
+use std::fmt::Display;
 use std::path::Path;
 
+/// Whether a file is named as a test is, such as `01.in` or `01.out`.
 fn is_test(path: &Path) -> bool {
     let is_number = path
         .file_stem()
@@ -15,40 +17,43 @@ fn is_test(path: &Path) -> bool {
             .is_some_and(|ending| ending == "in" || ending == "out")
 }
 
+fn refuse(directory: &Path, why: impl Display) -> Failure {
+    Failure::Input(format!("{}: {why}", directory.display()))
+}
+
+/// Fails if the folder has tests already, or if a file stands where a folder above it must be.
+fn check_folder(directory: &Path) -> Result<(), Failure> {
+    if directory.exists() {
+        let entries = directory
+            .read_dir()
+            .map_err(|error| refuse(directory, error))?;
+        let tests = entries.flatten().filter(|entry| is_test(&entry.path()));
+        if let Some(name) = tests.map(|entry| entry.file_name()).min() {
+            let why = format!(
+                "it has {} already; remove its tests, or name another folder",
+                name.display()
+            );
+            return Err(refuse(directory, why));
+        }
+    } else if let Some(above) = directory.ancestors().skip(1).find(|above| above.exists())
+        && !above.is_dir()
+    {
+        let why = format!("{} is no folder; name another", above.display());
+        return Err(refuse(directory, why));
+    }
+    Ok(())
+}
+
+/// Writes the tests that `work` makes, and gives a line that sums them up.
+///
 /// The folder is looked at before the work, and made after it. No test that is there is replaced.
 pub fn write(
     directory: &Path,
     work: impl FnOnce() -> Result<Vec<TestFile>, Failure>,
 ) -> Result<String, Failure> {
-    let refuse =
-        |why: &dyn std::fmt::Display| Failure::Input(format!("{}: {why}", directory.display()));
-    if directory.exists() {
-        let entries = directory
-            .read_dir()
-            .map_err(|error| refuse(&error))?
-            .flatten();
-        if let Some(entry) = entries
-            .filter(|entry| is_test(&entry.path()))
-            .min_by_key(|entry| entry.file_name())
-        {
-            return Err(refuse(&format!(
-                "it has {} already; remove its tests, or name another folder",
-                entry.file_name().display()
-            )));
-        }
-    } else if let Some(file) = directory
-        .ancestors()
-        .skip(1)
-        .find(|above| above.exists())
-        .filter(|above| !above.is_dir())
-    {
-        return Err(refuse(&format!(
-            "{} is no folder; name another",
-            file.display()
-        )));
-    }
+    check_folder(directory)?;
     let tests = work()?;
-    std::fs::create_dir_all(directory).map_err(|error| refuse(&error))?;
+    std::fs::create_dir_all(directory).map_err(|error| refuse(directory, error))?;
     for (number, test) in (1..).zip(&tests) {
         for (ending, text) in [("in", &test.input), ("out", &test.output)] {
             Destination::whole(&directory.join(format!("{number:02}.{ending}")))?

@@ -3,6 +3,7 @@
 use lastmove::front::{self, Remedy};
 use lastmove::{Budget, Error};
 
+/// What the command says for a remedy.
 fn words(remedy: &Remedy) -> String {
     match remedy {
         Remedy::MoreTime => "--time raises the limit".into(),
@@ -40,11 +41,12 @@ fn words(remedy: &Remedy) -> String {
     }
 }
 
+/// The message of an error, with its remedies as options of the command.
 pub fn say(error: &Error) -> String {
     front::say(error, words)
 }
 
-/// The budget that each command starts from.
+/// The budget that each command starts from. With `LASTMOVE_CLOCK=steps` it counts steps in the place of time.
 pub fn budget() -> Budget {
     let budget = front::with_voice(Budget::default(), words);
     if std::env::var_os("LASTMOVE_CLOCK").is_some_and(|clock| clock == "steps") {

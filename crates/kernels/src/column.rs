@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+/// A table of nim-values, in the narrowest integers that have held all of them.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub enum Column {
     U8(Vec<u8>),
@@ -45,21 +46,24 @@ impl Column {
         }
     }
 
+    /// Appends a value, and first widens the table if the value does not fit.
     pub fn push(&mut self, value: u32) {
         match self {
             Column::U8(table) if value <= u8::MAX.into() => table.push(value as u8),
             Column::U16(table) if value <= u16::MAX.into() => table.push(value as u16),
             Column::U32(table) => table.push(value),
             Column::U8(table) => {
-                *self = Column::U16(table.iter().map(|&old| old.into()).collect()).and(value)
+                *self =
+                    Column::U16(table.iter().map(|&old| old.into()).collect()).with_pushed(value)
             }
             Column::U16(table) => {
-                *self = Column::U32(table.iter().map(|&old| old.into()).collect()).and(value)
+                *self =
+                    Column::U32(table.iter().map(|&old| old.into()).collect()).with_pushed(value)
             }
         }
     }
 
-    fn and(mut self, value: u32) -> Column {
+    fn with_pushed(mut self, value: u32) -> Column {
         self.push(value);
         self
     }
@@ -72,11 +76,12 @@ impl Column {
         each_width!(Column, self, table => drop(table.drain(range)));
     }
 
+    /// Appends values of any width, and widens the table if one of them needs it.
     pub fn extend(&mut self, more: Values) {
         match (&mut *self, more) {
             (Column::U8(table), Values::U8(more)) => table.extend_from_slice(more),
             (Column::U8(table), Values::U16(wide)) if more.max() < 256 => {
-                table.extend(wide.iter().map(|&v| v as u8))
+                table.extend(wide.iter().map(|&value| value as u8))
             }
             (Column::U16(table), Values::U16(more)) => table.extend_from_slice(more),
             _ => (0..more.len()).for_each(|index| self.push(more.get(index))),
@@ -120,6 +125,7 @@ impl<'a> Values<'a> {
         }
     }
 
+    /// The values as they lie in memory, each with its lowest byte first.
     pub fn bytes(self) -> &'a [u8] {
         each_width!(Values, self, table => bytemuck::cast_slice(table))
     }

@@ -1,9 +1,18 @@
 //! A multiset of nim-values whose mex is at hand: the sliding mex.
 
+/// The word whose bit i says whether item i passes the test. There are at most 64 items.
+fn bits_where<T: Copy>(items: &[T], test: impl Fn(T) -> bool) -> u64 {
+    items
+        .iter()
+        .rfold(0, |word, &item| word << 1 | u64::from(test(item)))
+}
+
 /// Above the counts stands a tree of words, 64 to one. A bit is set when all the values below it are present.
 #[derive(Clone, Debug, Default)]
 pub struct Multiset {
+    /// How often each value is present.
     counts: Vec<u32>,
+    /// From the leaves, which have a bit for each value, up to a single word.
     levels: Vec<Vec<u64>>,
 }
 
@@ -24,7 +33,7 @@ impl Multiset {
         }
     }
 
-    /// The value must be present.
+    /// Removes one copy of a value, which must be present.
     #[inline]
     pub fn remove(&mut self, value: u32) {
         let mut at = value as usize;
@@ -71,23 +80,20 @@ impl Multiset {
             .fold(at, |at, level| 64 * at + level[at as usize].trailing_ones())
     }
 
-    /// The last count stays 0, so that the top word is never full.
+    /// Makes room for `length` counts and builds the tree anew. The last count stays 0, so that the top word is never full.
     #[cold]
     fn grow(&mut self, length: usize) {
         self.counts.resize(length.next_power_of_two().max(64), 0);
-        let pack = |full: &mut dyn DoubleEndedIterator<Item = bool>| {
-            full.rfold(0, |word, bit| word << 1 | u64::from(bit))
-        };
         let mut level: Vec<u64> = self
             .counts
             .chunks(64)
-            .map(|c| pack(&mut c.iter().map(|&count| count > 0)))
+            .map(|counts| bits_where(counts, |count| count > 0))
             .collect();
         self.levels.clear();
         while level.len() > 1 {
             let above = level
                 .chunks(64)
-                .map(|c| pack(&mut c.iter().map(|&word| word == u64::MAX)))
+                .map(|words| bits_where(words, |word| word == u64::MAX))
                 .collect();
             self.levels.push(std::mem::replace(&mut level, above));
         }

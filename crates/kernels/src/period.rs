@@ -1,10 +1,19 @@
 //! Looks for periods. What is found here is a guess until the checker has accepted it.
+//!
+//! [`Hunt`] searches a stream, of which it holds only a few windows. [`of_table`] searches a table that is all in memory.
 
 use crate::stream::Cursor;
 use crate::{Mark, Stream, Values};
 use memchr::memmem;
 use serde::{Deserialize, Serialize};
 
+/// A stream is read in steps that grow with it up to this many heaps, so that a short cycle is found early and a long one
+/// in little memory.
+const LONGEST_STEP: u64 = 1 << 15;
+/// The length of the first piece that [`of_table`] looks for. It is long enough to come again by chance only seldom.
+const FIRST_PIECE: usize = 1 << 10;
+
+/// From heap `preperiod` on, each entry is the same as the one `period` heaps later.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Repeat {
     pub period: u64,
@@ -19,8 +28,10 @@ pub struct Repeat {
 pub struct Hunt {
     /// The window that is waited for, and later the first copy.
     behind: Mark,
+    /// How far the stream has been watched, and later the second copy.
     ahead: Mark,
     period: Option<u64>,
+    /// One past the last heap at which the copies have been seen to differ.
     preperiod: u64,
 }
 
@@ -36,7 +47,8 @@ impl Hunt {
 
     /// Whether it can be a search of a stream of this width and reach.
     pub fn suits(&self, width: usize, reach: usize) -> bool {
-        let (behind, ahead) = (self.behind.heaps, self.ahead.heaps);
+        let behind = self.behind.heaps;
+        let ahead = self.ahead.heaps;
         let ordered = match self.period {
             None => behind <= ahead && (behind == 0 || behind >= reach as u64),
             Some(period) => {
@@ -56,8 +68,13 @@ impl Hunt {
     pub fn watch(&mut self, first: u64, bytes: &[u8], width: usize, reach: usize) {
         let follows =
             self.ahead.heaps == first + reach as u64 && self.behind.before.len() == reach * width;
-        let finder = follows.then(|| memmem::Finder::new(&self.behind.before));
-        if let Some(at) = finder.and_then(|finder| find_aligned(&finder, &bytes[width..], width)) {
+        if follows
+            && let Some(at) = find_aligned(
+                &memmem::Finder::new(&self.behind.before),
+                &bytes[width..],
+                width,
+            )
+        {
             let period = self.ahead.heaps + at as u64 + 1 - self.behind.heaps;
             *self = Hunt {
                 period: Some(period),
@@ -79,50 +96,72 @@ impl Hunt {
         reach: usize,
         go_on: &mut dyn FnMut(&Hunt, u64) -> bool,
     ) -> Option<Repeat> {
-        let (width, window) = (stream.width(), reach as u64);
-        let step = |heaps: u64| heaps.clamp((2 * window).max(64), (4 * window).max(1 << 15));
-        let mut reader = None;
-        let period = loop {
-            if let Some(period) = self.period {
-                break period;
-            }
-            let reader = reader.get_or_insert_with(|| Cursor::new(stream, &self.ahead));
-            let (first, heaps) = (self.ahead.heaps.saturating_sub(window), self.ahead.heaps);
-            let bytes = reader.read(first, heaps + step(heaps), &mut |heaps| go_on(self, heaps))?;
-            self.watch(first, bytes, width, reach);
-        };
-        drop(reader);
-        let (mut early, mut late) = (
-            Cursor::new(stream, &self.behind),
-            Cursor::new(stream, &self.ahead),
-        );
-        while self.ahead.heaps < period {
-            let (first, heaps) = (self.ahead.heaps.saturating_sub(window), self.ahead.heaps);
-            let bytes = late.read(first, period.min(heaps + step(period)), &mut |heaps| {
-                go_on(self, heaps)
-            })?;
-            self.ahead = mark_after(first, bytes, width, reach);
-        }
-        while self.behind.heaps < self.preperiod + window {
-            let (first, heaps) = (self.behind.heaps.saturating_sub(window), self.behind.heaps);
-            let to = heaps + step(heaps);
-            let go_on = &mut |heaps| go_on(self, heaps);
-            let (a, b) = (
-                early.read(first, to, go_on)?,
-                late.read(first + period, to + period, go_on)?,
-            );
-            self.preperiod =
-                last_difference(a, b).map_or(self.preperiod, |at| first + (at / width) as u64 + 1);
-            (self.behind, self.ahead) = (
-                mark_after(first, a, width, reach),
-                mark_after(first + period, b, width, reach),
-            );
-        }
+        let period = self.find_period(stream, reach, go_on)?;
+        self.find_preperiod(stream, reach, period, go_on)?;
         Some(Repeat {
             period,
             preperiod: self.preperiod,
         })
     }
+
+    /// Watches the stream until a remembered window comes again. `None` if it is stopped or the stream ends.
+    fn find_period<S: Stream>(
+        &mut self,
+        stream: &S,
+        reach: usize,
+        go_on: &mut dyn FnMut(&Hunt, u64) -> bool,
+    ) -> Option<u64> {
+        let window = reach as u64;
+        let mut cursor = None;
+        while self.period.is_none() {
+            let cursor = cursor.get_or_insert_with(|| Cursor::new(stream, &self.ahead));
+            let heaps = self.ahead.heaps;
+            let first = heaps.saturating_sub(window);
+            let bytes = cursor.read(first, heaps + step(heaps, window), &mut |heaps| {
+                go_on(self, heaps)
+            })?;
+            self.watch(first, bytes, stream.width(), reach);
+        }
+        self.period
+    }
+
+    /// Runs two copies of the stream, a period apart, until a whole window agrees. `None` if it is stopped or the stream ends.
+    fn find_preperiod<S: Stream>(
+        &mut self,
+        stream: &S,
+        reach: usize,
+        period: u64,
+        go_on: &mut dyn FnMut(&Hunt, u64) -> bool,
+    ) -> Option<()> {
+        let width = stream.width();
+        let window = reach as u64;
+        let mut early = Cursor::new(stream, &self.behind);
+        let mut late = Cursor::new(stream, &self.ahead);
+        while self.ahead.heaps < period {
+            let first = self.ahead.heaps.saturating_sub(window);
+            let to = period.min(self.ahead.heaps + step(period, window));
+            let bytes = late.read(first, to, &mut |heaps| go_on(self, heaps))?;
+            self.ahead = mark_after(first, bytes, width, reach);
+        }
+        while self.behind.heaps < self.preperiod + window {
+            let first = self.behind.heaps.saturating_sub(window);
+            let to = self.behind.heaps + step(self.behind.heaps, window);
+            let go_on = &mut |heaps| go_on(self, heaps);
+            let early_bytes = early.read(first, to, go_on)?;
+            let late_bytes = late.read(first + period, to + period, go_on)?;
+            if let Some(at) = last_difference(early_bytes, late_bytes) {
+                self.preperiod = first + (at / width) as u64 + 1;
+            }
+            self.behind = mark_after(first, early_bytes, width, reach);
+            self.ahead = mark_after(first + period, late_bytes, width, reach);
+        }
+        Some(())
+    }
+}
+
+/// How many heaps to read next, after so many. Each step looks at one old window again, so it is a few windows long.
+fn step(heaps: u64, window: u64) -> u64 {
+    heaps.clamp((2 * window).max(64), (4 * window).max(LONGEST_STEP))
 }
 
 /// The mark at the end of the entries from heap `first` on.
@@ -146,14 +185,13 @@ fn find_aligned(finder: &memmem::Finder, bytes: &[u8], width: usize) -> Option<u
     }
 }
 
-/// `a` and `b` have the same length.
+/// The last index at which two slices of one length differ.
 pub(crate) fn last_difference(a: &[u8], b: &[u8]) -> Option<usize> {
+    // Whole blocks are compared with vectors, and only the last that differs byte by byte.
     const BLOCK: usize = 256;
-    let block = BLOCK
-        * a.chunks(BLOCK)
-            .zip(b.chunks(BLOCK))
-            .rposition(|(a, b)| a != b)?;
-    (block..a.len().min(block + BLOCK)).rfind(|&at| a[at] != b[at])
+    let mut blocks = a.chunks(BLOCK).zip(b.chunks(BLOCK));
+    let start = BLOCK * blocks.rposition(|(a, b)| a != b)?;
+    (start..a.len().min(start + BLOCK)).rfind(|&at| a[at] != b[at])
 }
 
 /// The least cycle for which the table is at least `parts * (max(preperiod, 1) + period) + extra` long.
@@ -161,10 +199,13 @@ pub(crate) fn last_difference(a: &[u8], b: &[u8]) -> Option<usize> {
 /// With two parts or more, the whole second half of such a table repeats with that period. So the period is the
 /// distance from the middle of the table to the next copy of what stands there, for a long enough piece.
 pub fn of_table(values: Values, parts: usize, extra: usize) -> Option<Repeat> {
-    let (bytes, width, length) = (values.bytes(), values.width(), values.len());
+    let bytes = values.bytes();
+    let width = values.width();
+    let length = values.len();
+    // The first period must be over by this heap.
     let end = length.checked_sub(extra)? / parts;
     // The piece grows until it tells the true period from the chance ones, which keeps the usual search short.
-    let mut piece = (length - end).min(1 << 10);
+    let mut piece = (length - end).min(FIRST_PIECE);
     loop {
         let last = &bytes[(length - piece) * width..];
         let earliest = (length - piece).saturating_sub(end.saturating_sub(1));

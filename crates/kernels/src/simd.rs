@@ -21,25 +21,21 @@ enum Instructions {
 impl Backend {
     /// Those that this CPU can run, the fastest first.
     pub fn available() -> Vec<Backend> {
+        let mut backends = Vec::new();
         #[cfg(target_arch = "x86_64")]
-        let vector = {
+        {
             use std::is_x86_feature_detected as has;
             let avx2 =
                 has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt");
-            let avx512 = avx2 && has!("avx512f") && has!("avx512bw") && has!("avx512vl");
-            [
-                avx512.then_some(Instructions::Avx512),
-                avx2.then_some(Instructions::Avx2),
-            ]
-        };
-        #[cfg(not(target_arch = "x86_64"))]
-        let vector = [None];
-        vector
-            .into_iter()
-            .flatten()
-            .chain([Instructions::Portable, Instructions::Portable512])
-            .map(Backend)
-            .collect()
+            if avx2 && has!("avx512f") && has!("avx512bw") && has!("avx512vl") {
+                backends.push(Backend(Instructions::Avx512));
+            }
+            if avx2 {
+                backends.push(Backend(Instructions::Avx2));
+            }
+        }
+        backends.extend([Instructions::Portable, Instructions::Portable512].map(Backend));
+        backends
     }
 
     pub fn name(self) -> &'static str {
@@ -76,6 +72,7 @@ impl Backend {
         }
     }
 
+    /// Runs a kernel with the vectors of this back end.
     pub(crate) fn run<K: Vectorised>(self, kernel: K) -> K::Output {
         match self.0 {
             // SAFETY: `available` makes this kind only after it has seen these features.
@@ -90,19 +87,22 @@ impl Backend {
     }
 }
 
+/// A kernel with its arguments, written once for every kind of vector.
+///
 /// `run` and everything hot that it calls must be `#[inline(always)]`, to be compiled for the chosen instructions.
 pub(crate) trait Vectorised {
     type Output;
     fn run<V: Vector>(self) -> Self::Output;
 }
 
-/// Lanes of 64 bits, unless a method says otherwise.
+/// A vector register. Its lanes have 64 bits, unless a method says otherwise.
 pub(crate) trait Vector: Copy {
     const BYTES: usize;
     const WORDS: usize = Self::BYTES / 8;
     /// Whether [`Vector::look_up`] is one instruction.
     const SHUFFLES: bool;
 
+    /// The word in every lane.
     fn splat(word: u64) -> Self;
     fn or(self, other: Self) -> Self;
     fn and(self, other: Self) -> Self;
@@ -128,6 +128,7 @@ pub(crate) trait Vector: Copy {
         Self::splat(0)
     }
 
+    /// The byte in every place.
     #[inline(always)]
     fn bytes(byte: u8) -> Self {
         Self::splat(u64::from_le_bytes([byte; 8]))
@@ -138,16 +139,17 @@ pub(crate) trait Vector: Copy {
     fn flip_bit_indices(mut self, flips: u32) -> Self {
         for round in 0..6 {
             if flips >> round & 1 == 1 {
-                let (low, by) = (
-                    Self::splat(u64::MAX / ((1 << (1 << round)) + 1)),
-                    Self::splat(1 << round),
-                );
+                // Swaps neighbouring runs of 2^round bits. `low` has the lower run of each pair: 0x55…, 0x33…, 0x0f… and so on.
+                let low = Self::splat(u64::MAX / ((1 << (1 << round)) + 1));
+                let by = Self::splat(1 << round);
                 self = self.and(low).shift_up(by).or(self.shift_down(by).and(low));
             }
         }
         self
     }
 
+    /// Loads a vector without a check of bounds.
+    ///
     /// # Safety
     /// `BYTES` bytes from `from` must be readable. They need no alignment.
     #[inline(always)]
@@ -156,6 +158,7 @@ pub(crate) trait Vector: Copy {
         unsafe { from.cast::<Self>().read_unaligned() }
     }
 
+    /// The vector at the start of a slice.
     #[inline(always)]
     fn load<T: bytemuck::Pod>(from: &[T]) -> Self {
         assert!(size_of_val(from) >= Self::BYTES);
@@ -163,6 +166,7 @@ pub(crate) trait Vector: Copy {
         unsafe { Self::read(from.as_ptr()) }
     }
 
+    /// Writes the vector over the start of a slice.
     #[inline(always)]
     fn store<T: bytemuck::Pod>(self, to: &mut [T]) {
         assert!(size_of_val(to) >= Self::BYTES);
@@ -171,6 +175,7 @@ pub(crate) trait Vector: Copy {
     }
 }
 
+/// The portable vector: `N` plain words.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 struct Words<const N: usize>([u64; N]);
@@ -181,6 +186,7 @@ const _: () = assert!(
 );
 
 impl<const N: usize> Words<N> {
+    /// Applies `op` to each pair of lanes.
     #[inline(always)]
     fn zip(mut self, other: Self, op: impl Fn(u64, u64) -> u64) -> Self {
         self.0
@@ -195,6 +201,7 @@ impl<const N: usize> Words<N> {
         bytemuck::cast_slice(&self.0)
     }
 
+    /// The vector whose byte i is `byte(i)`.
     #[inline(always)]
     fn from_bytes(byte: impl Fn(usize) -> u8) -> Self {
         let mut words = [0; N];
@@ -261,6 +268,7 @@ mod x86 {
         kernel.run::<Avx512>()
     }
 
+    /// Defines a vector type over a register, from the intrinsic of each method.
     macro_rules! back_end {
         ($name:ident($raw:ty), $($method:ident($($argument:tt)*) -> $output:ty = $body:expr;)*) => {
             #[derive(Clone, Copy)]

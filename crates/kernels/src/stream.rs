@@ -1,7 +1,19 @@
 //! Sequences that can be taken up again from their last few entries.
+//!
+//! In `take 1, 4`, say, each value depends on the four before it. A [`Mark`] holds those, and so a search can go back to
+//! any place that it has marked, without the table that lies between.
 
 use crate::subtraction::{NimValues, Outcomes};
 use serde::{Deserialize, Serialize};
+
+/// About the operations between two questions whether to go on, so that a stop is prompt.
+const WORK_PER_APPEND: usize = 1 << 22;
+/// The most blocks of 64 entries that are appended at once, so that a cursor holds little beyond what it is asked for.
+const MAX_BLOCKS: usize = 512;
+/// A step of up to so many blocks, below heap [`UNASKED_HEAPS`], is over too soon to be worth asking whether to go on.
+const UNASKED_BLOCKS: usize = 16;
+/// See [`UNASKED_BLOCKS`].
+const UNASKED_HEAPS: u64 = 1 << 12;
 
 /// A place in a stream, with all that the later entries depend on. Checkpoints store it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -35,6 +47,7 @@ impl Mark {
         self.heaps += (bytes.len() / width) as u64;
     }
 
+    /// The mark before heap `heaps`, where `entry(i)` is the entry of heap `heaps - i`.
     pub(crate) fn of(heaps: u64, reach: usize, width: usize, entry: impl Fn(usize) -> u32) -> Mark {
         let backs = (1..=heaps.min(reach as u64) as usize).rev();
         Mark {
@@ -70,6 +83,7 @@ pub type GoOn<'a> = &'a mut dyn FnMut(u64) -> bool;
 pub(crate) struct Cursor<S> {
     stream: S,
     bytes: Vec<u8>,
+    /// The heap of the first entry in `bytes`.
     first: u64,
 }
 
@@ -98,13 +112,15 @@ impl<S: Stream> Cursor<S> {
             if end >= to {
                 return Some(&self.bytes[..(to - from) as usize * width]);
             }
-            (!self.stream.has_ended()).then_some(())?;
+            if self.stream.has_ended() {
+                return None;
+            }
             let blocks = ((to - end).div_ceil(64) as usize)
-                .min((1 << 22) / self.stream.cost() + 1)
-                .min(512);
+                .min(WORK_PER_APPEND / self.stream.cost() + 1)
+                .min(MAX_BLOCKS);
             self.stream.append(blocks, &mut self.bytes);
-            if blocks > 16 || end >= 1 << 12 {
-                go_on(end).then_some(())?;
+            if (blocks > UNASKED_BLOCKS || end >= UNASKED_HEAPS) && !go_on(end) {
+                return None;
             }
         }
     }
@@ -125,14 +141,27 @@ impl Stream for NimValues {
 
     fn append(&mut self, blocks: usize, to: &mut Vec<u8>) {
         let width = self.width();
-        match self.advance(64 * blocks) {
-            values if values.width() == width => to.extend_from_slice(values.bytes()),
-            values => (0..values.len())
-                .for_each(|n| to.extend_from_slice(&values.get(n).to_le_bytes()[..width])),
+        let values = self.advance(64 * blocks);
+        if values.width() == width {
+            to.extend_from_slice(values.bytes());
+            return;
+        }
+        for index in 0..values.len() {
+            to.extend_from_slice(&values.get(index).to_le_bytes()[..width]);
         }
     }
 }
 
+/// The word whose byte i is bit i of `bits`.
+#[inline]
+fn one_bit_a_byte(bits: u8) -> u64 {
+    const ONES: u64 = u64::MAX / 255;
+    let bit_in_each_byte = (u64::from(bits) * ONES) & 0x8040_2010_0804_0201;
+    // Adding 127 carries any bit of a byte up to its top.
+    (bit_in_each_byte + ONES * 127) >> 7 & ONES
+}
+
+/// An entry has bit 0 if Left loses moving first, and bit 1 if Right does.
 impl Stream for Outcomes {
     fn width(&self) -> usize {
         1
@@ -147,18 +176,11 @@ impl Stream for Outcomes {
     }
 
     fn append(&mut self, blocks: usize, to: &mut Vec<u8>) {
-        let one_bit_a_byte = |bits: u8| {
-            (((u64::from(bits) * (u64::MAX / 255)) & 0x8040_2010_0804_0201) + u64::MAX / 255 * 127)
-                >> 7
-                & (u64::MAX / 255)
-        };
         self.advance(blocks);
-        let [left, right] = [0, self.players() - 1]
-            .map(|player| bytemuck::cast_slice::<_, u8>(self.losing(player, blocks)));
-        to.extend(
-            left.iter()
-                .zip(right)
-                .flat_map(|(&l, &r)| (one_bit_a_byte(l) + 2 * one_bit_a_byte(r)).to_le_bytes()),
-        );
+        let left: &[u8] = bytemuck::cast_slice(self.losing(0, blocks));
+        let right: &[u8] = bytemuck::cast_slice(self.losing(self.players() - 1, blocks));
+        to.extend(left.iter().zip(right).flat_map(|(&left, &right)| {
+            (one_bit_a_byte(left) + 2 * one_bit_a_byte(right)).to_le_bytes()
+        }));
     }
 }

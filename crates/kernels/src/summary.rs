@@ -7,7 +7,9 @@ use crate::{Values, each_width};
 pub struct Summary {
     pub heaps: u64,
     pub max: u32,
+    /// The first heap that has the largest value.
     pub max_at: u64,
+    /// How many heaps are lost for the player to move.
     pub losing: u64,
     pub last_losing: Option<u64>,
     pub sum: u128,
@@ -21,8 +23,12 @@ impl Summary {
             && self.sum <= u128::from(self.heaps) * u128::from(self.max)
     }
 
+    /// Adds the nim-values of the next heaps.
     pub fn add_values(&mut self, values: Values, backend: Backend) {
-        backend.run(AddValues(self, values));
+        backend.run(AddValues {
+            summary: self,
+            values,
+        });
     }
 
     /// Adds `times` copies of values that have been added before.
@@ -37,25 +43,36 @@ impl Summary {
         }
     }
 
-    /// Bit i of `losing` stands for the next heap but i. Bits from `count` on are ignored.
+    /// Adds the outcomes of the next `count` heaps. Bit i of `losing` is set if the i-th of them is lost; later bits are ignored.
     pub fn add_losing(&mut self, losing: &[u64], count: usize, backend: Backend) {
-        let (whole, rest) = (&losing[..count / 64], count % 64);
-        backend.run(AddLosing(self, whole));
+        let (whole_words, rest) = (count / 64, count % 64);
+        backend.run(AddLosing {
+            summary: self,
+            words: &losing[..whole_words],
+        });
         if rest > 0 {
-            backend.run(AddLosing(self, &[losing[count / 64] & !(u64::MAX << rest)]));
+            let last = losing[whole_words] & !(u64::MAX << rest);
+            backend.run(AddLosing {
+                summary: self,
+                words: &[last],
+            });
             self.heaps -= 64 - rest as u64;
         }
     }
 }
 
-struct AddLosing<'a>(&'a mut Summary, &'a [u64]);
+/// Adds whole words of a bitmap of losing heaps to the totals.
+struct AddLosing<'a> {
+    summary: &'a mut Summary,
+    words: &'a [u64],
+}
 
 impl Vectorised for AddLosing<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let AddLosing(summary, words) = self;
+        let AddLosing { summary, words } = self;
         for word in words {
             summary.losing += u64::from(word.count_ones());
         }
@@ -67,15 +84,19 @@ impl Vectorised for AddLosing<'_> {
     }
 }
 
-struct AddValues<'a>(&'a mut Summary, Values<'a>);
+/// Adds a stretch of nim-values to the totals.
+struct AddValues<'a> {
+    summary: &'a mut Summary,
+    values: Values<'a>,
+}
 
 impl Vectorised for AddValues<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let AddValues(summary, values) = self;
-        let (max, zeros, sum) = match values {
+        let AddValues { summary, values } = self;
+        let Totals { max, zeros, sum } = match values {
             Values::U8(table) => byte_totals(table),
             Values::U16(table) => totals(table),
             Values::U32(table) => totals(table),
@@ -83,10 +104,10 @@ impl Vectorised for AddValues<'_> {
         each_width!(Values, values, table => {
             if max > summary.max {
                 summary.max = max;
-                summary.max_at = summary.heaps + table.iter().take_while(|&&v| u32::from(v) != max).count() as u64;
+                summary.max_at = summary.heaps + table.iter().take_while(|&&value| u32::from(value) != max).count() as u64;
             }
             if zeros > 0 {
-                summary.last_losing = table.iter().rposition(|&v| v == 0).map(|last| summary.heaps + last as u64);
+                summary.last_losing = table.iter().rposition(|&value| value == 0).map(|last| summary.heaps + last as u64);
             }
         });
         summary.losing += zeros;
@@ -95,32 +116,47 @@ impl Vectorised for AddValues<'_> {
     }
 }
 
+/// The largest of some values, how many are 0, and their sum.
+struct Totals {
+    max: u32,
+    zeros: u64,
+    sum: u128,
+}
+
 #[inline(always)]
-fn totals<T: Copy + Into<u32>>(table: &[T]) -> (u32, u64, u128) {
-    let (mut max, mut zeros, mut sum) = (0, 0, 0);
+fn totals<T: Copy + Into<u32>>(table: &[T]) -> Totals {
+    let mut max = 0;
+    let mut zeros = 0;
+    let mut sum = 0;
     // Narrow totals are turned into vectors, and a stretch cannot overflow them.
     for stretch in table.chunks(1 << 16) {
-        let (mut more_zeros, mut more) = (0u32, 0u64);
+        let mut stretch_zeros = 0u32;
+        let mut stretch_sum = 0u64;
         for &value in stretch {
             let value: u32 = value.into();
-            (max, more_zeros, more) = (
-                value.max(max),
-                more_zeros + u32::from(value == 0),
-                more + u64::from(value),
-            );
+            max = value.max(max);
+            stretch_zeros += u32::from(value == 0);
+            stretch_sum += u64::from(value);
         }
-        (zeros, sum) = (zeros + u64::from(more_zeros), sum + u128::from(more));
+        zeros += u64::from(stretch_zeros);
+        sum += u128::from(stretch_sum);
     }
-    (max, zeros, sum)
+    Totals { max, zeros, sum }
 }
 
 /// Keeps 32 narrow totals side by side, which the compiler turns into vectors. 255 rows cannot overflow them.
 #[inline(always)]
-fn byte_totals(table: &[u8]) -> (u32, u64, u128) {
+fn byte_totals(table: &[u8]) -> Totals {
     let (rows, rest) = table.as_chunks::<32>();
-    let (mut max, mut zeros, mut sum) = totals(rest);
+    let Totals {
+        mut max,
+        mut zeros,
+        mut sum,
+    } = totals(rest);
     for rows in rows.chunks(255) {
-        let (mut maxes, mut zero_counts, mut sums) = ([0u8; 32], [0u8; 32], [0u16; 32]);
+        let mut maxes = [0u8; 32];
+        let mut zero_counts = [0u8; 32];
+        let mut sums = [0u16; 32];
         for row in rows {
             for lane in 0..32 {
                 maxes[lane] = maxes[lane].max(row[lane]);
@@ -135,5 +171,5 @@ fn byte_totals(table: &[u8]) -> (u32, u64, u128) {
             .sum::<u64>();
         sum += u128::from(sums.iter().map(|&part| u32::from(part)).sum::<u32>());
     }
-    (max, zeros, sum)
+    Totals { max, zeros, sum }
 }

@@ -13,9 +13,11 @@ use lastmove::front::with_voice;
 use std::time::Duration;
 use web_time::Instant;
 
+/// The time for a search. Someone is waiting at the page, so it is short. `voice.rs` names this number to the user.
 const SEARCH: Duration = Duration::from_secs(3);
 /// A pattern that was found in time may be checked for this long.
 const IN_ALL: Duration = Duration::from_secs(20);
+/// Little enough for a browser's tab, where the static site does the work.
 const MEMORY: u64 = 256 << 20;
 
 macro_rules! files {
@@ -32,15 +34,12 @@ pub const FILES: &[(&str, &str)] = files![
 /// The `engine.js` that asks the server.
 pub const SERVER_ENGINE: &str = include_str!("../www/engine.js");
 
-/// What one question may use.
+/// What one question may use. The work is cancelled once `is_unwanted` says so.
 pub fn budget(is_unwanted: impl Fn() -> bool + Send + Sync + 'static) -> Budget {
-    let (budget, end) = (
-        with_voice(Budget::default(), voice::words),
-        Instant::now() + IN_ALL,
-    );
-    budget
+    let deadline = Instant::now() + IN_ALL;
+    with_voice(Budget::default(), voice::words)
         .time(Some(SEARCH))
         .memory(MEMORY)
         .threads(1)
-        .cancel_when(move || is_unwanted() || Instant::now() >= end)
+        .cancel_when(move || is_unwanted() || Instant::now() >= deadline)
 }

@@ -14,6 +14,7 @@ const EXAMPLES: [&str; 10] = [
     "10", "1"
 ];
 
+/// What the page can ask.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Question {
@@ -30,6 +31,7 @@ pub enum Question {
     Check,
 }
 
+/// The state of the page's controls, which comes with every question.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct About {
@@ -48,7 +50,7 @@ pub struct About {
     program: ProgramForm,
 }
 
-/// An empty text leaves the default.
+/// The form in which a contest program is asked for. An empty text leaves the default.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct ProgramForm {
@@ -56,30 +58,27 @@ struct ProgramForm {
     layout: String,
     largest: String,
     line: String,
+    /// For a win and for a loss.
     words: [String; 2],
     conjecture: bool,
 }
 
 impl About {
+    /// The game of the rules, with the values that have been typed for its parameters.
     fn game(&self) -> Result<Game, Error> {
         let open = Game::parse(&self.rules)?;
-        let value = |name| {
-            Some((
-                name,
-                self.params
-                    .get(name)
-                    .filter(|value| !value.trim().is_empty())?
-                    .as_str(),
-            ))
-        };
-        let game = match &open
-            .parameters()
-            .into_iter()
-            .filter_map(value)
-            .collect::<Vec<_>>()[..]
-        {
-            [] => open,
-            values => Game::parse_with(&self.rules, values)?,
+        let mut values = Vec::new();
+        for name in open.parameters() {
+            if let Some(value) = self.params.get(name)
+                && !value.trim().is_empty()
+            {
+                values.push((name, value.as_str()));
+            }
+        }
+        let game = if values.is_empty() {
+            open
+        } else {
+            Game::parse_with(&self.rules, &values)?
         };
         Ok(if self.right_first {
             game.right_first()
@@ -89,23 +88,29 @@ impl About {
     }
 }
 
+/// What a box holds, unless it is blank.
+fn filled_in(text: &str) -> Option<&str> {
+    Some(text.trim()).filter(|text| !text.is_empty())
+}
+
 impl ProgramForm {
+    /// Writes the program that the form asks for.
     fn write(&self, game: &Game, budget: &Budget) -> Result<Program, Error> {
-        let given = |text: &String| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
-        let [win, loss] = [(&self.words[0], "First"), (&self.words[1], "Second")]
-            .map(|(own, usual)| given(own).unwrap_or(usual.into()));
-        let contest = Contest::default()
-            .words(&win, &loss)
+        let [win, loss] = &self.words;
+        let win = filled_in(win).unwrap_or("First");
+        let loss = filled_in(loss).unwrap_or("Second");
+        let mut contest = Contest::default()
+            .words(win, loss)
             .conjecture(self.conjecture);
-        let contest = given(&self.layout)
-            .iter()
-            .fold(contest, |contest, layout| contest.input(layout));
-        let contest = given(&self.largest)
-            .iter()
-            .fold(contest, |contest, largest| contest.max(largest));
-        let contest = given(&self.line)
-            .iter()
-            .fold(contest, |contest, line| contest.print(line));
+        if let Some(layout) = filled_in(&self.layout) {
+            contest = contest.input(layout);
+        }
+        if let Some(largest) = filled_in(&self.largest) {
+            contest = contest.max(largest);
+        }
+        if let Some(line) = filled_in(&self.line) {
+            contest = contest.print(line);
+        }
         let language = match self.language.as_str() {
             "python" => Language::Python,
             "rust" => Language::Rust,
@@ -115,96 +120,142 @@ impl ProgramForm {
     }
 }
 
+/// The answer to a question, or an object with the key `error`.
 pub fn answer(question: Question, about: &About, budget: &Budget) -> Value {
-    reply(question, about, budget).unwrap_or_else(|error| {
-        let (kind, place) = (error.kind(), Place::of(&error));
-        // The page counts in UTF-16.
-        let offset = |byte: usize| Some(about.rules.get(..byte)?.encode_utf16().count());
-        let in_rules = place.filter(|place| question == Question::Read || place.in_rules);
-        let span = in_rules.map(|place| [place.bytes.start, place.bytes.end].map(offset));
-        let message = match place {
-            _ if kind == ErrorKind::Cancelled => {
-                "this takes longer than the page allows; the installed program has no such limit".into()
-            }
-            Some(place) => place.said(words),
-            None => say(&error, words),
-        };
-        let warnings = match about.game() {
-            Ok(game) if question == Question::Claim => game.claim_warnings(&about.claim),
-            _ => Vec::new(),
-        };
-        json!({"error": {"message": message, "refuted": kind == ErrorKind::Refuted, "span": span, "warnings": warnings}})
-    })
+    reply(question, about, budget).unwrap_or_else(|error| error_reply(&error, question, about))
 }
 
+/// An error as the page shows it, with its place if that is in the rules.
+fn error_reply(error: &Error, question: Question, about: &About) -> Value {
+    let kind = error.kind();
+    let place = Place::of(error);
+    // The page counts in UTF-16.
+    let offset = |byte: usize| Some(about.rules.get(..byte)?.encode_utf16().count());
+    let in_rules = place.filter(|place| question == Question::Read || place.in_rules);
+    let span = in_rules.map(|place| [place.bytes.start, place.bytes.end].map(offset));
+    let message = match place {
+        _ if kind == ErrorKind::Cancelled => {
+            "this takes longer than the page allows; the installed program has no such limit".into()
+        }
+        Some(place) => place.said(words),
+        None => say(error, words),
+    };
+    let warnings = match about.game() {
+        Ok(game) if question == Question::Claim => game.claim_warnings(&about.claim),
+        _ => Vec::new(),
+    };
+    json!({"error": {"message": message, "refuted": kind == ErrorKind::Refuted, "span": span, "warnings": warnings}})
+}
+
+/// As [`answer`], but an error is left as it is.
 fn reply(question: Question, about: &About, budget: &Budget) -> Result<Value, Error> {
-    Ok(match question {
-        Question::Classics => lastmove::classics()
-            .map(|(name, rules)| json!({"name": name, "rules": rules.trim()}))
-            .collect(),
-        Question::Read => {
-            let names = json!(Game::parse(&about.rules)?.parameters());
-            match about.game() {
-                Ok(game) => {
-                    let example = EXAMPLES
-                        .into_iter()
-                        .find(|position| Play::new(rules(&game), position).is_ok());
-                    let (words, partizan, warnings) =
-                        (game.describe(), game.is_partizan(), game.warnings());
-                    let kind = json!({"partizan": partizan, "list": rules(&game).has_list(), "scored": rules(&game).is_scored});
-                    json!({"params": names, "words": words, "kind": kind, "warnings": warnings, "example": example, "meaning": meaning(&game)})
-                }
-                Err(error) => json!({"params": names, "fault": say(&error, words)}),
-            }
-        }
-        Question::Theorem => {
-            let solution = about.game()?.solve(None, budget)?;
-            let certificate = solution
-                .proof()
-                .map(|proof| proof.write(Format::Certificate))
-                .transpose()?;
-            let (outcomes, values, quotient, canonical) = (
-                solution.outcomes,
-                solution.values,
-                solution.quotient,
-                solution.canonical,
-            );
-            json!({"outcomes": outcomes, "values": values, "quotient": quotient, "canonical": canonical, "certificate": certificate})
-        }
-        // The theorem is shown while its explanation is looked for.
-        Question::Proof => {
-            let proof = Proof::check(&about.certificate, budget)?.explained(budget)?;
-            let lean = proof.write_within(Format::Lean, budget).ok();
-            json!({"html": proof.write_within(Format::Html, budget)?, "certificate": proof.write(Format::Certificate)?, "lean": lean})
-        }
-        Question::Position => {
-            let solution = about.game()?.solve(Some(&about.position), budget)?;
-            json!({"basis": solution.answer.as_ref().map(|own| own.basis), "words": solution.answer.map(|own| own.to_string()), "stopped": solution.stopped})
-        }
+    match question {
+        Question::Classics => Ok(classics()),
+        Question::Read => read_rules(about),
+        Question::Theorem => theorem(about, budget),
+        Question::Proof => explained_proof(about, budget),
+        Question::Position => solve_position(about, budget),
         Question::Claim => {
             let game = about.game()?;
-            json!({"statement": game.prove_claim(&about.claim, budget)?.statement(), "warnings": game.claim_warnings(&about.claim)})
+            let proof = game.prove_claim(&about.claim, budget)?;
+            Ok(
+                json!({"statement": proof.statement(), "warnings": game.claim_warnings(&about.claim)}),
+            )
         }
-        Question::Picture => json!({"picture": Picture::new(rules(&about.game()?), budget)?}),
+        Question::Picture => {
+            let picture = Picture::new(rules(&about.game()?), budget)?;
+            Ok(json!({"picture": picture}))
+        }
         Question::Plot => {
-            json!({"svg": svg_within(&about.game()?.plot(&about.to, budget)?, about.width.unwrap_or(u32::MAX))})
+            let plot = about.game()?.plot(&about.to, budget)?;
+            Ok(json!({"svg": svg_within(&plot, about.width.unwrap_or(u32::MAX))}))
         }
-        Question::Turn => {
-            let start = (
-                Play::new(rules(&about.game()?), &about.position)?,
-                String::new(),
-            );
-            let (play, made) = about
-                .moves
-                .iter()
-                .try_fold(start, |(play, _), typed| play.make(typed, budget))?;
-            json!({"turn": play.turn(budget)?, "made": made})
-        }
+        Question::Turn => turn_after_moves(about, budget),
         Question::Program => {
             let program = about.program.write(&about.game()?, budget)?;
-            json!({"program": program.source, "warnings": program.warning.as_slice()})
+            Ok(json!({"program": program.source, "warnings": program.warning.as_slice()}))
         }
-        Question::Check => Proof::check(&about.certificate, budget)
-            .map(|proof| json!({"rules": proof.rules(), "statement": proof.statement()}))?,
-    })
+        Question::Check => {
+            let proof = Proof::check(&about.certificate, budget)?;
+            Ok(json!({"rules": proof.rules(), "statement": proof.statement()}))
+        }
+    }
+}
+
+/// The name and the rules of each built-in game.
+fn classics() -> Value {
+    lastmove::classics()
+        .map(|(name, rules)| json!({"name": name, "rules": rules.trim()}))
+        .collect()
+}
+
+/// How the rules are understood. If only a parameter's value is at fault, the names still come, so that their boxes stay.
+fn read_rules(about: &About) -> Result<Value, Error> {
+    let names = json!(Game::parse(&about.rules)?.parameters());
+    let game = match about.game() {
+        Ok(game) => game,
+        Err(error) => return Ok(json!({"params": names, "fault": say(&error, words)})),
+    };
+    let example = EXAMPLES
+        .into_iter()
+        .find(|position| Play::new(rules(&game), position).is_ok());
+    Ok(json!({
+        "params": names,
+        "words": game.describe(),
+        "kind": {
+            "partizan": game.is_partizan(),
+            "list": rules(&game).has_list(),
+            "scored": rules(&game).is_scored,
+        },
+        "warnings": game.warnings(),
+        "example": example,
+        "meaning": meaning(&game),
+    }))
+}
+
+/// What can be said of all the positions of the game, with its certificate if it is proved.
+fn theorem(about: &About, budget: &Budget) -> Result<Value, Error> {
+    let solution = about.game()?.solve(None, budget)?;
+    let certificate = solution
+        .proof()
+        .map(|proof| proof.write(Format::Certificate))
+        .transpose()?;
+    Ok(json!({
+        "outcomes": solution.outcomes,
+        "values": solution.values,
+        "quotient": solution.quotient,
+        "canonical": solution.canonical,
+        "certificate": certificate,
+    }))
+}
+
+/// The proof of a certificate in each form. It is a question of its own, so that the theorem is shown while its
+/// explanation is looked for.
+fn explained_proof(about: &About, budget: &Budget) -> Result<Value, Error> {
+    let proof = Proof::check(&about.certificate, budget)?.explained(budget)?;
+    let lean = proof.write_within(Format::Lean, budget).ok();
+    let html = proof.write_within(Format::Html, budget)?;
+    let certificate = proof.write(Format::Certificate)?;
+    Ok(json!({"html": html, "certificate": certificate, "lean": lean}))
+}
+
+/// Who wins from the position, and what that answer rests on.
+fn solve_position(about: &About, budget: &Budget) -> Result<Value, Error> {
+    let solution = about.game()?.solve(Some(&about.position), budget)?;
+    let answer = solution.answer.as_ref();
+    Ok(json!({
+        "basis": answer.map(|answer| answer.basis),
+        "words": answer.map(|answer| answer.to_string()),
+        "stopped": solution.stopped,
+    }))
+}
+
+/// Replays the moves from the position. Gives the turn that follows, and the last move in words.
+fn turn_after_moves(about: &About, budget: &Budget) -> Result<Value, Error> {
+    let mut play = Play::new(rules(&about.game()?), &about.position)?;
+    let mut made = String::new();
+    for typed in &about.moves {
+        (play, made) = play.make(typed, budget)?;
+    }
+    Ok(json!({"turn": play.turn(budget)?, "made": made}))
 }

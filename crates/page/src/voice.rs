@@ -2,6 +2,7 @@
 
 use lastmove::front::Remedy;
 
+/// What the page says for a remedy.
 pub fn words(remedy: &Remedy) -> String {
     match remedy {
         Remedy::MoreTime => {

@@ -5,7 +5,7 @@
 mod survey;
 mod work;
 
-use lastmove::{Contest, CountOptions, Entries, Format, Language, Quantity};
+use lastmove::{Contest, CountOptions, Entries, Format, Language, ProveOptions, Quantity};
 use numpy::IntoPyArray;
 use pyo3::exceptions::PyNotImplementedError;
 use pyo3::prelude::*;
@@ -14,15 +14,18 @@ use std::fmt::Display;
 use strum::VariantArray;
 use work::{Allowed, InputError, run};
 
+/// The choice with this name, in any letter case, or an error that lists the names.
 fn choose<T: Copy + Display>(name: &str, known: &[T]) -> PyResult<T> {
-    known
-        .iter()
-        .copied()
-        .find(|own| own.to_string().eq_ignore_ascii_case(name.trim()))
-        .ok_or_else(|| {
-            let names: Vec<String> = known.iter().map(T::to_string).collect();
-            InputError::new_err(format!("{name:?} is none of {}", names.join(", ")))
-        })
+    for &choice in known {
+        if choice.to_string().eq_ignore_ascii_case(name.trim()) {
+            return Ok(choice);
+        }
+    }
+    let names: Vec<String> = known.iter().map(T::to_string).collect();
+    Err(InputError::new_err(format!(
+        "{name:?} is none of {}",
+        names.join(", ")
+    )))
 }
 
 /// A contest's input and output.
@@ -30,37 +33,39 @@ fn choose<T: Copy + Display>(name: &str, known: &[T]) -> PyResult<T> {
 struct Form {
     layout: Option<String>,
     heaps: bool,
+    /// The line for each case, and perhaps another for a loss.
     templates: (String, Option<String>),
+    /// For a win, a loss and a draw.
     words: (String, String, String),
     largest: Option<String>,
+    /// Names of the layout, each with its range.
     bounds: Vec<(String, String)>,
     conjecture: bool,
 }
 
 impl Form {
     fn contest(&self) -> Contest {
-        let contest = Contest::default()
+        let (template, loss_template) = &self.templates;
+        let (win, loss, draw) = &self.words;
+        let mut contest = Contest::default()
             .heaps(self.heaps)
-            .print(&self.templates.0)
-            .conjecture(self.conjecture);
-        let contest = self
-            .templates
-            .1
-            .iter()
-            .fold(contest, |own, template| own.print_loss(template));
-        let contest = self
-            .layout
-            .iter()
-            .fold(contest.words(&self.words.0, &self.words.1), |own, text| {
-                own.input(text)
-            });
-        let contest = self
-            .largest
-            .iter()
-            .fold(contest.draw(&self.words.2), |own, largest| own.max(largest));
-        self.bounds
-            .iter()
-            .fold(contest, |own, (name, range)| own.limit(name, range))
+            .print(template)
+            .conjecture(self.conjecture)
+            .words(win, loss)
+            .draw(draw);
+        if let Some(template) = loss_template {
+            contest = contest.print_loss(template);
+        }
+        if let Some(layout) = &self.layout {
+            contest = contest.input(layout);
+        }
+        if let Some(largest) = &self.largest {
+            contest = contest.max(largest);
+        }
+        for (name, range) in &self.bounds {
+            contest = contest.limit(name, range);
+        }
+        contest
     }
 }
 
@@ -86,10 +91,14 @@ impl Game {
         }))
     }
 
+    /// The warnings about the spelling of the rules, and of a claim if one is given.
     fn warnings(&self, py: Python, claim: Option<&str>) -> PyResult<Vec<String>> {
-        let of_claim = |claim| self.0.claim_warnings(claim);
         run(py, Allowed::default(), |_| {
-            Ok([self.0.warnings(), &claim.map(of_claim).unwrap_or_default()].concat())
+            let mut warnings = self.0.warnings().to_vec();
+            if let Some(claim) = claim {
+                warnings.extend(self.0.claim_warnings(claim));
+            }
+            Ok(warnings)
         })
     }
 
@@ -112,6 +121,7 @@ impl Game {
         ))
     }
 
+    /// Proves a theorem on the quantity `of`, or the claim if one is given.
     fn prove(
         &self,
         py: Python,
@@ -127,14 +137,16 @@ impl Game {
             Quantity::Quotient,
             Quantity::Canonical,
         ];
-        let options = to.into_iter().fold(
-            lastmove::ProveOptions::of(choose(of, &known)?),
-            lastmove::ProveOptions::up_to,
-        );
-        let options = claim
-            .into_iter()
-            .fold(options, lastmove::ProveOptions::claim);
-        let options = if start { options.at_start() } else { options };
+        let mut options = ProveOptions::of(choose(of, &known)?);
+        if let Some(last) = to {
+            options = options.up_to(last);
+        }
+        if let Some(claim) = claim {
+            options = options.claim(claim);
+        }
+        if start {
+            options = options.at_start();
+        }
         run(py, limits, |budget| self.0.prove_with(&options, budget)).map(Proof)
     }
 
@@ -155,9 +167,8 @@ impl Game {
         u64,
     )> {
         let of = of.map(|of| choose(of, Quantity::VARIANTS)).transpose()?;
-        let table = run(py, limits, |budget| {
-            self.0.table_from(&ends.0, &ends.1, of, budget)
-        })?;
+        let (from, to) = &ends;
+        let table = run(py, limits, |budget| self.0.table_from(from, to, of, budget))?;
         let entries = match table.entries {
             Entries::U8(entries) => entries.into_pyarray(py).into_any(),
             Entries::U16(entries) => entries.into_pyarray(py).into_any(),
@@ -178,6 +189,7 @@ impl Game {
         ))
     }
 
+    /// How many positions between the two ends are won, and how many lost, in decimal digits.
     fn count(
         &self,
         py: Python,
@@ -186,12 +198,13 @@ impl Game {
         sorted: bool,
         limits: Allowed,
     ) -> PyResult<(String, String)> {
-        let options = CountOptions::to(&ends.1).from(&ends.0).heaps(heaps, sorted);
+        let (from, to) = &ends;
+        let options = CountOptions::to(to).from(from).heaps(heaps, sorted);
         run(py, limits, |budget| self.0.count(&options, budget))
             .map(|count| (count.winning, count.losing))
     }
 
-    /// The output, and the conjecture that it rests on.
+    /// The output for a contest's input, and the conjecture that it rests on.
     fn judge(
         &self,
         py: Python,
@@ -224,6 +237,7 @@ impl Game {
         Ok((program.source, program.warning))
     }
 
+    /// The input and the output of each test file for a contest.
     fn tests(
         &self,
         py: Python,
@@ -288,11 +302,13 @@ impl Plot {
     }
 }
 
+/// Runs the `lastmove` command, and gives its exit status.
 #[pyfunction]
 fn command(py: Python, arguments: Vec<OsString>) -> u8 {
     py.detach(|| lastmove_cli::main(arguments))
 }
 
+/// Fills the module `lastmove._native`.
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;

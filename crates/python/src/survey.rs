@@ -1,4 +1,4 @@
-//! Surveys. Python says which in the JSON that their records hold, and may compute those records anywhere.
+//! Surveys. Python describes one by the JSON that its records hold, and may compute those records in any process.
 
 use crate::work::{Allowed, InputError, raise, run, wait};
 use lastmove::front::{Record, Report, Survey};
@@ -7,21 +7,22 @@ use lastmove_cli::results;
 use pyo3::prelude::*;
 use std::path::PathBuf;
 
-fn read(survey: &str) -> PyResult<Survey> {
+fn parse_survey(survey: &str) -> PyResult<Survey> {
     serde_json::from_str(survey)
         .map_err(|error| InputError::new_err(format!("this is no survey: {error}")))
 }
 
+/// The warnings about the spelling of a survey's rules.
 #[pyfunction]
 pub fn survey_warnings(py: Python, survey: &str) -> PyResult<Vec<String>> {
-    let survey = read(survey)?;
+    let survey = parse_survey(survey)?;
     run(py, Allowed::default(), |_| Ok(survey.family.warnings()))
 }
 
-/// The lines of these games.
+/// Works on the games with these indices, and gives their lines for the file of results.
 #[pyfunction]
 pub fn records(py: Python, survey: &str, indices: Vec<u64>, limits: Allowed) -> PyResult<String> {
-    let survey = read(survey)?;
+    let survey = parse_survey(survey)?;
     run(py, limits, |budget| {
         let Report { survey, games, .. } = Report::new(survey)?;
         indices
@@ -36,6 +37,7 @@ pub fn records(py: Python, survey: &str, indices: Vec<u64>, limits: Allowed) -> 
 pub struct Results(Option<results::Results>);
 
 impl Results {
+    /// The results, unless they have been closed.
     fn open(&mut self) -> PyResult<&mut results::Results> {
         self.0
             .as_mut()
@@ -45,31 +47,34 @@ impl Results {
 
 #[pymethods]
 impl Results {
+    /// Opens or makes the file for this survey.
     #[new]
     fn new(py: Python, path: PathBuf, survey: &str) -> PyResult<Results> {
-        let survey = read(survey)?;
+        let survey = parse_survey(survey)?;
         let target = wait(py, move || Destination::open(&path))?
             .map_err(|error| InputError::new_err(error.to_string()))?;
-        run(py, Allowed::default(), |_| {
+        let opened = run(py, Allowed::default(), |_| {
             Ok(results::Results::open(target, survey))
-        })?
-        .map(Some)
-        .map(Results)
-        .map_err(raise)
+        })?;
+        Ok(Results(Some(opened.map_err(raise)?)))
     }
 
+    /// The indices of the games that have no record yet.
     fn missing(&mut self) -> PyResult<Vec<u64>> {
         Ok(self.open()?.report.missing().collect())
     }
 
+    /// Works on all the missing games, in this process.
     fn fill(&mut self, py: Python, limits: Allowed) -> PyResult<()> {
-        let (results, threads) = (self.open()?, limits.2);
+        let results = self.open()?;
+        let threads = limits.threads();
         run(py, limits, |budget| {
             Ok(results.fill(budget, threads, &|_, _| ()))
         })?
         .map_err(raise)
     }
 
+    /// Adds the lines that [`records`] gave.
     fn append(&mut self, py: Python, lines: &str) -> PyResult<()> {
         let records = lines
             .lines()
@@ -91,12 +96,13 @@ impl Results {
         results.append(&[record], &line).map_err(raise)
     }
 
-    /// As JSON and as text.
+    /// The report on the results so far, as JSON and as text.
     fn report(&mut self) -> PyResult<(String, String)> {
-        self.open()
-            .map(|results| (results.report.to_json(), results.report.to_string()))
+        let report = &self.open()?.report;
+        Ok((report.to_json(), report.to_string()))
     }
 
+    /// Waits until all lines are on the disk, and gives the file up. Closing again does nothing.
     fn close(&mut self, py: Python) -> PyResult<()> {
         let Some(mut results) = self.0.take() else {
             return Ok(());

@@ -4,6 +4,7 @@ macro_rules! classics {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../games/", $name, ".txt")))),*] };
 }
 
+/// The name and the rules of each game.
 #[rustfmt::skip]
 pub const ALL: &[(&str, &str)] = classics![
     "stones", "nim", "bachet", "squares", "half", "dim", "aliquot", "mark", "kayles", "dawson", "dawson-kayles",
@@ -11,10 +12,16 @@ pub const ALL: &[(&str, &str)] = classics![
     "cutcake", "staircase", "moore-bag", "coins"
 ];
 
-/// Letter case and the marks between words do not matter, and a name may be given as books and CGSuite give it.
+/// No spelling of a classic's name is this long, so longer statements need not be copied and compared.
+const TOO_LONG_FOR_A_NAME: usize = 40;
+
+/// The rules of the classic of this name. Letter case and the marks between words do not matter, and a name may be given
+/// as books and CGSuite give it.
 pub fn find(name: &str) -> Option<&'static str> {
-    let name =
-        (name.len() < 40).then(|| name.to_lowercase().replace(['-', '_', ' ', '\'', '’'], ""))?;
+    if name.len() >= TOO_LONG_FOR_A_NAME {
+        return None;
+    }
+    let name = name.to_lowercase().replace(['-', '_', ' ', '\'', '’'], "");
     let name = ["game.heap.", "thegameof", "gameof"]
         .iter()
         .find_map(|lead| name.strip_prefix(lead))

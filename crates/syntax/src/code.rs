@@ -1,11 +1,13 @@
-//! Octal and hexadecimal codes: `0.77`, `.77`, `4.7`, `0.[3]`.
+//! Parses octal and hexadecimal codes: `0.77`, `.77`, `4.7`, and `0.[3]`, whose digits in brackets repeat for ever.
 
 use crate::lexer::{Kind, POINTS};
-use crate::parser::{Parser, spells};
+use crate::parser::Parser;
 use lastmove_base::error::{Error, Result};
 use lastmove_check::Code;
+use std::ops::Range;
 
 impl Parser<'_> {
+    /// Reads the next token as a code, which is octal unless `hex` is set.
     pub fn code(&mut self, hex: bool) -> Result<Code> {
         let example = if hex { "hex 0.3F" } else { "octal 0.77" };
         let &Kind::Pointed(text) = self.peek() else {
@@ -43,51 +45,41 @@ impl Parser<'_> {
                 format!("write them after the point, as in `{example}`"),
             ));
         }
-        let digits = |part: &str, start: usize| -> Result<Vec<u8>> {
-            let digit = |(at, c): (usize, char)| {
-                c.to_digit(if hex { 16 } else { 8 })
-                    .map(|digit| digit as u8)
-                    .ok_or_else(|| {
-                        let (kind, last) = if hex {
-                            ("a hexadecimal", 'F')
-                        } else {
-                            ("an octal", '7')
-                        };
-                        let (place, cause) = (
-                            start + at..start + at + c.len_utf8(),
-                            format!("{c} is not {kind} digit"),
-                        );
-                        let announced =
-                            self.at > 0 && spells(&self.tokens[self.at - 1].kind, "octal");
-                        let statement =
-                            self.tokens[self.at - usize::from(announced)].span.start..span.end;
-                        let error = Error::at(
-                            self.text,
-                            place,
-                            cause,
-                            format!("digits run from 0 to {last}"),
-                        );
-                        if hex {
-                            error
-                        } else {
-                            error.or_write(
-                                statement,
-                                format!("hex {text}"),
-                                "for a hexadecimal game",
-                            )
-                        }
-                    })
-            };
-            part.char_indices().map(digit).collect()
-        };
         let start = span.end - fraction.len();
-        let first = vec![if whole == "4" { 4 } else { 0 }];
-        let code = Code {
-            hex,
-            digits: [first, digits(once, start)?].concat(),
-            repeating: digits(again, start + once.len() + 1)?,
-        };
+        let mut digits = vec![if whole == "4" { 4 } else { 0 }];
+        digits.extend(self.code_digits(text, once, start, hex)?);
+        let repeating = self.code_digits(text, again, start + once.len() + 1, hex)?;
         self.at += 1;
-        Ok(code)
+        Ok(Code {
+            hex,
+            digits,
+            repeating,
+        })
+    }
+
+    /// The values of the digits in `part` of a code. The part starts at byte `start` of the text.
+    fn code_digits(&self, code: &str, part: &str, start: usize, hex: bool) -> Result<Vec<u8>> {
+        let mut digits = Vec::new();
+        for (at, character) in part.char_indices() {
+            let Some(digit) = character.to_digit(if hex { 16 } else { 8 }) else {
+                let place = start + at..start + at + character.len_utf8();
+                return Err(self.not_a_digit(code, character, place, hex));
+            };
+            digits.push(digit as u8);
+        }
+        Ok(digits)
+    }
+
+    /// The error for a wrong character in the next token, `code`. An octal code is offered as a hexadecimal one.
+    fn not_a_digit(&self, code: &str, character: char, place: Range<usize>, hex: bool) -> Error {
+        if hex {
+            let cause = format!("{character} is not a hexadecimal digit");
+            return Error::at(self.text, place, cause, "digits run from 0 to F");
+        }
+        let cause = format!("{character} is not an octal digit");
+        let error = Error::at(self.text, place, cause, "digits run from 0 to 7");
+        let first = self.at - usize::from(self.follows(self.at, &["octal"]));
+        let statement = self.tokens[first].span.start..self.tokens[self.at].span.end;
+        error.or_write(statement, format!("hex {code}"), "for a hexadecimal game")
     }
 }

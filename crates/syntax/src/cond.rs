@@ -1,8 +1,11 @@
-//! Conditions: comparisons, congruences, and the `is` of our own statements.
+//! Parses conditions: comparisons, congruences, and the wording with `is` that lastmove's own statements have.
+//!
+//! `or` binds weakest, then `and`, then `not`. Every wording becomes a comparison or a membership: `n is odd` is
+//! `n % 2 == 1`, and `n ≡ 0 or 2 (mod 7)` is `n % 7 in (0, 2)`.
 
 use crate::expr::Parsed;
 use crate::lexer::Kind;
-use crate::parser::{Parser, spells};
+use crate::parser::{Parser, spells, spells_any};
 use lastmove_base::error::{Error, Result};
 use lastmove_check::int::modulo;
 use lastmove_check::{Cond, Expr, Int, Item, Op, Relation};
@@ -17,6 +20,7 @@ const RELATIONS: [(&str, Relation); 7] = [
     (">=", Relation::Ge),
 ];
 
+/// The relations that may follow `is`, in words.
 const COMPARATIVES: [(&[&str], Relation); 6] = [
     (&["at", "least"], Relation::Ge),
     (&["at", "most"], Relation::Le),
@@ -26,6 +30,10 @@ const COMPARATIVES: [(&[&str], Relation); 6] = [
     (&["equal", "to"], Relation::Eq),
 ];
 
+/// Each residue may get a copy of the modulus. This bounds the cost of all the copies, so a short text gives no huge tree.
+const MAX_CONGRUENCE_COST: u64 = 1 << 20;
+
+/// The negation of a condition, which for `a == b` is `a != b`.
 fn not(cond: Cond) -> Cond {
     match cond {
         Cond::Compare(first, rest) if matches!(rest[..], [(Relation::Eq, _)]) => {
@@ -35,7 +43,8 @@ fn not(cond: Cond) -> Cond {
     }
 }
 
-fn one_or(join: fn(Vec<Cond>) -> Cond, mut parts: Vec<Cond>) -> Cond {
+/// The parts joined into one condition, or the only part as it is.
+fn join_parts(join: fn(Vec<Cond>) -> Cond, mut parts: Vec<Cond>) -> Cond {
     if parts.len() == 1 {
         parts.remove(0)
     } else {
@@ -43,6 +52,7 @@ fn one_or(join: fn(Vec<Cond>) -> Cond, mut parts: Vec<Cond>) -> Cond {
     }
 }
 
+/// The condition that the subject is in the set, as an equation if that is one number.
 fn among(subject: Expr, items: Vec<Item>) -> Cond {
     if let [Item::Value(only)] = &items[..] {
         subject.is(Relation::Eq, only.clone())
@@ -52,12 +62,14 @@ fn among(subject: Expr, items: Vec<Item>) -> Cond {
 }
 
 impl Parser<'_> {
+    /// Reads a whole condition.
     pub fn cond(&mut self) -> Result<Cond> {
         self.joined("or", Cond::Or, |parser| {
             parser.joined("and", Cond::And, Self::negated)
         })
     }
 
+    /// Reads one or more parts with `word` between them, and joins them.
     fn joined(
         &mut self,
         word: &str,
@@ -66,18 +78,16 @@ impl Parser<'_> {
     ) -> Result<Cond> {
         let mut parts = vec![part(self)?];
         while self.accept(word) || self.accept_all(&[",", word]) {
-            self.accept_idle(&["when"]);
+            self.accept_unless_name(&["when"]);
             parts.push(part(self)?);
         }
-        Ok(one_or(join, parts))
+        Ok(join_parts(join, parts))
     }
 
-    pub fn relates(&self, kind: &Kind) -> bool {
-        let signs = RELATIONS
-            .iter()
-            .map(|(sign, _)| *sign)
-            .chain(["in", "∉", "≡", "≢"]);
-        signs.into_iter().any(|sign| spells(kind, sign))
+    /// Whether a token can only belong to a condition, as `<` and `in` do.
+    pub fn is_relation(&self, kind: &Kind) -> bool {
+        RELATIONS.iter().any(|(sign, _)| spells(kind, sign))
+            || spells_any(kind, &["in", "∉", "≡", "≢"])
             || (spells(kind, "is") && self.resolve("is").is_none())
             || (spells(kind, "distinct")
                 && !self.lists.is_empty()
@@ -88,20 +98,24 @@ impl Parser<'_> {
     fn relation_ahead(&self, skipped: usize) -> bool {
         let mut depth = 0;
         for kind in (skipped..).map(|count| self.ahead(count)) {
-            let is_any = |signs: &[&str]| signs.iter().any(|sign| spells(kind, sign));
-            depth += i32::from(is_any(&["(", "[", "{"])) - i32::from(is_any(&[")", "]", "}"]));
+            if spells_any(kind, &["(", "[", "{"]) {
+                depth += 1;
+            } else if spells_any(kind, &[")", "]", "}"]) {
+                depth -= 1;
+            }
             if *kind == Kind::End
                 || depth < 0
-                || (depth == 0 && is_any(&[",", "and", "or", "for", "if"]))
+                || (depth == 0 && spells_any(kind, &[",", "and", "or", "for", "if"]))
             {
                 break;
-            } else if self.relates(kind) {
+            } else if self.is_relation(kind) {
                 return true;
             }
         }
         false
     }
 
+    /// Reads an operand of `and`: one relation or a condition in brackets, with any `not` before it.
     fn negated(&mut self) -> Result<Cond> {
         if self.accept("not") {
             return Ok(Cond::Not(Box::new(self.nested(Self::negated)?)));
@@ -110,14 +124,15 @@ impl Parser<'_> {
             return Ok(distinct);
         }
         let is_bracketed = if self.lists.is_empty() {
-            self.brackets_hold(|kind, _| self.relates(kind))
+            self.brackets_hold(|kind, _| self.is_relation(kind))
         } else {
             self.brackets_hold_condition()
         };
         if is_bracketed {
             self.at += 1;
             let inner = self.nested(Self::cond)?;
-            return self.expect(")", "close the bracket").map(|()| inner);
+            self.expect(")", "close the bracket")?;
+            return Ok(inner);
         }
         let first = self.at;
         let subject = self.expr()?;
@@ -138,11 +153,15 @@ impl Parser<'_> {
         }
     }
 
+    /// Reads the list or the set that follows `in`.
     fn membership(&mut self, subject: Expr) -> Result<Cond> {
-        self.among_entries(&subject)?
-            .map_or_else(|| Ok(Cond::In(subject, self.set_in_condition()?)), Ok)
+        match self.among_entries(&subject)? {
+            Some(cond) => Ok(cond),
+            None => Ok(Cond::In(subject, self.set_in_condition()?)),
+        }
     }
 
+    /// Reads what follows the subject in a chain such as `1 <= k < n`. Equations may end as `n = 0, 2 mod 7` does.
     fn comparison(&mut self, first: usize, subject: Expr) -> Result<Cond> {
         let mut rest: Vec<(Relation, Expr)> = Vec::new();
         let mut all_equal = true;
@@ -150,28 +169,28 @@ impl Parser<'_> {
             self.at += 1;
             let differs = relation == Relation::Ne && rest.is_empty();
             all_equal &= relation == Relation::Eq;
-            if (all_equal || differs) && !self.relation_ahead(0) {
-                let start = self.at;
-                let items = self.alternatives(!differs && rest.is_empty(), |parser| {
-                    parser.expr().map(Item::Value)
-                })?;
-                if let Some(modulus) = self.modulus(first)? {
-                    let subjects = [subject]
-                        .into_iter()
-                        .chain(rest.into_iter().map(|(_, expr)| expr));
-                    let each =
-                        subjects.map(|subject| self.congruent(first, subject, &items, &modulus));
-                    let all = one_or(Cond::And, each.collect::<Result<_>>()?);
-                    return Ok(if differs { not(all) } else { all });
-                }
-                let [Item::Value(only)] = &items[..] else {
-                    return Ok(Cond::In(subject, items));
-                };
-                self.doubt_remainder_of_constant(first, start, only);
-                rest.push((relation, only.clone()));
-            } else {
+            let may_be_congruence = (all_equal || differs) && !self.relation_ahead(0);
+            if !may_be_congruence {
                 rest.push((relation, self.expr()?));
+                continue;
             }
+            let start = self.at;
+            let items = self.alternatives(!differs && rest.is_empty(), |parser| {
+                parser.expr().map(Item::Value)
+            })?;
+            if let Some(modulus) = self.modulus(first)? {
+                let mut congruences = vec![self.congruent(first, subject, &items, &modulus)?];
+                for (_, equal) in rest {
+                    congruences.push(self.congruent(first, equal, &items, &modulus)?);
+                }
+                let all = join_parts(Cond::And, congruences);
+                return Ok(if differs { not(all) } else { all });
+            }
+            let [Item::Value(only)] = &items[..] else {
+                return Ok(Cond::In(subject, items));
+            };
+            self.doubt_remainder_of_constant(first, start, only);
+            rest.push((relation, only.clone()));
         }
         if rest.is_empty() {
             Err(self.no_comparison(first, subject))
@@ -180,16 +199,11 @@ impl Parser<'_> {
         }
     }
 
-    /// `n = k mod 4` and `n = 10^3 mod 7` are remainders. Where what is divided is as fixed as a number, a congruence may
-    /// be meant.
+    /// Warns of `n = k mod 4` and `n = 10^3 mod 7`, whose right side starts at token `start`. They are remainders, but
+    /// where what is divided is as fixed as a number, a congruence may be meant.
     fn doubt_remainder_of_constant(&mut self, first: usize, start: usize, right: &Expr) {
-        let varies = |name: &str| {
-            self.names[..self.params]
-                .iter()
-                .all(|(known, _)| known != name)
-        };
         if let Expr::Binary(Op::Mod, whole, modulus) = right
-            && !whole.has_name(&varies)
+            && !whole.has_name(&|name| !self.is_parameter(name))
             && let Some(word) =
                 (start + 1..self.at).rfind(|&at| spells(&self.tokens[at].kind, "mod"))
         {
@@ -203,19 +217,17 @@ impl Parser<'_> {
         }
     }
 
+    /// The error for a subject that no relation follows, as in `n even` or `3 | n`.
     fn no_comparison(&mut self, first: usize, subject: Expr) -> Error {
         let error = self.unexpected(
             "a comparison",
             "write a condition such as `n % 7 == 0` or `n % 7 in (0, 1)`",
         );
-        if ["even", "odd", "prime", "divisible"]
-            .iter()
-            .any(|word| self.sees(word))
-        {
+        if self.sees_any(&["even", "odd", "prime", "divisible"]) {
             let start = self.span_from(self.at).start;
             return error.or_write(start..start, "is ", "");
         }
-        if (self.accept("|") || self.accept("divides"))
+        if self.accept_any(&["|", "divides"])
             && let Ok(whole) = self.expr()
         {
             let divides = whole.op(Op::Mod, subject).is(Relation::Eq, Expr::int(0));
@@ -224,7 +236,7 @@ impl Parser<'_> {
         error
     }
 
-    /// What follows `is`.
+    /// Reads what follows `is`, such as `at least 3`, `odd` or `a multiple of 5`.
     fn described(&mut self, first: usize, subject: Expr) -> Result<Cond> {
         if let Some((_, relation)) = COMPARATIVES
             .into_iter()
@@ -232,44 +244,53 @@ impl Parser<'_> {
         {
             return Ok(subject.is(relation, self.expr()?));
         }
-        if let Some(rest) = ["even", "odd"]
-            .iter()
-            .position(|word| self.accept_idle(&[word]))
-        {
-            return Ok(subject
-                .op(Op::Mod, Expr::int(2))
-                .is(Relation::Eq, Expr::int(rest)));
+        for (word, remainder) in [("even", 0), ("odd", 1)] {
+            if self.accept_unless_name(&[word]) {
+                let parity = subject.op(Op::Mod, Expr::int(2));
+                return Ok(parity.is(Relation::Eq, Expr::int(remainder)));
+            }
         }
         if self.accept_all(&["a", "multiple", "of"]) || self.accept_all(&["divisible", "by"]) {
-            let (start, factor) = (self.at, self.expr()?);
-            if matches!(factor, Expr::Binary(Op::Add | Op::Sub, ..))
-                && !spells(&self.tokens[start].kind, "(")
-            {
-                let error = self.error_from(
-                    start,
-                    "it is not clear where the factor ends",
-                    "put it in brackets",
-                );
-                return Err(error.or_write(
-                    self.span_from(start),
-                    format!("({factor})"),
-                    "if all this is the factor",
-                ));
-            }
-            return Ok(subject.op(Op::Mod, factor).is(Relation::Eq, Expr::int(0)));
+            return self.multiple_of(subject);
         }
         if self.accept("in") {
             return Ok(Cond::In(subject, self.set_in_condition()?));
-        } else if self.accept_idle(&["neither"]) {
+        } else if self.accept_unless_name(&["neither"]) {
             let one = self.item(false)?;
             self.expect("nor", "write `n is neither 1 nor 2`")?;
             return Ok(not(Cond::In(subject, vec![one, self.item(false)?])));
-        } else if self.accept_idle(&["none", "of"]) {
+        } else if self.accept_unless_name(&["none", "of"]) {
             let mut items = self.separated(|parser| parser.item(false))?;
             self.expect("and", "write `n is none of 1, 2 and 3`")?;
             items.push(self.item(false)?);
             return Ok(not(Cond::In(subject, items)));
         }
+        self.one_of(first, subject)
+    }
+
+    /// Reads the factor that follows `is a multiple of`.
+    fn multiple_of(&mut self, subject: Expr) -> Result<Cond> {
+        let start = self.at;
+        let factor = self.expr()?;
+        if matches!(factor, Expr::Binary(Op::Add | Op::Sub, ..))
+            && !spells(&self.tokens[start].kind, "(")
+        {
+            let error = self.error_from(
+                start,
+                "it is not clear where the factor ends",
+                "put it in brackets",
+            );
+            return Err(error.or_write(
+                self.span_from(start),
+                format!("({factor})"),
+                "if all this is the factor",
+            ));
+        }
+        Ok(subject.op(Op::Mod, factor).is(Relation::Eq, Expr::int(0)))
+    }
+
+    /// Reads the alternatives that follow `is`, as in `1, 2 or a square` or `0 or 2 mod 7`.
+    fn one_of(&mut self, first: usize, subject: Expr) -> Result<Cond> {
         let items = self.alternatives(true, |parser| parser.item(false))?;
         // "A power of 2 or 3" has two readings.
         if items
@@ -294,7 +315,7 @@ impl Parser<'_> {
         }
     }
 
-    /// What follows `≡`. There a `mod` always belongs to the congruence.
+    /// Reads what follows `≡`. There a `mod` always belongs to the congruence.
     fn congruence(&mut self, first: usize, subject: Expr) -> Result<Cond> {
         self.mod_ends = true;
         let items = self.alternatives(true, |parser| parser.expr().map(Item::Value));
@@ -311,49 +332,57 @@ impl Parser<'_> {
         self.congruent(first, subject, &items, &modulus)
     }
 
-    /// `0`, or with `several` also `0, 2 or 5`. A number before `mod` is a residue, and ends them.
+    /// Reads `0`, or with `several` also `0, 2 or 5`. A number before `mod` is a residue, and ends them.
     fn alternatives(
         &mut self,
         several: bool,
         item: fn(&mut Self) -> Result<Item>,
     ) -> Result<Vec<Item>> {
-        let (mut items, mut ends) = (Vec::new(), Vec::new());
+        let mut items = Vec::new();
+        let mut ends = Vec::new();
         loop {
-            let signed = usize::from(self.sees("-"));
-            if let Kind::Number(residue) = self.ahead(signed)
-                && spells(self.ahead(signed + 1), "mod")
-            {
-                items.push(Item::Value(Expr::Int(if signed == 1 {
-                    -residue
-                } else {
-                    residue.clone()
-                })));
-                self.at += signed + 1;
+            if let Some(residue) = self.residue_before_mod() {
+                items.push(Item::Value(Expr::Int(residue)));
                 break;
             }
             items.push(item(self)?);
             ends.push(self.at);
             let comma = usize::from(self.sees(","));
-            let length = comma + usize::from(spells(self.ahead(comma), "or"));
+            let separator_length = comma + usize::from(spells(self.ahead(comma), "or"));
             if !several
-                || length == 0
-                || spells(self.ahead(length), "and")
-                || self.relation_ahead(length)
+                || separator_length == 0
+                || spells(self.ahead(separator_length), "and")
+                || self.relation_ahead(separator_length)
             {
                 break;
             }
-            self.at += length;
+            self.at += separator_length;
         }
-        self.refuse_grouped_digits(&ends).map(|()| items)
+        self.refuse_grouped_digits(&ends)?;
+        Ok(items)
     }
 
-    /// `mod 4` or `(mod 4)`, at the end of a congruence.
+    /// Reads a number, which may be negative, if `mod` follows it.
+    fn residue_before_mod(&mut self) -> Option<Int> {
+        let is_negative = self.sees("-");
+        let sign_length = usize::from(is_negative);
+        let Kind::Number(number) = self.ahead(sign_length) else {
+            return None;
+        };
+        if !spells(self.ahead(sign_length + 1), "mod") {
+            return None;
+        }
+        let residue = if is_negative { -number } else { number.clone() };
+        self.at += sign_length + 1;
+        Some(residue)
+    }
+
+    /// Reads the `mod 4` or `(mod 4)` that ends a congruence, if it comes next.
     fn modulus(&mut self, first: usize) -> Result<Option<Parsed>> {
         if self.accept_all(&["(", "mod"]) {
             let modulus = self.nested(Self::sum)?;
-            return self
-                .expect(")", "close the bracket")
-                .map(|()| Some(modulus));
+            self.expect(")", "close the bracket")?;
+            return Ok(Some(modulus));
         } else if !self.accept("mod") {
             return Ok(None);
         }
@@ -362,9 +391,7 @@ impl Parser<'_> {
             matches!(&self.tokens[start - 2].kind, Kind::Number(residue) if *residue > Int::ONE);
         let modulus = self.sum()?;
         let compound = matches!(modulus.expr, Expr::Binary(..))
-            && !["(", "{"]
-                .iter()
-                .any(|open| spells(&self.tokens[start].kind, open));
+            && !spells_any(&self.tokens[start].kind, &["(", "{"]);
         if compound || (modulus.value.is_none() && residue_is_large) {
             let cause = format!("this is read as a congruence modulo {}", modulus.expr);
             self.warn(
@@ -379,6 +406,7 @@ impl Parser<'_> {
         Ok(Some(modulus))
     }
 
+    /// The condition that the subject is congruent to one of the residues.
     fn congruent(
         &self,
         first: usize,
@@ -406,7 +434,7 @@ impl Parser<'_> {
                 "write `n % 7 in (1..3)` for a range",
             )),
         };
-        if residues.len() > 1 && residues.len() as u64 * modulus.expr.cost() > 1 << 20 {
+        if residues.len() > 1 && residues.len() as u64 * modulus.expr.cost() > MAX_CONGRUENCE_COST {
             return Err(self.error_from(
                 first,
                 "this congruence is too long",

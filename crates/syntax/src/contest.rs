@@ -2,7 +2,7 @@
 
 use crate::Poll;
 use crate::lexer::{GROUPING_SPACES, is_blank, refuse_spaced_thousands};
-use crate::position::{self, Group, Part};
+use crate::position::{self, Group};
 use lastmove_base::error::{Error, Result};
 use lastmove_check::Int;
 use std::ops::Range;
@@ -15,6 +15,7 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
+    /// A reader at the start of the text. Fails if a no-break space may be grouping the digits of a number.
     pub fn new(text: &'a str, poll: Poll<'a>) -> Result<Reader<'a>> {
         if !text.is_ascii() {
             for (at, space) in text.match_indices(GROUPING_SPACES) {
@@ -24,6 +25,7 @@ impl<'a> Reader<'a> {
         Ok(Reader { text, at: 0, poll })
     }
 
+    /// Moves over blanks, and says whether the input ends there.
     pub fn is_over(&mut self) -> bool {
         self.skip(true);
         self.at == self.text.len()
@@ -64,7 +66,8 @@ impl<'a> Reader<'a> {
     /// If a bracket comes next: all from there to the end of its line.
     pub fn bracketed_line(&mut self) -> Option<Range<usize>> {
         self.skip(true);
-        let (start, rest) = (self.at, &self.text[self.at..]);
+        let start = self.at;
+        let rest = &self.text[start..];
         if !rest.starts_with(['[', '(']) {
             return None;
         }
@@ -88,51 +91,49 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Moves over the next word and gives its place, unless the input is over.
     #[inline]
     pub fn word(&mut self) -> Option<Range<usize>> {
         self.skip(true);
         let start = self.at;
         self.skip(false);
-        (start < self.at).then_some(start..self.at)
+        if start < self.at {
+            Some(start..self.at)
+        } else {
+            None
+        }
     }
 
+    /// The word at this place as a number from 0 up, in any spelling that a heap may have.
     #[inline]
     pub fn number(&self, span: &Range<usize>) -> Result<Int> {
-        if let Ok(small) = self.text[span.clone()].parse::<u64>() {
+        let word = &self.text[span.clone()];
+        if let Ok(small) = word.parse::<u64>() {
             return Ok(small.into());
         }
-        let bracketed = self.text[span.clone()].starts_with(['[', '(']);
-        match &(if bracketed {
-            Vec::new()
-        } else {
-            position::parts(self.text, span.clone(), 1, self.poll)?
-        })[..]
-        {
-            [
-                (
-                    Part {
-                        group: Group::One(state),
-                        ..
-                    },
-                    _,
-                ),
-            ] => Ok(state[0].clone()),
-            _ => {
-                let is_first = self.text[..span.start].chars().all(is_blank);
-                let mend = match is_first {
-                    true => "without a layout, the input starts with the number of cases",
-                    false => "a position in brackets needs a line of its own",
-                };
-                Err(Error::at(
-                    self.text,
-                    span.clone(),
-                    "expected a number",
-                    mend,
-                ))
+        if !word.starts_with(['[', '(']) {
+            let parts = position::parts(self.text, span.clone(), 1, self.poll)?;
+            if let [(part, _)] = &parts[..]
+                && let Group::One(state) = &part.group
+            {
+                return Ok(state[0].clone());
             }
         }
+        let is_first = self.text[..span.start].chars().all(is_blank);
+        let mend = if is_first {
+            "without a layout, the input starts with the number of cases"
+        } else {
+            "a position in brackets needs a line of its own"
+        };
+        Err(Error::at(
+            self.text,
+            span.clone(),
+            "expected a number",
+            mend,
+        ))
     }
 
+    /// The word at this place as a number that may be negative.
     #[inline]
     pub fn signed_number(&self, span: &Range<usize>) -> Result<Int> {
         match self.text[span.clone()].parse::<i64>() {

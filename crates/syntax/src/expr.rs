@@ -1,4 +1,14 @@
 //! Expressions, with Python's precedence and `^` for the power.
+//!
+//! ```text
+//! sum     = product {("+" | "-") product}
+//! product = signed {("*" | "/" | "%" | "mod") signed}
+//! signed  = "-" signed | atom ["^" signed]
+//! atom    = number | name | call | "(" sum ")"
+//! ```
+//!
+//! Constants are worked out as they are read, so that `n/0` is refused at its place. `/` rounds down, except inside
+//! `floor` and `ceil`: there each operand keeps its denominator, so that `floor(n/2 + n/3)` is `(n*3 + n*2)/6`.
 
 use crate::MAX_NESTING;
 use crate::lexer::Kind;
@@ -7,23 +17,26 @@ use lastmove_base::error::{Error, Result};
 use lastmove_check::value::apply;
 use lastmove_check::{Expr, Fault, Int, Op, int, is_keyword};
 
-/// The text may ask for this many bits of constants that are longer than a few thousand bits each.
+/// A constant of more bits than this is long. Shorter ones are too cheap to be worth counting.
+pub const LONG_BITS: usize = 4096;
+/// The bits of all the long constants of a text: about 10 million digits. Without a limit, a short text of powers could
+/// fill the memory.
 const MAX_LONG_BITS: usize = 1 << 25;
 
-const ROOT: &str = "to round the root down";
-
+/// An expression, with what the parser must know to use it as an operand.
 #[derive(Clone)]
 pub struct Parsed {
     pub expr: Expr,
     /// Its value, if it holds no name.
     pub value: Option<Int>,
+    /// The levels of operations in it.
     pub height: usize,
     /// It is a quotient of constants that was rounded, such as `2/3`.
     pub rounded: bool,
     /// Where division is exact, the denominator under all this.
-    pub over: Option<Box<Parsed>>,
+    pub denominator: Option<Box<Parsed>>,
     /// Its last operation is the word `mod`, outside any brackets.
-    worded: bool,
+    ends_in_mod: bool,
 }
 
 impl Parsed {
@@ -33,8 +46,8 @@ impl Parsed {
             value,
             height: 0,
             rounded: false,
-            over: None,
-            worded: false,
+            denominator: None,
+            ends_in_mod: false,
         }
     }
 
@@ -47,18 +60,32 @@ impl Parsed {
     }
 }
 
+/// If an operand ends in the word `mod`, the other reading of `left op right`: that in which `mod` binds weakest.
+fn with_mod_last(left: &Parsed, op: Op, right: &Parsed) -> Option<Expr> {
+    match (&left.expr, &right.expr) {
+        (_, Expr::Binary(_, dividend, modulus)) if right.ends_in_mod => {
+            let dividend = left.expr.clone().op(op, (**dividend).clone());
+            Some(dividend.op(Op::Mod, (**modulus).clone()))
+        }
+        (Expr::Binary(_, dividend, modulus), _) if left.ends_in_mod => {
+            let modulus = (**modulus).clone().op(op, right.expr.clone());
+            Some((**dividend).clone().op(Op::Mod, modulus))
+        }
+        _ => None,
+    }
+}
+
 impl Parser<'_> {
+    /// Reads an expression of which only the tree is wanted.
     pub fn expr(&mut self) -> Result<Expr> {
         Ok(self.sum()?.expr)
     }
 
+    /// Reads a whole expression: products joined by `+` and `-`.
     pub fn sum(&mut self) -> Result<Parsed> {
         let first = self.at;
         let mut left = self.product()?;
-        while let Some((_, op)) = [("+", Op::Add), ("-", Op::Sub)]
-            .into_iter()
-            .find(|(sign, _)| self.accept(sign))
-        {
+        while let Some(op) = self.accept_operator(&[("+", Op::Add), ("-", Op::Sub)]) {
             if let Kind::Number(number) = self.peek().clone()
                 && spells(self.ahead(1), "mod")
                 && left.value.is_none()
@@ -67,10 +94,8 @@ impl Parser<'_> {
                 // Nobody means the remainder of the 1 in `n+1 mod 3`.
                 self.at += 1;
                 let whole = self.combine(first, op, left, Parsed::number(number))?;
-                left = Parsed {
-                    worded: false,
-                    ..self.factors(first, whole)?
-                };
+                left = self.factors(first, whole)?;
+                left.ends_in_mod = false;
                 self.warn(
                     first,
                     format!("this is read as `{}`", left.expr),
@@ -79,40 +104,27 @@ impl Parser<'_> {
                 continue;
             }
             let right = self.product()?;
-            let wider = match (&left.expr, &right.expr) {
-                (_, Expr::Binary(_, whole, modulus)) if right.worded => Some(
-                    left.expr
-                        .clone()
-                        .op(op, (**whole).clone())
-                        .op(Op::Mod, (**modulus).clone()),
-                ),
-                (Expr::Binary(_, whole, modulus), _) if left.worded => Some(
-                    (**whole)
-                        .clone()
-                        .op(Op::Mod, (**modulus).clone().op(op, right.expr.clone())),
-                ),
-                _ => None,
-            };
+            let wider = with_mod_last(&left, op, &right);
             left = self.combine(first, op, left, right)?;
             if let Some(wider) = wider {
-                self.warn(
-                    first,
-                    format!("`mod` binds as `*` does, so this is `{}`", left.expr),
-                    format!("you may mean `{wider}`"),
-                );
+                let cause = format!("`mod` binds as `*` does, so this is `{}`", left.expr);
+                self.warn(first, cause, format!("you may mean `{wider}`"));
             }
         }
-        match [("<<", Op::Mul), (">>", Op::Div)]
-            .into_iter()
-            .find(|(sign, _)| self.accept(sign))
-        {
-            Some((_, op)) => Err(self.shift(first, left.expr, op)),
+        match self.accept_operator(&[("<<", Op::Mul), (">>", Op::Div)]) {
+            Some(op) => Err(self.shift_error(first, left.expr, op)),
             None => Ok(left),
         }
     }
 
+    /// Moves over one of these signs if it comes next, and gives its operation.
+    fn accept_operator(&mut self, operators: &[(&str, Op)]) -> Option<Op> {
+        let (_, op) = operators.iter().find(|(sign, _)| self.accept(sign))?;
+        Some(*op)
+    }
+
     /// The error for `n >> 1` and `1 << k`.
-    fn shift(&mut self, first: usize, left: Expr, op: Op) -> Error {
+    fn shift_error(&mut self, first: usize, left: Expr, op: Op) -> Error {
         let places = self.nested(Self::expr);
         let error = self.error_from(
             first,
@@ -133,6 +145,7 @@ impl Parser<'_> {
         error.or_write(self.span_from(first), written.to_string(), "")
     }
 
+    /// Reads factors joined by `*`, `/`, `%` and `mod`, and warns where a `mod` may have been meant otherwise.
     fn product(&mut self) -> Result<Parsed> {
         let first = self.at;
         let left = self.signed()?;
@@ -166,6 +179,7 @@ impl Parser<'_> {
         Ok(product)
     }
 
+    /// Reads the rest of a product whose first factor is `left`.
     fn factors(&mut self, first: usize, mut left: Parsed) -> Result<Parsed> {
         let signs = [
             ("*", Op::Mul),
@@ -180,13 +194,14 @@ impl Parser<'_> {
             self.at += 1;
             let right = self.signed()?;
             left = Parsed {
-                worded: sign == "mod",
+                ends_in_mod: sign == "mod",
                 ..self.combine(first, op, left, right)?
             };
         }
         Ok(left)
     }
 
+    /// Makes `a op b`, of fractions where division is exact and else of whole numbers.
     pub fn combine(&mut self, first: usize, op: Op, a: Parsed, b: Parsed) -> Result<Parsed> {
         if self.exact && matches!(op, Op::Add | Op::Sub | Op::Mul | Op::Div) {
             self.combine_fractions(first, op, a, b)
@@ -197,33 +212,36 @@ impl Parser<'_> {
         }
     }
 
+    /// Makes `a op b` of whole numbers, and works out its value if both are constants.
     fn combine_whole(&mut self, first: usize, op: Op, a: Parsed, b: Parsed) -> Result<Parsed> {
-        let rounded = op == Op::Div
-            && a.value
-                .as_ref()
-                .zip(b.value.as_ref())
-                .is_some_and(|(a, b)| apply(Op::Mod, a, b) != Ok(Int::ZERO));
-        // With 1 standing in for an unknown left side, a bad constant on the right shows at once.
-        let trial = b
-            .value
-            .as_ref()
-            .map(|b| apply(op, a.value.as_ref().unwrap_or(&Int::ONE), b))
-            .transpose();
-        let value = trial.map_err(|fault| self.fault(first, fault))?;
-        self.long_bits += value
-            .iter()
-            .map(int::bits)
-            .filter(|&bits| bits > 4096)
-            .sum::<usize>();
+        let rounded = match (op, &a.value, &b.value) {
+            (Op::Div, Some(dividend), Some(divisor)) => {
+                apply(Op::Mod, dividend, divisor) != Ok(Int::ZERO)
+            }
+            _ => false,
+        };
+        let mut value = None;
+        if let Some(right) = &b.value {
+            // With 1 standing in for an unknown left side, a bad constant on the right shows at once.
+            let trial = apply(op, a.value.as_ref().unwrap_or(&Int::ONE), right)
+                .map_err(|fault| self.fault(first, fault))?;
+            if int::bits(&trial) > LONG_BITS {
+                self.long_bits += int::bits(&trial);
+            }
+            if a.value.is_some() {
+                value = Some(trial);
+            }
+        }
         let height = 1 + a.height.max(b.height);
         self.within_limits(first, height)?;
         Ok(Parsed {
             height,
             rounded,
-            ..Parsed::new(a.expr.op(op, b.expr), a.value.and(value))
+            ..Parsed::new(a.expr.op(op, b.expr), value)
         })
     }
 
+    /// Adds, subtracts, multiplies or divides the fractions `a/p` and `b/q`, without rounding.
     fn combine_fractions(
         &mut self,
         first: usize,
@@ -231,48 +249,75 @@ impl Parser<'_> {
         mut a: Parsed,
         mut b: Parsed,
     ) -> Result<Parsed> {
-        let (p, q) = (a.over.take().map(|p| *p), b.over.take().map(|q| *q));
-        // A sum writes each denominator twice. As a number, it stays short.
-        let short = |over: Option<Parsed>| match over.map(|over| over.value) {
-            Some(None) => Err(self.error_from(
+        let p = a.denominator.take().map(|p| *p);
+        let q = b.denominator.take().map(|q| *q);
+        let (numerator, denominator) = match op {
+            Op::Mul => {
+                let numerator = self.combine_whole(first, Op::Mul, a, b)?;
+                (numerator, self.multiply_denominators(first, p, q)?)
+            }
+            Op::Div => {
+                let numerator = self.multiply(first, a, q)?;
+                (numerator, self.multiply_denominators(first, p, Some(b))?)
+            }
+            _ => {
+                let p = self.constant_denominator(first, p)?;
+                let q = self.constant_denominator(first, q)?;
+                let left = self.multiply(first, a, q.clone())?;
+                let right = self.multiply(first, b, p.clone())?;
+                let denominator = self.multiply_denominators(first, p, q)?;
+                (self.combine_whole(first, op, left, right)?, denominator)
+            }
+        };
+        Ok(Parsed {
+            denominator: denominator.map(Box::new),
+            ..numerator
+        })
+    }
+
+    /// `whole * factor`, where `None` stands for 1.
+    fn multiply(&mut self, first: usize, whole: Parsed, factor: Option<Parsed>) -> Result<Parsed> {
+        match factor {
+            Some(factor) => self.combine_whole(first, Op::Mul, whole, factor),
+            None => Ok(whole),
+        }
+    }
+
+    /// `p * q`, where `None` stands for 1.
+    fn multiply_denominators(
+        &mut self,
+        first: usize,
+        p: Option<Parsed>,
+        q: Option<Parsed>,
+    ) -> Result<Option<Parsed>> {
+        match p {
+            Some(p) => self.multiply(first, p, q).map(Some),
+            None => Ok(q),
+        }
+    }
+
+    /// The denominator of a term of a sum, as a plain number. A sum writes each denominator twice, and a number stays short.
+    fn constant_denominator(
+        &self,
+        first: usize,
+        denominator: Option<Parsed>,
+    ) -> Result<Option<Parsed>> {
+        let Some(denominator) = denominator else {
+            return Ok(None);
+        };
+        match denominator.value {
+            Some(value) => Ok(Some(Parsed::number(value))),
+            None => Err(self.error_from(
                 first,
                 "fractions are added only over constants",
                 "write one quotient",
             )),
-            constant => Ok(constant.flatten().map(Parsed::number)),
-        };
-        let (p, q) = if matches!(op, Op::Add | Op::Sub) {
-            (short(p)?, short(q)?)
-        } else {
-            (p, q)
-        };
-        let mut times = |a: Parsed, b: Option<Parsed>| match b {
-            Some(b) => self.combine_whole(first, Op::Mul, a, b),
-            None => Ok(a),
-        };
-        let (above, below) = match op {
-            Op::Mul => ([times(a, Some(b))?].to_vec(), [p, q]),
-            Op::Div => ([times(a, q)?].to_vec(), [p, Some(b)]),
-            _ => (
-                [times(a, q.clone())?, times(b, p.clone())?].to_vec(),
-                [p, q],
-            ),
-        };
-        let over = match below {
-            [Some(p), q] => Some(times(p, q)?),
-            [None, q] => q,
-        };
-        let mut above = above.into_iter();
-        let start = above.next().expect("each case has a numerator");
-        let whole = above.try_fold(start, |a, b| self.combine_whole(first, op, a, b))?;
-        Ok(Parsed {
-            over: over.map(Box::new),
-            ..whole
-        })
+        }
     }
 
+    /// Fails if an operand has a denominator.
     pub fn refuse_fractions(&self, first: usize, operands: &[&Parsed]) -> Result<()> {
-        if operands.iter().all(|operand| operand.over.is_none()) {
+        if operands.iter().all(|operand| operand.denominator.is_none()) {
             return Ok(());
         }
         let cause =
@@ -283,10 +328,8 @@ impl Parser<'_> {
     /// Refuses `2/3*n` and `n^(1/2)`.
     fn refuse_false_fraction(&self, first: usize, op: Op, a: &Parsed, b: &Parsed) -> Result<()> {
         let scales = |fraction: &Parsed, other: &Parsed| fraction.rounded && other.value.is_none();
-        let (span, cause) = (
-            self.span_from(first),
-            "`/` rounds down, so this is not the fraction that it looks like",
-        );
+        let span = self.span_from(first);
+        let cause = "`/` rounds down, so this is not the fraction that it looks like";
         if op == Op::Mul && (scales(a, b) || scales(b, a)) {
             let exact = format!("floor({})", &self.text[span.clone()]);
             Err(self
@@ -305,6 +348,7 @@ impl Parser<'_> {
         }
     }
 
+    /// The error for a constant that has no value, such as `1/0`.
     pub fn fault(&self, first: usize, fault: Fault) -> Error {
         let mend = match fault {
             Fault::Divisor => "a divisor must be at least 1",
@@ -319,6 +363,7 @@ impl Parser<'_> {
         self.error_from(first, format!("this needs {fault}"), mend)
     }
 
+    /// Fails if an expression of this height is too deep, or if the text has had too many long constants.
     pub fn within_limits(&self, first: usize, height: usize) -> Result<()> {
         if height > MAX_NESTING {
             Err(self.too_deep())
@@ -333,30 +378,20 @@ impl Parser<'_> {
         }
     }
 
+    /// Reads a factor: an atom, with any minus signs before it and any exponent after it.
     fn signed(&mut self) -> Result<Parsed> {
         let first = self.at;
         if self.accept("-") {
-            let Parsed {
-                expr,
-                value,
-                height,
-                rounded,
-                over,
-                ..
-            } = self.nested(Self::signed)?;
-            let negated = Parsed::new(Expr::Neg(Box::new(expr)), value.map(|value| -value));
+            let inner = self.nested(Self::signed)?;
             return Ok(Parsed {
-                height: height + 1,
-                rounded,
-                over,
-                ..negated
+                expr: Expr::Neg(Box::new(inner.expr)),
+                value: inner.value.map(|value| -value),
+                height: inner.height + 1,
+                ends_in_mod: false,
+                ..inner
             });
         }
-        let braced = first > 0
-            && ["^", "mod"]
-                .iter()
-                .any(|sign| spells(&self.tokens[first - 1].kind, sign));
-        let base = if braced {
+        let base = if self.follows(first, &["^", "mod"]) {
             self.braced_atom()?
         } else {
             self.atom()?
@@ -378,7 +413,8 @@ impl Parser<'_> {
         }
         let exponent = self.nested(Self::signed)?;
         if self.may_mean_xor(&base, &exponent) {
-            let (a, b) = (&base.expr, &exponent.expr);
+            let a = &base.expr;
+            let b = &exponent.expr;
             let mend = format!(
                 "the exclusive or is written `xor({a}, {b})`; `pow({a}, {b})` says the power"
             );
@@ -389,45 +425,31 @@ impl Parser<'_> {
 
     /// Programmers write the exclusive or as `n ^ k` or `n ^ 1`. The base of a power is mostly a number or a parameter.
     fn may_mean_xor(&self, base: &Parsed, exponent: &Parsed) -> bool {
-        let is_parameter = |name: &str| {
-            self.names[..self.params]
-                .iter()
-                .any(|(known, _)| known == name)
-        };
-        base.expr.has_name(&|name| !is_parameter(name))
+        base.expr.has_name(&|name| !self.is_parameter(name))
             && exponent.value.as_ref().is_none_or(Int::is_one)
     }
 
     /// Offers `isqrt` for the root that was just read from token `first`, but only where rounding it down first changes
     /// nothing: as a whole amount, or as a whole upper bound.
     pub fn or_rounded_root(&self, error: Error, first: usize, radicand: &Parsed) -> Error {
-        let is_after = |words: &[&str]| {
-            first > 0
-                && words
-                    .iter()
-                    .any(|word| spells(&self.tokens[first - 1].kind, word))
-        };
-        let is_before = |words: &[&str]| words.iter().any(|word| self.sees(word));
-        let is_argument = first > 1
-            && is_after(&["("])
-            && ["min", "max"]
-                .iter()
-                .any(|name| spells(&self.tokens[first - 2].kind, name));
-        let ends = *self.peek() == Kind::End || is_before(&[",", ")", "for", "if", "and", "or"]);
-        let is_whole = (ends
-            && (is_argument || is_after(&["take", "move", "most", "..", "to", ",", "<=", ">"])))
-            || (is_after(&["if", "and", "or"]) && is_before(&[">=", "<"]));
+        let is_argument = self.follows(first, &["("]) && self.follows(first - 1, &["min", "max"]);
+        let ends =
+            *self.peek() == Kind::End || self.sees_any(&[",", ")", "for", "if", "and", "or"]);
+        let starts = is_argument
+            || self.follows(first, &["take", "move", "most", "..", "to", ",", "<=", ">"]);
+        let is_left_side = self.follows(first, &["if", "and", "or"]) && self.sees_any(&[">=", "<"]);
+        let is_whole = (starts && ends) || is_left_side;
         if !is_whole || self.exact || radicand.value.is_some() {
             return error;
         }
         error.or_write(
             self.span_from(first),
             format!("isqrt({})", radicand.expr),
-            ROOT,
+            "to round the root down",
         )
     }
 
-    /// Where LaTeX has braces, as in `10^{18}`.
+    /// Reads an atom in a place where LaTeX may put braces, as in `10^{18}`.
     pub fn braced_atom(&mut self) -> Result<Parsed> {
         if self.accept("{") {
             self.bracketed("}")
@@ -436,16 +458,19 @@ impl Parser<'_> {
         }
     }
 
+    /// Reads what follows an opening bracket, up to and with the bracket `close`.
     fn bracketed(&mut self, close: &str) -> Result<Parsed> {
         let outer = std::mem::take(&mut self.mod_ends);
         let inner = self.nested(Self::sum)?;
         self.mod_ends = outer;
-        self.expect(close, "close the bracket").map(|()| Parsed {
-            worded: false,
+        self.expect(close, "close the bracket")?;
+        Ok(Parsed {
+            ends_in_mod: false,
             ..inner
         })
     }
 
+    /// Reads a number, an expression in brackets, a call or a name.
     fn atom(&mut self) -> Result<Parsed> {
         if let Kind::Number(value) = self.peek() {
             let number = Parsed::number(value.clone());
@@ -455,31 +480,35 @@ impl Parser<'_> {
             return self.bracketed(")");
         } else if let Some(call) = self.call()? {
             return Ok(Parsed {
-                worded: false,
+                ends_in_mod: false,
                 ..call
             });
         }
-        let name = match self.peek() {
-            Kind::Word(word) if !is_keyword(word) => {
-                match self.resolve(word).ok_or_else(|| self.unknown_name(word))? {
-                    (name, _) if self.lists.contains(name) => return Err(self.not_a_number(name)),
-                    (name, false) => Expr::name(name),
-                    (name, true) => {
-                        let mend = format!(
-                            "give it one number, or go through it with `for each in {name}`"
-                        );
-                        return Err(self.error(
-                            format!("`{name}` is a set, and a number is needed here"),
-                            mend,
-                        ));
-                    }
-                }
-            }
+        self.name_of_number()
+    }
+
+    /// Reads a name that is in scope and stands for one number.
+    fn name_of_number(&mut self) -> Result<Parsed> {
+        let word = match *self.peek() {
+            Kind::Word(word) if !is_keyword(word) => word,
             _ => {
                 return Err(self.unexpected("a number", "write a number, a name or a bracket here"));
             }
         };
+        let known = self.resolve(word).ok_or_else(|| self.unknown_name(word))?;
+        let name = &known.spelling;
+        if self.lists.contains(name) {
+            return Err(self.not_a_number(name));
+        }
+        if known.is_set {
+            let mend = format!("give it one number, or go through it with `for each in {name}`");
+            return Err(self.error(
+                format!("`{name}` is a set, and a number is needed here"),
+                mend,
+            ));
+        }
+        let expr = Expr::name(name);
         self.at += 1;
-        Ok(Parsed::new(name, None))
+        Ok(Parsed::new(expr, None))
     }
 }

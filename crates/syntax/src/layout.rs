@@ -10,10 +10,12 @@ use crate::lexer::is_blank;
 use lastmove_base::error::{Error, Result};
 use std::ops::Range;
 
+/// A layout is a line or so of names. The limit keeps the programs that are written for it short.
 const MAX_BYTES: usize = 1 << 12;
 /// Programs nest a block for each level, and Python allows twenty.
 const MAX_DEPTH: usize = MAX_NESTING / 32;
 
+/// An item of a layout, with its place in the text.
 pub struct Written<'a> {
     pub span: Range<usize>,
     pub what: LayoutItem<'a>,
@@ -42,6 +44,7 @@ struct Scanner<'a> {
     at: usize,
 }
 
+/// Parses a layout. Its names are not looked up here.
 pub fn layout(text: &str) -> Result<Vec<Written<'_>>> {
     if text.len() > MAX_BYTES {
         return Err(Error::input(format!(
@@ -66,23 +69,25 @@ impl<'a> Scanner<'a> {
     /// The next word or sign, which is empty at the end. Commas are blanks.
     fn peek(&self) -> (&'a str, Range<usize>) {
         let rest = self.text[self.at..].trim_start_matches(|c| is_blank(c) || c == ',');
-        let word = rest
+        let word_length = rest
             .find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
             .unwrap_or(rest.len());
-        let (start, length) = (
-            self.text.len() - rest.len(),
-            word.max(rest.chars().next().map_or(0, char::len_utf8)),
-        );
+        let start = self.text.len() - rest.len();
+        let length = word_length.max(rest.chars().next().map_or(0, char::len_utf8));
         (&rest[..length], start..start + length)
     }
 
+    /// Moves over the next word or sign if it is this one, and says whether it was.
     fn accept(&mut self, wanted: &str) -> bool {
         let (word, span) = self.peek();
-        let is_it = word.eq_ignore_ascii_case(wanted);
-        self.at = if is_it { span.end } else { self.at };
-        is_it
+        let found = word.eq_ignore_ascii_case(wanted);
+        if found {
+            self.at = span.end;
+        }
+        found
     }
 
+    /// Reads items, inside `depth` brackets, up to a closing bracket or the end.
     fn items(&mut self, depth: usize) -> Result<Vec<Written<'a>>> {
         let mut items = Vec::new();
         loop {
@@ -149,6 +154,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// Reads how often an item is repeated, if the text says so: `*t`, `*3`, `*` or `until 0`.
     fn times(&mut self) -> Result<Option<HowOften<'a>>> {
         let is_starred = self.accept("*") || self.accept("×");
         if self.accept("until") {
@@ -171,14 +177,13 @@ impl<'a> Scanner<'a> {
         let times = match word.chars().next() {
             Some(first) if first.is_ascii_alphabetic() => HowOften::Named(word, span.clone()),
             None | Some(')' | '/') => return Ok(Some(HowOften::ToEnd)),
-            Some(_) => HowOften::Fixed(word.parse().map_err(|_| {
-                Error::at(
-                    self.text,
-                    span.clone(),
-                    "expected a count",
-                    "write a name or a number, as in `(n)*t` or `heaps*3`",
-                )
-            })?),
+            Some(_) => {
+                let Ok(count) = word.parse() else {
+                    let mend = "write a name or a number, as in `(n)*t` or `heaps*3`";
+                    return Err(Error::at(self.text, span, "expected a count", mend));
+                };
+                HowOften::Fixed(count)
+            }
         };
         self.at = span.end;
         Ok(Some(times))

@@ -1,4 +1,7 @@
 //! Cuts text into tokens. The look-alikes that a paste from a web page brings become their plain forms.
+//!
+//! So `k ≤ n²` gives the tokens of `k <= n^2`. A semicolon ends a statement, and so does a line break, unless it is
+//! inside brackets or follows a comma.
 
 use crate::Poll;
 use lastmove_base::error::{Error, Result};
@@ -23,6 +26,7 @@ pub struct Token<'a> {
     pub span: Range<usize>,
 }
 
+/// Each spelling, and the sign that it stands for. The first that fits is taken, so `<=` stands before `<`.
 #[rustfmt::skip]
 const SIGNS: &[(&str, &str)] = &[
     (",", ","), ("(", "("), (")", ")"), ("[", "["), ("]", "]"), ("{", "{"), ("}", "}"),
@@ -42,8 +46,11 @@ const COMMANDS: &[(&str, &str)] = &[
     ("in", "in"), ("notin", "∉"), ("mid", "|"), ("infty", "∞"), ("dots", "..."), ("ldots", "..."), ("cdots", "..."), ("sqrt", "√"),
     ("lfloor", "⌊"), ("rfloor", "⌋"), ("lceil", "⌈"), ("rceil", "⌉"), ("left", ""), ("right", ""),
 ];
+/// What may be the point of a code.
 pub const POINTS: [char; 3] = ['.', '·', '⋅'];
+/// The mend for any other spelling of the exclusive or.
 pub const XOR: &str = "the exclusive or is written xor(a, b)";
+/// The digits of an exponent, in the order of their values.
 const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 /// Ctrl-Z, which ends some files on Windows, is blank too.
@@ -55,6 +62,7 @@ pub fn is_blank(c: char) -> bool {
         )
 }
 
+/// The length in bytes of the longest start of `text` whose characters all pass the test.
 fn length_while(text: &str, test: impl Fn(char) -> bool) -> usize {
     text.find(|c| !test(c)).unwrap_or(text.len())
 }
@@ -62,53 +70,41 @@ fn length_while(text: &str, test: impl Fn(char) -> bool) -> usize {
 /// The tokens of `text[part]`, closed by [`Kind::End`].
 pub fn tokens<'a>(text: &'a str, part: Range<usize>, poll: Poll) -> Result<Vec<Token<'a>>> {
     let mut tokens: Vec<Token> = Vec::new();
-    let (mut at, mut open) = (part.start, 0usize);
+    let mut at = part.start;
+    let mut open_brackets = 0usize;
     while let Some(first) = text[at..part.end].chars().next() {
         poll()?;
         let rest = &text[at..part.end];
         let last = tokens.last().map_or(&Kind::End, |token| &token.kind);
         let is_break = matches!(first, '\n' | '\r' | '\u{2028}');
-        let (kind, length) = if matches!(first, ';' | '；')
-            || (is_break && open == 0 && *last != Kind::Sign(","))
-        {
-            open = 0;
+        let ends_statement = matches!(first, ';' | '；')
+            || (is_break && open_brackets == 0 && *last != Kind::Sign(","));
+        let (kind, length) = if ends_statement {
+            open_brackets = 0;
             (Kind::End, first.len_utf8())
-        } else if is_blank(first) || first == '#' {
-            at += if first == '#' {
-                length_while(rest, |c| !matches!(c, '\n' | '\r'))
-            } else {
-                first.len_utf8()
-            };
+        } else if is_blank(first) {
+            at += first.len_utf8();
             continue;
-        } else if let Some(length) = pointed(rest, last) {
+        } else if first == '#' {
+            at += length_while(rest, |c| !matches!(c, '\n' | '\r'));
+            continue;
+        } else if let Some(length) = pointed_length(rest, last) {
             (Kind::Pointed(&rest[..length]), length)
         } else if first.is_ascii_digit() {
             number(text, at, rest)?
         } else if RAISED.contains(first) {
-            let length = length_while(rest, |c| RAISED.contains(c));
-            let digits = rest[..length]
-                .chars()
-                .filter_map(|c| RAISED.chars().position(|digit| digit == c));
             tokens.push(Token {
                 kind: Kind::Sign("^"),
                 span: at..at,
             });
-            (
-                Kind::Number(
-                    digits
-                        .fold(0usize, |all, digit| {
-                            all.saturating_mul(10).saturating_add(digit)
-                        })
-                        .into(),
-                ),
-                length,
-            )
+            let length = length_while(rest, |c| RAISED.contains(c));
+            (Kind::Number(raised_value(&rest[..length]).into()), length)
         } else if first.is_alphabetic() {
             let length = length_while(rest, |c| {
                 c.is_alphabetic() || c.is_ascii_digit() || matches!(c, '_' | '\u{300}')
             });
             (Kind::Word(&rest[..length]), length)
-        } else if let Some((sign, length)) = typeset(rest) {
+        } else if let Some((sign, length)) = typeset_sign(rest) {
             if sign.is_empty() {
                 at += length;
                 continue;
@@ -118,28 +114,14 @@ pub fn tokens<'a>(text: &'a str, part: Range<usize>, poll: Poll) -> Result<Vec<T
             return Err(error);
         } else if let Some((spelt, sign)) = SIGNS.iter().find(|(spelt, _)| rest.starts_with(spelt))
         {
-            open = (open + usize::from("([{".contains(sign)))
-                .saturating_sub(usize::from(")]}".contains(sign)));
+            if "([{".contains(sign) {
+                open_brackets += 1;
+            } else if ")]}".contains(sign) {
+                open_brackets = open_brackets.saturating_sub(1);
+            }
             (Kind::Sign(sign), spelt.len())
         } else {
-            let mend = match first {
-                '\0' | char::REPLACEMENT_CHARACTER => "save the file as UTF-8",
-                '&' => "join conditions with `and`; for the last bit of n, write `n % 2`",
-                '⊕' => XOR,
-                _ => "remove it; a comment starts with #",
-            };
-            let error = Error::at(
-                text,
-                at..at + first.len_utf8(),
-                format!("{first:?} has no meaning here"),
-                mend,
-            );
-            return Err(match tokens.last().filter(|_| first == '.') {
-                Some(module) if module.kind == Kind::Word("math") => {
-                    error.or_write(module.span.start..at + 1, "", "")
-                }
-                _ => error,
-            });
+            return Err(unknown_character(text, at, first, tokens.last()));
         };
         tokens.push(Token {
             kind,
@@ -155,38 +137,67 @@ pub fn tokens<'a>(text: &'a str, part: Range<usize>, poll: Poll) -> Result<Vec<T
     Ok(tokens)
 }
 
+/// The number that raised digits spell, or `usize::MAX` if it is larger.
+fn raised_value(digits: &str) -> usize {
+    let mut value = 0usize;
+    for c in digits.chars() {
+        if let Some(digit) = RAISED.chars().position(|raised| raised == c) {
+            value = value.saturating_mul(10).saturating_add(digit);
+        }
+    }
+    value
+}
+
+/// The error for a character, at byte `at`, with which no token starts.
+fn unknown_character(text: &str, at: usize, character: char, previous: Option<&Token>) -> Error {
+    let mend = match character {
+        '\0' | char::REPLACEMENT_CHARACTER => "save the file as UTF-8",
+        '&' => "join conditions with `and`; for the last bit of n, write `n % 2`",
+        '⊕' => XOR,
+        _ => "remove it; a comment starts with #",
+    };
+    let cause = format!("{character:?} has no meaning here");
+    let error = Error::at(text, at..at + character.len_utf8(), cause, mend);
+    match previous {
+        // Python's `math.gcd` is `gcd` here.
+        Some(module) if character == '.' && module.kind == Kind::Word("math") => {
+            error.or_write(module.span.start..at + 1, "", "")
+        }
+        _ => error,
+    }
+}
+
 /// The error for `=>` and `=<`.
 fn reversed_sign(text: &str, at: usize, rest: &str) -> Option<Error> {
     let span = at..at + 2;
     match rest.get(..2)? {
-        "=>" => Some(
-            Error::at(
-                text,
-                span.clone(),
-                "`=>` has no meaning",
-                "a pattern leads to its target by `->`, and `>=` compares",
+        "=>" => {
+            let mend = "a pattern leads to its target by `->`, and `>=` compares";
+            let error = Error::at(text, span.clone(), "`=>` has no meaning", mend);
+            Some(
+                error
+                    .or_write(span.clone(), "->", "")
+                    .or_write(span, ">=", ""),
             )
-            .or_write(span.clone(), "->", "")
-            .or_write(span, ">=", ""),
-        ),
-        "=<" => Some(
-            Error::at(text, span.clone(), "`=<` has no meaning", "`<=` compares")
-                .or_write(span, "<=", ""),
-        ),
+        }
+        "=<" => {
+            let error = Error::at(text, span.clone(), "`=<` has no meaning", "`<=` compares");
+            Some(error.or_write(span, "<=", ""))
+        }
         _ => None,
     }
 }
 
-/// The sign and the length of LaTeX, or of the full stop that ends a sentence.
-fn typeset(rest: &str) -> Option<(&'static str, usize)> {
-    let ends = |after: &str| {
+/// The sign and the length of the LaTeX, or of a sentence's full stop, that starts `rest`. An empty sign is a blank.
+fn typeset_sign(rest: &str) -> Option<(&'static str, usize)> {
+    let ends_statement = |after: &str| {
         after
             .trim_start_matches([' ', '\t'])
             .chars()
             .next()
             .is_none_or(|c| ";#\r\n".contains(c))
     };
-    if rest.starts_with('$') || rest.strip_prefix('.').is_some_and(ends) {
+    if rest.starts_with('$') || rest.strip_prefix('.').is_some_and(ends_statement) {
         return Some(("", 1));
     }
     let command = rest.strip_prefix('\\')?;
@@ -198,25 +209,27 @@ fn typeset(rest: &str) -> Option<(&'static str, usize)> {
 }
 
 /// The length of a code, or of a decimal fraction, at the start of `rest`.
-fn pointed(rest: &str, last: &Kind) -> Option<usize> {
-    let announced = matches!(last, Kind::Word(word) if ["octal", "hex"].contains(&word.to_ascii_lowercase().as_str()));
+fn pointed_length(rest: &str, last: &Kind) -> Option<usize> {
+    let is_announced = matches!(last, Kind::Word(word) if ["octal", "hex"].contains(&word.to_ascii_lowercase().as_str()));
     let whole = length_while(rest, |c| c.is_ascii_digit());
-    let after = rest[whole..]
+    let after_point = rest[whole..]
         .strip_prefix(POINTS)
         .filter(|after| !after.starts_with('.'));
     let starts_line = *last == Kind::End && (whole == 0 || matches!(&rest[..whole], "0" | "4"));
-    let fraction = rest[whole..].starts_with('.')
-        && after.is_some_and(|after| after.starts_with(|c: char| c.is_ascii_digit()));
+    let is_fraction = rest[whole..].starts_with('.')
+        && after_point.is_some_and(|after| after.starts_with(|c: char| c.is_ascii_digit()));
     // A raised point between numbers is a product, unless it opens a line as `0·77` does.
-    let code = starts_line && after.is_some_and(|after| !after.contains('^'));
-    let length = length_while(rest, |c| {
-        c.is_ascii_alphanumeric() || POINTS.contains(&c) || "[]".contains(c)
-    });
-    let digits = length_while(rest, |c| c.is_ascii_digit() || c == '.');
-    (announced || code)
-        .then_some(length)
-        .or(fraction.then_some(digits))
-        .filter(|&length| length > 0)
+    let is_code = starts_line && after_point.is_some_and(|after| !after.contains('^'));
+    let length = if is_announced || is_code {
+        length_while(rest, |c| {
+            c.is_ascii_alphanumeric() || POINTS.contains(&c) || "[]".contains(c)
+        })
+    } else if is_fraction {
+        length_while(rest, |c| c.is_ascii_digit() || c == '.')
+    } else {
+        0
+    };
+    if length > 0 { Some(length) } else { None }
 }
 
 /// The spaces with which typeset text groups thousands. A paste from a web page may also have them between two numbers.
@@ -241,7 +254,8 @@ pub fn refuse_spaced_thousands(text: &str, at: usize) -> Result<()> {
     if !(1..=3).contains(&leading) || following != 3 {
         return Ok(());
     }
-    let (first, second) = (&before[before.len() - leading..], &text[at..at + 3]);
+    let first = &before[before.len() - leading..];
+    let second = &text[at..at + 3];
     Err(Error::at(
         text,
         before.len() - leading..at + 3,
@@ -250,7 +264,7 @@ pub fn refuse_spaced_thousands(text: &str, at: usize) -> Result<()> {
     ))
 }
 
-/// Reads `1_000` and `1e18`.
+/// Reads a number such as `1_000` or `1e18` from `rest`, which starts at byte `at` of `text`, and gives its length too.
 fn number(text: &str, at: usize, rest: &str) -> Result<(Kind<'static>, usize)> {
     let mut length = length_while(rest, |c| c.is_ascii_digit() || c == '_');
     let digits = rest[..length].replace('_', "");
@@ -286,13 +300,9 @@ fn number(text: &str, at: usize, rest: &str) -> Result<(Kind<'static>, usize)> {
         ));
     }
     refuse_spaced_thousands(text, at)?;
-    let value: Int = digits.parse().expect("only digits are left");
-    Ok((
-        Kind::Number(if zeros == 0 {
-            value
-        } else {
-            value * Int::from(10).pow(zeros)
-        }),
-        length,
-    ))
+    let mut value: Int = digits.parse().expect("only digits are left");
+    if zeros > 0 {
+        value *= Int::from(10).pow(zeros);
+    }
+    Ok((Kind::Number(value), length))
 }

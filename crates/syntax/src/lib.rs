@@ -15,7 +15,9 @@
 //!        | "digits(" expr ["," expr] ")"
 //! ```
 //!
-//! This crate serves the other crates of lastmove only; the API is in `lastmove`. A rule may end in `"score" expr`. [`lists`] has what a game on a row or a bag adds.
+//! A rule may end in `"score" expr`. [`lists`] has what a game on a row or a bag adds.
+//!
+//! This crate serves the other crates of lastmove only; the API is in `lastmove`.
 
 #![forbid(unsafe_code)]
 
@@ -45,5 +47,7 @@ pub type Poll<'a> = &'a dyn Fn() -> lastmove_base::error::Result<()>;
 /// For text that is short by its limit.
 pub const UNHURRIED: Poll = &|| Ok(());
 
+/// The longest rules, claim or value of a parameter. It keeps short the readings that nothing can interrupt.
 pub const MAX_RULE_BYTES: usize = 1 << 20;
+/// The most levels of brackets and operations. Trees are read and walked by recursion, so this bounds the stack.
 pub const MAX_NESTING: usize = 256;

@@ -4,7 +4,7 @@
 use crate::Poll;
 use crate::lexer::Kind;
 use crate::mend::advised;
-use crate::parser::{Parser, spells};
+use crate::parser::{Parser, spells, spells_any};
 use lastmove_base::error::Result;
 use std::ops::Range;
 
@@ -32,6 +32,7 @@ pub fn lists(
     lists_in(text, range, has_numbers, poll)
 }
 
+/// As [`lists`], without trying whether another spelling would mend an error.
 fn lists_in(
     text: &str,
     range: Range<usize>,
@@ -69,15 +70,14 @@ impl Parser<'_> {
         is_short || inside.any(|token| token.kind == Kind::Sign(","))
     }
 
+    /// Reads one list, or with `has_numbers` also a list and numbers in brackets, as in `((3, 5), 2)`.
     fn list_with_numbers(&mut self, has_numbers: bool) -> Result<WrittenList> {
         let first = self.at;
-        let is_nested = has_numbers
-            && self.sees("(")
-            && ["(", "["].iter().any(|open| spells(self.ahead(1), open));
+        let is_nested = has_numbers && self.sees("(") && spells_any(self.ahead(1), &["(", "["]);
         self.at += usize::from(is_nested);
         let entries = self.entries()?;
         let numbers = if is_nested && self.accept(",") {
-            self.separated(Parser::word)?
+            self.separated(Parser::small_number)?
         } else {
             Vec::new()
         };
@@ -94,8 +94,8 @@ impl Parser<'_> {
         })
     }
 
-    /// A number that fits a machine word.
-    fn word(&mut self) -> Result<i64> {
+    /// Reads a number that fits in 64 bits.
+    fn small_number(&mut self) -> Result<i64> {
         let first = self.at;
         let value = self
             .sum()?
@@ -111,7 +111,7 @@ impl Parser<'_> {
         })
     }
 
-    /// In `4 -5`, which was just read from token `first`, the sign may start another number.
+    /// Refuses the `4 -5` that was just read from token `first`, where the sign may start another number.
     fn refuse_signs_without_commas(&self, first: usize) -> Result<()> {
         let mut numbers = Vec::new();
         let mut start = self.tokens[first].span.start;
@@ -148,35 +148,43 @@ impl Parser<'_> {
             .or_write(span, together, "for one"))
     }
 
+    /// Reads the entries of a list, in round or square brackets.
     fn entries(&mut self) -> Result<Vec<i64>> {
-        let Some((_, close)) = [("(", ")"), ("[", "]")]
-            .into_iter()
-            .find(|(open, _)| self.accept(open))
-        else {
-            let whole = self.tokens[0].span.start..self.tokens[self.tokens.len() - 1].span.end;
-            let numbers = self.text[whole.clone()].trim_matches(['{', '}']);
-            let listed = Vec::from_iter(
-                numbers
-                    .split([',', ' ', '\t', '\r', '\n'])
-                    .filter(|word| !word.is_empty()),
-            );
-            if !self.sees("{") && listed.len() == 1 {
-                return Ok(vec![self.word()?]);
-            }
-            let error = self.error(
-                "a position of this game is one list",
-                "write it in round brackets, with commas",
-            );
-            return Err(error.or_write(whole, format!("({})", listed.join(", ")), ""));
+        let close = if self.accept("(") {
+            ")"
+        } else if self.accept("[") {
+            "]"
+        } else {
+            return self.entry_without_brackets();
         };
-        let (mut entries, mut ends) = (Vec::new(), Vec::new());
+        let mut entries = Vec::new();
+        let mut ends = Vec::new();
         while !self.accept(close) {
-            entries.push(self.word()?);
+            entries.push(self.small_number()?);
             ends.push(self.at);
             if !self.sees(close) {
                 self.expect(",", "separate entries with commas, and close the bracket")?;
             }
         }
-        self.refuse_grouped_digits(&ends).map(|()| entries)
+        self.refuse_grouped_digits(&ends)?;
+        Ok(entries)
+    }
+
+    /// Reads a lone number as a list of one entry. Several numbers, or braces, get the advice to use brackets.
+    fn entry_without_brackets(&mut self) -> Result<Vec<i64>> {
+        let whole = self.tokens[0].span.start..self.tokens[self.tokens.len() - 1].span.end;
+        let numbers = self.text[whole.clone()].trim_matches(['{', '}']);
+        let listed: Vec<&str> = numbers
+            .split([',', ' ', '\t', '\r', '\n'])
+            .filter(|word| !word.is_empty())
+            .collect();
+        if !self.sees("{") && listed.len() == 1 {
+            return Ok(vec![self.small_number()?]);
+        }
+        let error = self.error(
+            "a position of this game is one list",
+            "write it in round brackets, with commas",
+        );
+        Err(error.or_write(whole, format!("({})", listed.join(", ")), ""))
     }
 }

@@ -1,8 +1,17 @@
-//! Rows and bags: their declaration, patterns, comprehensions and folds. Each word stands where a heap game has an error.
+//! Parses what a game on a row or a bag adds to the rule language. Each word stands where a heap game has an error.
+//!
+//! | Part | Example |
+//! |---|---|
+//! | declaration | `position row a` |
+//! | pattern, which names entries and stretches of the list | `(x, ...r) ->` |
+//! | list, by its pieces | `(x-1, ...r)` |
+//! | comprehension | `(x-1 for x in a if x > 1)` |
+//! | view, which makes a list of a list | `sorted(a)` |
+//! | fold, which makes a number of a list | `sum(a)` |
 
 use crate::expr::Parsed;
 use crate::lexer::Kind;
-use crate::parser::{Parser, spells};
+use crate::parser::{Name, Parser, spells, spells_any};
 use lastmove_base::error::{Error, Result};
 use lastmove_check::{
     Binder, Clause, Comprehension, Cond, Dropped, Expr, Fold, List, ListClause, ListKind, ListMove,
@@ -24,46 +33,41 @@ const VIEWS: [View; 7] = [
     View::Counts,
     View::Columns,
 ];
+/// Each level of lists may multiply the work of evaluating one, so far fewer are allowed than of brackets.
 const MAX_LIST_NESTING: usize = 16;
+/// The most names in a pattern. It bounds the depth of the search for matches.
 const MAX_PATTERN: usize = 32;
+/// The rule that errors give as a model.
 pub const EXAMPLE: &str = "move (x, ...r) -> (x-k, ...r) for k in 1..x";
 
 impl Parser<'_> {
-    /// `row`, `signed bag` and the like, if a name follows.
+    /// Reads `row`, `signed bag` and the like, if one comes next and a name follows it.
     pub fn list_kind(&mut self) -> Result<Option<ListKind>> {
         let is_name =
             |kind: &Kind| matches!(kind, Kind::Word(word) if !word.eq_ignore_ascii_case("where"));
         let signed = self.sees("signed") && is_name(self.ahead(1));
-        let (word, name) = (
-            self.ahead(signed.into()),
-            self.ahead(1 + usize::from(signed)),
-        );
-        let Some(kind) = ["bag", "row"]
-            .iter()
-            .position(|own| spells(word, own))
-            .filter(|_| is_name(name))
-        else {
-            let is_meant = signed
-                || (is_name(name)
-                    && ["list", "array", "multiset"]
-                        .iter()
-                        .any(|own| spells(word, own)));
-            let refusal = || {
-                self.error(
-                    "a list is a `row`, which has an order, or a `bag`",
-                    "write `position row a`",
-                )
-            };
-            return if is_meant { Err(refusal()) } else { Ok(None) };
-        };
-        self.at += 1 + usize::from(signed);
-        Ok(Some(ListKind {
-            is_row: kind == 1,
-            signed,
-            drop: None,
-        }))
+        let skipped = usize::from(signed);
+        let word = self.ahead(skipped);
+        let name_follows = is_name(self.ahead(skipped + 1));
+        if name_follows && spells_any(word, &["bag", "row"]) {
+            let is_row = spells(word, "row");
+            self.at += skipped + 1;
+            return Ok(Some(ListKind {
+                is_row,
+                signed,
+                drop: None,
+            }));
+        }
+        if signed || (name_follows && spells_any(word, &["list", "array", "multiset"])) {
+            return Err(self.error(
+                "a list is a `row`, which has an order, or a `bag`",
+                "write `position row a`",
+            ));
+        }
+        Ok(None)
     }
 
+    /// Reads `drop 0`, which says that entries of that size leave the list.
     pub fn drop_statement(&mut self, game: &mut Tree) -> Result<()> {
         let first = self.at;
         self.at += 1;
@@ -74,39 +78,32 @@ impl Parser<'_> {
                 "declare `position row a` or `position bag a`",
             ));
         };
-        match self
-            .sum()?
-            .value
-            .filter(|size| i64::try_from(size).is_ok_and(|size| size >= 0 || kind.signed))
+        if let Some(size) = self.sum()?.value
+            && i64::try_from(&size).is_ok_and(|size| size >= 0 || kind.signed)
+            && kind.drop.is_none()
         {
-            Some(size) if kind.drop.is_none() => {
-                kind.drop = Some(Dropped(size));
-                Ok(())
-            }
-            _ => Err(self.error_from(
-                first,
-                "`drop` names one size that an entry can have",
-                "write `drop 0`, once",
-            )),
+            kind.drop = Some(Dropped(size));
+            return Ok(());
         }
+        Err(self.error_from(
+            first,
+            "`drop` names one size that an entry can have",
+            "write `drop 0`, once",
+        ))
     }
 
+    /// Whether the word is the name of a list.
     pub fn is_list(&self, word: &str) -> bool {
         self.resolve(word)
-            .is_some_and(|(name, _)| self.lists.contains(name))
+            .is_some_and(|name| self.lists.contains(&name.spelling))
     }
 
     /// The first token that passes the test, from `start` on and outside further brackets, before the enclosing ones close.
-    fn beside(&self, start: usize, test: impl Fn(&Kind) -> bool) -> Option<usize> {
+    fn find_at_same_depth(&self, start: usize, test: impl Fn(&Kind) -> bool) -> Option<usize> {
         let mut depth = 0usize;
-        for (at, token) in self
-            .tokens
-            .iter()
-            .enumerate()
-            .skip(start)
-            .take_while(|(_, own)| own.kind != Kind::End)
-        {
+        for (at, token) in self.tokens.iter().enumerate().skip(start) {
             match token.kind {
+                Kind::End => break,
                 Kind::Sign("(" | "[" | "{") => depth += 1,
                 Kind::Sign(")" | "]" | "}") => depth = depth.checked_sub(1)?,
                 _ if depth == 0 && test(&token.kind) => return Some(at),
@@ -117,13 +114,14 @@ impl Parser<'_> {
     }
 
     /// Whether the brackets that open at this token have one of these words or signs directly inside.
-    fn opens_with(&self, at: usize, signs: &[&str]) -> bool {
+    fn directly_holds(&self, at: usize, signs: &[&str]) -> bool {
         self.tokens[at].kind == Kind::Sign("(")
             && self
-                .beside(at + 1, |kind| signs.iter().any(|own| spells(kind, own)))
+                .find_at_same_depth(at + 1, |kind| spells_any(kind, signs))
                 .is_some()
     }
 
+    /// The view whose call starts at this token, if one does.
     fn view_at(&self, at: usize) -> Option<View> {
         let is_called = self
             .tokens
@@ -139,7 +137,7 @@ impl Parser<'_> {
         match self.tokens[at].kind {
             Kind::Word(word) => self.is_list(word) || self.view_at(at).is_some(),
             Kind::Sign("(") => {
-                self.opens_with(at, &[",", "...", "for"])
+                self.directly_holds(at, &[",", "...", "for"])
                     || self.tokens[at + 1].kind == Kind::Sign(")")
             }
             _ => false,
@@ -148,25 +146,31 @@ impl Parser<'_> {
 
     /// Whether the brackets at the cursor hold a condition. Those of a function or a comprehension do not count.
     pub fn brackets_hold_condition(&self) -> bool {
-        let (mut at, mut depth) = (self.at, 0usize);
-        while self.sees("(") && self.tokens[at].kind != Kind::End {
+        if !self.sees("(") {
+            return false;
+        }
+        let mut at = self.at;
+        let mut depth = 0usize;
+        loop {
             let kind = &self.tokens[at].kind;
-            if self.relates(kind) {
-                return true;
-            } else if matches!(kind, Kind::Word(word) if !["and", "or", "not"].iter().any(|own| word.eq_ignore_ascii_case(own)))
-                && self.tokens[at + 1].kind == Kind::Sign("(")
-            {
-                at = self.closing(at + 1) - 1;
-                depth += 1;
-            }
-            depth = depth + usize::from(*kind == Kind::Sign("("))
-                - usize::from(*kind == Kind::Sign(")"));
-            if depth == 0 {
-                break;
+            match kind {
+                Kind::End => return false,
+                _ if self.is_relation(kind) => return true,
+                Kind::Sign("(") => depth += 1,
+                Kind::Sign(")") if depth == 1 => return false,
+                Kind::Sign(")") => depth -= 1,
+                Kind::Word(_)
+                    if !spells_any(kind, &["and", "or", "not"])
+                        && self.tokens[at + 1].kind == Kind::Sign("(") =>
+                {
+                    // Go on at the bracket that closes the call.
+                    at = self.closing(at + 1) - 1;
+                    depth += 1;
+                }
+                _ => {}
             }
             at += 1;
         }
-        false
     }
 
     /// The token that closes the round bracket at this one, or else the end.
@@ -178,21 +182,24 @@ impl Parser<'_> {
         };
         open + self.tokens[open..]
             .iter()
-            .map(|own| &own.kind)
+            .map(|token| &token.kind)
             .position(closes)
             .unwrap_or(0)
     }
 
-    /// `None` if no fold comes next. `min(x, y)` is none.
+    /// Reads a fold of a list, if one comes next. `min(x, y)` is none.
     pub fn fold(&mut self) -> Result<Option<Parsed>> {
+        if self.lists.is_empty() {
+            return Ok(None);
+        }
         let fold = FOLDS
             .into_iter()
             .find(|fold| self.sees(&fold.name()) && spells(self.ahead(1), "("));
-        let Some(fold) = fold.filter(|_| !self.lists.is_empty()) else {
+        let Some(fold) = fold else {
             return Ok(None);
         };
         if is_keyword(&fold.name())
-            && !self.opens_with(self.at + 1, &["...", "for"])
+            && !self.directly_holds(self.at + 1, &["...", "for"])
             && !self.is_list_at(self.at + 2)
         {
             return Ok(None);
@@ -201,19 +208,16 @@ impl Parser<'_> {
         Ok(Some(Parsed::new(fold.of(self.list()?), None)))
     }
 
-    /// `distinct(a)`, if that comes next.
+    /// Reads `distinct(a)`, if that comes next.
     pub fn distinct(&mut self) -> Result<Option<Cond>> {
-        if self.lists.is_empty() || !self.accept_idle(&["distinct"]) {
+        if self.lists.is_empty() || !self.accept_unless_name(&["distinct"]) {
             return Ok(None);
         }
-        Ok(Some(
-            Fold::Repeats
-                .of(self.list()?)
-                .is(Relation::Eq, Expr::int(0)),
-        ))
+        let repeats = Fold::Repeats.of(self.list()?);
+        Ok(Some(repeats.is(Relation::Eq, Expr::int(0))))
     }
 
-    /// After `in`: that the member is an entry, if a list comes next.
+    /// After `in`: reads a list if one comes next, and gives the condition that `member` is one of its entries.
     pub fn among_entries(&mut self, member: &Expr) -> Result<Option<Cond>> {
         if !self.sees_entries() {
             return Ok(None);
@@ -227,13 +231,15 @@ impl Parser<'_> {
         Ok(Some(Fold::Len.of(equal).is(Relation::Gt, Expr::int(0))))
     }
 
-    /// After `in`, where `(1, 2)` is a set.
+    /// Whether a list comes next, after `in`. There `(1, 2)` is a set.
     fn sees_entries(&self) -> bool {
-        let is_set =
-            self.sees("(") && !self.opens_with(self.at, &["for"]) && !spells(self.ahead(1), "...");
+        let is_set = self.sees("(")
+            && !self.directly_holds(self.at, &["for"])
+            && !spells(self.ahead(1), "...");
         !self.lists.is_empty() && !is_set && self.is_list_at(self.at)
     }
 
+    /// Reads a list one level deeper. What holds around it for `/` and `mod` does not hold inside.
     fn list(&mut self) -> Result<List> {
         if self.list_nesting == MAX_LIST_NESTING {
             return Err(self.error(
@@ -242,55 +248,63 @@ impl Parser<'_> {
             ));
         }
         self.list_nesting += 1;
-        let outer = (
-            std::mem::take(&mut self.exact),
-            std::mem::take(&mut self.mod_ends),
-        );
+        let exact = std::mem::take(&mut self.exact);
+        let mod_ends = std::mem::take(&mut self.mod_ends);
         let list = self.nested(Self::bare_list);
-        (self.exact, self.mod_ends) = outer;
+        self.exact = exact;
+        self.mod_ends = mod_ends;
         self.list_nesting -= 1;
         list
     }
 
+    /// Reads a view, the name of a list, a comprehension, or pieces in brackets.
     fn bare_list(&mut self) -> Result<List> {
         if let Some(view) = self.view_at(self.at) {
             self.at += 1;
             return Ok(view.of(self.list()?));
-        } else if let Kind::Word(word) = *self.peek() {
-            return match self.resolve(word).map(|(name, _)| name.clone()) {
-                Some(name) if self.lists.contains(&name) => {
-                    Ok(List::Name(name)).inspect(|_| self.at += 1)
-                }
-                Some(name) => Err(self.error(
-                    format!("`{name}` is a number, and a list is needed here"),
-                    format!("a list of one entry is written `({name},)`"),
-                )),
-                None => Err(self.unknown_name(word)),
-            };
-        } else if !self.sees("(") {
-            let error = self.unexpected(
+        }
+        if let Kind::Word(word) = *self.peek() {
+            return self.name_of_list(word);
+        }
+        if !self.sees("(") {
+            return Err(self.unexpected(
                 "a list",
                 "a list goes in round brackets, as in `(x-1, ...r)`",
-            );
-            return Err(error);
+            ));
         }
-        if self.opens_with(self.at, &["for"]) {
-            let (each, high) = self.comprehension()?;
-            let refusal = || {
-                self.error_from(
-                    self.at - 1,
-                    "a range makes this a set of lists",
-                    "go through it with `for t in (…)`",
-                )
-            };
-            return if high.is_some() {
-                Err(refusal())
-            } else {
-                Ok(List::Each(each.into()))
-            };
+        if !self.directly_holds(self.at, &["for"]) {
+            return self.pieces();
+        }
+        let (each, high) = self.comprehension()?;
+        if high.is_some() {
+            return Err(self.error_from(
+                self.at - 1,
+                "a range makes this a set of lists",
+                "go through it with `for t in (…)`",
+            ));
+        }
+        Ok(List::Each(each.into()))
+    }
+
+    /// Reads the next token, `word`, which must name a list.
+    fn name_of_list(&mut self, word: &str) -> Result<List> {
+        let known = self.resolve(word).ok_or_else(|| self.unknown_name(word))?;
+        let name = known.spelling.clone();
+        if !self.lists.contains(&name) {
+            return Err(self.error(
+                format!("`{name}` is a number, and a list is needed here"),
+                format!("a list of one entry is written `({name},)`"),
+            ));
         }
         self.at += 1;
-        let (mut pieces, mut ends) = (Vec::new(), Vec::new());
+        Ok(List::Name(name))
+    }
+
+    /// Reads a list such as `(x-1, ...r)`, from its opening bracket.
+    fn pieces(&mut self) -> Result<List> {
+        self.at += 1;
+        let mut pieces = Vec::new();
+        let mut ends = Vec::new();
         while !self.accept(")") {
             let first = self.at;
             if self.accept("...") || self.accept("*") {
@@ -315,22 +329,29 @@ impl Parser<'_> {
                 self.expect(",", "separate entries with commas, and close the bracket")?;
             }
         }
-        self.refuse_grouped_digits(&ends)
-            .map(|()| List::Pieces(pieces))
+        self.refuse_grouped_digits(&ends)?;
+        Ok(List::Pieces(pieces))
     }
 
-    /// With the upper end of its value, if that is a range. Its name is read first, because the value uses it.
+    /// Reads `(x-1 for x in a)`, and gives the upper end of its value too if that is a range, as in `(0..x for x in a)`.
+    /// The part from `for` on is read first, because the value uses its name.
     fn comprehension(&mut self) -> Result<(Comprehension, Option<Expr>)> {
         let start = self.at + 1;
-        let word = self
-            .beside(start, |kind| spells(kind, "for"))
+        let for_token = self
+            .find_at_same_depth(start, |kind| spells(kind, "for"))
             .unwrap_or(start);
-        self.at = word + 1;
-        let hides = matches!(*self.peek(), Kind::Word(name) if !self.is_list(name) && self.names[self.params..].iter().any(|(own, _)| own == name));
-        let name = match *self.peek() {
-            Kind::Word(name) if hides => Ok(name.to_owned()).inspect(|_| self.at += 1),
-            _ => self.new_name(),
-        }?;
+        self.at = for_token + 1;
+        let hidden = match *self.peek() {
+            Kind::Word(name) if self.may_be_hidden(name) => Some(name),
+            _ => None,
+        };
+        let name = match hidden {
+            Some(name) => {
+                self.at += 1;
+                name.to_owned()
+            }
+            None => self.new_name()?,
+        };
         self.expect("in", "write `(x-1 for x in a)`")?;
         if !self.is_list_at(self.at) {
             return Err(self.unexpected(
@@ -338,18 +359,21 @@ impl Parser<'_> {
                 "inside brackets, `for` goes through a list, as in `(x-1 for x in a)`",
             ));
         }
-        let (of, outer) = (self.list()?, self.names.len());
-        self.names.extend((!hides).then(|| (name.clone(), false)));
-        let test = self.accept("if").then(|| self.cond()).transpose()?;
+        let of = self.list()?;
+        let outer = self.names.len();
+        if hidden.is_none() {
+            self.names.push(Name::plain(&name));
+        }
+        let test = self.optional("if", Self::cond)?;
         self.expect(")", "a list has one `for`, and perhaps one `if`")?;
         let end = std::mem::replace(&mut self.at, start);
-        let (value, high) = (
-            self.expr()?,
-            (self.accept("..") || self.accept("to"))
-                .then(|| self.expr())
-                .transpose()?,
-        );
-        if self.at != word {
+        let value = self.expr()?;
+        let high = if self.accept_any(&["..", "to"]) {
+            Some(self.expr()?)
+        } else {
+            None
+        };
+        if self.at != for_token {
             return Err(self.unexpected(
                 "`for`",
                 "beside other entries, write `(y, ...(x-1 for x in a))`",
@@ -368,21 +392,31 @@ impl Parser<'_> {
         ))
     }
 
-    fn bind(&mut self, name: &str, is_list: bool) {
-        self.names.push((name.into(), false));
-        self.lists.extend(is_list.then(|| name.into()));
+    /// Whether the name is in scope and a comprehension may use it again: it is neither a list nor a parameter.
+    fn may_be_hidden(&self, name: &str) -> bool {
+        !self.is_list(name)
+            && self.names[self.params..]
+                .iter()
+                .any(|known| known.spelling == name)
     }
 
+    /// Brings the name of a number or of a list into scope.
+    pub fn bind(&mut self, name: &str, is_list: bool) {
+        self.names.push(Name::plain(name));
+        if is_list {
+            self.lists.push(name.into());
+        }
+    }
+
+    /// Reads a pattern such as `(x, ...r)` and its arrow, and brings its names into scope.
     fn pattern(&mut self) -> Result<Vec<Binder>> {
-        let (first, mut pattern) = (self.at, Vec::new());
+        let first = self.at;
+        let mut pattern: Vec<Binder> = Vec::new();
         self.expect("(", "a pattern goes in round brackets, as in `(x, ...r)`")?;
         while !self.accept(")") {
             let is_stretch = self.accept("...") || self.accept("*");
-            let is_taken = |word: &str| pattern.iter().any(|own: &Binder| own.name == word);
-            if !matches!(*self.peek(), Kind::Word(word) if !is_taken(word))
-                && !is_stretch
-                && *self.peek() != Kind::End
-            {
+            let is_new_word = matches!(*self.peek(), Kind::Word(word) if pattern.iter().all(|binder| binder.name != word));
+            if !is_new_word && !is_stretch && *self.peek() != Kind::End {
                 let mend = "name each entry, and compare it after `if`, as in `(x, y, ...r) -> r if x == y`";
                 return Err(self.error(
                     "a pattern holds only new names, and matches only the list",
@@ -402,10 +436,11 @@ impl Parser<'_> {
                 self.expect(",", "separate names with commas, and close the bracket")?;
             }
         }
-        self.expect("->", "the target follows the pattern")
-            .map(|()| pattern)
+        self.expect("->", "the target follows the pattern")?;
+        Ok(pattern)
     }
 
+    /// Reads an `if`, or a `for` that goes through a set, the entries of a list, or a range of lists.
     fn list_clause(&mut self) -> Result<ListClause> {
         if self.accept("if") {
             return Ok(ListClause::Plain(Clause::If(self.cond()?)));
@@ -413,7 +448,7 @@ impl Parser<'_> {
         self.at += 1;
         let name = self.new_name()?;
         self.expect("in", "write `for k in 1..x`")?;
-        let clause = if self.opens_with(self.at, &["for"]) {
+        let clause = if self.directly_holds(self.at, &["for"]) {
             match self.comprehension()? {
                 (low, Some(high)) => ListClause::Between(name.clone(), low.into(), high),
                 (each, None) => ListClause::Entries(name.clone(), List::Each(each.into())),
@@ -427,7 +462,7 @@ impl Parser<'_> {
         Ok(clause)
     }
 
-    /// The whole position: the list, and so many numbers.
+    /// Reads the position that a move leads to: the list, and so many numbers.
     fn list_target(&mut self, numbers: usize) -> Result<(List, Vec<Expr>)> {
         if numbers == 0 {
             return Ok((self.list()?, Vec::new()));
@@ -463,14 +498,18 @@ impl Parser<'_> {
         }
     }
 
-    /// What follows `move`. The clauses are read before the target, which uses their names.
+    /// Reads what follows `move`. The clauses are read before the target, which uses their names.
     pub fn list_move(&mut self, side: Option<Side>, numbers: usize) -> Result<ListMove> {
-        let pattern = self
-            .beside(self.at, |kind| spells(kind, "->"))
-            .map(|_| self.pattern())
-            .transpose()?;
-        let (start, mut clauses) = (self.at, Vec::new());
-        let first_clause = self.beside(start, |kind| spells(kind, "for") || spells(kind, "if"));
+        let arrow = self.find_at_same_depth(self.at, |kind| spells(kind, "->"));
+        let pattern = if arrow.is_some() {
+            Some(self.pattern()?)
+        } else {
+            None
+        };
+        let start = self.at;
+        let mut clauses = Vec::new();
+        let first_clause =
+            self.find_at_same_depth(start, |kind| spells(kind, "for") || spells(kind, "if"));
         self.at = first_clause.unwrap_or(start);
         while first_clause.is_some() && (self.sees("for") || self.sees("if")) {
             if clauses.len() == MAX_CLAUSES {
@@ -499,9 +538,10 @@ impl Parser<'_> {
         })
     }
 
+    /// Reads the `score` that may end a rule.
     pub fn score(&mut self) -> Result<Option<Expr>> {
         let first = self.at;
-        let score = self.accept("score").then(|| self.expr()).transpose()?;
+        let score = self.optional("score", Self::expr)?;
         if score.is_some() && (self.sees("for") || self.sees("if")) {
             self.at = first;
             return Err(self.misplaced_score());
@@ -509,6 +549,7 @@ impl Parser<'_> {
         Ok(score)
     }
 
+    /// The error for a `score` that clauses follow.
     fn misplaced_score(&self) -> Error {
         self.error(
             "`score` comes last in a rule",
@@ -516,7 +557,7 @@ impl Parser<'_> {
         )
     }
 
-    /// For a list's name where a number is needed.
+    /// The error for a list's name where a number is needed.
     pub fn not_a_number(&self, name: &str) -> Error {
         let mend = format!(
             "take a fold of it, such as len({name}), sum({name}), min({name}) or first({name})"

@@ -1,4 +1,7 @@
 //! Turns a refusal into advice. A rewrite of the user's text is shown only after it has been seen to parse.
+//!
+//! Rewrites come from the error itself, from `foreign.rs` and from `sentences.rs`. Each is applied and the text is parsed
+//! again. If that shows another error in the same statement, its rewrite is applied too, so one mend may hold several.
 
 use crate::{foreign, sentences};
 use lastmove_base::error::{Error, Place, Result, Rewrite};
@@ -13,10 +16,10 @@ const SHOWN: usize = 100;
 
 const SENTENCE: &str = "this is a sentence, and lastmove reads rules";
 
-/// Parses `text`, or says how it could be written. With `rules`, it may also be a sentence or another notation.
-pub fn advised<T>(text: &str, rules: bool, parse: impl Fn(&str) -> Result<T>) -> Result<T> {
+/// Parses `text`, or says how it could be written. With `is_rules`, it may also be a sentence or another notation.
+pub fn advised<T>(text: &str, is_rules: bool, parse: impl Fn(&str) -> Result<T>) -> Result<T> {
     let adviser = Adviser {
-        rules,
+        is_rules,
         parse: &|text| parse(text).map(drop),
     };
     parse(text).map_err(|error| {
@@ -29,8 +32,16 @@ pub fn advised<T>(text: &str, rules: bool, parse: impl Fn(&str) -> Result<T>) ->
 }
 
 struct Adviser<'a> {
-    rules: bool,
+    /// Whether the text is meant as rules, and not as a claim or a position.
+    is_rules: bool,
     parse: &'a dyn Fn(&str) -> Result<()>,
+}
+
+/// Rewrites that answer one fault.
+struct Candidates {
+    /// The fault, if it is not the one that the error names.
+    cause: Option<&'static str>,
+    rewrites: Vec<Rewrite>,
 }
 
 /// The statement that holds a byte, without its comment and the space around it.
@@ -45,50 +56,30 @@ fn statement_at(text: &str, at: usize) -> Range<usize> {
 }
 
 impl Adviser<'_> {
+    /// The error with the best advice that can be found for it, or as it was.
     fn improve(&self, text: &str, error: Error) -> Error {
         let Some(place) = Place::of(&error) else {
             return error;
         };
         let statement = statement_at(text, place.bytes.start);
-        let translation = if self.rules {
-            sentences::translation(text)
-        } else {
-            None
-        };
-        let translated = translation
-            .filter(|rules| (self.parse)(rules).is_ok())
-            .map(|rules| {
-                let start = text.len() - text.trim_start().len();
-                Error::at(
-                    text,
-                    start..text.trim_end().len(),
-                    SENTENCE,
-                    format!("write `{rules}`"),
-                )
-            });
+        let translated = self.translate_sentences(text);
         // A rewrite keeps the user's own words, but it sees only one statement.
-        if let Some(error) = translated.as_ref().filter(|_| sentences::is_prose(text)) {
-            return error.clone();
+        if let Some(translated) = &translated
+            && sentences::is_prose(text)
+        {
+            return translated.clone();
         }
-        for (cause, rewrites) in self.candidates(text, &error) {
-            let mut mends: Vec<String> = Vec::new();
-            for rewrite in rewrites {
-                // A rewrite without a purpose is not a second reading, but only stands in for those before it.
-                if (mends.is_empty() || !rewrite.purpose.is_empty())
-                    && let Some(written) = self.try_out(text, &rewrite)
-                {
-                    mends.push(format!("`{written}` {}", rewrite.purpose).trim_end().into());
-                }
-            }
+        for candidates in self.candidates(text, &error) {
+            let mends = self.working_mends(text, &candidates.rewrites);
             if !mends.is_empty() {
-                let (cause, span) = cause
-                    .map_or((place.cause.as_str(), place.bytes.clone()), |cause| {
-                        (cause, statement)
-                    });
-                return Error::at(text, span, cause, format!("write {}", mends.join(", or ")));
+                let mend = format!("write {}", mends.join(", or "));
+                return match candidates.cause {
+                    Some(cause) => Error::at(text, statement, cause, mend),
+                    None => Error::at(text, place.bytes.clone(), place.cause.as_str(), mend),
+                };
             }
         }
-        if !self.rules {
+        if !self.is_rules {
             return error;
         }
         if let Some((cause, mend)) = foreign::without_counterpart(&text[statement.clone()]) {
@@ -104,32 +95,83 @@ impl Adviser<'_> {
         }
     }
 
-    /// Groups of rewrites, the best first, each with its cause if that is not the error's.
-    fn candidates(&self, text: &str, error: &Error) -> Vec<(Option<&'static str>, Vec<Rewrite>)> {
+    /// If the text states rules in plain English, the error that gives them in the rule language.
+    fn translate_sentences(&self, text: &str) -> Option<Error> {
+        if !self.is_rules {
+            return None;
+        }
+        let rules = sentences::translation(text)?;
+        (self.parse)(&rules).ok()?;
+        let start = text.len() - text.trim_start().len();
+        Some(Error::at(
+            text,
+            start..text.trim_end().len(),
+            SENTENCE,
+            format!("write `{rules}`"),
+        ))
+    }
+
+    /// For each rewrite that leads to a statement that parses: that statement, quoted, and the rewrite's purpose.
+    fn working_mends(&self, text: &str, rewrites: &[Rewrite]) -> Vec<String> {
+        let mut mends = Vec::new();
+        for rewrite in rewrites {
+            // A rewrite without a purpose is not a second reading, but only stands in for those before it.
+            if (mends.is_empty() || !rewrite.purpose.is_empty())
+                && let Some(written) = self.try_out(text, rewrite)
+            {
+                mends.push(format!("`{written}` {}", rewrite.purpose).trim_end().into());
+            }
+        }
+        mends
+    }
+
+    /// The rewrites for an error, the best first: the translation from another notation, and then the error's own.
+    fn candidates(&self, text: &str, error: &Error) -> Vec<Candidates> {
+        let mut candidates = Vec::new();
         let Some(place) = Place::of(error) else {
-            return Vec::new();
+            return candidates;
         };
         let span = statement_at(text, place.bytes.start);
-        let whole = foreign::notation(&text[span.clone()]).filter(|_| self.rules);
-        let whole = whole.map(|(cause, text)| {
-            (
-                Some(cause),
-                vec![Rewrite {
-                    span,
-                    text,
-                    purpose: "",
-                }],
-            )
+        if self.is_rules
+            && let Some((cause, text)) = foreign::notation(&text[span.clone()])
+        {
+            let rewrite = Rewrite {
+                span,
+                text,
+                purpose: "",
+            };
+            candidates.push(Candidates {
+                cause: Some(cause),
+                rewrites: vec![rewrite],
+            });
+        }
+        candidates.push(Candidates {
+            cause: None,
+            rewrites: error.rewrites().to_vec(),
         });
-        whole
+        candidates
+    }
+
+    /// The best rewrite for an error, unless there are two readings, between which the user has to choose.
+    fn only_rewrite(&self, text: &str, error: &Error) -> Option<Rewrite> {
+        let best = self
+            .candidates(text, error)
             .into_iter()
-            .chain([(None, error.rewrites().to_vec())])
-            .collect()
+            .find(|candidates| !candidates.rewrites.is_empty())?;
+        let readings = best
+            .rewrites
+            .iter()
+            .filter(|rewrite| !rewrite.purpose.is_empty());
+        if readings.count() > 1 {
+            return None;
+        }
+        best.rewrites.into_iter().next()
     }
 
     /// The statement after this rewrite and any that it calls for, if it then parses.
     fn try_out(&self, text: &str, rewrite: &Rewrite) -> Option<String> {
-        let (mut text, mut next) = (text.to_owned(), rewrite.clone());
+        let mut text = text.to_owned();
+        let mut next = rewrite.clone();
         for _ in 0..MAX_STEPS {
             text.replace_range(next.span.clone(), &next.text);
             let statement = statement_at(&text, next.span.start);
@@ -141,21 +183,7 @@ impl Adviser<'_> {
             let elsewhere =
                 |error: &Error| Place::of(error).is_some_and(|place| place.bytes.start > end);
             match (self.parse)(&text) {
-                Err(error) if !elsewhere(&error) => {
-                    let rewrites = self
-                        .candidates(&text, &error)
-                        .into_iter()
-                        .map(|(_, group)| group)
-                        .find(|group| !group.is_empty())?;
-                    // Where there are two readings, the user has to choose.
-                    (rewrites
-                        .iter()
-                        .filter(|rewrite| !rewrite.purpose.is_empty())
-                        .count()
-                        < 2)
-                    .then_some(())?;
-                    next = rewrites.into_iter().next()?;
-                }
+                Err(error) if !elsewhere(&error) => next = self.only_rewrite(&text, &error)?,
                 _ => {
                     let shown = text[statement.start..end].trim_end();
                     return Some(if shown.len() <= SHOWN {

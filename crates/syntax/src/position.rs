@@ -1,5 +1,6 @@
 //! Positions as they are written: `10^100`, `(3, 5)`, `[3, 5, 7]`, `[[99] * 10^9, 4..10^16]`.
 
+use crate::expr::LONG_BITS;
 use crate::lexer::Kind;
 use crate::mend::advised;
 use crate::parser::Parser;
@@ -10,9 +11,15 @@ use lastmove_check::int::{self, MAX_BITS};
 use smallvec::SmallVec;
 use std::ops::Range;
 
+/// The advice for numbers without brackets reads at most so many of them, so that a long input is refused quickly.
+const MAX_LISTED: usize = 1000;
+/// A number of copies multiplies every part in its brackets, so the bits of all the long counts together are limited too.
+const MAX_BITS_OF_COPIES: usize = 100 * MAX_BITS;
+
 /// One part of a position: the coordinates of a heap, or the numbers beside a list and then its entries.
 pub type State = SmallVec<[Int; 1]>;
 
+/// The heaps that one item of a position names.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Group {
     One(State),
@@ -28,11 +35,16 @@ impl Group {
             Group::Run(low, high) => ([high.clone()].into(), Some(low.clone())),
         };
         std::iter::successors(Some(first), move |state| {
-            (state[0] > *low.as_ref()?).then(|| [&state[0] - 1].into())
+            if state[0] > *low.as_ref()? {
+                Some([&state[0] - 1].into())
+            } else {
+                None
+            }
         })
     }
 }
 
+/// A group of heaps, and how many times the position has it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Part {
     pub group: Group,
@@ -87,23 +99,20 @@ pub(crate) fn parts(
 /// One number from 0 up, in any spelling that a heap may have.
 pub fn number(text: &str) -> Result<Int> {
     advised(text, false, |text| {
-        match &parts(text, 0..text.len(), 1, UNHURRIED)?[..] {
-            [
-                (
-                    Part {
-                        group: Group::One(state),
-                        copies,
-                    },
-                    _,
-                ),
-            ] if state.len() == 1 && copies.is_one() => Ok(state[0].clone()),
-            _ => Err(Error::at(
-                text,
-                0..text.len(),
-                "expected one number",
-                "such as 1000 or 10^6",
-            )),
+        let parts = parts(text, 0..text.len(), 1, UNHURRIED)?;
+        if let [(part, _)] = &parts[..]
+            && let Group::One(state) = &part.group
+            && state.len() == 1
+            && part.copies.is_one()
+        {
+            return Ok(state[0].clone());
         }
+        Err(Error::at(
+            text,
+            0..text.len(),
+            "expected one number",
+            "such as 1000 or 10^6",
+        ))
     })
 }
 
@@ -111,21 +120,20 @@ pub fn number(text: &str) -> Result<Int> {
 pub fn signed_number(text: &str, range: Range<usize>, poll: Poll) -> Result<Int> {
     let mut parser = Parser::of_phrase(text, range, poll)?;
     let value = parser.sum()?.value.expect("no name is in scope");
-    parser
-        .expect_end("write one number, such as -1000 or -10^3")
-        .map(|()| value)
+    parser.expect_end("write one number, such as -1000 or -10^3")?;
+    Ok(value)
 }
 
 impl Parser<'_> {
     /// The error for `3 4 5` or `1,000`.
     fn several_numbers(&mut self, width: usize) -> Error {
-        let error = self.error(
+        let mut error = self.error(
             "this may be one number or several",
             "several heaps go in square brackets, with commas",
         );
         let mut numbers = Vec::new();
         self.at = 0;
-        while *self.peek() != Kind::End && numbers.len() < 1000 {
+        while *self.peek() != Kind::End && numbers.len() < MAX_LISTED {
             let first = self.at;
             if self.sum().is_err() {
                 return error;
@@ -133,17 +141,14 @@ impl Parser<'_> {
             numbers.push(&self.text[self.span_from(first)]);
             self.accept(",");
         }
-        let (span, listed) = (self.span_from(0), numbers.join(", "));
-        let error = if width == numbers.len() {
-            error.or_write(span.clone(), format!("({listed})"), "for coordinates")
-        } else {
-            error
-        };
-        let error = if width == 1 {
-            error.or_write(span.clone(), format!("[{listed}]"), "for several heaps")
-        } else {
-            error
-        };
+        let span = self.span_from(0);
+        let listed = numbers.join(", ");
+        if width == numbers.len() {
+            error = error.or_write(span.clone(), format!("({listed})"), "for coordinates");
+        }
+        if width == 1 {
+            error = error.or_write(span.clone(), format!("[{listed}]"), "for several heaps");
+        }
         let grouped = numbers[1..]
             .iter()
             .all(|group| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit()));
@@ -154,68 +159,77 @@ impl Parser<'_> {
         }
     }
 
-    fn part(&mut self, parts: &mut Vec<(Part, Range<usize>)>, inside: bool) -> Result<()> {
-        let (first, earlier) = (self.at, parts.len());
-        if self.accept("[") {
-            if !self.sees("]") {
-                let ends = self.nested(|parser| {
-                    parser.separated(|parser| parser.part(parts, true).map(|()| parser.at))
-                })?;
-                self.refuse_grouped_digits(&ends)?;
-            }
-            self.expect("]", "separate heaps with commas, and close the bracket")?;
-            if self.accept("*") {
-                let copies = self.count("a number of copies")?;
-                for (part, _) in &mut parts[earlier..] {
-                    part.copies *= &copies;
-                    self.long_bits += int::bits(&part.copies).saturating_sub(4096);
-                    if int::bits(&part.copies) > MAX_BITS || self.long_bits > 100 * MAX_BITS {
-                        return Err(self.error_from(
-                            first,
-                            "this is too many copies",
-                            "use a smaller number",
-                        ));
-                    }
-                }
-                parts.truncate(if copies.is_zero() {
-                    earlier
-                } else {
-                    parts.len()
-                });
-            }
-            return Ok(());
+    /// Reads a heap, a run or a sum in square brackets, and adds it to `parts`. A run is allowed only `in_brackets`.
+    fn part(&mut self, parts: &mut Vec<(Part, Range<usize>)>, in_brackets: bool) -> Result<()> {
+        if self.sees("[") {
+            return self.bracketed_parts(parts);
         }
-        let mut state = self.tuple(|parser| parser.count("a heap"))?;
-        let group = if state.len() == 1 && (self.accept("..") || self.accept("to")) {
-            if !inside || self.sees("]") || self.sees(",") {
-                return Err(self.error_from(
-                    first,
-                    "a run of heaps needs brackets and both ends",
-                    "as in [4..99]",
-                ));
-            }
-            let (low, high) = (state.remove(0), self.count("a heap")?);
-            if low > high {
-                return Err(self.error_from(
-                    first,
-                    "this run is empty",
-                    "put the smaller end first",
-                ));
-            }
-            Group::Run(low, high)
-        } else {
-            Group::One(state.into())
+        let first = self.at;
+        let group = self.group(in_brackets)?;
+        let part = Part {
+            group,
+            copies: Int::ONE,
         };
-        parts.push((
-            Part {
-                group,
-                copies: Int::ONE,
-            },
-            self.span_from(first),
-        ));
+        parts.push((part, self.span_from(first)));
         Ok(())
     }
 
+    /// Reads `[3, 5]` or `[3, 5] * 7`, and adds its parts to `parts`.
+    fn bracketed_parts(&mut self, parts: &mut Vec<(Part, Range<usize>)>) -> Result<()> {
+        let first = self.at;
+        let earlier = parts.len();
+        self.at += 1;
+        if !self.sees("]") {
+            let ends = self.nested(|parser| {
+                parser.separated(|parser| parser.part(parts, true).map(|()| parser.at))
+            })?;
+            self.refuse_grouped_digits(&ends)?;
+        }
+        self.expect("]", "separate heaps with commas, and close the bracket")?;
+        if !self.accept("*") {
+            return Ok(());
+        }
+        let copies = self.count("a number of copies")?;
+        for (part, _) in &mut parts[earlier..] {
+            part.copies *= &copies;
+            self.long_bits += int::bits(&part.copies).saturating_sub(LONG_BITS);
+            if int::bits(&part.copies) > MAX_BITS || self.long_bits > MAX_BITS_OF_COPIES {
+                return Err(self.error_from(
+                    first,
+                    "this is too many copies",
+                    "use a smaller number",
+                ));
+            }
+        }
+        if copies.is_zero() {
+            parts.truncate(earlier);
+        }
+        Ok(())
+    }
+
+    /// Reads one heap with its coordinates, or a run such as `4..99`.
+    fn group(&mut self, in_brackets: bool) -> Result<Group> {
+        let first = self.at;
+        let mut state = self.tuple(|parser| parser.count("a heap"))?;
+        if state.len() != 1 || !self.accept_any(&["..", "to"]) {
+            return Ok(Group::One(state.into()));
+        }
+        if !in_brackets || self.sees_any(&["]", ","]) {
+            return Err(self.error_from(
+                first,
+                "a run of heaps needs brackets and both ends",
+                "as in [4..99]",
+            ));
+        }
+        let low = state.remove(0);
+        let high = self.count("a heap")?;
+        if low > high {
+            return Err(self.error_from(first, "this run is empty", "put the smaller end first"));
+        }
+        Ok(Group::Run(low, high))
+    }
+
+    /// Reads a number from 0 up. `what` names it in the error.
     fn count(&mut self, what: &str) -> Result<Int> {
         let first = self.at;
         let value = self.sum()?.value.expect("no name is in scope");

@@ -3,6 +3,7 @@
 //! The text is cut into known phrases: one that gives the amounts, perhaps one that says how play ends, and any number that
 //! say nothing of the rules. If a single word is left over, such as "cannot" or "previous", there is no translation.
 
+use crate::lexer::is_blank;
 use lastmove_check::is_keyword;
 
 /// What people call the things in a heap.
@@ -41,6 +42,7 @@ pub const STONES: [&str; 32] = [
     "balls",
 ];
 
+/// The numbers that may be spelt out, each at its own index.
 pub const NUMBERS: [&str; 11] = [
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
 ];
@@ -48,9 +50,10 @@ pub const NUMBERS: [&str; 11] = [
 // In a phrase, `|` parts the words that may stand in one place, and a `?` after them makes that place optional. `#` is a
 // number, and `$` one of the `STONES`.
 
-const TAKING: &str = "take|takes|taking|remove|removes|removing|pick|picks|picking|draw|draws|subtract|subtracts|subtracting \
+/// A verb for taking, with the small words that may follow it.
+const VERB_AND_PARTICLES: &str = "take|takes|taking|remove|removes|removing|pick|picks|picking|draw|draws|subtract|subtracts|subtracting \
     away|up|out|off? either|exactly?";
-const TAKING_UP_TO: &str = "take|takes|taking|remove|removes|removing|pick|picks|picking|draw|draws|subtract|subtracts|subtracting";
+const BARE_VERB: &str = "take|takes|taking|remove|removes|removing|pick|picks|picking|draw|draws|subtract|subtracts|subtracting";
 
 /// Each with its range, in which `{0}` and `{1}` are the phrase's numbers.
 const RANGES: [(&str, &str); 9] = [
@@ -64,11 +67,13 @@ const RANGES: [(&str, &str); 9] = [
     ("no|not more than #", "1..{0}"),
     ("# or more", "{0}.."),
 ];
+/// These are tried after [`RANGES`], some of which start with the same words.
 const OPEN_RANGES: [(&str, &str); 2] = [
     ("at least #", "{0}.."),
     ("any positive? number|amount of", "1.."),
 ];
 
+/// The subject of a sentence on how play ends. The next three say what that player does.
 const WHO: [&str; 3] = [
     "whoever",
     "the|a? first? player|person|one who|that|to?",
@@ -84,7 +89,7 @@ const IS_STUCK: [&str; 3] = [
 ];
 
 /// These say who plays, that they alternate, and where the stones lie.
-const IDLE: [&str; 17] = [
+const FILLERS: [&str; 17] = [
     "alice and bob",
     "two|both|the? players|people",
     "each|a|the|either|every player",
@@ -104,39 +109,50 @@ const IDLE: [&str; 17] = [
     ",|.",
 ];
 
-/// Lower-case words, numbers, and each other sign alone.
+/// With fewer pairs of plain words side by side, the text may well be rules with a slip in them.
+const PAIRS_IN_PROSE: usize = 3;
+
+/// Cuts text into lower-case words, numbers, and each other sign alone.
 fn words_of(text: &str) -> Vec<String> {
     let mut spaced = String::new();
     for c in text.to_lowercase().chars() {
         match c {
             '\'' | '’' => {}
             ';' | ':' | '!' | '\n' => spaced.push_str(" . "),
-            c if c.is_alphanumeric() || crate::lexer::is_blank(c) => spaced.push(c),
+            c if c.is_alphanumeric() || is_blank(c) => spaced.push(c),
             sign => spaced.extend([' ', sign, ' ']),
         }
     }
     spaced
-        .split(crate::lexer::is_blank)
+        .split(is_blank)
         .filter(|word| !word.is_empty())
         .map(String::from)
         .collect()
 }
 
+/// The positive number that a word gives, in digits or in letters.
 fn number(word: &str) -> Option<u64> {
-    let spelt = || {
-        NUMBERS
-            .iter()
-            .position(|name| *name == word)
-            .map(|number| number as u64)
-    };
     // Digits that start with 0 are the end of a longer number, as in `1,000`.
-    word.parse()
-        .ok()
-        .filter(|_| !word.starts_with('0'))
-        .or_else(spelt)
-        .filter(|&number| number > 0)
+    if word.starts_with('0') {
+        return None;
+    }
+    let number = match NUMBERS.iter().position(|name| *name == word) {
+        Some(spelt) => spelt as u64,
+        None => word.parse().ok()?,
+    };
+    if number > 0 { Some(number) } else { None }
 }
 
+/// Whether a word is one of the choices, such as `last|final|#`, for a place in a phrase.
+fn fits(word: &str, choices: &str) -> bool {
+    choices.split('|').any(|choice| match choice {
+        "#" => number(word).is_some(),
+        "$" => STONES.contains(&word),
+        _ => choice == word,
+    })
+}
+
+/// The words that are still to be read.
 #[derive(Clone, Copy)]
 struct Reader<'a> {
     rest: &'a [String],
@@ -152,29 +168,28 @@ struct Ending {
 impl Reader<'_> {
     /// Moves over the phrase if it comes next, and gives its numbers.
     fn phrase(&mut self, phrase: &str) -> Option<Vec<u64>> {
-        let (mut rest, mut numbers) = (self.rest, Vec::new());
+        let mut rest = self.rest;
+        let mut numbers = Vec::new();
         for place in phrase.split_whitespace() {
             let choices = place.trim_end_matches('?');
-            let fits = |word: &&String| {
-                choices.split('|').any(|choice| match choice {
-                    "#" => number(word).is_some(),
-                    "$" => STONES.contains(&word.as_str()),
-                    _ => choice == *word,
-                })
-            };
-            match rest.first().filter(fits) {
-                Some(word) => {
-                    numbers.extend(number(word).filter(|_| choices.contains('#')));
-                    rest = &rest[1..];
+            if let Some(word) = rest.first()
+                && fits(word, choices)
+            {
+                if choices.contains('#')
+                    && let Some(number) = number(word)
+                {
+                    numbers.push(number);
                 }
-                None if choices != place => {}
-                None => return None,
+                rest = &rest[1..];
+            } else if !place.ends_with('?') {
+                return None;
             }
         }
         self.rest = rest;
         Some(numbers)
     }
 
+    /// Moves over the first of the phrases that comes next, and says whether one did.
     fn any_of(&mut self, phrases: &[&str]) -> bool {
         phrases.iter().any(|phrase| self.phrase(phrase).is_some())
     }
@@ -187,27 +202,34 @@ impl Reader<'_> {
         Some(found)
     }
 
-    /// The set of a `take`.
+    /// Reads a phrase such as "removes 2 or 3 coins", and gives its set in the rule language.
     fn amounts(&mut self) -> Option<String> {
-        let mut found = None;
         // In "pick up to 3", `up` does not belong to the verb.
-        for verb in [TAKING_UP_TO, TAKING] {
-            found = found
-                .or_else(|| self.attempt(|reader| reader.phrase(verb).and_then(|_| reader.set())));
+        for verb in [BARE_VERB, VERB_AND_PARTICLES] {
+            let set = self.attempt(|reader| {
+                reader.phrase(verb)?;
+                reader.set()
+            });
+            if set.is_some() {
+                self.phrase("$?");
+                return set;
+            }
         }
-        self.phrase(if found.is_some() { "$?" } else { "" });
-        found
+        None
     }
 
+    /// Reads a range or a list of numbers, and gives it in the rule language.
     fn set(&mut self) -> Option<String> {
         for (phrase, range) in RANGES.into_iter().chain(OPEN_RANGES) {
             if let Some(ends) = self.phrase(phrase) {
-                let filled = |range: String, (place, end): (usize, &u64)| {
-                    range.replace(&format!("{{{place}}}"), &end.to_string())
-                };
-                return ends
-                    .is_sorted()
-                    .then(|| ends.iter().enumerate().fold(range.to_owned(), filled));
+                if !ends.is_sorted() {
+                    return None;
+                }
+                let mut range = range.to_owned();
+                for (place, end) in ends.iter().enumerate() {
+                    range = range.replace(&format!("{{{place}}}"), &end.to_string());
+                }
+                return Some(range);
             }
         }
         let mut amounts = self.phrase("#")?;
@@ -217,6 +239,7 @@ impl Reader<'_> {
         Some(Vec::from_iter(amounts.iter().map(u64::to_string)).join(", "))
     }
 
+    /// Reads a sentence such as "whoever takes the last stone wins". It may move even if it fails.
     fn ending(&mut self) -> Option<Ending> {
         let is_last_mover = self
             .phrase("the? last player|person|one to|who move|moves|play")
@@ -255,13 +278,14 @@ pub fn translation(text: &str) -> Option<String> {
     }
     let words = words_of(text);
     let mut reader = Reader { rest: &words };
-    let (mut sets, mut endings) = (Vec::new(), Vec::new());
+    let mut sets = Vec::new();
+    let mut endings = Vec::new();
     while !reader.rest.is_empty() {
         if let Some(ending) = reader.attempt(Reader::ending) {
             endings.push(ending);
         } else if let Some(set) = reader.amounts() {
             sets.push(set);
-        } else if !reader.any_of(&IDLE) {
+        } else if !reader.any_of(&FILLERS) {
             return None;
         }
     }
@@ -301,5 +325,5 @@ pub fn is_prose(text: &str) -> bool {
         .windows(2)
         .filter(|pair| pair.iter().all(is_plain))
         .count()
-        >= 3
+        >= PAIRS_IN_PROSE
 }

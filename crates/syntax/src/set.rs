@@ -1,39 +1,41 @@
-//! Sets: lists of numbers, ranges and named sets.
+//! Parses sets: lists of numbers, ranges and named sets, such as `1, 3..5, powers(2)`.
+//!
+//! With `amounts`, a method reads the amounts of a `take`. Then a written number must be positive, and the words of a
+//! problem's statement may be used, as in `at most 3 stones`.
 
 use crate::lexer::Kind;
-use crate::parser::{OPENINGS, Parser, spells};
+use crate::parser::{OPENINGS, Parser, spells, spells_any};
 use crate::sentences::STONES;
 use crate::series::Series;
 use lastmove_base::error::{Error, Result};
 use lastmove_check::{Expr, Int, Item};
 
 impl Parser<'_> {
-    /// With `amounts`, these are the amounts of a `take`, so a written number must be positive.
+    /// Reads a set, with or without brackets. Round ones around a single number belong to that number.
     pub fn set(&mut self, amounts: bool) -> Result<Vec<Item>> {
-        let ranged = |kind: &Kind, depth| {
-            depth == 1 && [",", "..", "to"].iter().any(|sign| spells(kind, sign))
-        };
-        let brackets = [("{", "}"), ("[", "]"), ("(", ")")];
-        match brackets
-            .into_iter()
-            .find(|(open, _)| self.sees(open) && (*open != "(" || self.brackets_hold(ranged)))
-        {
-            Some((_, close)) => self.bracketed_set(close, amounts),
-            None => self.items(amounts),
+        let joins_numbers = |kind: &Kind, depth| depth == 1 && spells_any(kind, &[",", "..", "to"]);
+        if self.sees("{") {
+            self.bracketed_set("}", amounts)
+        } else if self.sees("[") {
+            self.bracketed_set("]", amounts)
+        } else if self.sees("(") && self.brackets_hold(joins_numbers) {
+            self.bracketed_set(")", amounts)
+        } else {
+            self.items(amounts)
         }
     }
 
-    /// After `in`, a list needs its brackets, because `or` belongs to the condition.
+    /// Reads the set after `in`. There a list needs its brackets, because `or` belongs to the condition.
     pub fn set_in_condition(&mut self) -> Result<Vec<Item>> {
-        match [("(", ")"), ("{", "}"), ("[", "]")]
-            .into_iter()
-            .find(|(open, _)| self.sees(open))
-        {
-            Some((_, close)) => self.bracketed_set(close, false),
-            None => Ok(vec![self.item(false)?]),
+        for (open, close) in [("(", ")"), ("{", "}"), ("[", "]")] {
+            if self.sees(open) {
+                return self.bracketed_set(close, false);
+            }
         }
+        Ok(vec![self.item(false)?])
     }
 
+    /// Reads a set and its brackets. Warns of `[1, 5]`, which may have been meant as an interval.
     fn bracketed_set(&mut self, close: &str, amounts: bool) -> Result<Vec<Item>> {
         let first = self.at;
         self.at += 1;
@@ -57,79 +59,97 @@ impl Parser<'_> {
 
     /// Passes over "stones", "number of coins" and the like.
     pub fn accept_stones(&mut self) {
-        let _ = self.accept_idle(&["number"]) || self.accept_idle(&["amount"]);
-        let _ = STONES
-            .iter()
-            .any(|noun| self.accept(noun) || self.accept_all(&["of", noun]));
-        let _ = ["heap", "pile"].iter().any(|heap| {
-            ["a", "the", "one"]
-                .iter()
-                .any(|article| self.accept_all(&["from", article, heap]))
-        });
+        if !self.accept_unless_name(&["number"]) {
+            self.accept_unless_name(&["amount"]);
+        }
+        for noun in STONES {
+            if self.accept(noun) || self.accept_all(&["of", noun]) {
+                break;
+            }
+        }
+        for heap in ["heap", "pile"] {
+            for article in ["a", "the", "one"] {
+                if self.accept_all(&["from", article, heap]) {
+                    return;
+                }
+            }
+        }
     }
 
+    /// Reads items that are separated by commas, by `or`, or by no more than a space between two numbers.
     fn items(&mut self, amounts: bool) -> Result<Vec<Item>> {
-        let (start, mut items, mut ends) = (self.at, Vec::new(), Vec::new());
+        let start = self.at;
+        let mut items = Vec::new();
+        let mut ends = Vec::new();
         loop {
             let first = self.at;
             if self.sees("...") {
-                return Err(self.dots(start, &items, amounts));
+                return Err(self.dots_error(start, &items, amounts));
             }
             items.push(if amounts {
                 self.amount()?
             } else {
                 self.item(false)?
             });
-            let spaced = self.at == first + 1
-                && matches!(
-                    [&self.tokens[first].kind, self.peek()],
-                    [Kind::Number(_), Kind::Number(_) | Kind::Sign("...")]
-                );
+            let has_space = self.at == first + 1
+                && matches!(self.tokens[first].kind, Kind::Number(_))
+                && matches!(self.peek(), Kind::Number(_) | Kind::Sign("..."));
             if amounts {
                 self.accept_stones();
             }
             ends.push(self.at);
-            if amounts && (self.sees("and") || (self.sees(",") && spells(self.ahead(1), "and"))) {
-                let word = self.tokens[self.at + usize::from(self.sees(","))]
-                    .span
-                    .clone();
-                let error = self.error(
-                    "`and` may mean either amount or both",
-                    "list the choices as `2, 3 or 5`",
-                );
-                return Err(error.or_write(word, "or", "for a choice"));
-            }
-            if self.sees(",") && OPENINGS.iter().any(|word| spells(self.ahead(1), word)) {
-                let error = self.error(
-                    "a comma does not end a statement",
-                    "separate statements with `;`",
-                );
-                return Err(error.or_write(self.span_from(self.at), ";", ""));
-            }
-            if !(self.accept(",") | self.accept("or") | spaced) {
+            self.refuse_wrong_separator(amounts)?;
+            let has_comma = self.accept(",");
+            let has_or = self.accept("or");
+            if !(has_comma || has_or || has_space) {
                 break;
             }
         }
-        if let [_, _, .., Item::Range(last, None)] = &items[..]
-            && let Some(series) =
-                Series::of(&items).filter(|series| !matches!(series, Series::Set(Item::Range(..))))
+        self.doubt_open_range(start, &items, amounts);
+        self.refuse_grouped_digits(&ends)?;
+        Ok(items)
+    }
+
+    /// Refuses an `and` between amounts, and a comma before another statement.
+    fn refuse_wrong_separator(&self, amounts: bool) -> Result<()> {
+        let commas = usize::from(self.sees(","));
+        if amounts && spells(self.ahead(commas), "and") {
+            let word = self.tokens[self.at + commas].span.clone();
+            let error = self.error(
+                "`and` may mean either amount or both",
+                "list the choices as `2, 3 or 5`",
+            );
+            return Err(error.or_write(word, "or", "for a choice"));
+        }
+        if self.sees(",") && spells_any(self.ahead(1), &OPENINGS) {
+            let error = self.error(
+                "a comma does not end a statement",
+                "separate statements with `;`",
+            );
+            return Err(error.or_write(self.span_from(self.at), ";", ""));
+        }
+        Ok(())
+    }
+
+    /// Warns of `1, 2, 4..`, whose dots may have been meant to continue the series.
+    fn doubt_open_range(&mut self, start: usize, items: &[Item], amounts: bool) {
+        if let [_, _, .., Item::Range(last, None)] = items
+            && let Some(series) = Series::of(items)
+            && !matches!(series, Series::Set(Item::Range(..)))
             && (amounts || matches!(series, Series::Set(_)))
         {
-            let mend = format!(
-                "if the list goes on as it began, write `{}`",
-                series.written(&self.free_name())
-            );
+            let written = series.written(&self.free_name());
+            let mend = format!("if the list goes on as it began, write `{written}`");
             self.warn(
                 start,
                 format!("`{last}..` is every number from {last} up"),
                 mend,
             );
         }
-        self.refuse_grouped_digits(&ends).map(|()| items)
     }
 
     /// The error for `1, 2, 4, ...` or `1, 2, ..., k`, whose items start at token `start`.
-    fn dots(&mut self, start: usize, items: &[Item], amounts: bool) -> Error {
+    fn dots_error(&mut self, start: usize, items: &[Item], amounts: bool) -> Error {
         let error = self.unexpected("a number", "");
         self.at += 1;
         self.accept(",");
@@ -147,7 +167,7 @@ impl Parser<'_> {
                 let name = self.free_name();
                 match series {
                     Series::Set(set) => format!("{name} for {name} in {set} if {name} <= {last}"),
-                    Series::Arithmetic(first, step) => {
+                    Series::Arithmetic { first, step } => {
                         format!(
                             "{name} for {name} in {first}..{last} if {name} % {step} == {}",
                             first % step
@@ -160,21 +180,22 @@ impl Parser<'_> {
         error.or_write(self.span_from(start), written, "")
     }
 
+    /// Whether the next token ends an item, so that `1..` before it has no upper end.
     fn ends_item(&self) -> bool {
         *self.peek() == Kind::End
-            || [",", ")", "]", "}", "for", "if", "or", "and"]
-                .iter()
-                .any(|sign| self.sees(sign))
+            || self.sees_any(&[",", ")", "]", "}", "for", "if", "or", "and"])
             || (self.sees("score") && self.resolve("score").is_none())
     }
 
-    /// An item of a `take`, which may be in the words of a problem's statement.
+    /// Reads an item of a `take`, which may be in the words of a problem's statement.
     fn amount(&mut self) -> Result<Item> {
-        let _ = self.accept_idle(&["either"]) || self.accept_idle(&["exactly"]);
-        let most = [&["at", "most"][..], &["no", "more", "than"]]
-            .iter()
-            .any(|words| self.accept_all(words));
-        if most || self.accept_idle(&["up", "to"]) {
+        if !self.accept_unless_name(&["either"]) {
+            self.accept_unless_name(&["exactly"]);
+        }
+        if self.accept_all(&["at", "most"])
+            || self.accept_all(&["no", "more", "than"])
+            || self.accept_unless_name(&["up", "to"])
+        {
             return Ok(Item::Range(Expr::int(1), Some(self.expr()?)));
         }
         if self.accept_all(&["at", "least"]) {
@@ -183,16 +204,14 @@ impl Parser<'_> {
             let bounded = ["and", "but", ","]
                 .iter()
                 .any(|word| self.accept_all(&[word, "at", "most"]));
-            return Ok(Item::Range(
-                least,
-                bounded.then(|| self.expr()).transpose()?,
-            ));
+            let most = if bounded { Some(self.expr()?) } else { None };
+            return Ok(Item::Range(least, most));
         }
-        if self.accept_idle(&["any"]) {
-            self.accept_idle(&["positive"]);
+        if self.accept_unless_name(&["any"]) {
+            self.accept_unless_name(&["positive"]);
             return match self.named_in_words()? {
                 Some(set) => Ok(set),
-                None if self.accept_idle(&["number", "from"]) => self.item(true),
+                None if self.accept_unless_name(&["number", "from"]) => self.item(true),
                 None => Ok(Item::Range(Expr::int(1), None)),
             };
         }
@@ -206,17 +225,18 @@ impl Parser<'_> {
         }
     }
 
-    /// "a power of 2", "a positive square", "prime".
+    /// Reads a set in words, if one comes next: "a power of 2", "a positive square", "prime".
     fn named_in_words(&mut self) -> Result<Option<Item>> {
         let start = self.at;
-        let article = self.accept("a");
-        let _ = self.accept_idle(&["positive"]) | self.accept_idle(&["perfect"]);
+        let has_article = self.accept("a");
+        self.accept_unless_name(&["positive"]);
+        self.accept_unless_name(&["perfect"]);
         for (name, item) in [
             ("power", Item::Powers as fn(Expr) -> Item),
             ("divisor", Item::Divisors),
         ] {
             if self.accept_all(&[name, "of"]) || self.accept_all(&[&format!("{name}s"), "of"]) {
-                return Ok(Some(item(self.nested(Self::sum_without_doubt)?)));
+                return Ok(Some(item(self.nested(Self::operand_after_of)?)));
             }
         }
         let plain = [
@@ -224,23 +244,23 @@ impl Parser<'_> {
             ("prime", Item::Primes),
             ("fibonacci", Item::Fibonacci),
         ];
-        let found = plain.into_iter().find(|(name, _)| {
-            if article {
+        for (name, item) in plain {
+            let found = if has_article {
                 self.accept(name)
             } else {
-                self.accept_idle(&[name])
+                self.accept_unless_name(&[name])
+            };
+            if found {
+                self.accept_any(&["number", "numbers"]);
+                return Ok(Some(item));
             }
-        });
-        if found.is_some() {
-            let _ = self.accept("number") || self.accept("numbers");
-        } else {
-            self.at = start;
         }
-        Ok(found.map(|(_, item)| item))
+        self.at = start;
+        Ok(None)
     }
 
-    /// "A power of 4-2" has two readings.
-    fn sum_without_doubt(&mut self) -> Result<Expr> {
+    /// Reads one token, a call or a bracket. Anything longer is refused: "a power of 4-2" has two readings.
+    fn operand_after_of(&mut self) -> Result<Expr> {
         let first = self.at;
         let expr = self.expr()?;
         if self.at == first + 1
@@ -261,6 +281,7 @@ impl Parser<'_> {
         ))
     }
 
+    /// Reads one item of a set: a named set, a range or a number.
     pub fn item(&mut self, amounts: bool) -> Result<Item> {
         if let Some(set) = self.named_in_words()? {
             if matches!(set, Item::Powers(_) | Item::Divisors(_))
@@ -275,33 +296,42 @@ impl Parser<'_> {
             }
             return Ok(set);
         }
-        if self.accept_idle(&["between"]) {
+        if self.accept_unless_name(&["between"]) {
             let low = self.expr()?;
             self.expect("and", "write a range as `1..4`")?;
             return Ok(Item::Range(low, Some(self.expr()?)));
         }
         if self.sees("digits") && spells(self.ahead(1), "(") {
-            let first = self.at;
-            let mut arguments = self.arguments()?.into_iter().map(|argument| argument.expr);
-            return match (
-                arguments.next(),
-                arguments.next().unwrap_or(Expr::int(10)),
-                arguments.next(),
-            ) {
-                (Some(number), base, None)
-                    if base.constant().is_none_or(|base| *base > Int::ONE) =>
-                {
-                    Ok(Item::Digits(number, base))
-                }
-                _ => Err(self.error_from(
-                    first,
-                    "digits takes a number and a base from 2 up",
-                    "as in `digits(n, 2)`",
-                )),
-            };
+            return self.digits_set();
         }
-        self.accept_idle(&["from"]);
+        self.accept_unless_name(&["from"]);
+        match self.named_set()? {
+            Some(set) => Ok(set),
+            None => self.number_or_range(amounts),
+        }
+    }
+
+    /// Reads `digits(n)` or `digits(n, base)`.
+    fn digits_set(&mut self) -> Result<Item> {
         let first = self.at;
+        let mut arguments = self.arguments()?.into_iter().map(|argument| argument.expr);
+        let number = arguments.next();
+        let base = arguments.next().unwrap_or(Expr::int(10));
+        if let Some(number) = number
+            && arguments.next().is_none()
+            && base.constant().is_none_or(|base| *base > Int::ONE)
+        {
+            return Ok(Item::Digits(number, base));
+        }
+        Err(self.error_from(
+            first,
+            "digits takes a number and a base from 2 up",
+            "as in `digits(n, 2)`",
+        ))
+    }
+
+    /// Reads a set by its name, if one comes next: `primes`, `powers(2)`, or a parameter that is a set.
+    fn named_set(&mut self) -> Result<Option<Item>> {
         let plain = [
             ("squares", Item::Squares),
             ("primes", Item::Primes),
@@ -309,7 +339,7 @@ impl Parser<'_> {
         ];
         if let Some((_, item)) = plain.into_iter().find(|(name, _)| self.sees(name)) {
             self.at += 1;
-            return Ok(item);
+            return Ok(Some(item));
         }
         for (name, example, item) in [
             ("powers", "2", Item::Powers as fn(Expr) -> Item),
@@ -318,21 +348,28 @@ impl Parser<'_> {
             if self.accept(name) {
                 self.expect("(", &format!("write {name}({example})"))?;
                 let argument = self.nested(Self::expr)?;
-                return self
-                    .expect(")", "close the bracket")
-                    .map(|()| item(argument));
+                self.expect(")", "close the bracket")?;
+                return Ok(Some(item(argument)));
             }
         }
         if let Kind::Word(word) = self.peek()
-            && let Some((name, true)) = self.resolve(word).cloned()
+            && let Some(name) = self.resolve(word)
+            && name.is_set
             && !matches!(
                 self.ahead(1),
                 Kind::Sign("+" | "-" | "*" | "/" | "%" | "^" | "..")
             )
         {
+            let parameter = Expr::Name(name.spelling.clone());
             self.at += 1;
-            return Ok(Item::Value(Expr::Name(name)));
+            return Ok(Some(Item::Value(parameter)));
         }
+        Ok(None)
+    }
+
+    /// Reads `3`, `3..5`, `3 to 5` or `3..`.
+    fn number_or_range(&mut self, amounts: bool) -> Result<Item> {
+        let first = self.at;
         let low = self.sum()?;
         self.refuse_dashed_range(first)?;
         if amounts
@@ -348,18 +385,21 @@ impl Parser<'_> {
                 "a move takes at least 1, or the game would never end",
             ));
         }
-        let worded = self.accept("to");
-        if !worded && !self.accept("..") {
+        let has_to = self.accept("to");
+        if !has_to && !self.accept("..") {
             return Ok(Item::Value(low.expr));
         }
-        let infinite =
-            self.accept("∞") || self.accept_idle(&["inf"]) || self.accept_idle(&["infinity"]);
-        let noun = matches!(self.peek(), Kind::Word(word) if self.resolve(word).is_none() && STONES.contains(word));
-        if infinite || (!worded && (self.ends_item() || noun)) {
+        let is_infinite = self.accept("∞")
+            || self.accept_unless_name(&["inf"])
+            || self.accept_unless_name(&["infinity"]);
+        let sees_noun = matches!(self.peek(), Kind::Word(word) if self.resolve(word).is_none() && STONES.contains(word));
+        if is_infinite || (!has_to && (self.ends_item() || sees_noun)) {
             return Ok(Item::Range(low.expr, None));
         }
         let high = self.sum()?;
-        if let Some((low, high)) = low.value.zip(high.value).filter(|(low, high)| low > high) {
+        if let Some((low, high)) = low.value.zip(high.value)
+            && low > high
+        {
             let error = self.error_from(first, "this range is empty", "put the smaller end first");
             return Err(error.or_write(self.span_from(first), format!("{high}..{low}"), ""));
         }
@@ -375,10 +415,8 @@ impl Parser<'_> {
             .collect();
         match kinds[..] {
             [Kind::Number(low), Kind::Sign("-"), Kind::Number(high)] if low < high => {
-                let (span, cause) = (
-                    self.span_from(first),
-                    format!("`{}` may be a range or a difference", self.text_from(first)),
-                );
+                let span = self.span_from(first);
+                let cause = format!("`{}` may be a range or a difference", self.text_from(first));
                 Err(self
                     .error_from(
                         first,

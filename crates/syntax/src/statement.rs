@@ -1,9 +1,12 @@
-//! The statements of the rule language, and their short forms.
+//! Parses the statements of the rule language and their short forms, and claims about a game.
+//!
+//! The name of a classic is first replaced by its rules. Then `param` statements are read, then `position`, and then the
+//! rest in the order of the text. The crate's root has the grammar.
 
 use crate::lexer::{self, Kind, Token};
 use crate::lists::EXAMPLE;
 use crate::mend::advised;
-use crate::parser::{OPENINGS, Parser, nearest, spells};
+use crate::parser::{Name, OPENINGS, Parser, nearest, spells, spells_any};
 use crate::{MAX_RULE_BYTES, UNHURRIED, classics};
 use lastmove_base::error::{Error, Result};
 use lastmove_base::remedy::Remedy;
@@ -11,55 +14,42 @@ use lastmove_check::{
     Clause, Cond, Coordinate, Expr, Heaps, Item, MAX_CLAUSES, MAX_COORDINATES, Move, Op, Param,
     Rule, Side, Target, Tree, is_keyword,
 };
+use std::ops::Range;
 
 /// Rules that do not say have this format.
 const FORMAT: u8 = 1;
 /// The mend for rules that name a player.
 const SIDES: &str = "as an example, `take 1, 2` is for both players, and `left take 1, 2; right take 2, 3` gives each their own moves";
 
-/// With the warnings about its spelling, and where each rule stands in the text.
-type Remarked = (Tree, Vec<String>, Vec<std::ops::Range<usize>>);
+/// The rules, the warnings about their spelling, and where each rule stands in the text.
+type Remarked = (Tree, Vec<String>, Vec<Range<usize>>);
 
-/// `values` gives parameters their values, as text. A parameter without one is left open.
+/// Parses rules. `values` gives parameters their values, as text. A parameter without one is left open.
 pub fn rules(text: &str, values: &[(&str, &str)]) -> Result<Tree> {
     rules_and_remarks(text, values).map(|(game, ..)| game)
 }
 
+/// As [`rules`], with the warnings and the place of each rule.
 pub fn rules_and_remarks(text: &str, values: &[(&str, &str)]) -> Result<Remarked> {
     advised(within_limit(text)?, true, |text| read_rules(text, values))
 }
 
+/// As [`rules_and_remarks`], without trying whether another spelling would mend an error.
 fn read_rules(text: &str, values: &[(&str, &str)]) -> Result<Remarked> {
     let mut parser = Parser::new(text, 0..text.len(), UNHURRIED)?;
     parser.expand_classics()?;
-    let starts =
-        (0..parser.tokens.len()).filter(|&at| at == 0 || parser.tokens[at - 1].kind == Kind::End);
-    let mut starts: Vec<usize> = starts
-        .filter(|&at| parser.tokens[at].kind != Kind::End)
-        .collect();
+    let mut starts = parser.statement_starts();
     if let Some(&first) = starts.first()
-        && spells(&parser.tokens[first].kind, "format")
-        && let Kind::Number(format) = &parser.tokens[first + 1].kind
+        && parser.format_statement(first)?
     {
-        if *format != FORMAT.into() {
-            let cause = format!("this version reads format {FORMAT} of the rule language");
-            return Err(Error::at(
-                text,
-                parser.tokens[first + 1].span.clone(),
-                cause,
-                "use a later lastmove",
-            ));
-        }
-        parser.at = starts.remove(0) + 2;
-        parser.expect_end("the rules follow on a new line, or after `;`")?;
+        starts.remove(0);
     }
     // Declarations hold for the whole text, wherever they stand.
-    let declares = |at: usize| {
-        ["param", "position"]
-            .iter()
-            .position(|word| spells(&parser.tokens[at].kind, word))
-    };
-    starts.sort_by_key(|&at| declares(at).unwrap_or(2));
+    starts.sort_by_key(|&at| match &parser.tokens[at].kind {
+        opening if spells(opening, "param") => 0,
+        opening if spells(opening, "position") => 1,
+        _ => 2,
+    });
     let mut game = Tree {
         params: vec![],
         admits: None,
@@ -84,11 +74,16 @@ fn read_rules(text: &str, values: &[(&str, &str)]) -> Result<Remarked> {
             "write one, such as `take 2, 3, 5`",
         ));
     }
+    refuse_stray_values(values, &game.params)?;
+    Ok((game, parser.warnings, places))
+}
+
+/// Refuses a value that is for no parameter, or for one that has a value already.
+fn refuse_stray_values(values: &[(&str, &str)], params: &[Param]) -> Result<()> {
     for (index, (name, _)) in values.iter().enumerate() {
-        let Some(param) = game
-            .params
+        let Some(param) = params
             .iter()
-            .find(|param| stands_for(name, &param.name, &game.params))
+            .find(|param| stands_for(name, &param.name, params))
         else {
             return Err(Error::input(format!(
                 "the rules have no parameter {name:?}; declare it with `param {name}`"
@@ -96,94 +91,128 @@ fn read_rules(text: &str, values: &[(&str, &str)]) -> Result<Remarked> {
         };
         if values[..index]
             .iter()
-            .any(|(other, _)| stands_for(other, &param.name, &game.params))
+            .any(|(other, _)| stands_for(other, &param.name, params))
         {
             return Err(Error::input(format!(
                 "the parameter {name} is given twice; a set is written {name}=2,5,7"
             )));
         }
     }
-    Ok((game, parser.warnings, places))
+    Ok(())
 }
 
 /// A condition on the coordinates and parameters of a game, and the warnings about its spelling.
 pub fn claim(text: &str, game: &Tree) -> Result<(Cond, Vec<String>)> {
     advised(within_limit(text)?, false, |text| {
         let mut parser = Parser::of_phrase(text, 0..text.len(), UNHURRIED)?;
-        parser.names.extend(
-            game.params
-                .iter()
-                .map(|param| (param.name.clone(), is_set(param))),
-        );
-        parser.params = parser.names.len();
         parser.is_claim = true;
-        parser.names.extend(
-            game.position
-                .iter()
-                .map(|coordinate| (coordinate.name.clone(), false)),
-        );
-        parser.lists.extend(
-            game.list
-                .iter()
-                .zip(&game.position)
-                .map(|(_, own)| own.name.clone()),
-        );
-        let openings = [
-            &["the", "player", "to", "move", "loses"][..],
-            &["exactly", "when"],
-            &["when"],
-        ];
-        let _ = ["left", "right"]
-            .iter()
-            .any(|side| parser.accept_all(&[side, ",", "moving", "first", ",", "loses"]));
-        for words in openings {
-            parser.accept_idle(words);
+        parser.names.extend(game.params.iter().map(name_of_param));
+        parser.params = parser.names.len();
+        for coordinate in &game.position {
+            parser.names.push(Name::plain(&coordinate.name));
         }
+        if game.list.is_some()
+            && let Some(list) = game.position.first()
+        {
+            parser.lists.push(list.name.clone());
+        }
+        parser.accept_claim_opening();
         let cond = parser.cond()?;
         parser.expect_end("join conditions with `and` or `or`")?;
         Ok((cond, parser.warnings))
     })
 }
 
+/// The text, unless it is too long to be read.
 fn within_limit(text: &str) -> Result<&str> {
-    let refusal = || {
-        Error::input(format!(
+    if text.len() > MAX_RULE_BYTES {
+        return Err(Error::input(format!(
             "the text is {} bytes long, and the limit is {MAX_RULE_BYTES}",
             text.len()
-        ))
-    };
-    (text.len() <= MAX_RULE_BYTES)
-        .then_some(text)
-        .ok_or_else(refusal)
+        )));
+    }
+    Ok(text)
 }
 
-fn is_set(param: &Param) -> bool {
-    !matches!(param.value.as_deref(), None | Some([Item::Value(_)]))
+/// The name that a parameter brings into scope.
+fn name_of_param(param: &Param) -> Name {
+    Name {
+        spelling: param.name.clone(),
+        is_set: !matches!(param.value.as_deref(), None | Some([Item::Value(_)])),
+    }
 }
 
+/// Whether the name `given` with a value means the parameter `name`. Letter case counts only if it tells parameters apart.
 fn stands_for(given: &str, name: &str, params: &[Param]) -> bool {
     given == name
         || (given.eq_ignore_ascii_case(name) && params.iter().all(|param| param.name != given))
 }
 
+/// Parses the text of a parameter's value, and adds to the warnings.
 fn param_value(name: &str, text: &str, warnings: &mut Vec<String>) -> Result<Vec<Item>> {
     let read = |text: &str| {
         let mut parser = Parser::of_phrase(within_limit(text)?, 0..text.len(), UNHURRIED)?;
         let set = parser.set(false)?;
-        parser
-            .expect_end("write a number, or a set such as 2,5,7")
-            .map(|()| (set, parser.warnings))
+        parser.expect_end("write a number, or a set such as 2,5,7")?;
+        Ok((set, parser.warnings))
     };
-    let (set, own) = advised(text, false, read)
+    let (set, found) = advised(text, false, read)
         .map_err(|error| error.between(format!("in the value of {name}: "), ""))?;
     warnings.extend(
-        own.iter()
+        found
+            .iter()
             .map(|warning| format!("in the value of {name}: {warning}")),
     );
     Ok(set)
 }
 
 impl Parser<'_> {
+    /// The first token of each statement that is not empty.
+    fn statement_starts(&self) -> Vec<usize> {
+        let is_end = |at: usize| self.tokens[at].kind == Kind::End;
+        (0..self.tokens.len())
+            .filter(|&at| !is_end(at) && (at == 0 || is_end(at - 1)))
+            .collect()
+    }
+
+    /// Reads `format 1` if such a statement starts at token `first`, and says whether it does. Other formats are refused.
+    fn format_statement(&mut self, first: usize) -> Result<bool> {
+        if !spells(&self.tokens[first].kind, "format") {
+            return Ok(false);
+        }
+        let Token {
+            kind: Kind::Number(format),
+            span,
+        } = &self.tokens[first + 1]
+        else {
+            return Ok(false);
+        };
+        if *format != FORMAT.into() {
+            let cause = format!("this version reads format {FORMAT} of the rule language");
+            return Err(Error::at(
+                self.text,
+                span.clone(),
+                cause,
+                "use a later lastmove",
+            ));
+        }
+        self.at = first + 2;
+        self.expect_end("the rules follow on a new line, or after `;`")?;
+        Ok(true)
+    }
+
+    /// Passes over the words with which a theorem opens, so that one can be pasted as a claim.
+    fn accept_claim_opening(&mut self) {
+        for side in ["left", "right"] {
+            if self.accept_all(&[side, ",", "moving", "first", ",", "loses"]) {
+                break;
+            }
+        }
+        self.accept_unless_name(&["the", "player", "to", "move", "loses"]);
+        self.accept_unless_name(&["exactly", "when"]);
+        self.accept_unless_name(&["when"]);
+    }
+
     /// Puts the rules of a built-in game in the place of its name.
     fn expand_classics(&mut self) -> Result<()> {
         let mut tokens = Vec::new();
@@ -192,8 +221,8 @@ impl Parser<'_> {
             match classics::find(&self.text[span.clone()]) {
                 None => tokens.extend_from_slice(line),
                 Some(rules) => {
-                    let own = lexer::tokens(rules, 0..rules.len(), UNHURRIED)?;
-                    tokens.extend(own.into_iter().map(|token| Token {
+                    let expansion = lexer::tokens(rules, 0..rules.len(), UNHURRIED)?;
+                    tokens.extend(expansion.into_iter().map(|token| Token {
                         span: span.clone(),
                         ..token
                     }));
@@ -204,40 +233,11 @@ impl Parser<'_> {
         Ok(())
     }
 
+    /// Reads one statement into the game. Before the first that declares nothing, the position defaults to one heap, `n`.
     fn statement(&mut self, game: &mut Tree, values: &[(&str, &str)]) -> Result<()> {
         let first = self.at;
         if self.accept("param") {
-            let spelt = |name: &str| {
-                self.tokens
-                    .iter()
-                    .any(|token| token.kind == Kind::Word(name))
-            };
-            let unspelt: Vec<_> = values.iter().filter(|(name, _)| !spelt(name)).collect();
-            let params = self.separated(|parser| {
-                let name = parser.new_name()?;
-                let given = values.iter().find(|(given, _)| *given == name);
-                let given = given.or(unspelt
-                    .iter()
-                    .copied()
-                    .find(|(given, _)| given.eq_ignore_ascii_case(&name)));
-                let param = Param {
-                    value: given
-                        .map(|(_, text)| param_value(&name, text, &mut parser.warnings))
-                        .transpose()?,
-                    name,
-                };
-                parser.names.push((param.name.clone(), is_set(&param)));
-                Ok(param)
-            })?;
-            game.params.extend(params);
-            self.params = game.params.len();
-            if self.accept("where") {
-                game.admits = Cond::all(game.admits.take().into_iter().chain([self.cond()?]));
-                return Ok(());
-            }
-            return self
-                .expect_end("")
-                .map_err(|error| error.with(Remedy::ValueElsewhere));
+            return self.param_statement(game, values);
         }
         if self.accept("position") {
             if !game.position.is_empty() {
@@ -260,7 +260,7 @@ impl Parser<'_> {
                 name: "n".into(),
                 start: None,
             });
-            self.names.push(("n".into(), false));
+            self.names.push(Name::plain("n"));
         }
         if matches!(self.peek(), Kind::Word(word) if ["misere", "misère", "mise\u{300}re"].contains(&word.to_lowercase().as_str()))
         {
@@ -273,27 +273,68 @@ impl Parser<'_> {
         } else {
             let outer = self.names.len();
             let rule = self.rule(game.position.len())?;
-            game.rules.push(
-                self.score()?
-                    .map_or(rule.clone(), |score| Rule::Scored(rule.into(), score)),
-            );
+            game.rules.push(match self.score()? {
+                Some(score) => Rule::Scored(rule.into(), score),
+                None => rule,
+            });
+            // What the rule bound goes out of scope. Of the lists, only the position's stays.
             self.names.truncate(outer);
             self.lists.truncate(1);
         }
         Ok(())
     }
 
-    /// Anything but the end gets the advice that fits what stands there.
+    /// Reads what follows `param`: the names, which get their `values`, and perhaps a condition on them.
+    fn param_statement(&mut self, game: &mut Tree, values: &[(&str, &str)]) -> Result<()> {
+        let params = self.separated(|parser| {
+            let name = parser.new_name()?;
+            let value = match parser.given_value(&name, values) {
+                Some(text) => Some(param_value(&name, text, &mut parser.warnings)?),
+                None => None,
+            };
+            let param = Param { name, value };
+            parser.names.push(name_of_param(&param));
+            Ok(param)
+        })?;
+        game.params.extend(params);
+        self.params = game.params.len();
+        if self.accept("where") {
+            game.admits = Cond::all(game.admits.take().into_iter().chain([self.cond()?]));
+            return Ok(());
+        }
+        self.expect_end("")
+            .map_err(|error| error.with(Remedy::ValueElsewhere))
+    }
+
+    /// The value given under this name, or else under another letter case of it that the rules do not use.
+    fn given_value<'v>(&self, name: &str, values: &[(&str, &'v str)]) -> Option<&'v str> {
+        if let Some(&(_, text)) = values.iter().find(|(given, _)| *given == name) {
+            return Some(text);
+        }
+        let is_used = |word: &str| {
+            self.tokens
+                .iter()
+                .any(|token| token.kind == Kind::Word(word))
+        };
+        let &(_, text) = values
+            .iter()
+            .find(|(given, _)| given.eq_ignore_ascii_case(name) && !is_used(given))?;
+        Some(text)
+    }
+
+    /// Whether the statement has had an `if` or a `where`.
+    fn is_in_condition(&self) -> bool {
+        let earlier = self.tokens[..self.at].iter().rev();
+        earlier
+            .take_while(|token| token.kind != Kind::End)
+            .any(|token| spells_any(&token.kind, &["if", "where"]))
+    }
+
+    /// Fails unless the statement ends here, with the advice that fits what stands there instead.
     fn end_statement(&self) -> Result<()> {
         let span = self.span_from(self.at);
         let refusal = |mend| self.unexpected("nothing more", mend);
-        let in_condition = || {
-            self.tokens[..self.at]
-                .iter()
-                .rev()
-                .take_while(|token| token.kind != Kind::End)
-                .any(|token| spells(&token.kind, "if") || spells(&token.kind, "where"))
-        };
+
         Err(match self.peek() {
             Kind::End => return Ok(()),
             _ if self.sees("when") || self.sees("where") => {
@@ -302,13 +343,15 @@ impl Parser<'_> {
             _ if self.sees("else") || self.sees("otherwise") => {
                 refusal("write a second rule, with the opposite condition")
             }
-            _ if self.sees(",") && in_condition() => refusal("join conditions with `and` or `or`")
-                .or_write(span.clone(), " and", "if both must hold")
-                .or_write(span, " or", "if one is enough"),
+            _ if self.sees(",") && self.is_in_condition() => {
+                refusal("join conditions with `and` or `or`")
+                    .or_write(span.clone(), " and", "if both must hold")
+                    .or_write(span, " or", "if one is enough")
+            }
             Kind::Sign("not") if &self.text[span.clone()] == "!" => {
                 refusal("there is no factorial; list the numbers, as in `1, 2, 6, 24`")
             }
-            _ if OPENINGS.iter().any(|word| self.sees(word)) => {
+            _ if self.sees_any(&OPENINGS) => {
                 let space = self.tokens[self.at - 1].span.end..span.start;
                 refusal("separate statements with `;`").or_write(space, "; ", "")
             }
@@ -316,29 +359,17 @@ impl Parser<'_> {
         })
     }
 
+    /// Reads what follows `position`: the coordinates, and perhaps a condition on them.
     fn position_statement(&mut self, game: &mut Tree) -> Result<()> {
         let first = self.at;
         let bracketed = self.accept("(");
         game.list = self.list_kind()?;
         let mut is_list = game.list.is_some();
         game.position = self.separated(|parser| {
-            let own = parser.at;
-            if parser.list_kind()?.is_some() {
-                return Err(parser.error_from(
-                    own,
-                    "a position has one list, which comes first",
-                    "write `position row a, k`",
-                ));
-            }
-            let name = parser.new_name()?;
-            let start = (!is_list && parser.accept("="))
-                .then(|| parser.expr())
-                .transpose()?;
-            parser
-                .lists
-                .extend(std::mem::take(&mut is_list).then(|| name.clone()));
-            parser.names.push((name.clone(), false));
-            Ok(Coordinate { name, start })
+            let coordinate = parser.coordinate(is_list);
+            // Only the first can be the list.
+            is_list = false;
+            coordinate
         })?;
         if bracketed {
             self.expect(")", "close the bracket")?;
@@ -350,45 +381,54 @@ impl Parser<'_> {
                 format!("the limit is {MAX_COORDINATES}"),
             ));
         }
-        game.domain = self.accept("where").then(|| self.cond()).transpose()?;
+        game.domain = self.optional("where", Self::cond)?;
         Ok(())
     }
 
+    /// Reads the name of a coordinate and brings it into scope. A number may have its starting value, as in `k = n-1`.
+    fn coordinate(&mut self, is_list: bool) -> Result<Coordinate> {
+        let first = self.at;
+        if self.list_kind()?.is_some() {
+            return Err(self.error_from(
+                first,
+                "a position has one list, which comes first",
+                "write `position row a, k`",
+            ));
+        }
+        let name = self.new_name()?;
+        let start = if is_list {
+            None
+        } else {
+            self.optional("=", Self::expr)?
+        };
+        self.bind(&name, is_list);
+        Ok(Coordinate { name, start })
+    }
+
+    /// Reads a code, a `move` or a `take`, for positions of `width` coordinates.
     fn rule(&mut self, width: usize) -> Result<Rule> {
         let first = self.at;
         let hex = self.accept("hex");
         if hex || self.accept("octal") || matches!(self.peek(), Kind::Pointed(_)) {
             let code = self.code(hex)?;
-            let misfit = || {
-                self.error_from(
+            if width != 1 {
+                return Err(self.error_from(
                     first,
                     "a code is for heaps of one coordinate",
                     "write its moves with `move`",
-                )
-            };
-            return (width == 1).then_some(Rule::Code(code)).ok_or_else(misfit);
-        }
-        let side = [("left", Side::Left), ("right", Side::Right)]
-            .into_iter()
-            .find(|(word, _)| self.sees(word));
-        let side = side.map(|(_, side)| side).inspect(|_| self.at += 1);
-        if self.accept("move") {
-            if !self.lists.is_empty() {
-                return self.list_move(side, width - 1).map(Rule::OnList);
-            } else if let Some(arrow) = self.tokens[self.at..]
-                .iter()
-                .take_while(|own| own.kind != Kind::End)
-                .position(|own| own.kind == Kind::Sign("->"))
-            {
-                self.at += arrow;
-                return Err(self.unexpected("a target", ""));
+                ));
             }
-            let (target, clauses) = self.with_clauses(|parser| parser.target(width))?;
-            return Ok(Rule::Move(Move {
-                side,
-                target,
-                clauses,
-            }));
+            return Ok(Rule::Code(code));
+        }
+        let side = if self.accept("left") {
+            Some(Side::Left)
+        } else if self.accept("right") {
+            Some(Side::Right)
+        } else {
+            None
+        };
+        if self.accept("move") {
+            return self.move_rule(side, width);
         }
         if !self.accept("take") {
             self.short_form(side.is_some())?;
@@ -400,7 +440,32 @@ impl Parser<'_> {
                 format!("write it like `{EXAMPLE}`"),
             ));
         }
-        self.accept_idle(&["away"]);
+        self.take_rule(side)
+    }
+
+    /// Reads what follows `move`.
+    fn move_rule(&mut self, side: Option<Side>, width: usize) -> Result<Rule> {
+        if !self.lists.is_empty() {
+            return self.list_move(side, width - 1).map(Rule::OnList);
+        }
+        let mut statement = self.tokens[self.at..]
+            .iter()
+            .take_while(|token| token.kind != Kind::End);
+        if let Some(arrow) = statement.position(|token| token.kind == Kind::Sign("->")) {
+            self.at += arrow;
+            return Err(self.unexpected("a target", ""));
+        }
+        let (target, clauses) = self.with_clauses(|parser| parser.target(width))?;
+        Ok(Rule::Move(Move {
+            side,
+            target,
+            clauses,
+        }))
+    }
+
+    /// Reads what follows `take`.
+    fn take_rule(&mut self, side: Option<Side>) -> Result<Rule> {
+        self.accept_unless_name(&["away"]);
         if self.accept("all") {
             self.expect("but", "write `take all but 2, 3`; `take n` takes the whole heap, and `take 1..` any amount")?;
             let set = self.set(false)?;
@@ -408,17 +473,21 @@ impl Parser<'_> {
             self.expect_end("`take all but 2` takes any amount except 2; to leave 2 stones write `move 2 if n > 2`")?;
             return Ok(Rule::TakeAllBut { side, set });
         }
-        let (set, clauses) =
-            self.with_clauses(|parser| parser.set(true).inspect(|_| parser.accept_stones()))?;
+        let (set, clauses) = self.with_clauses(|parser| {
+            let set = parser.set(true)?;
+            parser.accept_stones();
+            Ok(set)
+        })?;
         Ok(Rule::Take { side, set, clauses })
     }
 
-    /// Succeeds before a set that stands without its `take`.
+    /// Fails unless a set comes next that may stand without its `take`, as in `1, 3` or `S = {1, 3}`. Moves over the `S =`.
     fn short_form(&mut self, after_side: bool) -> Result<()> {
         match (self.peek(), self.ahead(1)) {
             _ if after_side => Err(self.unexpected("`take` or `move`", "as in `left take 1, 3`")),
             (Kind::Number(_), Kind::End) => {
-                let (span, number) = (self.span_from(self.at), &self.text[self.span_from(self.at)]);
+                let span = self.span_from(self.at);
+                let number = &self.text[span.clone()];
                 Err(self
                     .error(
                         "a number alone is not a rule",
@@ -432,51 +501,60 @@ impl Parser<'_> {
                 Ok(())
             }
             (Kind::Number(_) | Kind::Sign("{" | "[" | "("), _) => Ok(()),
-            (Kind::Word(word), next) => {
-                let known = OPENINGS
-                    .into_iter()
-                    .chain(classics::ALL.iter().map(|(name, _)| *name));
-                let message = format!("no rule starts with `{}`", self.text_from(self.at));
-                let is_player = ["take", "takes", "move", "moves", "may", "can"]
-                    .iter()
-                    .any(|verb| spells(next, verb));
-                let error = match is_player {
-                    true => self.error(message, SIDES),
-                    false => self.error(message, "").with(Remedy::KnownStart),
-                };
-                let span = self.span_from(self.at);
-                Err(
-                    match nearest(word, known).filter(|meant| !meant.eq_ignore_ascii_case(word)) {
-                        Some(meant) => error.or_write(span, meant, ""),
-                        None if ["range", "powers", "divisors", "digits", "primes"]
-                            .contains(word) =>
-                        {
-                            error.or_write(span.start..span.start, "take ", "")
-                        }
-                        None => error,
-                    },
-                )
-            }
+            (Kind::Word(word), _) => Err(self.unknown_opening(word)),
             _ => Err(self.unexpected("a rule", "such as `take 2, 3, 5`")),
         }
     }
 
-    /// The head of a rule sees all the names that its clauses bind. A clause sees those bound before it.
+    /// The error for a statement that starts with `word`, which is the next token.
+    fn unknown_opening(&self, word: &str) -> Error {
+        let cause = format!("no rule starts with `{}`", self.text_from(self.at));
+        let names_player = spells_any(
+            self.ahead(1),
+            &["take", "takes", "move", "moves", "may", "can"],
+        );
+        let error = if names_player {
+            self.error(cause, SIDES)
+        } else {
+            self.error(cause, "").with(Remedy::KnownStart)
+        };
+        let span = self.span_from(self.at);
+        let classics = classics::ALL.iter().map(|(name, _)| *name);
+        if let Some(meant) = nearest(word, OPENINGS.into_iter().chain(classics))
+            && !meant.eq_ignore_ascii_case(word)
+        {
+            return error.or_write(span, meant, "");
+        }
+        if ["range", "powers", "divisors", "digits", "primes"].contains(&word) {
+            return error.or_write(span.start..span.start, "take ", "");
+        }
+        error
+    }
+
+    /// The names that follow a `for` in the rest of the statement, up to one more than a rule may have.
+    fn names_bound_ahead(&self) -> Vec<Name> {
+        let mut names = Vec::new();
+        for pair in self.tokens[self.at..].windows(2) {
+            if pair[0].kind == Kind::End || names.len() > MAX_CLAUSES {
+                break;
+            }
+            if spells(&pair[0].kind, "for")
+                && let Kind::Word(name) = pair[1].kind
+                && !is_keyword(name)
+            {
+                names.push(Name::plain(name));
+            }
+        }
+        names
+    }
+
+    /// Reads the head of a rule and its clauses. The head sees all the names that they bind, and a clause those bound before it.
     fn with_clauses<T>(
         &mut self,
         head: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<(T, Vec<Clause>)> {
         let outer = self.names.len();
-        let line = self.tokens[self.at..]
-            .windows(2)
-            .take_while(|pair| pair[0].kind != Kind::End);
-        let bound =
-            line.filter(|pair| spells(&pair[0].kind, "for"))
-                .filter_map(|pair| match pair[1].kind {
-                    Kind::Word(name) if !is_keyword(name) => Some((name.to_owned(), false)),
-                    _ => None,
-                });
-        self.names.extend(bound.take(MAX_CLAUSES + 1));
+        self.names.extend(self.names_bound_ahead());
         let head = head(self)?;
         self.names.truncate(outer);
         let mut clauses = Vec::new();
@@ -495,11 +573,12 @@ impl Parser<'_> {
             let name = self.new_name()?;
             self.expect("in", "write `for k in 1..n`")?;
             clauses.push(Clause::For(name.clone(), self.set(false)?));
-            self.names.push((name, false));
+            self.names.push(Name::plain(&name));
         }
         Ok((head, clauses))
     }
 
+    /// Reads what a move leads to: one position, or heaps in square brackets with perhaps a number of copies.
     fn target(&mut self, width: usize) -> Result<Target> {
         if !self.accept("[") {
             let state = self.state(width)?;
@@ -510,22 +589,15 @@ impl Parser<'_> {
             }
             return Ok(Target::State(state));
         }
-        let heap = |parser: &mut Self| {
-            let mut state = parser.state(width)?;
-            let is_run = width == 1 && (parser.accept("..") || parser.accept("to"));
-            Ok(if is_run {
-                Heaps::Run(state.remove(0), parser.expr()?)
-            } else {
-                Heaps::State(state)
-            })
-        };
+
         let heaps = if self.sees("]") {
             Vec::new()
         } else {
-            self.separated(heap)?
+            self.separated(|parser| parser.heap_or_run(width))?
         };
         self.expect("]", "separate heaps with commas, and close the bracket")?;
-        let (first, copies) = (self.at, self.accept("*").then(|| self.expr()).transpose()?);
+        let first = self.at;
+        let copies = self.optional("*", Self::expr)?;
         if let Some(sum @ Expr::Binary(Op::Add | Op::Sub, ..)) = &copies
             && !spells(&self.tokens[first + 1].kind, "(")
         {
@@ -538,28 +610,35 @@ impl Parser<'_> {
         Ok(Target::Heaps { heaps, copies })
     }
 
+    /// Reads one heap of a target, or a run of heaps such as `1..n-1`.
+    fn heap_or_run(&mut self, width: usize) -> Result<Heaps> {
+        let mut state = self.state(width)?;
+        if width == 1 && self.accept_any(&["..", "to"]) {
+            return Ok(Heaps::Run(state.remove(0), self.expr()?));
+        }
+        Ok(Heaps::State(state))
+    }
+
+    /// Reads the coordinates of one position, which must be `width` many.
     fn state(&mut self, width: usize) -> Result<Vec<Expr>> {
         let first = self.at;
         let state = self.tuple(Self::expr)?;
+        let count = state.len();
+        if count == width {
+            return Ok(state);
+        }
         let mend = match width {
             1 => "write [a, b] for several heaps, or declare `position a, b`".into(),
             _ => format!("a move gives all {width}, in round brackets"),
         };
-        let misfit = |count| {
-            self.error_from(
-                first,
-                format!("positions have {width} coordinate(s), and this has {count}"),
-                mend,
-            )
-        };
-        if state.len() == width {
-            Ok(state)
-        } else {
-            Err(misfit(state.len()))
-        }
+        Err(self.error_from(
+            first,
+            format!("positions have {width} coordinate(s), and this has {count}"),
+            mend,
+        ))
     }
 
-    /// One item, or several in round brackets.
+    /// Reads one item, or several in round brackets.
     pub fn tuple<T>(&mut self, item: fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         if !self.sees_tuple() {
             return Ok(vec![item(self)?]);
@@ -573,7 +652,7 @@ impl Parser<'_> {
         self.expect(
             ")",
             "separate coordinates with commas, and close the bracket",
-        )
-        .map(|()| items)
+        )?;
+        Ok(items)
     }
 }

@@ -36,26 +36,24 @@ pub struct ContestArgs {
 
 impl ContestArgs {
     pub fn contest(&self) -> Contest {
-        let contest = Contest::default()
+        let [win, loss, draw] = &self.words;
+        let mut contest = Contest::default()
             .heaps(self.heaps)
             .print(&self.print)
-            .words(&self.words[0], &self.words[1]);
-        let contest = self
-            .input
-            .iter()
-            .fold(contest.draw(&self.words[2]), |contest, layout| {
-                contest.input(layout)
-            });
-        let contest = self
-            .print_loss
-            .iter()
-            .fold(contest, |contest, template| contest.print_loss(template));
-        let contest = self
-            .max
-            .iter()
-            .fold(contest, |contest, max| contest.max(max));
-        self.limits
-            .iter()
-            .fold(contest, |contest, (name, range)| contest.limit(name, range))
+            .words(win, loss)
+            .draw(draw);
+        if let Some(layout) = &self.input {
+            contest = contest.input(layout);
+        }
+        if let Some(template) = &self.print_loss {
+            contest = contest.print_loss(template);
+        }
+        if let Some(max) = &self.max {
+            contest = contest.max(max);
+        }
+        for (name, range) in &self.limits {
+            contest = contest.limit(name, range);
+        }
+        contest
     }
 }

@@ -7,17 +7,21 @@ use std::sync::mpsc::{SyncSender, TrySendError, sync_channel};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-/// The rest between two syncs.
+/// The rest between two syncs. It spares the disk, and is about what a crash can lose.
 const PAUSE: Duration = Duration::from_secs(1);
 
-/// `None` once it has stopped.
+/// The channel to the thread that syncs, and that thread. `None` once it has stopped.
 pub struct Syncer(Option<(SyncSender<()>, JoinHandle<io::Result<()>>)>);
 
 impl Syncer {
+    /// For a stream, which is never synced.
     pub const IDLE: Syncer = Syncer(None);
 
+    /// Starts the thread that syncs this file on request.
     pub fn start(file: &File) -> io::Result<Syncer> {
-        let (file, (requests, requested)) = (file.try_clone()?, sync_channel(1));
+        let file = file.try_clone()?;
+        // One waiting request stands for any number.
+        let (requests, requested) = sync_channel(1);
         let thread = thread::Builder::new().spawn(move || {
             for () in &requested {
                 file.sync_data()?;

@@ -8,10 +8,13 @@ use super::{CodeTable, Rarity, Splits};
 use crate::simd::{Vector, Vectorised, in_register};
 use crate::{Values, each_width};
 use rayon::prelude::*;
+use std::ops::Range;
 
+/// The heaps that are done side by side. Their marks for one value fill a word.
 const LANES: usize = 8;
 /// The hunt needs four bytes a heap, so it serves tables up to this length.
-const HUNTED: std::ops::Range<usize> = 2048..1 << 22;
+const HUNTED: Range<usize> = 2048..1 << 22;
+/// The splits that the hunt looks at in one go: two words of hits, and a whole number of vectors of any width.
 const STEP: usize = 128;
 
 /// A power of two above every XOR of values up to `max`.
@@ -39,9 +42,9 @@ impl Dense {
     /// Looks at the far splits of the next `LANES * groups` heaps.
     pub fn far_options(&mut self, table: &CodeTable, groups: usize) -> Vec<Seen> {
         self.near = LANES * groups;
-        self.copy(table);
+        self.update_planes(table);
         let group = |index: usize| {
-            table.backend.run(Wave {
+            table.backend.run(FarOptions {
                 dense: self,
                 table,
                 first: table.len() + LANES * index,
@@ -56,13 +59,15 @@ impl Dense {
 
     /// The value of the next heap. `known` is the length that the table had for [`Dense::far_options`].
     pub fn finish(&self, table: &CodeTable, seen: &mut Seen, known: usize) -> u32 {
-        let (code, values, n) = (&table.code, table.values(), table.len());
+        let code = &table.code;
+        let values = table.values();
+        let n = table.len();
         code.mark_unsplit(values, |value| seen.marks[value] = 1);
         each_width!(Values, values, values => mark_splits(code, values, n, 1..self.near + 1, &mut seen.marks));
         if seen.marks[seen.missing] == 0 {
             return seen.missing as u32;
         }
-        let hunt = Chase {
+        let search = Search {
             dense: self,
             code,
             space: table.space(),
@@ -70,21 +75,28 @@ impl Dense {
             max: table.max,
             n,
         };
-        table.backend.run(Resume(hunt, &mut seen.marks)) as u32
+        table.backend.run(LeastMissing {
+            search,
+            marks: &mut seen.marks,
+        }) as u32
     }
 
-    fn copy(&mut self, table: &CodeTable) {
-        let (values, n) = (table.values(), table.len());
-        let busy = table
+    /// Brings the planes up to the end of the table, or drops them if hunting does not pay.
+    fn update_planes(&mut self, table: &CodeTable) {
+        let values = table.values();
+        let n = table.len();
+        let many_are_rare = table
             .space()
             .is_none_or(|space| space.rare.len() > 1000 + n / 64);
-        if !HUNTED.contains(&n) || !busy {
-            (self.forwards, self.backwards) = Default::default();
+        if !HUNTED.contains(&n) || !many_are_rare {
+            self.forwards = Default::default();
+            self.backwards = Default::default();
             return;
         }
         let mut done = self.forwards[0].len().min(n);
         if self.backwards[0].len() < n {
-            (self.backwards, done) = ([vec![0; 2 * n], vec![0; 2 * n]], 0);
+            self.backwards = [vec![0; 2 * n], vec![0; 2 * n]];
+            done = 0;
         }
         for (plane, (forwards, backwards)) in self
             .forwards
@@ -115,22 +127,26 @@ fn mark_splits<T: Value>(
     code: &Splits,
     values: &[T],
     n: usize,
-    parts: std::ops::Range<usize>,
+    parts: Range<usize>,
     marks: &mut [u8],
 ) {
     let limit = (1 << marks.len().ilog2()) - 1;
     let bits = 8 * size_of::<T>();
-    let (each, lane) = (64 / bits, u64::MAX >> (64 - bits));
+    // A word of small parts meets a mirrored word of large ones, so one XOR gives this many options.
+    let per_word = 64 / bits;
+    let lane = u64::MAX >> (64 - bits);
     let limits = u64::MAX / lane * lane.min(limit as u64);
-    for rest in code.splits().iter().filter_map(|&t| n.checked_sub(t)) {
+    for rest in code
+        .splits()
+        .iter()
+        .filter_map(|&amount| n.checked_sub(amount))
+    {
         let end = parts.end.min(code.half(rest) + 1);
         if parts.start >= end {
             continue;
         }
-        let (small, large) = (
-            values[parts.start..end].chunks_exact(each),
-            values[rest + 1 - end..=rest - parts.start].rchunks_exact(each),
-        );
+        let small = values[parts.start..end].chunks_exact(per_word);
+        let large = values[rest + 1 - end..=rest - parts.start].rchunks_exact(per_word);
         for (&small, &large) in small.remainder().iter().zip(large.remainder().iter().rev()) {
             marks[(small.into() ^ large.into()) as usize] = 1;
         }
@@ -146,7 +162,7 @@ fn mark_splits<T: Value>(
                 _ => large.rotate_left(32),
             };
             let options = in_register((small ^ mirrored) & limits);
-            for index in 0..each {
+            for index in 0..per_word {
                 // SAFETY: `limits` has cut each value down to `limit`, which is below the length.
                 unsafe {
                     *marks.get_unchecked_mut((options >> (index * bits) & lane) as usize) = 1
@@ -156,26 +172,33 @@ fn mark_splits<T: Value>(
     }
 }
 
-struct Wave<'a> {
+/// Finds what the far splits give each of the [`LANES`] heaps from `first` on.
+struct FarOptions<'a> {
     dense: &'a Dense,
     table: &'a CodeTable,
     first: usize,
 }
 
-impl Vectorised for Wave<'_> {
+impl Vectorised for FarOptions<'_> {
     type Output = Vec<Seen>;
 
     #[inline(always)]
     fn run<V: Vector>(self) -> Vec<Seen> {
-        let Wave {
+        let FarOptions {
             dense,
             table,
             first,
         } = self;
-        let (code, values, span) = (&table.code, table.values(), span(table.max));
+        let code = &table.code;
+        let values = table.values();
+        let span = span(table.max);
         let mut lanes = vec![[0u8; LANES]; span];
         let rare = table.space().map_or(&[][..], |space| &space.rare);
-        for rest in code.splits().iter().filter_map(|&t| first.checked_sub(t)) {
+        for rest in code
+            .splits()
+            .iter()
+            .filter_map(|&amount| first.checked_sub(amount))
+        {
             let below = |heap: usize| rare.partition_point(|&(rare, _)| rare < heap);
             let rare = &rare[below(dense.near + 1)..below(rest.max(dense.near + 1))];
             each_width!(Values, values, values => mark_rare(values, rest, rare, &mut lanes));
@@ -191,15 +214,15 @@ impl Vectorised for Wave<'_> {
             if code.unequal && table.space().is_some_and(|space| !space.is_common(0, n)) {
                 marks[0] = 0;
             }
-            let missing = Chase {
+            let search = Search {
                 dense,
                 code,
                 space: table.space(),
                 values,
                 max: table.max,
                 n,
-            }
-            .least_missing::<V>(&mut marks);
+            };
+            let missing = search.least_missing::<V>(&mut marks);
             all.push(Seen { marks, missing });
         }
         all
@@ -225,7 +248,7 @@ fn mark_rare<T: Value>(
 
 /// The search among the far splits of heap `n`.
 #[derive(Clone, Copy)]
-struct Chase<'a> {
+struct Search<'a> {
     dense: &'a Dense,
     code: &'a Splits,
     space: Option<&'a Rarity>,
@@ -234,22 +257,26 @@ struct Chase<'a> {
     n: usize,
 }
 
-struct Resume<'a>(Chase<'a>, &'a mut [u8]);
+/// [`Search::least_missing`] as a kernel of its own.
+struct LeastMissing<'a> {
+    search: Search<'a>,
+    marks: &'a mut [u8],
+}
 
-impl Vectorised for Resume<'_> {
+impl Vectorised for LeastMissing<'_> {
     type Output = usize;
 
     #[inline(always)]
     fn run<V: Vector>(self) -> usize {
-        self.0.least_missing::<V>(self.1)
+        self.search.least_missing::<V>(self.marks)
     }
 }
 
-impl Chase<'_> {
+impl Search<'_> {
     /// The least value that is neither marked nor a far option.
     #[inline(always)]
     fn least_missing<V: Vector>(self, marks: &mut [u8]) -> usize {
-        let Chase {
+        let Search {
             dense,
             code,
             space,
@@ -259,6 +286,7 @@ impl Chase<'_> {
         } = self;
         let unmarked =
             |marks: &[u8], from: usize| from + memchr::memchr(0, &marks[from..]).unwrap_or(0);
+        // No further split can give such a value: it is too large for an XOR, or the rare heaps have given all the common ones.
         let settled = |value: usize| {
             value >= span(max) || space.is_some_and(|space| space.is_common(value as u32, n))
         };
@@ -268,7 +296,8 @@ impl Chase<'_> {
         } else {
             n / 2
         };
-        let (mut least, mut part) = (unmarked(marks, 0), dense.near + 1);
+        let mut least = unmarked(marks, 0);
+        let mut part = dense.near + 1;
         while !settled(least) && part <= scanned {
             let end = if hunts && space.is_none() {
                 scanned + 1
@@ -276,7 +305,8 @@ impl Chase<'_> {
                 part + 32 + part / 4
             };
             each_width!(Values, values, values => mark_splits(code, values, n, part..end, marks));
-            (least, part) = (unmarked(marks, least), end);
+            least = unmarked(marks, least);
+            part = end;
         }
         while hunts && !settled(least) {
             // The upper values matter only if all the lower ones are found, so they get passes of their own.
@@ -289,7 +319,11 @@ impl Chase<'_> {
             while limit < most && (marks[limit] == 1 || !settled(limit)) {
                 limit += 1;
             }
-            for rest in code.splits().iter().filter_map(|&t| n.checked_sub(t)) {
+            for rest in code
+                .splits()
+                .iter()
+                .filter_map(|&amount| n.checked_sub(amount))
+            {
                 self.hunt::<V>(rest, part, limit, marks);
             }
             least = unmarked(marks, least);
@@ -303,22 +337,24 @@ impl Chase<'_> {
     /// Marks all the values below `limit` that splits of `rest` stones have, with parts from `part` on.
     #[inline(always)]
     fn hunt<V: Vector>(self, rest: usize, mut part: usize, limit: usize, marks: &mut [u8]) {
-        let Chase {
+        let Search {
             dense,
             code,
             values,
             ..
         } = self;
-        let (last, end, mirror) = (
-            code.half(rest),
-            rest.min(values.len()),
-            dense.backwards[0].len() - 1,
-        );
-        let (mut windows, mut hits) = ([(V::zero(), V::zero()); 16], [(0, 0); 256]);
+        let last = code.half(rest);
+        let end = rest.min(values.len());
+        let mirror = dense.backwards[0].len() - 1;
+        // For each window of 128 values in which some are missing: a bitmap of those, and where the window starts.
+        let mut windows = [(V::zero(), V::zero()); 16];
+        // A small part, and a bit for each of the 64 from there on whose split may give a missing value.
+        let mut hits = [(0, 0); 256];
         let bit_of = V::splat(0x8040_2010_0804_0201);
         while part <= last && part + STEP <= end {
             // The planes hold 11 bits of a value, so windows 2048 apart share a table. A hit is only a suspect.
-            let (mut wanted, mut count) = ([0u128; 16], 0);
+            let mut wanted = [0u128; 16];
+            let mut count = 0;
             for (window, marks) in marks[..limit.next_multiple_of(128)]
                 .as_chunks::<128>()
                 .0
@@ -353,7 +389,9 @@ impl Chase<'_> {
                 [0, 1].map(|plane| &dense.backwards[plane][mirror - (rest - part)..][..length]);
             let mut found = 0;
             for at in (0..length).step_by(STEP) {
-                let (mut highs, mut rows, mut misses) = ([V::zero(); 4], [V::zero(); 4], [0; 2]);
+                let mut highs = [V::zero(); 4];
+                let mut rows = [V::zero(); 4];
+                let mut misses = [0; 2];
                 for (index, highs) in highs[..STEP / V::BYTES].iter_mut().enumerate() {
                     // SAFETY: the slices have `length` bytes, which is a multiple of `STEP`.
                     *highs = unsafe { xor_at(high, other_high, at + index * V::BYTES) };
@@ -392,6 +430,8 @@ impl Chase<'_> {
     }
 }
 
+/// The XOR of the vectors that start at byte `at` of two slices.
+///
 /// # Safety
 /// Both slices must hold a vector from byte `at`.
 #[inline(always)]

@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 
 /// Values below this fit the planes.
 pub const VALUES: u32 = 496;
+/// A short value is a byte, and a plane holds eight of them.
 const PLANES: usize = 32;
 /// Stands for a heap that is rare, or that is no heap. It is in the one plane that is never used.
 const NONE: u8 = 255;
@@ -19,6 +20,10 @@ const WIDE: usize = 256;
 /// What the first-level cache holds of the planes.
 const CACHED: usize = 20 << 10;
 
+/// With fewer distant loads than this, a block is done too soon to be worth sharing with another thread.
+const PARALLEL_LOADS: usize = 4000;
+
+/// The options of the next [`WIDE`] heaps, in planes.
 type Options = [[u8; WIDE]; PLANES];
 
 /// Loads whose OR, with its bit indices flipped, goes to one plane of the options.
@@ -29,11 +34,13 @@ struct RareGroup {
     offsets: Vec<isize>,
 }
 
+/// The loads for a set of moves.
 #[derive(Default)]
 struct Groups {
     all: Vec<RareGroup>,
     /// By source plane (for loads that are too far apart to stay in the cache together), plane and flips.
     index: BTreeMap<(Option<usize>, usize, u32), usize>,
+    /// The offsets in all the groups together.
     loads: usize,
 }
 
@@ -42,6 +49,7 @@ pub struct Generator {
     planes: usize,
     /// Plane p starts at `p * stride`. Place 0 is heap `next - at`.
     bits: Vec<u8>,
+    /// The short value at each place.
     short: Vec<u8>,
     stride: usize,
     at: usize,
@@ -50,11 +58,14 @@ pub struct Generator {
     history: usize,
     /// How many of the rare heaps have their moves listed.
     listed: usize,
+    /// The moves that stay inside one vector of heaps, as [`Rarity::moves`] gives them.
     near: Vec<(usize, u8)>,
+    /// The other moves that reach back fewer than [`WIDE`] heaps, and then the rest.
     middle: Groups,
     distant: Groups,
     /// With up to 64 short values: `pushes[c][d]` are the options that a heap of value c gives the heap d above it.
     pushes: Vec<[u64; 72]>,
+    /// By the parity of a heap: the common value of each short one.
     long: [[u16; 256]; 2],
 }
 
@@ -67,15 +78,15 @@ pub struct Footprint {
 }
 
 impl Footprint {
+    /// The sizes for values up to `max`.
     pub fn new(code: &Splits, space: &Rarity, max: u32) -> Footprint {
-        let planes = ((0..=max)
+        let largest_short = (0..=max)
             .map(|value| space.shorten(value))
             .max()
-            .unwrap_or(0) as usize
-            / 8
-            + 1)
-        .min(PLANES - 1);
+            .unwrap_or(0);
+        let planes = (largest_short as usize / 8 + 1).min(PLANES - 1);
         let reach = space.last_rare() + code.most + 64;
+        // The margin lets later rare heaps be added without building the planes anew.
         let history = reach + reach / 2 + 1024;
         // The odd size keeps the planes from sharing cache sets.
         let stride =
@@ -94,31 +105,31 @@ impl Footprint {
 }
 
 impl Generator {
+    /// A generator without planes, which [`Generator::resume`] makes.
     pub fn new(backend: Backend) -> Generator {
-        let (bits, short, near, middle, distant, pushes) = Default::default();
-        let long = [[0; 256]; 2];
         Generator {
             backend,
             planes: 0,
-            bits,
-            short,
+            bits: Vec::new(),
+            short: Vec::new(),
             stride: 0,
             at: 0,
             next: 0,
             history: 0,
             listed: 0,
-            near,
-            middle,
-            distant,
-            pushes,
-            long,
+            near: Vec::new(),
+            middle: Groups::default(),
+            distant: Groups::default(),
+            pushes: Vec::new(),
+            long: [[0; 256]; 2],
         }
     }
 
     /// Forgets the guesses from `heap` on.
     pub fn rewind(&mut self, heap: usize) {
         let heap = heap.min(self.next);
-        (self.at, self.next) = (self.at.saturating_sub(self.next - heap), heap);
+        self.at = self.at.saturating_sub(self.next - heap);
+        self.next = heap;
     }
 
     /// The table has lost `count` heaps, an even number, before those that matter here.
@@ -141,23 +152,21 @@ impl Generator {
         {
             let long = [0, 1]
                 .map(|heap| std::array::from_fn(|short| space.lengthen(short as u32, heap) as u16));
-            let (bits, short) = (vec![0; planes * stride], vec![NONE; stride]);
-            let (next, pushes) = (n.saturating_sub(history).max(1), vec![[0; 72]; 65]);
             *self = Generator {
                 planes,
-                bits,
-                short,
+                bits: vec![0; planes * stride],
+                short: vec![NONE; stride],
                 stride,
                 at: history,
-                next,
+                next: n.saturating_sub(history).max(1),
                 history,
                 long,
-                pushes,
+                pushes: vec![[0; 72]; 65],
                 ..Generator::new(self.backend)
             };
-            space
-                .unsplit_moves(code)
-                .for_each(|(less, short)| self.add_move(less, short));
+            for (less, short) in space.unsplit_moves(code) {
+                self.add_move(less, short);
+            }
         }
         for heap in self.next..n {
             self.make_room();
@@ -172,21 +181,22 @@ impl Generator {
                 self.bits[plane * self.stride + self.at] =
                     u8::from(usize::from(short / 8) == plane) << (short % 8);
             }
-            (self.at, self.next) = (self.at + 1, self.next + 1);
+            self.at += 1;
+            self.next += 1;
         }
-        space
-            .moves_from(self.listed, code)
-            .for_each(|(less, short)| self.add_move(less, short));
+        for (less, short) in space.moves_from(self.listed, code) {
+            self.add_move(less, short);
+        }
         self.listed = space.rare.len();
     }
 
-    /// From any heap n, there is a move to the value of heap `n - less`, XOR `short`.
+    /// Records that from any heap n, there is a move to the short value of heap `n - less`, XOR `short`.
     fn add_move(&mut self, less: usize, short: u8) {
         let width = self.backend.width();
         if less < width {
             self.near.push((less, short));
-            for (own, push) in self.pushes[..64].iter_mut().enumerate() {
-                push[less] |= 1u64.unbounded_shl(own as u32 ^ u32::from(short));
+            for (value, push) in self.pushes[..64].iter_mut().enumerate() {
+                push[less] |= 1u64.unbounded_shl(value as u32 ^ u32::from(short));
             }
             return;
         }
@@ -196,29 +206,20 @@ impl Generator {
             &mut self.distant
         };
         for source in 0..self.planes {
-            let (plane, flips) = (source ^ usize::from(short / 8), u32::from(short % 8));
+            let plane = source ^ usize::from(short / 8);
             if plane < self.planes {
-                let key = (
-                    (less * self.planes > CACHED).then_some(source),
-                    plane,
-                    flips,
-                );
-                let index = *groups.index.entry(key).or_insert(groups.all.len());
-                groups
-                    .all
-                    .extend((index == groups.all.len()).then(|| RareGroup {
-                        plane,
-                        flips,
-                        offsets: Vec::new(),
-                    }));
-                groups.all[index]
-                    .offsets
-                    .push((source * self.stride) as isize - less as isize);
-                groups.loads += 1;
+                let uncached_source = if less * self.planes > CACHED {
+                    Some(source)
+                } else {
+                    None
+                };
+                let offset = (source * self.stride) as isize - less as isize;
+                groups.add(uncached_source, plane, u32::from(short % 8), offset);
             }
         }
     }
 
+    /// Moves the history to the start of each plane, if the next blocks would run past the end.
     fn make_room(&mut self) {
         if self.at + 2 * WIDE > self.stride {
             for plane in self
@@ -249,6 +250,22 @@ impl Generator {
 }
 
 impl Groups {
+    /// Adds a load to its group, which is made if it is new.
+    fn add(&mut self, uncached_source: Option<usize>, plane: usize, flips: u32, offset: isize) {
+        let key = (uncached_source, plane, flips);
+        let index = *self.index.entry(key).or_insert(self.all.len());
+        if index == self.all.len() {
+            self.all.push(RareGroup {
+                plane,
+                flips,
+                offsets: Vec::new(),
+            });
+        }
+        self.all[index].offsets.push(offset);
+        self.loads += 1;
+    }
+
+    /// Puts the groups in the order of their keys, so that those that read one plane follow each other.
     fn sort(&mut self) {
         if !self.index.values().is_sorted() {
             let mut all: Vec<Option<RareGroup>> = self.all.drain(..).map(Some).collect();
@@ -296,6 +313,7 @@ fn gather<V: Vector, const N: usize>(
     }
 }
 
+/// As [`gather`], for all of the next [`WIDE`] heaps.
 #[inline(always)]
 fn gather_wide<V: Vector>(generator: &Generator, groups: &[RareGroup], options: &mut Options) {
     match V::BYTES {
@@ -304,28 +322,42 @@ fn gather_wide<V: Vector>(generator: &Generator, groups: &[RareGroup], options: 
     }
 }
 
-struct Gather<'a>(&'a Generator, &'a [RareGroup], &'a mut Options);
+/// [`gather_wide`] as a kernel of its own, which another thread can run.
+struct Gather<'a> {
+    generator: &'a Generator,
+    groups: &'a [RareGroup],
+    options: &'a mut Options,
+}
 
 impl Vectorised for Gather<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        gather_wide::<V>(self.0, self.1, self.2);
+        gather_wide::<V>(self.generator, self.groups, self.options);
     }
 }
 
 /// Offers half of the loads to another thread, which may be busy verifying.
 fn gather_in_halves(generator: &Generator, groups: &Groups, options: &mut Options) {
     let mut loads = 0;
-    let half = groups
-        .all
-        .iter()
-        .take_while(|group| (loads += group.offsets.len(), 2 * loads < groups.loads).1)
-        .count();
+    let mut half = 0;
+    for group in &groups.all {
+        loads += group.offsets.len();
+        if 2 * loads >= groups.loads {
+            break;
+        }
+        half += 1;
+    }
     let (first, second) = groups.all.split_at(half);
     let mut other = [[0; WIDE]; PLANES];
-    let run = |groups, options| generator.backend.run(Gather(generator, groups, options));
+    let run = |groups, options| {
+        generator.backend.run(Gather {
+            generator,
+            groups,
+            options,
+        })
+    };
     rayon::join(|| run(first, &mut *options), || run(second, &mut other));
     options[..generator.planes]
         .as_flattened_mut()
@@ -334,6 +366,7 @@ fn gather_in_halves(generator: &Generator, groups: &Groups, options: &mut Option
         .for_each(|(all, more)| *all |= more);
 }
 
+/// The kernel of [`Generator::generate`]: for each block it gathers the far options, resolves the near ones and publishes.
 struct Generate<'a> {
     generator: &'a mut Generator,
     distant: &'a Groups,
@@ -358,17 +391,20 @@ impl Vectorised for Generate<'_> {
         let mut options: Options = [[0; WIDE]; PLANES];
         // What the heaps so far give the next ones through near moves, when there are up to 64 short values.
         let mut pending = [0u64; 136];
-        for back in (1..V::BYTES).filter(|_| planes <= 8) {
-            let push = &generator.pushes[usize::from(generator.short[generator.at - back].min(64))];
-            pending
-                .iter_mut()
-                .zip(&push[back..])
-                .for_each(|(pending, push)| *pending |= push);
+        if planes <= 8 {
+            for back in 1..V::BYTES {
+                let push =
+                    &generator.pushes[usize::from(generator.short[generator.at - back].min(64))];
+                pending
+                    .iter_mut()
+                    .zip(&push[back..])
+                    .for_each(|(pending, push)| *pending |= push);
+            }
         }
         for _ in 0..count.div_ceil(WIDE) {
             generator.make_room();
             options[..planes].iter_mut().for_each(|plane| plane.fill(0));
-            if parallel && distant.loads > 4000 {
+            if parallel && distant.loads > PARALLEL_LOADS {
                 gather_in_halves(generator, distant, &mut options);
             } else {
                 gather_wide::<V>(generator, &distant.all, &mut options);
@@ -406,7 +442,8 @@ fn words<V: Vector, const N: usize>(planes: &[[u8; WIDE]], from: usize) -> [u64;
 }
 
 impl Generator {
-    /// Eight heaps at a time are settled in registers, and then push their options to the rest with vectors.
+    /// Finds the short values of a block, given its far options, when there are up to 64 of them. Eight heaps at a time are
+    /// settled in registers, and then push their options to the rest with vectors.
     #[inline(always)]
     fn resolve_by_pushing<V: Vector>(&mut self, far: &[u64; 64], pending: &mut [u64; 136]) {
         let pushes: &[[u64; 72]; 65] = self.pushes[..]
@@ -437,6 +474,7 @@ impl Generator {
         pending[V::BYTES..2 * V::BYTES].fill(0);
     }
 
+    /// Finds the short values of a block, given its far options. Each heap in turn looks up its near moves.
     #[inline(always)]
     fn resolve_by_pulling<V: Vector>(&mut self, options: &Options, from: usize) {
         let mut far = [[0; 64]; 4];
@@ -444,17 +482,17 @@ impl Generator {
             *far = words::<V, 8>(&options[8 * index..], from);
         }
         for (lane, &lowest) in far[0][..V::BYTES].iter().enumerate() {
-            let (at, mut all) = (
-                self.at + lane,
-                [lowest, far[1][lane], far[2][lane], far[3][lane], 0],
-            );
+            let at = self.at + lane;
+            // Four words of options, and one that takes the moves to heaps without a short value.
+            let mut all = [lowest, far[1][lane], far[2][lane], far[3][lane], 0];
             for &(less, short) in &self.near {
                 let other = self.short[at - less];
-                all[if other == NONE {
+                let word = if other == NONE {
                     4
                 } else {
                     usize::from((other ^ short) / 64)
-                }] |= 1 << ((other ^ short) % 64);
+                };
+                all[word] |= 1 << ((other ^ short) % 64);
             }
             let least = all[..4].iter().rfold(0, |above, word| {
                 if *word == u64::MAX {
@@ -476,6 +514,7 @@ impl Generator {
             .equal_bytes(V::bytes(255));
         let good = V::BYTES.min(misfits.trailing_zeros() as usize);
         for (index, plane) in self.bits.chunks_exact_mut(self.stride).enumerate() {
+            // Adding 0x78 pushes the values of every other plane to 128 or more, for which the shuffle gives 0.
             let indices = V::load(short)
                 .xor(V::bytes(8 * index as u8))
                 .add_bytes_capped(V::bytes(0x78));
@@ -498,7 +537,8 @@ impl Generator {
         }
         guesses.extend_from_slice(&values[..V::BYTES]);
         guesses.truncate(guesses.len() - (V::BYTES - good));
-        (self.at, self.next) = (self.at + good, self.next + good);
+        self.at += good;
+        self.next += good;
         good == V::BYTES
     }
 }

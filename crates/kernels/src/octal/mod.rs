@@ -21,30 +21,47 @@ pub use window::SavedTable;
 use crate::{Backend, Column, Values};
 use dense::Dense;
 use generate::{Footprint, Generator};
-use pairs::Pairs;
+use pairs::{History, Pairs};
 use triples::Triples;
 use verify::Verifier;
 use window::Gap;
 
-/// The vector path starts after this many heaps without a rare one.
+/// Guessing starts after this many heaps without a rare one. A rare heap wastes all the guesses after it.
 const QUIET: usize = 96;
-const LONGEST_GUESS: usize = 1 << 15;
-const LEAST_SPARE_BYTES: u64 = 8 << 20;
+/// No earlier heap is guessed. Up to here the exact method is cheap, and the verifier has few small heaps to probe with.
+const FIRST_GUESS: usize = 512;
+/// [`Pairs`] are used only so far beyond the reach of the rare heaps, since their tables take a while to build.
+const FIRST_PAIR: usize = 1 << 13;
 
-/// `amounts[j]` are the amounts, ascending, whose taking may leave `j` non-empty heaps.
+/// The most heaps that are guessed before they are verified. The buffers of both kernels are sized by it.
+const LONGEST_GUESS: usize = 1 << 15;
+/// A call guesses at least so many heaps, whatever its effort, since getting ready to guess has a cost of its own.
+const LEAST_GUESSED: usize = 1024;
+/// Guessing may always take so much, since it is little beside the rest of the process.
+const LEAST_SPARE_BYTES: u64 = 8 << 20;
+/// A shorter table is done too soon to be worth starting threads for.
+const THREADED_HEAPS: usize = 1 << 13;
+/// Choosing a mask reads the whole table. Below this length that is cheap, so it is done at every review.
+const SHORT_TABLE: usize = 1 << 16;
+/// A heap of fewer operations than this is not worth handing to another thread.
+const PARALLEL_COST: usize = 2000;
+
+/// The moves of a code, by the number of heaps that they leave.
 #[derive(Clone, Debug)]
 struct Splits {
+    /// `amounts[j]` are the amounts, ascending, whose taking may leave `j` non-empty heaps.
     amounts: [Vec<usize>; 4],
     /// Two parts must differ.
     unequal: bool,
+    /// No move takes more.
     most: usize,
 }
 
 impl Splits {
     fn new(digits: &[u8], unequal: bool) -> Splits {
-        let amounts = [0, 1, 2, 3].map(|j| {
+        let amounts = [0, 1, 2, 3].map(|parts| {
             (0..digits.len())
-                .filter(|&t| digits[t] >> j & 1 == 1)
+                .filter(|&amount| digits[amount] >> parts & 1 == 1)
                 .collect()
         });
         Splits {
@@ -54,10 +71,12 @@ impl Splits {
         }
     }
 
+    /// The amounts whose taking may leave two heaps.
     fn splits(&self) -> &[usize] {
         &self.amounts[2]
     }
 
+    /// Whether some move leaves two heaps and none leaves three. Only then is there a sparse space.
     fn splits_in_two(&self) -> bool {
         !self.splits().is_empty() && self.amounts[3].is_empty()
     }
@@ -65,10 +84,8 @@ impl Splits {
     /// The parity of the amounts that splits take, if they all have the same.
     fn parity(&self) -> Option<usize> {
         let parity = self.splits().first()? % 2;
-        self.splits()
-            .iter()
-            .all(|t| t % 2 == parity)
-            .then_some(parity)
+        let all_agree = self.splits().iter().all(|amount| amount % 2 == parity);
+        if all_agree { Some(parity) } else { None }
     }
 
     /// Marks the options of heap `table.len()` that leave no heap or one.
@@ -77,10 +94,9 @@ impl Splits {
         if n <= self.most && self.amounts[0].binary_search(&n).is_ok() {
             mark(0);
         }
-        self.amounts[1]
-            .iter()
-            .take_while(|&&t| t < n)
-            .for_each(|t| mark(table.get(n - t) as usize));
+        for amount in self.amounts[1].iter().take_while(|&&amount| amount < n) {
+            mark(table.get(n - amount) as usize);
+        }
     }
 
     /// The largest that the smaller of two parts of `stones` may be.
@@ -91,10 +107,13 @@ impl Splits {
 
 /// Why a heap could not be guessed.
 enum Stop {
+    /// No move was found to some value below the guess, so the heap may be rare.
     NoWitness,
+    /// Its value is beyond what the guesser has room for.
     TooLarge,
 }
 
+/// The table of nim-values of a code, which grows on demand.
 pub struct CodeTable {
     code: Splits,
     values: Column,
@@ -106,6 +125,7 @@ pub struct CodeTable {
     /// When the mask is next chosen anew.
     review: usize,
     dense: Dense,
+    /// Made when the table first guesses, and dropped when the mask changes.
     sparse: Option<(Generator, Verifier)>,
     triples: Triples,
     backend: Backend,
@@ -118,19 +138,17 @@ pub struct CodeTable {
 impl CodeTable {
     /// Bit j of `digits[t]` lets a move take t stones and leave j heaps.
     pub fn new(digits: &[u8], unequal: bool, backend: Backend, threads: usize) -> CodeTable {
-        let code = Splits::new(digits, unequal);
-        let (values, dense, triples) = (Column::U8(vec![0]), Dense::default(), Triples::default());
         CodeTable {
-            code,
-            values,
+            code: Splits::new(digits, unequal),
+            values: Column::U8(vec![0]),
             gap: None,
             furthest: 0,
             max: 0,
             space: None,
             review: 32,
-            dense,
+            dense: Dense::default(),
             sparse: None,
-            triples,
+            triples: Triples::default(),
             backend,
             threads,
             pool: None,
@@ -154,23 +172,26 @@ impl CodeTable {
 
     /// The best mask for the table so far, whether it pays or not.
     pub fn best_space(&self) -> Option<Rarity> {
-        let settled = self
-            .space
-            .clone()
-            .filter(|space| self.gap.is_some() || 4 * space.last_rare() < self.len());
-        settled.or_else(|| Rarity::choose(&self.code, self.values(), self.max))
+        if let Some(space) = &self.space
+            && (self.gap.is_some() || 4 * space.last_rare() < self.len())
+        {
+            return Some(space.clone());
+        }
+        Rarity::choose(&self.code, self.values(), self.max)
     }
 
     /// About how many bytes it takes at this many heaps, if it forgets no more and its values stay as wide as they are.
     pub fn bytes_for(&self, heaps: usize) -> u128 {
-        let pairs = if self.code.amounts[3].is_empty() {
+        let bitmap_bytes = if self.code.amounts[3].is_empty() {
             0
         } else {
             (self.max as usize / 4).max(64)
         };
-        heaps.saturating_sub(self.forgotten()) as u128 * (self.values().width() + pairs) as u128
+        heaps.saturating_sub(self.forgotten()) as u128
+            * (self.values().width() + bitmap_bytes) as u128
     }
 
+    /// How many heaps are held.
     fn len(&self) -> usize {
         self.values().len()
     }
@@ -179,7 +200,7 @@ impl CodeTable {
     /// Returns false if the next heap cannot be settled without the heaps that are forgotten.
     #[must_use]
     pub fn advance(&mut self, heaps: usize, effort: u64) -> bool {
-        if self.pool.is_none() && self.threads > 1 && self.len() >= 1 << 13 {
+        if self.pool.is_none() && self.threads > 1 && self.len() >= THREADED_HEAPS {
             self.pool = rayon::ThreadPoolBuilder::new()
                 .num_threads(self.threads)
                 .build()
@@ -195,12 +216,11 @@ impl CodeTable {
         settled
     }
 
+    /// Does the work of [`CodeTable::advance`] until `heaps` are held, each stretch by the quickest method that applies.
     fn work(&mut self, heaps: usize, effort: u64, threads: usize) -> bool {
         if self.gap.is_some() {
-            return self.work_past_gap(
-                heaps.min(self.len() + 1024 + effort as usize / self.cost_of_guess()),
-                threads,
-            );
+            let affordable = LEAST_GUESSED + effort as usize / self.cost_of_guess();
+            return self.work_past_gap(heaps.min(self.len() + affordable), threads);
         }
         let mut spent = 0;
         while self.len() < heaps && spent < effort {
@@ -217,13 +237,14 @@ impl CodeTable {
                 self.review_mask();
             }
             let quiet = self.space.as_ref().map_or(0, |space| n - space.last_rare());
-            if n >= 512 + 4 * self.code.most && quiet > QUIET + self.code.most && self.can_guess() {
-                let each = self.cost_of_guess();
+            let is_long_enough = n >= FIRST_GUESS + 4 * self.code.most;
+            if is_long_enough && quiet > QUIET + self.code.most && self.can_guess() {
+                let cost_per_heap = self.cost_of_guess();
                 let end = heaps
                     .min(self.review)
-                    .min(n + 1024 + ((effort - spent) as usize / each));
+                    .min(n + LEAST_GUESSED + ((effort - spent) as usize / cost_per_heap));
                 let stopped = self.guess_until(end, self.max, threads).is_some();
-                spent += ((self.len() - n) * each) as u64;
+                spent += ((self.len() - n) * cost_per_heap) as u64;
                 if !stopped {
                     continue;
                 }
@@ -233,26 +254,27 @@ impl CodeTable {
         true
     }
 
+    /// Whether there is a mask, and the generator for it can hold the values and fits in the spare memory.
     fn can_guess(&self) -> bool {
-        let fits = |space| {
-            Footprint::new(&self.code, space, self.max).bytes()
-                <= self.spare_bytes.max(LEAST_SPARE_BYTES)
+        let Some(space) = &self.space else {
+            return false;
         };
-        self.max < generate::VALUES && self.space.as_ref().is_some_and(fits)
+        self.max < generate::VALUES
+            && Footprint::new(&self.code, space, self.max).bytes()
+                <= self.spare_bytes.max(LEAST_SPARE_BYTES)
     }
 
     /// The quickest way to guess, if it applies. No move may reach back to a rare heap.
     fn pairs(&self) -> Option<Pairs> {
-        let is_past =
-            |space: &&Rarity| self.len() > 2 * (space.last_rare() + self.code.most) + (1 << 13);
-        let space = self
-            .space
-            .as_ref()
-            .filter(is_past)
-            .filter(|_| self.values().width() == 1)?;
+        let space = self.space.as_ref()?;
+        let is_past_rare_heaps = self.len() > 2 * (space.last_rare() + self.code.most) + FIRST_PAIR;
+        if !is_past_rare_heaps || self.values().width() != 1 {
+            return None;
+        }
         Pairs::new(&self.code, space, self.values(), self.backend)
     }
 
+    /// About how many operations the guess of one heap takes.
     fn cost_of_guess(&self) -> usize {
         64 + self
             .space
@@ -260,50 +282,55 @@ impl CodeTable {
             .map_or(0, |space| space.rare.len() * self.code.splits().len())
     }
 
+    /// Appends the exact value of the next heap, and lists the heap if it is rare.
     fn push(&mut self, value: u32) {
         let n = self.len();
         self.values.push(value);
         self.max = self.max.max(value);
-        if let Some(space) = self
-            .space
-            .as_mut()
-            .filter(|space| !space.is_common(value, n))
+        if let Some(space) = &mut self.space
+            && !space.is_common(value, n)
         {
             // After a long pause, this may be a value with a new highest bit, which another mask makes common.
-            if n > (2 * space.last_rare()).max(1 << 16) {
+            if n > (2 * space.last_rare()).max(SHORT_TABLE) {
                 self.review = n;
             }
             space.rare.push((n, value));
         }
     }
 
+    /// Chooses the mask anew, unless it has long served well, and says when to do so next: sooner while many heaps are rare.
     fn review_mask(&mut self) {
         let n = self.len();
-        let busy = self
+        let many_are_rare = self
             .space
             .as_ref()
             .is_none_or(|space| space.rare.len() > 64 + n / 32);
-        self.review = if busy { n + n / 4 } else { 2 * n };
-        if n < 1 << 16
-            || self
-                .space
-                .as_ref()
-                .is_none_or(|space| space.last_rare() > n / 4)
-        {
-            let space = Rarity::choose(&self.code, self.values(), self.max)
-                .filter(|space| space.rare.len() < n / 20 + 1000.min(n / 4 + 32));
-            if space != self.space {
-                (self.space, self.sparse) = (space, None);
-            }
+        self.review = if many_are_rare { n + n / 4 } else { 2 * n };
+        let is_settled = self
+            .space
+            .as_ref()
+            .is_some_and(|space| space.last_rare() <= n / 4);
+        if n >= SHORT_TABLE && is_settled {
+            return;
+        }
+        // Each rare heap costs a split for every later heap, so a mask pays only with few of them.
+        let too_many_rare = n / 20 + 1000.min(n / 4 + 32);
+        let space = Rarity::choose(&self.code, self.values(), self.max)
+            .filter(|space| space.rare.len() < too_many_rare);
+        if space != self.space {
+            self.space = space;
+            self.sparse = None;
         }
     }
 
+    /// Computes a few heaps by the exact method. Returns about how many operations that took.
     fn dense_batch(&mut self, threads: usize) -> u64 {
-        let (n, before) = (self.len(), self.max);
+        let n = self.len();
+        let old_max = self.max;
         let rare = self.space.as_ref().map_or(n / 4, |space| space.rare.len());
-        let cost = (rare + before as usize * 4 + 64) * self.code.splits().len() + self.code.most;
-        let groups = if cost > 2000 {
-            2 * threads - usize::from(threads == 1)
+        let cost = (rare + old_max as usize * 4 + 64) * self.code.splits().len() + self.code.most;
+        let groups = if threads > 1 && cost > PARALLEL_COST {
+            2 * threads
         } else {
             1
         };
@@ -314,7 +341,7 @@ impl CodeTable {
             let value = dense.finish(self, seen, n);
             self.push(value);
             // The marks have room for the XOR of any two values that were known when they were made.
-            if value as usize >= dense::span(before) {
+            if value as usize >= dense::span(old_max) {
                 break;
             }
         }
@@ -322,10 +349,11 @@ impl CodeTable {
         (count * cost) as u64
     }
 
-    /// Guesses stretch after stretch, and verifies each while the next is guessed. Values up to `room` are provided for.
+    /// Guesses stretch after stretch up to heap `end`, and verifies each while the next is guessed. Values up to `room` are
+    /// provided for. If it stops early, it says why, and the table ends before the heap at fault.
     fn guess_until(&mut self, end: usize, room: u32, threads: usize) -> Option<Stop> {
         // If more room is asked for, pairs have met a value that they cannot hold.
-        let pairs = self.pairs().filter(|_| room == self.max);
+        let pairs = if room == self.max { self.pairs() } else { None };
         let CodeTable {
             code,
             values,
@@ -350,12 +378,16 @@ impl CodeTable {
         } else {
             LONGEST_GUESS
         };
-        let mut pairs =
+        let mut pairs: Option<(History, Pairs)> =
             pairs.map(|pairs| (pairs.history(values.values().bytes(), verified), pairs));
         if pairs.is_none() {
             generator.resume(code, space, values.values(), room);
         }
-        let (mut narrow, mut wide, mut stuck) = (Vec::new(), Vec::new(), false);
+        // The latest guesses: bytes from the pairs, or wider values from the generator.
+        let mut narrow = Vec::new();
+        let mut wide = Vec::new();
+        // Whether the stretch before ended at a value that is too large.
+        let mut stuck = false;
         loop {
             let n = values.values().len();
             let stretch = ((n - space.last_rare()) / 8)
@@ -386,11 +418,16 @@ impl CodeTable {
                 values.truncate(good);
                 generator.rewind(good);
                 *furthest = verifier.furthest.max(*furthest);
-                return rare
-                    .map(|_| Stop::NoWitness)
-                    .or((stuck || halted).then_some(Stop::TooLarge));
+                return if rare.is_some() {
+                    Some(Stop::NoWitness)
+                } else if stuck || halted {
+                    Some(Stop::TooLarge)
+                } else {
+                    None
+                };
             }
-            (verified, stuck) = (n, halted);
+            verified = n;
+            stuck = halted;
             values.extend(guessed);
             narrow.clear();
             wide.clear();

@@ -8,6 +8,7 @@ use super::{Rarity, Splits};
 use crate::Values;
 use crate::simd::{Backend, Vector, Vectorised, in_register};
 
+/// The heaps that are guessed at a time. Their options, of 16 bits each, fill the widest vector.
 pub const BLOCK: usize = 32;
 /// With more moves than this, the planes of [`super::generate`] are as fast.
 const MOVES: usize = 256;
@@ -15,6 +16,10 @@ const MOVES: usize = 256;
 const PAIRS: usize = 17 * 17;
 /// A row's options end by its middle, so a load that starts before a row sees zeros.
 const ROW: usize = 2 * BLOCK;
+/// So many of the latest values show how often a large one comes.
+const SAMPLE: usize = 1024;
+/// The most steps by which a row is applied late. The kernel is compiled once for each delay.
+const MAX_DELAY: usize = 3;
 
 /// From any heap n, there is a move to the short value of heap `n - less`, XOR `short`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,7 +28,7 @@ struct Lag {
     short: u8,
 }
 
-/// For each pair below 16: its two entries in the history, and its two values.
+/// For each pair of short values below 16: its two entries in the history, and its two values.
 type PairResults = [([u16; 2], [u8; 2]); PAIRS];
 
 /// The heaps that moves can still reach, and the parity of the next one.
@@ -32,6 +37,7 @@ pub struct History {
     parity: usize,
 }
 
+/// The tables with which one game is guessed.
 pub struct Pairs {
     backend: Backend,
     /// The furthest first.
@@ -44,7 +50,9 @@ pub struct Pairs {
     rows: Box<[u16; ROW * (PAIRS + 2)]>,
     /// By the parity of a pair's first heap.
     results: Box<[PairResults; 2]>,
+    /// The short form of each value.
     short: [u8; 256],
+    /// By the parity of a heap: the common value of each short one.
     long: [[u32; 128]; 2],
 }
 
@@ -57,53 +65,71 @@ fn entry(short: u8) -> u16 {
     })
 }
 
+/// The two short values of the pair with this number.
+fn shorts(pair: usize) -> [usize; 2] {
+    [pair % 17, pair / 17]
+}
+
+/// Whether the rare heaps are few and have small short values, and nearly all of the latest heaps have such values too.
+fn applies(code: &Splits, space: &Rarity, latest: Values) -> bool {
+    let is_small = |value: u32| space.shorten(value) < 16;
+    let sample = latest.slice(latest.len().saturating_sub(SAMPLE)..latest.len());
+    let large = (0..sample.len()).filter(|&at| !is_small(sample.get(at)));
+    space.rare.len() * code.splits().len() <= MOVES
+        && space.mask < 256
+        && space.rare.iter().all(|&(_, value)| is_small(value))
+        && large.count() <= sample.len() / 32
+}
+
+/// The table [`Pairs::rows`]: the options that each pair gives the heaps after it, through the moves within a block.
+fn rows(near: &[Lag], delay: usize) -> Box<[u16; ROW * (PAIRS + 2)]> {
+    let mut rows = Box::new([0; ROW * (PAIRS + 2)]);
+    for pair in 0..PAIRS {
+        for (heap, short) in shorts(pair).into_iter().enumerate() {
+            if short >= 16 {
+                continue;
+            }
+            for lag in near {
+                rows[ROW * (pair + 1) + heap + lag.less - 2 * delay] |=
+                    1 << (short as u8 ^ lag.short);
+            }
+        }
+    }
+    rows
+}
+
 impl Pairs {
     /// `None` if this method does not apply, or if the latest values are so often large that it would be slow.
     pub fn new(code: &Splits, space: &Rarity, latest: Values, backend: Backend) -> Option<Pairs> {
-        let is_small = |value: u32| space.shorten(value) < 16;
-        let sample = latest.slice(latest.len().saturating_sub(1024)..latest.len());
-        let applies = space.rare.len() * code.splits().len() <= MOVES
-            && space.mask < 256
-            && space.rare.iter().all(|&(_, value)| is_small(value))
-            && (0..sample.len())
-                .filter(|&at| !is_small(sample.get(at)))
-                .count()
-                <= sample.len() / 32;
-        let mut moves: Vec<Lag> = applies
-            .then(|| space.moves(code))?
+        if !applies(code, space, latest) {
+            return None;
+        }
+        let mut moves: Vec<Lag> = space
+            .moves(code)
             .map(|(less, short)| Lag { less, short })
             .collect();
         moves.sort_unstable_by(|a, b| b.cmp(a));
         moves.dedup();
-        let delay = Some(moves.last()?.less / 2)
-            .filter(|&delay| delay > 0)?
-            .min(3);
+        // A row may wait only until the nearest move needs it.
+        let delay = (moves.last()?.less / 2).min(MAX_DELAY);
+        if delay == 0 {
+            return None;
+        }
 
-        let (far, near) = moves.split_at(moves.partition_point(|step| step.less >= BLOCK));
-        let shuffle =
-            |step: &Lag| std::array::from_fn(|own| (1u16 << ((own as u8 % 16) ^ step.short)) as u8);
+        let (far, near) = moves.split_at(moves.partition_point(|lag| lag.less >= BLOCK));
+        let shuffle = |lag: &Lag| {
+            std::array::from_fn(|index| (1u16 << ((index as u8 % 16) ^ lag.short)) as u8)
+        };
         let long =
             [0, 1].map(|heap| std::array::from_fn(|short| space.lengthen(short as u32, heap)));
-        let shorts = |pair: usize| [pair % 17, pair / 17];
+
         let results = Box::new([0, 1].map(|parity| {
             std::array::from_fn(|pair| {
                 let values = [0, 1].map(|heap| long[heap ^ parity][shorts(pair)[heap]] as u8);
                 (shorts(pair).map(|short| entry(short as u8)), values)
             })
         }));
-        let mut rows = Box::new([0; ROW * (PAIRS + 2)]);
-        for pair in 0..PAIRS {
-            for (heap, own) in shorts(pair)
-                .into_iter()
-                .enumerate()
-                .filter(|&(_, own)| own < 16)
-            {
-                for step in near {
-                    rows[ROW * (pair + 1) + heap + step.less - 2 * delay] |=
-                        1 << (own as u8 ^ step.short);
-                }
-            }
-        }
+        let rows = rows(near, delay);
         let short = std::array::from_fn(|value| space.shorten(value as u32) as u8);
         Some(Pairs {
             backend,
@@ -132,11 +158,14 @@ impl Pairs {
     /// Appends the guesses of `blocks` blocks, and moves the history on. Returns false, and appends nothing, if some value
     /// does not fit a byte.
     pub fn generate(&self, history: &mut History, blocks: usize, guesses: &mut Vec<u8>) -> bool {
-        let (parity, history) = (history.parity, &mut history.entries);
-        let (reach, first) = (history.len(), guesses.len());
+        let parity = history.parity;
+        let history = &mut history.entries;
+        let reach = history.len();
+        let first = guesses.len();
         history.resize(reach + blocks * BLOCK, 0);
         guesses.resize(first + blocks * BLOCK, 0);
-        let (pairs, values) = (self, &mut guesses[first..]);
+        let pairs = self;
+        let values = &mut guesses[first..];
         let fits = match self.delay {
             1 => self.backend.run(Steps::<1> {
                 pairs,
@@ -158,7 +187,9 @@ impl Pairs {
             }),
         };
         history.drain(..blocks * BLOCK);
-        guesses.truncate(if fits { guesses.len() } else { first });
+        if !fits {
+            guesses.truncate(first);
+        }
         fits
     }
 
@@ -169,11 +200,11 @@ impl Pairs {
         let mut pair = 0;
         for (heap, weight) in [(0, 1), (1, 17)] {
             let at = history.len() - 2 + heap;
-            let option = |step: &Lag| 1u128 << ((history[at - step.less] as u8 ^ step.short) % 128);
+            let option = |lag: &Lag| 1u128 << ((history[at - lag.less] as u8 ^ lag.short) % 128);
             let short = self
                 .moves
                 .iter()
-                .fold(0, |seen, step| seen | option(step))
+                .fold(0, |seen, lag| seen | option(lag))
                 .trailing_ones() as usize;
             values[heap] = u8::try_from(*self.long[heap ^ parity].get(short)?).ok()?;
             history[at] = entry(short as u8);
@@ -183,6 +214,7 @@ impl Pairs {
     }
 }
 
+/// The kernel of [`Pairs::generate`]. It fills `values`, and the end of `history` with their entries.
 struct Steps<'a, const DELAY: usize> {
     pairs: &'a Pairs,
     history: &'a mut [u16],
@@ -202,12 +234,15 @@ impl<const DELAY: usize> Vectorised for Steps<'_, DELAY> {
             values,
         } = self;
         // The heaps in a vector, and the vectors in a block.
-        let (lanes, vectors) = (V::BYTES / 2, 2 * BLOCK / V::BYTES);
-        let (reach, results) = (history.len() - values.len(), &pairs.results[parity]);
+        let lanes = V::BYTES / 2;
+        let vectors = 2 * BLOCK / V::BYTES;
+        let reach = history.len() - values.len();
+        let results = &pairs.results[parity];
+        // What the heaps of the history give the first block through near moves.
         let mut first = [0u16; 4 * BLOCK];
-        for step in &pairs.moves[pairs.shuffles.len()..] {
-            for (options, &entry) in first.iter_mut().zip(&history[reach - step.less..reach]) {
-                *options |= 1u16.unbounded_shl((entry as u8 ^ step.short).into());
+        for lag in &pairs.moves[pairs.shuffles.len()..] {
+            for (options, &entry) in first.iter_mut().zip(&history[reach - lag.less..reach]) {
+                *options |= 1u16.unbounded_shl((entry as u8 ^ lag.short).into());
             }
         }
         // The options of this block and the next, and the rows that are still to be applied, the latest first.
@@ -216,8 +251,8 @@ impl<const DELAY: usize> Vectorised for Steps<'_, DELAY> {
         for (block, values) in values.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
             let at = reach + block * BLOCK;
             let history = &mut history[..at + BLOCK];
-            for (step, shuffle) in pairs.moves.iter().zip(&pairs.shuffles) {
-                let earlier = &history[at - step.less..][..BLOCK];
+            for (lag, shuffle) in pairs.moves.iter().zip(&pairs.shuffles) {
+                let earlier = &history[at - lag.less..][..BLOCK];
                 for (index, pending) in pending[..vectors].iter_mut().enumerate() {
                     *pending =
                         pending.or(V::load(shuffle).look_up(V::load(&earlier[index * lanes..])));
@@ -225,6 +260,7 @@ impl<const DELAY: usize> Vectorised for Steps<'_, DELAY> {
             }
             // The options of the eight heaps at hand, in ordinary registers.
             let mut words = [0u64; 2];
+            // One step for each pair of the block. It is a macro so that every index is a constant.
             macro_rules! steps {
                 ($($heap:literal)*) => {$(
                     let (eight, within) = ($heap / 8 * 8, $heap % 8);

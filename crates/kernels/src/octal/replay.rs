@@ -6,6 +6,7 @@ use super::{CodeTable, Rarity};
 use crate::{Mark, Stream, Values};
 use std::rc::Rc;
 
+/// A stream of a table's values that can be taken up at any mark, also inside the gap.
 pub struct Replay<'a> {
     table: &'a CodeTable,
     space: &'a Rarity,
@@ -16,6 +17,7 @@ pub struct Replay<'a> {
     heaps: usize,
 }
 
+/// Where the next values come from.
 enum Guesser {
     /// Until it is past the rare heaps, it reads from the table's prefix.
     Prefix,
@@ -27,14 +29,17 @@ enum Guesser {
 }
 
 impl<'a> Replay<'a> {
-    /// For a table with a gap.
+    /// The stream from heap 0, for a table with a gap.
     pub fn new(table: &'a CodeTable) -> Option<Replay<'a>> {
         table.gap.and(Replay::beyond(table))
     }
 
-    /// For any table that guesses.
+    /// The stream from heap 0, for any table that guesses.
     pub fn beyond(table: &'a CodeTable) -> Option<Replay<'a>> {
-        let space = table.space().filter(|_| table.can_guess())?;
+        let space = table.space()?;
+        if !table.can_guess() {
+            return None;
+        }
         let pairs = table.pairs().map(Rc::new);
         Some(Replay {
             table,
@@ -51,27 +56,28 @@ impl<'a> Replay<'a> {
         self.space.last_rare() + self.table.code.most + 1
     }
 
+    /// The quickest guesser that can go on from this mark.
     fn guesser_after(&self, mark: &Mark) -> Guesser {
-        let (heaps, reach) = (mark.heaps as usize, self.reach());
-        match &self.pairs {
-            _ if heaps < reach => return Guesser::Prefix,
-            Some(pairs) if heaps > 2 * reach => {
-                return Guesser::Pairs(pairs.clone(), pairs.history(&mark.before, heaps));
-            }
-            _ => {}
+        let heaps = mark.heaps as usize;
+        let reach = self.reach();
+        if heaps < reach {
+            return Guesser::Prefix;
+        }
+        if let Some(pairs) = &self.pairs
+            && heaps > 2 * reach
+        {
+            return Guesser::Pairs(pairs.clone(), pairs.history(&mark.before, heaps));
         }
         // One or two heaps stand for all before the mark, so that the parity is kept.
         let backs = (1..=reach + 2 - (heaps - reach) % 2).rev();
         let values: Vec<u32> = backs
             .map(|back| mark.entry(back, self.width()).unwrap_or(0))
             .collect();
-        let (values, mut generator) = (
-            Values::U32(&values),
-            Box::new(Generator::new(self.table.backend)),
-        );
+        let values = Values::U32(&values);
         if values.max() >= self.limit() {
             return Guesser::Ended;
         }
+        let mut generator = Box::new(Generator::new(self.table.backend));
         generator.resume(
             &self.table.code,
             self.space,
@@ -110,7 +116,10 @@ impl Stream for Replay<'_> {
     }
 
     fn append(&mut self, blocks: usize, to: &mut Vec<u8>) {
-        let (width, reach, limit, first) = (self.width(), self.reach(), self.limit(), to.len());
+        let width = self.width();
+        let reach = self.reach();
+        let limit = self.limit();
+        let first = to.len();
         match &mut self.guesser {
             Guesser::Prefix => {
                 let start = self.table.values().slice(0..reach);

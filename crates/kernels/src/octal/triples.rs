@@ -15,10 +15,10 @@ impl Triples {
     pub fn next(&mut self, code: &Splits, table: Values, max: u32, backend: Backend) -> u32 {
         let words = super::dense::span(max).div_ceil(64);
         while self.pairs.len() <= table.len() {
-            let (stones, mut bitmap) = (self.pairs.len(), vec![0; words]);
-            for value in (1..=stones / 2)
-                .map(|small| (table.get(small) ^ table.get(stones - small)) as usize)
-            {
+            let stones = self.pairs.len();
+            let mut bitmap = vec![0; words];
+            for small in 1..=stones / 2 {
+                let value = (table.get(small) ^ table.get(stones - small)) as usize;
                 bitmap[value / 64] |= 1 << (value % 64);
             }
             self.pairs.push(bitmap);
@@ -32,6 +32,7 @@ impl Triples {
     }
 }
 
+/// Takes the mex of the options of heap `table.len()`. A bitmap of values has `words` words.
 struct Next<'a> {
     pairs: &'a [Vec<u64>],
     code: &'a Splits,
@@ -54,6 +55,7 @@ impl Vectorised for Next<'_> {
         // Row f collects the bitmaps whose bit indices still have to be flipped by f.
         let mut rows = vec![0u64; 64 * row];
         code.mark_unsplit(table, |value| rows[value / 64] |= 1 << (value % 64));
+        // Adds the options that are a pair of so many stones beside a heap of this value.
         let mut add = |stones: usize, value: usize| {
             for (word, bits) in pairs[stones].iter().enumerate() {
                 rows[value % 64 * row + (word ^ (value / 64))] |= bits;
@@ -62,7 +64,7 @@ impl Vectorised for Next<'_> {
         let rests = |parts: usize| {
             code.amounts[parts]
                 .iter()
-                .filter_map(|&t| table.len().checked_sub(t))
+                .filter_map(|&amount| table.len().checked_sub(amount))
         };
         rests(2).for_each(|rest| add(rest, 0));
         rests(3).for_each(|rest| {

@@ -14,8 +14,22 @@ use std::ops::BitXor;
 pub const REACH: usize = 1 << 14;
 /// In bytes. The odd size keeps the rows from sharing cache sets.
 const ROW: usize = (REACH + 4 * super::LONGEST_GUESS) / 8 + 320;
+/// One for each value: the power of two above all that can be guessed.
 const ROWS: usize = 512;
+/// A new probe joins only one of so many last groups, so that the list keeps roughly the order of merit.
+const OPEN_GROUPS: usize = 12;
+/// The frequencies of the values are counted over at most so many of the latest heaps.
+const SURVEYED_HEAPS: usize = 8192;
+/// Probes are chosen until a heap is expected to be reached so many times, so that hardly any is left to be scanned.
+const EXPECTED_HITS: f32 = 30.0;
+/// The most probes that are chosen for one value. It bounds the time lost on a block that they do not settle.
+const MAX_CHOSEN: usize = 4096;
+/// For the same reason, a value with so many groups of probes learns no more.
+const MAX_GROUPS: usize = 1024;
+/// A value gives so many small parts to the list, before the others get their turn.
+const PARTS_PER_TURN: usize = 4;
 
+/// Up to eight probes that need the same shift of bits.
 struct Probes {
     /// In bytes from the block's place in row 0.
     offsets: [i32; 8],
@@ -25,22 +39,16 @@ struct Probes {
 }
 
 /// Adds the probe that looks for `value` at the heap `less` below, to one of the last few groups if it can.
-fn add_probe(all: &mut Vec<Probes>, value: usize, less: usize) {
-    let (offset, shift) = (
-        (value * ROW) as i32 - less.div_ceil(8) as i32,
-        (less.wrapping_neg() % 8) as u8,
-    );
-    match all
-        .iter_mut()
-        .rev()
-        .take(12)
-        .find(|probes| probes.shift == shift && probes.filled < 8)
-    {
+fn add_probe(groups: &mut Vec<Probes>, value: usize, less: usize) {
+    let offset = (value * ROW) as i32 - less.div_ceil(8) as i32;
+    let shift = (less.wrapping_neg() % 8) as u8;
+    let mut latest = groups.iter_mut().rev().take(OPEN_GROUPS);
+    match latest.find(|probes| probes.shift == shift && probes.filled < 8) {
         Some(probes) => {
-            (probes.offsets[usize::from(probes.filled)], probes.filled) =
-                (offset, probes.filled + 1)
+            probes.offsets[usize::from(probes.filled)] = offset;
+            probes.filled += 1;
         }
-        None => all.push(Probes {
+        None => groups.push(Probes {
             offsets: [offset; 8],
             shift,
             filled: 1,
@@ -50,6 +58,7 @@ fn add_probe(all: &mut Vec<Probes>, value: usize, less: usize) {
 
 pub struct Verifier {
     backend: Backend,
+    /// For each value, [`ROW`] bytes with a bit for each of the latest heaps that has it.
     rows: Vec<u8>,
     /// The heap of bit 0. It is a multiple of 64, and may be negative.
     base: isize,
@@ -69,15 +78,14 @@ pub struct Verifier {
 
 impl Verifier {
     pub fn new(backend: Backend) -> Verifier {
-        let (rows, probes, small, frequency) = Default::default();
         Verifier {
             backend,
-            rows,
+            rows: Vec::new(),
             base: 0,
             entered: 0,
-            probes,
-            small,
-            frequency,
+            probes: Vec::new(),
+            small: Vec::new(),
+            frequency: Vec::new(),
             surveyed: 0,
             reach: 0,
             furthest: 0,
@@ -86,10 +94,8 @@ impl Verifier {
 
     /// The table has lost `count` heaps, a multiple of 64, before those that matter here.
     pub fn forget(&mut self, count: usize) {
-        (self.base, self.entered) = (
-            self.base - count as isize,
-            self.entered.saturating_sub(count),
-        );
+        self.base -= count as isize;
+        self.entered = self.entered.saturating_sub(count);
     }
 
     /// The first heap from `from` on that lacks a move to some smaller value, among those whose smaller part is below
@@ -106,7 +112,8 @@ impl Verifier {
             return None;
         }
         // Once the probes have their full reach, new ones gain little.
-        if from >= self.surveyed * if self.reach < REACH { 4 } else { 32 } {
+        let growth = if self.reach < REACH { 4 } else { 32 };
+        if from >= self.surveyed * growth {
             self.survey(code, table.slice(0..from));
         }
         let rare = self.backend.run(Verify {
@@ -121,52 +128,58 @@ impl Verifier {
         rare
     }
 
+    /// Lists the small heaps of each value and counts the latest values. The probes are dropped, to be chosen by the new counts.
     fn survey(&mut self, code: &Splits, table: Values) {
-        (self.surveyed, self.reach) = (table.len(), (table.len() / 2).min(REACH));
+        self.surveyed = table.len();
+        self.reach = (table.len() / 2).min(REACH);
         self.probes = (0..ROWS).map(|_| None).collect();
-        (self.small, self.frequency) = (vec![Vec::new(); ROWS], vec![0.0; ROWS]);
+        self.small = vec![Vec::new(); ROWS];
+        self.frequency = vec![0.0; ROWS];
         for heap in 1..self.reach.saturating_sub(code.most) {
             self.small[table.get(heap) as usize].push(heap as u32);
         }
-        let lately = table.len().saturating_sub(8192).max(table.len() / 2)..table.len();
-        lately
-            .clone()
-            .for_each(|heap| self.frequency[table.get(heap) as usize] += 1.0 / lately.len() as f32);
+        let lately = table
+            .len()
+            .saturating_sub(SURVEYED_HEAPS)
+            .max(table.len() / 2)..table.len();
+        let share = 1.0 / lately.len() as f32;
+        for heap in lately {
+            self.frequency[table.get(heap) as usize] += share;
+        }
     }
 
-    /// Each use of a value makes its next use count for less, so that no one value fills the list.
+    /// The probes for moves to the value `wanted`, the likeliest first. Each use of a value makes its next use count for less,
+    /// so that no one value fills the list.
     #[cold]
     fn choose_probes(&self, code: &Splits, wanted: usize) -> Vec<Probes> {
         let usable = (0..ROWS).filter(|&value| self.frequency[value] > 0.0);
+        // The bits of positive floats are in the order of the numbers.
         let mut queue: BinaryHeap<_> = usable
             .map(|value| (self.frequency[value].to_bits(), value, 0))
             .collect();
-        let (mut probes, mut expected) = (Vec::new(), 0.0);
-        let mut add = |value: usize, less: usize| add_probe(&mut probes, value, less);
-        code.amounts[1]
-            .iter()
-            .filter(|&&t| t < REACH && wanted * ROW < self.rows.len())
-            .for_each(|&t| add(wanted, t));
+        let mut probes = Vec::new();
+        if wanted * ROW < self.rows.len() {
+            for &amount in code.amounts[1].iter().filter(|&&amount| amount < REACH) {
+                add_probe(&mut probes, wanted, amount);
+            }
+        }
         let mut count = 0;
-        while let Some((weight, value, used)) =
-            queue.pop().filter(|_| count < 4096 && expected < 30.0)
+        let mut expected_hits = 0.0;
+        while count < MAX_CHOSEN
+            && expected_hits < EXPECTED_HITS
+            && let Some((weight, value, used)) = queue.pop()
         {
             let parts = &self.small[value ^ wanted][used..];
-            for &part in parts.iter().take(4) {
-                code.splits()
-                    .iter()
-                    .for_each(|t| add(value, part as usize + t));
-                (count, expected) = (
-                    count + code.splits().len(),
-                    expected + self.frequency[value] * code.splits().len() as f32,
-                );
+            for &part in parts.iter().take(PARTS_PER_TURN) {
+                for amount in code.splits() {
+                    add_probe(&mut probes, value, part as usize + amount);
+                }
+                count += code.splits().len();
+                expected_hits += self.frequency[value] * code.splits().len() as f32;
             }
-            if parts.len() > 4 {
-                queue.push((
-                    (f32::from_bits(weight) * (1.0 - self.frequency[value].min(0.5))).to_bits(),
-                    value,
-                    used + 4,
-                ));
+            if parts.len() > PARTS_PER_TURN {
+                let weight = f32::from_bits(weight) * (1.0 - self.frequency[value].min(0.5));
+                queue.push((weight.to_bits(), value, used + PARTS_PER_TURN));
             }
         }
         probes
@@ -175,9 +188,9 @@ impl Verifier {
     /// Remembers a move that had to be scanned for. Values come in patterns, so it is likely to be needed again.
     fn learn(&mut self, wanted: usize, value: usize, less: usize) {
         self.furthest = self.furthest.max(less);
-        if let Some(probes) = self.probes[wanted]
-            .as_mut()
-            .filter(|probes| probes.len() < 1024 && less < self.reach)
+        if let Some(probes) = &mut self.probes[wanted]
+            && probes.len() < MAX_GROUPS
+            && less < self.reach
         {
             add_probe(probes, value, less);
         }
@@ -186,10 +199,14 @@ impl Verifier {
     /// Brings the rows up to the end of the table. Later bits are zero as far as a block can reach.
     #[inline(always)]
     fn enter<V: Vector>(&mut self, table: Values, from: usize) {
-        let (end, floor) = (table.len(), (from as isize - REACH as isize - 64) & !63);
+        let end = table.len();
+        // No probe reaches below this heap.
+        let floor = (from as isize - REACH as isize - 64) & !63;
         let mut start = self.entered.min(from) & !63;
         if self.rows.is_empty() || (start as isize) < floor || floor < self.base {
-            (self.rows, self.base, start) = (Vec::new(), floor, floor.max(0) as usize);
+            self.rows = Vec::new();
+            self.base = floor;
+            start = floor.max(0) as usize;
         } else if (end as isize - self.base) as usize / 8 + 192 > ROW {
             let dropped = (floor - self.base) as usize / 8;
             self.rows
@@ -202,12 +219,9 @@ impl Verifier {
             .iter()
             .rposition(|&frequency| frequency > 0.0)
             .unwrap_or(0);
-        self.rows.resize(
-            self.rows
-                .len()
-                .max((table.slice(start..end).max() as usize).max(used) * ROW + ROW),
-            0,
-        );
+        let largest = (table.slice(start..end).max() as usize).max(used);
+        self.rows
+            .resize(self.rows.len().max((largest + 1) * ROW), 0);
         let place = |heap: usize| (heap as isize - self.base) as usize / 8;
         self.rows
             .chunks_mut(ROW)
@@ -216,6 +230,7 @@ impl Verifier {
             && V::SHUFFLES
             && self.rows.len() <= 4 * V::BYTES * ROW
         {
+            // With few values, one comparison of vectors for each is quicker than one step for each heap.
             let whole = &table[start..start + (end - start) / 64 * 64];
             for (value, row) in self.rows.chunks_mut(ROW).enumerate() {
                 for (heaps, bits) in whole
@@ -237,6 +252,7 @@ impl Verifier {
     }
 }
 
+/// The kernel of [`Verifier::first_rare`].
 struct Verify<'a> {
     verifier: &'a mut Verifier,
     code: &'a Splits,
@@ -262,6 +278,7 @@ impl Vectorised for Verify<'_> {
         verifier.enter::<V>(table, from);
         // The last byte of a vector is lost in the shifts.
         let length = 8 * (V::BYTES - 1);
+        // For each value, the heaps among eight for which it is rare: the even ones, the odd ones, all or none.
         let rare_lanes = |value: usize| {
             [0x55, 0xaa]
                 .iter()
@@ -275,9 +292,14 @@ impl Vectorised for Verify<'_> {
             let place = (block as isize - verifier.base) as usize / 8;
             assert!(place >= REACH / 8 && place + V::BYTES <= ROW);
             let mut inside = [u8::MAX; 64];
-            (inside[0], inside[V::BYTES - 1]) = (u8::MAX << from.saturating_sub(block), 0);
-            let (inside, mut above, mut first_rare) = (V::load(&inside), V::zero(), usize::MAX);
+            inside[0] = u8::MAX << from.saturating_sub(block);
+            inside[V::BYTES - 1] = 0;
+            let inside = V::load(&inside);
+            // The heaps of the block whose value is above the one that is wanted.
+            let mut above = V::zero();
+            let mut first_rare = usize::MAX;
             for (wanted, &lanes) in lanes.iter().enumerate().rev() {
+                // The heaps that need a move to this value, and have not been shown one.
                 let mut open = above.and(V::bytes(lanes));
                 above = above.or(V::load(&verifier.rows[wanted * ROW + place..]).and(inside));
                 if open.is_zero() {
@@ -347,26 +369,33 @@ fn scan<T: Copy + Eq + BitXor<Output = T> + TryFrom<usize>>(
     wanted: usize,
     prefix: usize,
 ) -> Option<usize> {
+    // So many splits are compared without a branch, which lets the compiler use vectors.
     const STEP: usize = 256;
-    let (n, wanted) = (table.len(), T::try_from(wanted).ok()?);
-    if let Some(&t) = code.amounts[1].iter().find(|&&t| table[n - t] == wanted) {
-        return Some(t);
+    let n = table.len();
+    let wanted = T::try_from(wanted).ok()?;
+    if let Some(&amount) = code.amounts[1]
+        .iter()
+        .find(|&&amount| table[n - amount] == wanted)
+    {
+        return Some(amount);
     }
     for first in (1..prefix.min(n / 2 + 1)).step_by(STEP) {
-        for t in code.splits() {
-            let (rest, mut found) = (n - t, false);
+        for amount in code.splits() {
+            let rest = n - amount;
             let end = (first + STEP)
                 .min(prefix)
                 .min(code.half(rest) + 1)
                 .max(first);
-            let (small, large) = (&table[first..end], &table[rest + 1 - end..][..end - first]);
+            let small = &table[first..end];
+            let large = &table[rest + 1 - end..][..end - first];
+            let mut found = false;
             for index in 0..small.len() {
                 found |= small[index] ^ large[small.len() - 1 - index] == wanted;
             }
             if found {
                 return (first..end)
                     .find(|&part| table[part] ^ table[rest - part] == wanted)
-                    .map(|part| part + t);
+                    .map(|part| part + amount);
             }
         }
     }

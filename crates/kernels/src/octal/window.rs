@@ -4,14 +4,16 @@
 //! have a small part in practice. So the table keeps a prefix and its latest heaps, side by side, and the code that
 //! guesses and verifies goes on as if they met. A heap that this does not settle stops the table.
 
-use super::{CodeTable, Rarity, Stop, generate, verify};
+use super::{CodeTable, Rarity, Stop, dense, generate, verify};
 use crate::{Column, Values};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
+use std::ops::Range;
 
 /// A table with a later rare heap is kept whole. Past a gap the generator is given any room, so this bounds its memory.
 const LAST_RARE: usize = 1 << 24;
 
+/// The heaps that a table has forgotten.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Gap {
     /// How many heaps are held before the gap. After it there are at least twice as many.
@@ -20,6 +22,7 @@ pub struct Gap {
     pub length: usize,
 }
 
+/// What a checkpoint holds of a table. The rest is worked out again from it.
 #[derive(Serialize, Deserialize)]
 pub struct SavedTable<'a> {
     values: Cow<'a, Column>,
@@ -36,6 +39,7 @@ impl CodeTable {
         self.len() + self.forgotten()
     }
 
+    /// How many heaps are in the gap.
     pub(super) fn forgotten(&self) -> usize {
         self.gap.map_or(0, |gap| gap.length)
     }
@@ -51,7 +55,7 @@ impl CodeTable {
     }
 
     /// The values of these heaps, which start at [`CodeTable::held_from`] or later.
-    pub fn latest(&self, heaps: std::ops::Range<usize>) -> Values<'_> {
+    pub fn latest(&self, heaps: Range<usize>) -> Values<'_> {
         assert!(heaps.start >= self.held_from());
         self.values()
             .slice(heaps.start - self.forgotten()..heaps.end - self.forgotten())
@@ -59,16 +63,14 @@ impl CodeTable {
 
     /// The least prefix that the table so far could do with, if it can have a gap at all.
     fn least_prefix(&self) -> Option<usize> {
-        let last_rare = self
-            .space
-            .as_ref()
-            .filter(|_| self.can_guess())?
-            .last_rare();
-        (last_rare < LAST_RARE).then(|| {
-            2 * (last_rare + self.code.most)
-                .max(self.furthest)
-                .max(verify::REACH + 1024)
-        })
+        let last_rare = self.space.as_ref()?.last_rare();
+        if !self.can_guess() || last_rare >= LAST_RARE {
+            return None;
+        }
+        let reach = (last_rare + self.code.most)
+            .max(self.furthest)
+            .max(verify::REACH + 1024);
+        Some(2 * reach)
     }
 
     /// Forgets the middle if the game is sparse and the table holds six prefixes. The first time decides the length of
@@ -77,13 +79,18 @@ impl CodeTable {
         let prefix = self
             .prefix()
             .or_else(|| Some(self.least_prefix()?.max(prefix)));
-        let Some(prefix) = prefix.filter(|&prefix| self.len() / 6 >= prefix) else {
+        let Some(prefix) = prefix else {
             return;
         };
+        if self.len() / 6 < prefix {
+            return;
+        }
         let count = (self.len() - 3 * prefix) & !63;
         self.values.remove(prefix..prefix + count);
         if self.gap.is_none() {
-            (self.values, self.dense) = (self.values.clone(), Default::default());
+            // The clone gives back the memory of the whole table, and the exact method is not used past a gap.
+            self.values = self.values.clone();
+            self.dense = Default::default();
         }
         if let Some((generator, verifier)) = &mut self.sparse {
             generator.forget(count);
@@ -95,6 +102,7 @@ impl CodeTable {
         });
     }
 
+    /// Guesses until `end` heaps are held, with more room each time that a value is too large. Returns false if it cannot.
     pub(super) fn work_past_gap(&mut self, end: usize, threads: usize) -> bool {
         let mut room = self.max;
         while room < generate::VALUES {
@@ -107,6 +115,7 @@ impl CodeTable {
         false
     }
 
+    /// What a checkpoint must hold for [`CodeTable::restored`].
     pub fn saved(&self) -> SavedTable<'_> {
         let mask = self
             .space
@@ -122,41 +131,54 @@ impl CodeTable {
     }
 
     /// Gives a new table what another of the same game saved. `None` if no such table can have saved that.
-    pub fn restored(
-        mut self,
-        SavedTable {
-            values,
-            gap,
-            furthest,
-            max,
-            mask,
-        }: SavedTable,
-    ) -> Option<CodeTable> {
-        (self.values, self.gap, self.furthest, self.max) =
-            (values.into_owned(), gap, furthest, max);
-        let (held, prefix) = (self.len(), self.prefix().unwrap_or(self.len()));
-        let plausible =
-            held > 0 && prefix <= held && furthest <= held && (self.forgotten() as u64) < 1 << 62;
-        (plausible && self.values().max() <= max && max as usize <= 16 * held).then_some(())?;
-        if let Some((mask, parity)) = mask {
-            let parity = if parity {
+    pub fn restored(mut self, saved: SavedTable) -> Option<CodeTable> {
+        self.values = saved.values.into_owned();
+        self.gap = saved.gap;
+        self.furthest = saved.furthest;
+        self.max = saved.max;
+        if !self.has_plausible_sizes() {
+            return None;
+        }
+        if let Some((mask, uses_parity)) = saved.mask {
+            let parity = if uses_parity {
                 Some(self.code.parity()?)
             } else {
                 None
             };
-            (self.code.splits_in_two() && (1..super::dense::span(max)).contains(&(mask as usize)))
-                .then_some(())?;
+            if !self.code.splits_in_two() || !(1..dense::span(self.max)).contains(&(mask as usize))
+            {
+                return None;
+            }
+            let prefix = self.prefix().unwrap_or(self.len());
             self.space = Some(Rarity::new(mask, parity, self.values().slice(0..prefix)));
         }
-        self.review = held;
-        let sound = |gap: Gap| {
-            let needed = self
-                .space
-                .as_ref()
-                .map_or(usize::MAX, |space| 2 * (space.last_rare() + self.code.most));
-            let long = gap.prefix >= needed.max(2 * verify::REACH) && needed < 4 * LAST_RARE;
-            long && held / 3 >= gap.prefix && gap.length.is_multiple_of(64)
+        self.review = self.len();
+        if self.gap.is_some_and(|gap| !self.can_have(gap)) {
+            return None;
+        }
+        Some(self)
+    }
+
+    /// Whether the lengths and the largest value that were restored fit the heaps that are held.
+    fn has_plausible_sizes(&self) -> bool {
+        let held = self.len();
+        held > 0
+            && self.prefix().is_none_or(|prefix| prefix <= held)
+            && self.furthest <= held
+            && (self.forgotten() as u64) < 1 << 62
+            && self.values().max() <= self.max
+            && self.max as usize <= 16 * held
+    }
+
+    /// Whether enough is held on both sides of this gap for guessing and verifying to go on.
+    fn can_have(&self, gap: Gap) -> bool {
+        let Some(space) = &self.space else {
+            return false;
         };
-        gap.is_none_or(sound).then_some(self)
+        let needed = 2 * (space.last_rare() + self.code.most);
+        gap.prefix >= needed.max(2 * verify::REACH)
+            && needed < 4 * LAST_RARE
+            && self.len() / 3 >= gap.prefix
+            && gap.length.is_multiple_of(64)
     }
 }

@@ -13,14 +13,17 @@ pub use values::NimValues;
 /// Disjoint, ascending ranges of positive amounts, ends included.
 pub type Ranges = [(usize, usize)];
 
+/// Each amount in the ranges, ascending.
 fn amounts(takes: &Ranges) -> impl Iterator<Item = usize> {
     takes.iter().flat_map(|&(low, high)| low..=high)
 }
 
+/// How many amounts the ranges hold.
 fn count(takes: &Ranges) -> usize {
     takes.iter().map(|(low, high)| high - low + 1).sum()
 }
 
+/// The largest amount, or 0 if there is none.
 fn largest(takes: &Ranges) -> usize {
     takes.last().map_or(0, |&(_, high)| high)
 }
@@ -28,6 +31,7 @@ fn largest(takes: &Ranges) -> usize {
 /// The end of a sequence: at least `keep` entries, where those before the sequence's start are zero.
 struct Tail<T> {
     entries: Vec<T>,
+    /// The index after the sequence's last entry.
     end: usize,
     keep: usize,
 }
@@ -36,6 +40,7 @@ impl<T: Copy + Default> Tail<T> {
     /// Room for vectors that run past the last entry.
     const SLACK: usize = 128;
 
+    /// The tail of an empty sequence.
     fn new(keep: usize) -> Tail<T> {
         Tail {
             entries: vec![T::default(); keep],
@@ -44,7 +49,7 @@ impl<T: Copy + Default> Tail<T> {
         }
     }
 
-    /// `before(i)` is the i-th entry from the end.
+    /// The tail of a sequence whose i-th entry from the end is `before(i)`.
     fn of(keep: usize, before: impl Fn(usize) -> T) -> Tail<T> {
         Tail {
             entries: (1..=keep).rev().map(before).collect(),
@@ -66,6 +71,7 @@ impl<T: Copy + Default> Tail<T> {
         &mut self.entries[self.end - count - self.keep..self.end + Self::SLACK]
     }
 
+    /// The last `count` entries of the sequence.
     fn last(&self, count: usize) -> &[T] {
         &self.entries[self.end - count..self.end]
     }

@@ -1,4 +1,7 @@
 //! Outcomes as a bitmap of losing heaps. A word of 64 heaps is the complement of an OR of shifted earlier words.
+//!
+//! A heap is won if some move leads to a heap that the other player loses moving first. Amounts below 64 also make the
+//! heaps of one word depend on each other: that is settled by a table, a byte at a time, or bit by bit for two players.
 
 use super::{Ranges, Tail, amounts, count, largest};
 use crate::Mark;
@@ -7,15 +10,18 @@ use crate::simd::{Backend, Vector, Vectorised};
 /// Beyond this many amounts to a range, it is cheaper to count the losing heaps in each range as it slides.
 const LONG_RANGE: usize = 200;
 
+/// The outcomes of a finite subtraction game, impartial or partizan, computed a word at a time.
 pub struct Outcomes {
     players: Vec<Mover>,
     /// For each player, the heaps that this player loses moving first.
     losing: Vec<Tail<u64>>,
     heaps: usize,
+    /// Whether the ranges are long enough for [`LONG_RANGE`].
     sliding: bool,
     backend: Backend,
 }
 
+/// One player's amounts, in the forms that the loops need.
 #[derive(Clone)]
 struct Mover {
     takes: Vec<(usize, usize)>,
@@ -36,31 +42,14 @@ impl Outcomes {
     pub fn new(takes: &[&Ranges], misere: bool, backend: Backend) -> Outcomes {
         let ranges: usize = takes.iter().map(|takes| takes.len()).sum();
         let sliding = takes.iter().map(|takes| count(takes)).sum::<usize>() > LONG_RANGE * ranges;
-        let player = |takes: &&Ranges| {
-            let near = amounts(takes)
-                .take_while(|&t| t < 64)
-                .fold(0u64, |near, t| near | 1 << t);
-            let pulls = amounts(takes)
-                .take_while(|_| !sliding)
-                .map(|t| (t.div_ceil(64), t.wrapping_neg() as u64 % 64));
-            let stuck = if misere {
-                takes.first().map_or(usize::MAX, |&(low, _)| low)
-            } else {
-                0
-            };
-            Mover {
-                takes: takes.to_vec(),
-                pulls: pulls.collect(),
-                near,
-                stuck,
-                spread: spread(near),
-                good_moves: 0,
-            }
-        };
+
         let keep = takes.iter().map(|takes| largest(takes)).max().unwrap_or(0) / 64 + 2;
         let losing = takes.iter().map(|_| Tail::new(keep)).collect();
         Outcomes {
-            players: takes.iter().map(player).collect(),
+            players: takes
+                .iter()
+                .map(|takes| Mover::new(takes, misere, sliding))
+                .collect(),
             losing,
             heaps: 0,
             sliding,
@@ -68,7 +57,7 @@ impl Outcomes {
         }
     }
 
-    /// An entry has bit 0 if Left loses moving first, and bit 1 if Right does.
+    /// The same game's outcomes from this mark on, whose entries have bit 0 if Left loses moving first, and bit 1 if Right does.
     pub(crate) fn resumed(&self, mark: &Mark) -> Outcomes {
         let loses = |player: usize, back: usize| {
             mark.entry(back, 1)
@@ -80,13 +69,12 @@ impl Outcomes {
                 .sum()
         };
         let mut players = self.players.clone();
-        for (other, player) in players
-            .iter_mut()
-            .rev()
-            .enumerate()
-            .filter(|_| self.sliding)
-        {
-            player.good_moves = amounts(&player.takes).map(|t| loses(other, t + 1)).sum();
+        if self.sliding {
+            for (other, player) in players.iter_mut().rev().enumerate() {
+                player.good_moves = amounts(&player.takes)
+                    .map(|amount| loses(other, amount + 1))
+                    .sum();
+            }
         }
         let losing = (0..players.len())
             .map(|player| Tail::of(self.losing[0].keep, |back| word(player, back)))
@@ -118,7 +106,10 @@ impl Outcomes {
 
     /// Computes the next `64 * words` heaps.
     pub fn advance(&mut self, words: usize) {
-        self.backend.run(AdvanceOutcomes(self, words));
+        self.backend.run(AdvanceOutcomes {
+            outcomes: self,
+            words,
+        });
         self.heaps += 64 * words;
     }
 
@@ -127,6 +118,7 @@ impl Outcomes {
         self.losing[player].last(words)
     }
 
+    /// 1 for an impartial game, and 2 for a partizan one.
     pub fn players(&self) -> usize {
         self.players.len()
     }
@@ -146,6 +138,7 @@ impl Outcomes {
     }
 }
 
+/// The table [`Mover::spread`], for the amounts that are the bits of `near`.
 fn spread(near: u64) -> Vec<u64> {
     let mut table = vec![0; 256];
     for won in (0..255usize).rev() {
@@ -157,6 +150,34 @@ fn spread(near: u64) -> Vec<u64> {
 }
 
 impl Mover {
+    fn new(takes: &Ranges, misere: bool, sliding: bool) -> Mover {
+        let mut near = 0u64;
+        for amount in amounts(takes).take_while(|&amount| amount < 64) {
+            near |= 1 << amount;
+        }
+        let pulls = if sliding {
+            Vec::new()
+        } else {
+            amounts(takes)
+                .map(|amount| (amount.div_ceil(64), amount.wrapping_neg() as u64 % 64))
+                .collect()
+        };
+        let stuck = if misere {
+            takes.first().map_or(usize::MAX, |&(low, _)| low)
+        } else {
+            0
+        };
+        Mover {
+            takes: takes.to_vec(),
+            pulls,
+            near,
+            stuck,
+            spread: spread(near),
+            good_moves: 0,
+        }
+    }
+
+    /// The heaps that are won for want of a move, in the word that starts at this heap.
     #[inline(always)]
     fn stuck_in(&self, first_heap: usize) -> u64 {
         !u64::MAX.unbounded_shl(self.stuck.saturating_sub(first_heap).min(64) as u32)
@@ -173,23 +194,25 @@ impl Mover {
     }
 }
 
-struct AdvanceOutcomes<'a>(&'a mut Outcomes, usize);
+/// Computes the next words of each player's bitmap of losing heaps.
+struct AdvanceOutcomes<'a> {
+    outcomes: &'a mut Outcomes,
+    words: usize,
+}
 
 impl Vectorised for AdvanceOutcomes<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let AdvanceOutcomes(
-            Outcomes {
-                players,
-                losing,
-                heaps,
-                sliding,
-                ..
-            },
-            words,
-        ) = self;
+        let AdvanceOutcomes { outcomes, words } = self;
+        let Outcomes {
+            players,
+            losing,
+            heaps,
+            sliding,
+            ..
+        } = outcomes;
         let keep = losing[0].keep;
         let mut maps: Vec<&mut [u64]> = losing.iter_mut().map(|tail| tail.advance(words)).collect();
         let first_heap = |at: usize| *heaps + 64 * (at - keep);
@@ -201,6 +224,7 @@ impl Vectorised for AdvanceOutcomes<'_> {
             .min();
         let stride = smallest.map_or(V::WORDS, |smallest| V::WORDS.min(smallest / 64));
         if *sliding {
+            // Long ranges: heap by heap, with a count of the good moves.
             maps.iter_mut().for_each(|map| map[keep..].fill(0));
             for n in 64 * keep..64 * (keep + words) {
                 for (index, player) in players.iter_mut().enumerate() {
@@ -213,10 +237,12 @@ impl Vectorised for AdvanceOutcomes<'_> {
                 }
             }
         } else if stride > 0 {
+            // No amount is below 64, so whole words are independent.
             // Lanes past the stride read words that are not there yet. The next step overwrites them.
             for at in (keep..keep + words).step_by(stride) {
                 for (index, player) in players.iter().enumerate() {
-                    let (target, mut won) = (&maps[last - index], V::zero());
+                    let target = &maps[last - index];
+                    let mut won = V::zero();
                     for &(back, bit) in &player.pulls {
                         let low = V::load(&target[at - back..]).shift_down(V::splat(bit));
                         won = won
@@ -231,6 +257,7 @@ impl Vectorised for AdvanceOutcomes<'_> {
                 }
             }
         } else if let ([player], [map]) = (&players[..], &mut maps[..]) {
+            // Small amounts in an impartial game: a byte at a time, by the table.
             let spread = &player.spread[..256];
             for at in keep..keep + words {
                 map[at] = 0;
@@ -244,14 +271,16 @@ impl Vectorised for AdvanceOutcomes<'_> {
                 map[at] = !all;
             }
         } else {
+            // Small amounts in a partizan game: bit by bit, for both players in turn.
             for at in keep..keep + words {
                 (maps[0][at], maps[1][at]) = (0, 0);
-                let mut won = [0, 1].map(|i| {
-                    players[i].pull(maps[1 - i], at) | players[i].stuck_in(first_heap(at))
+                let mut won = [0, 1].map(|side| {
+                    players[side].pull(maps[1 - side], at) | players[side].stuck_in(first_heap(at))
                 });
                 for bit in 0..64 {
                     let lost = won.map(|won| !won & 1 << bit);
-                    won = [0, 1].map(|i| won[i] | lost[1 - i].wrapping_mul(players[i].near));
+                    won = [0, 1]
+                        .map(|side| won[side] | lost[1 - side].wrapping_mul(players[side].near));
                 }
                 (maps[0][at], maps[1][at]) = (!won[0], !won[1]);
             }

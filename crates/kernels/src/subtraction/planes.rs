@@ -4,7 +4,7 @@
 use super::{Ranges, amounts, count, largest};
 use crate::simd::{Vector, Vectorised};
 
-/// The planes have at most this many bits in the reach of one heap.
+/// The planes have at most this many bits in the reach of one heap. It bounds their memory.
 const MAX_BITS: usize = 1 << 26;
 /// Marking one option costs about as much as an OR over this many heaps.
 const SPARSEST: usize = 256;
@@ -22,14 +22,16 @@ pub struct Planes {
 impl Planes {
     /// `None` if the amounts are too far apart, or too many. `known` are the values of the latest heaps, in order.
     pub fn new(takes: &Ranges, known: impl Iterator<Item = u32>) -> Option<Planes> {
-        let (reach, moves) = (largest(takes), count(takes));
+        let reach = largest(takes);
+        let moves = count(takes);
         if reach / SPARSEST > moves || reach.saturating_mul(moves) > MAX_BITS {
             return None;
         }
         let shifted = std::array::from_fn(|shift| {
             let mut bits = vec![0; (reach / 8 + 2).next_multiple_of(64)];
-            amounts(takes)
-                .for_each(|amount| bits[(amount + shift) / 8] |= 1 << ((amount + shift) % 8));
+            for amount in amounts(takes) {
+                bits[(amount + shift) / 8] |= 1 << ((amount + shift) % 8);
+            }
             bits
         });
         let mut planes = Planes {
@@ -42,6 +44,7 @@ impl Planes {
         Some(planes)
     }
 
+    /// The value of the next heap: the first plane that does not have its bit.
     #[inline(always)]
     fn mex(&self) -> usize {
         let column = (u64::MAX / 255) << (self.at % 8);
@@ -58,9 +61,11 @@ impl Planes {
         8 * word + free.trailing_zeros() as usize / 8
     }
 
+    /// Gives the next heap this value, and marks it as an option of all the heaps that can move there.
     #[inline(always)]
     fn push(&mut self, value: usize) {
-        let (set, byte) = (&self.shifted[self.at % 8], self.at / 8);
+        let set = &self.shifted[self.at % 8];
+        let byte = self.at / 8;
         if value >= self.planes.len() {
             self.planes.resize(value + 1, vec![0; 2 * set.len()]);
             self.current.resize((value + 2).next_multiple_of(8), 0);
@@ -72,6 +77,7 @@ impl Planes {
         self.current[value] |= set[0];
         self.at += 1;
         if self.at == 8 * set.len() {
+            // The first half of each plane is used up, so the second takes its place.
             self.at = 0;
             for plane in &mut self.planes {
                 plane.copy_within(set.len().., 0);
@@ -88,14 +94,17 @@ impl Planes {
 }
 
 /// Writes the values of the next heaps.
-pub struct Fill<'a>(pub &'a mut Planes, pub &'a mut [u32]);
+pub struct Fill<'a> {
+    pub planes: &'a mut Planes,
+    pub values: &'a mut [u32],
+}
 
 impl Vectorised for Fill<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let Fill(planes, values) = self;
+        let Fill { planes, values } = self;
         for value in values {
             let mex = planes.mex();
             planes.push(mex);

@@ -1,4 +1,7 @@
 //! Nim-values in one-hot lanes. The options of a heap are an OR of earlier lanes, and their mex is `!a & (a + 1)`.
+//!
+//! The value v is the lane `1 << v`. Options 0, 1 and 3 give `a = 0b1011`, and the mex `0b0100` is the value 2. Lanes start
+//! as bytes and are widened when a value does not fit. Past 64 bits, the sliding mex takes over.
 
 use super::sliding::Sliding;
 use super::{Ranges, Tail, amounts, count, largest};
@@ -9,17 +12,22 @@ use crate::{Mark, Stream, Values};
 const LONG_RANGE: usize = 60;
 /// A vector step pays once it covers this many heaps.
 const LEAST_STRIDE: usize = 6;
+/// The latest lanes that may be kept in registers: three steps of 16 bytes.
+const BYTES_IN_REGISTERS: usize = 48;
 
+/// The nim-values of a finite subtraction game, computed stretch by stretch.
 pub struct NimValues {
     takes: Vec<(usize, usize)>,
     amounts: Vec<usize>,
-    lanes: ByLanes,
+    lanes: Lanes,
+    /// The latest stretch, as plain values.
     decoded: Vec<u8>,
     heaps: usize,
     backend: Backend,
 }
 
-enum ByLanes {
+/// The latest values, in the narrowest lanes that hold them.
+enum Lanes {
     U8(Tail<u8>),
     U16(Tail<u16>),
     U32(Tail<u32>),
@@ -29,12 +37,11 @@ enum ByLanes {
 
 impl NimValues {
     pub fn new(takes: &Ranges, backend: Backend) -> NimValues {
-        let (lanes, amounts) = match count(takes) > LONG_RANGE * takes.len() {
-            true => (ByLanes::Sliding(Sliding::new(takes, 0, |_| 0)), Vec::new()),
-            false => (
-                ByLanes::U8(Tail::new(largest(takes).max(48) + 1)),
-                amounts(takes).collect(),
-            ),
+        let (lanes, amounts) = if count(takes) > LONG_RANGE * takes.len() {
+            (Lanes::Sliding(Sliding::new(takes, 0, |_| 0)), Vec::new())
+        } else {
+            let keep = largest(takes).max(BYTES_IN_REGISTERS) + 1;
+            (Lanes::U8(Tail::new(keep)), amounts(takes).collect())
         };
         NimValues {
             takes: takes.to_vec(),
@@ -46,7 +53,9 @@ impl NimValues {
         }
     }
 
+    /// The same game's values, from this mark on.
     pub(crate) fn resumed(&self, mark: &Mark) -> NimValues {
+        /// The lanes of the latest values. Before heap 0 they are empty.
         fn tail<L: Lane>(keep: usize, value: impl Fn(usize) -> Option<u32>) -> Tail<L> {
             Tail::of(keep, |back| {
                 value(back).map_or(L::default(), |value| L::narrow(1 << value))
@@ -56,15 +65,16 @@ impl NimValues {
             heaps: mark.heaps as usize,
             ..NimValues::new(&self.takes, self.backend)
         };
-        let (width, bound) = (self.width(), self.bound() as u32);
+        let width = self.width();
+        let bound = self.bound() as u32;
         let value = |back| mark.entry(back, width).map(|value| value.min(bound));
         stream.lanes = match (&stream.lanes, (1..).map_while(value).max()) {
             (_, None) => return stream,
-            (ByLanes::U8(empty), Some(..8)) => ByLanes::U8(tail(empty.keep, value)),
-            (ByLanes::U8(empty), Some(8..16)) => ByLanes::U16(tail(empty.keep, value)),
-            (ByLanes::U8(empty), Some(16..32)) => ByLanes::U32(tail(empty.keep, value)),
-            (ByLanes::U8(empty), Some(32..64)) => ByLanes::U64(tail(empty.keep, value)),
-            _ => ByLanes::Sliding(Sliding::new(&self.takes, stream.heaps, |back| {
+            (Lanes::U8(empty), Some(..8)) => Lanes::U8(tail(empty.keep, value)),
+            (Lanes::U8(empty), Some(8..16)) => Lanes::U16(tail(empty.keep, value)),
+            (Lanes::U8(empty), Some(16..32)) => Lanes::U32(tail(empty.keep, value)),
+            (Lanes::U8(empty), Some(32..64)) => Lanes::U64(tail(empty.keep, value)),
+            _ => Lanes::Sliding(Sliding::new(&self.takes, stream.heaps, |back| {
                 value(back).unwrap_or(0)
             })),
         };
@@ -78,11 +88,11 @@ impl NimValues {
             largest(&self.takes),
             self.width(),
             |back| match &self.lanes {
-                ByLanes::U8(tail) => tail.last(back)[0].trailing_zeros(),
-                ByLanes::U16(tail) => tail.last(back)[0].trailing_zeros(),
-                ByLanes::U32(tail) => tail.last(back)[0].trailing_zeros(),
-                ByLanes::U64(tail) => tail.last(back)[0].trailing_zeros(),
-                ByLanes::Sliding(sliding) => sliding.before(back),
+                Lanes::U8(tail) => tail.last(back)[0].trailing_zeros(),
+                Lanes::U16(tail) => tail.last(back)[0].trailing_zeros(),
+                Lanes::U32(tail) => tail.last(back)[0].trailing_zeros(),
+                Lanes::U64(tail) => tail.last(back)[0].trailing_zeros(),
+                Lanes::Sliding(sliding) => sliding.before(back),
             },
         )
     }
@@ -91,37 +101,21 @@ impl NimValues {
     pub fn advance(&mut self, count: usize) -> Values<'_> {
         self.decoded.resize(count, 0);
         loop {
-            let (amounts, decoded, backend) =
-                (&self.amounts[..], &mut self.decoded[..], self.backend);
+            let amounts = &self.amounts[..];
+            let decoded = &mut self.decoded[..];
             let fits = match &mut self.lanes {
-                ByLanes::U8(tail) => backend.run(AdvanceValues {
-                    tail,
-                    amounts,
-                    decoded,
-                }),
-                ByLanes::U16(tail) => backend.run(AdvanceValues {
-                    tail,
-                    amounts,
-                    decoded,
-                }),
-                ByLanes::U32(tail) => backend.run(AdvanceValues {
-                    tail,
-                    amounts,
-                    decoded,
-                }),
-                ByLanes::U64(tail) => backend.run(AdvanceValues {
-                    tail,
-                    amounts,
-                    decoded,
-                }),
-                ByLanes::Sliding(_) => true,
+                Lanes::U8(tail) => advance_lanes(tail, amounts, decoded, self.backend),
+                Lanes::U16(tail) => advance_lanes(tail, amounts, decoded, self.backend),
+                Lanes::U32(tail) => advance_lanes(tail, amounts, decoded, self.backend),
+                Lanes::U64(tail) => advance_lanes(tail, amounts, decoded, self.backend),
+                Lanes::Sliding(_) => true,
             };
             self.lanes = match &self.lanes {
-                ByLanes::U8(tail) if !fits => ByLanes::U16(widened(tail)),
-                ByLanes::U16(tail) if !fits => ByLanes::U32(widened(tail)),
-                ByLanes::U32(tail) if !fits => ByLanes::U64(widened(tail)),
-                ByLanes::U64(tail) if !fits => {
-                    ByLanes::Sliding(Sliding::new(&self.takes, self.heaps, |back| {
+                Lanes::U8(tail) if !fits => Lanes::U16(widened(tail)),
+                Lanes::U16(tail) if !fits => Lanes::U32(widened(tail)),
+                Lanes::U32(tail) if !fits => Lanes::U64(widened(tail)),
+                Lanes::U64(tail) if !fits => {
+                    Lanes::Sliding(Sliding::new(&self.takes, self.heaps, |back| {
                         tail.last(back)[0].trailing_zeros()
                     }))
                 }
@@ -130,7 +124,7 @@ impl NimValues {
         }
         self.heaps += count;
         match &mut self.lanes {
-            ByLanes::Sliding(sliding) => Values::U32(sliding.advance(count, self.backend)),
+            Lanes::Sliding(sliding) => Values::U32(sliding.advance(count, self.backend)),
             _ => Values::U8(&self.decoded),
         }
     }
@@ -142,7 +136,7 @@ impl NimValues {
 
     /// About how many operations 64 heaps take.
     pub fn cost(&self) -> usize {
-        256 + if let ByLanes::Sliding(_) = self.lanes {
+        256 + if let Lanes::Sliding(_) = self.lanes {
             1024 * self.takes.len()
         } else {
             16 * self.amounts.len()
@@ -150,6 +144,7 @@ impl NimValues {
     }
 }
 
+/// The same tail in wider lanes.
 fn widened<A: Lane, B: Lane>(tail: &Tail<A>) -> Tail<B> {
     let entries = tail
         .last(tail.keep)
@@ -163,6 +158,7 @@ fn widened<A: Lane, B: Lane>(tail: &Tail<A>) -> Tail<B> {
     }
 }
 
+/// An integer that holds one value as one bit, or a set of options.
 trait Lane: bytemuck::Pod + Default + Into<u64> {
     fn narrow(word: u64) -> Self;
     /// The index of the one bit, in steps that vectorise.
@@ -189,6 +185,21 @@ macro_rules! lanes {
 
 lanes!(u8, u16, u32, u64);
 
+/// Fills `decoded` with the next values. Returns false, with the tail as it was, if one does not fit its lane.
+fn advance_lanes<L: Lane>(
+    tail: &mut Tail<L>,
+    amounts: &[usize],
+    decoded: &mut [u8],
+    backend: Backend,
+) -> bool {
+    backend.run(AdvanceValues {
+        tail,
+        amounts,
+        decoded,
+    })
+}
+
+/// The kernel of [`advance_lanes`].
 struct AdvanceValues<'a, L> {
     tail: &'a mut Tail<L>,
     amounts: &'a [usize],
@@ -199,6 +210,7 @@ impl<L: Lane> Vectorised for AdvanceValues<'_, L> {
     /// False if a value did not fit its lane. The tail is then as it was.
     type Output = bool;
 
+    /// Computes as many heaps a step as the smallest amount allows, since those do not depend on each other.
     #[inline(always)]
     fn run<V: Vector>(self) -> bool {
         let AdvanceValues {
@@ -206,19 +218,22 @@ impl<L: Lane> Vectorised for AdvanceValues<'_, L> {
             amounts,
             decoded,
         } = self;
-        let (keep, count) = (tail.keep, decoded.len());
+        let keep = tail.keep;
+        let count = decoded.len();
         let lanes = tail.advance(count);
         let width = V::BYTES / size_of::<L>();
         let stride = amounts
             .first()
             .map_or(width, |&smallest| smallest.min(width));
-        assert!(amounts.iter().all(|&t| t <= keep) && lanes.len() >= keep + count + 2 * width);
+        assert!(
+            amounts.iter().all(|&amount| amount <= keep) && lanes.len() >= keep + count + 2 * width
+        );
         let gather = |lanes: &[L], at: usize, amounts: &[usize]| {
             // SAFETY: `keep <= at < keep + count + width`, so the assertion above covers every vector.
             amounts.iter().rfold(
                 V::zero(),
                 #[inline(always)]
-                |all, t| all.or(unsafe { V::read(lanes.as_ptr().add(at - t)) }),
+                |all, amount| all.or(unsafe { V::read(lanes.as_ptr().add(at - amount)) }),
             )
         };
         // A carry leaves a lane only if the lane is full, and that is noticed below. Lanes past the stride are
@@ -226,15 +241,17 @@ impl<L: Lane> Vectorised for AdvanceValues<'_, L> {
         let ones = V::splat(u64::MAX / L::narrow(u64::MAX).into());
         if V::SHUFFLES && (16..24).contains(&(stride * size_of::<L>())) {
             // Loading across what was just stored stalls, so the last three steps of 16 bytes stay in registers.
-            let (near, far) =
-                amounts.split_at(amounts.partition_point(|&t| t * size_of::<L>() <= 48));
+            let (near, far) = amounts.split_at(
+                amounts.partition_point(|&amount| amount * size_of::<L>() <= BYTES_IN_REGISTERS),
+            );
             let step = 16 / size_of::<L>();
+            // For each near amount: the shuffles that pick its options out of those three steps, the latest first.
             let mut shuffles = vec![[V::zero(); 3]; near.len()];
-            for (shuffles, t) in shuffles.iter_mut().zip(near) {
+            for (shuffles, amount) in shuffles.iter_mut().zip(near) {
                 for (age, shuffle) in shuffles.iter_mut().enumerate() {
                     let source = |byte: usize| {
                         (byte % 16 + 16 * (age + 1))
-                            .checked_sub(t * size_of::<L>())
+                            .checked_sub(amount * size_of::<L>())
                             .filter(|&from| from < 16)
                     };
                     *shuffle = V::load(&std::array::from_fn::<u8, 64, _>(|byte| {
@@ -242,14 +259,13 @@ impl<L: Lane> Vectorised for AdvanceValues<'_, L> {
                     }));
                 }
             }
-            let (mut last, mut second, mut third) = (
-                V::load(&lanes[keep - step..]),
-                V::load(&lanes[keep - 2 * step..]),
-                V::load(&lanes[keep - 3 * step..]),
-            );
+            let mut last = V::load(&lanes[keep - step..]);
+            let mut second = V::load(&lanes[keep - 2 * step..]);
+            let mut third = V::load(&lanes[keep - 3 * step..]);
             let mut at = keep;
             while at < keep + count {
-                let (mut options, mut latest) = (gather(lanes, at, far), V::zero());
+                let mut options = gather(lanes, at, far);
+                let mut latest = V::zero();
                 for shuffles in &shuffles {
                     options = options
                         .or(third.look_up(shuffles[2]))
@@ -269,11 +285,14 @@ impl<L: Lane> Vectorised for AdvanceValues<'_, L> {
                 at += stride;
             }
         } else {
-            let (near, far) = amounts.split_at(amounts.partition_point(|&t| t < width));
+            // The smallest amount is too small for that. Far options are gathered by vectors, and near ones heap by heap.
+            let (near, far) = amounts.split_at(amounts.partition_point(|&amount| amount < width));
             let mut gathered = [L::default(); 64];
             for block in (keep..keep + count).step_by(width) {
                 gather(lanes, block, far).store(&mut gathered);
-                let (lanes, gathered) = (&mut lanes[..block + width], &gathered[..width]);
+                let lanes = &mut lanes[..block + width];
+                let gathered = &gathered[..width];
+                // An array of known length lets the compiler unroll the loop over the near amounts.
                 match *near {
                     [a] => one_by_one(lanes, gathered, &[a]),
                     [a, b] => one_by_one(lanes, gathered, &[a, b]),
@@ -299,12 +318,13 @@ impl<L: Lane> Vectorised for AdvanceValues<'_, L> {
 #[inline(always)]
 fn one_by_one<L: Lane>(lanes: &mut [L], far: &[L], near: &[usize]) {
     let first = lanes.len() - far.len();
-    assert!(near.iter().all(|&t| t <= first));
+    assert!(near.iter().all(|&amount| amount <= first));
     for (offset, &far) in far.iter().enumerate() {
         let at = first + offset;
-        // SAFETY: `t <= first <= at < lanes.len()`.
-        let options = near.iter().rfold(far.into(), |all, t| {
-            all | unsafe { *lanes.get_unchecked(at - t) }.into()
+        let options = near.iter().rfold(far.into(), |all, amount| {
+            // SAFETY: `amount <= first <= at < lanes.len()`.
+            let option = unsafe { *lanes.get_unchecked(at - amount) };
+            all | option.into()
         });
         lanes[at] = L::narrow(options.wrapping_add(1) & !options);
     }
