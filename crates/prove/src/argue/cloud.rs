@@ -1,35 +1,43 @@
-//! The positions on which guesses are tried: a box, and the checker's counter-examples.
+//! The sample of positions on which guesses are tried: a box at the origin, and the checker's counter-examples.
+//!
+//! A coordinate is *free* if the game's `where` seems to set it no bound. The box holds every value of the other
+//! coordinates, and the values of the free ones below its *side*. A position of the sample is called a *point*.
 
 use super::mask::Mask;
-use super::tidy::{among, any, parts_of};
-use lastmove_base::pace::Pace;
-use lastmove_check::{Clause, Cond, Expr, HeapRules, Int, Rejection, Relation, Side};
+use super::rules::constants;
+use super::tidy::{among, any};
+use lastmove_check::{Cond, Expr, HeapRules, Int, Rejection, Relation};
 use lastmove_rules::compile::Slots;
-use lastmove_rules::heaps::moves::{Each, Moves};
-use lastmove_rules::term::Term;
 
 pub type Point = Vec<i64>;
 
-/// For one to four coordinates, the side of the cube in which the bounds of `where` are looked for.
-const PROBED: [i64; 4] = [300, 64, 24, 12];
-/// For one to four coordinates without a bound, the side of the box.
+/// For one to four coordinates, the side of the cube in which the bounds of `where` are looked for. Each of its points is
+/// tested, so the side shrinks as the coordinates grow in number.
+const PROBED_SIDES: [i64; 4] = [300, 64, 24, 12];
+/// For one to four free coordinates, the side of the box. None gives much more than [`MAX_POINTS`].
 const SIDES: [i64; 4] = [130, 40, 14, 8];
+/// The box keeps this side even if it then has too many points, since a smaller one shows no pattern.
+const MIN_SIDE: i64 = 6;
+/// The size of the box before any doubling. Every candidate formula is worked out at every point.
 const MAX_POINTS: i64 = 4000;
-/// A counter-example beyond this is not taken in.
+/// A counter-example beyond this is not taken in, since all its options would have to be listed.
 const MAX_COORDINATE: i64 = 1 << 12;
+/// Each doubling allows four times the points, so after this many the search gives up.
+const MAX_DOUBLINGS: u32 = 2;
 
 #[derive(Clone)]
 pub struct Cloud {
+    /// The names of the coordinates.
     pub names: Vec<String>,
     /// Ascending by their sums.
     pub points: Vec<Point>,
     /// Which coordinates have no bound.
     pub free: Vec<bool>,
-    /// Those run below this, except in counter-examples.
+    /// The free coordinates run below this, except in counter-examples.
     pub side: i64,
 }
 
-/// What the checker's counter-examples have taught: a larger box, and more points.
+/// The positions at which the checker has refuted guesses, and how often they have made the box double.
 #[derive(Default)]
 pub struct Lessons {
     pub doublings: u32,
@@ -37,79 +45,99 @@ pub struct Lessons {
 }
 
 impl Lessons {
-    /// Repeats an attempt, which guesses and asks the checker. Each counter-example teaches the next guess.
+    /// Repeats an attempt, which guesses and asks the checker. Each counter-example is passed to the next attempt.
     pub fn until_accepted<T>(
         game: &HeapRules,
         attempt: impl Fn(&Lessons) -> Option<Result<T, Rejection>>,
     ) -> Option<T> {
-        let mut lessons = Lessons::default();
+        let mut counter_examples = Lessons::default();
         loop {
-            match attempt(&lessons)? {
+            match attempt(&counter_examples)? {
                 Err(Rejection::Induction(numbers) | Rejection::Refuted(numbers)) => {
-                    lessons.learn(game, &numbers)?
+                    counter_examples.add(game, &numbers)?
                 }
                 verdict => return verdict.ok(),
             }
         }
     }
 
-    /// `numbers` are the coordinates of one or two positions. `None` if nothing new can be learnt from them.
-    fn learn(&mut self, game: &HeapRules, numbers: &[Int]) -> Option<()> {
-        let small = |number: &Int| {
-            i64::try_from(number)
-                .ok()
-                .filter(|&number| number < MAX_COORDINATE)
-        };
-        let point: Point = numbers[..game.coordinates.len().min(numbers.len())]
-            .iter()
-            .map(small)
-            .collect::<Option<_>>()?;
+    /// Adds the first of the one or two positions in `numbers`. `None` if it is too large, or the box may grow no more.
+    fn add(&mut self, game: &HeapRules, numbers: &[Int]) -> Option<()> {
+        let mut point = Point::new();
+        for number in numbers.iter().take(game.coordinates.len()) {
+            let coordinate = i64::try_from(number).ok()?;
+            if coordinate >= MAX_COORDINATE {
+                return None;
+            }
+            point.push(coordinate);
+        }
         // A box that was too small once may only need a point more. If it fails again, it grows.
-        self.doublings += u32::from(!self.points.is_empty());
+        if !self.points.is_empty() {
+            self.doublings += 1;
+        }
         self.points.push(point);
-        (self.doublings <= 2).then_some(())
+        if self.doublings > MAX_DOUBLINGS {
+            return None;
+        }
+        Some(())
     }
 }
 
-/// The XOR of a term over the heaps that a move leaves, each of `width` coordinates.
-pub fn xor_over(term: &Term<i64>, heaps: &[i64], width: usize) -> Option<i64> {
-    heaps
-        .chunks(width)
-        .try_fold(0, |all, heap| Some(all ^ term.value(heap).ok()?))
-}
-
-/// The constants of the rules that could set a period.
-pub fn constants(game: &HeapRules) -> Vec<i64> {
-    let exprs = game.moves.iter().flat_map(|(_, rule)| {
-        let target = rule.target.plain_states().into_iter().flatten().flatten();
-        rule.clauses.iter().flat_map(Clause::exprs).chain(target)
-    });
-    let found = parts_of(&Vec::from_iter(exprs), |part| part.constant().is_some());
-    found
-        .iter()
-        .filter_map(|constant| i64::try_from(constant.constant()?).ok())
-        .filter(|c| (1..400).contains(c))
-        .collect()
-}
-
+/// Every point whose coordinates run from 0 to below these sizes.
 fn cuboid(sizes: &[i64]) -> impl Iterator<Item = Point> {
     (0..sizes.iter().product()).map(move |mut index: i64| {
-        let coordinate = |size: &i64| {
-            let own = index % size;
+        let mut point = Point::with_capacity(sizes.len());
+        for size in sizes {
+            point.push(index % size);
             index /= size;
-            own
-        };
-        sizes.iter().map(coordinate).collect()
+        }
+        point
     })
 }
 
+/// For each coordinate, one more than its largest value in a position of the probed cube. `None` if the coordinate is free.
+fn probe_bounds(width: usize, is_position: impl Fn(&Point) -> bool) -> Vec<Option<i64>> {
+    let probed = PROBED_SIDES[width - 1];
+    let mut ends = vec![0; width];
+    for point in cuboid(&vec![probed; width]).filter(is_position) {
+        for (end, coordinate) in ends.iter_mut().zip(point) {
+            *end = (coordinate + 1).max(*end);
+        }
+    }
+    // A coordinate that reaches the last fifth of the cube is taken to go on for ever.
+    let bound = |end: i64| {
+        if 5 * end > 4 * probed {
+            None
+        } else {
+            Some(end)
+        }
+    };
+    ends.into_iter().map(bound).collect()
+}
+
+/// The side of the box: long enough to show periods that the rules' constants set, if the limit on the points allows it.
+fn box_side(game: &HeapRules, bounds: &[Option<i64>], doublings: u32) -> i64 {
+    let free_count = bounds.iter().filter(|bound| bound.is_none()).count();
+    let bounded_points: i64 = bounds.iter().flatten().map(|&end| end.max(1)).product();
+    let largest_constant = constants(game).into_iter().max().unwrap_or(0);
+    let wanted = match free_count {
+        0 | 1 if bounds.len() == 1 => (2 * SIDES[0]).max(8 * largest_constant),
+        0 | 1 => SIDES[0].max(8 * largest_constant),
+        2 => SIDES[1].max(2 * largest_constant + 8),
+        _ => SIDES[free_count - 1],
+    };
+    let max_points = MAX_POINTS << (2 * doublings);
+    (MIN_SIDE..=wanted << doublings)
+        .rev()
+        .find(|side| side.pow(free_count as u32) * bounded_points <= max_points)
+        .unwrap_or(MIN_SIDE)
+}
+
 impl Cloud {
-    /// For a game of up to four coordinates.
-    pub fn new(game: &HeapRules, lessons: &Lessons) -> Cloud {
-        let (names, width) = (
-            Vec::from_iter(game.names().into_iter().map(String::from)),
-            game.coordinates.len(),
-        );
+    /// The positions in the box and the counter-examples, for a game of up to four coordinates.
+    pub fn new(game: &HeapRules, counter_examples: &Lessons) -> Cloud {
+        let names = Vec::from_iter(game.names().into_iter().map(String::from));
+        let width = game.coordinates.len();
         let domain = game
             .domain
             .as_ref()
@@ -119,72 +147,47 @@ impl Cloud {
                 .as_ref()
                 .is_none_or(|test| test.holds(point) == Ok(true))
         };
-        let (probed, mut ends) = (PROBED[width - 1], vec![0; width]);
-        for point in cuboid(&vec![probed; width]).filter(is_position) {
-            ends.iter_mut()
-                .zip(point)
-                .for_each(|(end, x)| *end = (x + 1).max(*end));
-        }
-        let free = Vec::from_iter(ends.iter().map(|&end| 5 * end > 4 * probed));
-        let (count, across) =
-            free.iter()
-                .zip(&ends)
-                .fold((0, 1), |(count, across), (&free, end)| {
-                    if free {
-                        (count + 1, across)
-                    } else {
-                        (count, across * end.max(&1))
-                    }
-                });
-        let largest = constants(game).into_iter().max().unwrap_or(0);
-        let wanted = match count {
-            0 | 1 => (if width == 1 { 2 * SIDES[0] } else { SIDES[0] }).max(8 * largest),
-            2 => SIDES[1].max(2 * largest + 8),
-            _ => SIDES[count - 1],
-        };
-        let fits =
-            |side: &i64| side.pow(count as u32) * across <= MAX_POINTS << (2 * lessons.doublings);
-        let side = (6..=wanted << lessons.doublings)
-            .rev()
-            .find(fits)
-            .unwrap_or(6);
-        let sizes = Vec::from_iter(
-            free.iter()
-                .zip(ends)
-                .map(|(&free, end)| if free { side } else { end }),
-        );
-        let taught = lessons
+
+        let bounds = probe_bounds(width, is_position);
+        let side = box_side(game, &bounds, counter_examples.doublings);
+        let sizes = Vec::from_iter(bounds.iter().map(|bound| bound.unwrap_or(side)));
+        let refuting = counter_examples
             .points
             .iter()
             .filter(|point| point.len() == width)
             .cloned();
-        let mut points = Vec::from_iter(cuboid(&sizes).chain(taught).filter(is_position));
+        let mut points = Vec::from_iter(cuboid(&sizes).chain(refuting).filter(is_position));
         points.sort_by_cached_key(|point| (point.iter().sum::<i64>(), point.clone()));
         points.dedup();
         Cloud {
             names,
             points,
-            free,
+            free: bounds.iter().map(Option::is_none).collect(),
             side,
         }
     }
 
+    /// Compiles terms and conditions so that they can be worked out at a point.
     pub fn slots(&self) -> Slots {
         Slots(self.names.clone())
     }
 
-    pub fn here(&self) -> Vec<Expr> {
+    /// The name of each coordinate, as an expression.
+    pub fn coordinates(&self) -> Vec<Expr> {
         self.names.iter().map(|name| Expr::name(name)).collect()
     }
 
+    /// The set of the points that pass the test.
     pub fn such(&self, test: impl FnMut(&Point) -> bool) -> Mask {
         self.points.iter().map(test).collect()
     }
 
+    /// The set of all the points.
     pub fn all(&self) -> Mask {
         self.such(|_| true)
     }
 
+    /// A sample with the same box, and only the points of the set.
     pub fn only(&self, kept: &Mask) -> Cloud {
         Cloud {
             points: kept
@@ -195,13 +198,13 @@ impl Cloud {
         }
     }
 
-    /// Where the condition has a value, and holds.
+    /// The points at which the condition has a value, and holds.
     pub fn holding(&self, cond: &Cond) -> Mask {
         let test = self.slots().test::<i64>(cond);
         self.such(|point| test.holds(point) == Ok(true))
     }
 
-    /// `None` if it has no value at some point.
+    /// The value of the expression at each point. `None` if it has no value at some point.
     pub fn values(&self, expr: &Expr) -> Option<Vec<i64>> {
         let term = self.slots().term::<i64>(expr);
         self.points
@@ -210,58 +213,41 @@ impl Cloud {
             .collect()
     }
 
-    /// The largest coordinate without a bound.
-    pub fn reach(&self, point: &Point) -> i64 {
+    /// How far out a point lies: its largest free coordinate, or 0 if there is none.
+    pub fn extent(&self, point: &Point) -> i64 {
         point
             .iter()
             .zip(&self.free)
             .filter(|(_, free)| **free)
-            .map(|(&x, _)| x)
+            .map(|(&coordinate, _)| coordinate)
             .max()
             .unwrap_or(0)
     }
 
-    /// The outer part of the box. A set that has no point there seems to be finite.
-    pub fn far(&self) -> Mask {
-        self.such(|point| 10 * self.reach(point) >= 6 * self.side)
+    /// The points in the outer two fifths of the box. A set that has no point there seems to be finite.
+    pub fn outer_part(&self) -> Mask {
+        self.such(|point| 10 * self.extent(point) >= 6 * self.side)
     }
 
-    /// That the position is one of these. `None` if there is none.
+    /// The condition that the position is one of the set's points. `None` if the set is empty.
     pub fn listed(&self, set: &Mask) -> Option<Cond> {
-        let (here, points) = (
-            self.here(),
-            Vec::from_iter(set.indices().map(|index| &self.points[index])),
-        );
-        if let ([heap], [_, ..]) = (&here[..], &points[..]) {
-            return Some(among(
-                heap.clone(),
-                &Vec::from_iter(points.iter().map(|point| point[0])),
-            ));
+        let coordinates = self.coordinates();
+        let points = Vec::from_iter(set.indices().map(|index| &self.points[index]));
+        if let [heap] = &coordinates[..]
+            && !points.is_empty()
+        {
+            let heaps = Vec::from_iter(points.iter().map(|point| point[0]));
+            return Some(among(heap.clone(), &heaps));
         }
-        let fixed = |point: &&Point| {
-            Cond::And(
-                here.iter()
-                    .zip(*point)
-                    .map(|(name, &x)| name.clone().is(Relation::Eq, Expr::int(x)))
-                    .collect(),
-            )
-        };
-        any(points.iter().map(fixed))
+        any(points.iter().map(|point| is_at(&coordinates, point)))
     }
 }
 
-/// Hands over the coordinates of what each move leaves, one heap after the other. `None` if that cannot be done.
-pub fn each_option(
-    moves: &mut Moves<i64>,
-    point: &[i64],
-    side: Side,
-    pace: &Pace,
-    mut receive: impl FnMut(&[i64]),
-) -> Option<bool> {
-    let mut sink = Each(pace, |heaps: &[i64], _: &i64| {
-        receive(heaps);
-        Ok(())
-    });
-    pace.tick(64).ok()?;
-    moves.generate(point, side, pace, &mut sink).ok()
+/// The condition that each coordinate has the value that it has in the point.
+fn is_at(coordinates: &[Expr], point: &Point) -> Cond {
+    let equations = coordinates
+        .iter()
+        .zip(point)
+        .map(|(name, &value)| name.clone().is(Relation::Eq, Expr::int(value)));
+    Cond::And(equations.collect())
 }

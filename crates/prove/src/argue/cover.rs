@@ -1,4 +1,7 @@
-//! Finds short conditions that hold at some points and not at others.
+//! Finds short conditions that hold at some sample points, the wanted ones, and not at others, the unwanted ones.
+//!
+//! A conjunction is found by a beam search that adds one [atom](super::atoms) at a time. A disjunction is built greedily: it
+//! takes the conjunction that covers the most for its length, until the points that are left are better listed.
 
 use super::atoms::{Atom, Atoms};
 use super::cloud::Cloud;
@@ -8,12 +11,20 @@ use lastmove_base::pace::Pace;
 use lastmove_check::{Cond, Relation};
 use std::borrow::Cow;
 
+/// So many unfinished conjunctions are kept. Each costs a pass over all atoms.
 const BEAM: usize = 4;
+/// A conjunction of more atoms is hard to read, and likely to fit by chance.
 const MAX_ATOMS: usize = 4;
-/// What a clause costs, however short it is.
-pub const OVERHEAD: usize = 8;
+/// What a clause costs, however short it is, so that one long clause can beat several short ones.
+const CLAUSE_COST: usize = 8;
+/// A longer list of positions is no description for a reader.
 const MAX_LISTED: usize = 24;
+/// The search for a disjunction gives up when its clauses cost more, since they then only memorise the sample.
 const MAX_COST: usize = 90;
+/// Trying an atom is charged one step for so many points, since masks are compared a word at a time.
+const POINTS_A_STEP: usize = 32;
+/// It is charged for at least so many, since a mask of few points has as many words as any other.
+const MIN_CHARGED_POINTS: usize = 640;
 
 /// Atoms that together exclude every unwanted point.
 #[derive(Clone)]
@@ -23,221 +34,274 @@ pub struct Conjunction {
     pub covered: Mask,
 }
 
+/// The points of the set at which all the atoms hold.
+fn holding_all(atoms: &[Atom], set: &Mask) -> Mask {
+    atoms
+        .iter()
+        .fold(set.clone(), |set, atom| set.and(&atom.mask))
+}
+
 impl Conjunction {
     pub fn cost(&self) -> usize {
         self.atoms.iter().map(|atom| atom.cost + 1).sum()
     }
 
-    /// Bounds on single coordinates come first.
+    /// As one condition, with the shortest atoms first. `None` if there is no atom.
     pub fn cond(&self) -> Option<Cond> {
         let mut conds = Vec::from_iter(self.atoms.iter().map(|atom| atom.cond.clone()));
-        let is_fixed =
+        let is_equation =
             |cond: &Cond| matches!(cond, Cond::Compare(_, rest) if rest[0].0 == Relation::Eq);
-        conds.sort_by_key(|cond| (cond_length(cond), !is_fixed(cond), cond.to_string()));
+        conds.sort_by_key(|cond| (cond_length(cond), !is_equation(cond), cond.to_string()));
         Cond::all(with_fixed(conds))
     }
 
-    /// Without the atoms that the others make idle, and with the cheapest atom for each job.
-    fn pruned(mut self, all: &Atoms, on: &Mask, off: &Mask) -> Conjunction {
-        let within = |atoms: &[Atom], set: &Mask| {
-            atoms
-                .iter()
-                .fold(set.clone(), |set, atom| set.and(&atom.mask))
-        };
-        for index in (0..self.atoms.len()).rev() {
-            let (covered, left) = (
-                within(&self.atoms, on),
-                within(
-                    &[&self.atoms[..index], &self.atoms[index + 1..]].concat(),
-                    off,
-                ),
-            );
-            let serves = |atom: &&Atom| {
-                atom.cost < self.atoms[index].cost
-                    && !atom.mask.meets(&left)
+    /// Drops each chosen atom that the others make idle, and swaps each other one for the cheapest that does its job.
+    fn pruned(mut chosen: Vec<Atom>, atoms: &Atoms, wanted: &Mask, unwanted: &Mask) -> Conjunction {
+        for index in (0..chosen.len()).rev() {
+            let others = [&chosen[..index], &chosen[index + 1..]].concat();
+            let to_exclude = holding_all(&others, unwanted);
+            if to_exclude.is_empty() {
+                chosen.remove(index);
+                continue;
+            }
+            let covered = holding_all(&chosen, wanted);
+            let can_replace = |atom: &&Atom| {
+                atom.cost < chosen[index].cost
+                    && !atom.mask.meets(&to_exclude)
                     && covered.without(&atom.mask).is_empty()
             };
-            if left.is_empty() {
-                self.atoms.remove(index);
-            } else if let Some(cheaper) =
-                all.fixed.iter().filter(serves).min_by_key(|atom| atom.cost)
-            {
-                self.atoms[index] = cheaper.clone();
+            let replacements = atoms.fixed.iter().filter(can_replace);
+            if let Some(cheaper) = replacements.min_by_key(|atom| atom.cost) {
+                chosen[index] = cheaper.clone();
             }
         }
         Conjunction {
-            covered: within(&self.atoms, on),
-            ..self
+            covered: holding_all(&chosen, wanted),
+            atoms: chosen,
         }
     }
 }
 
-/// The conjunction that covers the most of `on` for its length, and none of `off`.
+/// A conjunction that covers many wanted points for its length, and no unwanted one. It may also use the `extra` atoms.
 pub fn conjunction(
     atoms: &Atoms,
-    more: &[Atom],
-    on: &Mask,
-    off: &Mask,
+    extra: &[Atom],
+    wanted: &Mask,
+    unwanted: &Mask,
     pace: &Pace,
 ) -> Option<Conjunction> {
-    beam_search(atoms, more, (on, off), 0, pace)
+    BeamSearch::new(atoms, extra, 0).run(wanted, unwanted, pace)
 }
 
-/// The shortest conjunction that covers all of `on`, and none of `off`.
-pub fn enclosure(
+/// A short conjunction that covers every wanted point, and no unwanted one. It may also use the `extra` atoms.
+pub fn covering_conjunction(
     atoms: &Atoms,
-    more: &[Atom],
-    on: &Mask,
-    off: &Mask,
+    extra: &[Atom],
+    wanted: &Mask,
+    unwanted: &Mask,
     pace: &Pace,
 ) -> Option<Conjunction> {
-    beam_search(atoms, more, (on, off), on.count(), pace)
+    BeamSearch::new(atoms, extra, wanted.count()).run(wanted, unwanted, pace)
 }
 
-fn beam_search(
-    atoms: &Atoms,
-    more: &[Atom],
-    (on, off): (&Mask, &Mask),
-    least: usize,
-    pace: &Pace,
-) -> Option<Conjunction> {
-    let start = Conjunction {
-        atoms: Vec::new(),
-        covered: on.clone(),
-    };
-    if off.is_empty() {
-        return Some(start);
+/// A conjunction that still holds at some unwanted points.
+struct Unfinished {
+    conjunction: Conjunction,
+    unwanted: Mask,
+}
+
+/// An atom that could be added to the entry `parent` of the beam.
+struct Extension<'a> {
+    parent: usize,
+    atom: Cow<'a, Atom>,
+    /// The information that it gains, for its cost.
+    promise: f64,
+}
+
+struct BeamSearch<'a> {
+    atoms: &'a Atoms,
+    extra: &'a [Atom],
+    /// A conjunction must cover so many wanted points.
+    min_covered: usize,
+    /// The best atoms so far that exclude every unwanted point.
+    best: Option<Vec<Atom>>,
+    /// How many points they cover, for their cost.
+    best_score: f64,
+}
+
+impl<'a> BeamSearch<'a> {
+    fn new(atoms: &'a Atoms, extra: &'a [Atom], min_covered: usize) -> BeamSearch<'a> {
+        BeamSearch {
+            atoms,
+            extra,
+            min_covered,
+            best: None,
+            best_score: 0.0,
+        }
     }
-    let (mut beam, mut best, mut record) = (vec![(start, off.clone())], None, 0.0);
-    for _ in 0..MAX_ATOMS {
-        let mut longer: Vec<(f64, usize, Cow<Atom>)> = Vec::new();
-        for (index, (so_far, off)) in beam.iter().enumerate() {
-            pace.tick((atoms.fixed.len() * (on.count() + off.count()).max(640) / 32) as u64)
-                .ok()?;
-            let (wanted, unwanted, cost) = (
-                so_far.covered.count() as f64,
-                off.count(),
-                so_far.cost() + OVERHEAD,
-            );
-            let fitted = atoms
-                .fitted(&so_far.covered, off)
-                .into_iter()
-                .map(Cow::Owned);
-            for atom in more
-                .iter()
-                .chain(&atoms.fixed)
-                .map(Cow::Borrowed)
-                .chain(fitted)
-            {
-                let kept = so_far.covered.shared(&atom.mask) as f64;
-                let worth = kept / (cost + atom.cost + 1) as f64;
-                if worth <= record || kept < least as f64 {
-                    continue;
-                }
-                match off.shared(&atom.mask) {
-                    0 => {
-                        (record, best) = (
-                            worth,
-                            Some([&so_far.atoms[..], &[atom.into_owned()]].concat()),
-                        )
-                    }
-                    left if left < unwanted => {
-                        let sharper =
-                            (kept / (kept + left as f64)) / (wanted / (wanted + unwanted as f64));
-                        longer.push((
-                            kept * sharper.ln() / (atom.cost + OVERHEAD) as f64,
-                            index,
-                            atom,
-                        ));
-                    }
-                    _ => {}
-                }
+
+    /// The best conjunction of up to [`MAX_ATOMS`] that the search meets, pruned. `None` if it meets none in time.
+    fn run(mut self, wanted: &Mask, unwanted: &Mask, pace: &Pace) -> Option<Conjunction> {
+        let empty = Conjunction {
+            atoms: Vec::new(),
+            covered: wanted.clone(),
+        };
+        if unwanted.is_empty() {
+            return Some(empty);
+        }
+        let mut beam = vec![Unfinished {
+            conjunction: empty,
+            unwanted: unwanted.clone(),
+        }];
+        for _ in 0..MAX_ATOMS {
+            let mut extensions = Vec::new();
+            for (parent, entry) in beam.iter().enumerate() {
+                let points = (wanted.count() + entry.unwanted.count()).max(MIN_CHARGED_POINTS);
+                let steps = self.atoms.fixed.len() * points / POINTS_A_STEP;
+                pace.tick(steps as u64).ok()?;
+                self.try_each_atom(parent, entry, &mut extensions);
             }
+            beam = next_beam(&beam, extensions);
         }
-        longer.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut next: Vec<(Conjunction, Mask)> = Vec::new();
-        for (_, index, atom) in longer {
-            let (covered, off) = (
-                beam[index].0.covered.and(&atom.mask),
-                beam[index].1.and(&atom.mask),
-            );
-            if next.len() == BEAM {
-                break;
-            } else if next
-                .iter()
-                .all(|(known, own)| known.covered != covered || *own != off)
-            {
-                next.push((
-                    Conjunction {
-                        atoms: [&beam[index].0.atoms[..], &[atom.into_owned()]].concat(),
-                        covered,
-                    },
-                    off,
-                ));
-            }
-        }
-        beam = next;
+        Some(Conjunction::pruned(
+            self.best?, self.atoms, wanted, unwanted,
+        ))
     }
-    best.map(|chosen| {
-        Conjunction {
-            atoms: chosen,
-            covered: on.clone(),
-        }
-        .pruned(atoms, on, off)
-    })
-}
 
-/// The points as a list, if they are few and none is far out.
-pub fn short_list(cloud: &Cloud, set: &Mask) -> Option<Cond> {
-    if set.count() > MAX_LISTED || set.meets(&cloud.far()) {
-        None
-    } else {
-        cloud.listed(set)
-    }
-}
+    /// Tries each atom after an entry of the beam. One that finishes it may become the best, and one that only excludes some
+    /// unwanted points is added to `extensions`.
+    fn try_each_atom(
+        &mut self,
+        parent: usize,
+        entry: &Unfinished,
+        extensions: &mut Vec<Extension<'a>>,
+    ) {
+        let so_far = &entry.conjunction;
+        let wanted_before = so_far.covered.count() as f64;
+        let unwanted_before = entry.unwanted.count();
+        let precision_before = wanted_before / (wanted_before + unwanted_before as f64);
+        let cost_before = so_far.cost() + CLAUSE_COST;
+        let fitted = self.atoms.fitted(&so_far.covered, &entry.unwanted);
+        let given = self.extra.iter().chain(&self.atoms.fixed);
 
-/// Clauses that cover all of `on` and none of `off`, with a list for the points that are left over.
-pub fn disjunction(
-    cloud: &Cloud,
-    atoms: &Atoms,
-    on: &Mask,
-    off: &Mask,
-    pace: &Pace,
-) -> Option<Cond> {
-    let (mut open, mut found, mut cost) = (on.clone(), Vec::new(), 0);
-    let pays = |covered: usize, cost: usize| covered * cloud.names.len() > cost + OVERHEAD / 2;
-    while !open.is_empty() {
-        let next = conjunction(atoms, &[], &open, off, pace);
-        if short_list(cloud, &open).is_some()
-            && !next
-                .as_ref()
-                .is_some_and(|next| pays(next.covered.count(), next.cost()))
+        for atom in given
+            .map(Cow::Borrowed)
+            .chain(fitted.into_iter().map(Cow::Owned))
         {
+            let wanted_after = so_far.covered.shared(&atom.mask) as f64;
+            let score = wanted_after / (cost_before + atom.cost + 1) as f64;
+            // More atoms can only lower the score.
+            if score <= self.best_score || wanted_after < self.min_covered as f64 {
+                continue;
+            }
+            let unwanted_after = entry.unwanted.shared(&atom.mask);
+            if unwanted_after == 0 {
+                self.best_score = score;
+                self.best = Some([&so_far.atoms[..], &[atom.into_owned()]].concat());
+            } else if unwanted_after < unwanted_before {
+                let precision_after = wanted_after / (wanted_after + unwanted_after as f64);
+                let gain = wanted_after * (precision_after / precision_before).ln();
+                extensions.push(Extension {
+                    parent,
+                    promise: gain / (atom.cost + CLAUSE_COST) as f64,
+                    atom,
+                });
+            }
+        }
+    }
+}
+
+/// The beam after its most promising extensions, of which no two hold at the same points.
+fn next_beam(beam: &[Unfinished], mut extensions: Vec<Extension>) -> Vec<Unfinished> {
+    extensions.sort_by(|a, b| b.promise.total_cmp(&a.promise));
+    let mut next: Vec<Unfinished> = Vec::new();
+    for Extension { parent, atom, .. } in extensions {
+        if next.len() == BEAM {
             break;
         }
-        let next = next.filter(|next| cost + next.cost() <= MAX_COST)?;
-        (open, cost) = (open.without(&next.covered), cost + next.cost());
-        found.push(next.cond()?);
-    }
-    // A clause may have been bent to take in a few points that another covers, or that are better listed.
-    for index in 0..found.len() {
-        let others = found.iter().enumerate().filter(|(at, _)| *at != index);
-        let own = others.fold(on.without(&open), |rest, (_, other)| {
-            rest.without(&cloud.holding(other))
-        });
-        let shorter = if own.is_empty() {
-            None
-        } else {
-            enclosure(atoms, &[], &own, off, pace).and_then(|own| own.cond())
-        };
-        if let Some(shorter) =
-            shorter.filter(|shorter| cond_length(shorter) < cond_length(&found[index]))
-        {
-            found[index] = shorter;
+        let parent = &beam[parent];
+        let covered = parent.conjunction.covered.and(&atom.mask);
+        let unwanted = parent.unwanted.and(&atom.mask);
+        let is_known = next
+            .iter()
+            .any(|known| known.conjunction.covered == covered && known.unwanted == unwanted);
+        if !is_known {
+            let atoms = [&parent.conjunction.atoms[..], &[atom.into_owned()]].concat();
+            next.push(Unfinished {
+                conjunction: Conjunction { atoms, covered },
+                unwanted,
+            });
         }
     }
-    let rest = found.iter().fold(on.clone(), |rest, clause| {
-        rest.without(&cloud.holding(clause))
-    });
-    any(found.into_iter().chain(cloud.listed(&rest)))
+    next
+}
+
+/// The condition that lists the points, if they are few and none is far out.
+pub fn short_list(sample: &Cloud, set: &Mask) -> Option<Cond> {
+    if set.count() > MAX_LISTED || set.meets(&sample.outer_part()) {
+        return None;
+    }
+    sample.listed(set)
+}
+
+/// Clauses that cover every wanted point and no unwanted one, with a list for the points that are left over.
+pub fn disjunction(
+    sample: &Cloud,
+    atoms: &Atoms,
+    wanted: &Mask,
+    unwanted: &Mask,
+    pace: &Pace,
+) -> Option<Cond> {
+    let beats_a_list = |clause: &Conjunction| {
+        clause.covered.count() * sample.names.len() > clause.cost() + CLAUSE_COST / 2
+    };
+    let mut uncovered = wanted.clone();
+    let mut clauses = Vec::new();
+    let mut cost = 0;
+    while !uncovered.is_empty() {
+        let next = conjunction(atoms, &[], &uncovered, unwanted, pace);
+        if short_list(sample, &uncovered).is_some() && !next.as_ref().is_some_and(beats_a_list) {
+            break;
+        }
+        let next = next?;
+        cost += next.cost();
+        if cost > MAX_COST {
+            return None;
+        }
+        uncovered = uncovered.without(&next.covered);
+        clauses.push(next.cond()?);
+    }
+
+    let covered = wanted.without(&uncovered);
+    shorten_each(&mut clauses, sample, atoms, &covered, unwanted, pace);
+    let mut left_over = wanted.clone();
+    for clause in &clauses {
+        left_over = left_over.without(&sample.holding(clause));
+    }
+    any(clauses.into_iter().chain(sample.listed(&left_over)))
+}
+
+/// Replaces each clause by a shorter one, if one is found for the points that only it covers. A clause may have grown long
+/// to take in a few points that another covers, or that are better listed.
+fn shorten_each(
+    clauses: &mut [Cond],
+    sample: &Cloud,
+    atoms: &Atoms,
+    covered: &Mask,
+    unwanted: &Mask,
+    pace: &Pace,
+) {
+    for index in 0..clauses.len() {
+        let mut needed = covered.clone();
+        for other in clauses[..index].iter().chain(&clauses[index + 1..]) {
+            needed = needed.without(&sample.holding(other));
+        }
+        if !needed.is_empty()
+            && let Some(found) = covering_conjunction(atoms, &[], &needed, unwanted, pace)
+            && let Some(cond) = found.cond()
+            && cond_length(&cond) < cond_length(&clauses[index])
+        {
+            clauses[index] = cond;
+        }
+    }
 }

@@ -1,9 +1,13 @@
 //! Puts together the guesses for one thesis: the positions without a move, the reasons and the strategy.
+//!
+//! A thesis gives either the losing positions or the nim-value. Its reasons say why no move joins two losing positions, or
+//! two of one value. Its strategy gives a move from each other position to a losing one, or to each smaller value.
 
-use super::cloud::{Cloud, Lessons, Point, each_option, xor_over};
+use super::cloud::{Cloud, Lessons, Point};
 use super::mask::Mask;
-use super::strategy::{self, Demand};
-use super::targets::Manner;
+use super::rules::{each_option, xor_over};
+use super::strategy::{self, StrategyProblem};
+use super::targets::TargetStyle;
 use super::tidy::cond_length;
 use super::{hypothesis, reasons};
 use lastmove_base::pace::Pace;
@@ -13,19 +17,27 @@ use lastmove_rules::heaps::moves::Moves;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A longer account of the positions without a move is left out, unless it is needed.
-const MAX_STUCK: usize = 24;
-/// Up to so many losing positions, the strategy names the one to move to.
-const MAX_GOALS: usize = 14;
+const MAX_STUCK_LENGTH: usize = 24;
+/// Up to so many losing positions, the strategy names the one to move to. That takes a case for each.
+const MAX_NAMED_POSITIONS: usize = 14;
+/// A strategy of named positions with so few cases is not worth a search for formulas.
 const FEW_CASES: usize = 6;
-/// Of a game with splits, whose moves are many.
+/// The size of the sample for a game with splits, whose moves are many.
 const SPLIT_POINTS: usize = 72;
-/// Of the pairs of a position and a smaller value.
+/// The most pairs of a position and a smaller value. Each is a point of the search for a strategy.
 const MAX_PAIRS: usize = 2500;
+/// A longer condition takes longer to work out than to look up, so its results are remembered.
+const MAX_QUICK_LENGTH: usize = 12;
+/// Where any move will do, only so many of the smallest and of the largest options are kept. The largest steps and the
+/// smallest are the ones with short formulas.
+const SMALLEST_OPTIONS: usize = 12;
+const LARGEST_OPTIONS: usize = 20;
 
+/// What a lemma is to show, and how.
 pub struct Brief<'a> {
     pub game: &'a HeapRules,
     pub side: Side,
-    /// The player's own, and that of the player who moves next.
+    /// That of the player to move, and that of the player who moves next.
     pub theses: [&'a Thesis; 2],
     /// Whether a move is also due from the value 0 to the value 1, as in a misère sum.
     pub climbs: bool,
@@ -33,267 +45,348 @@ pub struct Brief<'a> {
     pub by_amounts: bool,
 }
 
-pub fn guess(brief: &Brief, lessons: &Lessons, pace: &Pace) -> Option<Lemma> {
-    let Brief {
-        game,
-        side,
-        theses,
-        climbs,
-        ..
-    } = *brief;
-    let mut cloud = Cloud::new(game, lessons);
-    if game.splits() && cloud.points.len() > SPLIT_POINTS << lessons.doublings {
-        cloud.points.truncate(SPLIT_POINTS << lessons.doublings);
-        cloud.side = cloud
-            .points
-            .iter()
-            .map(|point| cloud.reach(point) + 1)
-            .max()?;
-    }
-    let reasons = reasons::find(game, side, &cloud, theses, pace)?;
-    let (strategy, mirrored, movable) = match theses {
-        [Thesis::Losing(own), Thesis::Losing(next)] => to_losing(brief, &cloud, own, next, pace)?,
-        [Thesis::Value(value), _] | [_, Thesis::Value(value)] => {
-            to_values(brief, &cloud, value, pace)?
+/// A guessed strategy, and what was learnt on the way to it.
+struct FoundStrategy {
+    cases: Vec<Case>,
+    /// As [`Lemma::mirrored`].
+    mirrored: bool,
+    /// The points that have a move.
+    movable: Mask,
+}
+
+/// A lemma that holds on the sample positions, if one is found.
+pub fn guess(goal: &Brief, counter_examples: &Lessons, pace: &Pace) -> Option<Lemma> {
+    let game = goal.game;
+    let [thesis, next_thesis] = goal.theses;
+    let sample = sample_for(game, counter_examples)?;
+    let reasons = reasons::find(game, goal.side, &sample, thesis, next_thesis, pace)?;
+    let strategy = match (thesis, next_thesis) {
+        (Thesis::Losing(losing), Thesis::Losing(next_losing)) => {
+            strategy_for_outcomes(goal, &sample, losing, next_losing, pace)?
+        }
+        (Thesis::Value(formula), _) | (_, Thesis::Value(formula)) => {
+            strategy_for_values(goal, &sample, formula, pace)?
         }
     };
-    let stuck = hypothesis::describe(
-        game,
-        &cloud,
-        &cloud.all().without(&movable),
-        Digits::Base(2),
-        pace,
-    );
-    let stuck = stuck.filter(|cond| {
-        climbs || (cond_length(cond) <= MAX_STUCK && Digits::of_cond(cond).is_none())
-    });
+
+    let stuck_points = sample.all().without(&strategy.movable);
+    let is_simple =
+        |cond: &Cond| cond_length(cond) <= MAX_STUCK_LENGTH && Digits::of_cond(cond).is_none();
+    let stuck = hypothesis::describe(game, &sample, &stuck_points, Digits::Base(2), pace)
+        .filter(|cond| goal.climbs || is_simple(cond));
     Some(Lemma {
-        thesis: theses[0].clone(),
+        thesis: thesis.clone(),
         stuck,
         reasons,
-        strategy,
-        mirrored,
+        strategy: strategy.cases,
+        mirrored: strategy.mirrored,
     })
 }
 
-/// The strategy, whether it is mirrored, and the points that have a move.
-type Playbook = (Vec<Case>, bool, Mask);
+/// The usual sample or, for a game with splits, only its smallest points.
+fn sample_for(game: &HeapRules, counter_examples: &Lessons) -> Option<Cloud> {
+    let mut sample = Cloud::new(game, counter_examples);
+    let max_points = SPLIT_POINTS << counter_examples.doublings;
+    if game.splits() && sample.points.len() > max_points {
+        sample.points.truncate(max_points);
+        sample.side = side_around(&sample, &sample.points)?;
+    }
+    Some(sample)
+}
 
-/// For each point, what those of its moves leave that pass the test. Also the points that have any move.
-fn options(
-    brief: &Brief,
-    cloud: &Cloud,
+/// The side of the least box that holds these points of the sample. `None` if there is none.
+fn side_around(sample: &Cloud, points: &[Point]) -> Option<i64> {
+    points.iter().map(|point| sample.extent(point) + 1).max()
+}
+
+struct Options {
+    /// For each point, its options that passed the test, ascending.
+    kept: Vec<Vec<Point>>,
+    /// The points that have any move.
+    movable: Mask,
+}
+
+/// Lists the options of each point, and keeps those that pass the test, which is also given the point's index.
+fn list_options(
+    game: &HeapRules,
+    side: Side,
+    sample: &Cloud,
     mut test: impl FnMut(usize, &[i64]) -> bool,
     pace: &Pace,
-) -> Option<(Vec<Vec<Point>>, Mask)> {
-    let (mut moves, mut all, mut movable) = (Moves::of(brief.game), Vec::new(), Vec::new());
-    for (index, point) in cloud.points.iter().enumerate() {
-        let mut own = Vec::new();
-        movable.push(each_option(&mut moves, point, brief.side, pace, |heaps| {
-            own.extend(test(index, heaps).then(|| heaps.to_vec()))
-        })?);
-        own.sort_unstable();
-        own.dedup();
-        all.push(own);
+) -> Option<Options> {
+    let mut moves = Moves::of(game);
+    let mut kept = Vec::new();
+    let mut movable = Mask::none(sample.points.len());
+    for (index, point) in sample.points.iter().enumerate() {
+        let mut options = Vec::new();
+        let has_move = each_option(&mut moves, point, side, pace, |option| {
+            if test(index, option) {
+                options.push(option.to_vec());
+            }
+        })?;
+        if has_move {
+            movable.insert(index);
+        }
+        options.sort_unstable();
+        options.dedup();
+        kept.push(options);
     }
-    Some((all, movable.into_iter().collect()))
+    Some(Options { kept, movable })
 }
 
-fn to_losing(
-    brief: &Brief,
-    cloud: &Cloud,
-    own: &Cond,
-    next: &Cond,
+/// For each point that is not lost, its options of one heap at which the next player loses.
+fn winning_options(
+    goal: &Brief,
+    sample: &Cloud,
+    lost: &Mask,
+    next_losing: &Cond,
     pace: &Pace,
-) -> Option<Playbook> {
-    let (test, mut known) = (
-        cloud.slots().test::<i64>(next),
-        FxHashMap::<Point, bool>::default(),
-    );
-    let (lost, is_slow) = (
-        cloud.holding(own),
-        Digits::of_cond(next).is_some() || cond_length(next) > 12,
-    );
-    let is_goal = |index: usize, heap: &[i64]| match known.get(heap) {
-        _ if lost.has(index) || heap.len() != cloud.names.len() => false,
-        Some(&loses) => loses,
-        None if is_slow => *known
-            .entry(heap.to_vec())
-            .or_insert(test.holds(heap) == Ok(true)),
-        None => test.holds(heap) == Ok(true),
+) -> Option<Options> {
+    let test = sample.slots().test::<i64>(next_losing);
+    let is_slow =
+        Digits::of_cond(next_losing).is_some() || cond_length(next_losing) > MAX_QUICK_LENGTH;
+    let mut remembered: FxHashMap<Point, bool> = FxHashMap::default();
+    let is_winning = |index: usize, option: &[i64]| {
+        if lost.has(index) || option.len() != sample.names.len() {
+            return false;
+        }
+        if let Some(&loses) = remembered.get(option) {
+            return loses;
+        }
+        let loses = test.holds(option) == Ok(true);
+        if is_slow {
+            remembered.insert(option.to_vec(), loses);
+        }
+        loses
     };
-    let (wins, movable) = options(brief, cloud, is_goal, pace)?;
-    let due = movable.without(&lost);
-    // Where the game looks the same with its two coordinates swapped, half of it is enough.
-    let moves = FxHashSet::from_iter(
-        cloud
-            .points
-            .iter()
-            .zip(&wins)
-            .flat_map(|(from, all)| all.iter().map(move |to| (from, to))),
-    );
+    list_options(goal.game, goal.side, sample, is_winning, pace)
+}
+
+/// Whether there are two coordinates and some winning moves, and those look the same with the coordinates swapped.
+fn is_symmetric(sample: &Cloud, wins: &[Vec<Point>]) -> bool {
+    if sample.names.len() != 2 {
+        return false;
+    }
+    let mut moves = FxHashSet::default();
+    for (from, options) in sample.points.iter().zip(wins) {
+        moves.extend(options.iter().map(|to| (from, to)));
+    }
     let swapped = |point: &Point| Vec::from_iter(point.iter().rev().copied());
-    let has_mirror = |(from, to): &(&Point, &Point)| {
-        cloud.reach(from) >= cloud.side || moves.contains(&(&swapped(from), &swapped(to)))
+    // The mirror image of a counter-example beyond the box need not be in the sample.
+    let has_mirror_image = |(from, to): &(&Point, &Point)| {
+        sample.extent(from) >= sample.side || moves.contains(&(&swapped(from), &swapped(to)))
     };
-    let mirrored = cloud.names.len() == 2 && !moves.is_empty() && moves.iter().all(has_mirror);
-    let search = |due: &Mask, manner: Manner| {
-        let (wins, hypothesis) = (
-            Vec::from_iter(due.indices().map(|index| wins[index].clone())),
-            [own.clone(), next.clone()],
-        );
-        let Brief { game, side, .. } = *brief;
-        strategy::find(
-            &Demand {
-                game,
-                side,
-                cloud: &cloud.only(due),
-                wins: &wins,
-                hypothesis: &hypothesis,
-                terms: &[],
-                manner,
-            },
-            pace,
-        )
-    };
-    let goals = cloud.holding(next);
-    let plan = |due: &Mask| match (
-        brief.by_amounts,
-        goals.count() <= MAX_GOALS && !goals.meets(&cloud.far()),
-    ) {
-        (true, _) => search(due, Manner::Amounts),
-        (_, false) => search(due, Manner::Any),
-        // Named positions are the easiest to check, unless formulas need far fewer cases.
-        (_, true) => match search(due, Manner::Positions) {
-            Some(named) if named.len() <= FEW_CASES => Some(named),
-            Some(named) => Some(
-                search(due, Manner::Any)
-                    .filter(|cases| 2 * cases.len() <= named.len())
-                    .unwrap_or(named),
-            ),
-            None => search(due, Manner::Any),
-        },
-    };
-    let half = if mirrored {
-        plan(&due.and(&cloud.such(|point| point[0] <= point[1])))
-    } else {
-        None
-    };
-    match half {
-        Some(half) if half.len() > 1 => Some((half, true, movable)),
-        Some(half) => match plan(&due) {
-            Some(whole) if whole.len() == 1 => Some((whole, false, movable)),
-            _ => Some((half, true, movable)),
-        },
-        None => Some((plan(&due)?, false, movable)),
-    }
+    !moves.is_empty() && moves.iter().all(has_mirror_image)
 }
 
-/// Any move at all, from each position that meets the condition.
-pub fn some_move(game: &HeapRules, side: Side, from: &Cond, pace: &Pace) -> Option<Vec<Case>> {
-    let (cloud, thesis) = (
-        Cloud::new(game, &Lessons::default()),
-        Thesis::Losing(from.clone()),
-    );
-    let (cloud, brief) = (
-        cloud.only(&cloud.holding(from)),
-        Brief {
-            game,
-            side,
-            theses: [&thesis; 2],
-            climbs: false,
-            by_amounts: false,
-        },
-    );
-    let (mut wins, _) = options(&brief, &cloud, |_, _| true, pace)?;
-    // The smallest steps and the largest are the ones with short formulas.
-    wins.iter_mut()
-        .filter(|own| own.len() > 32)
-        .for_each(|own| drop(own.drain(12..own.len() - 20)));
-    strategy::find(
-        &Demand {
-            game,
-            cloud: &cloud,
+/// The search for moves to the positions that the next player loses.
+struct WinningMoveSearch<'a> {
+    goal: &'a Brief<'a>,
+    sample: &'a Cloud,
+    /// For each point, what its winning moves leave.
+    wins: &'a [Vec<Point>],
+    /// Where the player to move loses, and where the next one does.
+    hypothesis: &'a [Cond],
+    /// Whether the positions to move to are few enough to be named.
+    has_few_targets: bool,
+}
+
+impl WinningMoveSearch<'_> {
+    /// A strategy for the points of `due`, with its targets in this style.
+    fn in_style(&self, due: &Mask, style: TargetStyle, pace: &Pace) -> Option<Vec<Case>> {
+        let wins = Vec::from_iter(due.indices().map(|index| self.wins[index].clone()));
+        let problem = StrategyProblem {
+            game: self.goal.game,
+            side: self.goal.side,
+            sample: &self.sample.only(due),
             wins: &wins,
-            hypothesis: &[],
+            hypothesis: self.hypothesis,
             terms: &[],
-            side,
-            manner: Manner::Any,
-        },
-        pace,
-    )
+            style,
+        };
+        strategy::find(&problem, pace)
+    }
+
+    /// A strategy for the points of `due`, in the style that is easiest to check.
+    fn in_best_style(&self, due: &Mask, pace: &Pace) -> Option<Vec<Case>> {
+        if self.goal.by_amounts {
+            return self.in_style(due, TargetStyle::Amounts, pace);
+        }
+        if !self.has_few_targets {
+            return self.in_style(due, TargetStyle::Any, pace);
+        }
+        // Named positions are the easiest to check, unless formulas need far fewer cases.
+        let Some(named) = self.in_style(due, TargetStyle::Positions, pace) else {
+            return self.in_style(due, TargetStyle::Any, pace);
+        };
+        if named.len() > FEW_CASES
+            && let Some(formulas) = self.in_style(due, TargetStyle::Any, pace)
+            && 2 * formulas.len() <= named.len()
+        {
+            return Some(formulas);
+        }
+        Some(named)
+    }
 }
 
-/// The value that is wanted counts as one more coordinate.
-fn to_values(brief: &Brief, cloud: &Cloud, formula: &Expr, pace: &Pace) -> Option<Playbook> {
-    let (term, own, width) = (
-        cloud.slots().term::<i64>(formula),
-        cloud.values(formula)?,
-        cloud.names.len(),
-    );
-    let so_far = own.iter().scan(0, |pairs, value| {
-        *pairs += *value as usize;
-        Some(*pairs)
-    });
-    let count = so_far.take_while(|&pairs| pairs <= MAX_PAIRS).count();
-    let (options, movable) = options(brief, cloud, |index, _| index < count, pace)?;
-    let (mut points, mut wins) = (Vec::new(), Vec::new());
-    for (index, point) in cloud.points[..count].iter().enumerate() {
-        let mut by_value: FxHashMap<i64, Vec<Point>> = FxHashMap::default();
-        for option in &options[index] {
-            let total = xor_over(&term, option, width)?;
-            by_value.entry(total).or_default().push(option.clone());
-        }
-        let climb = (brief.climbs && own[index] == 0 && movable.has(index)).then_some(1);
-        for value in (0..own[index]).chain(climb) {
-            points.push([&point[..], &[value]].concat());
-            let mut moves = by_value.remove(&value)?;
-            moves.sort_by_key(|heaps| (heaps.len(), heaps.iter().copied().min()));
-            wins.push(moves);
+/// A strategy that moves from each won position with a move to one that the next player loses.
+fn strategy_for_outcomes(
+    goal: &Brief,
+    sample: &Cloud,
+    losing: &Cond,
+    next_losing: &Cond,
+    pace: &Pace,
+) -> Option<FoundStrategy> {
+    let lost = sample.holding(losing);
+    let Options {
+        kept: wins,
+        movable,
+    } = winning_options(goal, sample, &lost, next_losing, pace)?;
+    let due = movable.without(&lost);
+    let targets = sample.holding(next_losing);
+    let search = WinningMoveSearch {
+        goal,
+        sample,
+        wins: &wins,
+        hypothesis: &[losing.clone(), next_losing.clone()],
+        has_few_targets: targets.count() <= MAX_NAMED_POSITIONS
+            && !targets.meets(&sample.outer_part()),
+    };
+    let found = |cases, mirrored| FoundStrategy {
+        cases,
+        mirrored,
+        movable,
+    };
+
+    // Where the game looks the same with its two coordinates swapped, half of it is enough.
+    if is_symmetric(sample, &wins) {
+        let ordered = due.and(&sample.such(|point| point[0] <= point[1]));
+        if let Some(half) = search.in_best_style(&ordered, pace) {
+            if half.len() <= 1
+                && let Some(whole) = search.in_best_style(&due, pace)
+                && whole.len() == 1
+            {
+                return Some(found(whole, false));
+            }
+            return Some(found(half, true));
         }
     }
-    let side = cloud.points[..count]
-        .iter()
-        .map(|point| cloud.reach(point) + 1)
-        .max()
-        .unwrap_or(0)
-        .min(cloud.side);
-    let grows = own.iter().max().is_some_and(|&most| 4 * most > cloud.side);
-    let (names, free) = (
-        [&cloud.names[..], &[VALUE.into()]].concat(),
-        [&cloud.free[..], &[grows]].concat(),
-    );
-    let value = Expr::name(VALUE);
-    let mut terms = vec![
-        formula.clone(),
-        value.clone().op(Op::Div, Expr::int(2)),
-        formula.clone().op(Op::Sub, value.clone()),
-    ];
-    terms.extend(
-        cloud
-            .here()
-            .into_iter()
-            .map(|x| Expr::int(2).op(Op::Mul, x).op(Op::Sub, value.clone()))
-            .filter(|_| grows),
-    );
-    terms.extend((width == 1).then(|| formula.substitute(&brief.game.names(), &[value])));
-    let wanted = Demand {
-        game: brief.game,
-        cloud: &Cloud {
-            names,
-            points,
-            free,
-            side,
-        },
+    Some(found(search.in_best_style(&due, pace)?, false))
+}
+
+/// Cases that give any move at all, from each position that meets the condition.
+pub fn some_move(game: &HeapRules, side: Side, from: &Cond, pace: &Pace) -> Option<Vec<Case>> {
+    let sample = Cloud::new(game, &Lessons::default());
+    let sample = sample.only(&sample.holding(from));
+    let mut wins = list_options(game, side, &sample, |_, _| true, pace)?.kept;
+    for options in &mut wins {
+        if options.len() > SMALLEST_OPTIONS + LARGEST_OPTIONS {
+            options.drain(SMALLEST_OPTIONS..options.len() - LARGEST_OPTIONS);
+        }
+    }
+    let problem = StrategyProblem {
+        game,
+        side,
+        sample: &sample,
         wins: &wins,
         hypothesis: &[],
-        terms: &terms,
-        side: brief.side,
-        manner: if brief.by_amounts {
-            Manner::Amounts
+        terms: &[],
+        style: TargetStyle::Any,
+    };
+    strategy::find(&problem, pace)
+}
+
+/// A strategy that moves from each position to each smaller nim-value. The wanted value counts as one more coordinate.
+fn strategy_for_values(
+    goal: &Brief,
+    sample: &Cloud,
+    formula: &Expr,
+    pace: &Pace,
+) -> Option<FoundStrategy> {
+    let term = sample.slots().term::<i64>(formula);
+    let values = sample.values(formula)?;
+    let used = points_within_max_pairs(&values);
+    let options = list_options(goal.game, goal.side, sample, |index, _| index < used, pace)?;
+
+    let mut points = Vec::new();
+    let mut wins = Vec::new();
+    for (index, point) in sample.points[..used].iter().enumerate() {
+        let mut by_value: FxHashMap<i64, Vec<Point>> = FxHashMap::default();
+        for option in &options.kept[index] {
+            let value = xor_over(&term, option, sample.names.len())?;
+            by_value.entry(value).or_default().push(option.clone());
+        }
+        let must_climb = goal.climbs && values[index] == 0 && options.movable.has(index);
+        let wanted_values = if must_climb { 1..2 } else { 0..values[index] };
+        for wanted in wanted_values {
+            points.push([&point[..], &[wanted]].concat());
+            let mut reaching = by_value.remove(&wanted)?;
+            reaching.sort_by_key(|heaps| (heaps.len(), heaps.iter().copied().min()));
+            wins.push(reaching);
+        }
+    }
+
+    let largest_value = values.iter().max();
+    let values_grow = largest_value.is_some_and(|&largest| 4 * largest > sample.side);
+    let side = side_around(sample, &sample.points[..used]).unwrap_or(0);
+    let pairs = Cloud {
+        names: [&sample.names[..], &[VALUE.into()]].concat(),
+        points,
+        free: [&sample.free[..], &[values_grow]].concat(),
+        side: side.min(sample.side),
+    };
+    let problem = StrategyProblem {
+        game: goal.game,
+        side: goal.side,
+        sample: &pairs,
+        wins: &wins,
+        hypothesis: &[],
+        terms: &terms_with_value(goal.game, sample, formula, values_grow),
+        style: if goal.by_amounts {
+            TargetStyle::Amounts
         } else {
-            Manner::Any
+            TargetStyle::Any
         },
     };
-    Some((strategy::find(&wanted, pace)?, false, movable))
+    Some(FoundStrategy {
+        cases: strategy::find(&problem, pace)?,
+        mirrored: false,
+        movable: options.movable,
+    })
+}
+
+/// How many of the first points, which have these nim-values, give at most [`MAX_PAIRS`] pairs with a smaller value.
+fn points_within_max_pairs(values: &[i64]) -> usize {
+    let mut pairs = 0;
+    for (index, &value) in values.iter().enumerate() {
+        pairs += value as usize;
+        if pairs > MAX_PAIRS {
+            return index;
+        }
+    }
+    values.len()
+}
+
+/// Terms in the nim-value's formula and the wanted value, from which a move to that value may be built.
+fn terms_with_value(
+    game: &HeapRules,
+    sample: &Cloud,
+    formula: &Expr,
+    values_grow: bool,
+) -> Vec<Expr> {
+    let wanted = Expr::name(VALUE);
+    let mut terms = vec![
+        formula.clone(),
+        wanted.clone().op(Op::Div, Expr::int(2)),
+        formula.clone().op(Op::Sub, wanted.clone()),
+    ];
+    if values_grow {
+        for name in sample.coordinates() {
+            terms.push(Expr::int(2).op(Op::Mul, name).op(Op::Sub, wanted.clone()));
+        }
+    }
+    if sample.names.len() == 1 {
+        terms.push(formula.substitute(&game.names(), &[wanted]));
+    }
+    terms
 }

@@ -1,4 +1,4 @@
-//! A set of the points of a cloud, one bit each.
+//! A set of sample positions, with one bit for the index of each.
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Mask(Vec<u64>);
@@ -17,7 +17,7 @@ impl FromIterator<bool> for Mask {
 }
 
 impl Mask {
-    /// Of so many points.
+    /// The empty set, in a sample of so many points.
     pub fn none(points: usize) -> Mask {
         Mask(vec![0; points.div_ceil(64)])
     }
@@ -30,26 +30,21 @@ impl Mask {
         self.0[index / 64] >> (index % 64) & 1 == 1
     }
 
-    fn join(&self, other: &Mask, op: impl Fn(u64, u64) -> u64) -> Mask {
-        Mask(
-            self.0
-                .iter()
-                .zip(&other.0)
-                .map(|(&a, &b)| op(a, b))
-                .collect(),
-        )
+    fn word_by_word(&self, other: &Mask, op: impl Fn(u64, u64) -> u64) -> Mask {
+        let words = self.0.iter().zip(&other.0);
+        Mask(words.map(|(&left, &right)| op(left, right)).collect())
     }
 
     pub fn and(&self, other: &Mask) -> Mask {
-        self.join(other, |a, b| a & b)
+        self.word_by_word(other, |a, b| a & b)
     }
 
     pub fn or(&self, other: &Mask) -> Mask {
-        self.join(other, |a, b| a | b)
+        self.word_by_word(other, |a, b| a | b)
     }
 
     pub fn without(&self, other: &Mask) -> Mask {
-        self.join(other, |a, b| a & !b)
+        self.word_by_word(other, |a, b| a & !b)
     }
 
     pub fn count(&self) -> usize {
@@ -65,6 +60,7 @@ impl Mask {
             .sum()
     }
 
+    /// Whether some point is in both.
     pub fn meets(&self, other: &Mask) -> bool {
         self.0.iter().zip(&other.0).any(|(a, b)| a & b != 0)
     }
@@ -73,6 +69,7 @@ impl Mask {
         !self.meets(self)
     }
 
+    /// The indices of its points, ascending.
     pub fn indices(&self) -> impl Iterator<Item = usize> + Clone {
         (0..64 * self.0.len()).filter(|&index| self.has(index))
     }

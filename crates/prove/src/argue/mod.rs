@@ -1,6 +1,7 @@
 //! Guesses the sentences of a readable proof from a few thousand positions. The checker then verifies each of them.
 //!
-//! The hypothesis comes first. The strategy and the reasons are built from its terms.
+//! The [hypothesis] comes first: a condition for the losing positions, or an expression for the [nim-value](nimbers). A
+//! [lemma] builds the strategy and the reasons from its terms, and [phrases] puts them into words.
 
 pub mod cloud;
 pub mod formula;
@@ -16,6 +17,7 @@ mod effects;
 mod mask;
 mod polish;
 mod reasons;
+mod rules;
 mod sentences;
 mod strategy;
 mod targets;

@@ -1,4 +1,6 @@
-//! Says terms and conditions in words. Between `$` signs stands mathematics.
+//! Says terms and conditions in words: `a % 2 == 1 and b > 3` becomes "$a$ is odd and $b > 3$".
+//!
+//! Between `$` signs stands mathematics.
 
 use super::terms::is_golden_multiple;
 use super::tidy::negated;
@@ -8,15 +10,22 @@ use lastmove_check::{
     Cond, Expr, Function, HeapRules, Int, Item, Op, Rank, Relation, Tree, VALUE, list,
 };
 
+/// Puts the parts of an argument about this game into words.
 pub struct Phrases<'a> {
     pub game: &'a HeapRules,
-    /// For the nim-value that a move is to reach.
+    /// The name for the nim-value that a move is to reach.
     pub value: String,
     /// For each coordinate, whether a move that changes it alone is sure to lower it.
     pub(super) falls: Vec<bool>,
 }
 
-/// Without its marks.
+/// The statement that a subject is among some members, with both in words.
+struct Membership {
+    subject: String,
+    members: Vec<String>,
+}
+
+/// The phrase without its marks for mathematics and code.
 pub fn plain(phrase: &str) -> String {
     phrase.replace(['$', '`'], "")
 }
@@ -31,7 +40,22 @@ pub fn capitalised(phrase: &str) -> String {
         .collect()
 }
 
-/// What these comparisons say of a remainder modulo 2.
+fn is_remainder(expr: &Expr) -> bool {
+    matches!(expr, Expr::Binary(Op::Mod, ..))
+}
+
+fn relation_sign(relation: Relation) -> &'static str {
+    match relation {
+        Relation::Eq => "=",
+        Relation::Ne => "≠",
+        Relation::Lt => "<",
+        Relation::Le => "≤",
+        Relation::Gt => ">",
+        Relation::Ge => "≥",
+    }
+}
+
+/// "even" or "odd", if that is what these comparisons say of a remainder modulo 2.
 fn parity(links: &[(Relation, Expr)]) -> Option<&'static str> {
     let [(relation, Expr::Int(number))] = links else {
         return None;
@@ -45,8 +69,8 @@ fn parity(links: &[(Relation, Expr)]) -> Option<&'static str> {
 
 impl<'a> Phrases<'a> {
     pub fn new(tree: &Tree, game: &'a HeapRules, argument: &Argument) -> Phrases<'a> {
-        let falls = |at: usize| match &argument.measure[..] {
-            [Rank::Weights(weights)] => weights[if argument.sum { 0 } else { at }] > 0,
+        let falls = |axis: usize| match &argument.measure[..] {
+            [Rank::Weights(weights)] => weights[if argument.sum { 0 } else { axis }] > 0,
             _ => false,
         };
         Phrases {
@@ -65,7 +89,7 @@ impl<'a> Phrases<'a> {
         }
     }
 
-    /// In brackets unless it is a sum within a sum, or binds more tightly than any sign.
+    /// The term, in brackets unless it is a product within a sum, or binds more tightly than any sign.
     fn operand(&self, expr: &Expr, in_sum: bool) -> String {
         let is_bare = match expr {
             Expr::Binary(Op::Add | Op::Sub, ..) | Expr::Neg(_) => false,
@@ -81,65 +105,67 @@ impl<'a> Phrases<'a> {
         }
     }
 
+    /// The expression in mathematical notation, without `$` signs.
     pub fn term(&self, expr: &Expr) -> String {
-        let terms = |exprs: &mut dyn Iterator<Item = &Expr>| {
-            Vec::from_iter(exprs.map(|expr| self.term(expr))).join(", ")
-        };
-        let (op, a, b) = match expr {
-            Expr::Name(name) if name == VALUE => return self.value.clone(),
-            Expr::Int(_) | Expr::Name(_) | Expr::Fold(..) => return expr.to_string(),
-            Expr::Neg(a) => return format!("-{}", self.operand(a, true)),
-            Expr::Call(Function::Abs, x) => return format!("|{}|", self.term(&x[0])),
+        match expr {
+            Expr::Name(name) if name == VALUE => self.value.clone(),
+            Expr::Int(_) | Expr::Name(_) | Expr::Fold(..) => expr.to_string(),
+            Expr::Neg(inner) => format!("-{}", self.operand(inner, true)),
+            Expr::Call(Function::Abs, arguments) => format!("|{}|", self.term(&arguments[0])),
             Expr::Call(function, arguments) => {
-                return format!("{}({})", function.name(), terms(&mut arguments.iter()));
+                format!("{}({})", function.name(), self.with_commas(arguments))
             }
-            Expr::Binary(op, a, b) => (*op, &**a, &**b),
-        };
-        let chained = |ops: &[Op], in_sum| {
-            if matches!(a, Expr::Binary(own, ..) if ops.contains(own)) {
-                self.term(a)
-            } else {
-                self.operand(a, in_sum)
-            }
-        };
+            Expr::Binary(op, left, right) => self.binary(*op, left, right),
+        }
+    }
+
+    /// The terms, with commas between them.
+    fn with_commas(&self, exprs: &[Expr]) -> String {
+        Vec::from_iter(exprs.iter().map(|expr| self.term(expr))).join(", ")
+    }
+
+    /// An operator and its operands in mathematical notation.
+    fn binary(&self, op: Op, left: &Expr, right: &Expr) -> String {
+        let summand = |expr: &Expr| self.operand(expr, true);
+        let factor = |expr: &Expr| self.operand(expr, false);
+        // A chain such as a+b-c needs no brackets.
+        let left_is = |ops: &[Op]| matches!(left, Expr::Binary(inner, ..) if ops.contains(inner));
         match op {
-            Op::Sub if *a == Expr::int(0) => format!("-{}", self.operand(b, true)),
-            Op::Add | Op::Sub => format!(
-                "{}{}{}",
-                chained(&[Op::Add, Op::Sub], true),
-                if op == Op::Add { '+' } else { '-' },
-                self.operand(b, true)
-            ),
-            Op::Mul
-                if a.constant().is_some()
-                    && matches!(b, Expr::Name(_))
-                    && self.term(b).len() == 1 =>
-            {
-                format!("{a}{}", self.term(b))
+            Op::Sub if *left == Expr::int(0) => format!("-{}", summand(right)),
+            Op::Add | Op::Sub => {
+                let sign = if op == Op::Add { '+' } else { '-' };
+                if left_is(&[Op::Add, Op::Sub]) {
+                    format!("{}{sign}{}", self.term(left), summand(right))
+                } else {
+                    format!("{}{sign}{}", summand(left), summand(right))
+                }
             }
-            Op::Mul => format!("{}·{}", self.operand(a, false), self.operand(b, false)),
-            Op::Div => format!("⌊{}/{}⌋", self.operand(a, false), self.operand(b, false)),
-            Op::Mod => format!("{} mod {}", self.operand(a, false), self.operand(b, false)),
-            Op::Xor => format!(
-                "{} ⊕ {}",
-                chained(&[Op::Xor], false),
-                self.operand(b, false)
-            ),
-            Op::Pow => format!("pow({})", terms(&mut [a, b].into_iter())),
+            Op::Mul => {
+                let is_letter = matches!(right, Expr::Name(_)) && self.term(right).len() == 1;
+                if left.constant().is_some() && is_letter {
+                    format!("{left}{}", self.term(right))
+                } else {
+                    format!("{}·{}", factor(left), factor(right))
+                }
+            }
+            Op::Div => format!("⌊{}/{}⌋", factor(left), factor(right)),
+            Op::Mod => format!("{} mod {}", factor(left), factor(right)),
+            Op::Xor if left_is(&[Op::Xor]) => format!("{} ⊕ {}", self.term(left), factor(right)),
+            Op::Xor => format!("{} ⊕ {}", factor(left), factor(right)),
+            Op::Pow => format!("pow({}, {})", self.term(left), self.term(right)),
             Op::Min | Op::Max | Op::Gcd => {
-                let first = self.term(a);
-                let inner = first
-                    .strip_suffix(')')
-                    .filter(|_| matches!(a, Expr::Binary(own, ..) if *own == op));
-                format!(
-                    "{}, {})",
-                    inner.map_or(format!("{op:?}(").to_lowercase() + &first, String::from),
-                    self.term(b)
-                )
+                let first = self.term(left);
+                let last = self.term(right);
+                // min(min(a, b), c) is written min(a, b, c).
+                match first.strip_suffix(')') {
+                    Some(unclosed) if left_is(&[op]) => format!("{unclosed}, {last})"),
+                    _ => format!("{}({first}, {last})", format!("{op:?}").to_lowercase()),
+                }
             }
         }
     }
 
+    /// The expression as it stands in a sentence: between `$` signs, unless it is a number.
     pub fn math(&self, expr: &Expr) -> String {
         if expr.constant().is_some() {
             expr.to_string()
@@ -148,6 +174,7 @@ impl<'a> Phrases<'a> {
         }
     }
 
+    /// An item of a set: "3", "1 to 4", "at least 2".
     pub(super) fn item(&self, item: &Item) -> String {
         match item {
             Item::Value(value) => self.math(value),
@@ -157,112 +184,123 @@ impl<'a> Phrases<'a> {
         }
     }
 
-    /// Whether it lists whole positions.
-    pub(super) fn is_list(&self, cond: &Cond) -> bool {
+    /// Whether the condition is a list of whole positions.
+    pub(super) fn lists_positions(&self, cond: &Cond) -> bool {
         listing(cond)
             .is_some_and(|(subject, _)| subject == format!("({})", self.game.names().join(", ")))
     }
 
-    /// The subject, and what it is said to be among.
-    fn membership(&self, cond: &Cond) -> Option<(String, Vec<String>)> {
-        match cond {
-            Cond::In(expr, set) => Some((
-                self.math(expr),
-                set.iter().map(|item| self.item(item)).collect(),
-            )),
-            _ => listing(cond).map(|(names, tuples)| (format!("${names}$"), tuples)),
+    /// Reads the condition as a membership of a set, or as a list of tuples.
+    fn membership(&self, cond: &Cond) -> Option<Membership> {
+        if let Cond::In(expr, set) = cond {
+            return Some(Membership {
+                subject: self.math(expr),
+                members: set.iter().map(|item| self.item(item)).collect(),
+            });
         }
+        let (names, tuples) = listing(cond)?;
+        Some(Membership {
+            subject: format!("${names}$"),
+            members: tuples,
+        })
     }
 
-    pub fn cond(&self, cond: &Cond) -> String {
-        let golden = |wanted: &Cond| {
-            self.game
-                .here()
-                .into_iter()
-                .find(|name| is_golden_multiple(name) == *wanted)
+    /// Whether the condition is said as a list of several members, so that a plain "and" or "or" would seem to continue it.
+    fn is_said_as_list(&self, cond: &Cond) -> bool {
+        let affirmed = match cond {
+            Cond::Not(inner) => inner,
+            _ => cond,
         };
-        if let Some((subject, members)) = self.membership(cond) {
+        self.membership(affirmed)
+            .is_some_and(|membership| membership.members.len() > 1)
+    }
+
+    /// The coordinate of which the condition says that it is golden(k) for some k.
+    fn golden_coordinate(&self, cond: &Cond) -> Option<Expr> {
+        let mut coordinates = self.game.here().into_iter();
+        coordinates.find(|name| is_golden_multiple(name) == *cond)
+    }
+
+    /// The condition as a clause of a sentence.
+    pub fn cond(&self, cond: &Cond) -> String {
+        if let Some(Membership { subject, members }) = self.membership(cond) {
             return format!("{subject} is {}", list(members, "or"));
-        } else if let Some(name) = golden(cond) {
+        }
+        if let Some(name) = self.golden_coordinate(cond) {
             return format!("{} is one of the numbers $golden(k)$", self.math(&name));
-        } else if let Some(name) = golden(&negated(cond)) {
+        }
+        if let Some(name) = self.golden_coordinate(&negated(cond)) {
             return format!("{} is none of the numbers $golden(k)$", self.math(&name));
         }
-        let is_list = |part: &Cond| match part {
-            Cond::Not(inner) => self
-                .membership(inner)
-                .is_some_and(|(_, members)| members.len() > 1),
-            _ => self
-                .membership(part)
-                .is_some_and(|(_, members)| members.len() > 1),
-        };
         match cond {
-            Cond::Compare(Expr::Binary(Op::Mod, whole, modulus), rest)
-                if **modulus == Expr::int(2) && parity(rest).is_some() =>
-            {
-                format!(
-                    "{} is {}",
-                    self.math(whole),
-                    parity(rest).unwrap_or_default()
-                )
-            }
-            Cond::Compare(first, rest) => {
-                let sign = |relation: Relation| ["=", "≠", "<", "≤", ">", "≥"][relation as usize];
-                // "a = b mod 3" would read as a congruence.
-                let is_remainder = |expr: &Expr| matches!(expr, Expr::Binary(Op::Mod, ..));
-                let side = |expr: &Expr| {
-                    if is_remainder(expr) && !is_remainder(first) {
-                        self.operand(expr, false)
-                    } else {
-                        self.term(expr)
-                    }
-                };
-                let links: String = rest
-                    .iter()
-                    .map(|(relation, expr)| format!(" {} {}", sign(*relation), side(expr)))
-                    .collect();
-                format!("${}{links}$", self.term(first))
-            }
+            Cond::Compare(first, links) => self.comparison(first, links),
             Cond::Not(inner) => match self.membership(inner) {
-                Some((subject, members)) => format!("{subject} is {}", none_of(members)),
+                Some(Membership { subject, members }) => {
+                    format!("{subject} is {}", none_of(members))
+                }
                 None => format!("not ({})", self.cond(inner)),
             },
-            Cond::And(parts) => {
-                let part = |part: &Cond| {
-                    if matches!(part, Cond::Or(_)) && listing(part).is_none() {
-                        format!("({})", self.cond(part))
-                    } else {
-                        self.cond(part)
-                    }
-                };
-                Vec::from_iter(parts.iter().map(part)).join(
-                    if parts.iter().rev().skip(1).any(is_list) {
-                        ", and "
-                    } else {
-                        " and "
-                    },
-                )
-            }
-            Cond::Or(parts) => {
-                let is_long = parts
-                    .iter()
-                    .any(|part| is_list(part) || matches!(part, Cond::And(_)));
-                Vec::from_iter(parts.iter().map(|part| self.cond(part))).join(if is_long {
-                    "; or "
-                } else {
-                    " or "
-                })
-            }
+            Cond::And(parts) => self.conjunction(parts),
+            Cond::Or(parts) => self.disjunction(parts),
             Cond::In(..) => unreachable!("it is a membership"),
         }
     }
 
+    /// A chain of comparisons: "$1 ≤ a < b$", or "$a$ is even".
+    fn comparison(&self, first: &Expr, links: &[(Relation, Expr)]) -> String {
+        if let Expr::Binary(Op::Mod, whole, modulus) = first
+            && **modulus == Expr::int(2)
+            && let Some(parity) = parity(links)
+        {
+            return format!("{} is {parity}", self.math(whole));
+        }
+        let mut chain = self.term(first);
+        for (relation, expr) in links {
+            // "a = b mod 3" would read as a congruence.
+            let side = if is_remainder(expr) && !is_remainder(first) {
+                self.operand(expr, false)
+            } else {
+                self.term(expr)
+            };
+            chain += &format!(" {} {side}", relation_sign(*relation));
+        }
+        format!("${chain}$")
+    }
+
+    /// The conditions joined by "and", with each `or` among them in brackets.
+    fn conjunction(&self, parts: &[Cond]) -> String {
+        let mut said = Vec::new();
+        for part in parts {
+            if matches!(part, Cond::Or(_)) && listing(part).is_none() {
+                said.push(format!("({})", self.cond(part)));
+            } else {
+                said.push(self.cond(part));
+            }
+        }
+        let mut all_but_last = parts.iter().rev().skip(1);
+        let needs_comma = all_but_last.any(|part| self.is_said_as_list(part));
+        said.join(if needs_comma { ", and " } else { " and " })
+    }
+
+    /// The conditions joined by "or", with semicolons if some of them have parts.
+    fn disjunction(&self, parts: &[Cond]) -> String {
+        let needs_semicolon = parts
+            .iter()
+            .any(|part| self.is_said_as_list(part) || matches!(part, Cond::And(_)));
+        let said = Vec::from_iter(parts.iter().map(|part| self.cond(part)));
+        said.join(if needs_semicolon { "; or " } else { " or " })
+    }
+
+    /// The coordinates of one heap: "$n-1$", "(1, 2)" or "$(a, a)$".
     pub(super) fn heap(&self, heap: &[Expr]) -> String {
-        let terms = Vec::from_iter(heap.iter().map(|expr| self.term(expr))).join(", ");
-        match (heap, heap.iter().all(|expr| expr.constant().is_some())) {
-            ([only], _) => self.math(only),
-            (_, true) => format!("({terms})"),
-            (_, false) => format!("$({terms})$"),
+        if let [only] = heap {
+            return self.math(only);
+        }
+        let terms = self.with_commas(heap);
+        if heap.iter().all(|expr| expr.constant().is_some()) {
+            format!("({terms})")
+        } else {
+            format!("$({terms})$")
         }
     }
 }

@@ -1,379 +1,416 @@
-//! For each rule, why it never joins two losing positions, or two of one nim-value.
+//! Guesses, for each rule, why it never joins two losing positions, or two of one nim-value.
+//!
+//! One reason for all the rule's moves is best, and it mostly names their [effects](super::effects). Failing that, there is a
+//! reason for each amount that the rule takes, or for each clause of the hypothesis. The points whose moves are looked at are
+//! called *sources*.
 
-use super::atoms::Atoms;
-use super::cloud::{Cloud, Point, each_option};
+use super::atoms::{Atoms, Modulus};
+use super::cloud::{Cloud, Point};
 use super::cover::{disjunction, short_list};
-use super::effects::{Sentence, Stride, Twins};
+use super::effects::{EffectSearch, SampleMove, SeparatingEffects};
 use super::hypothesis::plainly;
 use super::mask::Mask;
+use super::rules::{each_option, moduli_of_rules, rules_of_side};
 use super::terms::{self, Feature};
 use super::tidy::{any, clauses, cond_length, moduli_of, negated};
-use super::worth::by_worth;
+use super::worth::by_option_values;
 use lastmove_base::pace::Pace;
 use lastmove_check::argument::{Effect, Reason, Thesis, Why};
-use lastmove_check::{Clause, Cond, Expr, HeapRules, Item, Side};
+use lastmove_check::{Cond, Expr, HeapRules, Item, Side};
 use lastmove_rules::heaps::moves::Moves;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Of the positions whose moves are looked at, and of those that they are held against.
+/// About the most sources, and the most points that they must not reach. Each pair of the two is tested many times.
 const MAX_SOURCES: usize = 150;
-const MAX_TWINS: usize = 500;
-/// So many positions of any kind show what a rule always does.
-const TYPICAL: usize = 60;
-/// For one rule.
+const MAX_FORBIDDEN: usize = 500;
+/// About so many positions of any kind show what a rule always does. They only add to the sources, so fewer will do.
+const TYPICAL_POINTS: usize = 60;
+/// Of very many moves from one point, so many at each end, and about as many between, show what they do.
+const END_MOVES: usize = 40;
+/// More reasons for one rule are no longer an explanation.
 const MAX_REASONS: usize = 9;
 /// Among a few positions, looking at them is better than effects that cost more than this.
-const PLAIN: usize = 14;
-/// A move may be said to break a part of the hypothesis only if that has so few parts.
+const INSPECTION_COST: usize = 14;
+/// An effect that the rule has from the sources only is harder to see than one that it always has, and costs so much more.
+const SOURCES_ONLY_COST: usize = 5;
+/// A move may be said to break a part of the hypothesis only if that has so few parts, which a reader can keep in mind.
 const MAX_RESTATED: usize = 3;
-const MAX_IMAGE: usize = 30;
+/// The greatest length of a list or a period that says where one amount leads, since each amount gets one.
+const MAX_IMAGE_LENGTH: usize = 30;
 /// A condition that is merely fitted to where moves land explains little, so it must be short.
-const MAX_FITTED: usize = 14;
+const MAX_FITTED_LENGTH: usize = 14;
 
-struct Inquiry<'a> {
-    cloud: &'a Cloud,
+/// A [`Reason`] that does not yet name its rule.
+pub struct RuleReason {
+    /// It is about the moves from these positions only.
+    pub from: Option<Cond>,
+    /// It is about the moves that lower the first coordinate by this much only.
+    pub taking: Option<i64>,
+    pub why: Why,
+}
+
+impl RuleReason {
+    fn for_all_moves(why: Why) -> RuleReason {
+        RuleReason {
+            from: None,
+            taking: None,
+            why,
+        }
+    }
+}
+
+/// The class of the losing positions, for a thesis about outcomes. For one about nim-values, a point's class is its value.
+const LOSING_CLASS: i64 = 0;
+
+struct ReasonSearch<'a> {
+    sample: &'a Cloud,
+    side: Side,
     features: Vec<Feature>,
     moduli: Vec<i64>,
     /// What a move may be said to land on.
     landings: Vec<Cond>,
-    /// For each point that a reason is about, its class. No move may lead into that class.
-    classes: BTreeMap<usize, i64>,
-    members: BTreeMap<i64, Vec<usize>>,
+    /// For the index of each point that a reason is about, its class. No move from it may lead into that class.
+    class_of: BTreeMap<usize, i64>,
+    /// For each class, the indices of some points that such a move must not reach.
+    forbidden: BTreeMap<i64, Vec<usize>>,
     pace: &'a Pace<'a>,
 }
 
-/// The smallest, and a spread of the others.
-fn some_of(indices: impl Iterator<Item = usize>, most: usize) -> Vec<usize> {
+/// About `count` of the indices: the first for two thirds of that, and a spread of the others.
+fn thinned(indices: impl Iterator<Item = usize>, count: usize) -> Vec<usize> {
     let all = Vec::from_iter(indices);
-    let (small, large) = all.split_at(all.len().min(2 * most / 3));
-    let spread = large
-        .iter()
-        .rev()
-        .step_by(((3 * large.len() / most) | 1).max(1));
-    small.iter().chain(spread).copied().collect()
+    let (first, others) = all.split_at(all.len().min(2 * count / 3));
+    // An odd stride does not keep in step with parity.
+    let stride = (3 * others.len() / count) | 1;
+    let spread = others.iter().rev().step_by(stride);
+    first.iter().chain(spread).copied().collect()
 }
 
-/// `next` is the thesis of the player who moves next.
+/// The reasons for every rule that the side may use. `next_thesis` is that of the player who moves next.
 pub fn find(
     game: &HeapRules,
     side: Side,
-    cloud: &Cloud,
-    [own, next]: [&Thesis; 2],
+    sample: &Cloud,
+    thesis: &Thesis,
+    next_thesis: &Thesis,
     pace: &Pace,
 ) -> Option<Vec<Reason>> {
-    let (mut classes, mut members) = (BTreeMap::new(), BTreeMap::<i64, Vec<usize>>::new());
-    let (stated, landings) = match (own, next) {
-        (Thesis::Losing(own), Thesis::Losing(next)) => {
-            classes.extend(cloud.holding(own).indices().map(|index| (index, 0)));
-            members.insert(0, some_of(cloud.holding(next).indices(), MAX_TWINS));
-            let atoms = next
-                .atoms()
-                .into_iter()
-                .filter(|_| next.atoms().len() <= MAX_RESTATED)
-                .flat_map(|atom| [negated(atom), atom.clone()]);
-            ([own.exprs(), next.exprs()].concat(), atoms.collect())
-        }
-        (Thesis::Value(value), _) | (_, Thesis::Value(value)) => {
-            classes.extend(cloud.values(value)?.into_iter().enumerate());
-            some_of(0..cloud.points.len(), MAX_TWINS)
-                .into_iter()
-                .for_each(|at| members.entry(classes[&at]).or_default().push(at));
-            (vec![value], Vec::new())
-        }
-    };
-    let ruled = Vec::from_iter(
-        game.moves
-            .iter()
-            .flat_map(|(_, rule)| &rule.clauses)
-            .flat_map(Clause::exprs),
-    );
-    let mut moduli = [vec![2], moduli_of(&stated), moduli_of(&ruled)].concat();
-    moduli.sort_unstable();
-    moduli.dedup();
-    let mut more = terms::scaled(
-        cloud,
-        if game.coordinates.len() == 2 {
-            &[2, 3, 4, 5]
-        } else {
-            &[]
-        },
-    );
-    more.extend(terms::of_powers(cloud, &landings));
-    let features = terms::features(
-        cloud,
-        [
-            terms::linear(cloud),
-            terms::of_hypothesis(cloud, &stated),
-            more,
-        ]
-        .concat(),
-    );
-    let inquiry = Inquiry {
-        cloud,
-        features,
-        moduli,
-        landings,
-        classes,
-        members,
-        pace,
-    };
-
-    let mut rules = Vec::from_iter(
-        game.moves
-            .iter()
-            .filter(|(_, rule)| rule.side != Some(side.other()))
-            .map(|(index, _)| *index),
-    );
+    let search = ReasonSearch::new(game, side, sample, thesis, next_thesis, pace)?;
+    let mut rules = Vec::from_iter(rules_of_side(game, side));
     rules.dedup();
-    let of_rule = |rule: usize| {
-        let mut alone = HeapRules {
+
+    let mut reasons = Vec::new();
+    for rule in rules {
+        let mut one_rule = HeapRules {
             symmetric: false,
             ..game.clone()
         };
-        alone.moves.retain(|(index, _)| *index == rule);
-        let found = inquiry.of_rule(&alone, side, own)?;
-        Some(found.into_iter().map(move |(from, taking, why)| Reason {
-            rule,
-            from,
-            taking: taking.map(Expr::int),
-            why,
-        }))
-    };
-    Some(
-        rules
-            .into_iter()
-            .map(of_rule)
-            .collect::<Option<Vec<_>>>()?
-            .into_iter()
-            .flatten()
-            .collect(),
-    )
+        one_rule.moves.retain(|(index, _)| *index == rule);
+        for RuleReason { from, taking, why } in search.of_rule(&one_rule, thesis)? {
+            reasons.push(Reason {
+                rule,
+                from,
+                taking: taking.map(Expr::int),
+                why,
+            });
+        }
+    }
+    Some(reasons)
 }
 
-/// Whether it only says again what the rule takes. One bound on the amount says more than that.
+/// Whether it only says again what the rule takes. A range of amounts from 1 up says more than that.
 fn restates_amounts(why: &Why, width: usize) -> bool {
     let Why::Effects(effects) = why else {
         return false;
     };
-    effects.iter().any(|effect| match effect {
-        Effect::Lowers(_, by) if matches!(&by[..], [Item::Range(low, _)] if *low == Expr::int(1)) => false,
-        Effect::Lowers(_, by) => width == 1 || by.len() > 1,
-        _ => false,
+    effects.iter().any(|effect| {
+        let Effect::Lowers(_, amounts) = effect else {
+            return false;
+        };
+        let is_from_one = matches!(&amounts[..], [Item::Range(low, _)] if *low == Expr::int(1));
+        !is_from_one && (width == 1 || amounts.len() > 1)
     })
 }
 
-impl Inquiry<'_> {
-    fn moves(
-        &self,
+/// The reason that every move lands where the condition holds.
+fn leaving(cond: Cond) -> Why {
+    Why::Effects(vec![Effect::Leaves(cond)])
+}
+
+impl<'a> ReasonSearch<'a> {
+    /// Sorts the points into classes, and gathers the terms for effects. `None` if a nim-value cannot be worked out.
+    fn new(
         game: &HeapRules,
         side: Side,
-        sources: impl Iterator<Item = usize>,
-    ) -> Option<Vec<Stride>> {
-        let (mut generator, mut moves) = (Moves::of(game), Vec::new());
-        for point in sources.map(|index| &self.cloud.points[index]) {
+        sample: &'a Cloud,
+        thesis: &Thesis,
+        next_thesis: &Thesis,
+        pace: &'a Pace<'a>,
+    ) -> Option<ReasonSearch<'a>> {
+        let mut class_of = BTreeMap::new();
+        let mut forbidden: BTreeMap<i64, Vec<usize>> = BTreeMap::new();
+        let mut landings = Vec::new();
+        let stated = match (thesis, next_thesis) {
+            (Thesis::Losing(losing), Thesis::Losing(next_losing)) => {
+                for index in sample.holding(losing).indices() {
+                    class_of.insert(index, LOSING_CLASS);
+                }
+                let next_lost = sample.holding(next_losing);
+                forbidden.insert(LOSING_CLASS, thinned(next_lost.indices(), MAX_FORBIDDEN));
+                let atoms = next_losing.atoms();
+                if atoms.len() <= MAX_RESTATED {
+                    for atom in atoms {
+                        landings.extend([negated(atom), atom.clone()]);
+                    }
+                }
+                [losing.exprs(), next_losing.exprs()].concat()
+            }
+            (Thesis::Value(formula), _) | (_, Thesis::Value(formula)) => {
+                class_of.extend(sample.values(formula)?.into_iter().enumerate());
+                for index in thinned(0..sample.points.len(), MAX_FORBIDDEN) {
+                    forbidden.entry(class_of[&index]).or_default().push(index);
+                }
+                vec![formula]
+            }
+        };
+
+        let mut moduli = [vec![2], moduli_of(&stated), moduli_of_rules(game)].concat();
+        moduli.sort_unstable();
+        moduli.dedup();
+        let mut exprs = terms::linear(sample);
+        exprs.extend(terms::of_hypothesis(sample, &stated));
+        if game.coordinates.len() == 2 {
+            exprs.extend(terms::scaled(sample, &[2, 3, 4, 5]));
+        }
+        exprs.extend(terms::of_powers(sample, &landings));
+        Some(ReasonSearch {
+            sample,
+            side,
+            features: terms::features(sample, exprs),
+            moduli,
+            landings,
+            class_of,
+            forbidden,
+            pace,
+        })
+    }
+
+    /// The moves from the points with these indices, thinned out where a point has very many.
+    fn moves_from(&self, game: &HeapRules, sources: &[usize]) -> Option<Vec<SampleMove>> {
+        let mut generator = Moves::of(game);
+        let mut moves = Vec::new();
+        for &source in sources {
+            let point = &self.sample.points[source];
             let mut options: Vec<Point> = Vec::new();
-            each_option(&mut generator, point, side, self.pace, |heaps| {
-                options.push(heaps.to_vec())
+            each_option(&mut generator, point, self.side, self.pace, |option| {
+                options.push(option.to_vec())
             })?;
-            // Of very many moves, both ends and a spread between them show what they do.
-            let kept = |at: &usize| {
-                *at < 40 || at + 40 >= options.len() || at.is_multiple_of(options.len() / 41 + 1)
-            };
-            moves.extend(
-                (0..options.len())
-                    .filter(kept)
-                    .map(|at| (point.clone(), options[at].clone())),
-            );
+            let count = options.len();
+            let stride = count / (END_MOVES + 1) + 1;
+            for (index, to) in options.into_iter().enumerate() {
+                let is_near_an_end = index < END_MOVES || index + END_MOVES >= count;
+                if is_near_an_end || index.is_multiple_of(stride) {
+                    let from = point.clone();
+                    moves.push(SampleMove { from, to });
+                }
+            }
         }
         Some(moves)
     }
 
+    /// The indices of some points of the set that a reason is about.
     fn sources(&self, within: &Mask) -> Vec<usize> {
-        some_of(
-            self.classes
-                .keys()
-                .copied()
-                .filter(|&index| within.has(index)),
-            MAX_SOURCES,
-        )
+        let indices = self.class_of.keys().copied();
+        thinned(indices.filter(|&index| within.has(index)), MAX_SOURCES)
     }
 
-    /// `game` has that one rule.
-    fn of_rule(&self, game: &HeapRules, side: Side, thesis: &Thesis) -> Option<Vec<Sentence>> {
-        let (all, width) = (self.sources(&self.cloud.all()), game.coordinates.len());
-        let moves = self.moves(game, side, all.iter().copied())?;
-        let typical = self.moves(
-            game,
-            side,
-            some_of(0..self.cloud.points.len(), TYPICAL).into_iter(),
-        )?;
-        let is_plain = moves.iter().all(|(_, to)| to.len() == width);
+    /// The reasons for the one rule that `game` has.
+    fn of_rule(&self, game: &HeapRules, thesis: &Thesis) -> Option<Vec<RuleReason>> {
+        let width = game.coordinates.len();
+        let sources = self.sources(&self.sample.all());
+        let moves = self.moves_from(game, &sources)?;
+        let typical_points = thinned(0..self.sample.points.len(), TYPICAL_POINTS);
+        let typical = self.moves_from(game, &typical_points)?;
+        let leaves_one_heap = moves.iter().all(|step| step.to.len() == width);
+
         let losing = match thesis {
-            Thesis::Losing(losing) if is_plain => losing,
+            Thesis::Losing(losing) if leaves_one_heap => losing,
             Thesis::Losing(_) => return None,
             Thesis::Value(formula) => {
-                let plain = if is_plain {
-                    self.by_effects(&all, &moves, &typical)
-                } else {
-                    None
-                };
-                return plain
-                    .map(|(why, _)| vec![(None, None, why)])
-                    .or_else(|| by_worth(self.cloud, formula, &moves));
+                if leaves_one_heap
+                    && let Some(why) = self.by_effects(&sources, &moves, &typical, usize::MAX)
+                {
+                    return Some(vec![RuleReason::for_all_moves(why)]);
+                }
+                return by_option_values(self.sample, formula, &moves);
             }
         };
-        let whole = self.plainest(&all, &moves, &typical);
-        if whole
+        let for_all_moves = self.plainest(&sources, &moves, &typical);
+        if for_all_moves
             .as_ref()
             .is_none_or(|why| restates_amounts(why, width))
-            && let Some(each) = self.by_amounts(game, side, &moves)
+            && let Some(reasons) = self.by_amounts(game, &moves)
         {
-            return Some(each);
+            return Some(reasons);
         }
-        whole
-            .map(|why| vec![(None, None, why)])
-            .or_else(|| self.by_clauses(game, side, losing, &typical))
+        match for_all_moves {
+            Some(why) => Some(vec![RuleReason::for_all_moves(why)]),
+            None => self.by_clauses(game, losing, &typical),
+        }
     }
 
-    /// A sentence for each clause of the hypothesis.
+    /// A reason for the moves from each clause of the hypothesis. Clauses with the same reason share it.
     fn by_clauses(
         &self,
         game: &HeapRules,
-        side: Side,
         losing: &Cond,
-        typical: &[Stride],
-    ) -> Option<Vec<Sentence>> {
-        let mut sentences: Vec<Sentence> = Vec::new();
+        typical: &[SampleMove],
+    ) -> Option<Vec<RuleReason>> {
+        let mut reasons: Vec<RuleReason> = Vec::new();
         for clause in clauses(losing) {
-            let own = self.sources(&self.cloud.holding(clause));
-            let moves = self.moves(game, side, own.iter().copied())?;
+            let sources = self.sources(&self.sample.holding(clause));
+            let moves = self.moves_from(game, &sources)?;
             let why = self
-                .plainest(&own, &moves, typical)
+                .plainest(&sources, &moves, typical)
                 .or_else(|| self.by_image(&moves))?;
-            match sentences.iter_mut().find(|known| known.2 == why) {
-                Some((from, ..)) => *from = any(from.take().into_iter().chain([clause.clone()])),
-                None => sentences.push((Some(clause.clone()), None, why)),
+            match reasons.iter_mut().find(|known| known.why == why) {
+                Some(known) => {
+                    known.from = any(known.from.take().into_iter().chain([clause.clone()]));
+                }
+                None => reasons.push(RuleReason {
+                    from: Some(clause.clone()),
+                    taking: None,
+                    why,
+                }),
             }
         }
-        if let [(from, ..)] = &mut sentences[..] {
-            *from = None;
+        if let [only] = &mut reasons[..] {
+            only.from = None;
         }
-        (sentences.len() <= MAX_REASONS).then_some(sentences)
+        if reasons.len() > MAX_REASONS {
+            return None;
+        }
+        Some(reasons)
     }
 
-    /// Effects, unless it is plainer to list where the moves lead, or to leave a few positions to the reader.
-    fn plainest(&self, sources: &[usize], moves: &[Stride], typical: &[Stride]) -> Option<Why> {
-        let targets = BTreeSet::from_iter(moves.iter().map(|(_, to)| to));
-        let reached = self.cloud.such(|point| targets.contains(point));
-        let listed = short_list(self.cloud, &reached).filter(|_| reached.count() == targets.len());
-        let is_finite = short_list(
-            self.cloud,
-            &(0..self.cloud.points.len())
-                .map(|at| sources.contains(&at))
-                .collect(),
-        )
-        .is_some();
-        let most = match (&listed, is_finite) {
-            (Some(_), _) => PLAIN.min(PLAIN / 2 + targets.len()),
-            (None, true) => PLAIN,
-            (None, false) => usize::MAX,
-        };
-        let effects = self
-            .by_effects(sources, moves, typical)
-            .filter(|(_, cost)| *cost <= most)
-            .map(|(why, _)| why);
-        effects
-            .or(listed.map(|listed| Why::Effects(vec![Effect::Leaves(listed)])))
-            .or(is_finite.then_some(Why::Inspection))
+    /// The moves' effects, unless it is plainer to list where they lead, or to leave a few sources to the reader.
+    fn plainest(
+        &self,
+        sources: &[usize],
+        moves: &[SampleMove],
+        typical: &[SampleMove],
+    ) -> Option<Why> {
+        let targets = BTreeSet::from_iter(moves.iter().map(|step| &step.to));
+        let reached = self.sample.such(|point| targets.contains(point));
+        if reached.count() == targets.len()
+            && let Some(list) = short_list(self.sample, &reached)
+        {
+            let list_cost = INSPECTION_COST.min(INSPECTION_COST / 2 + targets.len());
+            let effects = self.by_effects(sources, moves, typical, list_cost);
+            return Some(effects.unwrap_or(leaving(list)));
+        }
+        if short_list(self.sample, &self.mask_of(sources)).is_some() {
+            let effects = self.by_effects(sources, moves, typical, INSPECTION_COST);
+            return Some(effects.unwrap_or(Why::Inspection));
+        }
+        self.by_effects(sources, moves, typical, usize::MAX)
     }
 
-    /// With their cost. `typical` are moves of the rule from any positions.
+    /// The cheapest effects of the moves that keep each source from its class, unless they cost more than `max_cost`.
+    /// `typical` are moves of the rule from any positions.
     fn by_effects(
         &self,
         sources: &[usize],
-        moves: &[Stride],
-        typical: &[Stride],
-    ) -> Option<(Why, usize)> {
+        moves: &[SampleMove],
+        typical: &[SampleMove],
+        max_cost: usize,
+    ) -> Option<Why> {
         if moves.is_empty() {
-            return Some((Why::NoMove, 0));
+            return Some(Why::NoMove);
         }
-        let others = |&index: &usize| {
-            (
-                index,
-                self.members
-                    .get(&self.classes[&index])
-                    .map_or(&[][..], |all| all),
-            )
+        let with_forbidden = |&source: &usize| {
+            let forbidden = self.forbidden.get(&self.class_of[&source]);
+            (source, forbidden.map_or(&[][..], Vec::as_slice))
         };
-        let twins = Twins {
-            cloud: self.cloud,
+        let search = EffectSearch {
+            sample: self.sample,
             features: &self.features,
-            pairs: sources.iter().map(others).collect(),
+            moduli: &self.moduli,
+            landings: &self.landings,
+            forbidden: sources.iter().map(with_forbidden).collect(),
         };
-        let plain = typical.iter().filter(|(from, to)| from.len() == to.len());
-        let mut found = twins.effects(
-            &Vec::from_iter(moves.iter().chain(plain)),
-            &self.moduli,
-            &self.landings,
-            false,
-        );
-        let mut special = twins.effects(&Vec::from_iter(moves), &self.moduli, &self.landings, true);
-        special.retain(|own| found.iter().all(|known| known.effect != own.effect));
-        found.extend(special);
-        twins
-            .separate(&found, self.pace)
-            .map(|(effects, cost)| (Why::Effects(effects), cost))
+
+        let typical = typical
+            .iter()
+            .filter(|step| step.from.len() == step.to.len());
+        let mut observed = search.common_effects(&Vec::from_iter(moves.iter().chain(typical)));
+        let mut of_sources_only = search.common_effects(&Vec::from_iter(moves));
+        of_sources_only.retain(|new| observed.iter().all(|known| known.effect != new.effect));
+        for mut effect in of_sources_only {
+            effect.cost += SOURCES_ONLY_COST;
+            observed.push(effect);
+        }
+
+        let SeparatingEffects { effects, cost } = search.separate(&observed, self.pace)?;
+        if cost > max_cost {
+            return None;
+        }
+        Some(Why::Effects(effects))
     }
 
-    fn losing(&self) -> Mask {
-        (0..self.cloud.points.len())
-            .map(|index| self.members[&0].contains(&index))
-            .collect()
+    /// The set of the points with these indices.
+    fn mask_of(&self, indices: &[usize]) -> Mask {
+        let mut mask = Mask::none(self.sample.points.len());
+        for &index in indices {
+            mask.insert(index);
+        }
+        mask
     }
 
-    /// For a rule that takes a few amounts: where each of them leads.
-    fn by_amounts(&self, game: &HeapRules, side: Side, seen: &[Stride]) -> Option<Vec<Sentence>> {
-        let amount = |(from, to): &Stride| from[0] - to[0];
-        let amounts = Some(BTreeSet::from_iter(seen.iter().map(amount)))
-            .filter(|amounts| amounts.len() <= MAX_REASONS && !amounts.contains(&0))?;
-        let moves = self.moves(game, side, self.classes.keys().copied())?;
-        // The sources of the outermost points lie beyond the cloud.
-        let side = self.cloud.side - amounts.iter().map(|amount| amount.abs()).max()?;
+    /// For a rule whose moves, as far as `seen`, take a few amounts: a reason for each, which says where it leads.
+    fn by_amounts(&self, game: &HeapRules, seen: &[SampleMove]) -> Option<Vec<RuleReason>> {
+        let amount_of = |step: &SampleMove| step.from[0] - step.to[0];
+        let amounts = BTreeSet::from_iter(seen.iter().map(amount_of));
+        if amounts.len() > MAX_REASONS || amounts.contains(&0) {
+            return None;
+        }
+        let moves = self.moves_from(game, &Vec::from_iter(self.class_of.keys().copied()))?;
+        // The outermost points are left out, since the moves to them start beyond the sample.
+        let side = self.sample.side - amounts.iter().map(|amount| amount.abs()).max()?;
+        let inner_points = self.sample.such(|point| self.sample.extent(point) < side);
         let inner = Cloud {
             side,
-            ..self
-                .cloud
-                .only(&self.cloud.such(|point| self.cloud.reach(point) < side))
+            ..self.sample.only(&inner_points)
         };
-        let sentence = |taken: i64| {
-            let targets = BTreeSet::from_iter(
-                moves
-                    .iter()
-                    .filter(|own| amount(own) == taken)
-                    .map(|(_, to)| to),
-            );
+
+        let mut reasons = Vec::new();
+        for amount in amounts {
+            let taking = moves.iter().filter(|step| amount_of(step) == amount);
+            let targets = BTreeSet::from_iter(taking.map(|step| &step.to));
             let image = plainly(&inner, &inner.such(|point| targets.contains(point)))?;
-            (cond_length(&image) <= MAX_IMAGE)
-                .then(|| (None, Some(taken), Why::Effects(vec![Effect::Leaves(image)])))
-        };
-        amounts.into_iter().map(sentence).collect()
+            if cond_length(&image) > MAX_IMAGE_LENGTH {
+                return None;
+            }
+            reasons.push(RuleReason {
+                from: None,
+                taking: Some(amount),
+                why: leaving(image),
+            });
+        }
+        Some(reasons)
     }
 
-    /// Where the moves land, if that is soon said.
-    fn by_image(&self, moves: &[Stride]) -> Option<Why> {
-        let targets = BTreeSet::from_iter(moves.iter().map(|(_, to)| to));
-        let atoms = Atoms::new(
-            self.cloud,
-            &self.features,
-            &Vec::from_iter(self.moduli.iter().map(|&modulus| (modulus, 0))),
-        );
-        let image = disjunction(
-            self.cloud,
-            &atoms,
-            &self.cloud.such(|point| targets.contains(point)),
-            &self.losing(),
-            self.pace,
-        )?;
-        (cond_length(&image) <= MAX_FITTED).then(|| Why::Effects(vec![Effect::Leaves(image)]))
+    /// A short condition that holds where the moves land, and at no losing position.
+    fn by_image(&self, moves: &[SampleMove]) -> Option<Why> {
+        let targets = BTreeSet::from_iter(moves.iter().map(|step| &step.to));
+        let reached = self.sample.such(|point| targets.contains(point));
+        let losing = self.mask_of(&self.forbidden[&LOSING_CLASS]);
+        let moduli = Vec::from_iter(self.moduli.iter().copied().map(Modulus::without_extra_cost));
+        let atoms = Atoms::new(self.sample, &self.features, &moduli);
+        let image = disjunction(self.sample, &atoms, &reached, &losing, self.pace)?;
+        if cond_length(&image) > MAX_FITTED_LENGTH {
+            return None;
+        }
+        Some(leaving(image))
     }
 }

@@ -1,92 +1,154 @@
 //! Says the cases and the reasons of an argument. No sentence says more than the checker has verified of them.
+//!
+//! A case reads "If a > b, lower a to b." A reason has an opening, the effects of the moves, and a closing: "Rule 3 /
+//! keeps a-b. / No two losing positions agree in a-b."
 
 use super::phrases::{Phrases, capitalised};
-use super::tidy::{Summands, clauses, tidy};
+use super::tidy::{Summands, clauses, negative, tidy};
 use lastmove_check::argument::{Case, Effect, Reason, Thesis, Why};
 use lastmove_check::english::listing;
 use lastmove_check::{Cond, Expr, Int, Item, Op, list};
 
 /// A reason's effects, by their kinds.
 #[derive(Default)]
-struct Sorted<'a> {
+struct EffectsByKind<'a> {
     kept: Vec<&'a Expr>,
     changed: Vec<&'a Expr>,
+    /// Each term, with the amounts by which it may fall.
     lowered: Vec<(&'a Expr, &'a [Item])>,
+    /// What the new position meets.
     landing: Vec<Cond>,
 }
 
-impl Sorted<'_> {
-    fn of(effects: &[Effect]) -> Sorted<'_> {
-        let mut sorted = Sorted::default();
+impl EffectsByKind<'_> {
+    fn of(effects: &[Effect]) -> EffectsByKind<'_> {
+        let mut by_kind = EffectsByKind::default();
         for effect in effects {
             match effect {
-                Effect::Keeps(term) => sorted.kept.push(term),
-                Effect::Changes(term) => sorted.changed.push(term),
-                Effect::Lowers(term, by) => sorted.lowered.push((term, by)),
-                Effect::Leaves(cond) => sorted.landing.push(cond.clone()),
+                Effect::Keeps(term) => by_kind.kept.push(term),
+                Effect::Changes(term) => by_kind.changed.push(term),
+                Effect::Lowers(term, amounts) => by_kind.lowered.push((term, amounts)),
+                Effect::Leaves(cond) => by_kind.landing.push(cond.clone()),
             }
         }
-        sorted
+        by_kind
+    }
+}
+
+/// The words for the fall of a term. Of a term such as -a, it is said as a rise of a.
+struct FallWords {
+    subject: String,
+    /// The verb for a positive fall, and that for a negative one.
+    down: &'static str,
+    up: &'static str,
+}
+
+impl FallWords {
+    /// Says that the fall is at least `low`. `None` if that needs no special wording.
+    fn at_least(&self, low: &Int) -> Option<String> {
+        let FallWords { subject, down, up } = self;
+        if low.is_one() {
+            Some(format!("{down}s {subject}"))
+        } else if low.is_zero() {
+            Some(format!("does not {up} {subject}"))
+        } else if *low < Int::ZERO {
+            Some(format!("does not {up} {subject} by more than {}", -low))
+        } else {
+            None
+        }
+    }
+
+    /// Says that the fall is from `low` to `high`. `None` if that needs no special wording.
+    fn between(&self, low: &Int, high: &Int) -> Option<String> {
+        let FallWords { subject, down, up } = self;
+        if low == high && *low < Int::ZERO {
+            Some(format!("{up}s {subject} by {}", -low))
+        } else if low == high {
+            Some(format!("{down}s {subject} by {low}"))
+        } else if *low == -high {
+            Some(format!("changes {subject} by at most {high}"))
+        } else if *high <= Int::ZERO {
+            Some(format!("{up}s {subject} by {} to {}", -high, -low))
+        } else if *low < Int::ZERO {
+            Some(format!(
+                "{down}s {subject} by at most {high} or {up}s it by at most {}",
+                -low
+            ))
+        } else {
+            None
+        }
+    }
+
+    /// Says that the fall is in a set that is one range with constant ends. `None` if that needs no special wording.
+    fn in_range(&self, amounts: &[Item]) -> Option<String> {
+        match amounts {
+            [Item::Range(low, None)] => self.at_least(low.constant()?),
+            [Item::Range(low, Some(high))] => self.between(low.constant()?, high.constant()?),
+            _ => None,
+        }
     }
 }
 
 impl Phrases<'_> {
-    /// "take 2 from a", "lower a to b", "move to (1, 2)".
+    /// The move that leaves these heaps, as an order: "leave nothing", "take 2 from a", "leave the heaps 1 and n-1".
     pub fn action(&self, to: &[Vec<Expr>]) -> String {
-        let (here, [heap]) = (self.game.here(), to) else {
-            return if to.is_empty() {
-                "leave nothing".into()
-            } else {
-                format!(
-                    "leave the heaps {}",
-                    list(to.iter().map(|heap| self.heap(heap)), "and")
-                )
-            };
-        };
-        let changed = Vec::from_iter((0..here.len()).filter(|&at| heap[at] != here[at]));
-        let amount = |at: usize| tidy(&here[at].clone().op(Op::Sub, heap[at].clone()));
-        let is_taken = |at: usize| {
-            Summands::of(&heap[at])
-                .terms
-                .contains(&(here[at].clone(), Int::ONE))
-        };
-        let all_fall = changed
-            .iter()
-            .all(|&at| self.falls[at] && amount(at) == amount(changed[0]));
-        match changed[..] {
-            [at] if all_fall && is_taken(at) && here.len() == 1 => {
-                format!("take {}", self.math(&amount(at)))
+        match to {
+            [] => "leave nothing".into(),
+            [heap] => self.action_on_one_heap(heap),
+            heaps => {
+                let heaps = heaps.iter().map(|heap| self.heap(heap));
+                format!("leave the heaps {}", list(heaps, "and"))
             }
-            [at, ..] if all_fall && changed.iter().any(|&at| is_taken(at)) => {
-                let from = list(changed.iter().map(|&at| self.math(&here[at])), "and");
-                format!(
-                    "take {} from {}{from}",
-                    self.math(&amount(at)),
-                    if changed.len() > 1 { "each of " } else { "" }
-                )
-            }
-            [at] if all_fall && here.len() > 1 => {
-                format!("lower {} to {}", self.math(&here[at]), self.math(&heap[at]))
-            }
-            _ => format!("move to {}", self.heap(heap)),
         }
     }
 
-    /// `is_last` says that it comes after others, and takes all that they have left.
-    pub fn case(&self, Case { when, to, by }: &Case, is_last: bool) -> String {
-        let has_choice = self
-            .game
-            .moves
+    /// The move to these coordinates, as an order: "take 2 from a", "lower a to b", "move to (1, 2)".
+    fn action_on_one_heap(&self, after: &[Expr]) -> String {
+        let before = self.game.here();
+        let changed = Vec::from_iter((0..before.len()).filter(|&axis| after[axis] != before[axis]));
+        let amount = |axis: usize| tidy(&before[axis].clone().op(Op::Sub, after[axis].clone()));
+        let all_fall_alike = changed
             .iter()
-            .any(|(rule, _)| *rule != self.game.moves[0].0);
-        let rules = list(by.iter().map(|rule| rule + 1), "or");
-        let action = self.action(to)
-            + &if has_choice {
-                format!(" (rule {rules})")
-            } else {
-                String::new()
-            };
-        match (when, is_last) {
+            .all(|&axis| self.falls[axis] && amount(axis) == amount(changed[0]));
+        if changed.is_empty() || !all_fall_alike {
+            return format!("move to {}", self.heap(after));
+        }
+
+        let is_said_by_amount = changed.iter().any(|&axis| {
+            let summands = Summands::of(&after[axis]);
+            summands.terms.contains(&(before[axis].clone(), Int::ONE))
+        });
+        if is_said_by_amount {
+            let amount = self.math(&amount(changed[0]));
+            if before.len() == 1 {
+                return format!("take {amount}");
+            }
+            let each = if changed.len() > 1 { "each of " } else { "" };
+            let names = list(changed.iter().map(|&axis| self.math(&before[axis])), "and");
+            return format!("take {amount} from {each}{names}");
+        }
+        match changed[..] {
+            [axis] if before.len() > 1 => {
+                format!(
+                    "lower {} to {}",
+                    self.math(&before[axis]),
+                    self.math(&after[axis])
+                )
+            }
+            _ => format!("move to {}", self.heap(after)),
+        }
+    }
+
+    /// A case of a strategy as a sentence or two. `is_last` says that it comes after others, and takes all that they have left.
+    pub fn case(&self, case: &Case, is_last: bool) -> String {
+        let mut action = self.action(&case.to);
+        let moves = &self.game.moves;
+        let has_several_rules = moves.iter().any(|(rule, _)| *rule != moves[0].0);
+        if has_several_rules {
+            let numbers = case.by.iter().map(|rule| rule + 1);
+            action += &format!(" (rule {})", list(numbers, "or"));
+        }
+        match (&case.when, is_last) {
             (None, false) => capitalised(&action) + ".",
             (None, true) => format!("Otherwise {action}."),
             (Some(when), false) => format!("If {}, {action}.", self.cond(when)),
@@ -96,64 +158,38 @@ impl Phrases<'_> {
         }
     }
 
-    /// "lowers a by 1 to 3", "raises b", "changes a-b by at most 2".
-    fn shift(&self, term: &Expr, by: &[Item]) -> String {
-        let ends = match by {
-            [Item::Range(low, high)] => low.constant().cloned().zip(
-                high.as_ref()
-                    .map_or(Some(None), |high| high.constant().cloned().map(Some)),
-            ),
-            _ => None,
-        };
-        let negative = tidy(&Expr::Neg(Box::new(term.clone())));
-        let is_negative = Summands::of(term)
-            .terms
-            .iter()
-            .all(|(_, factor)| *factor < Int::ZERO);
-        let (own, [down, up]) = if is_negative {
-            (self.math(&negative), ["raise", "lower"])
+    /// Says that a term falls by one of the amounts: "lowers a by 1 to 3", "raises b", "changes a-b by at most 2".
+    fn fall(&self, term: &Expr, amounts: &[Item]) -> String {
+        let summands = Summands::of(term);
+        let words = if summands.terms.iter().all(|(_, factor)| *factor < Int::ZERO) {
+            FallWords {
+                subject: self.math(&negative(term)),
+                down: "raise",
+                up: "lower",
+            }
         } else {
-            (self.math(term), ["lower", "raise"])
+            FallWords {
+                subject: self.math(term),
+                down: "lower",
+                up: "raise",
+            }
         };
-        match ends {
-            Some((low, None)) if low.is_one() => format!("{down}s {own}"),
-            Some((low, None)) if low.is_zero() => format!("does not {up} {own}"),
-            Some((low, None)) if low < Int::ZERO => {
-                format!("does not {up} {own} by more than {}", -low)
-            }
-            Some((low, Some(high))) if low == high && low < Int::ZERO => {
-                format!("{up}s {own} by {}", -low)
-            }
-            Some((low, Some(high))) if low == high => format!("{down}s {own} by {low}"),
-            Some((low, Some(high))) if low == -&high => format!("changes {own} by at most {high}"),
-            Some((low, Some(high))) if high <= Int::ZERO => {
-                format!("{up}s {own} by {} to {}", -high, -low)
-            }
-            Some((low, Some(high))) if low < Int::ZERO => {
-                format!(
-                    "{down}s {own} by at most {high} or {up}s it by at most {}",
-                    -low
-                )
-            }
-            _ if by.iter().all(
-                |item| matches!(item, Item::Value(Expr::Int(amount)) if *amount < Int::ZERO),
-            ) =>
-            {
-                let amounts = by
-                    .iter()
-                    .rev()
-                    .flat_map(Item::exprs)
-                    .map(|amount| tidy(&Expr::Neg(Box::new(amount.clone()))));
-                format!("{up}s {own} by {}", list(amounts, "or"))
-            }
-            _ => format!(
-                "{down}s {own} by {}",
-                list(by.iter().map(|item| self.item(item)), "or")
-            ),
+        if let Some(said) = words.in_range(amounts) {
+            return said;
         }
+
+        let FallWords { subject, down, up } = words;
+        let is_negative =
+            |item: &Item| matches!(item, Item::Value(Expr::Int(amount)) if *amount < Int::ZERO);
+        if amounts.iter().all(is_negative) {
+            let rises = amounts.iter().rev().flat_map(Item::exprs).map(negative);
+            return format!("{up}s {subject} by {}", list(rises, "or"));
+        }
+        let falls = amounts.iter().map(|item| self.item(item));
+        format!("{down}s {subject} by {}", list(falls, "or"))
     }
 
-    /// "a and the parity of b".
+    /// The terms as a list: "a and the parity of b".
     fn terms(&self, terms: &[&Expr]) -> String {
         let said = |term: &&Expr| match term {
             Expr::Binary(Op::Mod, whole, modulus) if **modulus == Expr::int(2) => {
@@ -164,70 +200,78 @@ impl Phrases<'_> {
         list(terms.iter().map(said), "and")
     }
 
-    /// The mover's moves that lower the first coordinate by this amount, which may be 0 or less.
-    fn narrowed(&self, mover: &str, amount: &Expr) -> String {
-        let here = self.game.here();
-        let (heap, is_all) = (self.math(&here[0]), here.len() == 1 && mover == "a move");
+    /// Names those of the mover's moves that lower the first coordinate by this amount, which may be 0 or less.
+    fn mover_taking(&self, mover: &str, amount: &Expr) -> String {
+        let coordinates = self.game.here();
+        let heap = self.math(&coordinates[0]);
+        let amount_says_all = coordinates.len() == 1 && mover == "a move";
         match amount.constant() {
             Some(amount) if amount.is_zero() => format!("{mover}, if it keeps {heap},"),
-            Some(amount) if *amount < Int::ZERO && is_all => format!("adding {}", -amount),
+            Some(amount) if *amount < Int::ZERO && amount_says_all => format!("adding {}", -amount),
             Some(amount) if *amount < Int::ZERO => {
                 format!("{mover}, if it adds {} to {heap},", -amount)
             }
-            _ if is_all => format!("taking {}", self.math(amount)),
+            _ if amount_says_all => format!("taking {}", self.math(amount)),
             _ => format!("{mover}, if it takes {} from {heap},", self.math(amount)),
         }
     }
 
-    /// Which moves a reason is about. `mover` is such as "rule 2".
+    /// Whether the condition is a clause of the thesis, and the only one that lists positions.
+    fn is_the_listed_clause(&self, cond: &Cond, thesis: &Thesis) -> bool {
+        let Thesis::Losing(losing) = thesis else {
+            return false;
+        };
+        let lists = clauses(losing)
+            .iter()
+            .filter(|clause| self.lists_positions(clause));
+        lists.eq([cond])
+    }
+
+    /// The start of a reason, which says which moves it is about. `mover` is such as "rule 2".
     fn opening(&self, mover: &str, reason: &Reason, thesis: &Thesis) -> String {
-        let mover = reason
-            .taking
-            .as_ref()
-            .map_or(mover.into(), |amount| self.narrowed(mover, amount));
-        let is_the_list = |from: &Cond| match thesis {
-            Thesis::Losing(losing) => clauses(losing)
-                .iter()
-                .filter(|own| self.is_list(own))
-                .eq([from]),
-            Thesis::Value(_) => false,
+        let mover = match &reason.taking {
+            Some(amount) => self.mover_taking(mover, amount),
+            None => mover.into(),
         };
         capitalised(&match &reason.from {
-            Some(from) if is_the_list(from) => format!("from the listed {}s, {mover}", self.noun()),
+            Some(from) if self.is_the_listed_clause(from, thesis) => {
+                format!("from the listed {}s, {mover}", self.noun())
+            }
             Some(from) => format!("where {}, {mover}", self.cond(from)),
             None => mover,
         })
     }
 
-    /// "keeps b and lowers a by 2".
-    fn deeds(
-        &self,
-        Sorted {
-            kept,
-            changed,
-            lowered,
-            landing,
-        }: &Sorted,
-    ) -> String {
-        let mut deeds =
-            Vec::from_iter((!kept.is_empty()).then(|| format!("keeps {}", self.terms(kept))));
-        deeds.extend(
-            changed
-                .iter()
-                .map(|term| format!("changes {}", self.terms(&[term]))),
-        );
-        deeds.extend(lowered.iter().map(|(term, by)| self.shift(term, by)));
-        deeds.extend(Cond::all(landing.clone()).map(|cond| match listing(&cond) {
-            Some((_, positions)) if self.is_list(&cond) => {
+    /// Says what a move does: "keeps b and lowers a by 2".
+    fn effects(&self, effects: &EffectsByKind) -> String {
+        let mut said = Vec::new();
+        if !effects.kept.is_empty() {
+            said.push(format!("keeps {}", self.terms(&effects.kept)));
+        }
+        for term in &effects.changed {
+            said.push(format!("changes {}", self.terms(&[term])));
+        }
+        for (term, amounts) in &effects.lowered {
+            said.push(self.fall(term, amounts));
+        }
+        if let Some(cond) = Cond::all(effects.landing.clone()) {
+            said.push(self.landing(&cond));
+        }
+        match &said[..] {
+            [] => format!("changes {}", self.heap(&self.game.here())),
+            [only] => only.clone(),
+            [first, last] if effects.kept.len() < 2 => format!("{first} and {last}"),
+            [others @ .., last] => format!("{}, and {last}", others.join(", ")),
+        }
+    }
+
+    /// Says that the new position meets the condition: "leads to (0, 1) or (2, 2)", "leaves a heap where n is odd".
+    fn landing(&self, cond: &Cond) -> String {
+        match listing(cond) {
+            Some((_, positions)) if self.lists_positions(cond) => {
                 format!("leads to {}", list(positions, "or"))
             }
-            _ => format!("leaves a {} where {}", self.noun(), self.cond(&cond)),
-        }));
-        match deeds.pop() {
-            Some(last) if deeds.len() == 1 && kept.len() < 2 => format!("{} and {last}", deeds[0]),
-            Some(last) if !deeds.is_empty() => format!("{}, and {last}", deeds.join(", ")),
-            Some(only) => only,
-            None => format!("changes {}", self.heap(&self.game.here())),
+            _ => format!("leaves a {} where {}", self.noun(), self.cond(cond)),
         }
     }
 
@@ -240,61 +284,61 @@ impl Phrases<'_> {
         }
     }
 
-    /// Why those deeds settle it. `is_general` says that the reason is about every source.
-    fn closing(
-        &self,
-        Sorted {
-            kept,
-            changed,
-            lowered,
-            landing,
-        }: &Sorted,
-        is_general: bool,
-        thesis: &Thesis,
-    ) -> String {
-        let (noun, losing, of_values) = (
-            self.noun(),
-            self.losing(),
-            matches!(thesis, Thesis::Value(_)),
-        );
-        let twins = if of_values {
+    /// The sentence, after a space, that says why the effects settle it. `is_general` says that the reason is about the moves
+    /// from every position.
+    fn closing(&self, effects: &EffectsByKind, is_general: bool, thesis: &Thesis) -> String {
+        let noun = self.noun();
+        let losing = self.losing();
+        let of_values = matches!(thesis, Thesis::Value(_));
+        let alike = if of_values {
             format!("{noun}s of one value")
         } else {
             format!("losing {noun}s")
         };
-        let those = match kept.len() {
+        let EffectsByKind {
+            kept,
+            changed,
+            lowered,
+            landing,
+        } = effects;
+        let kept_terms = match kept.len() {
             0 | 1 => self.terms(kept),
             2 => "both".into(),
             _ => "all these".into(),
         };
-        let is_between_equals = is_general && !self.game.partizan;
+        // Only then do both ends of a forbidden move range over one set.
+        let is_within_one_set = is_general && !self.game.partizan;
         match (&kept[..], &changed[..], &lowered[..], &landing[..]) {
             ([], [], [], [_, ..]) if !of_values => format!(" No such {noun} is {losing}."),
             ([], [], [], []) if !of_values => format!(" No other {noun} is {losing}."),
             ([], [], [], []) if is_general => " The formula gives no value twice.".into(),
             ([], [term], [], []) if *thesis == Thesis::Value((*term).clone()) => String::new(),
-            (_, [], [], []) if is_between_equals => format!(" No two {twins} agree in {those}."),
+            (_, [], [], []) if is_within_one_set => {
+                format!(" No two {alike} agree in {kept_terms}.")
+            }
             (_, [], [], []) if !of_values => {
-                format!(" No other {noun} that agrees with it in {those} is {losing}.")
+                format!(" No other {noun} that agrees with it in {kept_terms} is {losing}.")
             }
-            ([], [term], [], []) if is_between_equals => {
-                format!(" Two {twins} never differ in {}.", self.terms(&[term]))
+            ([], [term], [], []) if is_within_one_set => {
+                format!(" Two {alike} never differ in {}.", self.terms(&[term]))
             }
-            (_, [term], [], []) if is_between_equals => {
+            (_, [term], [], []) if is_within_one_set => {
                 format!(
-                    " {} that agree in {those} never differ in {}.",
-                    capitalised(&twins),
+                    " {} that agree in {kept_terms} never differ in {}.",
+                    capitalised(&alike),
                     self.terms(&[term])
                 )
             }
-            _ if is_between_equals => format!(" No two {twins} are related in that way."),
+            _ if is_within_one_set => format!(" No two {alike} are related in that way."),
             _ if of_values => format!(" No such step ends at a {noun} of the same value."),
             _ => format!(" No such step ends at a {noun} that is {losing}."),
         }
     }
 
+    /// A reason as a sentence or two. `mover` names its rules, such as "rule 2" or "a move".
     pub fn reason(&self, mover: &str, reason: &Reason, thesis: &Thesis) -> String {
-        let (opening, noun) = (self.opening(mover, reason, thesis), self.noun());
+        let opening = self.opening(mover, reason, thesis);
+        let noun = self.noun();
         match &reason.why {
             Why::NoMove => format!("{opening} is never possible."),
             Why::Inspection if matches!(thesis, Thesis::Value(_)) => {
@@ -307,18 +351,16 @@ impl Phrases<'_> {
                 )
             }
             Why::Worth(cond) => {
-                let (value, cond) = (&self.value, self.cond(cond));
+                let value = &self.value;
+                let cond = self.cond(cond);
                 format!(
                     "{opening} gives a value ${value}$ for which {cond}. That is not so of the formula's value."
                 )
             }
             Why::Effects(effects) => {
-                let sorted = Sorted::of(effects);
-                format!(
-                    "{opening} {}.{}",
-                    self.deeds(&sorted),
-                    self.closing(&sorted, reason.from.is_none(), thesis)
-                )
+                let effects = EffectsByKind::of(effects);
+                let closing = self.closing(&effects, reason.from.is_none(), thesis);
+                format!("{opening} {}.{closing}", self.effects(&effects))
             }
         }
     }

@@ -1,26 +1,45 @@
 //! Guesses formulas for the position that a winning move leaves, one coordinate after the other.
+//!
+//! A few winning moves serve as seeds. For each coordinate, many short formulas are fitted to the seed by their constant: if
+//! the seed goes from (7, 3) to (3, 3), the first coordinate may become `a - 4`, `3` or `b`. A beam search keeps the formulas
+//! that also agree with winning moves from many other points.
 
 use super::cloud::Point;
 use super::mask::Mask;
 use super::terms::Feature;
 use super::tidy::tidy;
 use lastmove_check::{Expr, Op};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-const SEEDS: usize = 5;
-const MOVES_OF_A_SEED: usize = 3;
-const SAMPLE: usize = 64;
+/// Seeds are taken from so many points, and so many moves of each. Every seed costs a whole beam search.
+const SEED_POINTS: usize = 5;
+const SEEDS_A_POINT: usize = 3;
+/// Formulas are scored on only so many points, since the formulas are many.
+const SCORED_POINTS: usize = 64;
+/// So many unfinished targets are kept. Each is tried with every formula for the next coordinate.
 const BEAM: usize = 5;
+/// The next beam is chosen from so many of the best extensions. Many of them agree with the same moves, and count as one.
+const BEST_EXTENSIONS: usize = 8 * BEAM;
+/// A formula that needs a larger constant fits its seed by chance, unless it is a plain amount or a plain position.
 const MAX_OFFSET: i64 = 6;
-/// What a case of the strategy costs, however short its target is.
-pub const CASE: usize = 20;
+/// What a case of the strategy costs, however short its target is, so that one long case can beat several short ones.
+pub const CASE_COST: usize = 20;
+/// The fractional part of the golden ratio. Its multiples keep out of step with any period of the game.
+const GOLDEN_FRACTION: f64 = 0.618_033_988_75;
 
-/// A sum of features and a constant, and perhaps of a multiple of one remainder.
+/// What one coordinate becomes: a sum of features and a constant, and perhaps of a multiple of one remainder.
 #[derive(Clone, PartialEq)]
-pub struct Recipe {
-    terms: SmallVec<[(usize, i64); 4]>,
+pub struct CoordinateFormula {
+    summands: SmallVec<[Summand; 4]>,
     constant: i64,
     remainder: Option<Remainder>,
+}
+
+/// `factor * feature`, with the feature given by its index.
+#[derive(Clone, Copy, PartialEq)]
+struct Summand {
+    factor: i64,
+    feature: usize,
 }
 
 /// `factor * ((feature - less) % modulus)`.
@@ -32,15 +51,34 @@ struct Remainder {
     modulus: i64,
 }
 
-/// One recipe for each coordinate of each heap that is left.
-pub type Aim = Vec<Recipe>;
+/// One formula for each coordinate of each heap that is left.
+pub type Target = Vec<CoordinateFormula>;
 
-/// Recipes for the first coordinates, and the winning moves from points of the sample that agree with them.
-type Partial<'a> = (Aim, Vec<(usize, &'a Point)>);
+/// A winning move from the point with the index `from`.
+#[derive(Clone, Copy, PartialEq)]
+struct WinningMove<'a> {
+    from: usize,
+    option: &'a Point,
+}
+
+/// Formulas for the first coordinates of a target.
+struct Unfinished<'a> {
+    target: Target,
+    /// The winning moves from the scored points that agree with them, point by point.
+    agreeing: Vec<WinningMove<'a>>,
+}
+
+/// A formula for the next coordinate of the entry `parent` of the beam.
+struct Extension {
+    parent: usize,
+    formula: CoordinateFormula,
+    /// How many points agree with it, for its cost.
+    score: f64,
+}
 
 /// How moves are best said.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Manner {
+pub enum TargetStyle {
     /// "Take 3."
     Amounts,
     /// "Move to (1, 2)."
@@ -48,275 +86,348 @@ pub enum Manner {
     Any,
 }
 
-pub struct Aims<'a> {
+pub struct TargetSearch<'a> {
     /// The coordinates come first.
     pub features: &'a [Feature],
+    /// The number of coordinates of one heap.
     pub width: usize,
     pub moduli: &'a [i64],
     /// For each point, what its winning moves leave.
     pub wins: &'a [Vec<Point>],
-    pub manner: Manner,
+    pub style: TargetStyle,
 }
 
-impl Recipe {
-    fn new(terms: &[(usize, i64)]) -> Recipe {
-        Recipe {
-            terms: smallvec![],
+impl CoordinateFormula {
+    fn zero() -> CoordinateFormula {
+        CoordinateFormula {
+            summands: SmallVec::new(),
             constant: 0,
             remainder: None,
         }
-        .plus(terms)
     }
 
-    fn plus(mut self, terms: &[(usize, i64)]) -> Recipe {
-        for &(feature, factor) in terms {
-            match self.terms.iter_mut().find(|(known, _)| *known == feature) {
-                Some((_, own)) => *own += factor,
-                None => self.terms.push((feature, factor)),
-            }
+    /// The feature with this index, and nothing else.
+    fn of(feature: usize) -> CoordinateFormula {
+        CoordinateFormula::zero().plus(1, feature)
+    }
+
+    /// `self + factor * feature`, with like summands collected.
+    fn plus(mut self, factor: i64, feature: usize) -> CoordinateFormula {
+        match self
+            .summands
+            .iter_mut()
+            .find(|known| known.feature == feature)
+        {
+            Some(known) => known.factor += factor,
+            None => self.summands.push(Summand { factor, feature }),
         }
-        self.terms.retain(|(_, factor)| *factor != 0);
+        self.summands.retain(|summand| summand.factor != 0);
         self
     }
 
-    fn times(mut self, by: i64) -> Recipe {
-        self.terms.iter_mut().for_each(|(_, factor)| *factor *= by);
-        self.remainder.iter_mut().for_each(|own| own.factor *= by);
-        Recipe {
-            constant: self.constant * by,
-            ..self
+    fn times(mut self, factor: i64) -> CoordinateFormula {
+        for summand in &mut self.summands {
+            summand.factor *= factor;
         }
+        if let Some(remainder) = &mut self.remainder {
+            remainder.factor *= factor;
+        }
+        self.constant *= factor;
+        self
     }
 }
 
-impl Aims<'_> {
-    fn value(&self, recipe: &Recipe, point: usize) -> i64 {
-        let at = |feature: usize| self.features[feature].values[point];
-        let rest = recipe.remainder.map_or(0, |own| {
-            own.factor * (at(own.feature) - own.less).rem_euclid(own.modulus)
-        });
-        recipe
-            .terms
-            .iter()
-            .map(|&(feature, factor)| factor * at(feature))
-            .sum::<i64>()
-            + recipe.constant
-            + rest
+/// So many of the points, spread out over them, or all if there are no more.
+fn spread(points: &[usize], count: usize) -> Vec<usize> {
+    if points.len() <= count {
+        return points.to_vec();
+    }
+    let pick = |index: usize| {
+        let fraction = (index as f64 * GOLDEN_FRACTION).fract();
+        points[(fraction * points.len() as f64) as usize]
+    };
+    (0..count).map(pick).collect()
+}
+
+impl<'a> TargetSearch<'a> {
+    /// The value of the formula at the point with this index.
+    fn value(&self, formula: &CoordinateFormula, point: usize) -> i64 {
+        let value_of = |feature: usize| self.features[feature].values[point];
+        let mut sum = 0;
+        for summand in &formula.summands {
+            sum += summand.factor * value_of(summand.feature);
+        }
+        sum += formula.constant;
+        if let Some(remainder) = formula.remainder {
+            let dividend = value_of(remainder.feature) - remainder.less;
+            sum += remainder.factor * dividend.rem_euclid(remainder.modulus);
+        }
+        sum
     }
 
-    /// A coordinate that stays costs nothing, and neither does saying that an amount is taken from it.
-    fn own_cost(&self, recipe: &Recipe, place: usize) -> usize {
-        let others = recipe
-            .terms
-            .iter()
-            .filter(|term| **term != (place % self.width, 1));
-        let terms: usize = others
-            .map(|&(feature, factor)| {
-                self.features[feature].cost + factor.unsigned_abs().min(2) as usize
-            })
-            .sum();
-        let rest = recipe.remainder.map_or(0, |own| {
-            self.features[own.feature].cost + 3 + 2 * usize::from(own.less != 0)
-        });
-        terms
-            + rest
-            + if recipe.terms.is_empty() && rest == 0 {
-                1
-            } else {
-                2 * usize::from(recipe.constant != 0)
+    /// About the length of a formula for this coordinate. The coordinate itself costs nothing, since "take 3" does not name it.
+    fn formula_cost(&self, formula: &CoordinateFormula, axis: usize) -> usize {
+        if formula.summands.is_empty() && formula.remainder.is_none() {
+            return 1;
+        }
+        let mut cost = 2 * usize::from(formula.constant != 0);
+        for &Summand { factor, feature } in &formula.summands {
+            if feature != axis || factor != 1 {
+                cost += self.features[feature].cost + factor.unsigned_abs().min(2) as usize;
             }
+        }
+        if let Some(Remainder { feature, less, .. }) = formula.remainder {
+            cost += self.features[feature].cost + 3 + 2 * usize::from(less != 0);
+        }
+        cost
     }
 
-    /// One that repeats an earlier recipe is read at a glance.
-    fn next_cost(&self, before: &[Recipe], recipe: &Recipe) -> usize {
-        self.own_cost(recipe, before.len())
-            .min(if before.contains(recipe) {
-                1
-            } else {
-                usize::MAX
-            })
+    /// What a formula adds to the cost of those before it. One that repeats an earlier formula is read at a glance.
+    fn added_cost(&self, before: &[CoordinateFormula], formula: &CoordinateFormula) -> usize {
+        let cost = self.formula_cost(formula, before.len() % self.width);
+        if before.contains(formula) {
+            cost.min(1)
+        } else {
+            cost
+        }
     }
 
-    pub fn cost(&self, aim: &Aim) -> usize {
-        aim.iter()
+    /// About how long the target is to read.
+    pub fn cost(&self, target: &Target) -> usize {
+        target
+            .iter()
             .enumerate()
-            .map(|(place, recipe)| self.next_cost(&aim[..place], recipe))
+            .map(|(place, formula)| self.added_cost(&target[..place], formula))
             .sum()
     }
 
-    pub fn exprs(&self, aim: &Aim) -> Vec<Vec<Expr>> {
-        let expr = |recipe: &Recipe| {
-            let rest = recipe.remainder.map(
-                |Remainder {
-                     factor,
-                     feature,
-                     less,
-                     modulus,
-                 }| {
-                    (
-                        self.features[feature]
-                            .expr
-                            .clone()
-                            .op(Op::Sub, Expr::int(less))
-                            .op(Op::Mod, Expr::int(modulus)),
-                        factor,
-                    )
-                },
-            );
-            let terms = recipe
-                .terms
-                .iter()
-                .map(|&(feature, factor)| (self.features[feature].expr.clone(), factor));
-            let add =
-                |sum: Expr, (term, factor)| sum.op(Op::Add, Expr::int(factor).op(Op::Mul, term));
-            tidy(&terms.chain(rest).fold(Expr::int(recipe.constant), add))
-        };
-        aim.chunks(self.width)
-            .map(|heap| heap.iter().map(expr).collect())
+    /// The formula as a tidy expression.
+    fn expr(&self, formula: &CoordinateFormula) -> Expr {
+        let mut sum = Expr::int(formula.constant);
+        for summand in &formula.summands {
+            let term = self.features[summand.feature].expr.clone();
+            sum = sum.op(Op::Add, Expr::int(summand.factor).op(Op::Mul, term));
+        }
+        if let Some(remainder) = formula.remainder {
+            let term = self.features[remainder.feature]
+                .expr
+                .clone()
+                .op(Op::Sub, Expr::int(remainder.less))
+                .op(Op::Mod, Expr::int(remainder.modulus));
+            sum = sum.op(Op::Add, Expr::int(remainder.factor).op(Op::Mul, term));
+        }
+        tidy(&sum)
+    }
+
+    /// The coordinates of each heap of the target, as expressions.
+    pub fn exprs(&self, target: &Target) -> Vec<Vec<Expr>> {
+        target
+            .chunks(self.width)
+            .map(|heap| heap.iter().map(|formula| self.expr(formula)).collect())
             .collect()
     }
 
-    /// The points from which it is a winning move.
-    pub fn winning(&self, aim: &Aim) -> Mask {
-        let wins = |point: usize| {
-            let left: SmallVec<[i64; 4]> =
-                aim.iter().map(|recipe| self.value(recipe, point)).collect();
-            self.wins[point].iter().any(|option| option[..] == left[..])
+    /// The points from which moving to the target is a winning move.
+    pub fn winning(&self, target: &Target) -> Mask {
+        let wins_from = |point: usize| {
+            let values = target.iter().map(|formula| self.value(formula, point));
+            let reached: SmallVec<[i64; 4]> = values.collect();
+            self.wins[point]
+                .iter()
+                .any(|option| option[..] == reached[..])
         };
         (0..self.wins.len())
-            .map(|point| !self.wins[point].is_empty() && wins(point))
+            .map(|point| !self.wins[point].is_empty() && wins_from(point))
             .collect()
     }
 
-    /// Recipes that give `wanted` at the seed, for the coordinate after those of `before`.
-    fn recipes(&self, seed: usize, wanted: i64, before: &Aim) -> Vec<Recipe> {
-        let own = before.len() % self.width;
-        let fitted = |recipe: Recipe| Recipe {
-            constant: recipe.constant + wanted - self.value(&recipe, seed),
-            ..recipe
+    /// Formulas that give `wanted` at the point `seed`, for the coordinate after those of `before`.
+    fn formulas(&self, seed: usize, wanted: i64, before: &Target) -> Vec<CoordinateFormula> {
+        let axis = before.len() % self.width;
+        let fitted = |formula: CoordinateFormula| CoordinateFormula {
+            constant: formula.constant + wanted - self.value(&formula, seed),
+            ..formula
         };
-        let mut plain = vec![fitted(Recipe::new(&[(own, 1)]))];
-        match self.manner {
-            Manner::Amounts => return plain,
-            Manner::Positions => return vec![fitted(Recipe::new(&[]))],
-            Manner::Any => plain.push(fitted(Recipe::new(&[]))),
-        }
-        let (all, mut others) = (0..self.features.len(), Vec::new());
-        for (place, earlier) in before.iter().enumerate() {
-            // What an earlier coordinate lost may be what this one loses, gains or becomes.
-            let lost = earlier.clone().times(-1).plus(&[(place % self.width, 1)]);
-            others.extend([-1, 1, -2, 2].map(|by| lost.clone().times(by).plus(&[(own, 1)])));
-            others.extend([lost.clone(), lost.times(2), earlier.clone()]);
-        }
-        for feature in all.clone() {
-            others.extend([Recipe::new(&[(feature, 1)]), Recipe::new(&[(feature, -1)])]);
-            others.extend([1, -1].map(|sign| Recipe::new(&[(own, 1), (feature, sign)])));
-            if !self.features[feature].is_linear() {
-                others.extend(
-                    all.clone()
-                        .map(|other| Recipe::new(&[(own, 1), (feature, -1), (other, 1)])),
-                );
-                others.extend(all.clone().flat_map(|other| {
-                    [1, -1].map(|sign| Recipe::new(&[(feature, 1), (other, sign)]))
-                }));
-                continue;
+        let by_amount = fitted(CoordinateFormula::of(axis));
+        let by_position = fitted(CoordinateFormula::zero());
+        let mut formulas = match self.style {
+            TargetStyle::Amounts => return vec![by_amount],
+            TargetStyle::Positions => return vec![by_position],
+            TargetStyle::Any => vec![by_amount, by_position],
+        };
+
+        let mut unfitted = self.formulas_from_earlier(axis, before);
+        for feature in 0..self.features.len() {
+            for sign in [1, -1] {
+                unfitted.push(CoordinateFormula::zero().plus(sign, feature));
             }
-            for &modulus in self.moduli {
-                let (value, here) = (
-                    self.features[feature].values[seed],
-                    self.features[own].values[seed],
-                );
-                let lowered = (here - wanted, -1, vec![(own, 1)]);
-                for (rest, factor, terms) in [lowered, (wanted, 1, vec![])]
-                    .into_iter()
-                    .filter(|own| (0..modulus).contains(&own.0))
-                {
-                    let remainder = Some(Remainder {
-                        factor,
-                        feature,
-                        less: (value - rest).rem_euclid(modulus),
-                        modulus,
-                    });
-                    others.push(Recipe {
-                        remainder,
-                        ..Recipe::new(&terms)
-                    });
-                }
+            for sign in [1, -1] {
+                unfitted.push(CoordinateFormula::of(axis).plus(sign, feature));
+            }
+            if self.features[feature].is_linear() {
+                self.add_remainder_formulas(axis, feature, seed, wanted, &mut unfitted);
+            } else {
+                self.add_two_feature_formulas(axis, feature, &mut unfitted);
             }
         }
-        plain.extend(
-            others
-                .into_iter()
-                .map(fitted)
-                .filter(|recipe| recipe.constant.abs() <= MAX_OFFSET),
-        );
-        plain
+        for formula in unfitted.into_iter().map(fitted) {
+            if formula.constant.abs() <= MAX_OFFSET {
+                formulas.push(formula);
+            }
+        }
+        formulas
     }
 
-    /// Those that win from many of the open points for their cost, the best first.
-    pub fn best(&self, open: &Mask) -> Vec<Aim> {
-        let points = Vec::from_iter(open.indices());
-        // The golden ratio keeps the choice out of step with any period of the game.
-        let spread = |count: usize| -> Vec<usize> {
-            let pick = |index: usize| {
-                points[((index as f64 * 0.618_033_988_75).fract() * points.len() as f64) as usize]
-            };
-            if points.len() <= count {
-                points.clone()
-            } else {
-                (0..count).map(pick).collect()
+    /// Formulas by which this coordinate loses, gains or becomes what an earlier one lost, or twice that, or copies it.
+    fn formulas_from_earlier(&self, axis: usize, before: &Target) -> Vec<CoordinateFormula> {
+        let mut formulas = Vec::new();
+        for (place, earlier) in before.iter().enumerate() {
+            let lost = earlier.clone().times(-1).plus(1, place % self.width);
+            for factor in [-1, 1, -2, 2] {
+                formulas.push(lost.clone().times(factor).plus(1, axis));
             }
-        };
-        let (sample, mut found) = (spread(SAMPLE), Vec::new());
-        for seed in spread(SEEDS) {
-            let moves = &self.wins[seed];
-            for left in moves
-                .iter()
-                .step_by(moves.len().div_ceil(MOVES_OF_A_SEED).max(1))
-            {
-                // For each point of the sample, the winning moves that agree with the recipes so far.
-                let alike = |&point: &usize| {
-                    self.wins[point]
-                        .iter()
-                        .filter(|own| own.len() == left.len())
-                        .map(move |own| (point, own))
-                };
-                let mut beam: Vec<Partial> =
-                    vec![(Vec::new(), sample.iter().flat_map(alike).collect())];
-                for (place, &wanted) in left.iter().enumerate() {
-                    let mut longer = Vec::new();
-                    for (index, (aim, agreeing)) in beam.iter().enumerate() {
-                        for recipe in self.recipes(seed, wanted, aim) {
-                            let agrees = |own: &&[(usize, &Point)]| {
-                                let value = self.value(&recipe, own[0].0);
-                                own.iter().any(|(_, left)| left[place] == value)
-                            };
-                            let count = agreeing.chunk_by(|a, b| a.0 == b.0).filter(agrees).count();
-                            let cost = self.cost(aim) + self.next_cost(aim, &recipe) + CASE;
-                            longer.push((count as f64 / cost as f64, index, recipe));
-                        }
-                    }
-                    longer.sort_by(|a, b| b.0.total_cmp(&a.0));
-                    let mut next: Vec<Partial> = Vec::new();
-                    for (_, index, recipe) in longer.into_iter().take(8 * BEAM) {
-                        let (aim, agreeing) = &beam[index];
-                        let agreeing =
-                            Vec::from_iter(agreeing.iter().copied().filter(|(point, left)| {
-                                left[place] == self.value(&recipe, *point)
-                            }));
-                        if next.len() < BEAM && next.iter().all(|known| known.1 != agreeing) {
-                            next.push(([&aim[..], &[recipe]].concat(), agreeing));
-                        }
-                    }
-                    beam = next;
-                }
-                found.extend(beam.into_iter().map(|(aim, _)| aim));
+            formulas.extend([lost.clone(), lost.times(2), earlier.clone()]);
+        }
+        formulas
+    }
+
+    /// Adds `coordinate - feature + other` and `feature ± other`, for every other feature.
+    fn add_two_feature_formulas(
+        &self,
+        axis: usize,
+        feature: usize,
+        formulas: &mut Vec<CoordinateFormula>,
+    ) {
+        for other in 0..self.features.len() {
+            formulas.push(CoordinateFormula::of(axis).plus(-1, feature).plus(1, other));
+        }
+        for other in 0..self.features.len() {
+            for sign in [1, -1] {
+                formulas.push(CoordinateFormula::of(feature).plus(sign, other));
             }
         }
-        let mut unique: Vec<Aim> = Vec::new();
-        found
-            .into_iter()
-            .for_each(|aim| unique.extend((!unique.contains(&aim)).then_some(aim)));
-        unique
+    }
+
+    /// Adds the formulas that take or leave a remainder of the feature, shifted so that they give `wanted` at the seed.
+    fn add_remainder_formulas(
+        &self,
+        axis: usize,
+        feature: usize,
+        seed: usize,
+        wanted: i64,
+        formulas: &mut Vec<CoordinateFormula>,
+    ) {
+        let value = self.features[feature].values[seed];
+        let taken = self.features[axis].values[seed] - wanted;
+        for &modulus in self.moduli {
+            let remainder = |factor: i64, at_seed: i64| Remainder {
+                factor,
+                feature,
+                less: (value - at_seed).rem_euclid(modulus),
+                modulus,
+            };
+            if (0..modulus).contains(&taken) {
+                formulas.push(CoordinateFormula {
+                    remainder: Some(remainder(-1, taken)),
+                    ..CoordinateFormula::of(axis)
+                });
+            }
+            if (0..modulus).contains(&wanted) {
+                formulas.push(CoordinateFormula {
+                    remainder: Some(remainder(1, wanted)),
+                    ..CoordinateFormula::zero()
+                });
+            }
+        }
+    }
+
+    /// Targets that win from many of the open points for their cost, each once.
+    pub fn promising(&self, open: &Mask) -> Vec<Target> {
+        let points = Vec::from_iter(open.indices());
+        let scored = spread(&points, SCORED_POINTS);
+        let mut targets = Vec::new();
+        for from in spread(&points, SEED_POINTS) {
+            let options = &self.wins[from];
+            let stride = options.len().div_ceil(SEEDS_A_POINT).max(1);
+            for option in options.iter().step_by(stride) {
+                for found in self.beam_search(WinningMove { from, option }, &scored) {
+                    if !targets.contains(&found.target) {
+                        targets.push(found.target);
+                    }
+                }
+            }
+        }
+        targets
+    }
+
+    /// The last beam of targets that give the seed's move, and agree with winning moves from many of the scored points.
+    fn beam_search(&self, seed: WinningMove, scored: &[usize]) -> Vec<Unfinished<'a>> {
+        let mut agreeing = Vec::new();
+        for &from in scored {
+            for option in &self.wins[from] {
+                if option.len() == seed.option.len() {
+                    agreeing.push(WinningMove { from, option });
+                }
+            }
+        }
+        let mut beam = vec![Unfinished {
+            target: Vec::new(),
+            agreeing,
+        }];
+        for &wanted in seed.option {
+            let mut extensions = Vec::new();
+            for (parent, entry) in beam.iter().enumerate() {
+                for formula in self.formulas(seed.from, wanted, &entry.target) {
+                    extensions.push(Extension {
+                        parent,
+                        score: self.score(entry, &formula),
+                        formula,
+                    });
+                }
+            }
+            beam = self.next_beam(&beam, extensions);
+        }
+        beam
+    }
+
+    /// How many points still have a winning move that agrees if the formula comes next, for the cost of such a case.
+    fn score(&self, entry: &Unfinished, formula: &CoordinateFormula) -> f64 {
+        let place = entry.target.len();
+        let mut points = 0usize;
+        for moves in entry.agreeing.chunk_by(|a, b| a.from == b.from) {
+            let value = self.value(formula, moves[0].from);
+            if moves.iter().any(|winning| winning.option[place] == value) {
+                points += 1;
+            }
+        }
+        let cost = self.cost(&entry.target) + self.added_cost(&entry.target, formula) + CASE_COST;
+        points as f64 / cost as f64
+    }
+
+    /// The beam after its best extensions, of which no two agree with the same moves.
+    fn next_beam(
+        &self,
+        beam: &[Unfinished<'a>],
+        mut extensions: Vec<Extension>,
+    ) -> Vec<Unfinished<'a>> {
+        extensions.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let mut next: Vec<Unfinished> = Vec::new();
+        for Extension {
+            parent, formula, ..
+        } in extensions.into_iter().take(BEST_EXTENSIONS)
+        {
+            let parent = &beam[parent];
+            let place = parent.target.len();
+            let agrees =
+                |winning: &WinningMove| winning.option[place] == self.value(&formula, winning.from);
+            let agreeing = Vec::from_iter(parent.agreeing.iter().copied().filter(agrees));
+            if next.len() < BEAM && next.iter().all(|known| known.agreeing != agreeing) {
+                next.push(Unfinished {
+                    target: [&parent.target[..], &[formula]].concat(),
+                    agreeing,
+                });
+            }
+        }
+        next
     }
 }

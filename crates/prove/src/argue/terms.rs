@@ -1,4 +1,6 @@
-//! The terms from which short formulas are built, each with its values on a cloud.
+//! The terms from which short formulas are built, such as `a - b`, `min(a, b)` or `a xor b`.
+//!
+//! A term together with its values on the sample positions is a [`Feature`].
 
 use super::cloud::Cloud;
 use super::tidy::{length, parts_of, tidy};
@@ -9,7 +11,9 @@ use rustc_hash::FxHashSet;
 #[derive(Clone)]
 pub struct Feature {
     pub expr: Expr,
+    /// Its value at each point of the sample.
     pub values: Vec<i64>,
+    /// Its [`length`].
     pub cost: usize,
 }
 
@@ -19,205 +23,267 @@ impl Feature {
     }
 }
 
-/// The coordinates come first. Of other terms with the same values, the earliest is kept.
-pub fn features(cloud: &Cloud, exprs: impl IntoIterator<Item = Expr>) -> Vec<Feature> {
-    let (here, mut seen) = (cloud.here(), FxHashSet::default());
-    let feature = |expr: Expr| {
-        let values = cloud.values(&expr)?;
+/// The coordinates, and then those of the terms that vary on the sample. Of terms with the same values, the earliest is kept.
+pub fn features(sample: &Cloud, exprs: impl IntoIterator<Item = Expr>) -> Vec<Feature> {
+    let coordinates = sample.coordinates();
+    let others = exprs.into_iter().filter(|expr| !coordinates.contains(expr));
+    let mut seen = FxHashSet::default();
+    let mut features = Vec::new();
+    for expr in coordinates.iter().cloned().chain(others) {
+        let Some(values) = sample.values(&expr) else {
+            continue;
+        };
         let varies = values.iter().any(|value| *value != values[0]);
-        let is_new = seen.insert(values.clone()) && varies;
-        (is_new || here.contains(&expr)).then(|| Feature {
-            cost: length(&expr),
-            expr,
-            values,
-        })
-    };
-    let others = exprs.into_iter().filter(|expr| !here.contains(expr));
-    here.iter()
-        .cloned()
-        .chain(others)
-        .filter_map(feature)
-        .collect()
+        let is_new = seen.insert(values.clone());
+        if (is_new && varies) || coordinates.contains(&expr) {
+            features.push(Feature {
+                cost: length(&expr),
+                expr,
+                values,
+            });
+        }
+    }
+    features
 }
 
-fn pairs(cloud: &Cloud) -> Vec<(Expr, Expr)> {
-    let here = cloud.here();
-    (0..here.len())
-        .flat_map(|b| (0..b).map(move |a| (a, b)))
-        .map(|(a, b)| (here[a].clone(), here[b].clone()))
-        .collect()
+/// Each two coordinates, the earlier one first.
+fn coordinate_pairs(sample: &Cloud) -> Vec<(Expr, Expr)> {
+    let coordinates = sample.coordinates();
+    let mut pairs = Vec::new();
+    for (index, second) in coordinates.iter().enumerate() {
+        for first in &coordinates[..index] {
+            pairs.push((first.clone(), second.clone()));
+        }
+    }
+    pairs
+}
+
+/// The operands with the operator between them. `None` if there is no operand.
+fn joined(operands: &[Expr], op: Op) -> Option<Expr> {
+    operands
+        .iter()
+        .cloned()
+        .reduce(|so_far, operand| so_far.op(op, operand))
+}
+
+fn golden(argument: Expr) -> Expr {
+    Expr::Call(Function::Golden, vec![argument])
 }
 
 /// Sums and differences of the coordinates.
-pub fn linear(cloud: &Cloud) -> Vec<Expr> {
-    let here = cloud.here();
-    let total = here
-        .iter()
-        .cloned()
-        .reduce(|sum, name| sum.op(Op::Add, name))
-        .expect("there is a coordinate");
-    let two = pairs(cloud)
-        .into_iter()
-        .flat_map(|(a, b)| [a.clone().op(Op::Sub, b.clone()), a.op(Op::Add, b)]);
-    let against_rest = here.iter().filter(|_| here.len() == 3).map(|name| {
-        here.iter()
-            .filter(|other| *other != name)
-            .fold(name.clone(), |rest, other| rest.op(Op::Sub, other.clone()))
-    });
-    two.chain([total]).chain(against_rest).collect()
+pub fn linear(sample: &Cloud) -> Vec<Expr> {
+    let coordinates = sample.coordinates();
+    let mut terms = Vec::new();
+    for (first, second) in coordinate_pairs(sample) {
+        terms.push(first.clone().op(Op::Sub, second.clone()));
+        terms.push(first.op(Op::Add, second));
+    }
+    terms.push(joined(&coordinates, Op::Add).expect("there is a coordinate"));
+    if coordinates.len() == 3 {
+        for name in &coordinates {
+            let others = coordinates.iter().filter(|other| *other != name);
+            terms.push(others.fold(name.clone(), |rest, other| rest.op(Op::Sub, other.clone())));
+        }
+    }
+    terms
 }
 
-/// One coordinate less a multiple of another.
-pub fn scaled(cloud: &Cloud, factors: &[i64]) -> Vec<Expr> {
-    let both = pairs(cloud)
-        .into_iter()
-        .flat_map(|(a, b)| [(a.clone(), b.clone()), (b, a)]);
-    let less = |(a, b): (Expr, Expr)| {
-        factors
-            .iter()
-            .map(move |&by| a.clone().op(Op::Sub, Expr::int(by).op(Op::Mul, b.clone())))
-    };
-    both.flat_map(less).collect()
+/// Each coordinate less each of these multiples of another.
+pub fn scaled(sample: &Cloud, factors: &[i64]) -> Vec<Expr> {
+    let mut terms = Vec::new();
+    for (first, second) in coordinate_pairs(sample) {
+        for (whole, subtracted) in [(&first, &second), (&second, &first)] {
+            for &factor in factors {
+                let multiple = Expr::int(factor).op(Op::Mul, subtracted.clone());
+                terms.push(whole.clone().op(Op::Sub, multiple));
+            }
+        }
+    }
+    terms
 }
 
 /// What a hypothesis may need beside linear terms, in these digits.
-pub fn bent(cloud: &Cloud, digits: Digits) -> Vec<Expr> {
-    let (here, base) = (cloud.here(), Expr::int(digits.radix()));
-    let free = Vec::from_iter(
-        here.iter()
-            .zip(&cloud.free)
-            .filter(|(_, free)| **free)
-            .map(|(name, _)| name.clone()),
-    );
+pub fn nonlinear(sample: &Cloud, digits: Digits) -> Vec<Expr> {
+    let coordinates = sample.coordinates();
+    let mut free = Vec::new();
+    for (name, &is_free) in coordinates.iter().zip(&sample.free) {
+        if is_free {
+            free.push(name.clone());
+        }
+    }
+
     let mut terms = Vec::new();
     if free.len() > 1 {
-        let joined = |names: &[Expr], op| names.iter().cloned().reduce(|a, b| a.op(op, b));
-        terms.extend(
-            [&here, &free]
-                .into_iter()
-                .flat_map(|names| [Op::Min, Op::Max].map(|op| joined(names, op)))
-                .flatten(),
-        );
-        for (a, b) in pairs(cloud) {
-            let half = |x: &Expr| x.clone().op(Op::Div, Expr::int(2));
-            let gap = Expr::Call(Function::Abs, vec![a.clone().op(Op::Sub, b.clone())]);
-            terms.extend([gap.clone(), half(&a).op(Op::Sub, half(&b))]);
-            if digits == Digits::Zeckendorf {
-                terms.push(
-                    a.op(Op::Min, b)
-                        .op(Op::Sub, Expr::Call(Function::Golden, vec![gap])),
-                );
-            }
+        for names in [&coordinates, &free] {
+            terms.extend(joined(names, Op::Min));
+            terms.extend(joined(names, Op::Max));
+        }
+        for (first, second) in coordinate_pairs(sample) {
+            terms.extend(gap_terms(first, second, digits));
         }
         if digits == Digits::Base(2) {
-            let from_one = Vec::from_iter(here.iter().map(|x| x.clone().op(Op::Sub, Expr::int(1))));
-            terms.extend([xor(&here), xor(&free), xor(&from_one)]);
-            let columns = |modulus: u8| {
-                Expr::Call(
-                    Function::Uneven,
-                    [&[Expr::int(modulus)], &here[..]].concat(),
-                )
-            };
-            terms.extend([3, 4].map(columns).into_iter().filter(|_| here.len() > 2));
+            terms.extend(nim_sums(&coordinates, &free));
         }
     }
-    for name in free.iter().filter(|_| here.len() <= 2) {
-        let (low, high, count) = match digits {
-            Digits::Zeckendorf => (Function::Lowfib, Function::Highfib, Function::Fibterms),
-            Digits::Base(_) => (Function::Lowplace, Function::Highplace, Function::Digitsum),
-        };
-        let call = |function: Function| {
-            Expr::Call(
-                function,
-                [name.clone(), base.clone()][..*function.arity().start()].to_vec(),
-            )
-        };
-        terms.extend([call(low), call(high), call(count).op(Op::Mod, Expr::int(2))]);
-        let others = here.iter().filter(|other| *other != name);
-        terms.extend(others.map(|other| other.clone().op(Op::Sub, call(low))));
+    if coordinates.len() <= 2 {
+        for name in &free {
+            terms.extend(digit_terms(name, &coordinates, digits));
+        }
     }
     terms
 }
 
-/// The hypothesis's own terms, and those that moves towards it are made of.
-pub fn of_hypothesis(cloud: &Cloud, exprs: &[&Expr]) -> Vec<Expr> {
-    let is_count =
+/// Terms that say how far apart two coordinates are. In Zeckendorf digits, one of them is 0 on Wythoff's pairs.
+fn gap_terms(first: Expr, second: Expr, digits: Digits) -> Vec<Expr> {
+    let half = |name: &Expr| name.clone().op(Op::Div, Expr::int(2));
+    let difference = first.clone().op(Op::Sub, second.clone());
+    let gap = Expr::Call(Function::Abs, vec![difference]);
+    let mut terms = vec![gap.clone(), half(&first).op(Op::Sub, half(&second))];
+    if digits == Digits::Zeckendorf {
+        terms.push(first.op(Op::Min, second).op(Op::Sub, golden(gap)));
+    }
+    terms
+}
+
+/// Sums of binary digits column by column: modulo 2 as in Nim and, for three coordinates or more, modulo 3 and 4.
+fn nim_sums(coordinates: &[Expr], free: &[Expr]) -> Vec<Expr> {
+    let less_one = Vec::from_iter(
+        coordinates
+            .iter()
+            .map(|name| name.clone().op(Op::Sub, Expr::int(1))),
+    );
+    let mut terms = vec![xor(coordinates), xor(free), xor(&less_one)];
+    if coordinates.len() > 2 {
+        for modulus in [3, 4] {
+            let arguments = [&[Expr::int(modulus)], coordinates].concat();
+            terms.push(Expr::Call(Function::Uneven, arguments));
+        }
+    }
+    terms
+}
+
+/// A coordinate's lowest and highest place, the parity of its digit sum, and each other coordinate less that lowest place.
+fn digit_terms(name: &Expr, coordinates: &[Expr], digits: Digits) -> Vec<Expr> {
+    let (lowest, highest, digit_sum) = match digits {
+        Digits::Zeckendorf => (Function::Lowfib, Function::Highfib, Function::Fibterms),
+        Digits::Base(_) => (Function::Lowplace, Function::Highplace, Function::Digitsum),
+    };
+    let arguments = [name.clone(), Expr::int(digits.radix())];
+    let call =
+        |function: Function| Expr::Call(function, arguments[..*function.arity().start()].to_vec());
+    let mut terms = vec![
+        call(lowest),
+        call(highest),
+        call(digit_sum).op(Op::Mod, Expr::int(2)),
+    ];
+    for other in coordinates.iter().filter(|other| *other != name) {
+        terms.push(other.clone().op(Op::Sub, call(lowest)));
+    }
+    terms
+}
+
+/// The terms that stand in a hypothesis, and those that moves towards it are made of. `stated` are its expressions.
+pub fn of_hypothesis(sample: &Cloud, stated: &[&Expr]) -> Vec<Expr> {
+    let coordinates = sample.coordinates();
+    let uses = |test: fn(&Expr) -> bool| !parts_of(stated, test).is_empty();
+    let is_digit_sum =
         |part: &Expr| matches!(part, Expr::Call(Function::Digitsum | Function::Fibterms, _));
-    let mut terms = parts_of(exprs, |part| part.has_name(&|_| true) && !is_count(part));
-    terms.sort_by_key(length);
-    let (here, call) = (cloud.here(), |function, x: Expr| {
-        Expr::Call(function, vec![x])
+
+    let mut terms = Vec::new();
+    if uses(|part| matches!(part, Expr::Call(Function::Golden, _))) {
+        for (first, second) in coordinate_pairs(sample) {
+            terms.push(golden(second.op(Op::Sub, first)));
+        }
+        terms.extend(coordinates.iter().cloned().map(golden));
+    }
+    let mut parts = parts_of(stated, |part| {
+        part.has_name(&|_| true) && !is_digit_sum(part)
     });
-    let uses = |test: fn(&Expr) -> bool| !parts_of(exprs, test).is_empty();
-    if here.len() > 2 {
-        terms.extend(here.iter().cloned().reduce(|least, x| least.op(Op::Min, x)));
+    parts.sort_by_key(length);
+    terms.extend(parts);
+    if coordinates.len() > 2 {
+        terms.extend(joined(&coordinates, Op::Min));
     }
     if uses(|part| matches!(part, Expr::Binary(Op::Xor, ..))) {
-        terms.extend((0..here.len()).map(|at| xor(&[&here[..at], &here[at + 1..]].concat())));
+        for left_out in 0..coordinates.len() {
+            let others = [&coordinates[..left_out], &coordinates[left_out + 1..]].concat();
+            terms.push(xor(&others));
+        }
     }
     if uses(|part| matches!(part, Expr::Call(Function::Digitsum, _))) {
-        terms.extend(
-            here.iter()
-                .map(|x| Expr::Call(Function::Highplace, vec![x.clone(), Expr::int(2)])),
-        );
-    }
-    if uses(|part| matches!(part, Expr::Call(Function::Golden, _))) {
-        let gaps = pairs(cloud)
-            .into_iter()
-            .map(|(a, b)| call(Function::Golden, b.op(Op::Sub, a)));
-        let lower = here.iter().map(|x| call(Function::Golden, x.clone()));
-        terms.splice(0..0, gaps.chain(lower));
+        for name in coordinates {
+            terms.push(Expr::Call(Function::Highplace, vec![name, Expr::int(2)]));
+        }
     }
     terms
 }
 
-/// For "x is a power" and "x = m * lowplace(x, b)": x, the factor m, and the base.
-fn as_multiple_of_power(atom: &Cond) -> Option<(&Expr, Expr, &Expr)> {
-    match (atom, &atom.exprs()[..]) {
-        (Cond::In(member, set), &[_, base]) if matches!(set[..], [Item::Powers(_)]) => {
-            Some((member, Expr::int(1), base))
-        }
-        (Cond::Compare(..), &[member, Expr::Binary(Op::Mul, factor, power)]) => match &**power {
-            Expr::Call(Function::Lowplace, of) if of[0] == *member => {
-                Some((member, (**factor).clone(), &of[1]))
+/// The statement that `number` is `factor` times a power of `base`.
+struct MultipleOfPower<'a> {
+    number: &'a Expr,
+    factor: Expr,
+    base: &'a Expr,
+}
+
+impl MultipleOfPower<'_> {
+    /// Reads "x is a power of b" and "x = m * lowplace(x, b)".
+    fn read(atom: &Cond) -> Option<MultipleOfPower<'_>> {
+        match (atom, &atom.exprs()[..]) {
+            (Cond::In(number, set), &[_, base]) if matches!(set[..], [Item::Powers(_)]) => {
+                Some(MultipleOfPower {
+                    number,
+                    factor: Expr::int(1),
+                    base,
+                })
+            }
+            (Cond::Compare(..), &[number, Expr::Binary(Op::Mul, factor, power)]) => {
+                match &**power {
+                    Expr::Call(Function::Lowplace, arguments) if arguments[0] == *number => {
+                        Some(MultipleOfPower {
+                            number,
+                            factor: (**factor).clone(),
+                            base: &arguments[1],
+                        })
+                    }
+                    _ => None,
+                }
             }
             _ => None,
-        },
-        _ => None,
+        }
+    }
+
+    /// The largest such multiple of a power that is at most `limit`.
+    fn largest_up_to(&self, limit: Expr) -> Expr {
+        let highest_power = |limit| Expr::Call(Function::Highplace, vec![limit, self.base.clone()]);
+        if self.factor == Expr::int(1) {
+            return highest_power(limit);
+        }
+        let power = highest_power(limit.op(Op::Div, self.factor.clone()));
+        self.factor.clone().op(Op::Mul, power)
     }
 }
 
 /// Where a condition speaks of powers: the nearest such number up to each coordinate, and below the one that it names.
-pub fn of_powers(cloud: &Cloud, conds: &[Cond]) -> Vec<Expr> {
-    let terms = |(member, factor, base): (&Expr, Expr, &Expr)| {
-        let below = tidy(&member.clone().op(Op::Sub, Expr::int(1))).op(Op::Max, Expr::int(0));
-        let nearest = |x: Expr| match factor == Expr::int(1) {
-            true => Expr::Call(Function::Highplace, vec![x, base.clone()]),
-            false => factor.clone().op(
-                Op::Mul,
-                Expr::Call(
-                    Function::Highplace,
-                    vec![x.op(Op::Div, factor.clone()), base.clone()],
-                ),
-            ),
-        };
-        Linear::of(member)
-            .map(|_| Vec::from_iter(cloud.here().into_iter().chain([below]).map(nearest)))
-    };
-    conds
-        .iter()
-        .flat_map(Cond::atoms)
-        .filter_map(as_multiple_of_power)
-        .filter_map(terms)
-        .flatten()
-        .collect()
+pub fn of_powers(sample: &Cloud, conds: &[Cond]) -> Vec<Expr> {
+    let mut terms = Vec::new();
+    let atoms = conds.iter().flat_map(Cond::atoms);
+    for multiple in atoms.filter_map(MultipleOfPower::read) {
+        if Linear::of(multiple.number).is_none() {
+            continue;
+        }
+        for name in sample.coordinates() {
+            terms.push(multiple.largest_up_to(name));
+        }
+        let previous = tidy(&multiple.number.clone().op(Op::Sub, Expr::int(1)));
+        terms.push(multiple.largest_up_to(previous.op(Op::Max, Expr::int(0))));
+    }
+    terms
 }
 
-/// That the number is golden(k) for some k.
+/// The condition that the number is golden(k) for some k.
 pub fn is_golden_multiple(number: &Expr) -> Cond {
-    let golden = |x: Expr| Expr::Call(Function::Golden, vec![x]);
-    let k = golden(number.clone())
+    let only_candidate = golden(number.clone())
         .op(Op::Add, Expr::int(1))
         .op(Op::Sub, number.clone());
-    golden(k).is(Relation::Eq, number.clone())
+    golden(only_candidate).is(Relation::Eq, number.clone())
 }

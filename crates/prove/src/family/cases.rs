@@ -1,6 +1,9 @@
-//! The hints for a theorem by cases: a formula for each, and a strategy where one is found.
+//! Guesses the hints for a theorem by cases: a formula for each case of the parameters, and a strategy where one is found.
+//!
+//! The sample games are a box of small parameters, and the games at which the checker has refuted a guess.
+//! [`super::cover`] splits them into cases.
 
-use super::cover::{Candidate, Covering};
+use super::cover::{Candidate, Covering, GuardedCandidate};
 use super::fitter::{FitColumns, Fitter, Guess};
 use super::members::{MAX_PARAMETER, Parameters};
 use lastmove_base::error::Result;
@@ -12,46 +15,60 @@ use lastmove_check::theorems::linear::{LinearPeriod, LinearProof};
 use lastmove_check::{CasesProof, Cond, Expr, Int, Linear, Op, Subject};
 use lastmove_rules::heaps::HeapGame;
 
-/// For one, two and three parameters, the side of the box of sample games.
+/// For one, two and three parameters, the side of the box of sample games. Each game needs a table, so no box holds more
+/// than a few hundred.
 const SIDES: [i64; 3] = [48, 13, 7];
+/// The largest parameter of a sample game. It leaves room for the seed that is moved out from there.
+const MAX_SAMPLED: i64 = MAX_PARAMETER / 4;
 /// A strategy with more lines helps nobody.
-const MAX_ADVICE: usize = 40;
+const MAX_STRATEGY_LINES: usize = 40;
 
+/// A search for the cases of one family. It keeps its tables and formulas from one guess to the next.
 pub struct Casework<'g> {
     fitter: Fitter<'g>,
     covering: Covering,
 }
 
-/// A parameter from which games can be sampled.
+/// The least amounts that win. It is empty if none were found.
+#[derive(Default)]
+struct WinningAmounts {
+    /// The pieces of each side's formula.
+    sides: Vec<Vec<Piece>>,
+    /// The heaps from which the formulas repeat.
+    preperiods: Vec<Linear>,
+}
+
+/// The value of a parameter, if it is small enough for games to be sampled there.
 pub fn small(value: &Int) -> Option<i64> {
     i64::try_from(value)
         .ok()
-        .filter(|&value| value <= MAX_PARAMETER / 4)
+        .filter(|&value| value <= MAX_SAMPLED)
+}
+
+/// Every choice of parameters in the box that starts one below `least`, or at 0.
+fn box_from(least: &[i64]) -> impl Iterator<Item = Parameters> {
+    let side = SIDES[least.len() - 1];
+    (0..side.pow(least.len() as u32)).map(move |mut index| {
+        let mut parameters = Parameters::new();
+        for low in least {
+            parameters.push((low - 1).max(0) + index % side);
+            index /= side;
+        }
+        parameters
+    })
 }
 
 impl<'g> Casework<'g> {
-    /// `least` are the smallest parameters.
+    /// `least` are the smallest parameters, and `known` the theorems that need no fitting.
     pub fn new(
         game: &'g HeapGame,
         of: Subject,
         least: &[i64],
         known: Vec<Candidate>,
     ) -> Casework<'g> {
-        let (fitter, side, count) = (
-            Fitter::new(game, of),
-            SIDES[least.len() - 1],
-            least.len() as u32,
-        );
-        let corner = |index: i64| {
-            Vec::from_iter(
-                (0..)
-                    .zip(least)
-                    .map(|(at, low)| (low - 1).max(0) + index / side.pow(at) % side),
-            )
-        };
-        let samples = (0..side.pow(count))
-            .map(corner)
-            .filter(|choice| fitter.members.has(choice))
+        let fitter = Fitter::new(game, of);
+        let samples = box_from(least)
+            .filter(|parameters| fitter.members.has(parameters))
             .collect();
         Casework {
             fitter,
@@ -59,124 +76,159 @@ impl<'g> Casework<'g> {
         }
     }
 
-    /// Takes in a game at which a guess failed. Returns whether it is new.
-    pub fn learn(&mut self, choice: &[Int]) -> bool {
-        let samples = &mut self.covering.samples;
-        let new = choice
-            .iter()
-            .map(small)
-            .collect::<Option<Parameters>>()
-            .filter(|new| !samples.contains(new));
-        new.map(|new| samples.push(new)).is_some()
+    /// Adds a game at which a guess failed to the samples. Returns whether it did, which needs a small game that is new.
+    pub fn learn(&mut self, parameters: &[Int]) -> bool {
+        let Some(game) = parameters.iter().map(small).collect::<Option<Parameters>>() else {
+            return false;
+        };
+        if self.covering.samples.contains(&game) {
+            return false;
+        }
+        self.covering.samples.push(game);
+        true
     }
 
+    /// The hints for cases that fit all the sample games. Only a theorem about outcomes can have a strategy.
     pub fn cases(&mut self, with_strategy: bool, pace: &Pace) -> Result<CasesProof> {
-        let (of, mut cases) = (self.fitter.members.of, Vec::new());
-        for (when, candidate, samples) in self.covering.shares(&mut self.fitter, pace)? {
-            let by = match candidate {
+        let of = self.fitter.members.of;
+        let with_strategy = with_strategy && of == Subject::Outcomes;
+        let mut cases = Vec::new();
+        for case in self.covering.cases(&mut self.fitter, pace)? {
+            let by = match case.candidate {
                 Candidate::Known(_, ground) => ground,
-                Candidate::Guessed(guess) => Ground::Linear(self.linear(
-                    &guess,
-                    samples,
-                    with_strategy && of == Subject::Outcomes,
-                    pace,
-                )?),
+                Candidate::Guessed(guess) => {
+                    Ground::Linear(self.linear_proof(&guess, &case.samples, with_strategy, pace)?)
+                }
             };
-            cases.push(CaseProof { when, by });
+            cases.push(CaseProof {
+                when: case.guard,
+                by,
+            });
         }
         Ok(CasesProof { of, cases })
     }
 
-    /// For each side the least amount that wins in these games, and the heaps from which those formulas repeat.
-    fn strategy(
+    /// For each side, the least amount that wins in these games, if a short formula with this period is found in time.
+    fn winning_amounts(
         &mut self,
         period: &Linear,
-        samples: Vec<Parameters>,
+        samples: &[Parameters],
         pace: &Pace,
-    ) -> Result<(Vec<Vec<Piece>>, Vec<Linear>)> {
-        let aim = || FitColumns::Amounts(period.clone());
-        let shares = Covering::new(aim(), samples, Vec::new())
-            .shares(&mut self.fitter, &pace.within(schedule::ADVISING));
-        let (mut strategy, mut starts) = (Vec::new(), Vec::new());
-        for (guard, candidate, _) in shares.or_else(|_| pace.check().map(|()| Vec::new()))? {
+    ) -> Result<WinningAmounts> {
+        let columns = || FitColumns::Amounts(period.clone());
+        let mut covering = Covering::new(columns(), samples.to_vec(), Vec::new());
+        let found = covering.cases(&mut self.fitter, &pace.within(schedule::ADVISING));
+        let Ok(cases) = found else {
+            pace.check()?;
+            return Ok(WinningAmounts::default());
+        };
+
+        let mut amounts = WinningAmounts::default();
+        for GuardedCandidate {
+            guard, candidate, ..
+        } in cases
+        {
             let Candidate::Guessed(guess) = candidate else {
                 continue;
             };
-            strategy.resize(guess.sides.len(), Vec::new());
-            for (advice, side) in strategy.iter_mut().zip(&guess.sides) {
-                let guarded = |Piece { when, is }| Piece {
-                    when: Cond::all(guard.clone().into_iter().chain(when)),
-                    is,
-                };
-                advice.extend(self.fitter.pieces(&aim(), side).into_iter().map(guarded));
-                starts.push(side.from.clone());
+            amounts.sides.resize(guess.sides.len(), Vec::new());
+            for (pieces, formula) in amounts.sides.iter_mut().zip(&guess.sides) {
+                for Piece { when, is } in self.fitter.pieces(&columns(), formula) {
+                    let when = Cond::all(guard.clone().into_iter().chain(when));
+                    pieces.push(Piece { when, is });
+                }
+                amounts.preperiods.push(formula.preperiod.clone());
             }
         }
-        Ok(
-            if strategy.iter().all(|advice| advice.len() <= MAX_ADVICE) {
-                (strategy, starts)
-            } else {
-                Default::default()
-            },
-        )
+        if amounts
+            .sides
+            .iter()
+            .any(|pieces| pieces.len() > MAX_STRATEGY_LINES)
+        {
+            return Ok(WinningAmounts::default());
+        }
+        Ok(amounts)
     }
 
-    fn linear(
+    /// The hints for one case, whose formula is the guess and whose sample games are these.
+    fn linear_proof(
         &mut self,
         guess: &Guess,
-        samples: Vec<Parameters>,
+        samples: &[Parameters],
         with_strategy: bool,
         pace: &Pace,
     ) -> Result<LinearProof> {
-        let period = &guess.sides[0].period;
-        let (strategy, mut starts) = if with_strategy {
-            self.strategy(period, samples.clone(), pace)?
+        let length = &guess.sides[0].period;
+        let amounts = if with_strategy {
+            self.winning_amounts(length, samples, pace)?
         } else {
-            Default::default()
+            WinningAmounts::default()
         };
-        starts.extend(guess.sides.iter().map(|side| side.from.clone()));
-        // Of the heaps from which the formulas repeat, only those count that are the latest in some game.
-        let (mut latest, mut rounds): (Vec<&Linear>, _) = (Vec::new(), 1);
-        for choice in &samples {
-            let at = |form: &Linear| self.fitter.at(form, choice);
-            let start = starts
-                .iter()
-                .chain(latest.iter().copied())
-                .max_by_key(|from| at(from))
-                .expect("there is a side");
-            let (heaps, length) = (at(start), at(period).max(1));
-            latest.extend((!latest.contains(&start)).then_some(start));
-            rounds = rounds.max(
-                (heaps + self.fitter.members.get(choice, pace)?.reach as i64 - 1) / length + 1,
-            );
-        }
-        let from = latest
-            .into_iter()
-            .map(Linear::expr)
-            .reduce(|most, own| most.op(Op::Max, own))
-            .unwrap_or(Expr::int(0));
-        let rounds = rounds.try_into().unwrap_or(u8::MAX);
+        let mut preperiods = amounts.preperiods;
+        preperiods.extend(guess.sides.iter().map(|formula| formula.preperiod.clone()));
+        let period = self.linear_period(length, &preperiods, samples, pace)?;
+
         let doctrine = match self.fitter.members.of {
-            Subject::Outcomes => Doctrine::Losing(
-                guess
-                    .sides
-                    .iter()
-                    .map(|own| own.zeros(self.fitter.heap()))
-                    .collect(),
-            ),
+            Subject::Outcomes => {
+                let heap = self.fitter.heap_name();
+                Doctrine::Losing(
+                    guess
+                        .sides
+                        .iter()
+                        .map(|formula| formula.zeros(heap))
+                        .collect(),
+                )
+            }
             Subject::Values => {
                 Doctrine::Values(self.fitter.pieces(&FitColumns::Pattern, &guess.sides[0]))
             }
         };
-        let period = (!period.terms.is_empty()).then(|| LinearPeriod {
-            length: period.expr(),
-            from,
-            rounds,
-        });
         Ok(LinearProof {
-            period,
+            // A constant period stands in the formulas themselves.
+            period: if length.terms.is_empty() {
+                None
+            } else {
+                Some(period)
+            },
             doctrine,
-            strategy,
+            strategy: amounts.sides,
+        })
+    }
+
+    /// The period of this length from the latest of the preperiods on, with enough rounds to pass that and the longest move
+    /// in every sample game.
+    fn linear_period(
+        &mut self,
+        length: &Linear,
+        preperiods: &[Linear],
+        samples: &[Parameters],
+        pace: &Pace,
+    ) -> Result<LinearPeriod> {
+        // Only those preperiods count that are the latest in some game. One that counts already wins a tie.
+        let mut counting: Vec<&Linear> = Vec::new();
+        let mut rounds = 1;
+        for game in samples {
+            let latest = preperiods
+                .iter()
+                .chain(counting.iter().copied())
+                .max_by_key(|preperiod| self.fitter.evaluate(preperiod, game))
+                .expect("there is a side");
+            if !counting.contains(&latest) {
+                counting.push(latest);
+            }
+            let max_amount = self.fitter.members.get(game, pace)?.max_amount as i64;
+            let heaps = self.fitter.evaluate(latest, game) + max_amount;
+            let period = self.fitter.evaluate(length, game).max(1);
+            rounds = rounds.max((heaps - 1) / period + 1);
+        }
+        let from = counting
+            .into_iter()
+            .map(Linear::expr)
+            .reduce(|so_far, preperiod| so_far.op(Op::Max, preperiod));
+        Ok(LinearPeriod {
+            length: length.expr(),
+            from: from.unwrap_or(Expr::int(0)),
+            rounds: rounds.try_into().unwrap_or(u8::MAX),
         })
     }
 }

@@ -1,4 +1,8 @@
-//! Goes through k = 0, 1, 2, …, and tries to pump each table, until the classes hold every larger k.
+//! Finds the hints for the [pumping theorem](lastmove_check::theorems::pumping), for amounts that are linear in a parameter k.
+//!
+//! The table of one k is written in rows of k heaps. If its period is A·k + d, and some neighbouring columns come again q
+//! columns further on, the table can be *pumped*: it settles the whole *class* k, k + q, k + 2q, …. The search goes through
+//! k = 0, 1, 2, …, and tries to pump each table that no class holds yet, until the classes hold every larger k.
 
 use super::members::cycle_of;
 use crate::pattern::growth::Growth;
@@ -11,29 +15,74 @@ use lastmove_kernels::Values;
 use num_integer::lcm;
 use std::hash::{BuildHasher, Hasher};
 
+/// The search gives up beyond this. Each k needs a table of its own, and k must fit the `u16` of a class.
 const MAX_K: u16 = 4000;
+/// The longest table, which takes 64 MiB.
 const MAX_HEAPS: usize = 1 << 26;
-/// The steps of all classes may have this least common multiple.
-const MAX_ROUND: usize = 1 << 17;
-/// The least period may be a fraction of a linear one.
+/// The memory that is asked for. An entry takes one byte, and the rest is room for the table to grow and be copied.
+const BYTES_A_HEAP: u128 = 4;
+/// The first table is so many times as long as the largest amount, so that it can show a few periods of that size.
+const FIRST_TABLE_FACTOR: usize = 12;
+/// The greatest least common multiple of the steps of all classes. So many k are gone through to see that each is held.
+const MAX_COMMON_STEP: usize = 1 << 17;
+/// The least period may be a fraction of a linear one, so its multiples up to this are tried.
 const MAX_MULTIPLE: u64 = 12;
-/// After so many k, and after twice as many and so on, the periods are looked at for faster growth.
+/// After so many k, and after twice as many and so on, the periods are looked at for faster growth. Fewer show no trend.
 const FIRST_LOOK: u16 = 16;
+/// A table grows by so many heaps at a time, so that the clock is read in between.
 const CHUNK: usize = 1 << 14;
 
+/// A search for classes, which can be stopped and taken up again.
 pub struct Pumps {
     amounts: LinearTakes,
+    /// The classes and the single values of k so far.
     proof: PumpingProof,
     /// The least cycle for each k so far, if it was computed.
     cycles: Vec<Option<Cycle>>,
-    round: usize,
+    /// The least common multiple of the steps of the classes.
+    common_step: usize,
 }
 
+/// Whether the game's `where` fails when each name in it stands for this k.
 fn is_excluded(game: &HeapRules, k: u16) -> bool {
-    let value = |expr: &Expr| matches!(expr, Expr::Name(_)).then(|| k.into());
+    let value_of = |expr: &Expr| match expr {
+        Expr::Name(_) => Some(k.into()),
+        _ => None,
+    };
     game.domain
         .as_ref()
-        .is_some_and(|domain| value::holds(domain, &value) == Ok(false))
+        .is_some_and(|domain| value::holds(domain, &value_of) == Ok(false))
+}
+
+fn parameter_name(game: &HeapRules) -> &str {
+    game.names()[1]
+}
+
+/// A class for this k whose period is written as A·k + d with the least |d|, and which has no step or column yet.
+/// `None` if k is 0, or the numbers do not fit.
+fn class_with_period(k: u16, period: u64, preperiod: u64) -> Option<Class> {
+    let row_length = u64::from(k);
+    let slope = (period + row_length / 2).checked_div(row_length)?;
+    let offset = period as i64 - (slope * row_length) as i64;
+    Some(Class {
+        k,
+        step: 0,
+        column: 0,
+        row: preperiod.div_ceil(row_length).try_into().ok()?,
+        slope: slope.try_into().ok()?,
+        offset: offset as i16,
+    })
+}
+
+/// A hash of each column of the table, when it is written in rows of k heaps.
+fn column_hashes(table: &[u8], k: usize) -> Vec<u64> {
+    let mut hashers = vec![rustc_hash::FxBuildHasher.build_hasher(); k];
+    for row in table.chunks(k) {
+        for (hasher, &entry) in hashers.iter_mut().zip(row) {
+            hasher.write_u8(entry);
+        }
+    }
+    hashers.iter().map(Hasher::finish).collect()
 }
 
 impl Pumps {
@@ -47,52 +96,56 @@ impl Pumps {
             amounts,
             proof,
             cycles: Vec::new(),
-            round: 1,
+            common_step: 1,
         }
     }
 
-    /// A conjecture about the values of k that the game's `where` allows.
+    /// A conjecture about how the cycles grow, over the values of k that the game's `where` allows.
     pub fn growth(&self, game: &HeapRules) -> Option<Growth> {
-        let allowed = self
-            .cycles
-            .iter()
-            .zip(0..)
-            .map(|(cycle, k)| cycle.filter(|_| !is_excluded(game, k)));
-        Growth::of(game.names()[1], &Vec::from_iter(allowed))
+        let mut allowed = self.cycles.clone();
+        for (cycle, k) in allowed.iter_mut().zip(0..) {
+            if cycle.is_some() && is_excluded(game, k) {
+                *cycle = None;
+            }
+        }
+        Growth::of(parameter_name(game), &allowed)
     }
 
-    /// Pumping covers every k, allowed or not, so any class that grows too fast defeats it.
+    /// Whether the cycles seem to grow faster than linearly. Pumping covers every k, allowed or not, so all of them count.
     fn grows_too_fast(&self, game: &HeapRules) -> bool {
-        Growth::of(game.names()[1], &self.cycles).is_some_and(|growth| !growth.is_linear())
+        Growth::of(parameter_name(game), &self.cycles).is_some_and(|growth| !growth.is_linear())
     }
 
-    fn holds(&self, k: usize) -> bool {
-        let holds = |own: &Class| {
-            k.checked_sub(own.k.into())
-                .is_some_and(|more| more % usize::from(own.step) == 0)
-        };
-        self.proof.classes.iter().any(holds)
+    /// Whether one of the classes so far holds this k.
+    fn is_in_a_class(&self, k: usize) -> bool {
+        self.proof.classes.iter().any(|class| {
+            k.checked_sub(class.k.into())
+                .is_some_and(|beyond| beyond % usize::from(class.step) == 0)
+        })
     }
 
-    /// It goes on from where it was stopped.
+    /// Settles one k after the other until the classes hold all that are larger. It goes on from where it was stopped.
     pub fn search(&mut self, game: &HeapRules, pace: &Pace) -> Result<PumpingProof> {
         loop {
             let k = self.cycles.len() as u16;
-            let is_look = k.is_multiple_of(FIRST_LOOK) && (k / FIRST_LOOK).is_power_of_two();
-            if (0..self.round).all(|more| self.holds(usize::from(k) + more)) {
+            if (0..self.common_step).all(|beyond| self.is_in_a_class(usize::from(k) + beyond)) {
                 return Ok(self.proof.clone());
-            } else if is_look && self.grows_too_fast(game) {
+            }
+            let is_time_to_look =
+                k.is_multiple_of(FIRST_LOOK) && (k / FIRST_LOOK).is_power_of_two();
+            if is_time_to_look && self.grows_too_fast(game) {
                 return Err(Error::undecided(format!(
                     "the table seems to repeat too late for a period that is linear in {}",
-                    game.names()[1]
-                )));
-            } else if k > MAX_K {
-                return Err(Error::undecided(format!(
-                    "no table up to {} = {MAX_K} can be pumped",
-                    game.names()[1]
+                    parameter_name(game)
                 )));
             }
-            let cycle = if self.holds(k.into()) {
+            if k > MAX_K {
+                return Err(Error::undecided(format!(
+                    "no table up to {} = {MAX_K} can be pumped",
+                    parameter_name(game)
+                )));
+            }
+            let cycle = if self.is_in_a_class(k.into()) {
                 None
             } else {
                 self.settle(k, game, pace)?
@@ -101,57 +154,18 @@ impl Pumps {
         }
     }
 
-    /// Gives k a class or a period of its own, and returns its least cycle.
+    /// Gives k a class or, unless it is excluded, a period of its own. Returns its least cycle, if it has a table.
     fn settle(&mut self, k: u16, game: &HeapRules, pace: &Pace) -> Result<Option<Cycle>> {
         let Some(takes) = self.amounts.at(k) else {
-            return if is_excluded(game, k) {
-                Ok(None)
-            } else {
-                Err(Error::undecided("a move does not lower the heap"))
-            };
+            if is_excluded(game, k) {
+                return Ok(None);
+            }
+            return Err(Error::undecided("a move does not lower the heap"));
         };
-        let (mut table, largest) = (
-            Vec::new(),
-            takes.iter().flatten().copied().max().unwrap_or(1),
-        );
-        let lengthen = |table: &mut Vec<u8>, heaps: usize| {
-            if heaps > MAX_HEAPS {
-                return Err(Error::undecided(format!(
-                    "the period for {} = {k} is too long",
-                    game.names()[1]
-                )));
-            }
-            pace.fit(4 * heaps as u128)?;
-            while table.len() < heaps {
-                pace.tick((heaps - table.len()).min(CHUNK) as u64)?;
-                self.amounts
-                    .extend(&takes, self.proof.of, table, heaps.min(table.len() + CHUNK));
-            }
-            Ok(())
-        };
-        let cycle = loop {
-            let heaps = (2 * table.len()).max(12 * largest);
-            lengthen(&mut table, heaps)?;
-            if let Some(cycle) = cycle_of(Values::U8(&table)) {
-                break cycle;
-            }
-        };
-        let mut found = None;
-        for mut class in self.shapes(k, cycle) {
-            let (rows, _) = class.extent(&self.amounts);
-            // Those rows end in repeats of the first period, which add nothing to compare.
-            while table.len() < rows * usize::from(k) {
-                table.push(table[table.len() - cycle.period as usize]);
-            }
-            pace.tick(rows as u64 * u64::from(k))?;
-            if self.find_columns(&mut class, &table[..rows * usize::from(k)]) {
-                found = Some(class);
-                break;
-            }
-        }
-        match found {
+        let (table, cycle) = self.table_with_cycle(k, &takes, game, pace)?;
+        match self.find_class(k, table, cycle, pace)? {
             Some(class) => {
-                self.round = lcm(self.round, class.step.into());
+                self.common_step = lcm(self.common_step, class.step.into());
                 self.proof.classes.push(class);
             }
             None if is_excluded(game, k) => {}
@@ -164,54 +178,97 @@ impl Pumps {
         Ok(Some(cycle))
     }
 
-    /// The ways to write a multiple of the period as A·k + d, each with a smaller d than the one before.
-    fn shapes(&self, k: u16, cycle: Cycle) -> Vec<Class> {
-        let shape = |multiple: u64| {
-            let (period, size) = (multiple * cycle.period, u64::from(k));
-            let slope = (period + size / 2).checked_div(size)?;
-            let (offset, row) = (
-                period as i64 - (slope * size) as i64,
-                cycle.preperiod.div_ceil(size),
-            );
-            Some(Class {
-                k,
-                step: 0,
-                column: 0,
-                row: row.try_into().ok()?,
-                slope: slope.try_into().ok()?,
-                offset: offset as i16,
-            })
-        };
-        let mut shapes: Vec<Class> = Vec::new();
-        for class in (1..=MAX_MULTIPLE).map_while(shape) {
-            let is_better = |last: &Class| {
-                last.offset.abs() > class.offset.abs().max(self.amounts.reach().1 as i16)
-            };
-            shapes.extend(shapes.last().is_none_or(is_better).then_some(class));
-        }
-        shapes
-    }
-
-    /// Fills in the least step, and its column. Columns are compared by their hashes; the checker compares them whole.
-    fn find_columns(&self, class: &mut Class, table: &[u8]) -> bool {
-        let (k, margin) = (usize::from(class.k), class.extent(&self.amounts).1);
-        let mut columns = vec![rustc_hash::FxBuildHasher.build_hasher(); k];
-        for row in table.chunks(k) {
-            columns
-                .iter_mut()
-                .zip(row)
-                .for_each(|(column, &entry)| column.write_u8(entry));
-        }
-        let columns = Vec::from_iter(columns.iter().map(Hasher::finish));
-        for step in
-            (1..=k.saturating_sub(margin)).filter(|&step| lcm(self.round, step) <= MAX_ROUND)
-        {
-            let repeats = |&x: &usize| (x - margin..x).all(|y| columns[y] == columns[y + step]);
-            if let Some(column) = (margin..=k - step).find(repeats) {
-                (class.step, class.column) = (step as u16, column as u16);
-                return true;
+    /// Doubles the table of this k, in which the sides take these amounts, until it shows a cycle.
+    fn table_with_cycle(
+        &self,
+        k: u16,
+        takes: &[Vec<usize>],
+        game: &HeapRules,
+        pace: &Pace,
+    ) -> Result<(Vec<u8>, Cycle)> {
+        let largest_amount = takes.iter().flatten().copied().max().unwrap_or(1);
+        let mut table = Vec::new();
+        loop {
+            let heaps = (2 * table.len()).max(FIRST_TABLE_FACTOR * largest_amount);
+            if heaps > MAX_HEAPS {
+                return Err(Error::undecided(format!(
+                    "the period for {} = {k} is too long",
+                    parameter_name(game)
+                )));
+            }
+            pace.fit(BYTES_A_HEAP * heaps as u128)?;
+            while table.len() < heaps {
+                let end = heaps.min(table.len() + CHUNK);
+                pace.tick((end - table.len()) as u64)?;
+                self.amounts.extend(takes, self.proof.of, &mut table, end);
+            }
+            if let Some(cycle) = cycle_of(Values::U8(&table)) {
+                return Ok((table, cycle));
             }
         }
-        false
+    }
+
+    /// The first class by which the table of this k can be pumped, if there is one.
+    fn find_class(
+        &self,
+        k: u16,
+        mut table: Vec<u8>,
+        cycle: Cycle,
+        pace: &Pace,
+    ) -> Result<Option<Class>> {
+        for class in self.classes_to_try(k, cycle) {
+            let (rows, _) = class.extent(&self.amounts);
+            let heaps = rows * usize::from(k);
+            // Those rows end in repeats of the first period, which add nothing to compare.
+            while table.len() < heaps {
+                table.push(table[table.len() - cycle.period as usize]);
+            }
+            pace.tick(heaps as u64)?;
+            if let Some(class) = self.with_step_and_column(class, &table[..heaps]) {
+                return Ok(Some(class));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The ways to write a multiple of the period as A·k + d, each of which needs fewer columns to repeat than the one before.
+    fn classes_to_try(&self, k: u16, cycle: Cycle) -> Vec<Class> {
+        let (_, least_margin) = self.amounts.reach();
+        let mut classes: Vec<Class> = Vec::new();
+        for multiple in 1..=MAX_MULTIPLE {
+            let Some(class) = class_with_period(k, multiple * cycle.period, cycle.preperiod) else {
+                break;
+            };
+            let is_beaten =
+                |last: &Class| last.offset.abs() > class.offset.abs().max(least_margin as i16);
+            if classes.last().is_none_or(is_beaten) {
+                classes.push(class);
+            }
+        }
+        classes
+    }
+
+    /// The class with the least step after which enough columns of the table come again, and with the column where they end.
+    /// Columns are compared by their hashes; the checker compares them whole.
+    fn with_step_and_column(&self, class: Class, table: &[u8]) -> Option<Class> {
+        let k = usize::from(class.k);
+        let (_, margin) = class.extent(&self.amounts);
+        let hashes = column_hashes(table, k);
+        for step in 1..=k.saturating_sub(margin) {
+            if lcm(self.common_step, step) > MAX_COMMON_STEP {
+                continue;
+            }
+            let come_again_before = |&end: &usize| {
+                (end - margin..end).all(|column| hashes[column] == hashes[column + step])
+            };
+            if let Some(column) = (margin..=k - step).find(come_again_before) {
+                return Some(Class {
+                    step: step as u16,
+                    column: column as u16,
+                    ..class
+                });
+            }
+        }
+        None
     }
 }
