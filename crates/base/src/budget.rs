@@ -8,6 +8,11 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+/// About as long as a person waits for an answer at a prompt.
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+/// In bytes. An ordinary computer can spare so much.
+const DEFAULT_MEMORY: u64 = 4 << 30;
+
 /// What one call may use. By default that is 10 seconds, 4 GiB and all cores.
 ///
 /// ```
@@ -76,10 +81,9 @@ pub fn with_voice(budget: Budget, voice: Voice) -> Budget {
 
 impl Default for Budget {
     fn default() -> Budget {
-        let time = Some(Duration::from_secs(10));
         Budget {
-            time,
-            memory: 4 << 30,
+            time: Some(DEFAULT_TIME),
+            memory: DEFAULT_MEMORY,
             threads: None,
             steps: Limits::default().steps,
             checkpoint: None,

@@ -9,13 +9,16 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use web_time::Instant;
 
 const MAGIC: &[u8] = b"lastmove checkpoint\n";
 const FORMAT: u32 = 1;
+/// Unless the caller says otherwise, work is saved this often, so a run that is killed loses about a minute.
 const INTERVAL: Duration = Duration::from_secs(60);
+/// That interval grows to so many times what the last save took, so that saving costs about 1% of a run at most.
+const INTERVAL_PER_SAVE: u32 = 100;
 
 /// Is larger, in dictionary order, for work that has come further.
 pub type Progress = [u64; 3];
@@ -36,35 +39,45 @@ pub type Save = Box<dyn Fn(&[&[u8]]) + Send + Sync>;
 pub struct Checkpoint {
     game: String,
     rules: String,
+    /// The interval between saves, if the caller has fixed it.
     every: Option<Duration>,
     save: Save,
-    state: Mutex<Sections>,
+    state: Mutex<State>,
     /// Whether a check has gone on from work that is stored here.
     pub(crate) is_believed: AtomicBool,
 }
 
-struct Sections {
-    sections: BTreeMap<String, (Progress, Vec<u8>)>,
-    saved: Instant,
+/// What changes as the work goes on.
+struct State {
+    /// By their names.
+    sections: BTreeMap<String, StoredWork>,
+    last_saved: Instant,
     interval: Duration,
+}
+
+/// What one section holds.
+struct StoredWork {
+    progress: Progress,
+    bytes: Vec<u8>,
 }
 
 fn damaged() -> Error {
     Error::input("the checkpoint is damaged; put back a copy, or name a new file to start again")
 }
 
-fn read(bytes: &[u8]) -> Result<(Header, &[u8])> {
-    let foreign = || Error::input("it is not a lastmove checkpoint; name a new file");
-    let rest = bytes.strip_prefix(MAGIC).ok_or_else(|| {
+/// Checks a checkpoint's magic, checksum and format. Returns its header, and the bytes of its sections.
+fn read_header(bytes: &[u8]) -> Result<(Header, &[u8])> {
+    let Some(rest) = bytes.strip_prefix(MAGIC) else {
         if MAGIC.starts_with(bytes) {
-            damaged()
-        } else {
-            foreign()
+            return Err(damaged());
         }
-    })?;
+        return Err(Error::input(
+            "it is not a lastmove checkpoint; name a new file",
+        ));
+    };
     let (format, rest) = rest.split_first_chunk().ok_or_else(damaged)?;
     let (rest, checksum) = rest.split_last_chunk().ok_or_else(damaged)?;
-    if crc32fast::hash(&bytes[..bytes.len() - 4]) != u32::from_le_bytes(*checksum) {
+    if crc32fast::hash(&bytes[..bytes.len() - checksum.len()]) != u32::from_le_bytes(*checksum) {
         return Err(damaged());
     }
     match u32::from_le_bytes(*format) {
@@ -75,7 +88,25 @@ fn read(bytes: &[u8]) -> Result<(Header, &[u8])> {
     }
 }
 
+/// The sections of a stored checkpoint, which must belong to this game.
+fn read_sections(bytes: &[u8], game: &str) -> Result<BTreeMap<String, StoredWork>> {
+    let (header, mut rest) = read_header(bytes)?;
+    if header.game != game {
+        let other = header.rules.escape_debug();
+        return Err(Error::input(format!(
+            "the checkpoint belongs to another game, `{other}`; give those rules, or name a new file"
+        )));
+    }
+    let mut sections = BTreeMap::new();
+    for (name, progress, length) in header.sections {
+        let bytes = rest.split_off(..length).ok_or_else(damaged)?.to_vec();
+        sections.insert(name, StoredWork { progress, bytes });
+    }
+    Ok(sections)
+}
+
 impl Checkpoint {
+    /// Goes on from the `stored` bytes if there are any, and otherwise saves an empty checkpoint.
     pub fn new(
         game: String,
         rules: String,
@@ -83,27 +114,13 @@ impl Checkpoint {
         every: Option<Duration>,
         save: Save,
     ) -> Result<Checkpoint> {
-        let mut sections = BTreeMap::new();
-        if let Some((header, mut rest)) = stored.map(read).transpose()? {
-            if header.game != game {
-                let other = header.rules.escape_debug();
-                return Err(Error::input(format!(
-                    "the checkpoint belongs to another game, `{other}`; give those rules, or name a new file"
-                )));
-            }
-            for (name, progress, length) in header.sections {
-                sections.insert(
-                    name,
-                    (
-                        progress,
-                        rest.split_off(..length).ok_or_else(damaged)?.to_vec(),
-                    ),
-                );
-            }
-        }
-        let state = Sections {
+        let sections = match stored {
+            Some(bytes) => read_sections(bytes, &game)?,
+            None => BTreeMap::new(),
+        };
+        let state = State {
             sections,
-            saved: Instant::now(),
+            last_saved: Instant::now(),
             interval: every.unwrap_or(INTERVAL),
         };
         let checkpoint = Checkpoint {
@@ -121,27 +138,31 @@ impl Checkpoint {
         Ok(checkpoint)
     }
 
-    fn state(&self) -> MutexGuard<'_, Sections> {
-        self.state
-            .lock()
-            .unwrap_or_else(|poisoned| poisoned.into_inner())
+    /// Locks the state, even if a thread has panicked while holding it.
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn write(&self, Sections { sections, .. }: &Sections) {
+    /// Hands the bytes of the whole checkpoint to the front end.
+    fn write(&self, State { sections, .. }: &State) {
         let header = encode(&Header {
             game: self.game.clone(),
             rules: self.rules.clone(),
             sections: sections
                 .iter()
-                .map(|(name, (progress, bytes))| (name.clone(), *progress, bytes.len()))
+                .map(|(name, work)| (name.clone(), work.progress, work.bytes.len()))
                 .collect(),
         });
         let format = FORMAT.to_le_bytes();
         let mut pieces = vec![MAGIC, &format, &header];
-        pieces.extend(sections.values().map(|(_, bytes)| &bytes[..]));
-        let mut checksum = crc32fast::Hasher::new();
-        pieces.iter().for_each(|piece| checksum.update(piece));
-        (self.save)(&[&pieces[..], &[&checksum.finalize().to_le_bytes()]].concat());
+        pieces.extend(sections.values().map(|work| &work.bytes[..]));
+        let mut hasher = crc32fast::Hasher::new();
+        for piece in &pieces {
+            hasher.update(piece);
+        }
+        let checksum = hasher.finalize().to_le_bytes();
+        pieces.push(&checksum);
+        (self.save)(&pieces);
     }
 }
 
@@ -150,7 +171,7 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     postcard::from_bytes(bytes).ok()
 }
 
-/// In the encoding of all sections.
+/// The value's bytes, in the encoding that all sections use.
 pub fn encode(value: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(value).expect("every sequence has a known length")
 }
@@ -168,21 +189,22 @@ impl Section {
         let Some((checkpoint, name)) = &self.0 else {
             return Ok(None);
         };
-        let stored = checkpoint
-            .state()
-            .sections
-            .get(name)
-            .map(|(_, bytes)| postcard::from_bytes(bytes));
-        stored
-            .map(|stored| stored.ok().and_then(restore).ok_or_else(damaged))
-            .transpose()
+        let stored = match checkpoint.state().sections.get(name) {
+            Some(work) => decode(&work.bytes).ok_or_else(damaged)?,
+            None => return Ok(None),
+        };
+        restore(stored).map(Some).ok_or_else(damaged)
     }
 
-    /// What is stored, for a check that takes it on trust. `own` gives `None` for the work of another check.
-    pub fn believe<T: DeserializeOwned, R>(&self, own: impl FnOnce(T) -> Option<R>) -> Option<R> {
-        let stored = self.take(own).ok()??;
-        self.0.as_ref()?.0.is_believed.store(true, Relaxed);
-        Some(stored)
+    /// What is stored, for a check that takes it on trust. `restore` gives `None` for the work of another check.
+    pub fn believe<T: DeserializeOwned, R>(
+        &self,
+        restore: impl FnOnce(T) -> Option<R>,
+    ) -> Option<R> {
+        let (checkpoint, _) = self.0.as_ref()?;
+        let restored = self.take(restore).ok()??;
+        checkpoint.is_believed.store(true, Relaxed);
+        Some(restored)
     }
 
     /// Saves the state if it is further than what is stored, and either the interval has passed or the work ends.
@@ -191,21 +213,23 @@ impl Section {
             return;
         };
         let mut state = checkpoint.state();
-        let further = state
+        let is_further = state
             .sections
             .get(name)
-            .is_none_or(|(stored, _)| progress > *stored);
-        if further && (ends || state.saved.elapsed() >= state.interval) {
-            let start = Instant::now();
-            state.sections.remove(name);
-            state
-                .sections
-                .insert(name.clone(), (progress, encode(&value())));
-            checkpoint.write(&state);
-            state.interval = checkpoint
-                .every
-                .unwrap_or(INTERVAL.max(100 * start.elapsed()));
-            state.saved = Instant::now();
+            .is_none_or(|work| progress > work.progress);
+        if !is_further || (!ends && state.last_saved.elapsed() < state.interval) {
+            return;
         }
+        let start = Instant::now();
+        // The old bytes go first, so that memory never holds both.
+        state.sections.remove(name);
+        let bytes = encode(&value());
+        state
+            .sections
+            .insert(name.clone(), StoredWork { progress, bytes });
+        checkpoint.write(&state);
+        let adapted = INTERVAL.max(INTERVAL_PER_SAVE * start.elapsed());
+        state.interval = checkpoint.every.unwrap_or(adapted);
+        state.last_saved = Instant::now();
     }
 }

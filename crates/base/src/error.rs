@@ -1,9 +1,21 @@
 //! Why something asked for was not done.
+//!
+//! A message is kept as pieces of text and [remedies](Remedy), so that each front end can word those in its own way. An
+//! error about a place in a text quotes the line, and marks the place:
+//!
+//! ```text
+//! 8 is not an octal digit
+//!   0.78
+//!      ^ digits run from 0 to 7
+//! ```
 
 use crate::remedy::{Remedy, Voice};
 use lastmove_check::Rejection;
 use std::fmt;
 use std::ops::Range;
+
+/// So many characters of a line are quoted on each side of a place's start, as an input may be one very long line.
+const CONTEXT: usize = 50;
 
 /// What kind of [`Error`] it is.
 ///
@@ -50,12 +62,14 @@ struct Details {
     query: Option<usize>,
 }
 
+/// A piece of a message.
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Fragment {
     Text(String),
     Remedy(Remedy),
 }
 
+/// A fault that the rules have at some positions only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Local {
     /// An expression has no value. That matters only to a search that needs it.
@@ -88,12 +102,9 @@ pub struct Place {
 impl Place {
     /// The cause and the mends in one line.
     pub fn said(&self, voice: Voice) -> String {
-        let mends = Vec::from_iter(
-            [self.mend.clone()]
-                .into_iter()
-                .chain(self.remedy.iter().map(voice))
-                .filter(|mend| !mend.is_empty()),
-        );
+        let mut mends = vec![self.mend.clone()];
+        mends.extend(self.remedy.iter().map(voice));
+        mends.retain(|mend| !mend.is_empty());
         if mends.is_empty() {
             self.cause.clone()
         } else {
@@ -138,10 +149,12 @@ impl Error {
         Error::new(ErrorKind::Input, message)
     }
 
+    /// For an expression of the rules that has no value at some position.
     pub fn fault_in_rules(message: String) -> Error {
         Error::input(message).only_from_some_positions(Local::Fault)
     }
 
+    /// For a position from which play can loop, or that has endless moves.
     pub fn endless(message: String) -> Error {
         Error::input(message).only_from_some_positions(Local::Endless)
     }
@@ -151,6 +164,7 @@ impl Error {
         self
     }
 
+    /// Whether it is a fault that the rules have at some position, and need not have at another.
     pub fn is_local(&self) -> bool {
         self.0.local.is_some()
     }
@@ -170,52 +184,17 @@ impl Error {
         cause: impl fmt::Display,
         mend: impl fmt::Display,
     ) -> Error {
-        const CONTEXT: usize = 50;
-        let breaks = ['\n', '\r'];
-        let start = text[..span.start].rfind(breaks).map_or(0, |at| at + 1);
-        let end = text[span.start..]
-            .find(breaks)
-            .map_or(text.len(), |at| span.start + at);
-        let visible = |c: char| {
-            if c.is_control() || c == '\u{feff}' {
-                ' '
-            } else {
-                c
-            }
-        };
-        let mut before: Vec<char> = text[start..span.start]
-            .chars()
-            .rev()
-            .take(CONTEXT + 1)
-            .map(visible)
-            .collect();
-        let mut after: Vec<char> = text[span.start..end]
-            .chars()
-            .take(CONTEXT + 1)
-            .map(visible)
-            .collect();
-        [&mut before, &mut after]
-            .into_iter()
-            .for_each(|side| side.iter_mut().skip(CONTEXT).for_each(|c| *c = '…'));
-        let marked = text[span.clone()].chars().take(after.len()).count().max(1);
-        let line = 1 + text[..start].matches('\n').count();
-        let place = if text.trim().contains('\n') {
-            format!("line {line}: ")
+        let line_number = if text.trim().contains('\n') {
+            format!("line {}: ", 1 + text[..span.start].matches('\n').count())
         } else {
             String::new()
         };
-        let shown: String = before.iter().rev().chain(&after).collect();
-        let message = format!(
-            "{place}{cause}\n  {shown}\n  {}{} {mend}",
-            " ".repeat(before.len()),
-            "^".repeat(marked)
-        );
-        let mut error = Error::input(message);
-        let (cause, mend) = (cause.to_string(), mend.to_string());
+        let quoted = quote(text, &span);
+        let mut error = Error::input(format!("{line_number}{cause}\n{quoted} {mend}"));
         error.0.place = Some(Place {
             bytes: span,
-            cause,
-            mend,
+            cause: cause.to_string(),
+            mend: mend.to_string(),
             remedy: None,
             in_rules: false,
         });
@@ -237,19 +216,15 @@ impl Error {
 
     /// Ends the message with a remedy.
     pub fn with(mut self, remedy: Remedy) -> Error {
-        let has_mend = self
-            .0
-            .place
-            .as_ref()
-            .is_none_or(|place| !place.mend.is_empty());
-        self.0
-            .place
-            .iter_mut()
-            .for_each(|place| place.remedy = Some(remedy.clone()));
-        self.0.message.extend([
-            Fragment::Text(if has_mend { "; " } else { "" }.into()),
-            Fragment::Remedy(remedy),
-        ]);
+        let mut separator = "; ";
+        if let Some(place) = &mut self.0.place {
+            place.remedy = Some(remedy.clone());
+            if place.mend.is_empty() {
+                separator = "";
+            }
+        }
+        self.0.message.push(Fragment::Text(separator.into()));
+        self.0.message.push(Fragment::Remedy(remedy));
         self
     }
 
@@ -257,29 +232,27 @@ impl Error {
     pub fn between(&self, before: impl fmt::Display, after: impl fmt::Display) -> Error {
         let mut error = Error::new(self.kind(), before.to_string());
         error.0.query = self.0.query;
-        error.0.message.extend(
-            self.0
-                .message
-                .iter()
-                .cloned()
-                .chain([Fragment::Text(after.to_string())]),
-        );
+        error.0.message.extend_from_slice(&self.0.message);
+        error.0.message.push(Fragment::Text(after.to_string()));
         error
     }
 
+    /// This error, with the other's message added to its own.
     pub fn followed_by(mut self, other: Error) -> Error {
         self.0.message.extend(other.0.message);
         self
     }
 
+    /// The message, with its remedies in a front end's words.
     pub fn said(&self, voice: Voice) -> String {
-        let piece = |piece: &Fragment| match piece {
+        let words = |fragment: &Fragment| match fragment {
             Fragment::Text(text) => text.clone(),
             Fragment::Remedy(remedy) => voice(remedy),
         };
-        self.0.message.iter().map(piece).collect()
+        self.0.message.iter().map(words).collect()
     }
 
+    /// Adds a [`Rewrite`] of the input that may mend it.
     pub fn or_write(
         mut self,
         span: Range<usize>,
@@ -323,6 +296,7 @@ impl Error {
         self
     }
 
+    /// The index that [`Error::at_query`] has noted.
     pub fn query(&self) -> Option<usize> {
         self.0.query
     }
@@ -341,6 +315,32 @@ impl Error {
     }
 }
 
+/// Two indented lines: the line of `text` in which `span` starts, and carets under that span.
+fn quote(text: &str, span: &Range<usize>) -> String {
+    let is_in_line = |character: &char| !matches!(character, '\n' | '\r');
+    let before = context(text[..span.start].chars().rev().take_while(is_in_line));
+    let after = context(text[span.start..].chars().take_while(is_in_line));
+    let shown: String = before.iter().rev().chain(&after).collect();
+    let indent = " ".repeat(before.len());
+    let marked = text[span.clone()].chars().take(after.len()).count();
+    let carets = "^".repeat(marked.max(1));
+    format!("  {shown}\n  {indent}{carets}")
+}
+
+/// The first [`CONTEXT`] characters, with `…` if there are more. Those that do not print become spaces.
+fn context(characters: impl Iterator<Item = char>) -> Vec<char> {
+    let mut shown = Vec::new();
+    for character in characters {
+        if shown.len() == CONTEXT {
+            shown.push('…');
+            break;
+        }
+        let is_invisible = character.is_control() || character == '\u{feff}';
+        shown.push(if is_invisible { ' ' } else { character });
+    }
+    shown
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.said(Remedy::to_string))
@@ -354,6 +354,7 @@ pub fn say(error: &Error, voice: Voice) -> String {
     error.said(voice)
 }
 
+/// The error for something that the checker has rejected.
 pub fn rejected(rejection: Rejection) -> Error {
     let kind = match rejection {
         Rejection::Malformed(_) => ErrorKind::Input,

@@ -7,12 +7,20 @@ use lastmove_check::journal::{Bundle, Journal};
 use lastmove_check::{Certificate, Limits, Rejection};
 use std::sync::Mutex;
 
+/// The journal that the checker is given.
 struct Log<'a> {
     section: Section,
     /// As JSON. It is kept with the work, since a section's name may fit another proof too.
     proof: Vec<u8>,
     report: &'a Reporter,
-    latest: Mutex<Option<(u64, Vec<Bundle>)>>,
+    /// Is kept where there is a checkpoint, to be saved when the check stops.
+    latest: Mutex<Option<Note>>,
+}
+
+/// How far a check had come, and what it needs to go on from there.
+struct Note {
+    done: u64,
+    bundles: Vec<Bundle>,
 }
 
 impl Journal for Log<'_> {
@@ -25,8 +33,13 @@ impl Journal for Log<'_> {
         (self.report)(done, Some(total));
         self.section
             .offer([done, 0, 0], false, || (&self.proof, bundles));
-        if let (Some(_), Ok(mut latest)) = (&self.section.0, self.latest.lock()) {
-            *latest = Some((done, bundles.to_vec()));
+        if self.section.0.is_some()
+            && let Ok(mut latest) = self.latest.lock()
+        {
+            *latest = Some(Note {
+                done,
+                bundles: bundles.to_vec(),
+            });
         }
     }
 }
@@ -38,10 +51,11 @@ pub fn check<T>(
     limits: Limits,
     pace: &Pace,
 ) -> Result<T, Rejection> {
-    let proof = pace
-        .is_saved()
-        .then(|| serde_json::to_vec(&certificate.proof).expect("a proof has only string keys"));
-    let proof = proof.unwrap_or_default();
+    let proof = if pace.is_saved() {
+        serde_json::to_vec(&certificate.proof).expect("a proof has only string keys")
+    } else {
+        Vec::new()
+    };
     let section = pace.section(|| format!("check {:08x}", crc32fast::hash(&proof)));
     let log = Log {
         section,
@@ -56,7 +70,7 @@ pub fn check<T>(
             ..limits
         },
     );
-    if let Ok(Some((done, bundles))) = log.latest.into_inner() {
+    if let Ok(Some(Note { done, bundles })) = log.latest.into_inner() {
         log.section
             .offer([done, 0, 0], true, || (&log.proof, bundles));
     }

@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+/// Something that the user could do.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub enum Remedy {
+    /// Allow more time.
     MoreTime,
+    /// Allow more memory.
     MoreMemory,
     /// Give this parameter a value.
     Parameter(String),
@@ -25,9 +27,13 @@ pub enum Remedy {
     KnownStart,
     /// Say that a contest's positions have several heaps.
     SeveralHeaps,
+    /// Check the bounds of a count, and its number of heaps.
     CountBounds,
+    /// Count several heaps, or do not ask for sorted sums.
     Unsorted,
+    /// Check the bounds of a table.
     TableBounds,
+    /// Write the table as CSV.
     Csv,
     /// Name the largest heap that a quotient is to cover.
     UpTo,
@@ -40,6 +46,7 @@ pub enum Remedy {
     OtherValues,
 }
 
+/// A front end's words for each remedy.
 pub type Voice = fn(&Remedy) -> String;
 
 /// In words that suit any front end.

@@ -1,8 +1,10 @@
-//! The line that is printed for each case.
+//! The template of the line that is printed for each case, such as `Case #{case}: {word}`.
 
 use lastmove_base::error::{Error, Result};
 use lastmove_rules::kinds::AnyGame;
+use std::ops::Range;
 
+/// A piece of a template: plain text, or the field of this name.
 #[derive(Clone, PartialEq)]
 pub enum Segment {
     Text(String),
@@ -17,46 +19,59 @@ pub enum Segment {
 /// What `{move}` prints where no move wins.
 pub const NO_MOVE: &str = "none";
 
-/// Braces round one word make a field. All other braces are text.
+/// Cuts a template into text and fields. Braces round one word make a field. All other braces are text.
 pub fn segments(template: &str, game: &AnyGame) -> Result<Vec<Segment>> {
-    let (mut segments, mut done) = (Vec::new(), 0);
-    let is_scored = game.is_scored;
-    let fields = match (is_scored, game.takes_stones()) {
-        (true, _) => "{word}, {case}, {move}, {score} and {total}",
-        (_, false) => "{word}, {case} and {move}",
-        _ => "{word}, {case}, {take} and {move}",
-    };
+    let mut segments = Vec::new();
+    let mut done = 0;
     for (start, _) in template.match_indices('{') {
-        let rest = &template[start + 1..];
-        let name = &rest[..rest
-            .find(|c: char| !c.is_ascii_alphabetic())
-            .unwrap_or(rest.len())];
-        if name.is_empty() || !rest[name.len()..].starts_with('}') {
+        let Some(name) = field_name(&template[start + 1..]) else {
             continue;
-        }
+        };
         let span = start..start + name.len() + 2;
-        let refusal = |cause: String| {
-            Err(Error::at(
-                template,
-                span.clone(),
-                cause,
-                format!("the fields are {fields}"),
-            ))
-        };
-        let field = match name.to_ascii_lowercase().as_str() {
-            "word" => Segment::Word,
-            "case" => Segment::Case,
-            "take" if game.takes_stones() => Segment::Take,
-            "score" if is_scored => Segment::Score,
-            "total" if is_scored => Segment::Total,
-            "move" => Segment::Move,
-            "score" | "total" => return refusal("in the template: this game has no score".into()),
-            _ => return refusal(format!("in the template: there is no field {name}")),
-        };
-        segments.extend([Segment::Text(template[done..start].into()), field]);
+        if done < start {
+            segments.push(Segment::Text(template[done..start].into()));
+        }
         done = span.end;
+        segments.push(field(name, game, template, span)?);
     }
-    segments.push(Segment::Text(template[done..].into()));
-    segments.retain(|segment| *segment != Segment::Text(String::new()));
+    if done < template.len() {
+        segments.push(Segment::Text(template[done..].into()));
+    }
     Ok(segments)
+}
+
+/// The word with which a text starts, if a closing brace follows it.
+fn field_name(text: &str) -> Option<&str> {
+    let (name, _) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic())?);
+    if name.is_empty() || !text[name.len()..].starts_with('}') {
+        return None;
+    }
+    Some(name)
+}
+
+/// The field of this name, or an error at `span` if the game has none.
+fn field(name: &str, game: &AnyGame, template: &str, span: Range<usize>) -> Result<Segment> {
+    let cause = match name.to_ascii_lowercase().as_str() {
+        "word" => return Ok(Segment::Word),
+        "case" => return Ok(Segment::Case),
+        "take" if game.takes_stones() => return Ok(Segment::Take),
+        "score" if game.is_scored => return Ok(Segment::Score),
+        "total" if game.is_scored => return Ok(Segment::Total),
+        "move" => return Ok(Segment::Move),
+        "score" | "total" => "in the template: this game has no score".to_string(),
+        _ => format!("in the template: there is no field {name}"),
+    };
+    let fields = if game.is_scored {
+        "{word}, {case}, {move}, {score} and {total}"
+    } else if game.takes_stones() {
+        "{word}, {case}, {take} and {move}"
+    } else {
+        "{word}, {case} and {move}"
+    };
+    Err(Error::at(
+        template,
+        span,
+        cause,
+        format!("the fields are {fields}"),
+    ))
 }

@@ -4,7 +4,7 @@ use super::oracles::oracle::Answers;
 use crate::certainty::Certainty;
 use lastmove_base::pace::Pace;
 use lastmove_base::schedule;
-use lastmove_check::{Cycle, Gaining, HeapTheorem, MisereQuotient};
+use lastmove_check::{Gaining, HeapTheorem, MisereQuotient};
 use lastmove_prove::heaps::gain;
 use lastmove_prove::heaps::prover::Prover;
 use lastmove_prove::heaps::quotient::{has_quotient, may_repeat, quotient_of};
@@ -79,116 +79,116 @@ pub struct CanonicalPattern {
     pub held_below: Option<String>,
 }
 
-fn decimal(cycle: Option<Cycle>) -> (Option<String>, Option<String>) {
-    cycle
-        .map(|cycle| (cycle.period.to_string(), cycle.preperiod.to_string()))
-        .unzip()
-}
-
 impl Quotient {
-    /// With its theorem. `None` for a game of another kind.
+    /// Seeks the misère quotient, and returns what is known of it with its theorem. `None` for a game of another kind.
     pub(crate) fn find(
         prover: &mut Prover,
         pace: &Pace,
     ) -> Option<(Quotient, Option<HeapTheorem>)> {
+        if !has_quotient(prover.game) {
+            return None;
+        }
         let coverage = if may_repeat(prover.game) {
             Coverage::All
         } else {
             Coverage::UpTo(UNASKED)
         };
-        let found = has_quotient(prover.game).then(|| prover.about_sums(coverage, pace))?;
-        let stopped = found.as_ref().err().map(|error| pace.say(error) + ".");
-        let theorem = found
-            .or_else(|_| {
-                prover.about_sums(Coverage::SoFar, &pace.resumed().within(schedule::APPLYING))
-            })
-            .ok();
-        let model = theorem.as_ref().and_then(quotient_of);
-        let cycle = model.and_then(|model| model.cycle());
-        let (period, preperiod) = decimal(cycle);
-        let quotient = Quotient {
-            status: model.map_or(Certainty::Unknown, |_| {
-                if cycle.is_some() {
-                    Certainty::Proved
-                } else {
-                    Certainty::Computed
+        let theorem = match prover.about_sums(coverage, pace) {
+            Ok(theorem) => theorem,
+            Err(error) => {
+                let why_stopped = pace.say(&error) + ".";
+                // The heaps that the search did reach may still have a theorem.
+                let pace = pace.resumed().within(schedule::APPLYING);
+                match prover.about_sums(Coverage::SoFar, &pace) {
+                    Ok(theorem) => theorem,
+                    Err(_) => return Some((Quotient::unknown(why_stopped), None)),
                 }
-            }),
-            statement: theorem
-                .as_ref()
-                .map(HeapTheorem::statement)
-                .or(stopped)
-                .unwrap_or_default(),
-            order: model.map(|model| model.monoid().order().to_string()),
-            losing: model.map(|model| model.losing().count().to_string()),
-            period,
-            preperiod,
-            up_to: model
-                .filter(|_| cycle.is_none())
-                .map(|model| (model.values().len() - 1).to_string()),
+            }
         };
-        Some((quotient, theorem))
+        Some((Quotient::of_theorem(&theorem), Some(theorem)))
+    }
+
+    fn unknown(statement: String) -> Quotient {
+        Quotient {
+            status: Certainty::Unknown,
+            statement,
+            order: None,
+            losing: None,
+            period: None,
+            preperiod: None,
+            up_to: None,
+        }
+    }
+
+    /// What a theorem says of the quotient.
+    fn of_theorem(theorem: &HeapTheorem) -> Quotient {
+        let mut quotient = Quotient::unknown(theorem.statement());
+        let Some(model) = quotient_of(theorem) else {
+            return quotient;
+        };
+        quotient.order = Some(model.monoid().order().to_string());
+        quotient.losing = Some(model.losing().count().to_string());
+        if let Some(cycle) = model.cycle() {
+            quotient.status = Certainty::Proved;
+            quotient.period = Some(cycle.period.to_string());
+            quotient.preperiod = Some(cycle.preperiod.to_string());
+        } else {
+            quotient.status = Certainty::Computed;
+            quotient.up_to = Some((model.values().len() - 1).to_string());
+        }
+        quotient
     }
 }
 
 impl CanonicalPattern {
-    /// With its theorem. `None` for a game of another kind.
+    /// Seeks the pattern, and returns what is known of it with its theorem. `None` for a game of another kind.
     pub(crate) fn find(
         game: &HeapGame,
         pace: &Pace,
     ) -> Option<(CanonicalPattern, Option<HeapTheorem>)> {
         lastmove_prove::pattern::gain::most_taken(game)?;
         let mut values = PartSearch::of_parts(game, Forms::default()).ok()?;
-        let (status, (period, preperiod, gain, held_below)) =
-            (Certainty::Unknown, Default::default());
-        let mut pattern = CanonicalPattern {
-            status,
-            statement: String::new(),
-            period,
-            preperiod,
-            gain,
-            held_below,
-        };
         let (found, theorem) = match gain::find(game, &mut values, pace)? {
             Ok(found) => found,
-            Err(error) => {
-                return Some((
-                    CanonicalPattern {
-                        statement: pace.say(&error) + ".",
-                        ..pattern
-                    },
-                    None,
-                ));
-            }
+            Err(error) => return Some((CanonicalPattern::unknown(pace.say(&error) + "."), None)),
         };
-        (pattern.period, pattern.preperiod) = decimal(Some(found.cycle));
-        pattern.gain = values
-            .valuation
-            .text(found.gain, &pace.untimed())
-            .ok()
-            .flatten();
-        (pattern.status, pattern.statement, pattern.held_below) = match &theorem {
-            Some(theorem) => (Certainty::Proved, theorem.statement(), None),
-            None => {
-                let statement =
-                    gain::conjecture(&found, pattern.gain.as_deref().unwrap_or_default());
-                (
-                    Certainty::Conjectured,
-                    statement,
-                    Some(found.held_below.to_string()),
-                )
-            }
+        let gain_text = values.valuation.text(found.gain, &pace.untimed());
+        let mut pattern = CanonicalPattern {
+            period: Some(found.cycle.period.to_string()),
+            preperiod: Some(found.cycle.preperiod.to_string()),
+            gain: gain_text.ok().flatten(),
+            ..CanonicalPattern::unknown(String::new())
         };
+        if let Some(theorem) = &theorem {
+            pattern.status = Certainty::Proved;
+            pattern.statement = theorem.statement();
+        } else {
+            pattern.status = Certainty::Conjectured;
+            pattern.statement =
+                gain::conjecture(&found, pattern.gain.as_deref().unwrap_or_default());
+            pattern.held_below = Some(found.held_below.to_string());
+        }
         Some((pattern, theorem))
+    }
+
+    fn unknown(statement: String) -> CanonicalPattern {
+        CanonicalPattern {
+            status: Certainty::Unknown,
+            statement,
+            period: None,
+            preperiod: None,
+            gain: None,
+            held_below: None,
+        }
     }
 }
 
 impl fmt::Display for Quotient {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "({}", self.status)?;
-        self.up_to
-            .iter()
-            .try_for_each(|last| write!(f, "; up to heap {last}"))?;
+        if let Some(last) = &self.up_to {
+            write!(f, "; up to heap {last}")?;
+        }
         write!(f, ")\n  {}", self.statement)
     }
 }
@@ -196,10 +196,11 @@ impl fmt::Display for Quotient {
 impl fmt::Display for CanonicalPattern {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "({}", self.status)?;
-        self.gain
-            .iter()
-            .filter(|gain| *gain != "0")
-            .try_for_each(|gain| write!(f, "; gain {gain}"))?;
+        if let Some(gain) = &self.gain
+            && gain != "0"
+        {
+            write!(f, "; gain {gain}")?;
+        }
         write!(f, ")\n  {}", self.statement)
     }
 }

@@ -12,7 +12,7 @@ use lastmove_rules::heaps::HeapGame;
 use lastmove_rules::position::Change;
 use lastmove_syntax::position::{Part, State};
 
-/// For one heap that is won. `None` if no strategy is found at once.
+/// The strategy's move from one heap that is won, with its case in words. `None` if no strategy is found at once.
 pub fn advice(
     game: &HeapGame,
     theorem: &HeapTheorem,
@@ -32,7 +32,7 @@ pub fn advice(
     let lookup = |expr: &Expr| {
         here.iter()
             .position(|name| name == expr)
-            .map(|at| state[at].clone())
+            .map(|index| state[index].clone())
     };
     let cases = argument.cases(theorem.game(), game.first);
     let case = cases.iter().find(|case| {
@@ -42,11 +42,8 @@ pub fn advice(
     })?;
     let mut left = Vec::new();
     for heap in &case.to {
-        left.push(Part::one(
-            heap.iter()
-                .map(|expr| evaluate(expr, &lookup).ok())
-                .collect::<Option<_>>()?,
-        ));
+        let coordinates = heap.iter().map(|expr| evaluate(expr, &lookup).ok());
+        left.push(Part::one(coordinates.collect::<Option<_>>()?));
     }
     let words = Phrases::new(&game.tree, theorem.game(), argument).case(&tidy_case(case), false);
     Some(Advice {

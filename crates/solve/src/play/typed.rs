@@ -1,4 +1,6 @@
 //! Reads a move as a player types it: `take 3`, `take 3 from 7`, or `to` and the position that it leaves.
+//!
+//! The words in which we say a move are read too, so that a player can copy a hint.
 
 use super::{Choice, Play, spelt_out, stones};
 use lastmove_base::budget::Budget;
@@ -10,6 +12,8 @@ use lastmove_syntax::position::{self, State};
 
 /// A message names this many moves at most.
 const NAMED: usize = 6;
+/// So many moves are sought for a message. The last shows that there are more than it names.
+const SOUGHT: usize = NAMED + 1;
 /// What we say before a move, and a player may copy with it.
 const LEADS: [&str; 5] = [
     "a winning move is to ",
@@ -19,51 +23,76 @@ const LEADS: [&str; 5] = [
     "i ",
 ];
 
-impl Play {
-    /// Makes a move, and says it back in words. The error for an illegal one says what is allowed.
-    pub fn make(&self, typed: &str, budget: &Budget) -> Result<(Play, String)> {
-        let (typed, pace) = (typed.trim().to_lowercase(), Pace::start(&budget)?);
-        let typed = LEADS
-            .iter()
-            .fold(typed.trim_end_matches('.'), |typed, lead| {
-                typed.strip_prefix(lead).unwrap_or(typed).trim_start()
-            });
-        // A move is known by where it leads, so its score need not be typed.
-        let typed = typed.split(", scoring").next().unwrap_or(typed);
-        let choice = match self.labelled(typed, &pace)? {
-            Some(choice) => choice,
-            None => self.read(typed, &pace)?,
-        };
-        Ok((self.after(&choice), self.label(&choice)))
-    }
+/// A move in one of the longer forms that [`Play::label`] has, such as `split 7 into 3 and 4`.
+struct LongForm<'t> {
+    amount: Option<Int>,
+    /// The heap that is moved in.
+    from: Option<&'t str>,
+    /// The heaps that it becomes.
+    left: &'t str,
+}
 
-    /// The move, if it is in one of the longer forms that [`Play::label`] has.
-    fn labelled(&self, typed: &str, pace: &Pace) -> Result<Option<Choice>> {
-        let (amount, from, left) = if let Some((taking, left)) = typed.split_once("leaving") {
+impl<'t> LongForm<'t> {
+    /// `None` if the text has none of those forms.
+    fn parse(typed: &'t str) -> Result<Option<LongForm<'t>>> {
+        if let Some((taking, left)) = typed.split_once("leaving") {
             let Some(taking) = taking.trim_end().trim_end_matches(',').strip_prefix("take") else {
                 return Ok(None);
             };
             let (amount, from) = amount_and_heap(taking)?;
-            (Some(amount), from, left)
-        } else if let Some((from, left)) =
-            between(typed, "split", "into").or(between(typed, "go from", " to"))
-        {
-            (None, Some(from), left)
-        } else if let Some(from) = typed.strip_prefix("remove") {
-            (None, Some(from), "")
-        } else {
-            return Ok(None);
+            return Ok(Some(LongForm {
+                amount: Some(amount),
+                from,
+                left,
+            }));
+        }
+        let heap_and_left = between(typed, "split", "into")
+            .or(between(typed, "go from", " to"))
+            .or(typed.strip_prefix("remove").map(|heap| (heap, "")));
+        Ok(heap_and_left.map(|(heap, left)| LongForm {
+            amount: None,
+            from: Some(heap),
+            left,
+        }))
+    }
+}
+
+/// The move alone, without the words that we say before and after one.
+fn bare_move(typed: &str) -> &str {
+    let mut typed = typed.trim_end_matches('.');
+    for lead in LEADS {
+        typed = typed.strip_prefix(lead).unwrap_or(typed).trim_start();
+    }
+    // A move is known by where it leads, so its score need not be typed.
+    typed.split(", scoring").next().unwrap_or(typed)
+}
+
+impl Play {
+    /// Makes a move, and says it back in words. The error for an illegal one says what is allowed.
+    pub fn make(&self, typed: &str, budget: &Budget) -> Result<(Play, String)> {
+        let pace = Pace::start(budget)?;
+        let typed = typed.trim().to_lowercase();
+        let typed = bare_move(&typed);
+        let choice = match LongForm::parse(typed)? {
+            Some(form) => self.choice_of_long_form(&form, &pace)?,
+            None => self.choice_of_short_form(typed, &pace)?,
         };
-        let left = self.parts_in(&format!("[{}]", left.replace("and", ",")), pace)?;
-        let (heaps, essence) = (self.heaps_named(from, pace)?, self.essence(&left, pace));
-        let takes_amount = |heap: &State| {
-            amount
-                .as_ref()
-                .is_none_or(|amount| &heap[0] - stones(&left) == *amount)
-        };
-        for (index, _) in heaps.iter().filter(|(_, heap)| takes_amount(heap)) {
+        Ok((self.after(&choice), self.label(&choice)))
+    }
+
+    /// The legal move that a long form describes, in the first heap that has one.
+    fn choice_of_long_form(&self, form: &LongForm, pace: &Pace) -> Result<Choice> {
+        let left = self.parts_in(&format!("[{}]", form.left.replace("and", ",")), pace)?;
+        let heaps = self.heaps_named(form.from, pace)?;
+        let essence = self.essence(&left, pace);
+        for (index, heap) in &heaps {
+            if let Some(amount) = &form.amount
+                && &heap[0] - stones(&left) != *amount
+            {
+                continue;
+            }
             if let Some(choice) = self.choice_leaving(*index, &essence, pace)? {
-                return Ok(Some(choice));
+                return Ok(choice);
             }
         }
         Err(self.illegal("the rules have no such move here".into(), &heaps, pace))
@@ -93,9 +122,9 @@ impl Play {
         let from = from
             .map(|from| self.parts_in(from.trim(), pace))
             .transpose()?;
-        let is_named = |heap: &State| {
-            from.iter()
-                .all(|from| matches!(&from[..], [only] if only == heap))
+        let is_named = |heap: &State| match &from {
+            Some(named) => matches!(&named[..], [only] if only == heap),
+            None => true,
         };
         let heaps = Vec::from_iter(self.distinct_parts().filter(|(_, heap)| is_named(heap)));
         if heaps.is_empty() {
@@ -106,29 +135,31 @@ impl Play {
         Ok(heaps)
     }
 
-    fn read(&self, typed: &str, pace: &Pace) -> Result<Choice> {
-        let target = ["move to", "go to", "move", "to"]
-            .iter()
-            .find_map(|word| typed.strip_prefix(word));
-        Ok(match (typed.strip_prefix("take"), target) {
-            (Some(rest), _) => self.taking(rest, pace)?,
-            (_, Some(target)) => self.reaching(target.trim(), pace)?,
-            _ if typed.starts_with(['[', '(']) => self.reaching(typed, pace)?,
-            _ if !typed.starts_with(|c: char| c.is_ascii_digit()) => {
-                return Err(Error::input(format!("write a move as {}", self.forms())));
+    /// The move that is typed as an amount, or as the position that it leaves. The word before it may be left out.
+    fn choice_of_short_form(&self, typed: &str, pace: &Pace) -> Result<Choice> {
+        if let Some(rest) = typed.strip_prefix("take") {
+            return self.choice_taking(rest, pace);
+        }
+        for word in ["move to", "go to", "move", "to"] {
+            if let Some(target) = typed.strip_prefix(word) {
+                return self.choice_reaching(target.trim(), pace);
             }
-            _ if self.takes_numbers() || typed.contains("from") || !self.names_amounts() => {
-                self.taking(typed, pace)?
-            }
-            _ => {
-                let number = position::number(typed)?;
-                let readings =
-                    format!("`take {number}`, or `to` and the whole position that the move leaves");
-                return Err(Error::input(format!(
-                    "a number alone is not clear here; write {readings}"
-                )));
-            }
-        })
+        }
+        if typed.starts_with(['[', '(']) {
+            return self.choice_reaching(typed, pace);
+        }
+        if !typed.starts_with(|c: char| c.is_ascii_digit()) {
+            return Err(Error::input(format!("write a move as {}", self.forms())));
+        }
+        if self.takes_numbers() || typed.contains("from") || !self.names_amounts() {
+            return self.choice_taking(typed, pace);
+        }
+        let number = position::number(typed)?;
+        let readings =
+            format!("`take {number}`, or `to` and the whole position that the move leaves");
+        Err(Error::input(format!(
+            "a number alone is not clear here; write {readings}"
+        )))
     }
 
     /// How a move of this game is typed.
@@ -140,7 +171,8 @@ impl Play {
         }
     }
 
-    fn taking(&self, text: &str, pace: &Pace) -> Result<Choice> {
+    /// The one move that takes what the text says, as in `3` or `3 from 7`.
+    fn choice_taking(&self, text: &str, pace: &Pace) -> Result<Choice> {
         if !self.names_amounts() {
             let cause = if self.game.takes_stones() {
                 "this game has several coordinates; "
@@ -156,113 +188,112 @@ impl Play {
         let heaps = self.heaps_named(from, pace)?;
         let mut found = Vec::new();
         for (index, heap) in &heaps {
-            found.extend(self.choices(
-                *index,
-                &Wanted::Leaving(&heap[0] - &amount),
-                NAMED + 1,
-                pace,
-            )?);
+            let wanted = Wanted::Leaving(&heap[0] - &amount);
+            found.extend(self.choices(*index, &wanted, SOUGHT, pace)?);
         }
         match &found[..] {
             [only] => Ok(only.clone()),
-            [] if heaps.iter().all(|(_, heap)| amount > heap[0]) => Err(self.illegal(
-                format!("there are not {amount} stones to take"),
-                &heaps,
-                pace,
-            )),
-            [] => Err(self.illegal(
-                format!("the rules do not allow taking {amount} here"),
-                &heaps,
-                pace,
-            )),
+            [] => {
+                let cause = if heaps.iter().all(|(_, heap)| amount > heap[0]) {
+                    format!("there are not {amount} stones to take")
+                } else {
+                    format!("the rules do not allow taking {amount} here")
+                };
+                Err(self.illegal(cause, &heaps, pace))
+            }
             several => {
-                let typed = |choice: &Choice| format!("`to {}`", self.after(choice));
+                let ways = alternatives(several, |choice| format!("`to {}`", self.after(choice)));
                 Err(Error::input(format!(
-                    "that can be done in several ways; write {}",
-                    some(several, typed)
+                    "that can be done in several ways; write {ways}"
                 )))
             }
         }
     }
 
-    fn reaching(&self, text: &str, pace: &Pace) -> Result<Choice> {
+    /// The move that leaves the whole position in the text.
+    fn choice_reaching(&self, text: &str, pace: &Pace) -> Result<Choice> {
         let after = self.parts_in(text, pace)?;
         let mut added = self.essence(&after, pace);
         let mut gone = self.essence(&self.parts, pace);
-        gone.retain(|heap| {
-            added
-                .iter()
-                .position(|other| other == heap)
-                .map(|at| added.remove(at))
-                .is_none()
-        });
+        remove_common_heaps(&mut gone, &mut added);
         let moved: Vec<_> = self
             .distinct_parts()
             .filter(|(_, heap)| gone.contains(heap))
             .collect();
-        let ([heap], [(index, _)]) = (&gone[..], &moved[..]) else {
+        let ([heap], [(first_equal, _)]) = (&gone[..], &moved[..]) else {
             return Err(Error::input(format!(
                 "a move changes one heap of {self}, and this changes {}",
                 gone.len()
             )));
         };
         // Of several equal heaps, it is the one in whose place the position differs.
-        let changed = self
+        let first_changed = self
             .parts
             .iter()
             .zip(&after)
             .take_while(|(before, after)| before == after)
             .count();
-        let index = if self.parts.get(changed) == Some(heap) {
-            changed
+        let index = if self.parts.get(first_changed) == Some(heap) {
+            first_changed
         } else {
-            *index
+            *first_equal
         };
-        self.choice_leaving(index, &added, pace)?.ok_or_else(|| {
-            let left = if added.is_empty() {
-                "nothing".into()
-            } else {
-                list(added.iter().map(|heap| self.part_text(heap)), "and")
-            };
-            self.illegal(
-                format!(
-                    "the rules have no move from {} to {left}",
-                    self.part_text(heap)
-                ),
-                &moved,
-                pace,
-            )
-        })
+        if let Some(choice) = self.choice_leaving(index, &added, pace)? {
+            return Ok(choice);
+        }
+        let left = if added.is_empty() {
+            "nothing".into()
+        } else {
+            list(added.iter().map(|heap| self.part_text(heap)), "and")
+        };
+        let cause = format!(
+            "the rules have no move from {} to {left}",
+            self.part_text(heap)
+        );
+        Err(self.illegal(cause, &moved, pace))
     }
 
+    /// The error for an illegal move: its cause, and some moves that these heaps do have.
     fn illegal(&self, cause: String, heaps: &[(usize, &State)], pace: &Pace) -> Error {
-        let choices = heaps
+        let choices: Vec<Choice> = heaps
             .iter()
-            .flat_map(|(index, _)| self.choices(*index, &Wanted::Some(NAMED + 1), NAMED + 1, pace));
-        match &choices.flatten().take(NAMED + 1).collect::<Vec<_>>()[..] {
-            [] => Error::input(format!("{cause}; that heap has no move")),
-            choices => Error::input(format!(
-                "{cause}; you may {}",
-                some(choices, |choice| self.label(choice))
-            )),
+            .filter_map(|(index, _)| {
+                self.choices(*index, &Wanted::Some(SOUGHT), SOUGHT, pace)
+                    .ok()
+            })
+            .flatten()
+            .take(SOUGHT)
+            .collect();
+        if choices.is_empty() {
+            return Error::input(format!("{cause}; that heap has no move"));
         }
+        let allowed = alternatives(&choices, |choice| self.label(choice));
+        Error::input(format!("{cause}; you may {allowed}"))
     }
+}
+
+/// Takes each heap that is in both lists out of both, copy for copy.
+fn remove_common_heaps(before: &mut Vec<State>, after: &mut Vec<State>) {
+    before.retain(|heap| match after.iter().position(|other| other == heap) {
+        Some(index) => {
+            after.remove(index);
+            false
+        }
+        None => true,
+    });
 }
 
 /// Reads `3` or `3 stones from 7`.
 fn amount_and_heap(text: &str) -> Result<(Int, Option<&str>)> {
-    let (amount, from) = text
-        .split_once("from")
-        .map_or((text, None), |(amount, from)| (amount, Some(from)));
-    Ok((
-        position::number(
-            amount
-                .trim()
-                .trim_end_matches("stones")
-                .trim_end_matches("stone"),
-        )?,
-        from,
-    ))
+    let (amount, from) = match text.split_once("from") {
+        Some((amount, from)) => (amount, Some(from)),
+        None => (text, None),
+    };
+    let amount = amount
+        .trim()
+        .trim_end_matches("stones")
+        .trim_end_matches("stone");
+    Ok((position::number(amount)?, from))
 }
 
 /// What stands between the two words, and what follows them, if the text starts with the first.
@@ -270,11 +301,12 @@ fn between<'t>(text: &'t str, first: &str, second: &str) -> Option<(&'t str, &'t
     text.strip_prefix(first)?.split_once(second)
 }
 
-fn some(choices: &[Choice], name: impl Fn(&Choice) -> String) -> String {
+/// The names of up to [`NAMED`] moves, joined by "or".
+fn alternatives(choices: &[Choice], name: impl Fn(&Choice) -> String) -> String {
     let names: Vec<String> = choices.iter().take(NAMED).map(name).collect();
-    names.join(if names.iter().any(|name| name.contains(", l")) {
-        "; or "
-    } else {
-        ", or "
-    }) + if choices.len() > NAMED { ", …" } else { "" }
+    // A name with ", leaving" in it needs a stronger stop than a comma after it.
+    let has_commas = names.iter().any(|name| name.contains(", l"));
+    let separator = if has_commas { "; or " } else { ", or " };
+    let more = if choices.len() > NAMED { ", …" } else { "" };
+    names.join(separator) + more
 }

@@ -1,4 +1,7 @@
 //! Families of games, each in a fixed order.
+//!
+//! A game is known by its index in that order, and is made from the index alone. So a survey can be resumed, or split
+//! into [shards](Shard), with no list of its games.
 
 use lastmove_base::error::{Error, Result};
 use lastmove_check::{Item, Rule, Tree};
@@ -9,9 +12,14 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
+/// A report keeps a bit for each game, which for so many is 128 MiB.
 pub const MAX_GAMES: u64 = 1 << 30;
+/// The most amounts in a subtraction set. Counting a family's games takes a step for each size.
+const MAX_SET_SIZE: u32 = 1000;
+/// The most shards of one survey. [`Shard::all`] goes through them one by one.
+const MAX_SHARDS: u64 = 1_000_000;
 
-/// It stands in each line of a survey's results.
+/// The description of a family, as it stands in each line of a survey's results.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Family {
@@ -20,6 +28,7 @@ pub enum Family {
     /// The sets within 1..`largest` whose size is in a range: by size, and then as binary numbers.
     Subtraction {
         largest: u32,
+        /// The least size and the largest.
         sizes: [u32; 2],
         /// More amounts for each set, in the open parameter k.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -28,43 +37,115 @@ pub enum Family {
     /// The varied parameters are ordered by name, and the last varies fastest.
     Rules {
         text: String,
+        /// The parameters that keep one value.
         params: BTreeMap<String, String>,
+        /// The others, each with its lowest value and its highest.
         vary: BTreeMap<String, [i64; 2]>,
     },
 }
 
-/// Is [`u64::MAX`] for all that are well beyond [`MAX_GAMES`].
+/// The binomial coefficient, or [`u64::MAX`] if that is well beyond [`MAX_GAMES`].
 fn choose(n: u32, k: u32) -> u64 {
     let Some(rest) = n.checked_sub(k) else {
         return 0;
     };
-    let next = |ways: u64, i: u32| {
-        Some(ways * u64::from(n - i) / u64::from(i + 1)).filter(|&ways| ways <= 2 * MAX_GAMES)
-    };
-    (0..k.min(rest)).try_fold(1, next).unwrap_or(u64::MAX)
+    let mut ways = 1;
+    for chosen in 0..k.min(rest) {
+        ways = ways * u64::from(n - chosen) / u64::from(chosen + 1);
+        if ways > 2 * MAX_GAMES {
+            return u64::MAX;
+        }
+    }
+    ways
 }
 
-/// Amounts in k, as they are printed.
+/// The set within 1..`largest` at this index, in the order of [`Family::Subtraction`]. Its amounts ascend.
+fn subtraction_set(mut index: u64, least_size: u32, largest: u32) -> Vec<u32> {
+    let mut size = least_size;
+    while index >= choose(largest, size) {
+        index -= choose(largest, size);
+        size += 1;
+    }
+    // Of the sets of one size, choose(a, size) have no amount above a. So bisection finds the largest amount, and what
+    // is left of the index gives the others in the same way.
+    let mut set = Vec::new();
+    let mut above = largest;
+    for remaining in (1..=size).rev() {
+        let mut below = remaining - 1;
+        while below + 1 < above {
+            let middle = below.midpoint(above);
+            if choose(middle, remaining) <= index {
+                below = middle;
+            } else {
+                above = middle;
+            }
+        }
+        set.push(below + 1);
+        index -= choose(below, remaining);
+        above = below;
+    }
+    set.reverse();
+    set
+}
+
+/// Checks that the text is just a list of amounts in k, and returns it as it is printed.
 fn open_amounts(text: &str) -> Result<String> {
     let tree = lastmove_syntax::rules(&format!("param k; take {text}"), &[])?;
     let is_open = |item: &Item| item.exprs().into_iter().any(|expr| expr.mentions("k"));
-    match &tree.rules[..] {
-        [rule @ Rule::Take { set, clauses, .. }]
-            if clauses.is_empty() && set.iter().any(is_open) =>
-        {
-            let own = format!("param k; {rule}");
-            (own == tree.to_string()).then(|| rule.to_string().replacen("take ", "", 1))
-        }
-        _ => None,
+    if let [rule @ Rule::Take { set, clauses, .. }] = &tree.rules[..]
+        && clauses.is_empty()
+        && set.iter().any(is_open)
+        && tree.to_string() == format!("param k; {rule}")
+    {
+        return Ok(rule.to_string().replacen("take ", "", 1));
     }
-    .ok_or_else(|| {
-        Error::input(format!(
-            "{text:?} is not a list of amounts in k; write one such as `k` or `k, k+1`"
-        ))
-    })
+    Err(Error::input(format!(
+        "{text:?} is not a list of amounts in k; write one such as `k` or `k, k+1`"
+    )))
 }
 
-/// A family that makes sense.
+/// The sizes, cut down to those that a set within 1..`largest` can have.
+fn possible_sizes([least, most]: [u32; 2], largest: u32) -> Result<[u32; 2]> {
+    if least > largest {
+        return Err(Error::input(format!(
+            "no set within 1..{largest} has {least} moves; lower the size, or raise the largest move"
+        )));
+    }
+    let most = most.min(largest);
+    if most > MAX_SET_SIZE {
+        return Err(Error::input(format!(
+            "a survey's sets have at most {MAX_SET_SIZE} moves; give their sizes"
+        )));
+    }
+    Ok([least.max(1), most])
+}
+
+/// How many numbers lie from `low` to `high`.
+fn range_length(&[low, high]: &[i64; 2]) -> u64 {
+    if low <= high {
+        high.abs_diff(low).saturating_add(1)
+    } else {
+        0
+    }
+}
+
+/// Each varied parameter, with its lowest value.
+fn lowest_values(vary: &BTreeMap<String, [i64; 2]>) -> Vec<(String, String)> {
+    vary.iter()
+        .map(|(name, [low, _])| (name.clone(), low.to_string()))
+        .collect()
+}
+
+/// Reads rules, with these values for their parameters.
+fn parse_with(text: &str, values: &[(String, String)]) -> Result<Tree> {
+    let given: Vec<(&str, &str)> = values
+        .iter()
+        .map(|(name, value)| (name.as_str(), value.as_str()))
+        .collect();
+    lastmove_syntax::rules(text, &given)
+}
+
+/// A family that has been checked, and how many games it has.
 #[derive(Clone, Debug)]
 pub struct Games {
     pub family: Family,
@@ -75,10 +156,10 @@ impl Family {
     /// Reads a whole number, or a range such as `1..10^3`.
     pub fn range(text: &str) -> Result<[i64; 2]> {
         let end = |text: &str| {
-            let (sign, digits) = text
-                .trim()
-                .strip_prefix('-')
-                .map_or((1, text), |digits| (-1, digits));
+            let (sign, digits) = match text.trim().strip_prefix('-') {
+                Some(digits) => (-1, digits),
+                None => (1, text),
+            };
             i64::try_from(position::number(digits)? * sign)
                 .map_err(|_| Error::input("the ends of a range must fit 64 bits"))
         };
@@ -94,19 +175,14 @@ impl Family {
         let mut values = Vec::new();
         for (name, &[low, high]) in vary.iter().rev() {
             let count = high.abs_diff(low).saturating_add(1);
-            values.insert(
-                0,
-                (
-                    name.clone(),
-                    low.saturating_add_unsigned(index % count).to_string(),
-                ),
-            );
+            let value = low.saturating_add_unsigned(index % count);
+            values.insert(0, (name.clone(), value.to_string()));
             index /= count;
         }
         params.clone().into_iter().chain(values).collect()
     }
 
-    /// About the spelling of the rules. A family whose rules cannot be read has none.
+    /// Warnings about the spelling of the rules. A family whose rules cannot be read has none.
     pub fn warnings(&self) -> Vec<String> {
         let Family::Rules { text, params, .. } = self else {
             return Vec::new();
@@ -120,6 +196,7 @@ impl Family {
             .unwrap_or_default()
     }
 
+    /// Checks the family, puts it in its standard form, and counts its games.
     pub fn games(mut self) -> Result<Games> {
         let count = match &mut self {
             Family::Octal { digits } => 8u64.saturating_pow(*digits) - 1,
@@ -129,45 +206,18 @@ impl Family {
                 with,
             } => {
                 *with = with.as_deref().map(open_amounts).transpose()?;
-                if sizes[0] > *largest {
-                    return Err(Error::input(format!(
-                        "no set within 1..{largest} has {} moves; lower the size, or raise the largest move",
-                        sizes[0]
-                    )));
-                }
-                *sizes = [sizes[0].max(1), sizes[1].min(*largest)];
-                if sizes[1] > 1000 {
-                    return Err(Error::input(
-                        "a survey's sets have at most 1000 moves; give their sizes",
-                    ));
-                }
+                *sizes = possible_sizes(*sizes, *largest)?;
                 (sizes[0]..=sizes[1])
                     .map(|size| choose(*largest, size))
                     .fold(0, u64::saturating_add)
             }
             Family::Rules { text, params, vary } => {
-                let ranges = vary.values().map(|&[low, high]| {
-                    if low <= high {
-                        high.abs_diff(low).saturating_add(1)
-                    } else {
-                        0
-                    }
-                });
-                let count = ranges.fold(1, u64::saturating_mul);
-                let values = vary.iter().map(|(name, [low, _])| (name, low.to_string()));
-                let given: Vec<(&String, String)> = params
-                    .iter()
-                    .map(|(name, value)| (name, value.clone()))
-                    .chain(values)
-                    .collect();
-                let given: Vec<(&str, &str)> = given
-                    .iter()
-                    .map(|(name, value)| (name.as_str(), value.as_str()))
-                    .collect();
-                lastmove_syntax::rules(text, &given)?;
+                let mut first_values = Vec::from_iter(params.clone());
+                first_values.extend(lowest_values(vary));
+                parse_with(text, &first_values)?;
                 // The same rules are the same family, however they are laid out.
                 *text = lastmove_syntax::rules(text, &[])?.to_string();
-                count
+                vary.values().map(range_length).fold(1, u64::saturating_mul)
             }
         };
         match count {
@@ -191,15 +241,7 @@ impl Games {
         let Family::Rules { text, vary, .. } = &self.family else {
             return Ok(());
         };
-        let lowest: Vec<(&String, String)> = vary
-            .iter()
-            .map(|(name, [low, _])| (name, low.to_string()))
-            .collect();
-        let lowest: Vec<(&str, &str)> = lowest
-            .iter()
-            .map(|(name, low)| (name.as_str(), low.as_str()))
-            .collect();
-        let mut tree = lastmove_syntax::rules(text, &lowest)?;
+        let mut tree = parse_with(text, &lowest_values(vary))?;
         let varied = std::mem::take(&mut tree.params)
             .into_iter()
             .filter(|param| param.value.is_some());
@@ -224,56 +266,39 @@ impl Games {
         )))
     }
 
-    /// The rules of a game, and the game.
-    pub(super) fn game(&self, mut index: u64, misere: bool) -> (String, Result<AnyGame>) {
-        let rules = match &self.family {
-            Family::Octal { digits } => format!("octal 0.{:01$o}", index + 1, *digits as usize)
-                .trim_end_matches('0')
-                .into(),
-            &Family::Subtraction {
+    /// The rules of the game at this index, and the game.
+    pub(super) fn game(&self, index: u64, misere: bool) -> (String, Result<AnyGame>) {
+        let rules = self.rules(index);
+        match parse_with(&rules, &self.family.values(index)) {
+            Ok(mut tree) => {
+                tree.misere |= misere;
+                (tree.with_values(), AnyGame::from_tree(tree))
+            }
+            Err(error) => (rules, Err(error)),
+        }
+    }
+
+    /// The rules of the game at this index, without the values of their parameters.
+    fn rules(&self, index: u64) -> String {
+        match &self.family {
+            Family::Octal { digits } => {
+                let padded = format!("octal 0.{:01$o}", index + 1, *digits as usize);
+                padded.trim_end_matches('0').into()
+            }
+            Family::Subtraction {
                 largest,
-                sizes: [mut size, _],
-                ref with,
+                sizes: [least_size, _],
+                with,
             } => {
-                while index >= choose(largest, size) {
-                    (index, size) = (index - choose(largest, size), size + 1);
+                let set = subtraction_set(index, *least_size, *largest);
+                let set = Vec::from_iter(set.iter().map(u32::to_string)).join(", ");
+                match with {
+                    Some(more) => format!("param k; take {set}, {more}"),
+                    None => format!("take {set}"),
                 }
-                let mut set = vec![String::new(); size as usize];
-                let mut above = largest;
-                for (place, amount) in (1..=size).rev().zip(set.iter_mut().rev()) {
-                    let mut below = place - 1;
-                    while below + 1 < above {
-                        let middle = below.midpoint(above);
-                        (below, above) = if choose(middle, place) <= index {
-                            (middle, above)
-                        } else {
-                            (below, middle)
-                        };
-                    }
-                    (index, above, *amount) =
-                        (index - choose(below, place), below, (below + 1).to_string());
-                }
-                let set = set.join(", ");
-                with.as_ref().map_or(format!("take {set}"), |more| {
-                    format!("param k; take {set}, {more}")
-                })
             }
             Family::Rules { text, .. } => text.clone(),
-        };
-        let values = self.family.values(index);
-        let given = Vec::from_iter(
-            values
-                .iter()
-                .map(|(name, value)| (name.as_str(), value.as_str())),
-        );
-        let tree = lastmove_syntax::rules(&rules, &given).map(|tree| Tree {
-            misere: tree.misere || misere,
-            ..tree
-        });
-        (
-            tree.as_ref().map_or(rules, Tree::with_values),
-            tree.and_then(AnyGame::from_tree),
-        )
+        }
     }
 }
 
@@ -292,16 +317,20 @@ impl fmt::Display for Family {
                     format!("{low} to {high}")
                 };
                 write!(f, "subtraction sets of {sizes} moves within 1..{largest}")?;
-                with.iter()
-                    .try_for_each(|more| write!(f, ", each with {more} for all k"))
+                if let Some(more) = with {
+                    write!(f, ", each with {more} for all k")?;
+                }
+                Ok(())
             }
             Family::Rules { text, params, vary } => {
                 write!(f, "`{text}`")?;
-                params
-                    .iter()
-                    .try_for_each(|(name, value)| write!(f, ", {name} = {value}"))?;
-                vary.iter()
-                    .try_for_each(|(name, [low, high])| write!(f, ", {name} from {low} to {high}"))
+                for (name, value) in params {
+                    write!(f, ", {name} = {value}")?;
+                }
+                for (name, [low, high]) in vary {
+                    write!(f, ", {name} from {low} to {high}")?;
+                }
+                Ok(())
             }
         }
     }
@@ -318,14 +347,17 @@ pub struct Shard {
 impl Shard {
     pub const WHOLE: Shard = Shard { parts: 1, part: 1 };
 
+    /// The indices of its games, in a family of so many.
     pub fn indices(self, games: u64) -> impl Iterator<Item = u64> + Send {
         (self.part - 1..games).step_by(self.parts as usize)
     }
 
+    /// Whether the game at this index belongs to it.
     pub(super) fn holds(self, index: u64) -> bool {
         index % self.parts == self.part - 1
     }
 
+    /// Whether both are shards of the same split.
     pub fn is_beside(self, other: Shard) -> bool {
         self.parts == other.parts
     }
@@ -346,13 +378,14 @@ impl FromStr for Shard {
                 parts: parts.trim().parse().ok()?,
             })
         };
-        let shard = text
-            .split_once('/')
-            .and_then(read)
-            .filter(|shard| (1..=shard.parts).contains(&shard.part) && shard.parts <= 1_000_000);
-        shard.ok_or_else(|| {
-            Error::input("a shard is I/N with I from 1 to N, as in 1/4, and N at most 1000000")
-        })
+        match text.split_once('/').and_then(read) {
+            Some(shard) if (1..=shard.parts).contains(&shard.part) && shard.parts <= MAX_SHARDS => {
+                Ok(shard)
+            }
+            _ => Err(Error::input(format!(
+                "a shard is I/N with I from 1 to N, as in 1/4, and N at most {MAX_SHARDS}"
+            ))),
+        }
     }
 }
 

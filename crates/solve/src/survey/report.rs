@@ -1,4 +1,6 @@
-//! Totals over the records of a survey.
+//! Totals over the records of a survey: how many games are settled, the longest periods, and the games left open.
+//!
+//! A report is printed as text, as JSON or as CSV.
 
 use super::family::{Games, Shard};
 use super::record::{Record, Status, Survey};
@@ -9,7 +11,7 @@ use std::fmt;
 
 /// How many record periods, and in text how many open games, are listed.
 const LISTED: usize = 10;
-/// Of the report in CSV. One for each parameter follows.
+/// The columns of the report in CSV. One for each parameter follows.
 const COLUMNS: [&str; 8] = [
     "index",
     "rules",
@@ -21,13 +23,63 @@ const COLUMNS: [&str; 8] = [
     "statement",
 ];
 
+/// A game with a proved period.
 #[derive(Clone, Serialize)]
-struct Champion {
+struct PeriodicGame {
     rules: String,
     period: String,
     preperiod: String,
     #[serde(skip)]
     index: u64,
+}
+
+/// The [`LISTED`] games whose period, or whose preperiod, is longest. The longest comes first.
+struct Longest {
+    games: Vec<PeriodicGame>,
+    /// The length that they are ranked by, in decimal.
+    length_of: fn(&PeriodicGame) -> &str,
+}
+
+impl Longest {
+    fn by(length_of: fn(&PeriodicGame) -> &str) -> Longest {
+        Longest {
+            games: Vec::new(),
+            length_of,
+        }
+    }
+
+    /// Lists the game if it is among the longest. A length of 0 is never listed.
+    fn offer(&mut self, game: &PeriodicGame) {
+        let length_of = self.length_of;
+        let new_rank = rank(length_of(game), game.index);
+        let place = self
+            .games
+            .partition_point(|listed| rank(length_of(listed), listed.index) > new_rank);
+        if place < LISTED && length_of(game) != "0" {
+            self.games.insert(place, game.clone());
+            self.games.truncate(LISTED);
+        }
+    }
+
+    /// Prints the games as a table, unless there are none.
+    fn write_table(&self, f: &mut fmt::Formatter, title: &str) -> fmt::Result {
+        if self.games.is_empty() {
+            return Ok(());
+        }
+        write!(
+            f,
+            "\n\nLongest proved {title}\n  {:>12} {:>12}  rules",
+            "period", "preperiod"
+        )?;
+        for game in &self.games {
+            write!(
+                f,
+                "\n  {:>12} {:>12}  {}",
+                game.period, game.preperiod, game.rules
+            )?;
+        }
+        Ok(())
+    }
 }
 
 /// What the records so far say. It prints as a short report.
@@ -36,9 +88,11 @@ pub struct Report {
     pub games: Games,
     /// A bit for each game of the family.
     recorded: Vec<u64>,
+    /// How many games have each [`Status`].
     counts: [u64; 4],
-    /// By period, and by preperiod.
-    longest: [Vec<Champion>; 2],
+    longest_periods: Longest,
+    longest_preperiods: Longest,
+    /// The index and the rules of each game that is conjectured or unknown.
     open: Vec<(u64, String)>,
 }
 
@@ -52,19 +106,46 @@ impl Report {
             games,
             recorded,
             counts: [0; 4],
-            longest: Default::default(),
+            longest_periods: Longest::by(|game| &game.period),
+            longest_preperiods: Longest::by(|game| &game.preperiod),
             open: Vec::new(),
         })
     }
 
+    /// Counts a record. It must be of this survey and shard, and the first for its game.
     pub fn add(&mut self, record: &Record) -> Result<()> {
-        let Record { index, rules, .. } = record;
+        self.require_new(record)?;
+        let index = record.index;
+        self.recorded[index as usize / 64] |= 1 << (index % 64);
+        self.counts[record.status as usize] += 1;
+        match (record.status, &record.period, &record.preperiod) {
+            (Status::Proved, Some(period), Some(preperiod)) => {
+                let game = PeriodicGame {
+                    rules: record.rules.clone(),
+                    period: period.clone(),
+                    preperiod: preperiod.clone(),
+                    index,
+                };
+                self.longest_periods.offer(&game);
+                self.longest_preperiods.offer(&game);
+            }
+            (Status::Conjectured | Status::Unknown, ..) => {
+                self.open.push((index, record.rules.clone()))
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Refuses a record of another survey or shard, and a second record of a game.
+    fn require_new(&self, record: &Record) -> Result<()> {
+        let index = record.index;
         if record.survey != self.survey {
-            let shards = Survey {
+            let whole_of_record = Survey {
                 shard: Shard::WHOLE,
                 ..record.survey.clone()
-            } == self.whole();
-            let mend = if shards {
+            };
+            let mend = if whole_of_record == self.whole() {
                 "each shard needs its own file, and `survey merge` joins them"
             } else {
                 "name another file"
@@ -74,46 +155,20 @@ impl Report {
                 record.survey, self.survey
             )));
         }
-        if *index >= self.games.count || !self.survey.shard.holds(*index) {
+        if index >= self.games.count || !self.survey.shard.holds(index) {
             return Err(Error::input(format!(
                 "its survey has no game {index}; remove the line"
             )));
         }
-        if self.has(*index) {
+        if self.is_recorded(index) {
             return Err(Error::input(format!(
                 "game {index} is recorded twice; remove one of the lines"
             )));
         }
-        self.recorded[*index as usize / 64] |= 1 << (index % 64);
-        self.counts[record.status as usize] += 1;
-        match (record.status, &record.period, &record.preperiod) {
-            (Status::Proved, Some(period), Some(preperiod)) => {
-                for (by, longest) in self.longest.iter_mut().enumerate() {
-                    let own = rank([period, preperiod][by], *index);
-                    let place = longest.partition_point(|other| {
-                        rank([&other.period, &other.preperiod][by], other.index) > own
-                    });
-                    if place < LISTED && own.1 != "0" {
-                        longest.insert(
-                            place,
-                            Champion {
-                                rules: rules.clone(),
-                                period: period.clone(),
-                                preperiod: preperiod.clone(),
-                                index: *index,
-                            },
-                        );
-                        longest.truncate(LISTED);
-                    }
-                }
-            }
-            (Status::Conjectured | Status::Unknown, ..) => self.open.push((*index, rules.clone())),
-            _ => {}
-        }
         Ok(())
     }
 
-    fn has(&self, index: u64) -> bool {
+    fn is_recorded(&self, index: u64) -> bool {
         self.recorded[index as usize / 64] >> (index % 64) & 1 == 1
     }
 
@@ -122,7 +177,7 @@ impl Report {
         self.survey
             .shard
             .indices(self.games.count)
-            .filter(|&index| !self.has(index))
+            .filter(|&index| !self.is_recorded(index))
     }
 
     /// The survey of which this is a shard.
@@ -133,6 +188,7 @@ impl Report {
         }
     }
 
+    /// The rules of the open games, in the family's order.
     fn open(&self) -> Vec<&str> {
         let mut open: Vec<_> = self.open.iter().collect();
         open.sort_unstable();
@@ -142,9 +198,16 @@ impl Report {
     pub fn to_json(&self) -> String {
         let [proved, conjectured, unknown, invalid] = self.counts;
         let json = serde_json::json!({
-            "format": 1, "survey": self.survey, "missing": self.missing().count(),
-            "proved": proved, "conjectured": conjectured, "unknown": unknown, "invalid": invalid,
-            "longest_periods": self.longest[0], "longest_preperiods": self.longest[1], "open": self.open(),
+            "format": 1,
+            "survey": self.survey,
+            "missing": self.missing().count(),
+            "proved": proved,
+            "conjectured": conjectured,
+            "unknown": unknown,
+            "invalid": invalid,
+            "longest_periods": self.longest_periods.games,
+            "longest_preperiods": self.longest_preperiods.games,
+            "open": self.open(),
         });
         format!("{json:#}")
     }
@@ -152,57 +215,54 @@ impl Report {
     /// A table of the rows of [`Record::to_row`], in the family's order.
     pub fn csv(&self, mut rows: Vec<(u64, String)>) -> String {
         rows.sort_unstable();
-        let column = |(name, _): (String, _)| {
-            if COLUMNS.contains(&name.as_str()) {
+        let mut parameter_columns = Vec::new();
+        for (name, _) in self.survey.family.values(0) {
+            parameter_columns.push(if COLUMNS.contains(&name.as_str()) {
                 format!("param {name}")
             } else {
                 name
-            }
-        };
-        let header = csv_line((
-            COLUMNS,
-            Vec::from_iter(self.survey.family.values(0).into_iter().map(column)),
-        ));
-        rows.iter().fold(header, |table, (_, row)| table + row)
+            });
+        }
+        let mut table = csv_line((COLUMNS, parameter_columns));
+        for (_, row) in &rows {
+            table += row;
+        }
+        table
     }
 }
 
 impl Record {
     /// Its index, and its line of CSV.
     pub fn to_row(self) -> (u64, String) {
-        // A spreadsheet would run a field that starts like a formula.
-        let text = |field: String| {
-            if field.starts_with(['=', '+', '-', '@', '\t', '\r']) {
-                format!("'{field}")
-            } else {
-                field
-            }
-        };
-        let rest =
-            [self.period, self.preperiod, self.saltus, self.statement].map(|field| field.map(text));
-        let value = |(_, value): (_, String)| {
-            if value.parse::<i64>().is_ok() {
+        let findings = [self.period, self.preperiod, self.saltus, self.statement]
+            .map(|field| field.map(escape_formula));
+        let mut values = Vec::new();
+        for (_, value) in self.survey.family.values(self.index) {
+            let is_number = value.parse::<i64>().is_ok();
+            values.push(if is_number {
                 value
             } else {
-                text(value)
-            }
-        };
-        let values = Vec::from_iter(self.survey.family.values(self.index).into_iter().map(value));
-        (
-            self.index,
-            csv_line((
-                self.index,
-                text(self.rules),
-                self.status,
-                self.of,
-                rest,
-                values,
-            )),
-        )
+                escape_formula(value)
+            });
+        }
+        let rules = escape_formula(self.rules);
+        let line = csv_line((self.index, rules, self.status, self.of, findings, values));
+        (self.index, line)
     }
 }
 
+/// Puts a quote before a field that starts like a formula, which a spreadsheet would run.
+fn escape_formula(field: String) -> String {
+    if field.starts_with(['=', '+', '-', '@', '\t', '\r']) {
+        format!("'{field}")
+    } else {
+        field
+    }
+}
+
+/// The fields as one line of CSV, with its line end.
 fn csv_line(fields: impl Serialize) -> String {
+    // A writer is made for each line, so its buffer is kept small.
     let mut writer = csv::WriterBuilder::new()
         .has_headers(false)
         .buffer_capacity(128)
@@ -223,36 +283,21 @@ fn rank(number: &str, index: u64) -> (usize, &str, Reverse<u64>) {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let ([proved, conjectured, unknown, invalid], missing) =
-            (self.counts, self.missing().count());
+        let [proved, conjectured, unknown, invalid] = self.counts;
+        let missing = self.missing().count();
         write!(
             f,
             "Survey of {}\n  {proved} proved, {conjectured} conjectured, {unknown} unknown",
             self.survey
         )?;
-        [(invalid, "invalid"), (missing as u64, "not yet tried")]
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .try_for_each(|(count, what)| write!(f, ", {count} {what}"))?;
-        for (title, longest) in ["periods", "preperiods"]
-            .iter()
-            .zip(&self.longest)
-            .filter(|(_, longest)| !longest.is_empty())
-        {
-            write!(
-                f,
-                "\n\nLongest proved {title}\n  {:>12} {:>12}  rules",
-                "period", "preperiod"
-            )?;
-            longest.iter().try_for_each(
-                |Champion {
-                     rules,
-                     period,
-                     preperiod,
-                     ..
-                 }| { write!(f, "\n  {period:>12} {preperiod:>12}  {rules}") },
-            )?;
+        if invalid > 0 {
+            write!(f, ", {invalid} invalid")?;
         }
+        if missing > 0 {
+            write!(f, ", {missing} not yet tried")?;
+        }
+        self.longest_periods.write_table(f, "periods")?;
+        self.longest_preperiods.write_table(f, "preperiods")?;
         let open = self.open();
         if !open.is_empty() {
             write!(

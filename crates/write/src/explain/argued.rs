@@ -1,17 +1,20 @@
 //! The proof from a verified argument. Each of its sentences is one that the checker has verified, or a cited theorem.
+//!
+//! An argument has a lemma for each side or, if the game is a sum of its coordinates, for each of those. A lemma has a
+//! thesis, the reasons why no move keeps it, and a strategy. Each lemma becomes one [`Passage`].
 
 use crate::templates::template;
 use lastmove_check::argument::{Argument, Effect, Lemma, Reason, Thesis, Why, sum};
 use lastmove_check::english::glossary;
 use lastmove_check::{
-    Claim, Cond, Convention, Expr, Function, HeapRules, HeapTheorem, Move, Op, Relation, Side,
-    Subject, list,
+    Claim, Clause, Cond, Convention, Expr, Function, HeapRules, HeapTheorem, Move, Op, Relation,
+    Side, Subject, list,
 };
 use lastmove_prove::argue::phrases::Phrases;
 use lastmove_prove::argue::tidy::{clauses, parts_of, tidy};
 use lastmove_rules::heaps::HeapGame;
-use minijinja::context;
 use minijinja::value::Serde;
+use minijinja::{Value, context};
 use serde::Serialize;
 
 /// A longer formula is not said again in the rule language.
@@ -29,6 +32,7 @@ struct Passage {
     is_nim: bool,
     /// The clauses of the losing condition, or the nim-value.
     thesis: Vec<String>,
+    /// When there is no move.
     stuck: Option<String>,
     /// Whether the positions without a move are said to be none.
     always_moves: bool,
@@ -40,43 +44,60 @@ struct Passage {
 
 /// The game that each lemma is about.
 pub fn boards(argument: &Argument, game: &HeapRules) -> Vec<HeapRules> {
-    sum::heaps(game)
-        .filter(|_| argument.sum)
-        .unwrap_or(vec![game.clone(); argument.lemmas.len()])
+    if argument.sum
+        && let Some(heaps) = sum::heaps(game)
+    {
+        return heaps;
+    }
+    vec![game.clone(); argument.lemmas.len()]
 }
 
 /// Each reason in words, with the rules that it serves.
 pub fn reasons(phrases: &Phrases, lemma: &Lemma) -> Vec<(Vec<usize>, String)> {
     let mut groups: Vec<(Vec<usize>, &Reason)> = Vec::new();
     for reason in &lemma.reasons {
-        match groups.iter_mut().find(|(_, known)| {
-            Reason {
-                rule: reason.rule,
-                ..(*known).clone()
-            } == *reason
-        }) {
+        match groups
+            .iter_mut()
+            .find(|(_, known)| differ_only_in_rule(known, reason))
+        {
             Some((rules, _)) => rules.push(reason.rule),
             None => groups.push((vec![reason.rule], reason)),
         }
     }
-    let said = |(rules, reason): (Vec<usize>, &Reason)| {
-        let numbers = list(rules.iter().map(|rule| rule + 1), "or");
-        let mover = match rules.len() {
-            _ if lemma
-                .reasons
-                .iter()
-                .all(|other| rules.contains(&other.rule)) =>
-            {
-                "a move".into()
-            }
-            1 => format!("rule {numbers}"),
-            _ => format!("a move by rule {numbers}"),
-        };
-        (rules, phrases.reason(&mover, reason, &lemma.thesis))
-    };
-    groups.into_iter().map(said).collect()
+    let mut said = Vec::new();
+    for (rules, reason) in groups {
+        let words = phrases.reason(&moves_in_words(&rules, lemma), reason, &lemma.thesis);
+        said.push((rules, words));
+    }
+    said
 }
 
+fn differ_only_in_rule(first: &Reason, second: &Reason) -> bool {
+    let renumbered = Reason {
+        rule: second.rule,
+        ..first.clone()
+    };
+    renumbered == *second
+}
+
+/// What a sentence calls a move by one of these rules. If they are all the lemma's rules, they need no numbers.
+fn moves_in_words(rules: &[usize], lemma: &Lemma) -> String {
+    if lemma
+        .reasons
+        .iter()
+        .all(|reason| rules.contains(&reason.rule))
+    {
+        return "a move".into();
+    }
+    let numbers = list(rules.iter().map(|rule| rule + 1), "or");
+    if rules.len() == 1 {
+        format!("rule {numbers}")
+    } else {
+        format!("a move by rule {numbers}")
+    }
+}
+
+/// One side's lemma about the game `board`, in words.
 fn passage(
     game: &HeapGame,
     argument: &Argument,
@@ -84,68 +105,96 @@ fn passage(
     lemma: &Lemma,
     side: Side,
 ) -> Passage {
-    let (phrases, count) = (
-        Phrases::new(&game.tree, board, argument),
-        lemma.strategy.len(),
-    );
+    let phrases = Phrases::new(&game.tree, board, argument);
     let names = Vec::from_iter(board.names().into_iter().map(String::from));
+    let heap = board.here().remove(0);
+    let mut cases = Vec::new();
+    for (index, case) in lemma.strategy.iter().enumerate() {
+        let is_last_of_several = index > 0 && index + 1 == lemma.strategy.len();
+        cases.push(phrases.case(case, is_last_of_several));
+    }
     Passage {
         side: side.to_string(),
         other: side.other().to_string(),
         heap: names[0].clone(),
         alike: Vec::new(),
-        is_nim: lemma.thesis == Thesis::Value(board.here().remove(0))
-            && board.coordinates.len() == 1,
+        is_nim: lemma.thesis == Thesis::Value(heap.clone()) && board.coordinates.len() == 1,
         thesis: match &lemma.thesis {
-            Thesis::Losing(when) => clauses(when)
-                .iter()
-                .map(|clause| phrases.cond(clause))
-                .collect(),
+            Thesis::Losing(when) => clauses_in_words(&phrases, when),
             Thesis::Value(value) => vec![phrases.math(value)],
         },
         stuck: lemma.stuck.as_ref().map(|stuck| phrases.cond(stuck)),
-        always_moves: lemma.stuck == Some(board.here().remove(0).is(Relation::Lt, Expr::int(0))),
+        always_moves: lemma.stuck == Some(heap.is(Relation::Lt, Expr::int(0))),
         reasons: reasons(&phrases, lemma)
             .into_iter()
             .map(|(_, says)| says)
             .collect(),
-        cases: lemma
-            .strategy
-            .iter()
-            .enumerate()
-            .map(|(at, case)| phrases.case(case, at > 0 && at + 1 == count))
-            .collect(),
+        cases,
         mirrored: lemma.mirrored.then_some(names),
     }
 }
 
+fn clauses_in_words(phrases: &Phrases, cond: &Cond) -> Vec<String> {
+    clauses(cond)
+        .iter()
+        .map(|clause| phrases.cond(clause))
+        .collect()
+}
+
+/// The lemmas in words. Two heaps of a sum need one passage if their rules differ in name only.
+fn passages(
+    game: &HeapGame,
+    argument: &Argument,
+    boards: &[HeapRules],
+    sides: &[Side],
+) -> Vec<Passage> {
+    let mut passages: Vec<(&HeapRules, Passage)> = Vec::new();
+    for (index, (board, lemma)) in boards.iter().zip(&argument.lemmas).enumerate() {
+        if argument.sum
+            && let Some((_, earlier)) = passages
+                .iter_mut()
+                .find(|(other, _)| is_renaming(other, board))
+        {
+            earlier.alike.push(format!("${}$", board.names()[0]));
+            continue;
+        }
+        let side = sides[index.min(sides.len() - 1)];
+        passages.push((board, passage(game, argument, board, lemma, side)));
+    }
+    passages.into_iter().map(|(_, passage)| passage).collect()
+}
+
 /// Whether two games of one coordinate have the same rules.
 fn is_renaming(first: &HeapRules, second: &HeapRules) -> bool {
-    let rules = |game: &HeapRules| {
-        let (old, new) = (game.names(), first.here());
-        let rule = |(_, rule): &(usize, Move)| {
-            let target = rule
-                .target
-                .plain_states()
-                .into_iter()
-                .flatten()
-                .flatten()
-                .map(|expr| expr.substitute(&old, &new));
-            (
-                Vec::from_iter(target),
-                Vec::from_iter(
-                    rule.clauses
-                        .iter()
-                        .map(|clause| clause.substitute(&old, &new)),
-                ),
-            )
+    let names = first.here();
+    Renamed::of(first, &names) == Renamed::of(second, &names)
+}
+
+/// A game's rules, with other names for its coordinates.
+#[derive(PartialEq)]
+struct Renamed {
+    domain: Option<Cond>,
+    /// For each rule, the coordinates that it leaves, and its clauses.
+    moves: Vec<(Vec<Expr>, Vec<Clause>)>,
+}
+
+impl Renamed {
+    fn of(game: &HeapRules, new: &[Expr]) -> Renamed {
+        let old = game.names();
+        let rename = |(_, rule): &(usize, Move)| {
+            let left = rule.target.plain_states().into_iter().flatten().flatten();
+            let left = left.map(|expr| expr.substitute(&old, new));
+            let clauses = rule
+                .clauses
+                .iter()
+                .map(|clause| clause.substitute(&old, new));
+            (left.collect(), clauses.collect())
         };
-        (
-            game.domain.as_ref().map(|cond| cond.substitute(&old, &new)),
-            Vec::from_iter(game.moves.iter().map(rule)),
-        )
-    };
-    rules(first) == rules(second)
+        Renamed {
+            domain: game.domain.as_ref().map(|cond| cond.substitute(&old, new)),
+            moves: game.moves.iter().map(rename).collect(),
+        }
+    }
 }
 
 /// All the expressions that the reader meets.
@@ -154,12 +203,10 @@ fn exprs(lemma: &Lemma) -> Vec<&Expr> {
         Thesis::Losing(when) => when.exprs(),
         Thesis::Value(value) => vec![value],
     };
-    exprs.extend(lemma.strategy.iter().flat_map(|case| {
-        case.when
-            .iter()
-            .flat_map(Cond::exprs)
-            .chain(case.to.iter().flatten())
-    }));
+    for case in &lemma.strategy {
+        exprs.extend(case.when.iter().flat_map(Cond::exprs));
+        exprs.extend(case.to.iter().flatten());
+    }
     for reason in &lemma.reasons {
         match &reason.why {
             Why::Worth(cond) => exprs.extend(cond.exprs()),
@@ -173,60 +220,71 @@ fn exprs(lemma: &Lemma) -> Vec<&Expr> {
     exprs
 }
 
-/// `None` if the theorem has no argument about its subject.
-pub fn text(game: &HeapGame, theorem: &HeapTheorem) -> Option<String> {
-    let (argument, normal, of) = (
-        theorem.argument()?,
-        theorem.game(),
-        theorem.claim().subject(),
-    );
-    let formulas = normal
-        .sides()
-        .iter()
-        .map(|&side| Some((side.to_string(), theorem.argued(side)?.to_string())));
-    let formulas = formulas.collect::<Option<Vec<_>>>()?;
-    let (boards, phrases) = (
-        boards(argument, normal),
-        Phrases::new(&game.tree, normal, argument),
-    );
-    let mut passages: Vec<(usize, Passage)> = Vec::new();
-    for (at, (board, lemma)) in boards.iter().zip(&argument.lemmas).enumerate() {
-        // Two heaps of a sum need one passage if their rules differ in name only.
-        let same = |(other, _): &&mut (usize, Passage)| {
-            argument.sum && is_renaming(&boards[*other], board)
-        };
-        match passages.iter_mut().find(same) {
-            Some((_, known)) => known.alike.push(format!("${}$", board.names()[0])),
-            None => passages.push((
-                at,
-                passage(
-                    game,
-                    argument,
-                    board,
-                    lemma,
-                    normal.sides()[at.min(normal.sides().len() - 1)],
-                ),
-            )),
-        }
-    }
+/// What the template is told of the functions that the argument uses: their definitions, and which facts to cite.
+fn notation(game: &HeapGame, theorem: &HeapTheorem, argument: &Argument) -> Value {
     let met = Vec::from_iter(argument.lemmas.iter().flat_map(exprs));
     let uses = |test: fn(&Expr) -> bool| !parts_of(&met, test).is_empty();
+    let adds_values_by_xor =
+        argument.sum && game.width() > 2 && theorem.claim().subject() == Subject::Outcomes;
+    let xor = adds_values_by_xor || uses(|part| matches!(part, Expr::Binary(Op::Xor, ..)));
+    let lowplace = game.width() > 1 && uses(|part| is_call_in_base_2(part, Function::Lowplace));
+    let ones = theorem.game().splits() && uses(|part| is_call_in_base_2(part, Function::Digitsum));
+    let lowfib = uses(|part| matches!(part, Expr::Call(Function::Lowfib, _)));
+    let golden = uses(|part| matches!(part, Expr::Call(Function::Golden, _)));
+    context! { glossary => Serde(glossary(&met)), xor, lowplace, lowfib, ones, golden }
+}
+
+/// Whether an expression is a call of this function of digits, with the base 2.
+fn is_call_in_base_2(expr: &Expr, function: Function) -> bool {
+    matches!(expr, Expr::Call(called, arguments) if *called == function && arguments[1] == Expr::int(2))
+}
+
+/// The theorem's statement, if it is a formula of the user's that is not the argument's own.
+fn users_claim(game: &HeapGame, theorem: &HeapTheorem) -> Option<String> {
+    let claim = theorem.claim();
+    if !matches!(
+        claim,
+        Claim::Losing { .. } | Claim::Relation { .. } | Claim::Value { .. }
+    ) {
+        return None;
+    }
+    if !claim.at_start() && theorem.formula(game.first) == theorem.argued(game.first) {
+        return None;
+    }
+    Some(theorem.statement_with(|text| format!("${text}$")))
+}
+
+/// For each side whose formula is short, its name and that formula. `None` if a side has no argued formula.
+fn short_formulas(theorem: &HeapTheorem) -> Option<Vec<(String, String)>> {
+    let mut formulas = Vec::new();
+    for &side in theorem.game().sides() {
+        let formula = theorem.argued(side)?.to_string();
+        if formula.len() <= MAX_FORMULA_BYTES {
+            formulas.push((side.to_string(), formula));
+        }
+    }
+    Some(formulas)
+}
+
+/// The proof as marked-up text. `None` if the theorem has no argument about its subject.
+pub fn text(game: &HeapGame, theorem: &HeapTheorem) -> Option<String> {
+    let argument = theorem.argument()?;
+    let formulas = short_formulas(theorem)?;
+    let normal = theorem.game();
+    let boards = boards(argument, normal);
+    let phrases = Phrases::new(&game.tree, normal, argument);
     let coordinates = if argument.sum {
         &boards[0].coordinates
     } else {
         &normal.coordinates
     };
-    let ranks = argument
+    let measure: Vec<_> = argument
         .measure
         .iter()
-        .filter_map(|rank| Some(phrases.term(&tidy(&rank.expr(coordinates)?))));
-    let is_users = matches!(
-        theorem.claim(),
-        Claim::Losing { .. } | Claim::Relation { .. } | Claim::Value { .. }
-    ) && (theorem.claim().at_start()
-        || theorem.formula(game.first) != theorem.argued(game.first));
+        .filter_map(|rank| Some(phrases.term(&tidy(&rank.expr(coordinates)?))))
+        .collect();
     let values = context! {
-        own_claim => is_users.then(|| theorem.statement_with(|text| format!("${text}$"))),
+        own_claim => users_claim(game, theorem),
         scope => theorem.scope(|text| format!("${text}$")),
         noun => phrases.noun(),
         v => phrases.value.clone(),
@@ -235,20 +293,15 @@ pub fn text(game: &HeapGame, theorem: &HeapTheorem) -> Option<String> {
         partizan => normal.partizan,
         symmetric => normal.symmetric && game.width() > 1 && !argument.sum,
         splits => normal.splits() || game.leaves_nothing(),
-        of_values => of == Subject::Values,
+        of_values => theorem.claim().subject() == Subject::Values,
         by_values => !argument.values().is_empty(),
         sum => argument.sum,
         heap_values => list(argument.values().iter().map(|value| phrases.math(value)), "and"),
-        losing => Vec::from_iter(clauses(&argument.losing(normal, Side::Left)).iter().map(|clause| phrases.cond(clause))),
-        glossary => Serde(glossary(&met)),
-        xor => (argument.sum && game.width() > 2 && of == Subject::Outcomes) || uses(|part| matches!(part, Expr::Binary(Op::Xor, ..))),
-        lowplace => game.width() > 1 && uses(|part| matches!(part, Expr::Call(Function::Lowplace, of) if of[1] == Expr::int(2))),
-        lowfib => uses(|part| matches!(part, Expr::Call(Function::Lowfib, _))),
-        ones => normal.splits() && uses(|part| matches!(part, Expr::Call(Function::Digitsum, of) if of[1] == Expr::int(2))),
-        golden => uses(|part| matches!(part, Expr::Call(Function::Golden, _))),
-        formulas => Serde(Vec::from_iter(formulas.into_iter().filter(|(_, formula)| formula.len() <= MAX_FORMULA_BYTES))),
-        measure => Vec::from_iter(ranks),
-        passages => Serde(Vec::from_iter(passages.into_iter().map(|(_, passage)| passage))),
+        losing => clauses_in_words(&phrases, &argument.losing(normal, Side::Left)),
+        formulas => Serde(formulas),
+        measure,
+        passages => Serde(passages(game, argument, &boards, normal.sides())),
+        ..notation(game, theorem, argument)
     };
     Some(template!("proofs/argued.txt").fill(values))
 }

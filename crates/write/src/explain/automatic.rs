@@ -10,8 +10,17 @@ use lastmove_rules::heaps::HeapGame;
 use lastmove_solve::heaps::oracles::walks::complete;
 use serde::Serialize;
 
+/// So many losing positions are shown, which is about a line of them.
+const EXAMPLES: usize = 8;
+/// They are the smallest of the first so many that the automaton lists, since it does not list them by size.
+const EXAMPLES_LISTED: usize = 400;
+/// An example has at most so many digits, so that a reader can check it.
+const EXAMPLE_DIGITS: usize = 10;
+
+/// What the template is told.
 #[derive(Serialize)]
-struct ByAutomata {
+struct Steps {
+    /// The terms of the measure that each move lowers.
     measure: Vec<String>,
     /// A few small losing positions.
     examples: String,
@@ -24,8 +33,12 @@ struct ByAutomata {
 impl Explained for AutomaticProof {
     fn outline(&self, model: &Automatic, game: &HeapGame, _: Subject) -> Outline {
         let meter = Meter::new(Limits::default());
-        let steps = ByAutomata {
-            measure: measure(game, self),
+        let steps = Steps {
+            measure: self
+                .measure
+                .iter()
+                .map(|rank| rank_text(game, rank))
+                .collect(),
             examples: examples(game, model),
             digits: model.digits.to_string(),
             states: model
@@ -45,49 +58,45 @@ impl Explained for AutomaticProof {
     }
 }
 
-fn measure(game: &HeapGame, proof: &AutomaticProof) -> Vec<String> {
-    let row = |rank: &Rank| {
-        let Rank::Weights(row) = rank else {
-            return rank
-                .expr(&game.normal.coordinates)
-                .map_or(String::new(), |expr| expr.to_string());
-        };
-        let names = game.normal.names().into_iter().chain([""]);
-        let terms = row.iter().zip(names).filter(|(weight, _)| **weight != 0);
-        let terms: Vec<String> = terms
-            .map(|(weight, name)| {
-                if *weight == 1 && !name.is_empty() {
-                    name.into()
-                } else {
-                    format!("{weight}{name}")
-                }
-            })
-            .collect();
-        terms.join(" + ").replace("+ -", "- ")
+/// One term of the measure, as a formula such as `2a - 3b + 1`.
+fn rank_text(game: &HeapGame, rank: &Rank) -> String {
+    let Rank::Weights(weights) = rank else {
+        let expr = rank.expr(&game.normal.coordinates);
+        return expr.map_or(String::new(), |expr| expr.to_string());
     };
-    proof.measure.iter().map(row).collect()
+    // The last weight is a constant, so it has no name.
+    let names = game.normal.names().into_iter().chain([""]);
+    let mut terms = Vec::new();
+    for (&weight, name) in weights.iter().zip(names) {
+        if weight == 1 && !name.is_empty() {
+            terms.push(name.to_string());
+        } else if weight != 0 {
+            terms.push(format!("{weight}{name}"));
+        }
+    }
+    terms.join(" + ").replace("+ -", "- ")
 }
 
+/// A few small losing positions, as a list in words.
 fn examples(game: &HeapGame, model: &Automatic) -> String {
-    let mut found = Vec::new();
+    let mut found: Vec<Vec<Int>> = Vec::new();
+    let losing = model.lost_by(game.first);
     complete(
-        model.lost_by(game.first),
+        losing,
         model.digits.radix(),
         &[],
-        10,
+        EXAMPLE_DIGITS,
         &mut |numbers| {
             found.push(
                 numbers
                     .iter()
                     .map(|digits| model.digits.read(digits))
-                    .collect::<Vec<Int>>(),
+                    .collect(),
             );
-            found.len() < 400
+            found.len() < EXAMPLES_LISTED
         },
     );
     found.sort_by_key(|state| (state.iter().sum::<Int>(), state.clone()));
-    list(
-        found.iter().take(8).map(|state| position_text(state)),
-        "and",
-    )
+    let smallest = found.iter().take(EXAMPLES);
+    list(smallest.map(|state| position_text(state)), "and")
 }

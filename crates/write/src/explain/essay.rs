@@ -1,4 +1,8 @@
 //! What the arguments of all theorems share, and how one is put into words.
+//!
+//! A theorem gives an [`Outline`]: its steps as data, and a template. Filling that gives marked-up text, in which `# `
+//! starts a heading, `- ` an item of a list, and an empty line a new block. The text is cut up into an [`Essay`], which
+//! each format then sets in its own way.
 
 use super::argued;
 use crate::export::format::Proved;
@@ -10,8 +14,7 @@ use lastmove_prove::heaps::task::{Restates, reclaim};
 use lastmove_prove::with_theorem;
 use lastmove_rules::game::Game;
 use lastmove_rules::heaps::HeapGame;
-use lastmove_rules::heaps::words::is_long;
-use lastmove_rules::heaps::words::preface;
+use lastmove_rules::heaps::words::{is_long, preface};
 use lastmove_rules::lists::ListGame;
 use lastmove_rules::words::in_words;
 use minijinja::context;
@@ -20,6 +23,7 @@ use serde::Serialize;
 
 /// Is implemented by each theorem's hints.
 pub trait Explained: lastmove_check::theorems::Theorem {
+    /// The steps by which these hints prove the model.
     fn outline(&self, model: &Self::Model, game: &HeapGame, of: Subject) -> Outline;
 }
 
@@ -41,8 +45,12 @@ pub enum Block {
 pub struct Essay {
     pub rules: String,
     pub preface: Vec<Block>,
-    /// Each with its heading.
-    pub parts: Vec<(String, Vec<Block>)>,
+    pub sections: Vec<Section>,
+}
+
+pub struct Section {
+    pub heading: String,
+    pub blocks: Vec<Block>,
 }
 
 impl Outline {
@@ -64,7 +72,7 @@ impl Essay {
                 Essay {
                     rules,
                     preface,
-                    parts: parts(&heap_text(game, theorem, pace)),
+                    sections: sections(&heap_text(game, theorem, pace)),
                 }
             }
             Proved::Lists(game, theorem) => {
@@ -72,7 +80,7 @@ impl Essay {
                 Essay {
                     rules: game.tree.with_values(),
                     preface,
-                    parts: parts(&list_text(game, theorem, pace)),
+                    sections: sections(&list_text(game, theorem, pace)),
                 }
             }
         }
@@ -87,12 +95,10 @@ fn heap_preface(game: &HeapGame) -> (String, Vec<Block>) {
         return (rules, blocks);
     }
     let each: Vec<String> = game.tree.rules.iter().map(Rule::to_string).collect();
-    blocks.push(Block::List(
-        (1..)
-            .zip(&each)
-            .map(|(number, rule)| format!("Rule {number}: {}", typed(rule)))
-            .collect(),
-    ));
+    let numbered = (1..)
+        .zip(&each)
+        .map(|(number, rule)| format!("Rule {number}: {}", typed(rule)));
+    blocks.push(Block::List(numbered.collect()));
     (rules.replacen(&each.join("; "), "…", 1), blocks)
 }
 
@@ -110,6 +116,7 @@ struct Setting {
 }
 
 impl Outline {
+    /// Fills the template, which gives marked-up text.
     fn in_words(self, game: &Game, setting: Setting, pace: &Pace) -> String {
         let formulas: Vec<[String; 2]> = setting
             .formulas
@@ -136,17 +143,18 @@ impl Outline {
     }
 }
 
+/// The proof of a theorem about heaps, as marked-up text: from its argument if it has one, else from its outline.
 fn heap_text(game: &HeapGame, theorem: &HeapTheorem, pace: &Pace) -> String {
     let of = theorem.claim().subject();
     // A table of mexes is the clearest proof of the nim-values of a subtraction game.
     let is_table = of == Subject::Values && matches!(game.shape, Shape::Subtraction(_));
-    if let Some(text) = argued::text(game, theorem).filter(|_| !is_table) {
+    if !is_table && let Some(text) = argued::text(game, theorem) {
         return text;
     }
     // A theorem about a period proves that, and the user's own claim follows from it.
-    let period = with_theorem!(theorem, |_, model| model.own_claim(of))
+    let claim_of_model = with_theorem!(theorem, |_, model| model.own_claim(of))
         .filter(|claim| claim != theorem.claim());
-    let proved = period.and_then(|claim| reclaim(theorem, claim, pace).ok());
+    let proved = claim_of_model.and_then(|claim| reclaim(theorem, claim, pace).ok());
     let math = |text| format!("${text}$");
     let setting = Setting {
         of,
@@ -169,6 +177,7 @@ fn heap_text(game: &HeapGame, theorem: &HeapTheorem, pace: &Pace) -> String {
         .in_words(game, setting, pace)
 }
 
+/// The proof of a theorem about lists, as marked-up text.
 fn list_text(game: &ListGame, theorem: &ListTheorem, pace: &Pace) -> String {
     let rule = theorem.rule();
     let setting = Setting {
@@ -188,34 +197,33 @@ fn list_text(game: &ListGame, theorem: &ListTheorem, pace: &Pace) -> String {
     super::folds::outline(game, theorem.proof()).in_words(game, setting, pace)
 }
 
-/// Word by word, so that a line may break between them.
+/// Marks a rule as something to type. It goes word by word, so that a line may break between them.
 fn typed(rule: &str) -> String {
     Vec::from_iter(rule.split(' ').map(|word| format!("`{word}`"))).join(" ")
 }
 
-fn parts(text: &str) -> Vec<(String, Vec<Block>)> {
-    let block = |lines: &str| match lines.strip_prefix("- ") {
-        Some(items) => Block::List(
-            items
-                .split("\n- ")
-                .map(|item| item.replace('\n', " "))
-                .collect(),
-        ),
-        None => Block::Paragraph(lines.replace('\n', " ")),
-    };
-    let part = |(heading, body): (&str, &str)| {
-        (
-            heading.into(),
-            body.split("\n\n")
+/// Cuts marked-up text at its headings, and each section at its empty lines.
+fn sections(text: &str) -> Vec<Section> {
+    text.split("# ")
+        .filter_map(|section| section.split_once('\n'))
+        .skip_while(|(heading, _)| heading.is_empty())
+        .map(|(heading, body)| Section {
+            heading: heading.into(),
+            blocks: body
+                .split("\n\n")
                 .map(str::trim)
                 .filter(|lines| !lines.is_empty())
                 .map(block)
                 .collect(),
-        )
-    };
-    text.split("# ")
-        .filter_map(|part| part.split_once('\n'))
-        .skip_while(|(heading, _)| heading.is_empty())
-        .map(part)
+        })
         .collect()
+}
+
+/// These lines as a list if they start with `- `, and else as a paragraph.
+fn block(lines: &str) -> Block {
+    let Some(items) = lines.strip_prefix("- ") else {
+        return Block::Paragraph(lines.replace('\n', " "));
+    };
+    let items = items.split("\n- ").map(|item| item.replace('\n', " "));
+    Block::List(items.collect())
 }

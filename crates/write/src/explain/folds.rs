@@ -7,26 +7,35 @@ use lastmove_check::theorems::folds::{Cut, Manoeuvre, Tactics};
 use lastmove_check::{FoldsProof, Side};
 use lastmove_prove::lists::advice::{descent_in_words, manoeuvre_in_words};
 use lastmove_rules::lists::ListGame;
-use minijinja::context;
+use minijinja::{Value, context};
+
+/// What the template is told of one side: when it has no move, its winning moves, and its moves where it loses.
+fn player(game: &ListGame, side: Side, tactics: &Tactics) -> Value {
+    let in_words = |cases: &[Manoeuvre]| {
+        Vec::from_iter((0..cases.len()).map(|case| manoeuvre_in_words(game, cases, case)))
+    };
+    context! {
+        side => side.to_string(),
+        stuck => tactics.stuck.as_ref().map(|stuck| said(stuck, game.heap())),
+        wins => in_words(&tactics.wins),
+        goes_on => in_words(&tactics.goes_on),
+    }
+}
 
 pub fn outline(game: &ListGame, proof: &FoldsProof) -> Outline {
-    let cases = |all: &[Manoeuvre]| {
-        Vec::from_iter((0..all.len()).map(|case| manoeuvre_in_words(game, all, case)))
-    };
-    let player = |(side, own): (&Side, &Tactics)| {
-        let stuck = own.stuck.as_ref().map(|stuck| said(stuck, game.heap()));
-        context! { side => side.to_string(), stuck, wins => cases(&own.wins), goes_on => cases(&own.goes_on) }
-    };
-    let mut cuts = proof
+    let sides = game.normal.sides().iter().zip(&proof.players);
+    let players = Vec::from_iter(sides.map(|(&side, tactics)| player(game, side, tactics)));
+    let crosses = proof
         .players
         .iter()
-        .flat_map(|own| own.wins.iter().chain(&own.goes_on))
-        .flat_map(|own| &own.cuts);
+        .flat_map(|tactics| tactics.wins.iter().chain(&tactics.goes_on))
+        .flat_map(|case| &case.cuts)
+        .any(|cut| matches!(cut, Cut::Crossing { .. }));
     let steps = context! {
         facts => Vec::from_iter(proof.facts.iter().map(|fact| said(fact, game.heap()))),
         descent => descent_in_words(game, &proof.descent.terms, proof.descent.then_row),
-        players => Vec::from_iter(game.normal.sides().iter().zip(&proof.players).map(player)),
-        crosses => cuts.any(|cut| matches!(cut, Cut::Crossing { .. })),
+        players,
+        crosses,
         has_region => proof.within.is_some(),
     };
     Outline::new(template!("proofs/folds.txt"), false, steps)

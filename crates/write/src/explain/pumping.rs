@@ -11,17 +11,20 @@ use serde::Serialize;
 /// More classes are left to the certificate.
 const MAX_LISTED: usize = 40;
 
+/// What the template is told.
 #[derive(Serialize)]
-struct Pumpings {
+struct Steps {
+    /// The name of the parameter.
     k: String,
+    /// How many values of it have a table that stands for no others.
     singles: usize,
     classes: usize,
-    listed: Vec<Stencil>,
+    listed: Vec<ClassTable>,
 }
 
 /// The table of one k, and the columns of it that repeat.
 #[derive(Serialize)]
-struct Stencil {
+struct ClassTable {
     k: u16,
     rows: usize,
     margin: usize,
@@ -32,9 +35,9 @@ struct Stencil {
 impl Explained for PumpingProof {
     fn outline(&self, _: &Pumped, game: &HeapGame, _: Subject) -> Outline {
         let amounts = LinearTakes::of(&game.normal).expect("the checker has found them");
-        let stencil = |class: &Class| {
+        let table_of = |class: &Class| {
             let (rows, margin) = class.extent(&amounts);
-            Stencil {
+            ClassTable {
                 k: class.k,
                 rows,
                 margin,
@@ -42,13 +45,12 @@ impl Explained for PumpingProof {
                 step: class.step,
             }
         };
-        let listed = self
-            .classes
-            .iter()
-            .filter(|_| self.classes.len() <= MAX_LISTED)
-            .map(stencil)
-            .collect();
-        let steps = Pumpings {
+        let listed = if self.classes.len() <= MAX_LISTED {
+            self.classes.iter().map(table_of).collect()
+        } else {
+            Vec::new()
+        };
+        let steps = Steps {
             k: game.normal.names()[1].into(),
             singles: self.singles.len(),
             classes: self.classes.len(),

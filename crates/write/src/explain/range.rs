@@ -7,11 +7,13 @@ use lastmove_prove::argue::tidy::tidy;
 use lastmove_rules::heaps::HeapGame;
 use serde::Serialize;
 
+/// What the template is told. The amounts are mathematics.
 #[derive(Serialize)]
-struct RangeText {
+struct Steps {
     least: String,
     most: String,
     period: String,
+    /// Twice the least amount.
     twice: String,
     /// The name of the remainder.
     r: String,
@@ -19,16 +21,14 @@ struct RangeText {
 
 impl Explained for RangeProof {
     fn outline(&self, range: &Range, game: &HeapGame, of: Subject) -> Outline {
-        let twice = tidy(&Expr::int(2).op(Op::Mul, range.least.clone()));
-        let [least, most, period, twice] = [&range.least, &range.most, &range.period(), &twice]
-            .map(|end| end.to_string().replace('*', "·"));
-        let ends = RangeText {
-            least,
-            most,
-            period,
-            twice,
+        let math = |expr: &Expr| expr.to_string().replace('*', "·");
+        let steps = Steps {
+            least: math(&range.least),
+            most: math(&range.most),
+            period: math(&range.period()),
+            twice: math(&tidy(&Expr::int(2).op(Op::Mul, range.least.clone()))),
             r: game.tree.unused_name("r"),
         };
-        Outline::new(template!("proofs/range.txt"), of == Subject::Values, ends)
+        Outline::new(template!("proofs/range.txt"), of == Subject::Values, steps)
     }
 }

@@ -6,12 +6,17 @@ use lastmove_check::{Periodic, SegmentsProof, Subject, WindowProof};
 use lastmove_rules::heaps::HeapGame;
 use serde::Serialize;
 
+/// The bit of a code's digit that allows a split into two heaps.
+const SPLITS: u8 = 4;
+
+/// What the template is told.
 #[derive(Serialize)]
-struct ShortWindow {
+struct Steps {
     period: u64,
     /// The window.
     preperiod: u64,
     end: u64,
+    /// The most stones that a move takes.
     most: u64,
     near: u64,
     mask: u32,
@@ -21,35 +26,23 @@ struct ShortWindow {
 
 impl Explained for WindowProof {
     fn outline(&self, _: &Periodic, game: &HeapGame, _: Subject) -> Outline {
-        let (
+        let most = game.digits().len() as u64 - 1;
+        let parity = if self.sparse.parity {
+            let taken_by_split = game.digits().iter().position(|digit| digit & SPLITS != 0);
+            taken_by_split.map(|taken| taken % 2)
+        } else {
+            None
+        };
+        let steps = Steps {
+            period: self.period,
+            preperiod: self.preperiod,
+            end: self.preperiod.max(self.near + 1) + self.near + most,
             most,
-            &WindowProof {
-                period,
-                preperiod,
-                near,
-                ..
-            },
-        ) = (game.digits().len() as u64 - 1, self);
-        let (end, mask) = (preperiod.max(near + 1) + near + most, self.sparse.mask);
-        let parity = game
-            .digits()
-            .iter()
-            .position(|digit| digit & 4 != 0)
-            .filter(|_| self.sparse.parity)
-            .map(|taken| taken % 2);
-        Outline::new(
-            template!("proofs/window.txt"),
-            true,
-            ShortWindow {
-                period,
-                preperiod,
-                end,
-                most,
-                near,
-                mask,
-                parity,
-            },
-        )
+            near: self.near,
+            mask: self.sparse.mask,
+            parity,
+        };
+        Outline::new(template!("proofs/window.txt"), true, steps)
     }
 }
 

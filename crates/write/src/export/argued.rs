@@ -1,12 +1,16 @@
 //! The Lean proof of a linear or modular argument. Its statement is the argument's formula, and its moves the strategy's.
+//!
+//! A rule says that a move exists *for some* values of its bound names, and Lean's arithmetic cannot find those. So they
+//! are solved for here. In `take t for t in 1..3`, a move from n to n' has the *witness* t = n − n'. With its witnesses
+//! put in, a rule is a plain condition on the two positions, which the arithmetic decides.
 
-use super::lean::{LeanParts, lean_name, prop, term};
+use super::lean::{LeanParts, argued_lemmas, guard_prop, lean_name, prop, terms};
 use crate::templates::template;
 use lastmove_base::pace::Pace;
 use lastmove_check::argument::{Argument, Case};
 use lastmove_check::{
-    Board, Bound, Cond, Convention, Digits, Expr, Formula, HeapRules, HeapTheorem, Item, Limits,
-    Linear, Meter, Op, Relation, Remains, Scope, Side, Subject, int,
+    Board, Bound, Cond, Convention, Digits, Expr, Formula, HeapRules, HeapTheorem, Limits, Linear,
+    Meter, Op, Relation, Remains, Scope, Side, Subject, int,
 };
 use lastmove_prove::argue::lemma::some_move;
 use lastmove_prove::argue::tidy::{tidy, tidy_case};
@@ -14,7 +18,7 @@ use minijinja::{Value, context};
 
 /// One rule under one ordering: for some values of the bound names the conditions hold, and the move is to the target.
 #[derive(Default)]
-struct Course {
+struct FlatRule {
     bound: Vec<String>,
     conditions: Vec<Cond>,
 }
@@ -27,101 +31,132 @@ fn after(game: &HeapRules) -> Vec<Expr> {
         .collect()
 }
 
+/// The formula that the coordinates [`after`] the move are those of these heaps.
 fn reaches(game: &HeapRules, heaps: &Remains) -> Formula {
-    Formula::All(
-        after(game)
-            .into_iter()
-            .zip(heaps.concat())
-            .map(|(name, expr)| name.is(Relation::Eq, expr).into())
-            .collect(),
-    )
+    let equations = after(game)
+        .into_iter()
+        .zip(heaps.concat())
+        .map(|(name, expr)| name.is(Relation::Eq, expr).into());
+    Formula::All(equations.collect())
 }
 
-/// For a game whose moves leave one heap each.
-fn courses(board: &Board, side: Side) -> Vec<Course> {
-    fn gather(formula: Formula, mut course: Course) -> Course {
+/// A side's rules under each ordering, for a game whose moves leave one heap each.
+fn flat_rules(board: &Board, side: Side) -> Vec<FlatRule> {
+    let Formula::Any(formulas) = board.can_move(side, &|heaps| reaches(board.game, heaps)) else {
+        return Vec::new();
+    };
+    let mut rules = Vec::new();
+    for formula in formulas {
+        let mut rule = FlatRule::default();
+        rule.add(formula);
+        rules.push(rule);
+    }
+    rules
+}
+
+impl FlatRule {
+    /// Adds the bound names and the conditions of a formula, which has only conjunctions and "there is".
+    fn add(&mut self, formula: Formula) {
         match formula {
-            Formula::Holds(cond) => course.conditions.push(cond),
+            Formula::Holds(cond) => self.conditions.push(cond),
             Formula::All(parts) => {
-                return parts
-                    .into_iter()
-                    .fold(course, |course, part| gather(part, course));
+                for part in parts {
+                    self.add(part);
+                }
             }
             Formula::Exists(name, set, body) => {
-                course
-                    .conditions
-                    .extend(set.map(|set| Cond::In(Expr::name(&name), set)));
-                course.bound.push(name);
-                return gather(*body, course);
+                if let Some(set) = set {
+                    self.conditions.push(Cond::In(Expr::name(&name), set));
+                }
+                self.bound.push(name);
+                self.add(*body);
             }
             Formula::Is(..) | Formula::Not(_) | Formula::Any(_) => {
                 unreachable!("a move to one heap is a conjunction")
             }
         }
-        course
     }
-    let Formula::Any(all) = board.can_move(side, &|heaps| reaches(board.game, heaps)) else {
-        return Vec::new();
-    };
-    all.into_iter()
-        .map(|formula| gather(formula, Course::default()))
-        .collect()
-}
 
-impl Course {
+    fn bound_names(&self) -> Vec<&str> {
+        self.bound.iter().map(String::as_str).collect()
+    }
+
     /// Values for the bound names in terms of both positions. A name that those leave open gets each likely value.
     fn witnesses(&self) -> Vec<Vec<Expr>> {
-        let bound = Vec::from_iter(self.bound.iter().map(String::as_str));
+        let bound = self.bound_names();
+        // Each name starts by standing for itself, and they are put out of the way one by one.
         let mut all = vec![Vec::from_iter(bound.iter().copied().map(Expr::name))];
-        for (at, &name) in bound.iter().enumerate() {
-            let solved = |cond: &Cond, values: &[Expr]| {
-                let Cond::Compare(left, rest) = cond.substitute(&bound, values) else {
-                    return None;
-                };
-                let [(Relation::Eq, right)] = &rest[..] else {
-                    return None;
-                };
-                let gap = left.op(Op::Sub, right.clone());
-                let factor = Some(Linear::of(&gap)?.coefficient(name))
-                    .filter(|factor| int::bits(factor) == 1)?;
-                Some(tidy(
-                    &Expr::name(name).op(Op::Sub, Expr::Int(factor).op(Op::Mul, gap)),
-                ))
-            };
-            let longer =
-                |values: Vec<Expr>| {
-                    let forced = self
-                        .conditions
-                        .iter()
-                        .rev()
-                        .flat_map(Cond::conjuncts)
-                        .find_map(|cond| solved(cond, &values));
-                    let likely =
-                        self.conditions.iter().flat_map(Cond::atoms).filter_map(
-                            |atom| match atom {
-                                Cond::In(member, set) if *member == values[at] => set
-                                    .first()
-                                    .map(Item::exprs)?
-                                    .first()
-                                    .map(|low| low.substitute(&bound, &values)),
-                                _ => solved(atom, &values),
-                            },
-                        );
-                    let mut choices = forced.map_or_else(|| likely.collect(), |only| vec![only]);
-                    choices.sort_by_key(Expr::to_string);
-                    choices.dedup();
-                    Vec::from_iter(choices.iter().map(|choice| {
-                        Vec::from_iter(values.iter().map(|own| {
-                            tidy(&own.substitute(&[name], std::slice::from_ref(choice)))
-                        }))
-                    }))
-                };
-            all = all.into_iter().flat_map(longer).collect();
+        for (index, &name) in bound.iter().enumerate() {
+            let mut refined = Vec::new();
+            for values in &all {
+                for choice in self.choices_for(index, values) {
+                    let put_in = |value: &Expr| {
+                        tidy(&value.substitute(&[name], std::slice::from_ref(&choice)))
+                    };
+                    refined.push(values.iter().map(put_in).collect());
+                }
+            }
+            all = refined;
         }
         all
     }
+
+    /// What the bound name at `index` may be, where the bound names have these values so far. An equation that must hold
+    /// settles it. Otherwise the start of each set that it is in is likely, and so is the solution of any equation.
+    fn choices_for(&self, index: usize, values: &[Expr]) -> Vec<Expr> {
+        let bound = self.bound_names();
+        let solved = |cond: &Cond| solve_for(bound[index], cond.substitute(&bound, values));
+        let mut required = self.conditions.iter().rev().flat_map(Cond::conjuncts);
+        if let Some(only) = required.find_map(solved) {
+            return vec![only];
+        }
+        let mut choices = Vec::new();
+        for atom in self.conditions.iter().flat_map(Cond::atoms) {
+            let choice = match atom {
+                Cond::In(member, set) if *member == values[index] => {
+                    let start = set.first().and_then(|item| item.exprs().into_iter().next());
+                    start.map(|start| start.substitute(&bound, values))
+                }
+                _ => solved(atom),
+            };
+            choices.extend(choice);
+        }
+        choices.sort_by_key(Expr::to_string);
+        choices.dedup();
+        choices
+    }
+
+    /// All its conditions, with these values for the bound names.
+    fn with_witness(&self, values: &[Expr]) -> Cond {
+        let bound = self.bound_names();
+        let conditions = self.conditions.iter();
+        Cond::And(
+            conditions
+                .map(|cond| cond.substitute(&bound, values))
+                .collect(),
+        )
+    }
 }
 
+/// The value of a name, if the condition is a linear equation in which it has the coefficient 1 or −1.
+fn solve_for(name: &str, cond: Cond) -> Option<Expr> {
+    let Cond::Compare(left, rest) = cond else {
+        return None;
+    };
+    let [(Relation::Eq, right)] = &rest[..] else {
+        return None;
+    };
+    let gap = left.op(Op::Sub, right.clone());
+    let coefficient = Linear::of(&gap)?.coefficient(name);
+    if int::bits(&coefficient) != 1 {
+        return None;
+    }
+    Some(tidy(
+        &Expr::name(name).op(Op::Sub, Expr::Int(coefficient).op(Op::Mul, gap)),
+    ))
+}
+
+/// The condition that no coordinate is negative, and that the domain holds.
 fn is_position(game: &HeapRules) -> Cond {
     let signs = game
         .here()
@@ -130,127 +165,134 @@ fn is_position(game: &HeapRules) -> Cond {
     Cond::And(signs.chain(game.domain.clone()).collect())
 }
 
-fn terms(exprs: &[Expr]) -> Option<Vec<String>> {
-    exprs.iter().map(term).collect()
-}
-
-fn cases(cases: &[Case]) -> Option<Vec<Value>> {
-    let case = |case: &Case| {
+/// The guard and the target of each case of a strategy, in Lean's notation.
+fn cases_in_lean(cases: &[Case]) -> Option<Vec<Value>> {
+    let mut written = Vec::new();
+    for case in cases {
         let Case { when, to, .. } = tidy_case(case);
-        Some(
-            context! { guard => when.as_ref().map_or(Some("True".into()), prop)?, target => terms(&to.concat())? },
-        )
-    };
-    cases.iter().map(case).collect()
-}
-
-/// The checker's automata confirm that no position fails. Lean would only find that out later.
-fn never(game: &HeapRules, failure: Formula, pace: &Pace) -> Option<()> {
-    let set = pace.in_space(Digits::Base(2), |space| {
-        space.formula(
-            &Scope::of(&game.names()),
-            &failure.and(is_position(game)),
-            Bound::Exact,
-        )
-    });
-    set.ok()?.is_empty().then_some(())
-}
-
-fn player(board: &Board, argument: &Argument, side: Side, pace: &Pace) -> Option<Value> {
-    let (game, courses, losing) = (
-        board.game,
-        courses(board, side),
-        argument.losing(board.game, side),
-    );
-    let (mut rules, mut ways, mut is_exact, mut shown) = (Vec::new(), Vec::new(), true, Vec::new());
-    for (index, course) in courses.iter().enumerate() {
-        let (bound, witnesses) = (
-            Vec::from_iter(course.bound.iter().map(String::as_str)),
-            course.witnesses(),
-        );
-        let parts = course
-            .conditions
-            .iter()
-            .map(prop)
-            .collect::<Option<Vec<_>>>()?;
-        rules.push(
-            context! { bound => Vec::from_iter(bound.iter().map(|name| lean_name(name))), parts },
-        );
-        is_exact &= bound.is_empty();
-        for values in witnesses {
-            let holds = Cond::And(
-                course
-                    .conditions
-                    .iter()
-                    .map(|cond| cond.substitute(&bound, &values))
-                    .collect(),
-            );
-            ways.push(
-                context! { rule => index, choices => terms(&values)?, holds => prop(&holds)? },
-            );
-            shown.push(holds);
-        }
+        let guard = guard_prop(when.as_ref())?;
+        let target = terms(&to.concat())?;
+        written.push(context! { guard, target });
     }
-    let can_reach = |case: &Case| {
-        let (names, target) = (
-            Vec::from_iter(after(game).iter().map(Expr::to_string)),
-            case.to.concat(),
-        );
+    Some(written)
+}
+
+/// A side's rules with their witnesses.
+struct WitnessedRules<'a> {
+    game: &'a HeapRules,
+    /// For the template, each rule.
+    rules: Vec<Value>,
+    /// For the template, each rule with each of its witnesses.
+    ways: Vec<Value>,
+    /// For each of those, the condition under which it shows a move.
+    shown: Vec<Cond>,
+    /// Otherwise no witness is needed, so every move is shown.
+    has_bound_names: bool,
+}
+
+impl<'a> WitnessedRules<'a> {
+    /// `None` if a rule cannot be written in Lean's arithmetic.
+    fn of(board: &Board<'a>, side: Side) -> Option<WitnessedRules<'a>> {
+        let mut all = WitnessedRules {
+            game: board.game,
+            rules: Vec::new(),
+            ways: Vec::new(),
+            shown: Vec::new(),
+            has_bound_names: false,
+        };
+        for (index, rule) in flat_rules(board, side).iter().enumerate() {
+            let bound = Vec::from_iter(rule.bound.iter().map(|name| lean_name(name)));
+            let parts: Vec<String> = rule.conditions.iter().map(prop).collect::<Option<_>>()?;
+            all.rules.push(context! { bound, parts });
+            all.has_bound_names |= !rule.bound.is_empty();
+            for values in rule.witnesses() {
+                let holds = rule.with_witness(&values);
+                all.ways.push(context! {
+                    rule => index,
+                    choices => terms(&values)?,
+                    holds => prop(&holds)?,
+                });
+                all.shown.push(holds);
+            }
+        }
+        Some(all)
+    }
+
+    /// The formula that some witness shows the move of a case, and that it leads to a position.
+    fn shows_move(&self, case: &Case) -> Formula {
+        let names = Vec::from_iter(after(self.game).iter().map(Expr::to_string));
         let names = Vec::from_iter(names.iter().map(String::as_str));
-        let ways = Cond::Or(
-            shown
-                .iter()
-                .map(|holds| holds.substitute(&names, &target))
-                .collect(),
-        );
-        Formula::from(ways).and(is_position(game).substitute(&game.names(), &target))
-    };
-    // Where the cases are reached from `due`, the witnesses must show their moves.
-    let confirmed = |cases: &[Case], due: Formula| {
-        let guard =
-            |case: &Case| Formula::All(case.when.iter().cloned().map(Formula::from).collect());
-        never(
-            game,
-            due.and(cases.iter().rfold(Formula::truth(true), |later, case| {
-                guard(case)
-                    .and(!can_reach(case))
-                    .or((!guard(case)).and(later))
-            })),
-            pace,
-        )
-    };
-    let (strategy, misere) = (
-        argument.cases(game, side),
-        game.convention == Convention::Misere,
-    );
-    let stuck = match (misere, argument.sum) {
-        (false, _) => None,
-        (true, true) => Some(Cond::all(
+        let target = case.to.concat();
+        let ways = self
+            .shown
+            .iter()
+            .map(|holds| holds.substitute(&names, &target));
+        let leads_to_position = is_position(self.game).substitute(&self.game.names(), &target);
+        Formula::from(Cond::Or(ways.collect())).and(leads_to_position)
+    }
+
+    /// Whether, at each position where `due` holds, a case applies and a witness shows the move of the first that does.
+    /// The checker's automata decide that at once, where Lean would only find it out later.
+    fn shows_all(&self, cases: &[Case], due: Formula, pace: &Pace) -> bool {
+        let mut fails = Formula::truth(true);
+        for case in cases.iter().rev() {
+            let guard = || Formula::All(case.when.iter().cloned().map(Formula::from).collect());
+            let fails_here = guard().and(!self.shows_move(case));
+            fails = fails_here.or((!guard()).and(fails));
+        }
+        let failure = due.and(fails).and(is_position(self.game));
+        let failing = pace.in_space(Digits::Base(2), |space| {
+            space.formula(&Scope::of(&self.game.names()), &failure, Bound::Exact)
+        });
+        failing.is_ok_and(|positions| positions.is_empty())
+    }
+}
+
+/// When a side has no move, if the argument says so.
+fn stuck_condition(game: &HeapRules, argument: &Argument, side: Side) -> Option<Cond> {
+    if argument.sum {
+        Cond::all(
             argument
                 .lemmas
                 .iter()
                 .filter_map(|lemma| lemma.stuck.clone()),
-        )?),
-        (true, false) => Some(argument.lemma(game, side).stuck.clone()?),
-    };
-    let moves = if misere {
-        some_move(game, side, &losing, pace)?
+        )
     } else {
-        Vec::new()
-    };
-    if !is_exact || misere {
-        confirmed(
-            &strategy,
-            Formula::All(
-                stuck
-                    .iter()
-                    .chain([&losing])
-                    .map(|cond| (!cond.clone()).into())
-                    .collect(),
-            ),
-        )?;
-        confirmed(&moves, Formula::truth(misere).and(losing.clone()))?;
+        argument.lemma(game, side).stuck.clone()
     }
+}
+
+/// What the template is told of one side. `None` if Lean would not get through its proof.
+fn player(board: &Board, argument: &Argument, side: Side, pace: &Pace) -> Option<Value> {
+    let game = board.game;
+    let losing = argument.losing(game, side);
+    let strategy = argument.cases(game, side);
+    let witnessed = WitnessedRules::of(board, side)?;
+
+    // In misère play a side without a move has won, so each losing position must be shown to have one.
+    let misere = game.convention == Convention::Misere;
+    let mut stuck = None;
+    let mut moves_when_losing = Vec::new();
+    if misere {
+        stuck = Some(stuck_condition(game, argument, side)?);
+        moves_when_losing = some_move(game, side, &losing, pace)?;
+    }
+
+    if witnessed.has_bound_names || misere {
+        let without_winning_move = stuck.iter().chain([&losing]);
+        let has_winning_move = Formula::All(
+            without_winning_move
+                .map(|cond| (!cond.clone()).into())
+                .collect(),
+        );
+        let needs_some_move = Formula::truth(misere).and(losing.clone());
+        if !witnessed.shows_all(&strategy, has_winning_move, pace)
+            || !witnessed.shows_all(&moves_when_losing, needs_some_move, pace)
+        {
+            return None;
+        }
+    }
+
     let name = |side: Side| {
         if game.partizan {
             side.to_string()
@@ -263,57 +305,61 @@ fn player(board: &Board, argument: &Argument, side: Side, pace: &Pace) -> Option
         next => name(side.other()),
         pattern => prop(&losing)?,
         stuck => stuck.as_ref().map_or(Some(String::new()), prop)?,
-        strategy => cases(&strategy)?,
-        moves => cases(&moves)?,
-        rules,
-        ways,
+        strategy => cases_in_lean(&strategy)?,
+        moves => cases_in_lean(&moves_when_losing)?,
+        rules => witnessed.rules,
+        ways => witnessed.ways,
     })
 }
 
+/// The terms of the measure that each move lowers. For a sum it is the total of the coordinates.
+fn ranks(game: &HeapRules, argument: &Argument) -> Option<Vec<Expr>> {
+    if argument.sum {
+        let total = game
+            .here()
+            .into_iter()
+            .reduce(|total, name| total.op(Op::Add, name));
+        return Some(Vec::from_iter(total));
+    }
+    argument
+        .measure
+        .iter()
+        .map(|rank| rank.expr(&game.coordinates))
+        .collect()
+}
+
+/// The Lean proof from a theorem's argument about outcomes, in a game whose moves leave one heap each.
 pub fn lean(theorem: &HeapTheorem, pace: &Pace) -> Option<LeanParts> {
-    let (argument, game) = (theorem.argument()?, theorem.game());
-    let one_heap = game.moves.iter().all(|(_, rule)| {
+    let argument = theorem.argument()?;
+    let game = theorem.game();
+    let leaves_one_heap = game.moves.iter().all(|(_, rule)| {
         rule.target
             .plain_states()
             .is_some_and(|heaps| heaps.len() == 1)
     });
-    let board = Board::new(game, &Meter::new(Limits::default()))
-        .ok()
-        .filter(|_| one_heap && theorem.claim().subject() == Subject::Outcomes)?;
+    if !leaves_one_heap || theorem.claim().subject() != Subject::Outcomes {
+        return None;
+    }
+    let board = Board::new(game, &Meter::new(Limits::default())).ok()?;
     let players = game
         .sides()
         .iter()
         .map(|&side| player(&board, argument, side, pace))
         .collect::<Option<Vec<_>>>()?;
-    let ranks = match argument.sum {
-        true => Vec::from_iter(
-            game.here()
-                .into_iter()
-                .reduce(|all, name| all.op(Op::Add, name)),
-        ),
-        false => argument
-            .measure
-            .iter()
-            .map(|rank| rank.expr(&game.coordinates))
-            .collect::<Option<_>>()?,
-    };
-    let misere = game.convention == Convention::Misere;
     let values = context! {
         before => terms(&game.here())?,
         after => terms(&after(game))?,
         position => prop(&is_position(game))?,
-        ranks => terms(&ranks)?,
+        ranks => terms(&ranks(game, argument)?)?,
         partizan => game.partizan,
-        misere,
+        misere => game.convention == Convention::Misere,
         players,
     };
-    let play = if misere {
-        template!("lean/ArguedMisere.lean")
-    } else {
-        template!("lean/ArguedNormal.lean")
-    };
-    Some(LeanParts(
-        vec![template!("lean/Descent.lean"), play],
-        template!("lean/argued.lean.txt").fill(values),
-    ))
+    Some(LeanParts {
+        lemmas: vec![
+            template!("lean/Descent.lean"),
+            argued_lemmas(game.convention),
+        ],
+        text: template!("lean/argued.lean.txt").fill(values),
+    })
 }

@@ -8,8 +8,8 @@ use super::mona::never_true;
 use crate::templates::template;
 use lastmove_base::pace::Pace;
 use lastmove_check::{
-    Automatic, AutomaticProof, Board, Bound, Digits, Expr, Formula, HeapRules, HeapTheorem, Limits,
-    Meter, Relation, Remains, Scope, Side, Space, Subject, measure_fails,
+    Automatic, AutomaticProof, Board, Bound, Dfa, Digits, Expr, Formula, HeapRules, HeapTheorem,
+    Limits, Meter, Rejection, Relation, Remains, Scope, Side, Space, Subject, measure_fails,
 };
 use lastmove_prove::pattern::automata::exported;
 use lastmove_rules::heaps::HeapGame;
@@ -23,19 +23,15 @@ impl Exports<AutomaticProof> for Automatic {
         pace: &Pace,
     ) -> Offered<LeanParts> {
         if theorem.claim().subject() == Subject::Values {
-            Err(NO_VALUES)
-        } else if game.normal.has_values()
-            && !game.normal.splits()
-            && !game.leaves_nothing()
-            && is_nim(game, pace)
-        {
-            Ok(LeanParts(
-                vec![template!("lean/Xor.lean"), template!("lean/Nim.lean")],
-                template!("lean/nim.lean.txt").0.into(),
-            ))
-        } else {
-            Err("it has no formula and strategy that are linear or modular")
+            return Err(NO_VALUES);
         }
+        if !is_nim_with_three_heaps(game, pace) {
+            return Err("it has no formula and strategy that are linear or modular");
+        }
+        Ok(LeanParts {
+            lemmas: vec![template!("lean/Xor.lean"), template!("lean/Nim.lean")],
+            text: template!("lean/nim.lean.txt").0.into(),
+        })
     }
 
     fn dot(&self, _: &AutomaticProof, game: &HeapGame, of: Subject) -> Offered<String> {
@@ -46,22 +42,8 @@ impl Exports<AutomaticProof> for Automatic {
         if self.digits != Digits::Base(2) {
             return Err("it is not an induction with automata in base 2");
         }
-        let file = || {
-            let meter = Meter::new(Limits::default());
-            let board = Board::new(&game.normal, &meter).ok()?;
-            let failures = [
-                proof.induction(&board).ok()?.failures,
-                vec![measure_fails(&board, &proof.measure, &meter).ok()?],
-            ];
-            never_true(
-                game,
-                &board
-                    .position
-                    .of(&game.normal.here())
-                    .and(Formula::Any(failures.concat())),
-            )
-        };
-        file().ok_or("its moves need a gcd, a function of digits, or a set that was only bounded")
+        mona_file(proof, game)
+            .ok_or("its moves need a gcd, a function of digits, or a set that was only bounded")
     }
 
     fn lookup(
@@ -71,49 +53,65 @@ impl Exports<AutomaticProof> for Automatic {
         theorem: &HeapTheorem,
         pace: &Pace,
     ) -> Option<Lookup> {
-        let automaton = || match (theorem.claim().subject(), &self.values) {
+        // An automaton is short where a period is too long to list.
+        if let Some(lookup) = Lookup::of_period(game, theorem)
+            && !matches!(lookup, Lookup::Unlisted(_))
+        {
+            return Some(lookup);
+        }
+        if let Some(lookup) = Lookup::of_formula(game, theorem, pace) {
+            return Some(lookup);
+        }
+        Some(match (theorem.claim().subject(), &self.values) {
             (Subject::Values, Some((values, as_place))) => {
                 Lookup::Relation(self.digits, exported(values), *as_place)
             }
             _ => Lookup::Losses(self.digits, self.losing.iter().map(exported).collect()),
-        };
-        let listed =
-            Lookup::of_period(game, theorem).filter(|own| !matches!(own, Lookup::Unlisted(_)));
-        Some(
-            listed
-                .or_else(|| Lookup::of_formula(game, theorem, pace))
-                .unwrap_or_else(automaton),
-        )
+        })
     }
 }
 
-fn is_nim(game: &HeapGame, pace: &Pace) -> bool {
-    let left = ["#a", "#b", "#c"];
-    let moves = |game: &HeapRules, space: &Space| {
-        let leaves = |heaps: &Remains| {
-            Formula::All(
-                heaps[0]
-                    .iter()
-                    .zip(left)
-                    .map(|(x, name)| x.clone().is(Relation::Eq, Expr::name(name)).into())
-                    .collect(),
-            )
-        };
-        let moves = Board::new(game, space.meter)?.can_move(Side::Left, &leaves);
-        space.formula(
-            &Scope::of(&[game.names(), left.into()].concat()),
-            &moves,
-            Bound::Exact,
-        )
+/// The file for MONA which says that at no position does the induction step or the measure fail.
+fn mona_file(proof: &AutomaticProof, game: &HeapGame) -> Option<String> {
+    let meter = Meter::new(Limits::default());
+    let board = Board::new(&game.normal, &meter).ok()?;
+    let mut failures = proof.induction(&board).ok()?.failures;
+    failures.push(measure_fails(&board, &proof.measure, &meter).ok()?);
+    let is_position = board.position.of(&game.normal.here());
+    never_true(game, &is_position.and(Formula::Any(failures)))
+}
+
+/// Whether the game has just the moves of Nim with three heaps, however its rules are written.
+fn is_nim_with_three_heaps(game: &HeapGame, pace: &Pace) -> bool {
+    let leaves_one_heap = !game.normal.splits() && !game.leaves_nothing();
+    if !game.normal.has_values()
+        || !leaves_one_heap
+        || game.width() != 3
+        || game.normal.domain.is_some()
+    {
+        return false;
+    }
+    let nim = lastmove_syntax::rules("position a, b, c; symmetric; take 1..", &[]);
+    let Ok(nim) = nim.and_then(HeapGame::from_tree) else {
+        return false;
     };
-    let same = |nim: HeapGame| {
-        pace.in_space(Digits::Base(2), |space| {
-            Ok(moves(&game.normal, space)? == moves(&nim.normal, space)?)
-        })
+    let has_same_moves = pace.in_space(Digits::Base(2), |space| {
+        Ok(move_relation(&game.normal, space)? == move_relation(&nim.normal, space)?)
+    });
+    has_same_moves == Ok(true)
+}
+
+/// The automaton that reads a position of three coordinates, and one that a move from it leaves.
+fn move_relation(game: &HeapRules, space: &Space) -> Result<Dfa, Rejection> {
+    let names_after = ["#a", "#b", "#c"];
+    let has_those_names = |heaps: &Remains| {
+        let equations = heaps[0]
+            .iter()
+            .zip(names_after)
+            .map(|(size, name)| size.clone().is(Relation::Eq, Expr::name(name)).into());
+        Formula::All(equations.collect())
     };
-    let nim = || {
-        lastmove_syntax::rules("position a, b, c; symmetric; take 1..", &[])
-            .and_then(HeapGame::from_tree)
-    };
-    game.width() == 3 && game.normal.domain.is_none() && nim().and_then(same) == Ok(true)
+    let moves = Board::new(game, space.meter)?.can_move(Side::Left, &has_those_names);
+    let scope = Scope::of(&[game.names(), names_after.into()].concat());
+    space.formula(&scope, &moves, Bound::Exact)
 }

@@ -11,6 +11,7 @@ pub type Offered<T> = std::result::Result<T, &'static str>;
 
 /// Is implemented by each kind of model, for the hints `H` that establish it.
 pub trait Exports<H> {
+    /// The parts of a file for Lean.
     fn lean(
         &self,
         hints: &H,
@@ -19,15 +20,17 @@ pub trait Exports<H> {
         pace: &Pace,
     ) -> Offered<LeanParts>;
 
+    /// The induction, as a file for MONA.
     fn mona(&self, _hints: &H, _game: &HeapGame) -> Offered<String> {
         Err("it is not an induction with automata in base 2")
     }
 
+    /// The automaton, as a file for Graphviz.
     fn dot(&self, _hints: &H, _game: &HeapGame, _of: Subject) -> Offered<String> {
         Err("it has no automaton")
     }
 
-    /// `None` if no short program can do it.
+    /// How a contest program finds the answer for one heap. `None` if no short program can do it.
     fn lookup(
         &self,
         hints: &H,

@@ -1,12 +1,11 @@
 //! The formats of a proof, and which theorems have which.
 
 use super::argued;
-use super::exports::Offered;
+use super::exports::{Exports, Offered};
 use super::html::as_html;
 use super::json::as_json;
 use super::prose::{as_latex, as_markdown, as_text};
 use crate::explain::essay::Essay;
-use crate::export::exports::Exports;
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
 use lastmove_check::{HeapTheorem, ListTheorem, Verified, list};
@@ -64,7 +63,7 @@ impl<'a> Proved<'a> {
         }
     }
 
-    /// The file for another program.
+    /// The file for Lean, MONA or Graphviz. Where the model has none for Lean, the theorem's argument may have one.
     fn exported(self, format: Format, pace: &Pace) -> Offered<String> {
         let Proved::Heaps(game, theorem) = self else {
             return Err("it is about lists");
@@ -88,27 +87,28 @@ impl<'a> Proved<'a> {
 
     /// The error for a format that this theorem does not have. It names those that work.
     fn refusal(self, format: Format, why: &str, pace: &Pace) -> Error {
-        let (name, other) = match format {
+        let (name, other_prover) = match format {
             Format::Lean => ("Lean", Some(Format::Mona)),
             Format::Mona => ("MONA", Some(Format::Lean)),
             _ => ("Graphviz", None),
         };
-        let always = Format::VARIANTS
-            .iter()
-            .copied()
-            .filter(|format| !matches!(format, Format::Lean | Format::Mona | Format::Dot));
-        let formats = list(
-            always.chain(other.filter(|&other| self.exported(other, pace).is_ok())),
-            "and",
-        );
+        let mut working: Vec<Format> = Format::VARIANTS.to_vec();
+        working.retain(|format| !matches!(format, Format::Lean | Format::Mona | Format::Dot));
+        if let Some(other) = other_prover
+            && self.exported(other, pace).is_ok()
+        {
+            working.push(other);
+        }
+        let formats = list(working, "and");
         let refusal = format!(
             "this theorem has no export for {name}: {why}; the formats that work are {formats}"
         );
+        // A spent budget may be the real reason why no export was found.
         pace.check().err().unwrap_or(Error::undecided(refusal))
     }
 }
 
-/// The pace limits the search for the moves and formulas that some formats need.
+/// The theorem in a format. The pace limits the search for the moves and formulas that some formats need.
 pub fn written(game: &AnyGame, theorem: &Verified, format: Format, pace: &Pace) -> Result<String> {
     let proved = Proved::new(game, theorem);
     Ok(match format {

@@ -1,69 +1,73 @@
 //! Sets a proof as HTML with MathML. The result is ASCII, so it needs no declared encoding.
 
-use super::prose::{Style, blocks, preface, restyle, symbols};
+use super::prose::{Style, body, preface, restyle, symbols};
 use crate::explain::essay::{Block, Essay};
 
-fn text(piece: &str) -> String {
-    let escape = |c: char| {
-        if !c.is_ascii() || "<>&\"'".contains(c) {
-            format!("&#{};", u32::from(c))
+/// Writes each character that is special in HTML, or is not ASCII, by its number.
+fn escape(text: &str) -> String {
+    let mut out = String::new();
+    for character in text.chars() {
+        if !character.is_ascii() || "<>&\"'".contains(character) {
+            out += &format!("&#{};", u32::from(character));
         } else {
-            c.into()
+            out.push(character);
         }
-    };
-    piece.chars().map(escape).collect()
+    }
+    out
 }
 
-fn symbol(symbol: String) -> String {
+/// One of a formula's [`symbols`] as MathML. A product such as `2k` is a number and a name.
+fn math_ml(symbol: String) -> String {
     let name = symbol.trim_start_matches(|c: char| c.is_ascii_digit());
+    let number = &symbol[..symbol.len() - name.len()];
     match symbol.as_str() {
         " " => String::new(),
         "mod" => r#"<mo lspace="0.28em" rspace="0.28em">mod</mo>"#.into(),
         "-" => "<mo>&#8722;</mo>".into(),
         "(" | ")" | "⌊" | "⌋" => format!(
             r#"<mo stretchy="false" lspace="0" rspace="0">{}</mo>"#,
-            text(&symbol)
+            escape(&symbol)
         ),
-        _ if name.is_empty() => format!("<mn>{symbol}</mn>"),
-        _ if name.len() < symbol.len() => format!(
-            "<mn>{}</mn><mi>{name}</mi>",
-            &symbol[..symbol.len() - name.len()]
-        ),
+        _ if name.is_empty() => format!("<mn>{number}</mn>"),
+        _ if !number.is_empty() => format!("<mn>{number}</mn><mi>{name}</mi>"),
         _ if name.starts_with(|c: char| c.is_ascii_alphabetic()) => format!("<mi>{name}</mi>"),
-        _ => format!("<mo>{}</mo>", text(&symbol)),
+        _ => format!("<mo>{}</mo>", escape(&symbol)),
     }
 }
 
-fn line(marked: &str) -> String {
-    restyle(marked, |style, piece| match style {
-        Style::Plain => text(piece),
-        Style::Math => format!(
-            "<math>{}</math>",
-            symbols(piece).into_iter().map(symbol).collect::<String>()
-        ),
-        Style::Typed => format!("<code>{}</code>", text(piece)),
+/// Marked-up text as HTML.
+fn html_line(text: &str) -> String {
+    restyle(text, |style, piece| match style {
+        Style::Plain => escape(piece),
+        Style::Math => {
+            let elements: String = symbols(piece).into_iter().map(math_ml).collect();
+            format!("<math>{elements}</math>")
+        }
+        Style::Typed => format!("<code>{}</code>", escape(piece)),
     })
 }
 
-pub fn as_html(essay: &Essay) -> String {
-    let block = |block: &Block| match block {
-        Block::Paragraph(marked) => format!("<p>{}</p>", line(marked)),
+fn html_block(block: &Block) -> String {
+    match block {
+        Block::Paragraph(text) => format!("<p>{}</p>", html_line(text)),
         Block::List(items) => {
-            format!(
-                "<ul>\n{}</ul>",
-                items
-                    .iter()
-                    .map(|item| format!("<li>{}</li>\n", line(item)))
-                    .collect::<String>()
-            )
+            let items: String = items
+                .iter()
+                .map(|item| format!("<li>{}</li>\n", html_line(item)))
+                .collect();
+            format!("<ul>\n{items}</ul>")
         }
-    };
-    let body = blocks(
+    }
+}
+
+pub fn as_html(essay: &Essay) -> String {
+    let rules = escape(&essay.rules);
+    let preface = preface(essay, html_block);
+    let body = body(
         essay,
         |number, heading| format!("<h3>{number}. {heading}</h3>"),
-        block,
+        html_block,
     );
-    let (rules, preface) = (text(&essay.rules), preface(essay, block));
     format!(
         "<div class=\"proof\">\n<header><p><code>{rules}</code></p>{preface}</header>\n\n{body}\n</div>\n"
     )

@@ -1,8 +1,12 @@
 //! How a contest program finds the answer for one heap.
+//!
+//! A [`Lookup`] is a theorem or a conjecture, boiled down to the formulas or tables that a short program can hold.
 
 use lastmove_base::pace::Pace;
 use lastmove_check::models::law::{Doctrine, Law, Piece, REMAINDER, Regime};
-use lastmove_check::{Automaton, Claim, Cycle, Digits, Expr, HeapTheorem, Int, Subject};
+use lastmove_check::{
+    Automaton, Claim, Cond, Cycle, Digits, Expr, HeapTheorem, Int, Side, Subject,
+};
 use lastmove_prove::heaps::argued::{losing_for, stated_value};
 use lastmove_prove::pattern::conjecture::{Branch, Conjecture, Regularity};
 use lastmove_rules::heaps::HeapGame;
@@ -29,14 +33,41 @@ pub enum Lookup {
     /// For each class its k, step, column, row, slope and offset, with its table. A single k has the step 0, its preperiod
     /// as its column, and its period as its offset.
     Sheets(Vec<([i64; 6], Vec<u8>)>),
+    /// The branches of a conjectured recurrence, and the nim-values of as many heaps from 0.
     Recurrence(Vec<Branch>, Vec<u32>),
-    PrimeFactors {
-        repeats: bool,
-        plus: u32,
-    },
+    /// The nim-value is conjectured to follow from the number of prime factors.
+    PrimeFactors { repeats: bool, plus: u32 },
+}
+
+/// The nim-value is always this expression.
+fn always_value(value: Expr) -> Doctrine {
+    Doctrine::Values(vec![Piece {
+        when: None,
+        is: value,
+    }])
+}
+
+/// For each side, the theorem's formula for where it loses, if all are short.
+fn short_formulas(theorem: &HeapTheorem, sides: &[Side]) -> Option<Vec<Cond>> {
+    let is_short = |cond: &Cond| cond.to_string().len() <= MAX_FORMULA_BYTES;
+    sides
+        .iter()
+        .map(|&side| theorem.formula(side).filter(is_short))
+        .collect()
+}
+
+/// One side's entries for the heaps below `end`: nim-values, or numbers that stand for outcomes.
+fn entries(theorem: &HeapTheorem, of: Subject, side: Side, end: u64) -> Option<Vec<Int>> {
+    let model = theorem.model();
+    let entry = |heap: u64| match of {
+        Subject::Values => Some(model.value(&[heap.into()])?.0),
+        Subject::Outcomes => Some((model.outcome(&[heap.into()], side)? as u8).into()),
+    };
+    (0..end).map(entry).collect()
 }
 
 impl Lookup {
+    /// One formula for all values of the parameters, without a strategy.
     pub fn plain(period: Option<Expr>, doctrine: Doctrine) -> Lookup {
         Lookup::Formulas(vec![Regime {
             when: None,
@@ -54,10 +85,7 @@ impl Lookup {
             Claim::Value { is, as_place: true } => {
                 return Some(Lookup::Power(is.clone(), theorem.model().radix()));
             }
-            claim if claim.subject() == Subject::Values => Doctrine::Values(vec![Piece {
-                when: None,
-                is: stated_value(theorem)?,
-            }]),
+            claim if claim.subject() == Subject::Values => always_value(stated_value(theorem)?),
             _ => Doctrine::Losing(
                 game.normal
                     .sides()
@@ -69,63 +97,54 @@ impl Lookup {
         Some(Lookup::plain(None, doctrine))
     }
 
+    /// From the period that a theorem claims: a short formula, or else a table, or else just the period.
     pub fn of_period(game: &HeapGame, theorem: &HeapTheorem) -> Option<Lookup> {
-        let (claim, model, sides) = (
-            theorem.claim().period()?,
-            theorem.model(),
-            game.normal.sides(),
-        );
+        let claim = theorem.claim().period()?;
         let cycle = claim.cycle()?;
-        let short = |&side: &_| {
-            theorem
-                .formula(side)
-                .filter(|cond| cond.to_string().len() <= MAX_FORMULA_BYTES)
-        };
-        if let (Subject::Outcomes, Some(conds)) = (claim.of, sides.iter().map(short).collect()) {
+        let sides = game.normal.sides();
+        if claim.of == Subject::Outcomes
+            && let Some(conds) = short_formulas(theorem, sides)
+        {
             return Some(Lookup::plain(None, Doctrine::Losing(conds)));
-        } else if cycle.end() * sides.len() as u64 > MAX_ENTRIES {
-            return claim.saltus.is_zero().then_some(Lookup::Unlisted(cycle));
         }
-        let entry = |heap: u64, side| match claim.of {
-            Subject::Values => model.value(&[heap.into()]).map(|value| value.0),
-            Subject::Outcomes => model
-                .outcome(&[heap.into()], side)
-                .map(|outcome| (outcome as u8).into()),
-        };
+        if cycle.end() * sides.len() as u64 > MAX_ENTRIES {
+            if !claim.saltus.is_zero() {
+                return None;
+            }
+            return Some(Lookup::Unlisted(cycle));
+        }
         let columns = sides
             .iter()
-            .map(|&side| (0..cycle.end()).map(|heap| entry(heap, side)).collect());
+            .map(|&side| entries(theorem, claim.of, side, cycle.end()))
+            .collect::<Option<_>>()?;
         Some(Lookup::cyclic(
             claim.of,
             cycle,
-            columns.collect::<Option<_>>()?,
+            columns,
             claim.saltus.clone(),
         ))
     }
 
-    /// The nim-values n, and n mod p, need no table.
+    /// From each side's entries up to the end of the first period. The nim-values n, and n mod p, need no table.
     fn cyclic(of: Subject, cycle: Cycle, columns: Vec<Vec<Int>>, saltus: Int) -> Lookup {
-        let counts = columns[0]
+        let entries_are_heaps = columns[0]
             .iter()
             .zip(0u64..)
             .all(|(entry, heap)| *entry == heap.into());
-        let is = |name: &str| {
-            Doctrine::Values(vec![Piece {
-                when: None,
-                is: Expr::name(name),
-            }])
-        };
-        match (of, cycle.preperiod) {
-            (Subject::Values, 0) if counts && saltus.is_zero() => {
-                Lookup::plain(Some(Expr::int(cycle.period)), is(REMAINDER))
+        if of == Subject::Values && entries_are_heaps {
+            let remainder = always_value(Expr::name(REMAINDER));
+            if cycle.preperiod == 0 && saltus.is_zero() {
+                return Lookup::plain(Some(Expr::int(cycle.period)), remainder);
             }
-            (Subject::Values, _) if counts && saltus == cycle.period.into() => {
-                Lookup::plain(None, is(REMAINDER))
+            if saltus == cycle.period.into() {
+                // Without a period, the remainder is the heap itself.
+                return Lookup::plain(None, remainder);
             }
-            _ => Lookup::Cyclic(cycle, columns, saltus),
         }
+        Lookup::Cyclic(cycle, columns, saltus)
     }
 
+    /// `None` if the conjecture tells only how the values grow.
     pub fn of_conjecture(game: &HeapGame, conjecture: &Conjecture) -> Option<Lookup> {
         Some(match &conjecture.law {
             Regularity::Progression(found) => {

@@ -1,9 +1,24 @@
 //! Sets a proof as text, Markdown or LaTeX.
+//!
+//! The blocks of an [`Essay`] hold marked-up text, in which `$…$` is mathematics and `` `…` `` is something to type. Each
+//! format says how it sets a line of that, a block, and a heading.
 
 use crate::explain::essay::{Block, Essay};
 
+/// Lines are wrapped to fit a terminal of 80 columns.
 const WIDTH: usize = 78;
+/// Stands for a space at which no line may break, until the text is wrapped.
+const NO_BREAK_SPACE: &str = "\u{a0}";
+/// In LaTeX, a word may break anywhere past so many characters. No word of English is that long.
+const LONGEST_UNBROKEN: usize = 30;
+const MARKDOWN_SPECIALS: &str = "\\*_[]<>&#|~";
+const LATEX_OPENING: &str = r"\documentclass{article}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{1ex}
+\sloppy
+\begin{document}";
 
+/// What a stretch of marked-up text is.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
     Plain,
@@ -13,142 +28,144 @@ pub enum Style {
 
 /// Rewrites each stretch of marked-up text by its style.
 pub fn restyle(text: &str, set: fn(Style, &str) -> String) -> String {
-    let within = |(index, piece): (usize, &str)| match index % 2 {
-        0 => piece
-            .split('$')
-            .enumerate()
-            .map(|(index, piece)| set([Style::Plain, Style::Math][index % 2], piece))
-            .collect(),
-        _ => set(Style::Typed, piece),
-    };
-    text.split('`').enumerate().map(within).collect()
+    let mut out = String::new();
+    // After a split at a mark, the pieces with odd indices are those between a pair of marks.
+    for (index, piece) in text.split('`').enumerate() {
+        if index % 2 == 1 {
+            out += &set(Style::Typed, piece);
+            continue;
+        }
+        for (index, piece) in piece.split('$').enumerate() {
+            let style = if index % 2 == 1 {
+                Style::Math
+            } else {
+                Style::Plain
+            };
+            out += &set(style, piece);
+        }
+    }
+    out
 }
 
-fn wrap(text: &str, first: &str, rest: &str) -> String {
+/// Breaks a text into lines, at spaces only, with one indent for the first line and one for the rest.
+fn wrap(text: &str, first_indent: &str, later_indent: &str) -> String {
     let options = textwrap::Options::new(WIDTH)
-        .initial_indent(first)
-        .subsequent_indent(rest)
-        .break_words(false);
-    textwrap::fill(
-        text,
-        options.word_splitter(textwrap::WordSplitter::NoHyphenation),
-    )
-    .replace('\u{a0}', " ")
+        .initial_indent(first_indent)
+        .subsequent_indent(later_indent)
+        .break_words(false)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(text, options).replace(NO_BREAK_SPACE, " ")
 }
 
-pub fn blocks(
+/// Sets all the sections, with empty lines between headings and blocks. A heading is given its number, from 1.
+pub fn body(
     essay: &Essay,
-    heading: impl Fn(usize, &str) -> String,
-    block: impl Fn(&Block) -> String,
+    set_heading: fn(usize, &str) -> String,
+    set_block: fn(&Block) -> String,
 ) -> String {
-    let part = |(index, (title, blocks)): (usize, &(String, Vec<Block>))| {
-        [heading(index + 1, title)]
-            .into_iter()
-            .chain(blocks.iter().map(&block))
-            .collect::<Vec<_>>()
-    };
-    essay
-        .parts
-        .iter()
-        .enumerate()
-        .flat_map(part)
-        .collect::<Vec<_>>()
-        .join("\n\n")
+    let mut pieces = Vec::new();
+    for (number, section) in (1..).zip(&essay.sections) {
+        pieces.push(set_heading(number, &section.heading));
+        pieces.extend(section.blocks.iter().map(set_block));
+    }
+    pieces.join("\n\n")
 }
 
-pub fn preface(essay: &Essay, block: impl Fn(&Block) -> String) -> String {
-    Vec::from_iter(essay.preface.iter().map(block)).join("\n\n")
+/// Sets the blocks of the preface, with empty lines between them.
+pub fn preface(essay: &Essay, set_block: fn(&Block) -> String) -> String {
+    Vec::from_iter(essay.preface.iter().map(set_block)).join("\n\n")
 }
 
 pub fn as_text(essay: &Essay) -> String {
-    // A formula stays on one line.
-    let line = |text: &str| {
-        restyle(text, |style, piece| {
-            if style == Style::Plain {
-                piece.into()
-            } else {
-                piece.replace(' ', "\u{a0}")
-            }
-        })
-    };
-    let block = |block: &Block| match block {
-        Block::Paragraph(text) => wrap(&line(text), "   ", "   "),
-        Block::List(items) => items
-            .iter()
-            .map(|item| wrap(&line(item), "   - ", "     "))
-            .collect::<Vec<_>>()
-            .join("\n"),
-    };
-    let body = blocks(
+    let preface = preface(essay, |block| match block {
+        Block::Paragraph(text) => wrap(text, "", ""),
+        Block::List(_) => text_block(block),
+    });
+    let body = body(
         essay,
         |number, heading| format!("{number}. {heading}"),
-        block,
+        text_block,
     );
-    let unindented = |own: &Block| {
-        if let Block::Paragraph(text) = own {
-            wrap(text, "", "")
-        } else {
-            block(own)
+    format!("Rules: {}\n{preface}\n\n{body}\n", essay.rules)
+}
+
+/// A block as plain text, wrapped and indented.
+fn text_block(block: &Block) -> String {
+    match block {
+        Block::Paragraph(text) => wrap(&text_line(text), "   ", "   "),
+        Block::List(items) => {
+            let items = items
+                .iter()
+                .map(|item| wrap(&text_line(item), "   - ", "     "));
+            Vec::from_iter(items).join("\n")
         }
-    };
-    format!(
-        "Rules: {}\n{}\n\n{body}\n",
-        essay.rules,
-        preface(essay, unindented)
-    )
+    }
+}
+
+/// Drops the marks from a text. What stood between them will stay on one line.
+fn text_line(text: &str) -> String {
+    restyle(text, |style, piece| match style {
+        Style::Plain => piece.into(),
+        Style::Math | Style::Typed => piece.replace(' ', NO_BREAK_SPACE),
+    })
 }
 
 pub fn as_markdown(essay: &Essay) -> String {
-    let line = |text: &str| {
-        restyle(text, |style, piece| match style {
-            Style::Plain => piece
-                .chars()
-                .flat_map(|c| {
-                    "\\*_[]<>&#|~"
-                        .contains(c)
-                        .then_some('\\')
-                        .into_iter()
-                        .chain([c])
-                })
-                .collect(),
-            Style::Math => format!("${}$", formula(piece)),
-            Style::Typed => format!("`{piece}`"),
-        })
-    };
-    let block = |block: &Block| match block {
-        Block::Paragraph(text) => line(text),
-        Block::List(items) => items
-            .iter()
-            .map(|item| format!("- {}", line(item)))
-            .collect::<Vec<_>>()
-            .join("\n"),
-    };
-    let body = blocks(
+    let preface = preface(essay, markdown_block);
+    let body = body(
         essay,
         |number, heading| format!("## {number}. {heading}"),
-        block,
+        markdown_block,
     );
-    format!(
-        "# Who wins `{}`\n\n{}\n\n{body}\n",
-        essay.rules,
-        preface(essay, block)
-    )
+    format!("# Who wins `{}`\n\n{preface}\n\n{body}\n", essay.rules)
+}
+
+fn markdown_block(block: &Block) -> String {
+    match block {
+        Block::Paragraph(text) => markdown_line(text),
+        Block::List(items) => {
+            let items = items
+                .iter()
+                .map(|item| format!("- {}", markdown_line(item)));
+            Vec::from_iter(items).join("\n")
+        }
+    }
+}
+
+/// Marked-up text as Markdown, with its mathematics in LaTeX.
+fn markdown_line(text: &str) -> String {
+    restyle(text, |style, piece| match style {
+        Style::Plain => escape_markdown(piece),
+        Style::Math => format!("${}$", latex_formula(piece)),
+        Style::Typed => format!("`{piece}`"),
+    })
+}
+
+fn escape_markdown(text: &str) -> String {
+    let mut out = String::new();
+    for character in text.chars() {
+        if MARKDOWN_SPECIALS.contains(character) {
+            out.push('\\');
+        }
+        out.push(character);
+    }
+    out
 }
 
 /// The names, numbers and single signs of a formula.
 pub fn symbols(formula: &str) -> Vec<String> {
-    let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    formula
-        .chars()
-        .collect::<Vec<_>>()
-        .chunk_by(|a, b| is_name(*a) && is_name(*b))
+    let is_name = |c: &char| c.is_ascii_alphanumeric() || *c == '_';
+    let characters: Vec<char> = formula.chars().collect();
+    characters
+        .chunk_by(|left, right| is_name(left) && is_name(right))
         .map(String::from_iter)
         .collect()
 }
 
-fn formula(piece: &str) -> String {
+/// A formula for LaTeX's math mode.
+fn latex_formula(formula: &str) -> String {
     let mut out = String::new();
-    for word in symbols(piece) {
+    for word in symbols(formula) {
         out += &match word.as_str() {
             "mod" => r"\bmod".into(),
             "≥" => r"\ge ".into(),
@@ -167,59 +184,68 @@ fn formula(piece: &str) -> String {
     out
 }
 
-/// Long numbers and formulas may break anywhere, so that they stay on the page.
-fn latex_text(piece: &str) -> String {
-    let mut unbroken = 0;
-    let escape = |c: char| {
-        unbroken = if c == ' ' { 0 } else { unbroken + 1 };
-        let escaped = match c {
-            '%' | '_' | '{' | '}' | '#' | '&' | '$' => format!("\\{c}"),
-            '^' => r"\textasciicircum{}".into(),
-            '<' => r"\textless{}".into(),
-            '>' => r"\textgreater{}".into(),
-            '[' | ']' | '-' => format!("{{{c}}}"),
-            '…' => r"\dots{}".into(),
-            'è' => r"\`e".into(),
-            'φ' => r"$\varphi$".into(),
-            '⌊' | '⌋' => format!("${}$", formula(&c.to_string())),
-            _ => c.to_string(),
-        };
-        if unbroken > 30 {
-            escaped + "\\allowbreak%\n"
-        } else {
-            escaped
-        }
-    };
-    piece.chars().map(escape).collect()
+/// One character for LaTeX's text mode.
+fn latex_character(character: char) -> String {
+    match character {
+        '%' | '_' | '{' | '}' | '#' | '&' | '$' => format!("\\{character}"),
+        '^' => r"\textasciicircum{}".into(),
+        '<' => r"\textless{}".into(),
+        '>' => r"\textgreater{}".into(),
+        '[' | ']' | '-' => format!("{{{character}}}"),
+        '…' => r"\dots{}".into(),
+        'è' => r"\`e".into(),
+        'φ' => r"$\varphi$".into(),
+        '⌊' | '⌋' => format!("${}$", latex_formula(&character.to_string())),
+        _ => character.to_string(),
+    }
 }
 
-pub fn as_latex(essay: &Essay) -> String {
-    let line = |text: &str| {
-        let set = |style, piece: &str| match style {
-            Style::Plain => latex_text(piece),
-            Style::Math => format!("${}$", formula(piece)),
-            Style::Typed => format!(r"\texttt{{{}}}", latex_text(piece)),
-        };
-        restyle(text, set)
-            .lines()
-            .map(|line| wrap(line, "", ""))
-            .collect::<Vec<_>>()
-            .join("\n")
-    };
-    let block = |block: &Block| match block {
-        Block::Paragraph(text) => line(text),
+/// Escapes text for LaTeX. Long numbers and formulas may break anywhere, so that they stay on the page.
+fn latex_text(text: &str) -> String {
+    let mut out = String::new();
+    let mut unbroken = 0;
+    for character in text.chars() {
+        unbroken = if character == ' ' { 0 } else { unbroken + 1 };
+        out += &latex_character(character);
+        if unbroken > LONGEST_UNBROKEN {
+            out += "\\allowbreak%\n";
+        }
+    }
+    out
+}
+
+/// Marked-up text as LaTeX, wrapped.
+fn latex_line(text: &str) -> String {
+    let latex = restyle(text, |style, piece| match style {
+        Style::Plain => latex_text(piece),
+        Style::Math => format!("${}$", latex_formula(piece)),
+        Style::Typed => format!(r"\texttt{{{}}}", latex_text(piece)),
+    });
+    Vec::from_iter(latex.lines().map(|line| wrap(line, "", ""))).join("\n")
+}
+
+fn latex_block(block: &Block) -> String {
+    match block {
+        Block::Paragraph(text) => latex_line(text),
         Block::List(items) => {
             let items: String = items
                 .iter()
-                .map(|item| format!("\\item {}\n", line(item)))
+                .map(|item| format!("\\item {}\n", latex_line(item)))
                 .collect();
             format!("\\begin{{itemize}}\\setlength{{\\itemsep}}{{0pt}}\n{items}\\end{{itemize}}")
         }
-    };
-    let body = blocks(essay, |_, heading| format!(r"\section{{{heading}}}"), block);
-    let opening = "\\documentclass{article}\n\\setlength{\\parindent}{0pt}\n\\setlength{\\parskip}{1ex}\n\\sloppy\n\\begin{document}";
-    let (rules, preface) = (line(&format!("`{}`", essay.rules)), preface(essay, block));
+    }
+}
+
+pub fn as_latex(essay: &Essay) -> String {
+    let rules = latex_line(&format!("`{}`", essay.rules));
+    let preface = preface(essay, latex_block);
+    let body = body(
+        essay,
+        |_, heading| format!(r"\section{{{heading}}}"),
+        latex_block,
+    );
     format!(
-        "{opening}\n\n\\section*{{The game}}\n\n{rules}\n\n{preface}\n\n{body}\n\n\\end{{document}}\n"
+        "{LATEX_OPENING}\n\n\\section*{{The game}}\n\n{rules}\n\n{preface}\n\n{body}\n\n\\end{{document}}\n"
     )
 }

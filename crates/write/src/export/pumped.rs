@@ -20,27 +20,20 @@ impl Exports<PumpingProof> for Pumped {
     }
 
     fn lookup(&self, _: &PumpingProof, _: &HeapGame, _: &HeapTheorem, _: &Pace) -> Option<Lookup> {
-        let classes = self.classes.iter().map(|(own, sheet)| {
+        let mut sheets = Vec::new();
+        for (class, sheet) in &self.classes {
             let [k, step, column, row, slope] =
-                [own.k, own.step, own.column, own.row, own.slope].map(i64::from);
-            (
-                [k, step, column, row, slope, own.offset.into()],
-                sheet.table[..((row + slope + 1) * k) as usize].into(),
-            )
-        });
-        let singles = self.singles.iter().map(|(&k, Sheet { cycle, table })| {
-            (
-                [
-                    k.into(),
-                    0,
-                    cycle.preperiod as i64,
-                    0,
-                    0,
-                    cycle.period as i64,
-                ],
-                table[..cycle.end() as usize].into(),
-            )
-        });
-        Some(Lookup::Sheets(classes.chain(singles).collect()))
+                [class.k, class.step, class.column, class.row, class.slope].map(i64::from);
+            let numbers = [k, step, column, row, slope, class.offset.into()];
+            let heaps = (row + slope + 1) * k;
+            sheets.push((numbers, sheet.table[..heaps as usize].into()));
+        }
+        for (&k, Sheet { cycle, table }) in &self.singles {
+            let preperiod = cycle.preperiod as i64;
+            let period = cycle.period as i64;
+            let numbers = [k.into(), 0, preperiod, 0, 0, period];
+            sheets.push((numbers, table[..cycle.end() as usize].into()));
+        }
+        Some(Lookup::Sheets(sheets))
     }
 }

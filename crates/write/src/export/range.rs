@@ -21,11 +21,15 @@ impl Exports<RangeProof> for Range {
             (Subject::Values, _) => Err(NO_VALUES),
             (_, Convention::Misere) => Err("a long range is exported in normal play only"),
             (Subject::Outcomes, Convention::Normal) => {
-                let ends = context! { open => self.constants().is_none(), least => self.least.to_string(), most => self.most.to_string() };
-                Ok(LeanParts(
-                    vec![template!("lean/Range.lean")],
-                    template!("lean/range.lean.txt").fill(ends),
-                ))
+                let ends = context! {
+                    open => self.constants().is_none(),
+                    least => self.least.to_string(),
+                    most => self.most.to_string(),
+                };
+                Ok(LeanParts {
+                    lemmas: vec![template!("lean/Range.lean")],
+                    text: template!("lean/range.lean.txt").fill(ends),
+                })
             }
         }
     }

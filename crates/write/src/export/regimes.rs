@@ -2,14 +2,14 @@
 //! move, and the rest is linear arithmetic.
 
 use super::exports::{Exports, Offered};
-use super::lean::{LeanParts, NO_VALUES, lean_name, prop, term};
+use super::lean::{LeanParts, NO_VALUES, argued_lemmas, guard_prop, lean_name, prop, term, terms};
 use super::lookup::Lookup;
 use crate::templates::template;
 use lastmove_base::pace::Pace;
-use lastmove_check::models::law::{Piece, REMAINDER, Regime};
+use lastmove_check::models::law::{Law, REMAINDER, Regime};
 use lastmove_check::theorems::cases::Ground;
 use lastmove_check::{
-    CasesProof, Clause, Cond, Convention, Expr, HeapRules, HeapTheorem, Item, Move, Op, Regimes,
+    CasesProof, Clause, Cond, Convention, Expr, HeapRules, HeapTheorem, Move, Op, Regimes,
     Relation, Side, Subject,
 };
 use lastmove_rules::heaps::HeapGame;
@@ -29,15 +29,7 @@ impl Exports<CasesProof> for Regimes {
         if self.of == Subject::Values {
             return Err(NO_VALUES);
         }
-        let rounds = |by: &Ground| match by {
-            Ground::Linear(own) => Ok(own.period.as_ref().map_or(1, |period| period.rounds + 1)),
-            Ground::Range(_) => Ok(1),
-            Ground::Pair(_) => Err("it divides by a parameter, which is beyond linear arithmetic"),
-        };
-        let rounds = proof
-            .cases
-            .iter()
-            .try_fold(1, |most, case| rounds(&case.by).map(|own| own.max(most)))?;
+        let rounds = most_rounds(proof)?;
         if self
             .regimes
             .iter()
@@ -45,25 +37,18 @@ impl Exports<CasesProof> for Regimes {
         {
             return Err("no strategy was found for one of its cases");
         }
-        let values = values(self, &game.normal, rounds)
+        let values = template_values(self, &game.normal, rounds)
             .ok_or("its rules are more than amounts under linear conditions")?;
-        let misere = game.normal.convention == Convention::Misere;
-        let play = if misere {
-            template!("lean/ArguedMisere.lean")
-        } else {
-            template!("lean/ArguedNormal.lean")
-        };
+        let text = template!("lean/cases.lean.txt").fill(values);
+        if text.len() > MAX_BYTES {
+            return Err("its cases are too many for Lean's arithmetic");
+        }
         let lemmas = vec![
             template!("lean/Descent.lean"),
             template!("lean/Remainders.lean"),
-            play,
+            argued_lemmas(game.normal.convention),
         ];
-        let text = template!("lean/cases.lean.txt").fill(values);
-        if text.len() <= MAX_BYTES {
-            Ok(LeanParts(lemmas, text))
-        } else {
-            Err("its cases are too many for Lean's arithmetic")
-        }
+        Ok(LeanParts { lemmas, text })
     }
 
     fn lookup(&self, _: &CasesProof, _: &HeapGame, _: &HeapTheorem, _: &Pace) -> Option<Lookup> {
@@ -71,121 +56,181 @@ impl Exports<CasesProof> for Regimes {
     }
 }
 
+/// The most periods, over all the cases, that one move may cross.
+fn most_rounds(proof: &CasesProof) -> Offered<u8> {
+    let mut most = 1;
+    for case in &proof.cases {
+        match &case.by {
+            Ground::Linear(linear) => {
+                if let Some(period) = &linear.period {
+                    most = most.max(period.rounds + 1);
+                }
+            }
+            Ground::Range(_) => {}
+            Ground::Pair(_) => {
+                return Err("it divides by a parameter, which is beyond linear arithmetic");
+            }
+        }
+    }
+    Ok(most)
+}
+
 /// The name of the heap after a move.
 fn after(game: &HeapRules) -> Expr {
     Expr::Name(format!("{}'", game.names()[0]))
 }
 
-/// When a rule leads from the heap to [`after`], and heaps of which it can leave one if it can leave any.
-fn step(game: &HeapRules, rule: &Move) -> Option<(Cond, Vec<Expr>)> {
-    let (heap, target) = (
-        game.here().remove(0),
-        rule.target.plain_states()?[0][0].clone(),
-    );
-    let is_linear = |cond: &Cond| {
-        cond.divisors().is_empty() || !cond.exprs().iter().any(|own| own.mentions(game.names()[0]))
-    };
-    let guard = |clause: &Clause| {
-        if let Clause::If(cond) = clause {
-            Some(cond.clone()).filter(is_linear)
-        } else {
-            None
-        }
-    };
-    if let Some(guards) = rule.clauses.iter().map(guard).collect::<Option<Vec<_>>>() {
-        let reaches = Some(after(game).is(Relation::Eq, target.clone())).filter(is_linear)?;
-        return Some((
-            Cond::all(guards.into_iter().chain([reaches]))?,
-            vec![target],
-        ));
-    }
-    let at = rule
-        .clauses
-        .iter()
-        .position(|clause| matches!(clause, Clause::For(..)))?;
-    let (items, is_guarded) = Move {
-        clauses: rule.clauses[at..].to_vec(),
-        ..rule.clone()
-    }
-    .amounts(game.names()[0])?;
-    let amount = heap.clone().op(Op::Sub, after(game));
-    let positive = is_guarded.then(|| amount.clone().is(Relation::Ge, Expr::int(1)));
-    let least = |item: &Item| {
-        Some(heap.clone().op(
-            Op::Sub,
-            (*item.exprs().first()?).clone().op(Op::Max, Expr::int(1)),
-        ))
-    };
-    let (witnesses, guards) = (
-        items.iter().map(least).collect::<Option<_>>()?,
-        rule.clauses[..at].iter().map(guard),
-    );
-    let taken = Some(Cond::In(amount, items)).filter(is_linear);
-    Some((
-        Cond::all(
-            guards
-                .chain([taken])
-                .collect::<Option<Vec<_>>>()?
-                .into_iter()
-                .chain(positive),
-        )?,
-        witnesses,
-    ))
+fn mentions_heap(game: &HeapRules, cond: &Cond) -> bool {
+    let heap = game.names()[0];
+    cond.exprs().iter().any(|expr| expr.mentions(heap))
 }
 
-fn case(Regime { when, law }: &Regime, game: &HeapRules) -> Option<Value> {
-    let remainder = [law.remainder(game.names()[0])];
-    let player = |&side: &Side| {
-        let advice = |Piece { when, is }: &Piece| {
-            let guard = when.as_ref().map_or(Some("True".into()), |when| {
-                prop(&when.substitute(&[REMAINDER], &remainder))
-            })?;
-            Some(
-                context! { guard, target => term(&game.here().remove(0).op(Op::Sub, is.substitute(&[REMAINDER], &remainder)))? },
-            )
-        };
-        let strategy = law.strategy[side as usize]
-            .iter()
-            .map(advice)
-            .collect::<Option<Vec<_>>>()?;
-        Some(
-            context! { pattern => prop(&law.losing(side)?.substitute(&[REMAINDER], &remainder))?, strategy },
-        )
+/// The condition, unless it both divides and mentions the heap.
+fn if_linear(game: &HeapRules, cond: Cond) -> Option<Cond> {
+    if !cond.divisors().is_empty() && mentions_heap(game, &cond) {
+        return None;
+    }
+    Some(cond)
+}
+
+/// The conditions of these clauses, if each is an `if` with a linear one.
+fn linear_guards(game: &HeapRules, clauses: &[Clause]) -> Option<Vec<Cond>> {
+    let guard = |clause: &Clause| match clause {
+        Clause::If(cond) => if_linear(game, cond.clone()),
+        _ => None,
     };
+    clauses.iter().map(guard).collect()
+}
+
+/// A rule, without bound names.
+struct Step {
+    /// When it leads from the heap to [`after`].
+    leads: Cond,
+    /// Heaps of which it can leave one, if it can leave any.
+    witnesses: Vec<Expr>,
+}
+
+impl Step {
+    /// `None` unless the rule goes to one target, or takes a set of amounts, under linear conditions.
+    fn of(game: &HeapRules, rule: &Move) -> Option<Step> {
+        let target = rule.target.plain_states()?[0][0].clone();
+        let Some(mut conditions) = linear_guards(game, &rule.clauses) else {
+            return Step::of_amounts(game, rule);
+        };
+        conditions.push(if_linear(
+            game,
+            after(game).is(Relation::Eq, target.clone()),
+        )?);
+        Some(Step {
+            leads: Cond::all(conditions)?,
+            witnesses: vec![target],
+        })
+    }
+
+    /// For a rule that has guards, and then runs through a set of amounts.
+    fn of_amounts(game: &HeapRules, rule: &Move) -> Option<Step> {
+        let is_loop = |clause: &Clause| matches!(clause, Clause::For(..));
+        let (guards, looping) = rule
+            .clauses
+            .split_at(rule.clauses.iter().position(is_loop)?);
+        let without_guards = Move {
+            clauses: looping.to_vec(),
+            ..rule.clone()
+        };
+        let (items, must_be_positive) = without_guards.amounts(game.names()[0])?;
+
+        // If any amount of an item can be taken, so can its least.
+        let heap = game.here().remove(0);
+        let mut witnesses = Vec::new();
+        for item in &items {
+            let least = (*item.exprs().first()?).clone().op(Op::Max, Expr::int(1));
+            witnesses.push(heap.clone().op(Op::Sub, least));
+        }
+
+        let amount = heap.op(Op::Sub, after(game));
+        let mut conditions = linear_guards(game, guards)?;
+        conditions.push(if_linear(game, Cond::In(amount.clone(), items))?);
+        if must_be_positive {
+            conditions.push(amount.is(Relation::Ge, Expr::int(1)));
+        }
+        Some(Step {
+            leads: Cond::all(conditions)?,
+            witnesses,
+        })
+    }
+}
+
+/// What the template is told of one side's rules.
+fn moves_in_lean(game: &HeapRules, side: Side) -> Option<Value> {
+    let mut ways = Vec::new();
+    let mut witnesses = Vec::new();
+    for rule in game.moves_of(side) {
+        let step = Step::of(game, rule)?;
+        ways.push(step.leads);
+        witnesses.extend(step.witnesses);
+    }
+    let step = if ways.is_empty() {
+        "False".into()
+    } else {
+        prop(&Cond::Or(ways))?
+    };
+    Some(context! { step, witnesses => terms(&witnesses)? })
+}
+
+/// What the template is told of one side in one case: where it loses, and its strategy.
+fn law_in_lean(game: &HeapRules, law: &Law, side: Side) -> Option<Value> {
+    let remainder = [law.remainder(game.names()[0])];
+    let mut strategy = Vec::new();
+    for piece in &law.strategy[side as usize] {
+        let when = piece
+            .when
+            .as_ref()
+            .map(|when| when.substitute(&[REMAINDER], &remainder));
+        let amount = piece.is.substitute(&[REMAINDER], &remainder);
+        let guard = guard_prop(when.as_ref())?;
+        let target = term(&game.here().remove(0).op(Op::Sub, amount))?;
+        strategy.push(context! { guard, target });
+    }
+    let pattern = prop(&law.losing(side)?.substitute(&[REMAINDER], &remainder))?;
+    Some(context! { pattern, strategy })
+}
+
+/// What the template is told of one case of the parameters.
+fn case_in_lean(game: &HeapRules, Regime { when, law }: &Regime) -> Option<Value> {
+    let players = game
+        .sides()
+        .iter()
+        .map(|&side| law_in_lean(game, law, side));
     Some(context! {
-        guard => when.as_ref().map_or(Some("True".into()), prop)?,
+        guard => guard_prop(when.as_ref())?,
         period => law.period.as_ref().map_or(Some(String::new()), term)?,
-        players => game.sides().iter().map(player).collect::<Option<Vec<_>>>()?,
+        players => players.collect::<Option<Vec<_>>>()?,
     })
 }
 
-fn values(model: &Regimes, game: &HeapRules, rounds: u8) -> Option<Value> {
-    let player = |&side: &Side| {
-        let (rules, witnesses): (Vec<Cond>, Vec<_>) = game
-            .moves_of(side)
-            .map(|rule| step(game, rule))
-            .collect::<Option<_>>()?;
-        Some(context! {
-            step => if rules.is_empty() { "False".into() } else { prop(&Cond::Or(rules))? },
-            witnesses => witnesses.concat().iter().map(term).collect::<Option<Vec<_>>>()?,
-        })
-    };
+/// The condition on the parameters. `None` if the domain restricts the heap too.
+fn parameter_domain(game: &HeapRules) -> Option<Cond> {
+    let parameters = game.here().into_iter().skip(1);
+    let signs = parameters.map(|name| Expr::int(0).is(Relation::Le, name));
     let domain = game.domain.iter().flat_map(Cond::conjuncts).cloned();
-    let signs = game
-        .here()
-        .into_iter()
-        .skip(1)
-        .map(|name| Expr::int(0).is(Relation::Le, name));
-    let domain = Cond::all(signs.chain(domain))
-        .filter(|all| all.exprs().iter().all(|own| !own.mentions(game.names()[0])))?;
+    Cond::all(signs.chain(domain)).filter(|all| !mentions_heap(game, all))
+}
+
+/// All that the template is told. `None` if something is beyond Lean's linear arithmetic.
+fn template_values(model: &Regimes, game: &HeapRules, rounds: u8) -> Option<Value> {
+    let players = game.sides().iter().map(|&side| moves_in_lean(game, side));
+    let cases = model
+        .regimes
+        .iter()
+        .map(|regime| case_in_lean(game, regime));
     Some(context! {
         n => lean_name(game.names()[0]),
         parameters => Vec::from_iter(game.names().into_iter().skip(1).map(lean_name)).join(" "),
-        domain => prop(&domain)?,
+        domain => prop(&parameter_domain(game)?)?,
         partizan => game.partizan,
         misere => game.convention == Convention::Misere,
-        players => game.sides().iter().map(player).collect::<Option<Vec<_>>>()?,
-        cases => model.regimes.iter().map(|regime| case(regime, game)).collect::<Option<Vec<_>>>()?,
+        players => players.collect::<Option<Vec<_>>>()?,
+        cases => cases.collect::<Option<Vec<_>>>()?,
         rounds,
     })
 }

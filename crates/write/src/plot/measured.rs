@@ -8,6 +8,7 @@ use plotters_backend::{
 /// The width of a digit in DejaVu Sans, for a size of 1 as plotters counts it.
 const DIGIT: f64 = 0.55;
 
+/// Passes all drawing on to the back end that it holds.
 pub struct Measured<'a>(pub SVGBackend<'a>);
 
 type Drawn<T = ()> = Result<T, DrawingErrorKind<std::io::Error>>;
@@ -16,10 +17,8 @@ impl DrawingBackend for Measured<'_> {
     type ErrorType = std::io::Error;
 
     fn estimate_text_size<S: BackendTextStyle>(&self, text: &str, style: &S) -> Drawn<(u32, u32)> {
-        Ok((
-            (DIGIT * style.size() * text.chars().count() as f64) as u32,
-            style.size() as u32,
-        ))
+        let width = DIGIT * style.size() * text.chars().count() as f64;
+        Ok((width as u32, style.size() as u32))
     }
 
     fn get_size(&self) -> (u32, u32) {

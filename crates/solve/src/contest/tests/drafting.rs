@@ -1,11 +1,16 @@
 //! Drafts a test file along its layout: all counts and parameters, and a few candidates for each position.
+//!
+//! The layout is walked as a program would read it, but each number is drawn instead. Counts and parameters become
+//! tokens at once. A coordinate leaves a gap, and when its case ends, a few random positions are drawn that could fill
+//! the gaps. The caller chooses among those, so that both players win about as often.
+//!
+//! In a game on a list, each entry stands as a heap whose other coordinates are the numbers beside the list.
 
 use super::numbers::edges;
 use crate::contest::assembly::Assembler;
-use crate::contest::cases::Arguments;
-use crate::contest::cases::Query;
-use crate::contest::layout::{Node, Repeated, Role, Times};
-use crate::contest::setting::{Promise, Setting};
+use crate::contest::cases::{Arguments, Query};
+use crate::contest::layout::{Layout, Node, Repeated, Role, Times};
+use crate::contest::setting::Setting;
 use lastmove_base::dice::Dice;
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
@@ -15,42 +20,54 @@ use lastmove_rules::kinds::AnyGame;
 use lastmove_rules::position::Position;
 use lastmove_syntax::position::{Part, State};
 
-/// Unless a limit says otherwise: the most cases in a file, rounds round other cases, heaps in a sum, members of a set and
-/// their size.
-const CASES: u32 = 100;
-const OUTER: u32 = 8;
-const HEAPS: u32 = 12;
-const MEMBERS: u32 = 6;
-const MEMBER: u32 = 100;
+/// Unless a limit says otherwise, the largest member of a set. A game with small amounts can be solved for any heap.
+const LARGEST_MEMBER: u32 = 100;
 /// Without a limit of its own, a program takes no larger number that it ignores.
-const IGNORED: u64 = 10u64.pow(18);
-/// The largest number in the first file.
-const SMALL: u32 = 20;
-/// No file has more numbers.
+const LARGEST_IGNORED: u64 = 10u64.pow(18);
+/// In a small file a number is at most so far above its lower limit, so that a person can check the file.
+const SMALL_RANGE: u32 = 20;
+/// For the same reason, a small file has so many times fewer rounds, where no count says how many.
+const SMALL_DIVISOR: u64 = 4;
+/// No file has more numbers. Its whole draft is held in memory.
 const MAX_NUMBERS: usize = 1 << 23;
 /// So many cases of a file get more candidates, and a winning move of their own. Later ones use those moves again.
 pub const CAREFUL_CASES: usize = 200;
+/// How many random candidates each of those cases gets. Each candidate must be solved.
 const CANDIDATES: usize = 4;
+/// How many a later case gets. It is the fewest that leave a choice.
+const LATER_CANDIDATES: usize = 2;
+/// Random numbers are drawn so often before the limits are blamed, as they may allow nothing that fits.
 const TRIES: usize = 2000;
+/// An [`Int`] of up to so many bits takes no memory beside its own.
+const INLINE_BITS: usize = 128;
 
 /// How large the numbers of a file are.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scale {
+    /// Near the lower limits.
     Small,
+    /// Each length of number is as likely as each other.
     Spread,
+    /// Each number within the limits is as likely as each other.
     Large,
 }
 
-pub enum Blank {
+/// One word of a file, or the end of a line.
+enum Token {
     Number(Int),
-    /// A coordinate of a heap of a case.
-    Coordinate(usize, usize, usize),
+    /// The gap for a coordinate of a heap of a case.
+    Gap {
+        case: usize,
+        heap: usize,
+        coordinate: usize,
+    },
     Break,
 }
 
-/// The fields that give a heap's coordinates.
+/// For each coordinate of a heap, the field that gives it.
 type Sources = Vec<Option<usize>>;
 
+/// A case whose position is still to be chosen.
 pub struct Pending {
     pub arguments: Arguments,
     /// For each heap.
@@ -59,21 +76,30 @@ pub struct Pending {
     kept: Vec<usize>,
     /// Unless this is empty, one of these coordinates, each with its heap, is not 0. Otherwise the case would end the input.
     not_all_zero: Vec<(usize, usize)>,
+    /// The heaps of each position that it may get.
     pub candidates: Vec<Vec<State>>,
 }
 
+/// The least and the largest number of a field.
+struct Bounds {
+    low: Int,
+    high: Int,
+}
+
+/// Drafts the files of one problem, one after another.
 pub struct Drafter<'a> {
     game: &'a AnyGame,
     setting: &'a Setting,
     assembler: Assembler<'a>,
     /// For the start values.
     pace: Pace<'a>,
-    /// For each field, the least and the largest number.
-    bounds: Vec<(Int, Int)>,
+    /// For each field.
+    bounds: Vec<Bounds>,
     pub dice: Dice,
     /// Heaps that some case must have. The next is the last.
     edges: Vec<Vec<Int>>,
     scale: Scale,
+    /// How many cases all the files so far have.
     drafted: usize,
     /// What the largest number takes in memory.
     bytes_a_number: usize,
@@ -82,63 +108,124 @@ pub struct Drafter<'a> {
 /// One file while it is drafted.
 #[derive(Default)]
 pub struct Sketch {
-    tokens: Vec<Blank>,
+    tokens: Vec<Token>,
     pub cases: Vec<Pending>,
+    /// The latest number of each field that is no coordinate.
     numbers: Vec<Int>,
     arguments: Arguments,
+    /// The latest field of each coordinate that is not read by `heaps`.
     sources: Sources,
+    /// The heaps of the sum so far.
     heaps: Vec<Sources>,
     /// The coordinates that have been read since the last case.
     fresh: Vec<usize>,
-    /// The tokens of the parameters that have been read since then, with their fields.
-    drawn: Vec<(usize, usize)>,
+    /// The parameters that have been read since then, and may be drawn again.
+    drawn: Vec<DrawnParameter>,
 }
 
-/// A field in these rounds that must not be 0, or a round could be read as the end of rounds that go on `until 0`. The
-/// coordinates of a case need none: its candidates are tested instead.
-fn never_zero(rounds: &Repeated, fields: &mut Vec<usize>) {
+/// Where a parameter that is one number stands in the file, and what it is.
+struct DrawnParameter {
+    token: usize,
+    field: usize,
+    parameter: usize,
+}
+
+/// What each round of a pair of brackets is.
+#[derive(PartialEq)]
+enum RoundKind {
+    Case,
+    GroupOfCases,
+    Heap,
+    /// A member of a set, or anything else.
+    Member,
+}
+
+impl RoundKind {
+    fn of(rounds: &Repeated, layout: &Layout) -> RoundKind {
+        let mut fields = rounds.items.iter().filter_map(Node::field);
+        if rounds.is_case {
+            RoundKind::Case
+        } else if rounds.holds_cases() {
+            RoundKind::GroupOfCases
+        } else if fields.any(|field| layout.fields[field].role == Role::Heaps) {
+            RoundKind::Heap
+        } else {
+            RoundKind::Member
+        }
+    }
+
+    /// The most rounds, unless a limit says otherwise. These multiply, so all but the count of cases are small.
+    fn usual_count(&self) -> u32 {
+        match self {
+            RoundKind::Case => 100,
+            RoundKind::GroupOfCases => 8,
+            RoundKind::Heap => 12,
+            RoundKind::Member => 6,
+        }
+    }
+}
+
+/// Adds the fields in these rounds that must not be 0, or a round could be read as the end of rounds that go on
+/// `until 0`. The coordinates of a case need none: its candidates are tested instead.
+fn collect_nonzero_fields(rounds: &Repeated, fields: &mut Vec<usize>) {
     let mut read = Vec::new();
     for item in &rounds.items {
         match item {
             Node::Read(field) => read.push(*field),
             Node::Rounds(inner) => {
-                never_zero(inner, fields);
-                read.extend(
-                    inner
-                        .items
-                        .iter()
-                        .filter_map(Node::field)
-                        .filter(|_| matches!(inner.times, Times::Fixed(_))),
-                );
+                collect_nonzero_fields(inner, fields);
+                if matches!(inner.times, Times::Fixed(_)) {
+                    read.extend(inner.items.iter().filter_map(Node::field));
+                }
             }
             Node::Clear(_) | Node::Break => {}
         }
     }
-    if rounds.times == Times::UntilZero {
-        let count = read
-            .iter()
-            .copied()
-            .find(|&field| rounds.counted_by(field).is_some());
-        fields.extend(if rounds.is_case {
-            count
-        } else {
-            count.or(read.last().copied())
-        });
+    if rounds.times != Times::UntilZero {
+        return;
+    }
+    if let Some(&count) = read
+        .iter()
+        .find(|&&field| rounds.counted_by(field).is_some())
+    {
+        fields.push(count);
+    } else if !rounds.is_case {
+        fields.extend(read.last());
     }
 }
 
-fn usual_count(rounds: &Repeated, setting: &Setting) -> u32 {
-    let has_heaps = |item: &Node| matches!(item, Node::Read(field) if setting.layout.fields[*field].role == Role::Heaps);
-    match (rounds.is_case, rounds.holds_cases()) {
-        (true, _) => CASES,
-        (_, true) => OUTER,
-        _ => {
-            if rounds.items.iter().any(has_heaps) {
-                HEAPS
-            } else {
-                MEMBERS
-            }
-        }
+/// The largest number for a field that is no coordinate, and has no limit of its own.
+fn usual_high(setting: &Setting, field: usize) -> Option<Int> {
+    let layout = &setting.layout;
+    match (layout.fields[field].role, layout.whole.counted_by(field)) {
+        (Role::Parameter(parameter), _) if layout.is_set[parameter] => Some(LARGEST_MEMBER.into()),
+        (_, Some(rounds)) => Some(RoundKind::of(rounds, layout).usual_count().into()),
+        (Role::Other, None) if setting.max.is_some() => Some(LARGEST_IGNORED.into()),
+        _ => None,
+    }
+}
+
+impl Bounds {
+    /// A field's limits, narrowed to the usual sizes. Without a lower limit, its numbers start at 1.
+    fn of_field(setting: &Setting, field: usize, is_nonzero: bool) -> Result<Bounds> {
+        let promise = &setting.promises[field];
+        let limit = promise.high.clone().or(setting.max.clone());
+        let usual = if promise.has_own_high {
+            None
+        } else {
+            usual_high(setting, field)
+        };
+        let Some(high) = usual.into_iter().chain(limit).min() else {
+            return Err(Error::input("test files need a largest number").with(Remedy::Largest));
+        };
+        let low = promise.low.clone().unwrap_or(high.clone().min(Int::ONE));
+        let low = low.max(if is_nonzero { Int::ONE } else { Int::ZERO });
+        let high = high.max(low.clone());
+        Ok(Bounds { low, high })
+    }
+
+    fn contains(&self, number: &Int) -> bool {
+        self.low <= *number && *number <= self.high
     }
 }
 
@@ -150,218 +237,250 @@ impl<'a> Drafter<'a> {
         pace: &Pace<'a>,
     ) -> Result<Drafter<'a>> {
         let layout = &setting.layout;
-        let mut positive = Vec::new();
-        never_zero(&layout.whole, &mut positive);
-        let bounds = |(
-            at,
-            Promise {
-                low,
-                high,
-                has_own_high,
-            },
-        ): (usize, &Promise)| {
-            let usual = match (layout.fields[at].role, layout.whole.counted_by(at)) {
-                _ if *has_own_high => None,
-                (Role::Parameter(own), _) if layout.is_set[own] => Some(Int::from(MEMBER)),
-                (_, Some(rounds)) => Some(usual_count(rounds, setting).into()),
-                (Role::Other, None) if setting.max.is_some() => Some(IGNORED.into()),
-                _ => None,
-            };
-            let high = usual
-                .into_iter()
-                .chain(high.clone().or(setting.max.clone()))
-                .min();
-            let high: Int = high.ok_or_else(|| {
-                Error::input("test files need a largest number").with(Remedy::Largest)
-            })?;
-            let low = low.clone().unwrap_or(high.clone().min(Int::ONE));
-            let low = low.max(positive.contains(&at).into());
-            Ok((low.clone(), high.max(low)))
-        };
-        let bounds = setting
-            .promises
-            .iter()
-            .enumerate()
-            .map(bounds)
-            .collect::<Result<Vec<_>>>()?;
-        let of_heaps = layout
+        let mut nonzero = Vec::new();
+        collect_nonzero_fields(&layout.whole, &mut nonzero);
+        let bounds: Vec<Bounds> = (0..setting.promises.len())
+            .map(|field| Bounds::of_field(setting, field, nonzero.contains(&field)))
+            .collect::<Result<_>>()?;
+        let first_of_position = layout
             .fields
             .iter()
             .position(|field| matches!(field.role, Role::Coordinate(_) | Role::Heaps));
-        let edges = of_heaps.map_or(Vec::new(), |field| edges(game, &bounds[field], pace));
-        let assembler = Assembler::new(game, layout)?;
+        let edges = match first_of_position {
+            Some(field) => edges(game, &bounds[field].low, &bounds[field].high, pace),
+            None => Vec::new(),
+        };
         let bits = bounds
             .iter()
-            .map(|(_, high)| int::bits(high))
+            .map(|bounds| int::bits(&bounds.high))
             .max()
             .unwrap_or(0);
-        let bytes_a_number = size_of::<State>() + if bits > 128 { bits / 8 } else { 0 };
-        let (dice, scale) = (Dice(seed), Scale::Small);
+        let extra_bytes = if bits > INLINE_BITS { bits / 8 } else { 0 };
         Ok(Drafter {
             game,
             setting,
-            assembler,
+            assembler: Assembler::new(game, layout)?,
             pace: pace.untimed(),
             bounds,
-            dice,
+            dice: Dice(seed),
             edges,
-            scale,
+            scale: Scale::Small,
             drafted: 0,
-            bytes_a_number,
+            bytes_a_number: size_of::<State>() + extra_bytes,
         })
     }
 
+    /// Drafts the next file.
+    pub fn sketch(&mut self, scale: Scale, pace: &Pace) -> Result<Sketch> {
+        let layout = &self.setting.layout;
+        let mut sketch = Sketch {
+            numbers: vec![Int::ZERO; layout.fields.len()],
+            arguments: vec![State::new(); layout.is_set.len()],
+            sources: vec![None; self.game.width()],
+            ..Sketch::default()
+        };
+        self.scale = scale;
+        self.draft_rounds(&layout.whole, &mut sketch, pace)?;
+        Ok(sketch)
+    }
+
+    /// A random number for a field, at the file's scale.
     fn draw(&mut self, field: usize) -> Int {
-        let (low, high) = &self.bounds[field];
+        let Bounds { low, high } = &self.bounds[field];
         let high = if self.scale == Scale::Small {
-            high.clone().min(low + SMALL)
+            high.clone().min(low + SMALL_RANGE)
         } else {
             high.clone()
         };
         self.dice.between(low, &high, self.scale == Scale::Spread)
     }
 
-    fn rounds(&mut self, rounds: &Repeated, sketch: &mut Sketch, pace: &Pace) -> Result<()> {
-        let count = match rounds.times {
+    /// A random number for a field, as at [`Scale::Spread`].
+    fn draw_spread(&mut self, field: usize) -> Int {
+        let Bounds { low, high } = &self.bounds[field];
+        self.dice.between(low, high, true)
+    }
+
+    /// A random number for a set, which is not among its `members` if such a number is found.
+    fn draw_member(&mut self, field: usize, members: &[Int]) -> Int {
+        for _ in 0..TRIES {
+            let member = self.draw(field);
+            if !members.contains(&member) {
+                return member;
+            }
+        }
+        self.draw(field)
+    }
+
+    /// A parameter for a large file. Of each eight cases, one has it at each limit, and three have it of any length.
+    fn draw_large_parameter(&mut self, field: usize) -> Int {
+        match self.drafted % 8 {
+            3 => self.bounds[field].high.clone(),
+            6 => self.bounds[field].low.clone(),
+            0 | 2 | 4 => self.draw_spread(field),
+            _ => self.draw(field),
+        }
+    }
+
+    /// The number for a field that is a count, a parameter or ignored.
+    fn choose_number(&mut self, field: usize, sketch: &Sketch) -> Int {
+        let layout = &self.setting.layout;
+        // A large file has all its cases. Sums keep their random lengths, but for the first.
+        if let Some(rounds) = layout.whole.counted_by(field)
+            && self.scale != Scale::Small
+            && (sketch.cases.is_empty() || rounds.holds_cases())
+        {
+            return self.bounds[field].high.clone();
+        }
+        match layout.fields[field].role {
+            Role::Parameter(parameter) if layout.is_set[parameter] => {
+                self.draw_member(field, &sketch.arguments[parameter])
+            }
+            Role::Parameter(_) if self.scale == Scale::Large => self.draw_large_parameter(field),
+            _ => self.draw(field),
+        }
+    }
+
+    /// How many rounds are drafted for a pair of brackets.
+    fn count_of(&self, rounds: &Repeated, sketch: &Sketch) -> u64 {
+        match rounds.times {
             Times::Fixed(count) => count,
             Times::Counted(field) => u64::try_from(&sketch.numbers[field]).unwrap_or(u64::MAX),
             Times::ToEnd | Times::UntilZero => {
-                u64::from(usual_count(rounds, self.setting))
-                    / if self.scale == Scale::Small { 4 } else { 1 }
+                let usual = u64::from(RoundKind::of(rounds, &self.setting.layout).usual_count());
+                if self.scale == Scale::Small {
+                    usual / SMALL_DIVISOR
+                } else {
+                    usual
+                }
             }
-        };
+        }
+    }
+
+    /// Drafts all the rounds of one pair of brackets, with their line breaks and closing zeros.
+    fn draft_rounds(&mut self, rounds: &Repeated, sketch: &mut Sketch, pace: &Pace) -> Result<()> {
         // Without breaks in the layout, rounds of cases and counted heaps get lines of their own.
-        let is_auto = !self.setting.layout.has_breaks;
-        let has_lines = rounds.holds_cases() || (is_auto && rounds.items.len() > 1);
-        let is_list = is_auto
+        let layout = &self.setting.layout;
+        let has_line_each = rounds.holds_cases() || (!layout.has_breaks && rounds.items.len() > 1);
+        let has_line_for_all = !layout.has_breaks
             && matches!(rounds.times, Times::Counted(_))
-            && usual_count(rounds, self.setting) == HEAPS;
-        for round in 0..count {
+            && RoundKind::of(rounds, layout) == RoundKind::Heap;
+        for round in 0..self.count_of(rounds, sketch) {
             pace.tick(64)?;
             pace.fit(sketch.bytes(self.bytes_a_number))?;
-            let start = sketch.tokens.len();
             if sketch.tokens.len() > MAX_NUMBERS {
                 return Err(Error::input(format!(
                     "a test file would have more than {MAX_NUMBERS} numbers; lower the limit of a count"
                 )));
             }
-            sketch
-                .tokens
-                .extend((has_lines || (is_list && round == 0)).then_some(Blank::Break));
-            for item in &rounds.items {
-                match item {
-                    Node::Read(field) => self.field(*field, sketch),
-                    Node::Clear(parameter) => sketch.arguments[*parameter].clear(),
-                    Node::Break => sketch.tokens.push(Blank::Break),
-                    Node::Rounds(inner) => self.rounds(inner, sketch, pace)?,
-                }
+            if has_line_each || (has_line_for_all && round == 0) {
+                sketch.tokens.push(Token::Break);
             }
-            if rounds.is_case {
-                self.end_case(
-                    sketch,
-                    (rounds.times == Times::UntilZero).then_some(start),
-                    pace,
-                )?;
-            }
+            self.draft_round(rounds, sketch, pace)?;
         }
         if rounds.times == Times::UntilZero {
-            sketch.tokens.extend(has_lines.then_some(Blank::Break));
-            sketch
-                .tokens
-                .extend((0..rounds.closing_zeros).map(|_| Blank::Number(Int::ZERO)));
+            if has_line_each {
+                sketch.tokens.push(Token::Break);
+            }
+            for _ in 0..rounds.closing_zeros {
+                sketch.tokens.push(Token::Number(Int::ZERO));
+            }
         }
-        sketch
-            .tokens
-            .extend((has_lines || is_list).then_some(Blank::Break));
+        if has_line_each || has_line_for_all {
+            sketch.tokens.push(Token::Break);
+        }
         Ok(())
     }
 
-    fn field(&mut self, field: usize, sketch: &mut Sketch) {
-        let (layout, case) = (&self.setting.layout, sketch.cases.len());
-        let is_count = layout.whole.counted_by(field).is_some();
-        let number = match layout.fields[field].role {
-            Role::Coordinate(at) => {
-                sketch.sources[at] = Some(field);
-                sketch.fresh.push(at);
-                return sketch.tokens.push(Blank::Coordinate(case, 0, at));
+    /// Drafts one round, item by item.
+    fn draft_round(&mut self, rounds: &Repeated, sketch: &mut Sketch, pace: &Pace) -> Result<()> {
+        let start = sketch.tokens.len();
+        for item in &rounds.items {
+            match item {
+                Node::Read(field) => self.draft_field(*field, sketch),
+                Node::Clear(parameter) => sketch.arguments[*parameter].clear(),
+                Node::Break => sketch.tokens.push(Token::Break),
+                Node::Rounds(inner) => self.draft_rounds(inner, sketch, pace)?,
+            }
+        }
+        if !rounds.is_case {
+            return Ok(());
+        }
+        self.redraw_until_admitted(sketch)?;
+        let not_all_zero = if rounds.times == Times::UntilZero {
+            gaps_among_zeros(&sketch.tokens[start..])
+        } else {
+            Vec::new()
+        };
+        self.end_case(sketch, not_all_zero, pace)
+    }
+
+    /// Adds a field to the file: gaps if it belongs to the position, and otherwise a number.
+    fn draft_field(&mut self, field: usize, sketch: &mut Sketch) {
+        let layout = &self.setting.layout;
+        let case = sketch.cases.len();
+        match layout.fields[field].role {
+            Role::Coordinate(coordinate) => {
+                sketch.sources[coordinate] = Some(field);
+                sketch.fresh.push(coordinate);
+                sketch.tokens.push(Token::Gap {
+                    case,
+                    heap: 0,
+                    coordinate,
+                });
             }
             Role::Heaps => {
+                let heap = sketch.heaps.len();
                 let mut sources = sketch.sources.clone();
-                layout
-                    .of_heap
-                    .iter()
-                    .for_each(|&at| sources[at] = Some(field));
-                sketch.tokens.extend(
-                    layout
-                        .of_heap
-                        .iter()
-                        .map(|&at| Blank::Coordinate(case, sketch.heaps.len(), at)),
-                );
-                return sketch.heaps.push(sources);
+                for &coordinate in &layout.of_heap {
+                    sources[coordinate] = Some(field);
+                    sketch.tokens.push(Token::Gap {
+                        case,
+                        heap,
+                        coordinate,
+                    });
+                }
+                sketch.heaps.push(sources);
             }
-            // A large file has all its cases. Sums keep their random lengths, but for the first.
-            _ if is_count
-                && self.scale != Scale::Small
-                && (case == 0
-                    || layout
-                        .whole
-                        .counted_by(field)
-                        .is_some_and(Repeated::holds_cases)) =>
-            {
-                self.bounds[field].1.clone()
+            Role::Parameter(parameter) => {
+                let number = self.choose_number(field, sketch);
+                if !layout.is_set[parameter] {
+                    sketch.arguments[parameter].clear();
+                    // A count cannot be drawn again, as its rounds follow from it.
+                    if layout.whole.counted_by(field).is_none() {
+                        let token = sketch.tokens.len();
+                        sketch.drawn.push(DrawnParameter {
+                            token,
+                            field,
+                            parameter,
+                        });
+                    }
+                }
+                sketch.arguments[parameter].push(number.clone());
+                sketch.push_number(field, number);
             }
-            Role::Parameter(at) if layout.is_set[at] => {
-                let fresh = (0..TRIES)
-                    .map(|_| self.draw(field))
-                    .find(|member| !sketch.arguments[at].contains(member));
-                fresh.unwrap_or_else(|| self.draw(field))
+            Role::Other => {
+                let number = self.choose_number(field, sketch);
+                sketch.push_number(field, number);
             }
-            // The first large games have their parameters at the limits.
-            Role::Parameter(_) if self.scale == Scale::Large && self.drafted % 8 == 3 => {
-                self.bounds[field].1.clone()
-            }
-            Role::Parameter(_) if self.scale == Scale::Large && self.drafted % 8 == 6 => {
-                self.bounds[field].0.clone()
-            }
-            Role::Parameter(_) if self.scale == Scale::Large && self.drafted.is_multiple_of(2) => {
-                self.dice
-                    .between(&self.bounds[field].0, &self.bounds[field].1, true)
-            }
-            Role::Parameter(_) | Role::Other => self.draw(field),
-        };
-        if let Role::Parameter(at) = layout.fields[field].role {
-            if !layout.is_set[at] {
-                sketch.arguments[at].clear();
-                sketch
-                    .drawn
-                    .extend((!is_count).then_some((sketch.tokens.len(), field)));
-            }
-            sketch.arguments[at].push(number.clone());
         }
-        sketch.numbers[field] = number.clone();
-        sketch.tokens.push(Blank::Number(number));
     }
 
     /// Draws the latest parameters again, until they meet their `where`.
-    fn admit(&mut self, sketch: &mut Sketch) -> Result<()> {
+    fn redraw_until_admitted(&mut self, sketch: &mut Sketch) -> Result<()> {
         for _ in 0..TRIES {
             if self.assembler.admits(&sketch.arguments) {
                 sketch.drawn.clear();
                 return Ok(());
             }
-            for &(token, field) in &sketch.drawn {
-                let Role::Parameter(at) = self.setting.layout.fields[field].role else {
-                    continue;
-                };
-                let spread = self.dice.next().is_multiple_of(2);
-                let number = if spread {
-                    self.dice
-                        .between(&self.bounds[field].0, &self.bounds[field].1, true)
+            for drawn in &sketch.drawn {
+                let number = if self.dice.next().is_multiple_of(2) {
+                    self.draw_spread(drawn.field)
                 } else {
-                    self.draw(field)
+                    self.draw(drawn.field)
                 };
-                (sketch.arguments[at], sketch.tokens[token]) =
-                    ([number.clone()].into(), Blank::Number(number));
+                sketch.arguments[drawn.parameter] = [number.clone()].into();
+                sketch.tokens[drawn.token] = Token::Number(number);
             }
         }
         Err(Error::undecided(
@@ -369,42 +488,115 @@ impl<'a> Drafter<'a> {
         ))
     }
 
-    /// The heaps with their start values, if they are positions within the limits. In a game on a list, each entry stands as a
-    /// heap whose other coordinates are the numbers beside the list.
-    pub fn valid(&self, draft: &Pending, heaps: Vec<State>) -> Option<Vec<State>> {
-        let is_within = |state: &State, sources: &Sources| {
-            let bounds = sources
-                .iter()
-                .map(|field| field.map(|field| &self.bounds[field]));
-            state
-                .iter()
-                .zip(bounds)
-                .all(|(own, bounds)| bounds.is_none_or(|(low, high)| low <= own && own <= high))
+    /// Adds the case that has just been drafted to the file, with its candidates.
+    fn end_case(
+        &mut self,
+        sketch: &mut Sketch,
+        not_all_zero: Vec<(usize, usize)>,
+        pace: &Pace,
+    ) -> Result<()> {
+        let layout = &self.setting.layout;
+        // A coordinate that is read outside the brackets of a case may serve many, so it is drawn once.
+        let outside: Vec<usize> = (0..self.game.width())
+            .filter(|&coordinate| {
+                sketch.sources[coordinate].is_some_and(|field| layout.is_outside(field))
+            })
+            .collect();
+        let mut kept = outside.clone();
+        kept.retain(|coordinate| !sketch.fresh.contains(coordinate));
+        sketch.fresh.clear();
+        let mut draft = Pending {
+            arguments: sketch.arguments.clone(),
+            sources: sketch.take_sources(layout.is_sum()),
+            kept,
+            not_all_zero,
+            candidates: Vec::new(),
         };
-        // A coordinate outside `heaps` is read once for all of them.
-        let mut shared = (0..self.game.width()).filter(|at| {
-            self.setting.layout.reads(*at) && !self.setting.layout.of_heap.contains(at)
-        });
-        let fits = heaps.len() == draft.sources.len()
-            && heaps
-                .iter()
-                .zip(&draft.sources)
-                .all(|(state, sources)| is_within(state, sources))
-            && (draft.not_all_zero.is_empty()
-                || draft
-                    .not_all_zero
-                    .iter()
-                    .any(|&(heap, at)| !heaps[heap][at].is_zero()))
-            && shared.all(|at| heaps.iter().all(|state| state[at] == heaps[0][at]))
-            && draft
-                .candidates
-                .first()
-                .is_none_or(|first| draft.kept.iter().all(|&at| first[0][at] == heaps[0][at]));
+        self.drafted += 1;
+        self.draw_candidates(&mut draft, &sketch.cases, &outside, pace)?;
+        sketch.cases.push(draft);
+        Ok(())
+    }
+
+    /// Gives a case its candidates, which all agree in the `outside` coordinates. Every other case tries an edge first,
+    /// and keeps that as its only candidate if it fits.
+    fn draw_candidates(
+        &mut self,
+        draft: &mut Pending,
+        earlier: &[Pending],
+        outside: &[usize],
+        pace: &Pace,
+    ) -> Result<()> {
+        let wanted = if earlier.len() < CAREFUL_CASES {
+            CANDIDATES
+        } else {
+            LATER_CANDIDATES
+        };
+        let gets_edge = self.scale != Scale::Small
+            && self.drafted.is_multiple_of(2)
+            && outside.is_empty()
+            && !draft.sources.is_empty();
+        let mut edge = if gets_edge { self.edges.pop() } else { None };
+        let of_case_before = earlier.last().and_then(Pending::first_heap);
+        for _ in 0..TRIES {
+            pace.tick(self.bytes_a_number as u64 * draft.sources.len() as u64)?;
+            let mut heaps = self.random_heaps(draft, draft.first_heap().or(of_case_before));
+            let is_edge = edge.is_some();
+            if let Some(edge) = edge.take() {
+                heaps[0] = edge.into_iter().collect();
+            }
+            let Some(candidate) = self.valid(draft, heaps) else {
+                continue;
+            };
+            if draft.candidates.is_empty() {
+                draft.kept.extend(outside);
+            }
+            draft.candidates.push(candidate);
+            if is_edge || draft.candidates.len() == wanted {
+                break;
+            }
+        }
+        if draft.candidates.is_empty() {
+            return Err(Error::undecided(
+                "random numbers within the limits are no positions of this game; narrow the limits",
+            ));
+        }
+        Ok(())
+    }
+
+    /// Random heaps for a case, which need not be positions. The coordinates that it keeps are those of `earlier`.
+    fn random_heaps(&mut self, draft: &Pending, earlier: Option<&State>) -> Vec<State> {
+        let mut heaps: Vec<State> = Vec::new();
+        for sources in &draft.sources {
+            let mut heap = State::new();
+            for (coordinate, source) in sources.iter().enumerate() {
+                // A coordinate outside `heaps` is read once for all of them.
+                let is_shared = !self.setting.layout.of_heap.contains(&coordinate);
+                let is_settled =
+                    is_shared && (!heaps.is_empty() || draft.kept.contains(&coordinate));
+                heap.push(match (heaps.first().or(earlier), source) {
+                    (Some(model), _) if is_settled => model[coordinate].clone(),
+                    (_, Some(field)) => self.draw(*field),
+                    (_, None) => Int::ZERO,
+                });
+            }
+            heaps.push(heap);
+        }
+        heaps
+    }
+
+    /// The heaps with their start values, if they can fill the case's gaps and are positions.
+    pub fn valid(&self, draft: &Pending, heaps: Vec<State>) -> Option<Vec<State>> {
+        let fits = self.are_within_bounds(&heaps, &draft.sources)
+            && !draft.would_end_input(&heaps)
+            && self.agree_where_shared(&heaps)
+            && draft.agrees_where_kept(&heaps);
         if !fits {
             return None;
         }
         if self.game.has_list() {
-            return self.completed(self.as_list(&heaps), draft).map(|_| heaps);
+            self.completed(self.as_list(&heaps), draft)?;
+            return Some(heaps);
         }
         heaps
             .into_iter()
@@ -412,6 +604,31 @@ impl<'a> Drafter<'a> {
             .collect()
     }
 
+    /// Whether there is a heap for each of `sources`, and each coordinate is within the bounds of its field.
+    fn are_within_bounds(&self, heaps: &[State], sources: &[Sources]) -> bool {
+        let is_within = |(number, source): (&Int, &Option<usize>)| {
+            source.is_none_or(|field| self.bounds[field].contains(number))
+        };
+        heaps.len() == sources.len()
+            && heaps
+                .iter()
+                .zip(sources)
+                .all(|(heap, sources)| heap.iter().zip(sources).all(is_within))
+    }
+
+    /// Whether the heaps agree in each coordinate outside `heaps`, which is read once for all of them.
+    fn agree_where_shared(&self, heaps: &[State]) -> bool {
+        let layout = &self.setting.layout;
+        (0..self.game.width())
+            .filter(|coordinate| layout.reads(*coordinate) && !layout.of_heap.contains(coordinate))
+            .all(|coordinate| {
+                heaps
+                    .iter()
+                    .all(|heap| heap[coordinate] == heaps[0][coordinate])
+            })
+    }
+
+    /// A part with its start values, if it is a position under the case's parameters.
     fn completed(&self, state: State, draft: &Pending) -> Option<State> {
         self.assembler
             .complete(state, &draft.arguments, &self.pace)
@@ -421,10 +638,11 @@ impl<'a> Drafter<'a> {
 
     /// The draft of the list whose entries stand as these heaps. Without an entry, the numbers beside it are written as 1.
     fn as_list(&self, heaps: &[State]) -> State {
-        let numbers = self
-            .game
-            .numbers()
-            .map(|at| heaps.first().map_or(Int::ONE, |heap| heap[at].clone()));
+        let numbers = self.game.numbers().map(|coordinate| {
+            heaps
+                .first()
+                .map_or(Int::ONE, |heap| heap[coordinate].clone())
+        });
         numbers
             .chain(heaps.iter().map(|heap| heap[0].clone()))
             .collect()
@@ -444,8 +662,9 @@ impl<'a> Drafter<'a> {
 
     /// The first so many heaps of a position, as a candidate has them.
     pub fn as_heaps(&self, position: &Position, most: usize) -> Vec<State> {
-        let Some(list) = position.single().filter(|_| self.game.has_list()) else {
-            return position.heaps().take(most).collect();
+        let list = match position.single() {
+            Some(list) if self.game.has_list() => list,
+            _ => return position.heaps().take(most).collect(),
         };
         let (numbers, entries) = list.split_at(self.game.numbers().len());
         entries
@@ -454,165 +673,102 @@ impl<'a> Drafter<'a> {
             .map(|entry| [entry].into_iter().chain(numbers).cloned().collect())
             .collect()
     }
+}
 
-    fn random(&mut self, draft: &Pending, kept: Option<&State>) -> Vec<State> {
-        let mut heaps: Vec<State> = Vec::new();
-        for sources in &draft.sources {
-            let coordinate =
-                |(at, field): (usize, &Option<usize>)| match (field, heaps.first().or(kept)) {
-                    (_, Some(like))
-                        if !self.setting.layout.of_heap.contains(&at)
-                            && (!heaps.is_empty() || draft.kept.contains(&at)) =>
-                    {
-                        like[at].clone()
-                    }
-                    (Some(field), _) => self.draw(*field),
-                    (None, _) => Int::ZERO,
-                };
-            heaps.push(sources.iter().enumerate().map(coordinate).collect());
+impl Pending {
+    /// The first heap of its first candidate.
+    fn first_heap(&self) -> Option<&State> {
+        self.candidates.first()?.first()
+    }
+
+    /// Whether with these heaps the case would be all zeros, where that ends the input.
+    fn would_end_input(&self, heaps: &[State]) -> bool {
+        let is_zero = |&(heap, coordinate): &(usize, usize)| heaps[heap][coordinate].is_zero();
+        !self.not_all_zero.is_empty() && self.not_all_zero.iter().all(is_zero)
+    }
+
+    /// Whether these heaps agree with its first candidate, if it has one, in the coordinates that it keeps.
+    fn agrees_where_kept(&self, heaps: &[State]) -> bool {
+        let Some(first) = self.candidates.first() else {
+            return true;
+        };
+        self.kept
+            .iter()
+            .all(|&coordinate| first[0][coordinate] == heaps[0][coordinate])
+    }
+}
+
+/// The heap and the coordinate of each gap among these tokens, if all the numbers among them are 0.
+fn gaps_among_zeros(tokens: &[Token]) -> Vec<(usize, usize)> {
+    let mut gaps = Vec::new();
+    for token in tokens {
+        match token {
+            Token::Number(number) if !number.is_zero() => return Vec::new(),
+            Token::Gap {
+                heap, coordinate, ..
+            } => gaps.push((*heap, *coordinate)),
+            Token::Number(_) | Token::Break => {}
+        }
+    }
+    gaps
+}
+
+impl Sketch {
+    /// Adds a field's number to the file.
+    fn push_number(&mut self, field: usize, number: Int) {
+        self.numbers[field] = number.clone();
+        self.tokens.push(Token::Number(number));
+    }
+
+    /// The sources of each heap of the case that is ending. A sum starts afresh after it.
+    fn take_sources(&mut self, is_sum: bool) -> Vec<Sources> {
+        if !is_sum {
+            return vec![self.sources.clone()];
+        }
+        let mut heaps = std::mem::take(&mut self.heaps);
+        // A number beside a list may come after its entries.
+        for sources in &mut heaps {
+            for (source, latest) in sources.iter_mut().zip(&self.sources) {
+                *source = source.or(*latest);
+            }
         }
         heaps
     }
 
-    /// `round` is the token at which the case starts, if a round of zeros would end the input there.
-    fn end_case(&mut self, sketch: &mut Sketch, round: Option<usize>, pace: &Pace) -> Result<()> {
-        self.admit(sketch)?;
-        let layout = &self.setting.layout;
-        let mut sources = if layout.is_sum() {
-            std::mem::take(&mut sketch.heaps)
-        } else {
-            vec![sketch.sources.clone()]
-        };
-        // A number beside a list may come after its entries.
-        for (heap, at) in
-            (0..sources.len()).flat_map(|heap| (0..self.game.width()).map(move |at| (heap, at)))
-        {
-            sources[heap][at] = sources[heap][at].or(sketch.sources[at]);
-        }
-        // A coordinate that is read outside the brackets of a case may serve many, so it is drawn once.
-        let outside = Vec::from_iter(
-            (0..self.game.width())
-                .filter(|&at| sketch.sources[at].is_some_and(|field| layout.is_outside(field))),
-        );
-        let before = sketch
-            .cases
-            .last()
-            .and_then(|last| last.candidates[0].first())
-            .cloned();
-        let kept = outside
-            .iter()
-            .copied()
-            .filter(|at| !sketch.fresh.contains(at))
-            .collect();
-        let not_all_zero = round.map_or(Vec::new(), |start| {
-            coordinates_among_zeros(&sketch.tokens[start..])
-        });
-        let arguments = sketch.arguments.clone();
-        let mut draft = Pending {
-            arguments,
-            sources,
-            kept,
-            not_all_zero,
-            candidates: Vec::new(),
-        };
-        let wanted = if sketch.cases.len() < CAREFUL_CASES {
-            CANDIDATES
-        } else {
-            2
-        };
-        sketch.fresh.clear();
-        self.drafted += 1;
-        let is_edge = self.scale != Scale::Small
-            && self.drafted.is_multiple_of(2)
-            && outside.is_empty()
-            && !draft.sources.is_empty();
-        let edge = if is_edge { self.edges.pop() } else { None };
-        for attempt in 0..TRIES {
-            pace.tick(self.bytes_a_number as u64 * draft.sources.len() as u64)?;
-            let mut heaps = self.random(
-                &draft,
-                draft
-                    .candidates
-                    .first()
-                    .and_then(|first| first.first())
-                    .or(before.as_ref()),
-            );
-            let edge = edge.as_ref().filter(|_| attempt == 0);
-            edge.iter()
-                .for_each(|edge| heaps[0] = edge.iter().cloned().collect());
-            draft.candidates.extend(self.valid(&draft, heaps));
-            draft
-                .kept
-                .extend(outside.iter().filter(|_| !draft.candidates.is_empty()));
-            if draft.candidates.len() == wanted || (edge.is_some() && !draft.candidates.is_empty())
-            {
-                break;
-            }
-        }
-        if draft.candidates.is_empty() {
-            return Err(Error::undecided(
-                "random numbers within the limits are no positions of this game; narrow the limits",
-            ));
-        }
-        sketch.cases.push(draft);
-        Ok(())
-    }
-
-    pub fn sketch(&mut self, scale: Scale, pace: &Pace) -> Result<Sketch> {
-        let layout = &self.setting.layout;
-        let mut sketch = Sketch {
-            numbers: vec![Int::ZERO; layout.fields.len()],
-            arguments: vec![State::new(); layout.is_set.len()],
-            sources: vec![None; self.game.width()],
-            ..Sketch::default()
-        };
-        self.scale = scale;
-        self.rounds(&layout.whole, &mut sketch, pace)
-            .map(|()| sketch)
-    }
-}
-
-/// The coordinates among these tokens, each with its heap, if all the other numbers are 0.
-fn coordinates_among_zeros(tokens: &[Blank]) -> Vec<(usize, usize)> {
-    let mut coordinates = Vec::new();
-    for token in tokens {
-        match token {
-            Blank::Number(number) if !number.is_zero() => return Vec::new(),
-            Blank::Coordinate(_, heap, at) => coordinates.push((*heap, *at)),
-            Blank::Number(_) | Blank::Break => {}
-        }
-    }
-    coordinates
-}
-
-impl Sketch {
     /// About what it takes in memory once its cases have all their candidates, and those their answers.
-    fn bytes(&self, a_number: usize) -> u128 {
+    fn bytes(&self, bytes_a_number: usize) -> u128 {
         const COPIES_OF_A_NUMBER: usize = 5;
-        const A_CASE: usize = 400;
-        (self.tokens.len() * COPIES_OF_A_NUMBER * a_number + self.cases.len() * A_CASE) as u128
+        const BYTES_A_CASE: usize = 400;
+        (self.tokens.len() * COPIES_OF_A_NUMBER * bytes_a_number + self.cases.len() * BYTES_A_CASE)
+            as u128
     }
 
+    /// About how many numbers the file has. Line breaks count too.
     pub fn numbers(&self) -> usize {
         self.tokens.len()
     }
 
-    /// With these heaps for its cases.
+    /// The file, with these heaps for its cases. A gap that no heap fills is written as 1.
     pub fn text(&self, chosen: &[&Vec<State>]) -> String {
-        let word = |token: &Blank| match token {
-            Blank::Number(number) => number.to_string(),
-            Blank::Coordinate(case, heap, at) => chosen
+        let word = |token: &Token| match token {
+            Token::Number(number) => number.to_string(),
+            Token::Gap {
+                case,
+                heap,
+                coordinate,
+            } => chosen
                 .get(*case)
                 .and_then(|heaps| heaps.get(*heap))
-                .map_or("1".into(), |state| state[*at].to_string()),
-            Blank::Break => String::new(),
+                .map_or("1".into(), |state| state[*coordinate].to_string()),
+            Token::Break => String::new(),
         };
-        let lines = self
-            .tokens
-            .split(|token| matches!(token, Blank::Break))
-            .filter(|line| !line.is_empty());
-        lines
-            .map(|line| Vec::from_iter(line.iter().map(word)).join(" ") + "\n")
-            .collect()
+        let mut text = String::new();
+        for line in self.tokens.split(|token| matches!(token, Token::Break)) {
+            if !line.is_empty() {
+                text += &Vec::from_iter(line.iter().map(word)).join(" ");
+                text.push('\n');
+            }
+        }
+        text
     }
 }

@@ -16,12 +16,17 @@ use lastmove_tables::heaps::{Kernel, grid, tabulate_rows};
 
 /// An endless set is sieved up to here. Beyond, a search may still find a winning move.
 const SIEVED: u64 = 1 << 30;
+/// No kernel is asked for a heap as large as this, so that sums of a few heaps fit 64 bits.
+const HEAP_LIMIT: u64 = 1 << 62;
+/// Where each play is shorter than this, a search is tried if a table fails.
+const SHORT_PLAY: i32 = 100_000;
 
 pub struct Computed<'g> {
     game: &'g HeapGame,
     source: Knowledge<'g>,
 }
 
+/// Where the answers are looked up.
 enum Knowledge<'g> {
     Table(Kept),
     Stretches(Stretches),
@@ -37,38 +42,80 @@ impl<'g> Computed<'g> {
         corner: &[Int],
         pace: &Pace,
     ) -> Result<Computed<'g>> {
-        if let Some(stretches) = Stretches::up_to(game, of, &corner[0], pace)? {
-            return Ok(Computed {
-                game,
-                source: Knowledge::Stretches(stretches),
-            });
-        }
-        let last = u64::try_from(&corner[0])
-            .ok()
-            .filter(|&last| last < 1 << 62);
-        let kernel = Kernel::of(game, of)
-            .filter(|_| game.shape != Shape::Other || corner[0] <= SIEVED.into());
-        let beyond = || {
-            Error::undecided(format!(
-                "heap {} is beyond any table",
-                brief(&corner[0].to_string())
-            ))
-        };
-        let source = kernel.map(|kernel| {
-            keep(game, &kernel, of, last.ok_or_else(beyond)?, pace).map(Knowledge::Table)
-        });
-        // With few and huge moves, a search reaches what no table does.
-        let strides = matches!(&game.shape, Shape::Subtraction(takes) if takes.iter().flatten().all(|(low, _)| low * 100_000 > corner[0]));
-        let source = match source {
-            Some(Err(error)) if !strides || error.kind() == ErrorKind::Time => return Err(error),
-            Some(Ok(source)) => source,
-            _ => match Lined::new(game, of, corner, pace) {
-                Some(lined) => Knowledge::Lines(lined),
-                None => Knowledge::Search(Search::new(game, of, corner, pace)?.into()),
-            },
-        };
+        let source = Knowledge::choose(game, of, corner, pace)?;
         Ok(Computed { game, source })
     }
+}
+
+impl<'g> Knowledge<'g> {
+    /// The first that can reach `corner`, of stretches, a kernel's table, lines and the general search.
+    fn choose(
+        game: &'g HeapGame,
+        of: Subject,
+        corner: &[Int],
+        pace: &Pace,
+    ) -> Result<Knowledge<'g>> {
+        let heap = &corner[0];
+        if let Some(stretches) = Stretches::up_to(game, of, heap, pace)? {
+            return Ok(Knowledge::Stretches(stretches));
+        }
+        if let Some(kernel) = Kernel::of(game, of)
+            && (game.shape != Shape::Other || *heap <= SIEVED.into())
+        {
+            match table_index(heap).and_then(|last| keep(game, &kernel, of, last, pace)) {
+                Ok(kept) => return Ok(Knowledge::Table(kept)),
+                // With few and huge moves, a search reaches what no table does.
+                Err(error) if error.kind() != ErrorKind::Time && has_short_plays(game, heap) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        if let Some(lined) = Lined::new(game, of, corner, pace) {
+            return Ok(Knowledge::Lines(lined));
+        }
+        Ok(Knowledge::Search(
+            Search::new(game, of, corner, pace)?.into(),
+        ))
+    }
+}
+
+/// The heap as a machine number, or the error that no table reaches it.
+fn table_index(heap: &Int) -> Result<u64> {
+    match u64::try_from(heap) {
+        Ok(index) if index < HEAP_LIMIT => Ok(index),
+        _ => Err(Error::undecided(format!(
+            "heap {} is beyond any table",
+            brief(&heap.to_string())
+        ))),
+    }
+}
+
+/// Whether this is a subtraction game whose moves are so large that fewer than [`SHORT_PLAY`] use up the heap.
+fn has_short_plays(game: &HeapGame, heap: &Int) -> bool {
+    let Shape::Subtraction(takes) = &game.shape else {
+        return false;
+    };
+    takes
+        .iter()
+        .flatten()
+        .all(|(least, _)| least * SHORT_PLAY > *heap)
+}
+
+/// Adds a row's positions to `counts`, which has an entry for each nim-value, or for lost and won.
+fn count_row(counts: &mut Vec<u64>, row: TableRow, of: Subject, side: Side) -> Result<()> {
+    if let (Chunk::Values(values), Subject::Values) = (row.chunk, of) {
+        counts.resize(counts.len().max(values.max() as usize + 1), 0);
+        for index in row.skipped..values.len() {
+            counts[values.get(index) as usize] += 1;
+        }
+        return Ok(());
+    }
+    // All are counted as won, and then the lost ones are moved over.
+    counts[1] += (row.chunk.len() - row.skipped) as u64;
+    row.each_lost(side, |_| {
+        counts[0] += 1;
+        counts[1] -= 1;
+        Ok(())
+    })
 }
 
 impl Evidence for Computed<'_> {
@@ -85,7 +132,8 @@ impl Evidence for Computed<'_> {
 }
 
 impl Computed<'_> {
-    /// For outcomes, only the [`Nimber::outcome`] of this has a meaning.
+    /// The nim-value of a position. For outcomes, only its [`Nimber::outcome`] has a meaning. Where the lines have no
+    /// entry, a search takes their place for good.
     fn look_up(&mut self, state: &[Int], side: Side, pace: &Pace) -> Result<Nimber<u32>> {
         match &mut self.source {
             Knowledge::Table(kept) => Ok(Nimber(kept.entry(index(state)).number(side))),
@@ -119,27 +167,17 @@ impl Oracle for Computed<'_> {
     }
 
     fn census(&mut self, of: Subject, first: &Int, last: &Int, pace: &Pace) -> Result<Census> {
-        let (game, mut counts) = (self.game, vec![0u64; 2]);
-        let mut add = |row: TableRow| {
-            if let (Chunk::Values(values), Subject::Values) = (row.chunk, of) {
-                counts.resize(counts.len().max(values.max() as usize + 1), 0);
-                (row.skipped..values.len())
-                    .for_each(|index| counts[values.get(index) as usize] += 1);
-                return Ok(());
-            }
-            counts[1] += (row.chunk.len() - row.skipped) as u64;
-            row.each_lost(game.first, |_| {
-                (counts[0], counts[1]) = (counts[0] + 1, counts[1] - 1);
-                Ok(())
-            })
+        let game = self.game;
+        let mut counts = vec![0u64; 2];
+        let mut add = |row: TableRow| count_row(&mut counts, row, of, game.first);
+        let ends = match (u32::try_from(first), u32::try_from(last)) {
+            (Ok(first), Ok(last)) => Some((first.into(), last.into())),
+            _ => None,
         };
-        let ends = u32::try_from(first)
-            .ok()
-            .zip(u32::try_from(last).ok())
-            .map(|(first, last)| (first.into(), last.into()));
         match (&mut self.source, ends) {
             (Knowledge::Table(kept), _) => {
-                let [skipped, last] = [first, last].map(|end| index(std::slice::from_ref(end)));
+                let skipped = index(std::slice::from_ref(first));
+                let last = index(std::slice::from_ref(last));
                 add(TableRow {
                     point: &[0],
                     chunk: kept.chunk(last + 1),

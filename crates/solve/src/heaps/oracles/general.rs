@@ -1,7 +1,9 @@
 //! Answers for one game from the theorem about all values of its parameters.
+//!
+//! That theorem is about a *lifted* game, which has the parameters as further coordinates. So the heap 7 of `take 1..k`
+//! with k = 3 is asked about as the position (7, 3), and the 3 is cut off again from each option.
 
-use super::oracle::{Collector, Goal, Oracle, unknown_to_theorem};
-use crate::heaps::oracles::oracle::Answers;
+use super::oracle::{Answers, Collector, Goal, Oracle, unknown_to_theorem};
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
 use lastmove_check::{HeapTheorem, Int, Nimber, Outcome, Side};
@@ -18,6 +20,7 @@ pub struct Instance<'g> {
     /// The game of the theorem, whose last coordinates are the parameters.
     lifted: HeapGame,
     theorem: HeapTheorem,
+    /// The present values of the parameters.
     values: Rc<RefCell<Vec<Int>>>,
 }
 
@@ -35,6 +38,7 @@ impl<'g> Instance<'g> {
         })
     }
 
+    /// The position with the parameters' values as further coordinates.
     fn lift(&self, state: &[Int]) -> State {
         state
             .iter()
@@ -43,7 +47,7 @@ impl<'g> Instance<'g> {
             .collect()
     }
 
-    fn whole(&self) -> Result<Box<dyn Oracle + '_>> {
+    fn lifted_oracle(&self) -> Result<Box<dyn Oracle + '_>> {
         with_theorem!(self.theorem, |_, model| model
             .clone()
             .oracle(&self.lifted, &self.theorem))
@@ -79,9 +83,9 @@ impl Oracle for Instance<'_> {
         pace: &Pace,
         receive: Collector,
     ) -> Result<()> {
-        self.whole()?
+        self.lifted_oracle()?
             .options(&self.lift(state), side, goal, pace, &mut |option| {
-                receive(lowered(option, state.len()))
+                receive(without_parameters(option, state.len()))
             })
     }
 
@@ -93,14 +97,14 @@ impl Oracle for Instance<'_> {
         pace: &Pace,
     ) -> Result<Option<Vec<Part>>> {
         let option = self
-            .whole()?
+            .lifted_oracle()?
             .least_option(&self.lift(state), side, goal, pace)?;
-        Ok(option.map(|option| lowered(option, state.len())))
+        Ok(option.map(|option| without_parameters(option, state.len())))
     }
 }
 
-/// Without the parameters.
-fn lowered(mut option: Vec<Part>, width: usize) -> Vec<Part> {
+/// Cuts each heap of an option back to its first `width` coordinates.
+fn without_parameters(mut option: Vec<Part>, width: usize) -> Vec<Part> {
     for part in &mut option {
         if let Group::One(state) = &mut part.group {
             state.truncate(width);

@@ -13,7 +13,7 @@ pub struct Guessed<'g> {
     pub conjecture: Conjecture,
 }
 
-fn silent() -> Error {
+fn unknown_to_conjecture() -> Error {
     Error::undecided("the conjecture says nothing of this heap")
 }
 
@@ -29,13 +29,13 @@ impl Oracle for Guessed<'_> {
             .entry(&state[0])
             .and_then(|entry| entry.value())
             .map(Nimber)
-            .ok_or_else(silent)
+            .ok_or_else(unknown_to_conjecture)
     }
 
     fn outcome(&mut self, state: &[Int], side: Side, _: &Pace) -> Result<Outcome> {
         self.conjecture
             .entry(&state[0])
             .map(|entry| entry.outcome(side))
-            .ok_or_else(silent)
+            .ok_or_else(unknown_to_conjecture)
     }
 }

@@ -1,5 +1,9 @@
-//! Whatever knows about single heaps: a theorem, a table or a search.
+//! The [`Oracle`] trait, for whatever knows about single heaps: a theorem, a table or a search.
+//!
+//! An oracle must give the outcome or the nim-value of one heap. Each other method has a default that goes through the
+//! heaps or the moves one by one. An oracle that knows a pattern overrides those, and so answers for heaps of any size.
 
+use crate::count::Tally;
 use crate::listing::rank;
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
@@ -12,16 +16,21 @@ use lastmove_syntax::position::{Group, Part, State};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+/// About what one class of a census takes in memory: two integers, and their share of the map.
+const CLASS_BYTES: u128 = 128;
+
 /// What an option should be.
 pub enum Goal {
     /// Lost for the player who moves next.
     Lost,
+    /// Of this nim-value.
     Value(Nimber),
 }
 
 /// How many positions have each nim-value. For outcomes, 0 stands for lost and 1 for won.
 pub type Census = BTreeMap<Int, Int>;
 
+/// Is given the parts that a move leaves, and returns whether it wants more moves.
 pub type Collector<'a> = &'a mut dyn FnMut(Vec<Part>) -> bool;
 
 /// An oracle that was made for outcomes is never asked for a nim-value.
@@ -33,33 +42,29 @@ pub trait Oracle: Evidence {
     fn outcome(&mut self, state: &[Int], side: Side, pace: &Pace) -> Result<Outcome>;
 
     /// Different heaps of the group. If it has one or two whose value is 2 or more, so have these.
-    fn telling_heaps(&self, group: &Group) -> Box<dyn Iterator<Item = State>> {
+    fn candidates_for_large_values(&self, group: &Group) -> Box<dyn Iterator<Item = State>> {
         Box::new(group.states())
     }
 
+    /// The XOR of the nim-values of the heaps from `low` to `high`.
     fn xor_of_run(&mut self, low: &Int, high: &Int, pace: &Pace) -> Result<Nimber> {
-        let (mut heap, mut all) = ([low.clone()], Nimber::default());
+        let mut heap = [low.clone()];
+        let mut xor = Nimber::default();
         while heap[0] <= *high {
             pace.tick(8)?;
-            all = all ^ self.value(&heap, pace)?;
+            xor = xor ^ self.value(&heap, pace)?;
             heap[0] += 1;
         }
-        Ok(all)
+        Ok(xor)
     }
 
-    /// Over the positions whose given coordinates all lie from `first` to `last`.
+    /// Counts, by nim-value or by outcome, the positions whose given coordinates all lie from `first` to `last`.
     fn census(&mut self, of: Subject, first: &Int, last: &Int, pace: &Pace) -> Result<Census> {
         census_one_by_one(self, of, first, last, pace)
     }
 
-    /// How many sums of such positions have an XOR of 0, if that can be had without a census.
-    fn sums_of_value_zero(
-        &self,
-        _heaps: usize,
-        _sorted: bool,
-        _ends: [&Int; 2],
-        _pace: &Pace,
-    ) -> Option<Int> {
+    /// How many of the sums that `tally` describes have an XOR of 0, if that can be had without a census.
+    fn sums_of_value_zero(&self, _tally: &Tally, _pace: &Pace) -> Option<Int> {
         None
     }
 
@@ -90,7 +95,7 @@ pub trait Oracle: Evidence {
         pace: &Pace,
     ) -> Result<Option<Vec<Part>>> {
         let game = self.game().clone();
-        fullest_of(&game, |receive| {
+        option_with_most_stones(&game, |receive| {
             self.options(state, side, goal, pace, receive)
         })
     }
@@ -108,22 +113,22 @@ pub trait Oracle: Evidence {
 }
 
 /// Of the options that `list` hands over, the one with the most stones. Among those it has the smallest heaps first.
-pub fn fullest_of(
+pub fn option_with_most_stones(
     game: &HeapGame,
     list: impl FnOnce(Collector) -> Result<()>,
 ) -> Result<Option<Vec<Part>>> {
-    let mut best = None;
+    let mut best: Option<Vec<Part>> = None;
     list(&mut |option| {
-        best = best
-            .take()
-            .into_iter()
-            .chain([option])
-            .min_by_key(|option| rank(game, option));
+        best = Some(match best.take() {
+            Some(earlier) if rank(game, &earlier) <= rank(game, &option) => earlier,
+            _ => option,
+        });
         true
     })?;
     Ok(best)
 }
 
+/// How many stones the move of [`Oracle::least_option`] takes.
 pub fn amount_of_least_option<O: Oracle + ?Sized>(
     oracle: &mut O,
     state: &[Int],
@@ -138,6 +143,7 @@ pub fn amount_of_least_option<O: Oracle + ?Sized>(
 
 /// Is implemented by each kind of model. Every number in an answer comes from the checker's own model.
 pub trait Answers {
+    /// The oracle that answers from this model. The default is for a model that has none.
     fn oracle<'g>(
         self: Arc<Self>,
         _game: &'g HeapGame,
@@ -148,6 +154,13 @@ pub trait Answers {
 }
 
 impl Goal {
+    /// The nim-value that is wanted, where `lost` is that of a lost position.
+    pub fn value_or<'a>(&'a self, lost: &'a Int) -> &'a Int {
+        match self {
+            Goal::Lost => lost,
+            Goal::Value(value) => &value.0,
+        }
+    }
     /// Whether what a move leaves, with `side` to move in it, meets the goal.
     pub fn is_met<O: Oracle + ?Sized>(
         &self,
@@ -157,7 +170,8 @@ impl Goal {
         side: Side,
         pace: &Pace,
     ) -> Result<bool> {
-        let (width, convention) = (oracle.game().width(), oracle.game().normal.convention);
+        let width = oracle.game().width();
+        let convention = oracle.game().normal.convention;
         match self {
             Goal::Lost if heaps.is_empty() => return Ok(convention.without_move().is_lost()),
             Goal::Lost if heaps.len() == width && copies.is_one() => {
@@ -165,18 +179,21 @@ impl Goal {
             }
             Goal::Lost | Goal::Value(_) => {}
         }
-        let mut odd = heaps.chunks(width).filter(|_| copies % 2u8 == 1);
-        let value = odd.try_fold(Nimber::default(), |all, state| {
-            oracle.value(state, pace).map(|value| all ^ value)
-        })?;
-        Ok(if let Goal::Value(wanted) = self {
-            value == *wanted
-        } else {
-            value.outcome().is_lost()
+        // An even number of copies cancels.
+        let mut xor = Nimber::default();
+        if copies % 2u8 == 1 {
+            for state in heaps.chunks(width) {
+                xor = xor ^ oracle.value(state, pace)?;
+            }
+        }
+        Ok(match self {
+            Goal::Lost => xor.outcome().is_lost(),
+            Goal::Value(wanted) => xor == *wanted,
         })
     }
 }
 
+/// Makes an [`Oracle::census`] by asking the oracle about each position.
 pub fn census_one_by_one<O: Oracle + ?Sized>(
     oracle: &mut O,
     of: Subject,
@@ -193,7 +210,7 @@ pub fn census_one_by_one<O: Oracle + ?Sized>(
             (oracle.outcome(&state, game.first, pace)? as u8).into()
         };
         *census.entry(class).or_default() += 1;
-        pace.fit(128 * census.len() as u128)
+        pace.fit(CLASS_BYTES * census.len() as u128)
     })?;
     Ok(census)
 }
@@ -210,7 +227,7 @@ pub fn scan_options<O: Oracle + ?Sized>(
     scan_repeating(oracle, state, side, goal, None, pace, receive)
 }
 
-/// The same, where the values may be known to repeat along a progression of moves.
+/// As [`scan_options`], where the values may be known to repeat along a progression of moves.
 pub fn scan_repeating<O: Oracle + ?Sized>(
     oracle: &mut O,
     state: &[Int],
@@ -236,6 +253,7 @@ pub fn scan_repeating<O: Oracle + ?Sized>(
         })
 }
 
+/// The error for a question that a theorem does not answer.
 pub fn unknown_to_theorem() -> Error {
     Error::undecided("the theorem does not give this")
 }

@@ -1,7 +1,11 @@
 //! Answers from a proved period.
+//!
+//! The heaps below any number are an initial stretch, which ends within the first period, and some whole periods. So a
+//! count or an XOR over any run of heaps needs only the values up to the end of the first period.
 
-use super::oracle::{Answers, Census, Goal, Oracle, fullest_of, unknown_to_theorem};
-use crate::heaps::oracles::oracle::scan_repeating;
+use super::oracle::{
+    Answers, Census, Goal, Oracle, option_with_most_stones, scan_repeating, unknown_to_theorem,
+};
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
 use lastmove_check::{HeapTheorem, Int, Model, Nimber, Outcome, Periodic, Shape, Side, Subject};
@@ -9,14 +13,16 @@ use lastmove_prove::pattern::doubt::Evidence;
 use lastmove_rules::heaps::HeapGame;
 use lastmove_rules::ruleset::Repetition;
 use lastmove_syntax::position::{Group, Part, State};
+use std::ops::Range;
 use std::sync::Arc;
 
-/// The XOR of the values is kept for every this many heaps.
+/// The XOR of the values is kept for every this many heaps. That takes little memory, and leaves few values to add.
 const STRIDE: u64 = 64;
 
-struct Cyclic<'g> {
+struct PeriodicOracle<'g> {
     game: &'g HeapGame,
     model: Arc<Periodic>,
+    /// Entry i is the XOR of the nim-values of the heaps below i · [`STRIDE`]. It grows as it is needed.
     xors: Vec<u32>,
 }
 
@@ -26,7 +32,7 @@ impl Answers for Periodic {
         game: &'g HeapGame,
         _: &HeapTheorem,
     ) -> Result<Box<dyn Oracle + 'g>> {
-        Ok(Box::new(Cyclic {
+        Ok(Box::new(PeriodicOracle {
             game,
             model: self,
             xors: vec![0],
@@ -34,69 +40,90 @@ impl Answers for Periodic {
     }
 }
 
-/// The heaps below `end` are those below the first result, and as many more periods as the second says.
-fn fold(model: &Periodic, end: &Int) -> (u64, Int) {
-    let rest = model.cycle().reduce(end);
-    (rest, (end - rest) / model.cycle().period)
+/// The heaps below some number have the values of those below `end`, and of so many more periods.
+struct Reduced {
+    end: u64,
+    periods: Int,
 }
 
-fn xor_below(model: &Periodic, xors: &mut Vec<u32>, end: &Int) -> u32 {
-    let over = |heaps: std::ops::Range<u64>| {
-        heaps.fold(0, |all, heap| {
-            all ^ model.value_at(heap).unwrap_or_default().0
+impl Reduced {
+    fn of(model: &Periodic, end: &Int) -> Reduced {
+        let reduced = model.cycle().reduce(end);
+        Reduced {
+            end: reduced,
+            periods: (end - reduced) / model.cycle().period,
+        }
+    }
+}
+
+impl PeriodicOracle<'_> {
+    /// The XOR of the nim-values of the heaps below `end`. Whole periods cancel in pairs.
+    fn xor_below(&mut self, end: &Int) -> u32 {
+        let reduced = Reduced::of(&self.model, end);
+        let mut xor = self.xor_below_small(reduced.end);
+        if reduced.periods % 2u8 == 1 {
+            xor ^= self.xor_below_small(self.model.cycle().end());
+            xor ^= self.xor_below_small(self.model.cycle().preperiod);
+        }
+        xor
+    }
+
+    /// As [`Self::xor_below`], for an `end` that is not past the first period.
+    fn xor_below_small(&mut self, end: u64) -> u32 {
+        let strides = end / STRIDE;
+        for stride in self.xors.len() as u64..=strides {
+            let more = self.xor_over((stride - 1) * STRIDE..stride * STRIDE);
+            self.xors.push(self.xors[stride as usize - 1] ^ more);
+        }
+        self.xors[strides as usize] ^ self.xor_over(strides * STRIDE..end)
+    }
+
+    /// The XOR of the nim-values of these heaps, one by one.
+    fn xor_over(&self, heaps: Range<u64>) -> u32 {
+        let model = &*self.model;
+        heaps.fold(0, |xor, heap| {
+            xor ^ model.value_at(heap).unwrap_or_default().0
         })
-    };
-    let mut below = |end: u64| {
-        for block in xors.len() as u64..=end / STRIDE {
-            xors.push(xors[block as usize - 1] ^ over((block - 1) * STRIDE..block * STRIDE));
-        }
-        xors[(end / STRIDE) as usize] ^ over(end / STRIDE * STRIDE..end)
-    };
-    let (rest, periods) = fold(model, end);
-    below(rest)
-        ^ if periods % 2u8 == 1 {
-            below(model.cycle().end()) ^ below(model.cycle().preperiod)
-        } else {
-            0
-        }
+    }
 }
 
+/// Counts the heaps from `first` to `last` by their classes, which must repeat with the model's period.
 fn periodic_census(
     model: &Periodic,
-    class: impl Fn(u64) -> u32,
+    class_of: impl Fn(u64) -> u32,
     first: &Int,
     last: &Int,
 ) -> Census {
-    let ((start, skipped), (end, periods)) = (fold(model, first), fold(model, &(last + 1)));
+    let before = Reduced::of(model, first);
+    let through = Reduced::of(model, &(last + 1));
+    let first_period = model.cycle().preperiod..model.cycle().end();
+    // The difference of the two. At most one of the first two stretches has any heaps.
     let stretches = [
-        (start..end, Int::ONE),
-        (end..start, Int::NEG_ONE),
-        (
-            model.cycle().preperiod..model.cycle().end(),
-            periods - skipped,
-        ),
+        (before.end..through.end, Int::ONE),
+        (through.end..before.end, Int::NEG_ONE),
+        (first_period, through.periods - before.periods),
     ];
     let mut census = Census::new();
-    for (heaps, weight) in stretches
-        .into_iter()
-        .filter(|(_, weight)| !weight.is_zero())
-    {
+    for (heaps, weight) in stretches {
+        if weight.is_zero() {
+            continue;
+        }
         let mut counts: Vec<u64> = Vec::new();
-        for class in heaps.map(|heap| class(heap) as usize) {
+        for heap in heaps {
+            let class = class_of(heap) as usize;
             counts.resize(counts.len().max(class + 1), 0);
             counts[class] += 1;
         }
-        counts
-            .into_iter()
-            .enumerate()
-            .for_each(|(class, count)| *census.entry(class.into()).or_default() += &weight * count);
+        for (class, count) in counts.into_iter().enumerate() {
+            *census.entry(class.into()).or_default() += &weight * count;
+        }
     }
     census
 }
 
-impl Evidence for Cyclic<'_> {}
+impl Evidence for PeriodicOracle<'_> {}
 
-impl Oracle for Cyclic<'_> {
+impl Oracle for PeriodicOracle<'_> {
     fn game(&self) -> &HeapGame {
         self.game
     }
@@ -111,22 +138,18 @@ impl Oracle for Cyclic<'_> {
             .ok_or_else(unknown_to_theorem)
     }
 
-    fn telling_heaps(&self, group: &Group) -> Box<dyn Iterator<Item = State>> {
+    /// The start of a run, long enough to pass the preperiod and hold the period twice.
+    fn candidates_for_large_values(&self, group: &Group) -> Box<dyn Iterator<Item = State>> {
         let Group::Run(low, high) = group else {
             return Box::new(group.states());
         };
-        Box::new(
-            Group::Run(
-                low.clone(),
-                (low + 2 * self.model.cycle().end()).min(high.clone()),
-            )
-            .states(),
-        )
+        let last = (low + 2 * self.model.cycle().end()).min(high.clone());
+        Box::new(Group::Run(low.clone(), last).states())
     }
 
     /// Far from both ends of a run, a heap's value and those of its options are as one period further up.
     fn heaps_with_all_amounts(&self, group: &Group) -> Box<dyn Iterator<Item = State>> {
-        let reach = match &self.game.shape {
+        let largest_amount = match &self.game.shape {
             Shape::Subtraction(takes) => takes
                 .iter()
                 .flatten()
@@ -137,13 +160,11 @@ impl Oracle for Cyclic<'_> {
             Shape::Other => return Box::new(group.states()),
         };
         // A move leaves up to three heaps, each of which may have to pass the preperiod.
-        let each = reach + 4 * self.model.cycle().end();
+        let margin = largest_amount + 4 * self.model.cycle().end();
         match group {
-            Group::Run(low, high) if high - low > &each * 2 => {
-                let (top, bottom) = (
-                    Group::Run(high - &each, high.clone()),
-                    Group::Run(low.clone(), low + &each),
-                );
+            Group::Run(low, high) if high - low > &margin * 2 => {
+                let top = Group::Run(high - &margin, high.clone());
+                let bottom = Group::Run(low.clone(), low + &margin);
                 Box::new(top.states().chain(bottom.states()))
             }
             _ => Box::new(group.states()),
@@ -162,26 +183,25 @@ impl Oracle for Cyclic<'_> {
             depth: self.model.cycle().end().into(),
             wants_repeats: false,
         };
-        fullest_of(self.game, |receive| {
+        option_with_most_stones(self.game, |receive| {
             scan_repeating(self, state, side, goal, Some(repetition), pace, receive)
         })
     }
 
     fn xor_of_run(&mut self, low: &Int, high: &Int, _: &Pace) -> Result<Nimber> {
-        let [below, up_to] =
-            [low, &(high + 1)].map(|end| xor_below(&self.model, &mut self.xors, end));
-        Ok(Nimber((below ^ up_to).into()))
+        let xor = self.xor_below(low) ^ self.xor_below(&(high + 1));
+        Ok(Nimber(xor.into()))
     }
 
     fn census(&mut self, of: Subject, first: &Int, last: &Int, _: &Pace) -> Result<Census> {
         let model = &*self.model;
-        let class = |heap| {
+        let class_of = |heap| {
             if of == Subject::Values {
                 model.value_at(heap).unwrap_or_default().0
             } else {
                 (model.outcome_at(heap, self.game.first) == Some(Outcome::Won)).into()
             }
         };
-        Ok(periodic_census(model, class, first, last))
+        Ok(periodic_census(model, class_of, first, last))
     }
 }

@@ -8,7 +8,7 @@ use lastmove_prove::pattern::doubt::Evidence;
 use lastmove_rules::heaps::HeapGame;
 use std::sync::Arc;
 
-struct Sheets<'g> {
+struct PumpedOracle<'g> {
     game: &'g HeapGame,
     model: Arc<Pumped>,
 }
@@ -19,13 +19,13 @@ impl Answers for Pumped {
         game: &'g HeapGame,
         _: &HeapTheorem,
     ) -> Result<Box<dyn Oracle + 'g>> {
-        Ok(Box::new(Sheets { game, model: self }))
+        Ok(Box::new(PumpedOracle { game, model: self }))
     }
 }
 
-impl Evidence for Sheets<'_> {}
+impl Evidence for PumpedOracle<'_> {}
 
-impl Oracle for Sheets<'_> {
+impl Oracle for PumpedOracle<'_> {
     fn game(&self) -> &HeapGame {
         self.game
     }

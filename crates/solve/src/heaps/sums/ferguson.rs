@@ -16,22 +16,53 @@ use lastmove_syntax::position::{Group, State};
 
 pub struct Ferguson;
 
-/// The XOR, and how many heaps have a value of 2 or more, counted up to two.
-type Standing = (Nimber, usize);
+/// What decides the outcome of a sum.
+#[derive(Default)]
+pub struct Summary {
+    xor: Nimber,
+    /// How many heaps have a value of 2 or more, counted up to [`SEVERAL`].
+    large_heaps: usize,
+}
 
+/// A move changes one heap, so two large heaps are as good as more: one of them stays.
+const SEVERAL: usize = 2;
+
+/// Up to [`SEVERAL`] heaps of the group whose value is 2 or more.
 fn large_heaps(oracle: &mut dyn Oracle, heaps: &Group, pace: &Pace) -> Result<Vec<State>> {
-    let telling = oracle.telling_heaps(heaps);
-    let is_large = |heap: State| {
-        let value = pace.tick(16).and_then(|()| oracle.value(&heap, pace));
-        value
-            .map(|value| (value.0 > Int::ONE).then_some(heap))
-            .transpose()
-    };
-    telling.filter_map(is_large).take(2).collect()
+    let mut large = Vec::new();
+    for heap in oracle.candidates_for_large_values(heaps) {
+        pace.tick(16)?;
+        if oracle.value(&heap, pace)?.0 > Int::ONE {
+            large.push(heap);
+        }
+        if large.len() == SEVERAL {
+            break;
+        }
+    }
+    Ok(large)
+}
+
+/// The largest heap of a position. Of equal ones it is the last.
+fn largest_heap(position: &Position) -> Chosen {
+    let parts = position.0.iter().enumerate();
+    parts
+        .filter_map(|(index, part)| Some((index, part.group.states().next()?)))
+        .max_by_key(|(_, heap)| heap.clone())
+}
+
+/// The heap whose value is 2 or more, in a position that has just one.
+fn only_large_heap(oracle: &mut dyn Oracle, position: &Position, pace: &Pace) -> Result<Chosen> {
+    let mut found = None;
+    for (index, part) in position.0.iter().enumerate() {
+        if let Some(heap) = large_heaps(oracle, &part.group, pace)?.pop() {
+            found.get_or_insert((index, heap));
+        }
+    }
+    Ok(found)
 }
 
 impl Theory for Ferguson {
-    type Value = Standing;
+    type Value = Summary;
 
     fn applies(&self, game: &HeapGame, _: bool) -> bool {
         game.is_subtraction()
@@ -41,47 +72,44 @@ impl Theory for Ferguson {
         (game.in_normal_play(), Subject::Values)
     }
 
-    fn value(&self, oracle: &mut dyn Oracle, heaps: &Group, pace: &Pace) -> Result<Standing> {
-        Ok((
-            NimSums.value(oracle, heaps, pace)?,
-            large_heaps(oracle, heaps, pace)?.len(),
-        ))
+    fn value(&self, oracle: &mut dyn Oracle, heaps: &Group, pace: &Pace) -> Result<Summary> {
+        Ok(Summary {
+            xor: NimSums.value(oracle, heaps, pace)?,
+            large_heaps: large_heaps(oracle, heaps, pace)?.len(),
+        })
     }
 
-    fn add(&self, sum: Standing, more: Standing, copies: &Int) -> Standing {
-        (
-            NimSums.add(sum.0, more.0, copies),
-            (sum.1 + more.1 * if copies.is_one() { 1 } else { 2 }).min(2),
-        )
+    fn add(&self, sum: Summary, more: Summary, copies: &Int) -> Summary {
+        let counted_copies = if copies.is_one() { 1 } else { SEVERAL };
+        Summary {
+            xor: NimSums.add(sum.xor, more.xor, copies),
+            large_heaps: (sum.large_heaps + more.large_heaps * counted_copies).min(SEVERAL),
+        }
     }
 
-    fn outcome(&self, (xor, large): &Standing) -> Outcome {
-        Outcome::lost_if(xor.0 == (*large == 0).into())
+    fn outcome(&self, sum: &Summary) -> Outcome {
+        let losing_xor = Int::from(sum.large_heaps == 0);
+        Outcome::lost_if(sum.xor.0 == losing_xor)
     }
 
-    fn goal(&self, sum: &Standing, heap: Standing) -> Goal {
-        Goal::Value(heap.0 ^ sum.0.clone() ^ Nimber((sum.1 == heap.1).into()))
+    fn goal(&self, sum: &Summary, heap: Summary) -> Goal {
+        let others_are_small = sum.large_heaps == heap.large_heaps;
+        let losing_xor = Nimber(others_are_small.into());
+        Goal::Value(heap.xor ^ sum.xor.clone() ^ losing_xor)
     }
 
     fn heap_to_move(
         &self,
         oracle: &mut dyn Oracle,
         position: &Position,
-        sum: &Standing,
+        sum: &Summary,
         pace: &Pace,
     ) -> Result<Chosen> {
-        let mut parts = position.0.iter().enumerate();
-        match sum.1 {
+        match sum.large_heaps {
             // A heap of value 0 that has a move has one to the value 1, so the largest heap can change the XOR if any can.
-            0 => Ok(parts
-                .filter_map(|(index, part)| Some((index, part.group.states().next()?)))
-                .max_by_key(|(_, heap)| heap.clone())),
-            1 => parts.try_fold(None, |found: Chosen, (index, part)| {
-                Ok(found.or(large_heaps(oracle, &part.group, pace)?
-                    .pop()
-                    .map(|heap| (index, heap))))
-            }),
-            _ => NimSums.heap_to_move(oracle, position, &sum.0, pace),
+            0 => Ok(largest_heap(position)),
+            1 => only_large_heap(oracle, position, pace),
+            _ => NimSums.heap_to_move(oracle, position, &sum.xor, pace),
         }
     }
 
@@ -93,10 +121,11 @@ impl Theory for Ferguson {
             .map(|(value, count)| (value.clone(), count.clone()))
             .collect();
         let pace = &pace.within(schedule::FINISHING);
-        let changed = all_sums(&small, tally, pace)? - 2 * with_xor_zero(&small, tally, pace)?;
+        let lost_beyond_normal_play =
+            all_sums(&small, tally, pace)? - 2 * with_xor_zero(&small, tally, pace)?;
         Ok(Totals::of(
             all_sums(&census, tally, pace)?,
-            with_xor_zero(&census, tally, pace)? + changed,
+            with_xor_zero(&census, tally, pace)? + lost_beyond_normal_play,
         ))
     }
 }

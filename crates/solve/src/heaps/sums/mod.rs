@@ -12,7 +12,7 @@ use theory::Sums;
 /// The first that fits is used.
 const THEORIES: &[&dyn Sums] = &[&single::OneHeap, &nim::NimSums, &ferguson::Ferguson];
 
-/// `None` if only a search over whole positions will do.
+/// The theory for a game's sums, or for just `one_heap` of it. `None` if only a search over whole positions will do.
 pub fn theory_for(game: &HeapGame, one_heap: bool) -> Option<&'static dyn Sums> {
     THEORIES
         .iter()

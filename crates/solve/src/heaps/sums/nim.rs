@@ -14,6 +14,31 @@ use lastmove_syntax::position::{Group, Part};
 
 pub struct NimSums;
 
+/// Whether a nim-value has a 1 at the place of the highest bit of `sum`.
+fn has_highest_bit_of(sum: &Nimber, value: Nimber) -> bool {
+    (value.0 >> (int::bits(&sum.0) - 1)) % 2u8 == 1
+}
+
+/// Halves a run whose XOR has the highest bit of `sum`, down to one heap whose value has it.
+fn bisect_run(
+    oracle: &mut dyn Oracle,
+    mut low: Int,
+    mut high: Int,
+    sum: &Nimber,
+    pace: &Pace,
+) -> Result<Int> {
+    while low < high {
+        pace.check()?;
+        let middle: Int = (&low + &high) / 2;
+        if has_highest_bit_of(sum, oracle.xor_of_run(&low, &middle, pace)?) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    Ok(low)
+}
+
 impl Theory for NimSums {
     type Value = Nimber;
 
@@ -44,7 +69,7 @@ impl Theory for NimSums {
         Goal::Value(heap ^ sum.clone())
     }
 
-    /// One whose value has the highest bit of the sum. A run is halved towards it.
+    /// A heap whose value has the highest bit of the sum.
     fn heap_to_move(
         &self,
         oracle: &mut dyn Oracle,
@@ -52,48 +77,35 @@ impl Theory for NimSums {
         sum: &Nimber,
         pace: &Pace,
     ) -> Result<Chosen> {
-        let has_bit = |value: Nimber| (value.0 >> (int::bits(&sum.0) - 1)) % 2u8 == 1;
         for (index, Part { group, .. }) in position.0.iter().enumerate() {
             pace.tick(16)?;
-            match group.clone() {
-                _ if !has_bit(self.value(oracle, group, pace)?) => {}
-                Group::One(state) => return Ok(Some((index, state))),
-                Group::Run(mut low, mut high) => {
-                    while low < high {
-                        pace.check()?;
-                        let middle: Int = (&low + &high) / 2;
-                        if has_bit(oracle.xor_of_run(&low, &middle, pace)?) {
-                            high = middle
-                        } else {
-                            low = middle + 1
-                        }
-                    }
-                    return Ok(Some((index, [low].into())));
-                }
+            if !has_highest_bit_of(sum, self.value(oracle, group, pace)?) {
+                continue;
             }
+            let heap = match group.clone() {
+                Group::One(state) => state,
+                Group::Run(low, high) => [bisect_run(oracle, low, high, sum, pace)?].into(),
+            };
+            return Ok(Some((index, heap)));
         }
         Ok(None)
     }
 
     fn count(&self, oracle: &mut dyn Oracle, tally: &Tally, pace: &Pace) -> Result<Totals> {
-        let direct = oracle.sums_of_value_zero(
-            tally.heaps as usize,
-            tally.sorted,
-            [&tally.first, &tally.last],
-            pace,
-        );
-        let of = if tally.heaps == 1 || direct.is_some() {
+        let counted_directly = oracle.sums_of_value_zero(tally, pace);
+        // Outcomes are cheaper to count by, and will do unless values must be added.
+        let of = if tally.heaps == 1 || counted_directly.is_some() {
             Subject::Outcomes
         } else {
             Subject::Values
         };
-        let (census, pace) = (
-            oracle.census(of, &tally.first, &tally.last, pace)?,
-            &pace.within(schedule::FINISHING),
-        );
-        Ok(Totals::of(
-            all_sums(&census, tally, pace)?,
-            direct.map_or_else(|| with_xor_zero(&census, tally, pace), Ok)?,
-        ))
+        let census = oracle.census(of, &tally.first, &tally.last, pace)?;
+        let pace = &pace.within(schedule::FINISHING);
+        let all = all_sums(&census, tally, pace)?;
+        let lost = match counted_directly {
+            Some(lost) => lost,
+            None => with_xor_zero(&census, tally, pace)?,
+        };
+        Ok(Totals::of(all, lost))
     }
 }

@@ -29,11 +29,10 @@ impl Theory for OneHeap {
         heaps: &Group,
         pace: &Pace,
     ) -> Result<Option<Outcome>> {
-        heaps
-            .states()
-            .next()
-            .map(|heap| oracle.outcome(&heap, oracle.game().first, pace))
-            .transpose()
+        let Some(heap) = heaps.states().next() else {
+            return Ok(None);
+        };
+        oracle.outcome(&heap, oracle.game().first, pace).map(Some)
     }
 
     fn add(&self, _: Option<Outcome>, only: Option<Outcome>, _: &Int) -> Option<Outcome> {

@@ -19,13 +19,16 @@ pub trait Theory {
     /// The default is that of no heaps.
     type Value: Default;
 
+    /// Whether the theory holds for the game's sums or, with `one_heap`, for a position of just one heap.
     fn applies(&self, game: &HeapGame, one_heap: bool) -> bool;
 
     /// The game whose single heaps the oracle must know, and what of them.
     fn needs<'g>(&self, game: &'g HeapGame) -> (&'g HeapGame, Subject);
 
+    /// The value of the sum of a group's heaps.
     fn value(&self, oracle: &mut dyn Oracle, heaps: &Group, pace: &Pace) -> Result<Self::Value>;
 
+    /// The value of a sum to which so many copies of `more` are added.
     fn add(&self, sum: Self::Value, more: Self::Value, copies: &Int) -> Self::Value;
 
     fn outcome(&self, sum: &Self::Value) -> Outcome;
@@ -48,15 +51,22 @@ pub trait Theory {
 
 /// A [`Theory`] with the type of its values hidden. The game's first player is to move.
 pub trait Sums: Sync {
+    /// See [`Theory::applies`].
     fn fits(&self, game: &HeapGame, one_heap: bool) -> bool;
+
+    /// See [`Theory::needs`].
     fn asks<'g>(&self, game: &'g HeapGame) -> (&'g HeapGame, Subject);
+
     fn decide(&self, oracle: &mut dyn Oracle, position: &Position, pace: &Pace) -> Result<Outcome>;
+
+    /// Some winning move of a sum that is won.
     fn winning_move(
         &self,
         oracle: &mut dyn Oracle,
         position: &Position,
         pace: &Pace,
     ) -> Result<Option<Change>>;
+
     /// The winning move that takes the fewest stones, in the first heap that has such a move.
     fn least_move(
         &self,
@@ -64,6 +74,8 @@ pub trait Sums: Sync {
         position: &Position,
         pace: &Pace,
     ) -> Result<Option<Change>>;
+
+    /// All the winning moves, or those that were found before something stopped the search.
     fn winning_moves(
         &self,
         game: &HeapGame,
@@ -71,23 +83,67 @@ pub trait Sums: Sync {
         position: &Position,
         pace: &Pace,
     ) -> Listing;
+
+    /// See [`Theory::count`].
     fn tally(&self, oracle: &mut dyn Oracle, tally: &Tally, pace: &Pace) -> Result<Totals>;
 }
 
-/// Copies that cancel are looked at too: the game might not end from them.
+/// The value of a whole position. Copies that cancel are looked at too: the game might not end from them.
 pub fn total<T: Theory>(
     theory: &T,
     oracle: &mut dyn Oracle,
     position: &Position,
     pace: &Pace,
 ) -> Result<T::Value> {
-    position
-        .0
-        .iter()
-        .try_fold(T::Value::default(), |sum, part| {
-            pace.tick(16)?;
-            Ok(theory.add(sum, theory.value(oracle, &part.group, pace)?, &part.copies))
-        })
+    let mut sum = T::Value::default();
+    for part in &position.0 {
+        pace.tick(16)?;
+        let value = theory.value(oracle, &part.group, pace)?;
+        sum = theory.add(sum, value, &part.copies);
+    }
+    Ok(sum)
+}
+
+/// What this heap must be moved to, for a sum of the value `sum` to be lost.
+fn goal_for<T: Theory>(
+    theory: &T,
+    oracle: &mut dyn Oracle,
+    sum: &T::Value,
+    heap: &State,
+    pace: &Pace,
+) -> Result<Goal> {
+    let value = theory.value(oracle, &Group::One(heap.clone()), pace)?;
+    Ok(theory.goal(sum, value))
+}
+
+/// The first heap in which a winning move takes the fewest stones. A position of one heap needs no search.
+fn heap_with_least_amount<T: Theory>(
+    theory: &T,
+    oracle: &mut dyn Oracle,
+    position: &Position,
+    sum: &T::Value,
+    pace: &Pace,
+) -> Result<Chosen> {
+    if let Some(heap) = position.single() {
+        return Ok(Some((0, heap.clone())));
+    }
+    let side = oracle.game().first;
+    let mut best = None;
+    let mut least = None;
+    for (index, part) in position.0.iter().enumerate() {
+        for heap in oracle.heaps_with_all_amounts(&part.group) {
+            pace.tick(64)?;
+            let goal = goal_for(theory, oracle, sum, &heap, pace)?;
+            let Some(amount) = oracle.least_amount(&heap, side, &goal, pace)? else {
+                continue;
+            };
+            if least.as_ref().is_none_or(|least| amount < *least) {
+                least = Some(amount);
+                best = Some((index, heap));
+            }
+        }
+    }
+    Ok(best)
 }
 
 impl<T: Theory + Sync> Sums for T {
@@ -109,13 +165,15 @@ impl<T: Theory + Sync> Sums for T {
         position: &Position,
         pace: &Pace,
     ) -> Result<Option<Change>> {
-        let (sum, mut found) = (total(self, oracle, position, pace)?, None);
+        let sum = total(self, oracle, position, pace)?;
         let Some((index, heap)) = self.heap_to_move(oracle, position, &sum, pace)? else {
             return Ok(None);
         };
-        let goal = self.goal(&sum, self.value(oracle, &Group::One(heap.clone()), pace)?);
+        let goal = goal_for(self, oracle, &sum, &heap, pace)?;
+        let mut found = None;
         oracle.options(&heap, oracle.game().first, &goal, pace, &mut |option| {
-            found.replace(option).is_some()
+            found = Some(option);
+            false
         })?;
         Ok(found.map(|option| Change::new(index, heap, option)))
     }
@@ -128,32 +186,11 @@ impl<T: Theory + Sync> Sums for T {
     ) -> Result<Option<Change>> {
         let side = oracle.game().first;
         let sum = total(self, oracle, position, pace)?;
-        let goal_of = |oracle: &mut dyn Oracle, heap: &State| -> Result<Goal> {
-            Ok(self.goal(&sum, self.value(oracle, &Group::One(heap.clone()), pace)?))
-        };
-        let mut best: Chosen = position.single().map(|heap| (0, heap.clone()));
-        let mut least = None;
-        for (index, part) in position
-            .0
-            .iter()
-            .enumerate()
-            .filter(|_| position.single().is_none())
-        {
-            for heap in oracle.heaps_with_all_amounts(&part.group) {
-                pace.tick(64)?;
-                let goal = goal_of(oracle, &heap)?;
-                let Some(amount) = oracle.least_amount(&heap, side, &goal, pace)? else {
-                    continue;
-                };
-                if least.as_ref().is_none_or(|least| amount < *least) {
-                    (least, best) = (Some(amount), Some((index, heap)));
-                }
-            }
-        }
-        let Some((index, heap)) = best else {
+        let Some((index, heap)) = heap_with_least_amount(self, oracle, position, &sum, pace)?
+        else {
             return Ok(None);
         };
-        let goal = goal_of(oracle, &heap)?;
+        let goal = goal_for(self, oracle, &sum, &heap, pace)?;
         let option = oracle.least_option(&heap, side, &goal, pace)?;
         Ok(option.map(|option| Change::new(index, heap, option)))
     }
@@ -175,7 +212,7 @@ impl<T: Theory + Sync> Sums for T {
             Sought::All,
             pace,
             |index, heap, gatherer| {
-                let goal = self.goal(&sum, self.value(oracle, &Group::One(heap.clone()), pace)?);
+                let goal = goal_for(self, oracle, &sum, heap, pace)?;
                 let mut wants_more = Ok(true);
                 oracle.options(heap, game.first, &goal, pace, &mut |left| {
                     wants_more = gatherer.add(index, heap, left, 0);
