@@ -1,13 +1,14 @@
 //! Shows, by interval arithmetic, that a loop has no legal move left. That is what cuts off an endless set.
 
-use crate::span::SpanEnd::{Above, At};
-use crate::span::{ANY, Span, ZERO, call, combine, finite};
+use crate::span::SpanEnd::Above;
+use crate::span::{ANY, ONE, Span, ZERO, call, combine, finite};
 use lastmove_check::{Clause, Cond, Expr, Heaps, Int, Item, Op, Relation, Target, value};
 
 /// What is known of each name.
 pub struct Spans<'a>(pub Vec<(&'a str, Span)>);
 
 impl<'a> Spans<'a> {
+    /// A span that holds every value of the expression.
     pub fn of(&self, expr: &Expr) -> Span {
         match expr {
             Expr::Int(value) => Span::point(value.clone()),
@@ -19,89 +20,110 @@ impl<'a> Spans<'a> {
             Expr::Fold(..) => ANY,
             Expr::Neg(a) => self.of(a).negated(),
             Expr::Binary(op, a, b) => combine(*op, self.of(a), self.of(b)),
-            Expr::Call(function, arguments) => {
-                call(*function, arguments.iter().map(|x| self.of(x)).collect())
-            }
+            Expr::Call(function, arguments) => call(
+                *function,
+                arguments.iter().map(|argument| self.of(argument)).collect(),
+            ),
         }
     }
 
+    /// A span that holds every member of the item.
     fn hull(&self, item: &Item) -> Span {
         match item {
             Item::Value(value) => self.of(value),
-            Item::Range(low, high) => Span(
-                self.of(low).0,
-                high.as_ref().map_or(Above, |high| self.of(high).1),
+            Item::Range(low, high) => Span::new(
+                self.of(low).lower,
+                high.as_ref().map_or(Above, |high| self.of(high).upper),
             ),
-            Item::Divisors(whole) => Span(At(Int::ONE), self.of(whole).1),
-            Item::Digits(number, base) => Span(
+            Item::Divisors(whole) => Span::new(ONE, self.of(whole).upper),
+            Item::Digits(number, base) => Span::new(
                 ZERO,
                 self.of(number)
-                    .1
-                    .min(finite(Op::Sub, &self.of(base).1, &At(Int::ONE), Above)),
+                    .upper
+                    .min(finite(Op::Sub, &self.of(base).upper, &ONE, Above)),
             ),
             Item::Squares | Item::Primes | Item::Fibonacci | Item::Powers(_) => {
-                Span(At(Int::ONE), Above)
+                Span::new(ONE, Above)
             }
         }
     }
 
     /// Whether the condition is certain to come out as `truth`.
     pub fn certain(&self, cond: &Cond, truth: bool) -> bool {
-        let exact = |expr: &Expr| {
-            if let Expr::Name(_) = expr {
-                self.of(expr).exact().cloned()
-            } else {
-                None
-            }
-        };
         match cond {
-            Cond::Compare(_, rest) => {
-                let mut links =
-                    cond.exprs()
-                        .into_iter()
-                        .zip(rest)
-                        .map(|(left, (relation, right))| {
-                            let gap = combine(Op::Sub, self.of(left), self.of(right));
-                            let possible = [
-                                (gap.0 < ZERO, -1),
-                                (gap.0 <= ZERO && ZERO <= gap.1, 0),
-                                (gap.1 > ZERO, 1),
-                            ];
-                            possible.iter().all(|(possible, sign)| {
-                                !possible || Relation::holds(*relation, sign, &0) == truth
-                            })
-                        });
+            Cond::Compare(_, links) => {
+                let mut links = cond.exprs().into_iter().zip(links);
+                let is_certain = |(left, (relation, right)): (&Expr, &(Relation, Expr))| {
+                    self.certain_comparison(left, *relation, right, truth)
+                };
                 if truth {
-                    links.all(|certain| certain)
+                    links.all(is_certain)
                 } else {
-                    links.any(|certain| certain)
+                    links.any(is_certain)
                 }
             }
-            Cond::In(..) if value::holds(cond, &exact) == Ok(truth) => true,
+            Cond::In(..) if value::holds(cond, &|expr| self.exact_name(expr)) == Ok(truth) => true,
             Cond::In(expr, set) => {
-                let x = self.of(expr);
-                let within = |item: &Item| match item {
-                    Item::Range(low, high) => {
-                        self.of(low).1 <= x.0 && high.iter().all(|high| x.1 <= self.of(high).0)
-                    }
-                    _ => false,
-                };
-                let apart =
-                    |item| matches!(self.hull(item), Span(low, high) if x.1 < low || high < x.0);
+                let member = self.of(expr);
                 if truth {
-                    set.iter().any(within)
+                    set.iter().any(|item| self.covers(item, &member))
                 } else {
-                    set.iter().all(apart)
+                    set.iter().all(|item| self.misses(item, &member))
                 }
             }
             Cond::Not(inner) => self.certain(inner, !truth),
-            Cond::And(parts) | Cond::Or(parts) if truth == matches!(cond, Cond::And(_)) => {
-                parts.iter().all(|part| self.certain(part, truth))
-            }
             Cond::And(parts) | Cond::Or(parts) => {
-                parts.iter().any(|part| self.certain(part, truth))
+                let needs_all = truth == matches!(cond, Cond::And(_));
+                let is_certain = |part| self.certain(part, truth);
+                if needs_all {
+                    parts.iter().all(is_certain)
+                } else {
+                    parts.iter().any(is_certain)
+                }
             }
         }
+    }
+
+    /// Whether the comparison comes out as `truth` for each sign that `left - right` can have.
+    fn certain_comparison(
+        &self,
+        left: &Expr,
+        relation: Relation,
+        right: &Expr,
+        truth: bool,
+    ) -> bool {
+        let gap = combine(Op::Sub, self.of(left), self.of(right));
+        let signs = [
+            (-1, gap.lower < ZERO),
+            (0, gap.lower <= ZERO && ZERO <= gap.upper),
+            (1, gap.upper > ZERO),
+        ];
+        signs
+            .iter()
+            .all(|(sign, is_possible)| !is_possible || relation.holds(sign, &0) == truth)
+    }
+
+    /// The value of the expression, if it is a name with only one possible value.
+    fn exact_name(&self, expr: &Expr) -> Option<Int> {
+        match expr {
+            Expr::Name(_) => self.of(expr).exact().cloned(),
+            _ => None,
+        }
+    }
+
+    /// Whether the item is a range that certainly holds the whole span.
+    fn covers(&self, item: &Item, span: &Span) -> bool {
+        let Item::Range(low, high) = item else {
+            return false;
+        };
+        self.of(low).upper <= span.lower
+            && high.iter().all(|high| span.upper <= self.of(high).lower)
+    }
+
+    /// Whether the item certainly has no member in the span.
+    fn misses(&self, item: &Item, span: &Span) -> bool {
+        let hull = self.hull(item);
+        span.upper < hull.lower || hull.upper < span.lower
     }
 
     /// Whether the rest of a move is certain to give nothing legal. `domain` holds the names of a target's
@@ -120,7 +142,7 @@ impl<'a> Spans<'a> {
                     let hulls = set
                         .iter()
                         .map(|item| self.hull(item))
-                        .filter(|span| span.0 <= span.1);
+                        .filter(|span| span.lower <= span.upper);
                     let Some(hull) = hulls.reduce(|a, b| a.hull(&b)) else {
                         return true;
                     };
@@ -128,24 +150,30 @@ impl<'a> Spans<'a> {
                 }
             }
         }
-        let illegal = |state: &Vec<Expr>| {
-            let spans: Vec<Span> = state.iter().map(|expr| self.of(expr)).collect();
-            let outside = |(names, cond): (&[String], &Cond)| {
-                let legal = spans
-                    .iter()
-                    .map(|span| Span(span.0.clone().max(ZERO), span.1.clone()));
-                Spans(names.iter().map(String::as_str).zip(legal).collect()).certain(cond, false)
-            };
-            spans.iter().any(|span| span.1 < ZERO) || domain.is_some_and(outside)
-        };
+        let illegal = |state: &[Expr]| self.is_no_position(state, domain);
         match target {
             Target::State(state) => illegal(state),
             Target::Heaps { heaps, copies } => {
-                copies.iter().any(|copies| self.of(copies).1 < ZERO)
+                copies.iter().any(|copies| self.of(copies).upper < ZERO)
                     || heaps
                         .iter()
                         .any(|heap| matches!(heap, Heaps::State(state) if illegal(state)))
             }
         }
+    }
+
+    /// Whether the state is certain to have a negative coordinate, or to break the condition in `domain`.
+    fn is_no_position(&self, state: &[Expr], domain: Option<(&[String], &Cond)>) -> bool {
+        let spans: Vec<Span> = state.iter().map(|expr| self.of(expr)).collect();
+        if spans.iter().any(|span| span.upper < ZERO) {
+            return true;
+        }
+        let Some((names, cond)) = domain else {
+            return false;
+        };
+        let not_negative = spans
+            .into_iter()
+            .map(|span| Span::new(span.lower.max(ZERO), span.upper));
+        Spans(names.iter().map(String::as_str).zip(not_negative).collect()).certain(cond, false)
     }
 }

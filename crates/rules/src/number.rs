@@ -22,6 +22,7 @@ pub enum Halt {
 
 pub type Flow<T = ()> = Result<T, Halt>;
 
+/// An integer in which moves are generated: `i64`, whose operations may halt with an overflow, or the exact [`Int`].
 pub trait Number: Clone + Debug + Default + Ord + Hash + From<i64> + 'static {
     /// About how many machine steps one operation takes.
     const COST: u64;
@@ -47,10 +48,17 @@ pub trait Number: Clone + Debug + Default + Ord + Hash + From<i64> + 'static {
     }
 
     #[inline(always)]
+    fn negated(&self) -> Flow<Self> {
+        Self::default().minus(self)
+    }
+
+    /// This number plus a small one.
+    #[inline(always)]
     fn offset(&self, by: i64) -> Flow<Self> {
         self.plus(&by.into())
     }
 
+    /// How it compares with 0.
     #[inline(always)]
     fn sign(&self) -> std::cmp::Ordering {
         self.cmp(&Self::default())
@@ -85,10 +93,12 @@ impl Number for i64 {
             Op::Sub => a.checked_sub(b),
             Op::Mul => a.checked_mul(b),
             Op::Div | Op::Mod if b <= 0 => return Err(Halt::Fault(Fault::Divisor)),
+            // A shift is much quicker than a division.
             Op::Div if b == 1 || b == 2 => Some(a >> (b - 1)),
             Op::Div => Some(a.div_euclid(b)),
             Op::Mod => Some(a.rem_euclid(b)),
             Op::Pow if b < 0 => return Err(Halt::Fault(Fault::Exponent)),
+            // Only these bases have powers that fit with any exponent.
             Op::Pow if b > 63 && (-1..=1).contains(&a) => Some(if b % 2 == 0 { a * a } else { a }),
             Op::Pow => u32::try_from(b).ok().and_then(|b| a.checked_pow(b)),
             Op::Min => Some(a.min(b)),

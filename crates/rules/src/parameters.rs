@@ -3,7 +3,19 @@
 use crate::game::Game;
 use crate::kinds::AnyGame;
 use lastmove_base::error::Result;
-use lastmove_check::{Expr, Int, Item, Tree, list, position_text};
+use lastmove_check::{Expr, Int, Item, Param, Tree, list, position_text};
+
+/// The parameters that have no value.
+fn open_params(tree: &mut Tree) -> impl Iterator<Item = &mut Param> {
+    tree.params.iter_mut().filter(|param| param.value.is_none())
+}
+
+fn set_of(members: &[u8]) -> Vec<Item> {
+    members
+        .iter()
+        .map(|&member| Item::Value(Expr::int(member)))
+        .collect()
+}
 
 impl Game {
     /// The parameters without a value, whether they have become coordinates or not.
@@ -46,12 +58,7 @@ impl Game {
     /// The game with these values for its open parameters.
     pub fn with_values(&self, values: Vec<Vec<Item>>) -> Result<AnyGame> {
         let mut tree = self.tree.clone();
-        for (param, value) in tree
-            .params
-            .iter_mut()
-            .filter(|param| param.value.is_none())
-            .zip(values)
-        {
+        for (param, value) in open_params(&mut tree).zip(values) {
             param.value = Some(value);
         }
         self.rebuilt(tree)
@@ -65,18 +72,12 @@ impl Game {
             for (place, name) in names.iter().enumerate() {
                 // Two bits of the attempt's number choose each value among 2, 4, 6 and 8.
                 let number = 2 + (attempt >> (2 * (place % 4)) & 3) * 2;
-                let members = if sets.iter().any(|set| set == name) {
-                    vec![1, 3, 4]
+                let is_set = sets.iter().any(|set| set == name);
+                values.push(if is_set {
+                    set_of(&[1, 3, 4])
                 } else {
-                    vec![number]
-                };
-                values.push(
-                    members
-                        .into_iter()
-                        .map(Expr::int)
-                        .map(Item::Value)
-                        .collect(),
-                );
+                    set_of(&[number])
+                });
             }
             self.with_values(values).ok()
         })
@@ -90,7 +91,7 @@ impl Game {
             .iter_mut()
             .filter(|param| names.contains(&param.name.as_str()))
         {
-            param.value = Some(vec![Item::Value(Expr::int(0))]);
+            param.value = Some(set_of(&[0]));
         }
         self.rebuilt(tree).ok()
     }
@@ -101,13 +102,8 @@ impl Game {
             admits: None,
             ..self.tree.clone()
         };
-        if let Some(param) = tree
-            .params
-            .iter_mut()
-            .filter(|param| param.value.is_none())
-            .nth(index)
-        {
-            param.value = Some(vec![Item::Value(Expr::int(1)); 2]);
+        if let Some(param) = open_params(&mut tree).nth(index) {
+            param.value = Some(set_of(&[1, 1]));
         }
         AnyGame::from_tree(tree).is_ok()
     }

@@ -28,6 +28,7 @@ impl<'a> Reading<'a> {
         self.bytes.get().into()
     }
 
+    /// Counts so many more bytes as read, and fails if memory or time has run out.
     #[inline]
     pub fn step(&self, bytes: u64) -> Result<()> {
         self.bytes.set(self.bytes.get() + bytes);

@@ -9,17 +9,24 @@ use lastmove_check::{
 use lastmove_syntax::position::Part;
 use std::collections::BTreeMap;
 
-/// A `for` with more members is not tried one by one, and a move gets no more tries in all. That keeps a look to a millisecond.
+/// A `for` with more members is not tried one by one.
 const MAX_MEMBERS: u32 = 256;
+/// A move gets no more tries in all. With the limit above, that keeps a look to a millisecond.
 const MAX_BINDINGS: usize = 1024;
 
+/// The value of each name that is in scope.
 type Names<'a> = Vec<(&'a str, Int)>;
 
+/// Heaps, each with its number of copies.
+type HeapCounts = BTreeMap<Vec<Int>, Int>;
+
+/// The search for a way in which the rules give one move.
 struct Referee<'a> {
     tree: &'a Tree,
     parameters: &'a [Int],
     /// How often the move leaves each heap.
-    left: BTreeMap<Vec<Int>, Int>,
+    left: HeapCounts,
+    /// The values to try in a long `for`: the coordinates that the move leaves, and their differences from those before it.
     suggested: Vec<Int>,
     /// The names of the rule at hand whose value, if any fits the move, is among the suggested ones.
     pinned: Vec<&'a str>,
@@ -60,42 +67,36 @@ pub fn judge(
         let is_inside = tree.domain.as_ref().map_or(Some(true), |cond| {
             referee.holds(cond, &referee.names(state))
         });
-        if state.iter().any(|x| *x < Int::ZERO) || is_inside == Some(false) {
+        if state.iter().any(|coordinate| *coordinate < Int::ZERO) || is_inside == Some(false) {
             return Some(false);
         }
         is_on_board &= is_inside.is_some();
     }
-    let mut orders = vec![Vec::new()];
-    for _ in heap {
-        let places = |order: &Vec<usize>| {
-            if tree.symmetric {
-                0..heap.len()
-            } else {
-                order.len()..order.len() + 1
-            }
-        };
-        let longer = |order: Vec<usize>| {
-            places(&order)
-                .map(move |at| (!order.contains(&at)).then(|| [&order[..], &[at]].concat()))
-        };
-        orders = orders.into_iter().flat_map(longer).flatten().collect();
-    }
-    let left = referee.left.clone();
-    let allowed = orders.iter().any(|order| {
-        let seen = |state: &[Int]| Vec::from_iter(order.iter().map(|&at| state[at].clone()));
-        referee.left = left
-            .iter()
-            .map(|(state, copies)| (seen(state), copies.clone()))
-            .collect();
-        tree.rules
-            .iter()
-            .any(|rule| referee.allows(rule, &seen(heap), side))
-    });
-    if allowed {
-        is_on_board.then_some(true)
+    let is_allowed = referee.allows_in_some_order(heap, side);
+    let is_sure = if is_allowed {
+        is_on_board
     } else {
-        referee.thorough.then_some(false)
+        referee.thorough
+    };
+    if is_sure { Some(is_allowed) } else { None }
+}
+
+/// The orders in which the rules may read so many coordinates: all of them in a symmetric game, and otherwise one.
+fn coordinate_orders(width: usize, is_symmetric: bool) -> Vec<Vec<usize>> {
+    if !is_symmetric {
+        return vec![(0..width).collect()];
     }
+    let mut orders = vec![Vec::new()];
+    for _ in 0..width {
+        let mut longer = Vec::new();
+        for order in &orders {
+            for next in (0..width).filter(|next| !order.contains(next)) {
+                longer.push([&order[..], &[next]].concat());
+            }
+        }
+        orders = longer;
+    }
+    orders
 }
 
 /// The names that are the amount which a rule takes from a coordinate, or all that it leaves of one.
@@ -127,23 +128,23 @@ fn pinned_names<'a>(tree: &Tree, rule: &'a Rule) -> Vec<&'a str> {
         }
         _ => {}
     }
-    pinned
-        .into_iter()
-        .filter_map(|expr| {
-            if let Expr::Name(name) = expr {
-                Some(name.as_str())
-            } else {
-                None
-            }
-        })
-        .collect()
+    let mut names = Vec::new();
+    for expr in pinned {
+        if let Expr::Name(name) = expr {
+            names.push(name.as_str());
+        }
+    }
+    names
 }
 
+/// The integers from `low` to `high`.
 fn run((low, high): (Int, Int)) -> impl Iterator<Item = Int> {
-    std::iter::successors(Some(low), |x| Some(x + 1)).take_while(move |x| *x <= high)
+    std::iter::successors(Some(low), |number| Some(number + 1))
+        .take_while(move |number| *number <= high)
 }
 
 impl<'a> Referee<'a> {
+    /// The coordinates with their values in this state, and the open parameters with theirs.
     fn names(&self, state: &[Int]) -> Names<'a> {
         let coordinates = self
             .tree
@@ -179,22 +180,24 @@ impl<'a> Referee<'a> {
             .collect()
     }
 
+    /// The value of a name that is in scope, or is a parameter with one value.
     fn lookup(&self, expr: &Expr, names: &Names) -> Option<Int> {
         let Expr::Name(name) = expr else { return None };
-        match (
-            names.iter().find(|(known, _)| known == name),
-            &self.items(&[Item::Value(expr.clone())])[..],
-        ) {
-            (Some((_, value)), _) => Some(value.clone()),
-            (None, [Item::Value(value)]) => value::evaluate(value, &|_| None).ok(),
+        if let Some((_, value)) = names.iter().find(|(known, _)| known == name) {
+            return Some(value.clone());
+        }
+        match &self.items(&[Item::Value(expr.clone())])[..] {
+            [Item::Value(value)] => value::evaluate(value, &|_| None).ok(),
             _ => None,
         }
     }
 
+    /// The value of an expression, if it can be worked out.
     fn number(&self, expr: &Expr, names: &Names) -> Option<Int> {
         value::evaluate(expr, &|part| self.lookup(part, names)).ok()
     }
 
+    /// The truth of a condition, if it can be worked out.
     fn holds(&self, cond: &Cond, names: &Names) -> Option<bool> {
         match cond {
             Cond::In(member, set) => {
@@ -214,17 +217,32 @@ impl<'a> Referee<'a> {
         }
     }
 
+    /// Whether some rule gives the move, with the coordinates in some order that the game allows.
+    fn allows_in_some_order(&mut self, heap: &[Int], mover: Side) -> bool {
+        let tree = self.tree;
+        let left = self.left.clone();
+        for order in coordinate_orders(heap.len(), tree.symmetric) {
+            let reordered =
+                |state: &[Int]| Vec::from_iter(order.iter().map(|&at| state[at].clone()));
+            self.left = left
+                .iter()
+                .map(|(state, copies)| (reordered(state), copies.clone()))
+                .collect();
+            if tree
+                .rules
+                .iter()
+                .any(|rule| self.allows(rule, &reordered(heap), mover))
+            {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Whether a way is found in which this rule gives the move.
     fn allows(&mut self, rule: &'a Rule, heap: &[Int], mover: Side) -> bool {
         self.pinned = pinned_names(self.tree, rule);
-        let (mut names, left) = (self.names(heap), self.left.clone());
-        let only = left.iter().next().filter(|(state, copies)| {
-            left.len() == 1 && copies.is_one() && state[1..] == heap[1..]
-        });
-        let taken = only
-            .map(|(state, _)| &heap[0] - &state[0])
-            .filter(|taken| *taken > Int::ZERO)
-            .map(Expr::Int);
-        let takes = |set: &[Item]| taken.clone().map(|taken| Cond::In(taken, set.to_vec()));
+        let mut names = self.names(heap);
         match rule {
             Rule::Take { side, .. }
             | Rule::TakeAllBut { side, .. }
@@ -233,39 +251,69 @@ impl<'a> Referee<'a> {
             {
                 false
             }
-            Rule::Take { set, clauses, .. } => takes(set).is_some_and(|cond| {
-                self.binds(clauses, &mut names, &|own, names| own.holds(&cond, names))
-            }),
-            Rule::TakeAllBut { set, .. } => takes(set).is_some_and(|cond| {
+            Rule::Take { set, clauses, .. } => {
+                let Some(cond) = self.amount_is_in(set, heap) else {
+                    return false;
+                };
+                self.binds(clauses, &mut names, &|referee, names| {
+                    referee.holds(&cond, names)
+                })
+            }
+            Rule::TakeAllBut { set, .. } => {
+                let Some(cond) = self.amount_is_in(set, heap) else {
+                    return false;
+                };
                 let is_excepted = self.holds(&cond, &names);
                 self.thorough &= is_excepted.is_some();
                 is_excepted == Some(false)
-            }),
-            Rule::Move(rule) => self.binds(&rule.clauses, &mut names, &|own, names| {
-                Some(own.leaves(&rule.target, names)? == own.left)
+            }
+            Rule::Move(rule) => self.binds(&rule.clauses, &mut names, &|referee, names| {
+                Some(referee.leaves(&rule.target, names)? == referee.left)
             }),
             Rule::Scored(rule, _) => self.allows(rule, heap, mover),
-            Rule::Code(Code {
-                digits, repeating, ..
-            }) => {
-                // Where heap 0 has no move, "nothing" is shown as that heap.
-                let parts: Int = left
-                    .iter()
-                    .filter(|(state, _)| !state[0].is_zero())
-                    .map(|(_, copies)| copies)
-                    .sum();
-                let taken = left.iter().fold(heap[0].clone(), |rest, (state, copies)| {
-                    rest - &state[0] * copies
-                });
-                let again = (taken >= digits.len().into() && !repeating.is_empty())
-                    .then(|| &repeating[(&taken - digits.len()) % repeating.len()]);
-                let digit = again.or_else(|| digits.get(usize::try_from(&taken).ok()?));
-                (0..4).any(|count| {
-                    parts == count.into() && digit.is_some_and(|digit| digit >> count & 1 == 1)
-                })
-            }
+            Rule::Code(code) => self.code_allows(code, &heap[0]),
             _ => false,
         }
+    }
+
+    /// The condition that the amount which the move takes is in the set. `None` unless it just lowers the first coordinate.
+    fn amount_is_in(&self, set: &[Item], heap: &[Int]) -> Option<Cond> {
+        let (state, copies) = self.left.first_key_value()?;
+        if self.left.len() != 1 || !copies.is_one() || state[1..] != heap[1..] {
+            return None;
+        }
+        let taken = &heap[0] - &state[0];
+        if taken <= Int::ZERO {
+            return None;
+        }
+        Some(Cond::In(Expr::Int(taken), set.to_vec()))
+    }
+
+    /// Whether the code's digit for the amount that the move takes allows as many heaps as it leaves.
+    fn code_allows(&self, code: &Code, heap: &Int) -> bool {
+        let Code {
+            digits, repeating, ..
+        } = code;
+        let mut parts = Int::ZERO;
+        let mut taken = heap.clone();
+        for (state, copies) in &self.left {
+            // Where heap 0 has no move, "nothing" is shown as that heap.
+            if !state[0].is_zero() {
+                parts += copies;
+            }
+            taken -= &state[0] * copies;
+        }
+        let digit = if taken >= digits.len().into() && !repeating.is_empty() {
+            Some(&repeating[(&taken - digits.len()) % repeating.len()])
+        } else {
+            usize::try_from(&taken)
+                .ok()
+                .and_then(|taken| digits.get(taken))
+        };
+        let Some(digit) = digit else {
+            return false;
+        };
+        (0..4).any(|count| parts == count.into() && digit >> count & 1 == 1)
     }
 
     /// Whether some values of the names pass the clauses and the test. What cannot be worked out leaves that open.
@@ -295,6 +343,7 @@ impl<'a> Referee<'a> {
         passes == Some(true)
     }
 
+    /// The values to try for a loop's name: all members of its short items, and if it has others, the suggested members.
     fn members(&mut self, name: &str, set: &[Item], names: &Names) -> Vec<Int> {
         let ends = |item: &Item| match item {
             Item::Value(value) => self
@@ -327,7 +376,8 @@ impl<'a> Referee<'a> {
         members
     }
 
-    fn leaves(&self, target: &Target, names: &Names) -> Option<BTreeMap<Vec<Int>, Int>> {
+    /// The heaps that a target comes to, if they can be worked out. A run is cut off once it is too long to be the move.
+    fn leaves(&self, target: &Target, names: &Names) -> Option<HeapCounts> {
         let state = |state: &[Expr]| {
             state
                 .iter()
@@ -344,9 +394,12 @@ impl<'a> Referee<'a> {
             ),
         };
         let mut left = BTreeMap::new();
-        for heap in heaps.iter().filter(|_| !copies.is_zero()) {
+        if copies.is_zero() {
+            return Some(left);
+        }
+        for heap in heaps {
             let states = match heap {
-                Heaps::State(own) => vec![state(own)?],
+                Heaps::State(exprs) => vec![state(exprs)?],
                 Heaps::Run(low, high) => {
                     let sizes = run((self.number(low, names)?, self.number(high, names)?));
                     sizes
@@ -355,9 +408,9 @@ impl<'a> Referee<'a> {
                         .collect()
                 }
             };
-            states
-                .into_iter()
-                .for_each(|own| *left.entry(own).or_default() += &copies);
+            for state in states {
+                *left.entry(state).or_default() += &copies;
+            }
         }
         Some(left)
     }

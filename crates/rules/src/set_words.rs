@@ -2,9 +2,10 @@
 
 use lastmove_check::{Expr, Item, list};
 
-/// A longer list is cut short.
+/// A longer list is cut short, so that the sentence stays readable.
 const LISTED: usize = 24;
 
+/// Joins the items, with `last_word` before the last. Of a long list, only the first items and the last are shown.
 pub fn some_of(mut items: Vec<String>, last_word: &str) -> String {
     if items.len() > LISTED {
         let skipped = items.len() - LISTED;
@@ -16,6 +17,7 @@ pub fn some_of(mut items: Vec<String>, last_word: &str) -> String {
     list(items, last_word)
 }
 
+/// A member of the set in words, such as "1, 4 to 6 or a square".
 pub fn set(items: &[Item]) -> String {
     let item = |item: &Item| match item {
         Item::Value(value) => value.to_string(),

@@ -5,10 +5,20 @@ use crate::primes::{is_prime, prime_factors};
 use crate::term::Term;
 use lastmove_check::{Expr, Fault, Item, Op, int, value};
 
+/// The divisors of a number are all in memory at once. This bounds how many, with long ones counted more than once.
 const MAX_DIVISORS: usize = 1 << 22;
-/// Primes are listed up to here.
+/// Primes are listed up to here, so that they fit 32 bits.
 const MAX_PRIME: u64 = 1 << 31;
+/// The odd numbers in one segment of the sieve. At a byte each, they fit the fastest cache.
+const SEGMENT: usize = 1 << 15;
+/// Primes below this are found without a sieve. Its square is beyond the first segment, so they are enough to sieve that.
+const UNSIEVED: u32 = 1 << 9;
+/// A number past 64 bits is divided by each number below this. Each division is a long one, so they are few.
+const TRIAL_LIMIT: i64 = 1 << 12;
+/// With fewer members left, going through them is cheaper than the interval arithmetic for a cut-off.
+const LONG_RANGE: i64 = 256;
 
+/// An item of a set, compiled.
 pub enum Source<N> {
     Value(Term<N>),
     Range(Term<N>, Option<Term<N>>),
@@ -20,6 +30,7 @@ pub enum Source<N> {
     Digits(Term<N>, Term<N>),
 }
 
+/// How far a walk through the members of an item has got.
 pub enum Members<N> {
     Listed(std::vec::IntoIter<N>),
     Range { next: N, last: Option<N> },
@@ -30,14 +41,18 @@ pub enum Members<N> {
 }
 
 impl<N: Number> Source<N> {
+    /// Starts a walk through the members, for these values of the names.
     #[inline]
     pub fn members(&self, slots: &[N]) -> Flow<Members<N>> {
         let one = N::from(1);
         Ok(match self {
-            Source::Value(value) => value.value(slots).map(|value| Members::Range {
-                next: value.clone(),
-                last: Some(value),
-            })?,
+            Source::Value(value) => {
+                let value = value.value(slots)?;
+                Members::Range {
+                    next: value.clone(),
+                    last: Some(value),
+                }
+            }
             Source::Range(low, high) => Members::Range {
                 next: low.value(slots)?,
                 last: high.as_ref().map(|high| high.value(slots)).transpose()?,
@@ -60,39 +75,48 @@ impl<N: Number> Source<N> {
         })
     }
 
-    pub fn contains(&self, x: &N, slots: &[N]) -> Flow<bool> {
-        let exactly =
-            |item: Item| value::contains(&item, &x.to_int(), &|_| None).map_err(Halt::Fault);
+    /// The members that divide a positive number. They are found by factoring it.
+    pub fn members_dividing(&self, whole: &N, slots: &[N]) -> Flow<Members<N>> {
+        let mut members = Vec::new();
+        for divisor in divisors(whole)? {
+            if self.contains(&divisor, slots)? {
+                members.push(divisor);
+            }
+        }
+        Ok(Members::Listed(members.into_iter()))
+    }
+
+    pub fn contains(&self, candidate: &N, slots: &[N]) -> Flow<bool> {
+        let exactly = |item: Item| {
+            value::contains(&item, &candidate.to_int(), &|_| None).map_err(Halt::Fault)
+        };
         match self {
-            Source::Value(value) => Ok(*x == value.value(slots)?),
+            Source::Value(value) => Ok(*candidate == value.value(slots)?),
             Source::Range(low, high) => {
-                let (low, high) = (
-                    low.value(slots)?,
-                    high.as_ref().map(|high| high.value(slots)).transpose()?,
-                );
-                Ok(low <= *x && high.is_none_or(|high| *x <= high))
+                let low = low.value(slots)?;
+                let high = high.as_ref().map(|high| high.value(slots)).transpose()?;
+                Ok(low <= *candidate && high.is_none_or(|high| *candidate <= high))
             }
             Source::Squares => exactly(Item::Squares),
-            Source::Primes => {
-                Ok(x.sign().is_gt() && is_prime(x.to_int().try_into().map_err(|_| Halt::Beyond)?))
-            }
+            Source::Primes => Ok(candidate.sign().is_gt()
+                && is_prime(candidate.to_int().try_into().map_err(|_| Halt::Beyond)?)),
             Source::Fibonacci => exactly(Item::Fibonacci),
             Source::Powers(base) => exactly(Item::Powers(Expr::Int(base.value(slots)?.to_int()))),
             Source::Digits(number, base) => {
-                Ok(digits(number.value(slots)?, &base.value(slots)?)?.contains(x))
+                Ok(digits(number.value(slots)?, &base.value(slots)?)?.contains(candidate))
             }
             Source::Divisors(whole) => {
                 let whole = whole.value(slots)?;
-                Ok(x.sign().is_gt()
+                Ok(candidate.sign().is_gt()
                     && whole.sign().is_gt()
-                    && whole.apply(Op::Mod, x)?.sign().is_eq())
+                    && whole.apply(Op::Mod, candidate)?.sign().is_eq())
             }
         }
     }
 }
 
 impl<N: Number> Members<N> {
-    /// `known_primes` is a cache that grows as needed.
+    /// The next member, if there is one. `known_primes` is a cache that grows as needed.
     #[inline(always)]
     pub fn next(&mut self, known_primes: &mut Vec<u32>) -> Flow<Option<N>> {
         Ok(Some(match self {
@@ -117,12 +141,14 @@ impl<N: Number> Members<N> {
                 *a = std::mem::replace(b, a.plus(b)?);
                 b.clone()
             }
-            Members::Powers { last, base } => last
-                .insert(
-                    last.as_ref()
-                        .map_or(Ok(1.into()), |last| last.times(base))?,
-                )
-                .clone(),
+            Members::Powers { last, base } => {
+                let power = match last {
+                    Some(last) => last.times(base)?,
+                    None => N::from(1),
+                };
+                *last = Some(power.clone());
+                power
+            }
         }))
     }
 
@@ -139,7 +165,7 @@ impl<N: Number> Members<N> {
             Members::Range {
                 next,
                 last: Some(last),
-            } => next.offset(256).is_ok_and(|soon| soon < *last),
+            } => next.offset(LONG_RANGE).is_ok_and(|soon| soon < *last),
             other => other.is_endless(),
         }
     }
@@ -149,14 +175,15 @@ impl<N: Number> Members<N> {
 #[cold]
 fn more_primes(known: &mut Vec<u32>) -> Flow {
     let Some(&last) = known.last() else {
-        known.extend((2..1 << 9).filter(|&n| int::is_prime(n)));
+        known.extend((2..UNSIEVED).filter(|&n| int::is_prime(n)));
         return Ok(());
     };
-    (u64::from(last) < MAX_PRIME)
-        .then_some(())
-        .ok_or(Halt::Beyond)?;
+    if u64::from(last) >= MAX_PRIME {
+        return Err(Halt::Beyond);
+    }
     // Place i stands for the odd number `first + 2 * i`.
-    let (first, mut composite) = (last as usize + 2, vec![false; 1 << 15]);
+    let first = last as usize + 2;
+    let mut composite = vec![false; SEGMENT];
     let end = first + 2 * composite.len();
     for prime in known[1..]
         .iter()
@@ -164,11 +191,9 @@ fn more_primes(known: &mut Vec<u32>) -> Flow {
         .take_while(|prime| prime * prime < end)
     {
         let multiple = (first.div_ceil(prime) | 1) * prime;
-        composite
-            .iter_mut()
-            .skip((multiple - first) / 2)
-            .step_by(prime)
-            .for_each(|place| *place = true);
+        for place in ((multiple - first) / 2..SEGMENT).step_by(prime) {
+            composite[place] = true;
+        }
     }
     known.extend(
         (0..composite.len())
@@ -178,6 +203,7 @@ fn more_primes(known: &mut Vec<u32>) -> Flow {
     Ok(())
 }
 
+/// The different digits of a number, ascending.
 fn digits<N: Number>(mut number: N, base: &N) -> Flow<Vec<N>> {
     if number.to_i64().is_none() || *base < N::from(2) || number.sign().is_le() {
         let digits = value::digits_of(&number.to_int(), &base.to_int()).map_err(Halt::Fault)?;
@@ -193,37 +219,46 @@ fn digits<N: Number>(mut number: N, base: &N) -> Flow<Vec<N>> {
     Ok(digits)
 }
 
-/// A number past 64 bits is factored if its small primes bring it below that.
-pub fn divisors<N: Number>(whole: &N) -> Flow<Vec<N>> {
+/// The divisors of a number, ascending. One that is not positive has none.
+fn divisors<N: Number>(whole: &N) -> Flow<Vec<N>> {
     if whole.sign().is_le() {
         return Ok(Vec::new());
     }
-    let (mut rest, mut factors) = (whole.clone(), Vec::new());
-    for trial in 2..1 << 12 {
-        if rest.to_i64().is_some() {
-            break;
-        }
-        let mut count = 0;
-        while rest.apply(Op::Mod, &trial.into())?.sign().is_eq() {
-            (rest, count) = (rest.apply(Op::Div, &trial.into())?, count + 1);
-        }
-        factors.push((trial as u64, count));
-    }
-    let large = prime_factors(rest.to_i64().ok_or(Halt::Beyond)? as u64);
-    factors.extend(large.chunk_by(u64::eq).map(|same| (same[0], same.len())));
-    let count = factors
-        .iter()
-        .fold(1usize, |all, (_, count)| all.saturating_mul(count + 1));
+    let factors = factorise(whole)?;
+    let count = factors.iter().fold(1usize, |count, (_, exponent)| {
+        count.saturating_mul(exponent + 1)
+    });
     if count.saturating_mul(1 + int::bits(&whole.to_int()) / 256) > MAX_DIVISORS {
         return Err(Halt::Beyond);
     }
-    let mut all = Vec::with_capacity(count);
-    all.push(N::from(1));
-    for (prime, count) in factors {
-        for index in 0..all.len() * count {
-            all.push(all[index].times(&(prime as i64).into())?);
+    let mut divisors = Vec::with_capacity(count);
+    divisors.push(N::from(1));
+    for (prime, exponent) in factors {
+        for index in 0..divisors.len() * exponent {
+            divisors.push(divisors[index].times(&(prime as i64).into())?);
         }
     }
-    all.sort_unstable();
-    Ok(all)
+    divisors.sort_unstable();
+    Ok(divisors)
+}
+
+/// The factors of a positive number with their exponents, of which some may be 0. A number past 64 bits is factored if
+/// its small primes bring it below that.
+fn factorise<N: Number>(whole: &N) -> Flow<Vec<(u64, usize)>> {
+    let mut rest = whole.clone();
+    let mut factors = Vec::new();
+    for trial in 2..TRIAL_LIMIT {
+        if rest.to_i64().is_some() {
+            break;
+        }
+        let mut exponent = 0;
+        while rest.apply(Op::Mod, &trial.into())?.sign().is_eq() {
+            rest = rest.apply(Op::Div, &trial.into())?;
+            exponent += 1;
+        }
+        factors.push((trial as u64, exponent));
+    }
+    let large = prime_factors(rest.to_i64().ok_or(Halt::Beyond)? as u64);
+    factors.extend(large.chunk_by(u64::eq).map(|same| (same[0], same.len())));
+    Ok(factors)
 }

@@ -6,6 +6,7 @@ use SpanEnd::{Above, At, Below};
 use lastmove_check::value::apply;
 use lastmove_check::{Function, Int, Op, int};
 
+/// An end of a span: an integer, or below or above all of them.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum SpanEnd {
     Below,
@@ -14,41 +15,51 @@ pub(super) enum SpanEnd {
 }
 
 pub(super) const ZERO: SpanEnd = At(Int::ZERO);
+pub(super) const ONE: SpanEnd = At(Int::ONE);
 
-/// All the integers from the first end to the second.
+impl SpanEnd {
+    fn integer(&self) -> Option<&Int> {
+        match self {
+            At(value) => Some(value),
+            Below | Above => None,
+        }
+    }
+}
+
+/// All the integers from one end to the other.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Span(pub(super) SpanEnd, pub(super) SpanEnd);
+pub struct Span {
+    pub(super) lower: SpanEnd,
+    pub(super) upper: SpanEnd,
+}
 
-pub const ANY: Span = Span(Below, Above);
+pub const ANY: Span = Span::new(Below, Above);
 
 impl Span {
+    pub(super) const fn new(lower: SpanEnd, upper: SpanEnd) -> Span {
+        Span { lower, upper }
+    }
+
+    /// From `low` to `high`, or without end.
     pub fn between(low: Int, high: Option<Int>) -> Span {
-        Span(At(low), high.map_or(Above, At))
+        Span::new(At(low), high.map_or(Above, At))
     }
 
     pub fn point(value: Int) -> Span {
-        Span(At(value.clone()), At(value))
+        Span::new(At(value.clone()), At(value))
     }
 
     /// From the negative of this size up to it. Without a size, any number.
     pub fn around_zero(size: Option<Int>) -> Span {
-        size.map_or(ANY, |size| Span(At(-&size), At(size)))
+        size.map_or(ANY, |size| Span::new(At(-&size), At(size)))
     }
 
     pub fn low(&self) -> Option<&Int> {
-        if let At(low) = &self.0 {
-            Some(low)
-        } else {
-            None
-        }
+        self.lower.integer()
     }
 
     pub fn high(&self) -> Option<&Int> {
-        if let At(high) = &self.1 {
-            Some(high)
-        } else {
-            None
-        }
+        self.upper.integer()
     }
 
     /// How far from 0 a member can be, if both ends are finite.
@@ -57,43 +68,48 @@ impl Span {
     }
 
     pub fn is_at_least(&self, least: impl Into<Int>) -> bool {
-        self.0 >= At(least.into())
+        self.lower >= At(least.into())
     }
 
     pub fn is_at_most(&self, most: impl Into<Int>) -> bool {
-        self.1 <= At(most.into())
+        self.upper <= At(most.into())
     }
 
     /// What is left once smaller numbers are ruled out. It is never empty.
     pub fn at_least(&self, least: impl Into<Int>) -> Span {
         let least = At(least.into());
-        Span(self.0.clone().max(least.clone()), self.1.clone().max(least))
+        Span::new(
+            self.lower.clone().max(least.clone()),
+            self.upper.clone().max(least),
+        )
     }
 
     /// What is left once larger numbers are ruled out. It is never empty.
     pub fn at_most(&self, most: impl Into<Int>) -> Span {
         let most = At(most.into());
-        Span(self.0.clone().min(most.clone()), self.1.clone().min(most))
+        Span::new(
+            self.lower.clone().min(most.clone()),
+            self.upper.clone().min(most),
+        )
     }
 
     /// From its low end to the high end of the other.
     pub fn up_to(&self, other: &Span) -> Span {
-        Span(self.0.clone(), other.1.clone())
+        Span::new(self.lower.clone(), other.upper.clone())
     }
 
     /// The least span that holds both.
     pub fn hull(&self, other: &Span) -> Span {
-        Span(
-            self.0.clone().min(other.0.clone()),
-            self.1.clone().max(other.1.clone()),
+        Span::new(
+            self.lower.clone().min(other.lower.clone()),
+            self.upper.clone().max(other.upper.clone()),
         )
     }
 
+    /// Its only member, if it has just one.
     pub(super) fn exact(&self) -> Option<&Int> {
-        if let Span(At(low), At(high)) = self
-            && low == high
-        {
-            Some(low)
+        if self.lower == self.upper {
+            self.low()
         } else {
             None
         }
@@ -101,10 +117,11 @@ impl Span {
 
     pub(super) fn negated(self) -> Span {
         let flip = |end| times(&end, &At(Int::NEG_ONE));
-        Span(flip(self.1), flip(self.0))
+        Span::new(flip(self.upper), flip(self.lower))
     }
 }
 
+/// The product of two ends. Zero times an infinite end is zero.
 fn times(a: &SpanEnd, b: &SpanEnd) -> SpanEnd {
     match (a, b) {
         (At(a), At(b)) => At(a * b),
@@ -123,95 +140,116 @@ pub(super) fn finite(op: Op, a: &SpanEnd, b: &SpanEnd, otherwise: SpanEnd) -> Sp
     }
 }
 
-/// Holds `a op b` for all members of the two spans for which it has a value.
+/// A span that holds `a op b` for all members of the two spans for which it has a value.
 pub fn combine(op: Op, a: Span, b: Span) -> Span {
     if let Some((a, b)) = a.exact().zip(b.exact()) {
         return apply(op, a, b).map_or(ANY, Span::point);
     }
-    let one = At(Int::ONE);
     match op {
-        Op::Add => Span(finite(op, &a.0, &b.0, Below), finite(op, &a.1, &b.1, Above)),
+        Op::Add => Span::new(
+            finite(op, &a.lower, &b.lower, Below),
+            finite(op, &a.upper, &b.upper, Above),
+        ),
         Op::Sub => combine(Op::Add, a, b.negated()),
-        Op::Mul => {
-            let mut corners = [
-                times(&a.0, &b.0),
-                times(&a.0, &b.1),
-                times(&a.1, &b.0),
-                times(&a.1, &b.1),
-            ];
-            corners.sort();
-            let [low, _, _, high] = corners;
-            if matches!(&low, At(low) if int::bits(low) > int::MAX_BITS) {
-                ANY
-            } else {
-                Span(low, high)
-            }
-        }
-        Op::Div if b.0 >= one => Span(
-            if a.0 >= ZERO {
-                finite(op, &a.0, &b.1, ZERO)
-            } else {
-                finite(op, &a.0, &b.0, Below)
-            },
-            if a.1 >= ZERO {
-                finite(op, &a.1, &b.0, Above)
-            } else {
-                At(Int::NEG_ONE)
-            },
-        ),
-        Op::Mod if b.0 >= one && a.0 >= ZERO && a.1 < b.0 => a,
-        Op::Mod if b.0 >= one => Span(
-            ZERO,
-            finite(Op::Sub, &b.1, &one, Above).min(if a.0 >= ZERO { a.1 } else { Above }),
-        ),
-        Op::Pow if a.0 >= ZERO && b.0 >= ZERO => {
-            // A lower bound need not be tight, and a smaller exponent keeps it within the limit on integers.
-            let room = if let At(base) = &a.0 {
-                int::MAX_BITS / 4 / int::bits(base).max(1)
-            } else {
-                0
-            };
-            let low = if a.0 == ZERO {
-                ZERO
-            } else {
-                finite(op, &a.0, &b.0.min(At(room.max(1).into())), one.clone())
-            };
-            Span(
-                low,
-                if a.1 <= one {
-                    one
-                } else {
-                    finite(op, &a.1, &b.1, Above)
-                },
-            )
-        }
-        Op::Pow if b.0 >= ZERO => {
+        Op::Mul => product(&a, &b),
+        Op::Div if b.lower >= ONE => quotient(&a, &b),
+        Op::Mod if b.lower >= ONE => remainder(a, &b),
+        Op::Pow if a.lower >= ZERO && b.lower >= ZERO => power(&a, b),
+        Op::Pow if b.lower >= ZERO => {
             let sizes = combine(op, Span::between(Int::ZERO, a.size()), b);
             Span::around_zero(sizes.high().map(|size| size.clone().max(Int::ONE)))
         }
-        Op::Min => Span(a.0.min(b.0), a.1.min(b.1)),
-        Op::Max => Span(a.0.max(b.0), a.1.max(b.1)),
-        Op::Gcd => {
-            let larger = a.size().zip(b.size()).map_or(Above, |(a, b)| At(a.max(b)));
-            Span(
-                ZERO,
-                [a, b]
-                    .into_iter()
-                    .filter(|x| x.0 >= one)
-                    .map(|x| x.1)
-                    .min()
-                    .unwrap_or(larger),
-            )
-        }
-        // Flipping the bits of one number changes the other by at most that number.
-        Op::Xor if a.0 >= ZERO && b.0 >= ZERO => {
-            let low = finite(Op::Sub, &a.0, &b.1, ZERO)
-                .max(finite(Op::Sub, &b.0, &a.1, ZERO))
-                .max(ZERO);
-            Span(low, finite(Op::Add, &a.1, &b.1, Above))
-        }
+        Op::Min => Span::new(a.lower.min(b.lower), a.upper.min(b.upper)),
+        Op::Max => Span::new(a.lower.max(b.lower), a.upper.max(b.upper)),
+        Op::Gcd => gcd(a, b),
+        Op::Xor if a.lower >= ZERO && b.lower >= ZERO => xor(&a, &b),
         _ => ANY,
     }
+}
+
+/// The span of `a * b`, which lies between the products of their ends.
+fn product(a: &Span, b: &Span) -> Span {
+    let mut corners = [
+        times(&a.lower, &b.lower),
+        times(&a.lower, &b.upper),
+        times(&a.upper, &b.lower),
+        times(&a.upper, &b.upper),
+    ];
+    corners.sort();
+    let [lower, _, _, upper] = corners;
+    if lower
+        .integer()
+        .is_some_and(|low| int::bits(low) > int::MAX_BITS)
+    {
+        return ANY;
+    }
+    Span { lower, upper }
+}
+
+/// The span of `a / b` rounded down, for a positive b.
+fn quotient(a: &Span, b: &Span) -> Span {
+    let lower = if a.lower >= ZERO {
+        finite(Op::Div, &a.lower, &b.upper, ZERO)
+    } else {
+        finite(Op::Div, &a.lower, &b.lower, Below)
+    };
+    let upper = if a.upper >= ZERO {
+        finite(Op::Div, &a.upper, &b.lower, Above)
+    } else {
+        At(Int::NEG_ONE)
+    };
+    Span { lower, upper }
+}
+
+/// The span of `a % b`, for a positive b.
+fn remainder(a: Span, b: &Span) -> Span {
+    let is_natural = a.lower >= ZERO;
+    if is_natural && a.upper < b.lower {
+        return a;
+    }
+    let below_divisor = finite(Op::Sub, &b.upper, &ONE, Above);
+    let upper = if is_natural {
+        below_divisor.min(a.upper)
+    } else {
+        below_divisor
+    };
+    Span::new(ZERO, upper)
+}
+
+/// The span of a power, where neither the base nor the exponent is negative.
+fn power(base: &Span, exponent: Span) -> Span {
+    // A lower bound need not be tight, and a smaller exponent keeps it within the limit on integers.
+    let room = base
+        .low()
+        .map_or(0, |base| int::MAX_BITS / 4 / int::bits(base).max(1));
+    let safe_exponent = exponent.lower.min(At(room.max(1).into()));
+    let lower = if base.lower == ZERO {
+        ZERO
+    } else {
+        finite(Op::Pow, &base.lower, &safe_exponent, ONE)
+    };
+    let upper = if base.upper <= ONE {
+        ONE
+    } else {
+        finite(Op::Pow, &base.upper, &exponent.upper, Above)
+    };
+    Span { lower, upper }
+}
+
+/// The span of `gcd(a, b)`. That is at most each positive argument, and at most the larger size.
+fn gcd(a: Span, b: Span) -> Span {
+    let larger_size = a.size().zip(b.size()).map_or(Above, |(a, b)| At(a.max(b)));
+    let positive = [a, b].into_iter().filter(|span| span.lower >= ONE);
+    let upper = positive.map(|span| span.upper).min().unwrap_or(larger_size);
+    Span::new(ZERO, upper)
+}
+
+/// The span of `a xor b`, where neither is negative. Flipping the bits of one number changes the other by at most that number.
+fn xor(a: &Span, b: &Span) -> Span {
+    let a_less_b = finite(Op::Sub, &a.lower, &b.upper, ZERO);
+    let b_less_a = finite(Op::Sub, &b.lower, &a.upper, ZERO);
+    let lower = a_less_b.max(b_less_a).max(ZERO);
+    Span::new(lower, finite(Op::Add, &a.upper, &b.upper, Above))
 }
 
 /// As [`combine`], for a function.
@@ -223,39 +261,38 @@ pub fn call(function: Function, arguments: Vec<Span>) -> Span {
     {
         return function.apply(&exact).map_or(ANY, Span::point);
     }
-    let Span(low, high) = arguments[0].clone();
+    let Span {
+        lower: low,
+        upper: high,
+    } = arguments[0].clone();
     // For a function that never falls as its first argument grows.
     let at = |end: &SpanEnd, otherwise: SpanEnd| {
         let rest = arguments[1..].iter().map(|span| span.exact().cloned());
-        let first = if let At(x) = end {
-            Some(x.clone())
-        } else {
-            None
-        };
+        let first = end.integer().cloned();
         let all: Option<Vec<Int>> = [first].into_iter().chain(rest).collect();
         all.and_then(|all| function.apply(&all).ok())
             .map_or(otherwise, At)
     };
     match function {
         Function::Abs => {
-            let Span(least, most) = arguments[0].clone().negated();
-            Span(low.max(least).max(ZERO), high.max(most))
+            let negated = arguments[0].clone().negated();
+            Span::new(low.max(negated.lower).max(ZERO), high.max(negated.upper))
         }
-        Function::Golden => Span(at(&low, Below), at(&high, Above)),
+        Function::Golden => Span::new(at(&low, Below), at(&high, Above)),
         Function::Isqrt | Function::Highplace | Function::Highfib => {
-            Span(at(&low, ZERO), at(&high, high.clone().max(ZERO)))
+            Span::new(at(&low, ZERO), at(&high, high.clone().max(ZERO)))
         }
         Function::Lowplace | Function::Lowfib | Function::Digitsum | Function::Fibterms => {
-            Span(At((low > ZERO).into()), high.max(ZERO))
+            Span::new(At((low > ZERO).into()), high.max(ZERO))
         }
         // Ones in all places up to the highest digit add up to less than twice that place.
         Function::Uneven | Function::UnevenIn => {
             let largest = arguments
                 .into_iter()
-                .map(|span| span.1)
+                .map(|span| span.upper)
                 .max()
                 .unwrap_or(Above);
-            Span(ZERO, times(&largest, &At(2.into())).max(ZERO))
+            Span::new(ZERO, times(&largest, &At(2.into())).max(ZERO))
         }
         Function::Pick => arguments
             .into_iter()

@@ -9,6 +9,7 @@ pub enum Term<N> {
     Constant(N),
     /// A slot plus a constant.
     Shifted(usize, N),
+    /// One slot less another.
     Difference(usize, usize),
     Call(Closure<N, N>),
 }

@@ -26,14 +26,14 @@ pub struct Validator<'a> {
 }
 
 impl<'a> Validator<'a> {
+    /// For positions that stand in `text`, which errors point into. It fails if a parameter has no value.
     pub fn new(game: &'a Game, text: &'a str) -> Result<Validator<'a>> {
         game.require_params()?;
         let coordinates = &game.setup.coordinates;
-        let slots = Slots(
+        let slots = Slots::of_names(
             coordinates
                 .iter()
-                .map(|coordinate| coordinate.name.clone())
-                .collect(),
+                .map(|coordinate| coordinate.name.as_str()),
         );
         let starts = coordinates
             .iter()
@@ -52,18 +52,16 @@ impl<'a> Validator<'a> {
     pub fn complete(&self, given: &[Int]) -> Result<Option<State>> {
         let failed = |halt| without_value(halt, given);
         let mut spare = given.len() - self.starts.iter().filter(|start| start.is_none()).count();
-        let (mut state, mut given, mut started) = (
-            State::new(),
-            given.iter().cloned(),
-            SmallVec::<[_; 2]>::new(),
-        );
+        let mut numbers = given.iter().cloned();
+        let mut state = State::new();
+        let mut started = SmallVec::<[_; 2]>::new();
         for (at, start) in self.starts.iter().enumerate() {
             match start {
                 Some(start) if spare == 0 => {
                     started.push((at, start));
                     state.push(Int::ZERO);
                 }
-                _ => state.extend(given.next()),
+                _ => state.extend(numbers.next()),
             }
             spare = spare.saturating_sub(start.is_some().into());
         }
@@ -71,14 +69,15 @@ impl<'a> Validator<'a> {
         for (at, start) in started {
             state[at] = start.value(&state).map_err(failed)?;
         }
-        let signed = state.iter().any(|coordinate| *coordinate < Int::ZERO);
-        let legal = !signed
-            && self
-                .domain
-                .as_ref()
-                .map_or(Ok(true), |test| test.holds(&state))
-                .map_err(failed)?;
-        Ok(legal.then_some(state))
+        if state.iter().any(|coordinate| *coordinate < Int::ZERO) {
+            return Ok(None);
+        }
+        if let Some(domain) = &self.domain
+            && !domain.holds(&state).map_err(failed)?
+        {
+            return Ok(None);
+        }
+        Ok(Some(state))
     }
 
     /// The position that stands in this part of the text.
@@ -89,53 +88,43 @@ impl<'a> Validator<'a> {
         self.position(parts, reading)
     }
 
+    /// The whole state for the numbers of one heap, or an error that points at them in the text.
     fn state(&self, given: &[Int], span: &Range<usize>) -> Result<State> {
-        let game = self.game;
-        if !(game.given_width()..=game.width()).contains(&given.len()) {
-            let names = list(
-                game.setup
-                    .coordinates
-                    .iter()
-                    .map(|coordinate| &coordinate.name),
-                "and",
-            );
-            let mend = match game.width() {
-                1 => "several heaps go in square brackets, as in [1, 2]".into(),
-                _ => format!(
-                    "give {names} in round brackets, as in {}",
-                    position_text(&vec![Int::ONE; game.width()])
-                ),
-            };
-            let cause = format!(
-                "a heap of this game has {} coordinate(s), and this has {}",
-                game.width(),
-                given.len()
-            );
-            return Err(Error::at(self.text, span.clone(), cause, mend));
+        if !(self.game.given_width()..=self.game.width()).contains(&given.len()) {
+            return Err(self.wrong_width(given.len(), span));
         }
-        self.complete(given)?.ok_or_else(|| {
-            let coordinates = game
-                .tree
-                .position
-                .iter()
-                .map(ToString::to_string)
-                .collect::<Vec<_>>()
-                .join(", ");
-            let domain = game
-                .tree
-                .domain
-                .as_ref()
-                .map_or(String::new(), |cond| format!(", and {cond}"));
-            let cause = format!("{} is not a position of this game", position_text(given));
-            Error::at(
-                self.text,
-                span.clone(),
-                cause,
-                format!("none of {coordinates} may be negative{domain}"),
-            )
-        })
+        self.complete(given)?
+            .ok_or_else(|| self.no_position(given, span))
     }
 
+    /// The error for a heap with too few or too many numbers.
+    fn wrong_width(&self, count: usize, span: &Range<usize>) -> Error {
+        let width = self.game.width();
+        let cause = format!("a heap of this game has {width} coordinate(s), and this has {count}");
+        let mend = if width == 1 {
+            "several heaps go in square brackets, as in [1, 2]".into()
+        } else {
+            let coordinates = &self.game.setup.coordinates;
+            let names = list(coordinates.iter().map(|coordinate| &coordinate.name), "and");
+            let example = position_text(&vec![Int::ONE; width]);
+            format!("give {names} in round brackets, as in {example}")
+        };
+        Error::at(self.text, span.clone(), cause, mend)
+    }
+
+    /// The error for numbers that are negative, or outside `where`.
+    fn no_position(&self, given: &[Int], span: &Range<usize>) -> Error {
+        let tree = &self.game.tree;
+        let coordinates: Vec<String> = tree.position.iter().map(ToString::to_string).collect();
+        let cause = format!("{} is not a position of this game", position_text(given));
+        let mut mend = format!("none of {} may be negative", coordinates.join(", "));
+        if let Some(cond) = &tree.domain {
+            mend += &format!(", and {cond}");
+        }
+        Error::at(self.text, span.clone(), cause, mend)
+    }
+
+    /// Completes and checks each part as it was written. A run that is not plainly legal is spelt out heap by heap.
     fn position(
         &self,
         mut written: Vec<(Part, Range<usize>)>,
@@ -171,13 +160,7 @@ impl<'a> Validator<'a> {
                 Group::Run(mut heap, high) => {
                     self.state(&[heap.clone()], &span)?;
                     if &high - &heap + parts.len() >= MAX_SPELT_OUT.into() {
-                        let mend = format!("in this game the limit is {MAX_SPELT_OUT} heaps");
-                        return Err(Error::at(
-                            self.text,
-                            span,
-                            "this run is too long to take heap by heap",
-                            mend,
-                        ));
+                        return Err(self.run_too_long(span));
                     }
                     while heap <= high {
                         reading.step(STEP_BYTES)?;
@@ -193,18 +176,21 @@ impl<'a> Validator<'a> {
         Ok(Position(parts))
     }
 
+    fn run_too_long(&self, span: Range<usize>) -> Error {
+        let cause = "this run is too long to take heap by heap";
+        let mend = format!("in this game the limit is {MAX_SPELT_OUT} heaps");
+        Error::at(self.text, span, cause, mend)
+    }
+
     /// Whether every heap of the run is plainly a position.
     pub fn holds_run(&self, low: &Int, high: &Int) -> bool {
-        let spans = Spans(vec![(
-            self.game.heap(),
-            Span::between(low.clone(), Some(high.clone())),
-        )]);
-        self.game.width() == 1
-            && self
-                .game
-                .setup
-                .domain
-                .iter()
-                .all(|cond| spans.certain(cond, true))
+        if self.game.width() != 1 {
+            return false;
+        }
+        let Some(domain) = &self.game.setup.domain else {
+            return true;
+        };
+        let heaps = Span::between(low.clone(), Some(high.clone()));
+        Spans(vec![(self.game.heap(), heaps)]).certain(domain, true)
     }
 }

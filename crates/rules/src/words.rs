@@ -2,10 +2,11 @@
 
 use crate::game::Game;
 use crate::ruleset::Ruleset;
+use lastmove_check::Side;
 
 /// Longer text than this fills three lines of a terminal.
 const MAX_SHOWN: usize = 240;
-/// What stays of each of its ends.
+/// What stays of each of its ends. Both together are shorter than any text that is cut.
 const END_SHOWN: usize = 100;
 
 /// Cuts the middle out of text that would fill the screen.
@@ -21,6 +22,20 @@ pub fn in_words(rules: &dyn Ruleset) -> String {
     framed(rules, rules.sentences())
 }
 
+/// The sentence that lists what a side may do.
+pub(crate) fn moves_sentence(game: &Game, side: Side, choices: &[String]) -> String {
+    let who = if game.setup.partizan {
+        side.to_string()
+    } else {
+        "A player".into()
+    };
+    if choices.is_empty() {
+        format!("{who} never has a move.")
+    } else {
+        format!("{who} may {}.", choices.join("; or "))
+    }
+}
+
 /// Puts who starts before the sentences of a kind of game, and who wins after them.
 pub(crate) fn framed(game: &Game, sentences: Vec<String>) -> String {
     let start = if game.setup.partizan {
@@ -28,12 +43,12 @@ pub(crate) fn framed(game: &Game, sentences: Vec<String>) -> String {
     } else {
         "Two players move in turn.".into()
     };
-    let end = match game {
-        _ if game.is_scored => {
-            "Play ends when the player to move has no move, and whoever has more points wins."
-        }
-        _ if game.is_misere() => "The player who cannot move wins (misère play).",
-        _ => "The player who cannot move loses.",
+    let end = if game.is_scored {
+        "Play ends when the player to move has no move, and whoever has more points wins."
+    } else if game.is_misere() {
+        "The player who cannot move wins (misère play)."
+    } else {
+        "The player who cannot move loses."
     };
     format!("{start} {} {end}", sentences.join(" "))
 }

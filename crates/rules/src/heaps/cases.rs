@@ -1,11 +1,15 @@
 //! Splits a move at each `min` and `max` in its target, where that turns its innermost loop into sweeps.
+//!
+//! A move to `min(a, k)` becomes a move to `a` if `a <= k`, and a move to `k` if `a > k`. Both are linear in k.
 
 use super::plan::{Plan, slope};
 use crate::number::Number;
 use lastmove_check::{Clause, Expr, HeapRules, Heaps, Move, Op, Relation, Target};
 
+/// Each `min` or `max` may double the cases, and each case is walked at every position. This allows three.
 const MAX_CASES: usize = 8;
 
+/// The cases of the rule if each of them can be swept, and otherwise the rule itself.
 pub fn split<N: Number>(game: &HeapRules, rule: &Move) -> Vec<Move> {
     let Some(Clause::For(name, _)) = rule
         .clauses
@@ -14,7 +18,8 @@ pub fn split<N: Number>(game: &HeapRules, rule: &Move) -> Vec<Move> {
     else {
         return vec![rule.clone()];
     };
-    let (mut open, mut cases) = (vec![rule.clone()], Vec::new());
+    let mut open = vec![rule.clone()];
+    let mut cases = Vec::new();
     while open.len() + cases.len() <= MAX_CASES
         && let Some(case) = open.pop()
     {
@@ -38,12 +43,9 @@ fn choose(rule: &Move, name: &str, first: bool) -> Option<Move> {
         Target::State(state) => vec![state],
         Target::Heaps { heaps, .. } => heaps
             .iter_mut()
-            .filter_map(|heap| {
-                if let Heaps::State(state) = heap {
-                    Some(state)
-                } else {
-                    None
-                }
+            .filter_map(|heap| match heap {
+                Heaps::State(state) => Some(state),
+                Heaps::Run(..) => None,
             })
             .collect(),
     };
@@ -60,12 +62,12 @@ fn choose(rule: &Move, name: &str, first: bool) -> Option<Move> {
         (b.clone(), a.clone())
     };
     *choice = if first { *a } else { *b };
-    case.clauses.push(Clause::If(
-        lower.is(if first { Relation::Le } else { Relation::Gt }, *upper),
-    ));
+    let relation = if first { Relation::Le } else { Relation::Gt };
+    case.clauses.push(Clause::If(lower.is(relation, *upper)));
     Some(case)
 }
 
+/// The first `min` or `max` in the expression that depends on `name`, and whose arguments are linear in it.
 fn first_choice<'a>(expr: &'a mut Expr, name: &str) -> Option<&'a mut Expr> {
     let linear = |expr: &Expr| slope(expr, name).is_some();
     if matches!(&*expr, Expr::Binary(Op::Min | Op::Max, a, b) if expr.mentions(name) && linear(a) && linear(b))

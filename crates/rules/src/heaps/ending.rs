@@ -8,7 +8,7 @@ use lastmove_check::{Board, Bound, Digits, Rank, Scope, Shape, Space, measure_fa
 /// Whether each heap that a move leaves is sure to have a smaller sum of coordinates.
 pub fn surely_ends(game: &HeapGame, pace: &Pace) -> bool {
     let sum = [Rank::Weights([vec![1; game.width()], vec![0]].concat())];
-    let falls = |space: &Space| {
+    let sum_always_falls = |space: &Space| {
         let board = Board::new(&game.normal, space.meter)?;
         let fails =
             measure_fails(&board, &sum, space.meter)?.and(board.position.of(&game.normal.here()));
@@ -16,10 +16,10 @@ pub fn surely_ends(game: &HeapGame, pace: &Pace) -> bool {
             .formula(&Scope::of(&game.normal.names()), &fails, Bound::Upper)?
             .is_empty())
     };
-    game.shape != Shape::Other
-        || game.is_subtraction()
-        || pace
-            .within(schedule::ENDING)
-            .in_space(Digits::Base(2), falls)
-            == Ok(true)
+    if game.shape != Shape::Other || game.is_subtraction() {
+        return true;
+    }
+    pace.within(schedule::ENDING)
+        .in_space(Digits::Base(2), sum_always_falls)
+        == Ok(true)
 }

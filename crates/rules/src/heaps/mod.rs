@@ -32,8 +32,9 @@ use std::ops::{Deref, DerefMut};
 use std::sync::OnceLock;
 
 /// The checker's steps that go into recognising a game's family as it is read: about a tenth of a second.
-const GLANCE: u64 = 40_000_000;
+const RECOGNITION_STEPS: u64 = 40_000_000;
 
+/// A game on heaps, with its rules in normal form.
 #[derive(Clone, Debug)]
 pub struct HeapGame {
     game: Game,
@@ -43,7 +44,7 @@ pub struct HeapGame {
     /// The rules were too long to be recognised without a budget; see [`HeapGame::recognised`].
     shape_is_open: bool,
     /// See [`HeapGame::in_normal_play`].
-    twin: OnceLock<Box<HeapGame>>,
+    normal_play: OnceLock<Box<HeapGame>>,
 }
 
 impl Deref for HeapGame {
@@ -56,15 +57,16 @@ impl Deref for HeapGame {
 
 impl DerefMut for HeapGame {
     fn deref_mut(&mut self) -> &mut Game {
-        self.twin.take();
+        self.normal_play.take();
         &mut self.game
     }
 }
 
 impl HeapGame {
+    /// Recognises the game's family, as far as that is quick.
     pub(crate) fn new(game: Game, normal: HeapRules) -> HeapGame {
         let meter = Meter::new(Limits {
-            steps: GLANCE,
+            steps: RECOGNITION_STEPS,
             ..Limits::default()
         });
         let shape = Shape::of(&normal, &meter);
@@ -82,10 +84,11 @@ impl HeapGame {
             normal,
             shape,
             shape_is_open: false,
-            twin: OnceLock::new(),
+            normal_play: OnceLock::new(),
         }
     }
 
+    /// The game of a syntax tree. It is an error if that is not a game on heaps.
     pub fn from_tree(tree: Tree) -> Result<HeapGame> {
         let AnyGame::Heaps(game) = AnyGame::from_tree(tree)? else {
             return Err(Error::input("this is for games on heaps"));
@@ -125,39 +128,33 @@ impl HeapGame {
     /// Where heap 0 is a position without a move, a code's "leave nothing" is a move to it. That reads better, and
     /// keeps the game among those whose moves all leave one heap.
     fn write_nothing_as_zero(&mut self) {
-        let (heap, normal) = (self.heap().to_owned(), &self.normal);
-        let at_zero = || Spans(vec![(heap.as_str(), Span::point(0.into()))]);
-        let names = [heap.clone()];
-        let domain = normal.domain.as_ref().map(|cond| (&names[..], cond));
-        let is_code = |index: usize| matches!(self.game.tree.rules[index], Rule::Code(_));
-        let is_idle = |(index, rule): &(usize, Move)| {
-            is_code(*index) || at_zero().rule_out(&rule.clauses, &rule.target, domain)
-        };
-        if !self.has_code()
-            || !normal
-                .domain
-                .iter()
-                .all(|cond| at_zero().certain(cond, true))
-        {
+        if !self.has_code() || !self.zero_is_terminal() {
             return;
         }
-        // A code has no move from 0, unless its first digit lets a heap vanish untouched.
-        let vanishes = |rule: &Rule| matches!(rule, Rule::Code(code) if code.digits.first().is_some_and(|d| d & 1 == 1));
-        if normal.moves.iter().all(is_idle) && !self.tree.rules.iter().any(vanishes) {
-            for (index, rule) in &mut self.normal.moves {
-                if is_code(*index)
-                    && rule
-                        .target
-                        .plain_states()
-                        .is_some_and(|states| states.is_empty())
-                {
-                    rule.target = Target::State(vec![Expr::int(0)]);
-                }
+        for (index, rule) in &mut self.normal.moves {
+            if matches!(self.game.tree.rules[*index], Rule::Code(_)) && leaves_no_heap(rule) {
+                rule.target = Target::State(vec![Expr::int(0)]);
             }
         }
     }
 
-    /// Those of its finite code, if it has one.
+    /// Whether heap 0 is certainly a position, and certainly has no move.
+    fn zero_is_terminal(&self) -> bool {
+        let names = [self.heap().to_owned()];
+        let at_zero = || Spans(vec![(names[0].as_str(), Span::point(0.into()))]);
+        if let Some(cond) = &self.normal.domain
+            && !at_zero().certain(cond, true)
+        {
+            return false;
+        }
+        let domain = self.normal.domain.as_ref().map(|cond| (&names[..], cond));
+        self.normal.moves.iter().all(|(index, rule)| {
+            matches!(self.tree.rules[*index], Rule::Code(_))
+                || at_zero().rule_out(&rule.clauses, &rule.target, domain)
+        }) && !self.tree.rules.iter().any(lets_heap_vanish)
+    }
+
+    /// The digits of its finite code, or none if it has no such code.
     pub fn digits(&self) -> &[u8] {
         if let Shape::Code { digits, .. } = &self.shape {
             digits
@@ -168,11 +165,10 @@ impl HeapGame {
 
     /// Whether some rule leaves no heap at all.
     pub fn leaves_nothing(&self) -> bool {
-        self.normal.moves.iter().any(|(_, rule)| {
-            rule.target
-                .plain_states()
-                .is_some_and(|states| states.is_empty())
-        })
+        self.normal
+            .moves
+            .iter()
+            .any(|(_, rule)| leaves_no_heap(rule))
     }
 
     /// The same moves in normal play.
@@ -180,7 +176,7 @@ impl HeapGame {
         if !self.is_misere() {
             return self;
         }
-        self.twin.get_or_init(|| {
+        self.normal_play.get_or_init(|| {
             let mut game = self.game.clone();
             let mut normal = self.normal.clone();
             game.tree.misere = false;
@@ -192,46 +188,81 @@ impl HeapGame {
 
     /// Whether both players take from one set of amounts, finite or not, that does not depend on the heap.
     pub fn is_subtraction(&self) -> bool {
-        let heap = self.heap();
-        let takes = |rule: &Move| {
-            let Target::State(state) = &rule.target else {
-                return false;
-            };
-            let Expr::Binary(Op::Sub, from, amount) = &state[0] else {
-                return false;
-            };
-            let fixed = |expr: &Expr| !expr.mentions(heap);
-            // `for k in 1..n` bounds nothing where k is the amount.
-            let idle = |name: &str, item: &Item| {
-                **amount == Expr::name(name)
-                    && matches!(item, Item::Range(low, Some(high)) if fixed(low) && high == &**from)
-            };
-            let unbound = |clause: &Clause| match clause {
-                Clause::For(name, set) => set
-                    .iter()
-                    .all(|item| idle(name, item) || item.exprs().into_iter().all(fixed)),
-                Clause::If(cond) => cond.exprs().into_iter().all(fixed),
-            };
-            let positive = |clause: &Clause| match clause {
-                Clause::If(cond) => *cond == (**amount).clone().is(Relation::Ge, Expr::int(1)),
-                Clause::For(name, set) => {
-                    **amount == Expr::name(name) && set.iter().all(starts_above_zero)
-                }
-            };
-            let lowers = starts_above_zero(&Item::Value((**amount).clone()))
-                || rule.clauses.iter().any(positive);
-            **from == Expr::name(heap)
-                && fixed(amount)
-                && lowers
-                && rule.clauses.iter().all(unbound)
-        };
-        let plain = self.width() == 1 && self.normal.domain.is_none();
-        !self.normal.partizan
-            && (matches!(self.shape, Shape::Subtraction(_))
-                || (plain && self.normal.moves_of(Side::Left).all(takes)))
+        if self.normal.partizan {
+            return false;
+        }
+        if matches!(self.shape, Shape::Subtraction(_)) {
+            return true;
+        }
+        self.width() == 1
+            && self.normal.domain.is_none()
+            && self
+                .normal
+                .moves_of(Side::Left)
+                .all(|rule| subtracts(rule, self.heap()))
     }
 }
 
+fn leaves_no_heap(rule: &Move) -> bool {
+    rule.target
+        .plain_states()
+        .is_some_and(|states| states.is_empty())
+}
+
+/// Whether the rule is a code whose first digit lets a heap vanish untouched. No other code has a move from heap 0.
+fn lets_heap_vanish(rule: &Rule) -> bool {
+    let Rule::Code(code) = rule else {
+        return false;
+    };
+    code.digits.first().is_some_and(|digit| digit & 1 == 1)
+}
+
+/// Whether the rule takes a positive amount from the heap of this name, out of a set that does not depend on the heap.
+fn subtracts(rule: &Move, heap: &str) -> bool {
+    let Target::State(state) = &rule.target else {
+        return false;
+    };
+    let Expr::Binary(Op::Sub, from, amount) = &state[0] else {
+        return false;
+    };
+    **from == Expr::name(heap)
+        && !amount.mentions(heap)
+        && is_positive(amount, &rule.clauses)
+        && rule
+            .clauses
+            .iter()
+            .all(|clause| ignores_heap(clause, heap, amount))
+}
+
+/// Whether the amount is a positive constant, or a clause plainly keeps it above 0.
+fn is_positive(amount: &Expr, clauses: &[Clause]) -> bool {
+    starts_above_zero(&Item::Value(amount.clone()))
+        || clauses.iter().any(|clause| match clause {
+            Clause::If(cond) => *cond == amount.clone().is(Relation::Ge, Expr::int(1)),
+            Clause::For(name, set) => {
+                *amount == Expr::name(name) && set.iter().all(starts_above_zero)
+            }
+        })
+}
+
+/// Whether the clause allows the same amounts at every heap, but for those that are larger than the heap.
+fn ignores_heap(clause: &Clause, heap: &str, amount: &Expr) -> bool {
+    let is_fixed = |expr: &Expr| !expr.mentions(heap);
+    match clause {
+        Clause::If(cond) => cond.exprs().into_iter().all(is_fixed),
+        Clause::For(name, set) => set.iter().all(|item| match item {
+            // `for k in 1..n` bounds nothing where k is the amount.
+            Item::Range(low, Some(high))
+                if *amount == Expr::name(name) && *high == Expr::name(heap) =>
+            {
+                is_fixed(low)
+            }
+            _ => item.exprs().into_iter().all(is_fixed),
+        }),
+    }
+}
+
+/// Whether all members of the item are plainly positive.
 fn starts_above_zero(item: &Item) -> bool {
     match item {
         Item::Value(low) | Item::Range(low, _) => low.constant().is_some_and(|low| *low > 0.into()),

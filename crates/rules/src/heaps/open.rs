@@ -6,6 +6,7 @@ use crate::heaps::HeapGame;
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
 use lastmove_base::remedy::Remedy;
+use lastmove_check::value::evaluate;
 use lastmove_check::{
     Bound, Clause, Cond, Digits, Expr, HeapTheorem, Int, Item, Param, Rule, Scope, Shape, Tree,
 };
@@ -17,17 +18,16 @@ const LARGE: u32 = 1 << 10;
 const SET_NAMES: [&str; 6] = ["S", "set", "Set", "moves", "amounts", "takes"];
 
 impl HeapGame {
-    /// With the open parameters as its last coordinates, if theorems can cover so many. Otherwise they stay open.
+    /// The game with its open parameters as its last coordinates, if theorems can cover so many. Otherwise they stay open.
     pub fn lifted(&self) -> Cow<'_, HeapGame> {
         match self.normal.lifted() {
-            Ok(normal) if !self.normal.open.is_empty() => Cow::Owned(HeapGame::of_shape(
-                Game {
+            Ok(normal) if !self.normal.open.is_empty() => {
+                let game = Game {
                     setup: normal.setup.clone(),
                     ..self.game.clone()
-                },
-                normal,
-                Shape::Other,
-            )),
+                };
+                Cow::Owned(HeapGame::of_shape(game, normal, Shape::Other))
+            }
             _ => Cow::Borrowed(self),
         }
     }
@@ -44,23 +44,22 @@ impl HeapGame {
 
     /// This game or, for the theorem about all values of its parameters, that theorem's game.
     pub fn as_in(&self, theorem: &HeapTheorem) -> Cow<'_, HeapGame> {
-        match Some(theorem)
-            .filter(|theorem| theorem.game().coordinates.len() != self.width())
-            .map(HeapGame::of_theorem)
+        if theorem.game().coordinates.len() != self.width()
+            && let Ok(game) = HeapGame::of_theorem(theorem)
         {
-            Some(Ok(game)) => Cow::Owned(game.with_first(self.first)),
-            _ => Cow::Borrowed(self),
+            return Cow::Owned(game.with_first(self.first));
         }
+        Cow::Borrowed(self)
     }
 
-    /// As it was written, with no parameter among its coordinates.
+    /// The game as it was written, with no parameter among its coordinates.
     pub fn lowered(&self) -> Cow<'_, HeapGame> {
-        match self.width() > self.tree.position.len() {
-            true => HeapGame::from_tree(self.tree.clone()).map_or(Cow::Borrowed(self), |game| {
-                Cow::Owned(game.with_first(self.first))
-            }),
-            false => Cow::Borrowed(self),
+        if self.width() > self.tree.position.len()
+            && let Ok(game) = HeapGame::from_tree(self.tree.clone())
+        {
+            return Cow::Owned(game.with_first(self.first));
         }
+        Cow::Borrowed(self)
     }
 
     /// As [`HeapGame::lifted`], for a question about all values. There must be some, and they must be numbers.
@@ -75,10 +74,8 @@ impl HeapGame {
             return Err(Error::input(why).with(Remedy::SetParameter(name.into())));
         }
         let names = &self.normal.open;
-        if let Some((domain, admits)) = self
-            .normal
-            .parameter_domain()
-            .zip(self.tree.admits.as_ref())
+        if let Some(domain) = self.normal.parameter_domain()
+            && let Some(admits) = &self.tree.admits
         {
             let digits = Digits::of_cond(&domain).unwrap_or(Digits::Base(2));
             let values = pace.in_space(digits, |space| {
@@ -95,24 +92,28 @@ impl HeapGame {
 
     /// The game with its large parameters left open, and their values. `None` if it has none.
     pub fn opened(&self) -> Option<(HeapGame, Vec<Int>)> {
-        let (mut tree, mut values) = (self.tree.clone(), Vec::new());
+        let mut tree = self.tree.clone();
+        let mut values = Vec::new();
         for Param { value, .. } in &mut tree.params {
             let [Item::Value(number)] = value.as_deref()? else {
                 continue;
             };
-            if let Ok(number) = lastmove_check::value::evaluate(number, &|_| None)
+            if let Ok(number) = evaluate(number, &|_| None)
                 && number > LARGE.into()
             {
                 values.push(number);
                 *value = None;
             }
         }
-        let game = HeapGame::from_tree(Some(tree).filter(|_| !values.is_empty())?).ok()?;
+        if values.is_empty() {
+            return None;
+        }
+        let game = HeapGame::from_tree(tree).ok()?;
         Some((game.with_first(self.first), values))
     }
 }
 
-/// Whether it is all that stands after `in`, or has a set's name and is all that stands after `take`.
+/// Whether the parameter is all that stands after `in`, or has a set's name and is all that stands after `take`.
 fn is_meant_as_set(tree: &Tree, name: &str) -> bool {
     let is_all = |set: &[Item]| set == [Item::Value(Expr::name(name))];
     let in_cond = |cond: &Cond| {

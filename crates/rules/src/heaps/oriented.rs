@@ -9,39 +9,39 @@ pub fn orientations(game: &HeapRules, rule: &Move) -> Vec<Move> {
         return vec![rule.clone()];
     }
     let mut seen = FxHashSet::default();
-    let all = game
+    let rules = game
         .orderings()
         .into_iter()
         .map(|order| oriented(game, rule, &order));
-    all.filter(|rule| seen.insert(format!("{rule:?}")))
+    rules
+        .filter(|rule| seen.insert(format!("{rule:?}")))
         .collect()
 }
 
-/// The rule's coordinate i is the real `order[i]`.
+/// The rule as it reads when its coordinate i is the real `order[i]`.
 fn oriented(game: &HeapRules, rule: &Move, order: &[usize]) -> Move {
     let names = game.names();
     let real: Vec<Expr> = order
         .iter()
         .map(|&place| Expr::name(names[place]))
         .collect();
-    let put = |expr: &Expr| expr.substitute(&names, &real);
-    let turn = |state: &Vec<Expr>| {
-        let mut turned = state.clone();
-        order
-            .iter()
-            .zip(state)
-            .for_each(|(&place, expr)| turned[place] = put(expr));
-        turned
+    let renamed = |expr: &Expr| expr.substitute(&names, &real);
+    let reordered = |state: &Vec<Expr>| {
+        let mut result = state.clone();
+        for (&place, expr) in order.iter().zip(state) {
+            result[place] = renamed(expr);
+        }
+        result
     };
     let heap = |heap: &Heaps| match heap {
-        Heaps::State(state) => Heaps::State(turn(state)),
-        Heaps::Run(low, high) => Heaps::Run(put(low), put(high)),
+        Heaps::State(state) => Heaps::State(reordered(state)),
+        Heaps::Run(low, high) => Heaps::Run(renamed(low), renamed(high)),
     };
     let target = match &rule.target {
-        Target::State(state) => Target::State(turn(state)),
+        Target::State(state) => Target::State(reordered(state)),
         Target::Heaps { heaps, copies } => Target::Heaps {
             heaps: heaps.iter().map(heap).collect(),
-            copies: copies.as_ref().map(put),
+            copies: copies.as_ref().map(renamed),
         },
     };
     Move {

@@ -11,7 +11,7 @@ use lastmove_check::{
     Op, Relation, Remains, Scope, Space, Target,
 };
 
-/// For all values of the open parameters from 0 up. `false` only says that it was not shown.
+/// Whether no move raises a coordinate, for any values of the open parameters from 0 up. `false` only says "not shown".
 pub fn never_raises(game: &HeapRules, pace: &Pace) -> bool {
     let mut doubtful = game.clone();
     doubtful
@@ -20,14 +20,16 @@ pub fn never_raises(game: &HeapRules, pace: &Pace) -> bool {
     doubtful.moves.is_empty() || shown_by_automata(doubtful, pace)
 }
 
+/// Whether the form of the rule shows that it raises no coordinate.
 fn plainly_never_raises(game: &HeapRules, rule: &Move) -> bool {
     let names = game.names();
     let from_zero = |name| (name, Span::between(Int::ZERO, None));
+    let parameters = game.open.iter().map(String::as_str);
     let mut spans = Spans(
         names
             .iter()
             .copied()
-            .chain(game.open.iter().map(String::as_str))
+            .chain(parameters)
             .map(from_zero)
             .collect(),
     );
@@ -60,30 +62,32 @@ struct Facts<'a> {
 }
 
 impl Facts<'_> {
-    /// Whether a condition says that the first is at most the second.
-    fn orders(&self, low: &dyn Fn(&Expr) -> bool, high: &Expr) -> bool {
-        let conds = self.clauses.iter().filter_map(|clause| {
-            if let Clause::If(cond) = clause {
-                Some(cond)
-            } else {
-                None
-            }
-        });
-        conds.flat_map(Cond::conjuncts).any(|cond| {
-            let Cond::Compare(_, links) = cond else {
-                return false;
+    /// Whether a condition puts some expression that passes `is_low` at or below `high`.
+    fn orders(&self, is_low: &dyn Fn(&Expr) -> bool, high: &Expr) -> bool {
+        for clause in self.clauses {
+            let Clause::If(cond) = clause else {
+                continue;
             };
-            cond.exprs()
-                .into_iter()
-                .zip(links)
-                .any(|(left, (relation, right))| match relation {
-                    Relation::Le | Relation::Lt => low(left) && right == high,
-                    Relation::Ge | Relation::Gt => low(right) && left == high,
-                    Relation::Eq | Relation::Ne => false,
-                })
-        })
+            for conjunct in cond.conjuncts() {
+                let Cond::Compare(_, links) = conjunct else {
+                    continue;
+                };
+                for (left, (relation, right)) in conjunct.exprs().into_iter().zip(links) {
+                    let (lesser, greater) = match relation {
+                        Relation::Le | Relation::Lt => (left, right),
+                        Relation::Ge | Relation::Gt => (right, left),
+                        Relation::Eq | Relation::Ne => continue,
+                    };
+                    if is_low(lesser) && greater == high {
+                        return true;
+                    }
+                }
+            }
+        }
+        false
     }
 
+    /// Whether the expression is shown to be at least 0.
     fn is_natural(&self, expr: &Expr) -> bool {
         let plainly = |expr: &Expr| self.spans.of(expr).is_at_least(0);
         plainly(expr) || self.orders(&plainly, expr)
@@ -114,6 +118,7 @@ impl Facts<'_> {
         }
     }
 
+    /// Whether `name` is bound by a loop all of whose members are at most the coordinate.
     fn members_are_at_most(&self, name: &str, coordinate: &str) -> bool {
         let is_bounded = |item: &Item| match item {
             Item::Value(high)
@@ -132,15 +137,17 @@ impl Facts<'_> {
     }
 }
 
+/// Whether automata show that no position has a move that raises a coordinate.
+///
 /// Theorems take open parameters from 1 up only, so games that have such are left out.
 fn shown_by_automata(game: HeapRules, pace: &Pace) -> bool {
     let here = game.here();
     let none_rises = |space: &Space| {
         let board = Board::new(&game, space.meter)?;
         let rises = |heaps: &Remains| {
-            let each = heaps.iter().flat_map(|heap| heap.iter().zip(&here));
-            let larger =
-                each.map(|(after, before)| after.clone().is(Relation::Gt, before.clone()).into());
+            let coordinates = heaps.iter().flat_map(|heap| heap.iter().zip(&here));
+            let larger = coordinates
+                .map(|(after, before)| after.clone().is(Relation::Gt, before.clone()).into());
             board
                 .are_positions(heaps)
                 .and(Formula::Any(larger.collect()))

@@ -2,13 +2,14 @@
 
 use super::HeapGame;
 use crate::set_words::{set, some_of};
-use crate::words::framed;
+use crate::words::{framed, moves_sentence};
 use lastmove_check::english::{PLAIN, words};
-use lastmove_check::{Clause, Code, Int, Item, Rule, Shape, Side, Takes, Target, list};
+use lastmove_check::{Clause, Code, Int, Item, Move, Rule, Shape, Side, Takes, Target, list};
 
 /// Rules of more words than this fill a paragraph, which a proof does not say twice.
 const MAX_REPEATED_WORDS: usize = 70;
 
+/// The amounts in words, such as "1, 2 or 5 to 9 stones".
 fn stones(takes: &Takes) -> String {
     let range = |(low, high): &(Int, Int)| match u8::try_from(high - low) {
         Ok(more @ 0..=2) => (0..=more).map(|step| (low + step).to_string()).collect(),
@@ -20,6 +21,7 @@ fn stones(takes: &Takes) -> String {
     }
 }
 
+/// What a digit of a code lets a move leave, such as "nothing or one heap".
 fn leaves(digit: u8, unequal: bool) -> String {
     let two = if unequal {
         "two unequal heaps"
@@ -37,30 +39,49 @@ fn leaves(digit: u8, unequal: bool) -> String {
     )
 }
 
+/// The moves of a finite code in words: a phrase for its first digit, and one for each different digit after that.
 fn code(digits: &[u8], unequal: bool) -> Vec<String> {
+    let mut phrases = Vec::new();
+    if let Some(&digit) = digits.first()
+        && digit != 0
+    {
+        phrases.push(format!("split a heap into {}", leaves(digit, unequal)));
+    }
     let first_place = |kind: &u8| digits.iter().skip(1).position(|digit| digit == kind);
     let mut kinds: Vec<u8> = (1..16).filter(|kind| first_place(kind).is_some()).collect();
     kinds.sort_by_key(first_place);
-    let split = digits
-        .first()
-        .filter(|&&digit| digit != 0)
-        .map(|&digit| format!("split a heap into {}", leaves(digit, unequal)));
-    let take = |kind: u8| {
-        let amounts = (1..digits.len())
-            .filter(|&t| digits[t] == kind)
-            .map(|t| (t.into(), t.into()));
-        format!(
+    for kind in kinds {
+        let amounts: Takes = (1..digits.len())
+            .filter(|&amount| digits[amount] == kind)
+            .map(|amount| (amount.into(), amount.into()))
+            .collect();
+        phrases.push(format!(
             "take {} from a heap, leaving {} in its place",
-            stones(&amounts.collect()),
+            stones(&amounts),
             leaves(kind, unequal)
-        )
-    };
-    split
-        .into_iter()
-        .chain(kinds.into_iter().map(take))
-        .collect()
+        ));
+    }
+    phrases
 }
 
+/// The moves of a code in words, with those of the digits that repeat for ever.
+fn repeating_code(digits: &[u8], repeating: &[u8]) -> Vec<String> {
+    let mut phrases = code(digits, false);
+    let period = repeating.len();
+    for (amount, &digit) in (digits.len()..).zip(repeating) {
+        if digit != 0 {
+            phrases.push(format!(
+                "take {amount}, {}, {}, … stones from a heap, leaving {} in its place",
+                amount + period,
+                amount + 2 * period,
+                leaves(digit, false)
+            ));
+        }
+    }
+    phrases
+}
+
+/// A rule's clauses in words, each after a comma.
 fn conditions(clauses: &[Clause]) -> String {
     let clause = |clause: &Clause| match clause {
         Clause::For(name, items) => match &items[..] {
@@ -84,15 +105,14 @@ pub fn is_long(game: &HeapGame) -> bool {
     words > MAX_REPEATED_WORDS && game.shape == Shape::Other && game.tree.params.is_empty()
 }
 
-/// For the head of a proof.
+/// The rules in words, for the head of a proof.
 pub fn preface(game: &HeapGame) -> String {
+    let mut text = framed(game, sentences(game, is_long(game)));
     let is_merged = game.shape != Shape::Other && game.tree.rules.len() > 1;
-    framed(game, sentences(game, is_long(game)))
-        + if is_merged {
-            " The rules above are counted from 1."
-        } else {
-            ""
-        }
+    if is_merged {
+        text += " The rules above are counted from 1.";
+    }
+    text
 }
 
 /// The positions and the moves. With `by_reference` the moves are left to a list of the rules.
@@ -100,140 +120,116 @@ pub(super) fn sentences(game: &HeapGame, by_reference: bool) -> Vec<String> {
     let normal = &game.normal;
     let mut sentences = Vec::new();
     if game.width() > 1 || normal.domain.is_some() {
-        let names = normal.names();
-        let whole = if game.width() > 1 {
-            format!("({}), whole numbers", names.join(", "))
-        } else {
-            format!("{}, a whole number", names[0])
-        };
-        let domain = game.tree.domain.as_ref().map_or(String::new(), |cond| {
-            format!(" for which {}", words(cond, PLAIN))
-        });
-        sentences.push(format!(
-            "A position is {whole} from 0 up{domain}, and no move may leave these bounds."
-        ));
+        sentences.push(position(game));
     }
-    let started = game.tree.position.iter().filter_map(|c| {
-        Some(format!(
-            "Unless it is given, {} starts as {}.",
-            c.name,
-            c.start.as_ref()?
-        ))
-    });
-    sentences.extend(started);
-    sentences.extend(by_reference.then(|| "A player may move by any of the rules below.".into()));
-    for &side in normal.sides().iter().filter(|_| !by_reference) {
-        let who = if normal.partizan {
-            side.to_string()
-        } else {
-            "A player".into()
-        };
-        sentences.push(match choices(game, side) {
-            choices if choices.is_empty() => format!("{who} never has a move."),
-            choices => format!("{who} may {}.", choices.join("; or ")),
-        });
+    for coordinate in &game.tree.position {
+        if let Some(start) = &coordinate.start {
+            let name = &coordinate.name;
+            sentences.push(format!("Unless it is given, {name} starts as {start}."));
+        }
     }
-    let rounds = game.shape == Shape::Other
-        && game
-            .tree
-            .rules
-            .iter()
-            .any(|rule| rule.to_string().contains('/'));
-    sentences.extend(rounds.then(|| "Division rounds down.".into()));
-    sentences.extend(
-        (normal.symmetric && game.width() > 1)
-            .then(|| "The same goes for the coordinates in any other order.".into()),
-    );
+    if by_reference {
+        sentences.push("A player may move by any of the rules below.".into());
+    } else {
+        for &side in normal.sides() {
+            sentences.push(moves_sentence(game, side, &choices(game, side)));
+        }
+    }
+    let divides = |rule: &Rule| rule.to_string().contains('/');
+    if game.shape == Shape::Other && game.tree.rules.iter().any(divides) {
+        sentences.push("Division rounds down.".into());
+    }
+    if normal.symmetric && game.width() > 1 {
+        sentences.push("The same goes for the coordinates in any other order.".into());
+    }
     sentences
 }
 
+/// The sentence that says what a position is.
+fn position(game: &HeapGame) -> String {
+    let names = game.normal.names();
+    let whole = if game.width() > 1 {
+        format!("({}), whole numbers", names.join(", "))
+    } else {
+        format!("{}, a whole number", names[0])
+    };
+    let domain = match &game.tree.domain {
+        Some(cond) => format!(" for which {}", words(cond, PLAIN)),
+        None => String::new(),
+    };
+    format!("A position is {whole} from 0 up{domain}, and no move may leave these bounds.")
+}
+
+/// A phrase for each thing that the side may do. Where there are several rules, it names its rule.
 fn choices(game: &HeapGame, side: Side) -> Vec<String> {
     match &game.shape {
         Shape::Subtraction(takes) if takes[side as usize].is_empty() => return Vec::new(),
         Shape::Subtraction(takes) => {
-            return vec![format!(
-                "take {} from a heap",
-                stones(&takes[side as usize])
-            )];
+            let amounts = stones(&takes[side as usize]);
+            return vec![format!("take {amounts} from a heap")];
         }
         Shape::Code { digits, unequal } => return code(digits, *unequal),
         Shape::Other => {}
     }
+    let mut choices = Vec::new();
+    for (rule, number) in game.tree.rules.iter().zip(1..) {
+        if owner(rule) == Some(side.other()) {
+            continue;
+        }
+        for phrase in phrases(game, rule) {
+            choices.push(match game.tree.rules.len() {
+                1 => phrase,
+                _ => format!("{phrase} (rule {number})"),
+            });
+        }
+    }
+    choices
+}
+
+/// The side that alone may use the rule, if there is one.
+fn owner(rule: &Rule) -> Option<Side> {
+    match rule {
+        Rule::Take { side, .. } | Rule::TakeAllBut { side, .. } | Rule::Move(Move { side, .. }) => {
+            *side
+        }
+        _ => None,
+    }
+}
+
+/// What one rule lets a player do, in words.
+fn phrases(game: &HeapGame, rule: &Rule) -> Vec<String> {
     let heap = if game.width() > 1 {
         game.heap().into()
     } else {
         format!("a heap of {} stones", game.heap())
     };
-    let choice = |rule: &Rule| match rule {
+    let phrase = match rule {
         Rule::Take {
-            side,
             set: amounts,
             clauses,
-        } => (
-            *side,
-            vec![format!(
-                "take {} from {heap}{}",
-                set(amounts),
-                conditions(clauses)
-            )],
-        ),
-        Rule::TakeAllBut { side, set: amounts } => (
-            *side,
-            vec![format!("take any amount but {} from {heap}", set(amounts))],
-        ),
-        Rule::Move(rule) => {
+            ..
+        } => format!("take {} from {heap}{}", set(amounts), conditions(clauses)),
+        Rule::TakeAllBut { set: amounts, .. } => {
+            format!("take any amount but {} from {heap}", set(amounts))
+        }
+        Rule::Move(Move {
+            target, clauses, ..
+        }) => {
             let verb = if game.width() > 1 {
                 "move to".into()
             } else {
                 format!("replace {heap} by")
             };
-            let noun = if matches!(rule.target, Target::Heaps { .. }) {
-                "the separate heaps "
-            } else {
-                ""
+            let noun = match target {
+                Target::Heaps { .. } => "the separate heaps ",
+                Target::State(_) => "",
             };
-            (
-                rule.side,
-                vec![format!(
-                    "{verb} {noun}{}{}",
-                    rule.target,
-                    conditions(&rule.clauses)
-                )],
-            )
+            format!("{verb} {noun}{target}{}", conditions(clauses))
         }
-
         Rule::Code(Code {
             digits, repeating, ..
-        }) => {
-            let step = repeating.len();
-            let again = (digits.len()..)
-                .zip(repeating)
-                .filter(|(_, digit)| **digit != 0)
-                .map(|(t, &digit)| {
-                    format!(
-                        "take {t}, {}, {}, … stones from a heap, leaving {} in its place",
-                        t + step,
-                        t + 2 * step,
-                        leaves(digit, false)
-                    )
-                });
-            (None, code(digits, false).into_iter().chain(again).collect())
-        }
-        _ => (None, Vec::new()),
+        }) => return repeating_code(digits, repeating),
+        _ => return Vec::new(),
     };
-    let own = game
-        .tree
-        .rules
-        .iter()
-        .map(choice)
-        .zip(1..)
-        .filter(|((owner, _), _)| *owner != Some(side.other()));
-    let numbered = |((_, choices), number): ((_, Vec<String>), usize)| match game.tree.rules.len() {
-        1 => choices,
-        _ => choices
-            .into_iter()
-            .map(|choice| format!("{choice} (rule {number})"))
-            .collect(),
-    };
-    own.flat_map(numbered).collect()
+    vec![phrase]
 }

@@ -10,6 +10,7 @@ pub struct Aim {
 }
 
 impl Aim {
+    /// `dropped` is the size of the entries that vanish, if the game has one.
     pub fn new(target: &ListState, dropped: Option<i64>) -> Aim {
         let mut entries = Vec::from_iter(target.list.iter().copied().chain(dropped));
         entries.sort_unstable();

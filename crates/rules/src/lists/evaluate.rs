@@ -11,10 +11,11 @@ use lastmove_base::pace::Pace;
 use lastmove_check::value::contains;
 use lastmove_check::{
     Comprehension, Cond, Expr, Fold, Function, Int, Item, List, ListPiece, ListRules, Op, Relation,
-    View,
+    View, int,
 };
 use std::ops::Range;
 
+/// An expression, compiled.
 pub enum Reckoning {
     Small(i64),
     Large(Int),
@@ -24,6 +25,7 @@ pub enum Reckoning {
     Fold(Fold, ListTerm),
 }
 
+/// An expression for a list, compiled.
 pub enum ListTerm {
     Slot(usize),
     Entry(Box<Reckoning>),
@@ -32,6 +34,7 @@ pub enum ListTerm {
     View(View, Box<ListTerm>),
 }
 
+/// A comprehension: the `value` for each entry of the list `of` that passes the `test`. The entry stands in `slot`.
 pub struct Mapping {
     slot: usize,
     of: ListTerm,
@@ -39,6 +42,7 @@ pub struct Mapping {
     value: Reckoning,
 }
 
+/// A condition, compiled.
 pub enum Criterion {
     Compare(Reckoning, Relation, Reckoning),
     In(Reckoning, SetItem),
@@ -47,8 +51,11 @@ pub enum Criterion {
     Or(Vec<Criterion>),
 }
 
-/// An item of a set, with its expressions.
-pub struct SetItem(pub Item, pub Vec<Reckoning>);
+/// An item of a set, with its expressions compiled.
+pub struct SetItem {
+    pub item: Item,
+    pub exprs: Vec<Reckoning>,
+}
 
 /// The names in scope. A name's slot is its index.
 #[derive(Clone, Default)]
@@ -73,6 +80,7 @@ pub struct Workspace<'p> {
 }
 
 impl Namespace {
+    /// The names of a position: its list, if it has one, and its numbers.
     pub fn of(game: &ListRules) -> Namespace {
         let mut numbers = Vec::from_iter(game.names().into_iter().map(String::from));
         let lists = if game.list.is_some() {
@@ -94,14 +102,24 @@ impl Namespace {
         names.len() - 1
     }
 
+    /// Whether a number or a list has this name.
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.numbers
+            .iter()
+            .chain(&self.lists)
+            .any(|known| known == name)
+    }
+
+    /// The slot of the innermost number or list of this name, which must be in scope.
     pub fn slot(&self, name: &str, is_list: bool) -> usize {
         let names = if is_list { &self.lists } else { &self.numbers };
         names
             .iter()
-            .rposition(|own| own == name)
+            .rposition(|known| known == name)
             .expect("the normal form has vetted each name")
     }
 
+    /// Compiles an expression.
     pub fn number(&self, expr: &Expr) -> Reckoning {
         match expr {
             Expr::Int(value) => i64::try_from(value)
@@ -113,13 +131,15 @@ impl Namespace {
             Expr::Binary(op, a, b) => {
                 Reckoning::Binary(*op, [self.number(a), self.number(b)].into())
             }
-            Expr::Call(function, all) => {
-                Reckoning::Call(*function, all.iter().map(|own| self.number(own)).collect())
+            Expr::Call(function, arguments) => {
+                let arguments = arguments.iter().map(|argument| self.number(argument));
+                Reckoning::Call(*function, arguments.collect())
             }
             Expr::Fold(fold, list) => Reckoning::Fold(*fold, self.list(list)),
         }
     }
 
+    /// Compiles an expression for a list.
     pub fn list(&self, list: &List) -> ListTerm {
         let piece = |piece: &ListPiece| match piece {
             ListPiece::Entry(entry) => ListTerm::Entry(self.number(entry).into()),
@@ -133,34 +153,31 @@ impl Namespace {
         }
     }
 
+    /// Compiles a comprehension, with `value` in the place of its own.
     pub fn comprehension(&self, each: &Comprehension, value: &Expr) -> ListTerm {
         let mut inner = self.clone();
         let slot = inner.bind(&each.name, false);
-        let (test, value) = (
-            each.test.as_ref().map(|test| inner.cond(test)),
-            inner.number(value),
-        );
-        ListTerm::Each(
-            Mapping {
-                slot,
-                of: self.list(&each.of),
-                test,
-                value,
-            }
-            .into(),
-        )
+        let test = each.test.as_ref().map(|test| inner.cond(test));
+        let value = inner.number(value);
+        let of = self.list(&each.of);
+        ListTerm::Each(Box::new(Mapping {
+            slot,
+            of,
+            test,
+            value,
+        }))
     }
 
+    /// Compiles an item of a set.
     pub fn members(&self, item: &Item) -> SetItem {
-        SetItem(
-            item.clone(),
-            item.exprs()
-                .into_iter()
-                .map(|own| self.number(own))
-                .collect(),
-        )
+        let exprs = item.exprs().into_iter().map(|expr| self.number(expr));
+        SetItem {
+            item: item.clone(),
+            exprs: exprs.collect(),
+        }
     }
 
+    /// Compiles a condition.
     pub fn cond(&self, cond: &Cond) -> Criterion {
         let all = |parts: &[Cond]| parts.iter().map(|part| self.cond(part)).collect();
         let link = |(left, (is, right)): (&Expr, &(_, Expr))| {
@@ -171,9 +188,9 @@ impl Namespace {
             Cond::Compare(_, links) => {
                 Criterion::And(cond.exprs().into_iter().zip(links).map(link).collect())
             }
-            Cond::In(own, set) => Criterion::Or(
+            Cond::In(member, set) => Criterion::Or(
                 set.iter()
-                    .map(|item| Criterion::In(self.number(own), self.members(item)))
+                    .map(|item| Criterion::In(self.number(member), self.members(item)))
                     .collect(),
             ),
             Cond::Not(inner) => Criterion::Not(self.cond(inner).into()),
@@ -183,6 +200,7 @@ impl Namespace {
     }
 }
 
+/// Sets a slot, and first adds slots if there are too few.
 fn put<T: Default + Clone>(slots: &mut Vec<T>, slot: usize, value: T) {
     if slots.len() <= slot {
         slots.resize(slot + 1, T::default());
@@ -200,20 +218,13 @@ pub struct Contents {
 }
 
 impl<'p> Workspace<'p> {
-    pub fn with_contents(
-        Contents {
-            numbers,
-            lists,
-            store,
-            sums,
-        }: Contents,
-        pace: &'p Pace<'p>,
-    ) -> Workspace<'p> {
+    /// A workspace that uses the memory of an earlier one.
+    pub fn with_contents(contents: Contents, pace: &'p Pace<'p>) -> Workspace<'p> {
         Workspace {
-            numbers,
-            lists,
-            store,
-            sums,
+            numbers: contents.numbers,
+            lists: contents.lists,
+            store: contents.store,
+            sums: contents.sums,
             pace,
             aim: None,
             fuel: u64::MAX,
@@ -239,25 +250,26 @@ impl<'p> Workspace<'p> {
         self.store.extend_from_slice(list);
         self.sums.clear();
         self.set_list(0, 0..list.len());
-        numbers
-            .iter()
-            .enumerate()
-            .for_each(|(slot, &number)| self.set(slot, number));
+        for (slot, &number) in numbers.iter().enumerate() {
+            self.set(slot, number);
+        }
     }
 
-    pub fn at(situation: &ListState, pace: &'p Pace<'p>) -> Workspace<'p> {
-        let mut frame = Workspace::new(pace);
-        frame.load(&situation.list, &situation.numbers);
-        frame
+    /// A new workspace with this position in its first slots.
+    pub fn at(position: &ListState, pace: &'p Pace<'p>) -> Workspace<'p> {
+        let mut workspace = Workspace::new(pace);
+        workspace.load(&position.list, &position.numbers);
+        workspace
     }
 
     /// From now on, the sum of a part of the store takes one step.
     pub fn sum_store(&mut self) {
-        let sums = self
-            .store
-            .iter()
-            .scan(0, |sum, &entry| Some((*sum += i128::from(entry), *sum).1));
-        self.sums = [0].into_iter().chain(sums).collect();
+        let mut sum = 0;
+        self.sums = vec![sum];
+        for &entry in &self.store {
+            sum += i128::from(entry);
+            self.sums.push(sum);
+        }
     }
 
     pub fn set(&mut self, slot: usize, value: i64) {
@@ -268,17 +280,19 @@ impl<'p> Workspace<'p> {
         put(&mut self.lists, slot, part);
     }
 
+    /// Where the list in this slot stands in the store.
     pub fn part(&self, slot: usize) -> Range<usize> {
         self.lists[slot].clone()
     }
 
+    /// Counts steps against the fuel and the pace, and halts if either has run out.
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Flow {
         self.fuel = self.fuel.checked_sub(steps as u64).ok_or(Halt::Beyond)?;
         self.pace.tick(steps as u64).map_err(|_| Halt::Stopped)
     }
 
-    /// The store may grow by so much.
+    /// Halts unless memory and time allow the store to grow by so many entries.
     fn make_room(&mut self, more: usize) -> Flow {
         let words = self.store.len() + more;
         // The store doubles as it grows, and a search copies a new list twice.
@@ -288,7 +302,7 @@ impl<'p> Workspace<'p> {
         self.spend(more + 1)
     }
 
-    /// In machine integers, and again in exact ones after an overflow.
+    /// Runs `small`, which works in machine integers, and after an overflow `exact`.
     #[inline]
     fn retried<T>(
         &mut self,
@@ -305,62 +319,72 @@ impl<'p> Workspace<'p> {
         }
     }
 
+    /// The value of an expression, which must fit 64 bits. What is worked out on the way need not.
     #[inline]
-    pub fn number(&mut self, own: &Reckoning) -> Flow<i64> {
-        match own {
+    pub fn number(&mut self, expr: &Reckoning) -> Flow<i64> {
+        match expr {
             Reckoning::Slot(slot) => Ok(self.numbers[*slot]),
             _ => self.retried(
-                |frame| frame.value(own),
-                |frame| i64::from_int(&frame.value(own)?),
+                |workspace| workspace.value(expr),
+                |workspace| i64::from_int(&workspace.value(expr)?),
             ),
         }
     }
 
-    pub fn value<N: Number>(&mut self, own: &Reckoning) -> Flow<N> {
+    /// The value of an expression, worked out in this kind of integer.
+    pub fn value<N: Number>(&mut self, expr: &Reckoning) -> Flow<N> {
         if N::COST > 1 {
             self.spend(N::COST as usize)?;
         }
-        match own {
+        match expr {
             Reckoning::Small(value) => Ok((*value).into()),
             Reckoning::Large(value) => N::from_int(value),
             Reckoning::Slot(slot) => Ok(self.numbers[*slot].into()),
-            Reckoning::Binary(op, both) => {
-                let result = self
-                    .value::<N>(&both[0])?
-                    .apply(*op, &self.value(&both[1])?);
+            Reckoning::Binary(op, operands) => {
+                let left = self.value::<N>(&operands[0])?;
+                let right = self.value(&operands[1])?;
+                let result = left.apply(*op, &right);
                 if N::COST > 1 && matches!(op, Op::Pow | Op::Mul) {
-                    self.spend(
-                        result
-                            .as_ref()
-                            .map_or(0, |own| lastmove_check::int::bits(&own.to_int())),
-                    )?;
+                    let bits = result
+                        .as_ref()
+                        .map_or(0, |value| int::bits(&value.to_int()));
+                    self.spend(bits)?;
                 }
                 result
             }
-            Reckoning::Call(function, all) => {
-                let values = all
-                    .iter()
-                    .map(|own| self.value::<Int>(own))
-                    .collect::<Flow<Vec<_>>>()?;
+            Reckoning::Call(function, arguments) => {
+                let values = self.exact_values(arguments)?;
                 N::from_int(&function.apply(&values).map_err(Halt::Fault)?)
             }
             Reckoning::Fold(fold, list) => {
-                let top = self.store.len();
-                let part = self.list(list)?;
-                let value = match fold {
-                    Fold::Len => part.len() as i128,
-                    Fold::Sum if part.end < self.sums.len() => {
-                        self.sums[part.end] - self.sums[part.start]
-                    }
-                    _ => self
-                        .spend(part.len())
-                        .and_then(|()| folds::fold(*fold, &self.store[part]))?,
-                };
-                self.store.truncate(top);
-                i64::try_from(value)
-                    .map_or_else(|_| N::from_int(&value.into()), |value| Ok(value.into()))
+                let value = self.fold(*fold, list)?;
+                match i64::try_from(value) {
+                    Ok(small) => Ok(small.into()),
+                    Err(_) => N::from_int(&value.into()),
+                }
             }
         }
+    }
+
+    fn exact_values(&mut self, exprs: &[Reckoning]) -> Flow<Vec<Int>> {
+        exprs.iter().map(|expr| self.value(expr)).collect()
+    }
+
+    /// A fold of a list, such as its sum or its length.
+    #[inline]
+    fn fold(&mut self, fold: Fold, list: &ListTerm) -> Flow<i128> {
+        let top = self.store.len();
+        let part = self.list(list)?;
+        let value = match fold {
+            Fold::Len => part.len() as i128,
+            Fold::Sum if part.end < self.sums.len() => self.sums[part.end] - self.sums[part.start],
+            _ => {
+                self.spend(part.len())?;
+                folds::fold(fold, &self.store[part])?
+            }
+        };
+        self.store.truncate(top);
+        Ok(value)
     }
 
     /// Where the list stands in the store. The caller cuts the store back when it is done with it.
@@ -380,7 +404,10 @@ impl<'p> Workspace<'p> {
                 self.make_room(self.lists[*slot].len())?;
                 self.store.extend_from_within(self.part(*slot));
             }
-            ListTerm::Entry(entry) => self.number(entry).map(|entry| self.store.push(entry))?,
+            ListTerm::Entry(entry) => {
+                let entry = self.number(entry)?;
+                self.store.push(entry);
+            }
             ListTerm::Joined(parts) => parts.iter().try_for_each(|part| self.append(part))?,
             ListTerm::Each(each) => {
                 let source = self.list(&each.of)?;
@@ -388,14 +415,13 @@ impl<'p> Workspace<'p> {
                 self.make_room(source.len())?;
                 for at in source {
                     self.set(each.slot, self.store[at]);
-                    if each
-                        .test
-                        .as_ref()
-                        .map_or(Ok(true), |test| self.holds(test))?
+                    if let Some(test) = &each.test
+                        && !self.holds(test)?
                     {
-                        self.number(&each.value)
-                            .map(|entry| self.store.push(entry))?;
+                        continue;
                     }
+                    let entry = self.number(&each.value)?;
+                    self.store.push(entry);
                 }
                 self.store.drain(top..made);
             }
@@ -409,6 +435,7 @@ impl<'p> Workspace<'p> {
         Ok(())
     }
 
+    /// The truth of a comparison, worked out in this kind of integer.
     fn compares<N: Number>(
         &mut self,
         a: &Reckoning,
@@ -418,40 +445,43 @@ impl<'p> Workspace<'p> {
         Ok(relation.holds(&self.value::<N>(a)?, &self.value(b)?))
     }
 
-    pub fn holds(&mut self, criterion: &Criterion) -> Flow<bool> {
-        let mut any = |parts: &[Criterion], wanted: bool| {
-            parts
-                .iter()
-                .map(|part| self.holds(part))
-                .find(|own| *own != Ok(!wanted))
-                .unwrap_or(Ok(!wanted))
-        };
-        match criterion {
-            Criterion::And(parts) => any(parts, false),
-            Criterion::Or(parts) => any(parts, true),
-            Criterion::Not(inner) => self.holds(inner).map(|truth| !truth),
+    /// The truth of a condition.
+    pub fn holds(&mut self, cond: &Criterion) -> Flow<bool> {
+        match cond {
+            Criterion::And(parts) => Ok(!self.any_comes_out(parts, false)?),
+            Criterion::Or(parts) => self.any_comes_out(parts, true),
+            Criterion::Not(inner) => Ok(!self.holds(inner)?),
             Criterion::Compare(a, relation, b) => self.retried(
-                |frame| frame.compares::<i64>(a, *relation, b),
-                |frame| frame.compares::<Int>(a, *relation, b),
+                |workspace| workspace.compares::<i64>(a, *relation, b),
+                |workspace| workspace.compares::<Int>(a, *relation, b),
             ),
-            Criterion::In(member, members) => self
-                .value(member)
-                .and_then(|member| self.is_member(&member, members)),
+            Criterion::In(member, item) => {
+                let member = self.value(member)?;
+                self.is_member(&member, item)
+            }
         }
     }
 
-    pub fn is_member(&mut self, member: &Int, SetItem(item, all): &SetItem) -> Flow<bool> {
+    /// Whether some condition comes out as `truth`. Those after it are not evaluated.
+    #[inline]
+    fn any_comes_out(&mut self, conds: &[Criterion], truth: bool) -> Flow<bool> {
+        for cond in conds {
+            if self.holds(cond)? == truth {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    pub fn is_member(&mut self, member: &Int, SetItem { item, exprs }: &SetItem) -> Flow<bool> {
         if let (Item::Primes, Ok(member)) = (item, u64::try_from(member)) {
             return Ok(is_prime(member));
         }
-        let values = all
-            .iter()
-            .map(|own| self.value::<Int>(own))
-            .collect::<Flow<Vec<_>>>()?;
+        let values = self.exact_values(exprs)?;
         let lookup = |expr: &Expr| {
             item.exprs()
                 .iter()
-                .position(|own| *own == expr)
+                .position(|known| *known == expr)
                 .map(|at| values[at].clone())
         };
         contains(item, member, &lookup).map_err(Halt::Fault)

@@ -9,6 +9,7 @@ fn sorted(list: &[i64]) -> Vec<i64> {
     list
 }
 
+/// The list itself, or a fault if it has a negative entry.
 fn natural(list: &[i64]) -> Flow<&[i64]> {
     if list.iter().all(|&entry| entry >= 0) {
         Ok(list)
@@ -17,6 +18,7 @@ fn natural(list: &[i64]) -> Flow<&[i64]> {
     }
 }
 
+/// The number that a fold makes of the list. That of an empty list is 0.
 pub fn fold(fold: Fold, list: &[i64]) -> Flow<i128> {
     let entry = |entry: Option<&i64>| entry.map_or(0, |&entry| entry.into());
     Ok(match fold {
@@ -26,11 +28,13 @@ pub fn fold(fold: Fold, list: &[i64]) -> Flow<i128> {
         Fold::Max => entry(list.iter().max()),
         Fold::Gcd => list
             .iter()
-            .fold(0, |all, entry| num_integer::gcd(all, entry.unsigned_abs()))
+            .fold(0, |so_far, entry| {
+                num_integer::gcd(so_far, entry.unsigned_abs())
+            })
             .into(),
         Fold::Xor => natural(list)?
             .iter()
-            .fold(0, |all, entry| all ^ entry)
+            .fold(0, |so_far, entry| so_far ^ entry)
             .into(),
         Fold::Repeats => sorted(list)
             .windows(2)
@@ -43,6 +47,7 @@ pub fn fold(fold: Fold, list: &[i64]) -> Flow<i128> {
     })
 }
 
+/// The list that a view makes of this one.
 pub fn view(view: View, list: &[i64]) -> Flow<Vec<i64>> {
     Ok(match view {
         View::Reverse => list.iter().rev().copied().collect(),
@@ -61,11 +66,9 @@ pub fn view(view: View, list: &[i64]) -> Flow<Vec<i64>> {
             .map(|equal| equal.len() as i64)
             .collect(),
         View::Columns => {
-            let all = natural(list)
-                .map_err(|_| Halt::Fault(Fault::Negative))?
-                .iter()
-                .fold(0, |all, entry| all | entry);
-            (0..i64::BITS - all.leading_zeros())
+            let list = natural(list).map_err(|_| Halt::Fault(Fault::Negative))?;
+            let used_bits = list.iter().fold(0, |bits, entry| bits | entry);
+            (0..i64::BITS - used_bits.leading_zeros())
                 .map(|place| list.iter().map(|entry| entry >> place & 1).sum())
                 .collect()
         }

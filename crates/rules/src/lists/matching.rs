@@ -1,4 +1,8 @@
 //! The ways in which a pattern matches a row or a bag.
+//!
+//! A pattern has *pieces*: single entries, and stretches of any length. In a row they follow each other, so a match is a
+//! choice of their lengths. In a bag a match is a choice of entries for each piece. Conditions such as `len(part) <= 3`
+//! bound the lengths beforehand, so that few matches are tried in vain.
 
 use super::evaluate::{Namespace, Reckoning, Workspace};
 use crate::number::Flow;
@@ -8,215 +12,297 @@ use smallvec::SmallVec;
 /// Is given where each piece of a row starts, and where the last ends.
 pub type OnMatch<'v> = &'v mut dyn FnMut(&mut Workspace, &[usize]) -> Flow;
 
-/// The least and the greatest length of each piece.
-type Lengths = SmallVec<[(usize, usize); 4]>;
+/// How long a piece may be.
+#[derive(Clone, Copy)]
+struct LengthRange {
+    least: usize,
+    most: usize,
+}
+
+/// For each piece.
+type Lengths = SmallVec<[LengthRange; 4]>;
+
+/// A bound on the length of a piece, which the rule's conditions imply.
+struct LengthBound {
+    piece: usize,
+    is_upper: bool,
+    length: Reckoning,
+}
+
+/// The entries of a bag that have one size.
+struct EqualEntries {
+    entry: i64,
+    /// How many of them no piece has taken.
+    left: usize,
+}
 
 pub struct Matcher {
     /// For each name, its slot and whether it is a stretch.
     pub slots: Vec<(usize, bool)>,
-    /// Bounds on the length of a piece, each with whether it is an upper one. The rule's conditions imply them.
-    bounds: Vec<(usize, bool, Reckoning)>,
+    bounds: Vec<LengthBound>,
 }
 
 /// What the conditions say of `len(name)`: each bound, with whether it is an upper one.
 pub fn length_bounds(name: &str, clauses: &[ListClause]) -> Vec<(bool, Expr)> {
-    let (length, mut bounds) = (Fold::Len.of(List::name(name)), Vec::new());
-    let conds = clauses.iter().filter_map(|own| {
-        if let ListClause::Plain(Clause::If(cond)) = own {
-            Some(cond)
-        } else {
-            None
-        }
-    });
-    for cond in conds.flat_map(Cond::conjuncts) {
-        let Cond::Compare(_, links) = cond else {
+    let length = Fold::Len.of(List::name(name));
+    let mut bounds = Vec::new();
+    for clause in clauses {
+        let ListClause::Plain(Clause::If(cond)) = clause else {
             continue;
         };
-        for (left, (relation, right)) in cond.exprs().into_iter().zip(links) {
-            let (is_left, other) = if *left == length {
-                (true, right)
-            } else {
-                (false, left)
+        for conjunct in cond.conjuncts() {
+            let Cond::Compare(_, links) = conjunct else {
+                continue;
             };
-            let by = |step: i8| other.clone().op(Op::Add, Expr::int(step));
-            match relation {
-                _ if !is_left && *right != length => {}
-                Relation::Eq => bounds.extend([(false, by(0)), (true, by(0))]),
-                Relation::Le | Relation::Ge => {
-                    bounds.push(((*relation == Relation::Le) == is_left, by(0)))
+            for (left, (relation, right)) in conjunct.exprs().into_iter().zip(links) {
+                if *left == length {
+                    add_bounds(*relation, right, true, &mut bounds);
+                } else if *right == length {
+                    add_bounds(*relation, left, false, &mut bounds);
                 }
-                Relation::Lt | Relation::Gt if (*relation == Relation::Lt) == is_left => {
-                    bounds.push((true, by(-1)))
-                }
-                Relation::Lt | Relation::Gt => bounds.push((false, by(1))),
-                Relation::Ne => {}
             }
         }
     }
     bounds
 }
 
-impl Matcher {
-    /// Brings the pattern's names into scope.
-    pub fn new(pattern: &[Binder], clauses: &[ListClause], names: &mut Namespace) -> Matcher {
-        let is_later = |name: &str| {
-            !names
-                .numbers
-                .iter()
-                .chain(&names.lists)
-                .any(|own| own == name)
-        };
-        let all = pattern.iter().enumerate().flat_map(|(at, own)| {
-            length_bounds(&own.name, clauses)
-                .into_iter()
-                .map(move |bound| (at, bound))
-        });
-        let early = all.filter(|(_, (_, bound))| !bound.has_name(&is_later));
-        let bounds = early
-            .map(|(at, (is_upper, bound))| (at, is_upper, names.number(&bound)))
-            .collect();
-        Matcher {
-            bounds,
-            slots: pattern
-                .iter()
-                .map(|own| (names.bind(&own.name, own.is_stretch), own.is_stretch))
-                .collect(),
+/// Adds the bounds that a comparison of the length with `other` gives. `is_left` says on which side the length stands.
+fn add_bounds(relation: Relation, other: &Expr, is_left: bool, bounds: &mut Vec<(bool, Expr)>) {
+    let other_plus = |step: i8| other.clone().op(Op::Add, Expr::int(step));
+    let is_upper = matches!(relation, Relation::Le | Relation::Lt) == is_left;
+    match relation {
+        Relation::Eq => bounds.extend([(false, other_plus(0)), (true, other_plus(0))]),
+        Relation::Le | Relation::Ge => bounds.push((is_upper, other_plus(0))),
+        Relation::Lt | Relation::Gt => {
+            bounds.push((is_upper, other_plus(if is_upper { -1 } else { 1 })))
         }
+        Relation::Ne => {}
+    }
+}
+
+impl Matcher {
+    /// Compiles a pattern, and brings its names into scope. Only bounds that need none of those names are used.
+    pub fn new(pattern: &[Binder], clauses: &[ListClause], names: &mut Namespace) -> Matcher {
+        let mut bounds = Vec::new();
+        for (piece, binder) in pattern.iter().enumerate() {
+            for (is_upper, bound) in length_bounds(&binder.name, clauses) {
+                if !bound.has_name(&|name| !names.has(name)) {
+                    bounds.push(LengthBound {
+                        piece,
+                        is_upper,
+                        length: names.number(&bound),
+                    });
+                }
+            }
+        }
+        let mut slots = Vec::new();
+        for Binder { name, is_stretch } in pattern {
+            slots.push((names.bind(name, *is_stretch), *is_stretch));
+        }
+        Matcher { slots, bounds }
     }
 
-    fn lengths(&self, frame: &mut Workspace) -> Lengths {
-        let (whole, top) = (frame.part(0).len(), frame.store.len());
-        let mut lengths = Lengths::from_iter(
-            self.slots
-                .iter()
-                .map(|own| if own.1 { (0, whole) } else { (1, 1) }),
-        );
-        for (at, is_upper, bound) in &self.bounds {
+    /// How long each piece may be, at the position in the workspace.
+    fn lengths(&self, workspace: &mut Workspace) -> Lengths {
+        let whole = workspace.part(0).len();
+        let top = workspace.store.len();
+        let stretch = LengthRange {
+            least: 0,
+            most: whole,
+        };
+        let entry = LengthRange { least: 1, most: 1 };
+        let mut lengths: Lengths = self
+            .slots
+            .iter()
+            .map(|&(_, is_stretch)| if is_stretch { stretch } else { entry })
+            .collect();
+        for bound in &self.bounds {
             // One without a value is left to its condition, which may never be reached.
-            match frame
-                .number(bound)
-                .map(|bound| bound.clamp(0, whole as i64 + 1) as usize)
-            {
-                Ok(bound) if *is_upper => lengths[*at].1 = lengths[*at].1.min(bound),
-                Ok(bound) => lengths[*at].0 = lengths[*at].0.max(bound),
-                Err(_) => frame.store.truncate(top),
+            let Ok(length) = workspace.number(&bound.length) else {
+                workspace.store.truncate(top);
+                continue;
+            };
+            let length = length.clamp(0, whole as i64 + 1) as usize;
+            let range = &mut lengths[bound.piece];
+            if bound.is_upper {
+                range.most = range.most.min(length);
+            } else {
+                range.least = range.least.max(length);
             }
         }
         lengths
     }
 
-    pub fn each_in_row(&self, frame: &mut Workspace, visit: OnMatch) -> Flow {
-        let mut starts = SmallVec::from_elem(frame.part(0).start, self.slots.len() + 1);
-        self.row_from(0, &self.lengths(frame), &mut starts, frame, visit)
+    /// Visits each match of the workspace's row, with the pieces in their slots.
+    pub fn each_in_row(&self, workspace: &mut Workspace, visit: OnMatch) -> Flow {
+        let mut starts = SmallVec::from_elem(workspace.part(0).start, self.slots.len() + 1);
+        self.row_from(0, &self.lengths(workspace), &mut starts, workspace, visit)
     }
 
+    /// Tries each length for the piece `at` that leaves room for the later ones, and goes on with those.
     fn row_from(
         &self,
         at: usize,
         lengths: &Lengths,
         starts: &mut SmallVec<[usize; 6]>,
-        frame: &mut Workspace,
+        workspace: &mut Workspace,
         visit: OnMatch,
     ) -> Flow {
-        let (start, left) = (starts[at], frame.part(0).end - starts[at]);
+        let start = starts[at];
+        let left = workspace.part(0).end - start;
         let Some(&(slot, is_stretch)) = self.slots.get(at) else {
             return if left == 0 {
-                visit(frame, starts)
+                visit(workspace, starts)
             } else {
                 Ok(())
             };
         };
-        let (least, most) = lengths[at + 1..]
-            .iter()
-            .fold((0, 0), |all, own| (all.0 + own.0, all.1 + own.1));
-        let Some(room) = left.checked_sub(least) else {
+        let later = &lengths[at + 1..];
+        let least_later: usize = later.iter().map(|range| range.least).sum();
+        let most_later: usize = later.iter().map(|range| range.most).sum();
+        let Some(room) = left.checked_sub(least_later) else {
             return Ok(());
         };
-        for length in lengths[at].0.max(left.saturating_sub(most))..=lengths[at].1.min(room) {
-            frame.spend(2)?;
+        let least = lengths[at].least.max(left.saturating_sub(most_later));
+        let most = lengths[at].most.min(room);
+        for length in least..=most {
+            workspace.spend(2)?;
             starts[at + 1] = start + length;
             if is_stretch {
-                frame.set_list(slot, start..start + length)
+                workspace.set_list(slot, start..start + length)
             } else {
-                frame.set(slot, frame.store[start])
+                workspace.set(slot, workspace.store[start])
             }
-            self.row_from(at + 1, lengths, starts, frame, visit)?;
+            self.row_from(at + 1, lengths, starts, workspace, visit)?;
         }
         Ok(())
     }
 
-    /// Equal entries are matched once.
-    pub fn each_in_bag(&self, frame: &mut Workspace, visit: OnMatch) -> Flow {
-        let (lengths, bag) = (self.lengths(frame), &frame.store[frame.part(0)]);
-        let mut groups = Vec::from_iter(bag.chunk_by(i64::eq).map(|equal| (equal[0], equal.len())));
+    /// Visits each match of the workspace's bag, with the pieces in their slots. Equal entries are matched once.
+    pub fn each_in_bag(&self, workspace: &mut Workspace, visit: OnMatch) -> Flow {
+        let lengths = self.lengths(workspace);
+        let bag = &workspace.store[workspace.part(0)];
+        let groups = bag
+            .chunk_by(i64::eq)
+            .map(|equal| EqualEntries {
+                entry: equal[0],
+                left: equal.len(),
+            })
+            .collect();
         // The widest part comes last, and takes what is left.
         let mut order = SmallVec::<[usize; 4]>::from_iter(0..self.slots.len());
-        order.sort_by_key(|&at| (self.slots[at].1, lengths[at].1));
-        self.bag_from(&order, &lengths, &mut groups, frame, visit)
+        order.sort_by_key(|&at| {
+            let (_, is_stretch) = self.slots[at];
+            (is_stretch, lengths[at].most)
+        });
+        let mut search = BagMatch {
+            slots: &self.slots,
+            lengths,
+            groups,
+            visit,
+        };
+        search.match_pieces(&order, workspace)
+    }
+}
+
+/// The search for the matches of one bag.
+struct BagMatch<'m, 'v> {
+    slots: &'m [(usize, bool)],
+    lengths: Lengths,
+    groups: Vec<EqualEntries>,
+    visit: OnMatch<'v>,
+}
+
+impl BagMatch<'_, '_> {
+    /// Shares out the entries that are left among these pieces in every way, and visits each way that leaves none.
+    fn match_pieces(&mut self, pieces: &[usize], workspace: &mut Workspace) -> Flow {
+        let Some((&piece, later)) = pieces.split_first() else {
+            if self.groups.iter().any(|group| group.left > 0) {
+                return Ok(());
+            }
+            return (self.visit)(workspace, &[]);
+        };
+        let (slot, is_stretch) = self.slots[piece];
+        if !is_stretch {
+            return self.match_entry(slot, later, workspace);
+        }
+        let top = workspace.store.len();
+        if later.is_empty() {
+            let rest = self.groups.iter().map(|group| (group.entry, group.left));
+            set_part(workspace, slot, top, rest)?;
+            (self.visit)(workspace, &[])?;
+        } else {
+            self.match_part(slot, self.lengths[piece], later, workspace)?;
+        }
+        workspace.store.truncate(top);
+        Ok(())
     }
 
-    fn bag_from(
-        &self,
-        order: &[usize],
-        lengths: &Lengths,
-        groups: &mut [(i64, usize)],
-        frame: &mut Workspace,
-        visit: OnMatch,
+    /// Puts each different entry that is left in the slot, the largest first, and goes on with the later pieces.
+    fn match_entry(&mut self, slot: usize, later: &[usize], workspace: &mut Workspace) -> Flow {
+        for group in (0..self.groups.len()).rev() {
+            if self.groups[group].left == 0 {
+                continue;
+            }
+            workspace.spend(2)?;
+            workspace.set(slot, self.groups[group].entry);
+            self.groups[group].left -= 1;
+            self.match_pieces(later, workspace)?;
+            self.groups[group].left += 1;
+        }
+        Ok(())
+    }
+
+    /// Puts each part of what is left in the slot, if its length is allowed, and goes on with the later pieces.
+    fn match_part(
+        &mut self,
+        slot: usize,
+        length: LengthRange,
+        later: &[usize],
+        workspace: &mut Workspace,
     ) -> Flow {
-        let Some((&at, later)) = order.split_first() else {
-            return if groups.iter().all(|own| own.1 == 0) {
-                visit(frame, &[])
-            } else {
-                Ok(())
-            };
-        };
-        let ((slot, is_stretch), top) = (self.slots[at], frame.store.len());
-        if !is_stretch {
-            for group in (0..groups.len()).rev() {
-                let Some(left) = groups[group].1.checked_sub(1) else {
-                    continue;
-                };
-                frame.spend(2)?;
-                frame.set(slot, groups[group].0);
-                groups[group].1 = left;
-                self.bag_from(later, lengths, groups, frame, visit)?;
-                groups[group].1 += 1;
+        let top = workspace.store.len();
+        let mut taken = vec![0; self.groups.len()];
+        let mut size = 0;
+        'parts: loop {
+            workspace.spend(self.groups.len())?;
+            if size >= length.least {
+                let part = self
+                    .groups
+                    .iter()
+                    .zip(&taken)
+                    .map(|(group, &count)| (group.entry, count));
+                set_part(workspace, slot, top, part)?;
+                self.match_pieces(later, workspace)?;
+            }
+            // The numbers that are taken count up like the digits of a number, the first fastest.
+            for (group, taken) in self.groups.iter_mut().zip(&mut taken) {
+                if group.left > 0 && size < length.most {
+                    group.left -= 1;
+                    *taken += 1;
+                    size += 1;
+                    continue 'parts;
+                }
+                group.left += *taken;
+                size -= *taken;
+                *taken = 0;
             }
             return Ok(());
         }
-        let take = |frame: &mut Workspace, counts: &mut dyn Iterator<Item = (i64, usize)>| {
-            frame.store.truncate(top);
-            counts.for_each(|(entry, count)| frame.store.extend(std::iter::repeat_n(entry, count)));
-            frame.set_list(slot, top..frame.store.len());
-            frame.spend(2 + frame.store.len() - top)
-        };
-        if later.is_empty() {
-            take(frame, &mut groups.iter().copied()).and_then(|()| visit(frame, &[]))?;
-        } else {
-            let (mut taken, mut size) = (vec![0; groups.len()], 0);
-            'parts: loop {
-                frame.spend(groups.len())?;
-                if size >= lengths[at].0 {
-                    take(
-                        frame,
-                        &mut groups
-                            .iter()
-                            .zip(&taken)
-                            .map(|(own, &count)| (own.0, count)),
-                    )?;
-                    self.bag_from(later, lengths, groups, frame, visit)?;
-                }
-                for (own, taken) in groups.iter_mut().zip(&mut taken) {
-                    if own.1 > 0 && size < lengths[at].1 {
-                        (own.1, *taken, size) = (own.1 - 1, *taken + 1, size + 1);
-                        continue 'parts;
-                    }
-                    (own.1, size, *taken) = (own.1 + *taken, size - *taken, 0);
-                }
-                break;
-            }
-        }
-        frame.store.truncate(top);
-        Ok(())
     }
+}
+
+/// Writes so many copies of each entry into the store from `top` on, and makes them the list in the slot.
+fn set_part(
+    workspace: &mut Workspace,
+    slot: usize,
+    top: usize,
+    counts: impl Iterator<Item = (i64, usize)>,
+) -> Flow {
+    workspace.store.truncate(top);
+    for (entry, count) in counts {
+        workspace.store.extend(std::iter::repeat_n(entry, count));
+    }
+    workspace.set_list(slot, top..workspace.store.len());
+    workspace.spend(2 + workspace.store.len() - top)
 }

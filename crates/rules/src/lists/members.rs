@@ -5,29 +5,30 @@ use crate::number::{Flow, Halt};
 use crate::primes::{is_prime, prime_factors};
 use lastmove_check::value::digits_of;
 use lastmove_check::{Fault, Item};
-use std::iter::successors;
+use std::iter::{once, successors};
 
-/// Ascending. An endless set ends where 64 bits do.
+/// The members of an item, ascending. An endless set ends where 64 bits do.
 pub fn members(
-    frame: &mut Workspace,
-    SetItem(item, all): &SetItem,
+    workspace: &mut Workspace,
+    SetItem { item, exprs }: &SetItem,
 ) -> Flow<Box<dyn Iterator<Item = i64>>> {
-    let values = all
+    let values = exprs
         .iter()
-        .map(|own| frame.number(own))
+        .map(|expr| workspace.number(expr))
         .collect::<Flow<Vec<_>>>()?;
     Ok(match (item, &values[..]) {
         (Item::Range(..), &[low]) => Box::new(low..=i64::MAX),
         (Item::Range(..), &[low, high]) => Box::new(low..=high),
         (Item::Squares, _) => Box::new((1i64..).map_while(|root| root.checked_mul(root))),
-        (Item::Primes, _) => Box::new((2..i64::MAX).filter(|&own| is_prime(own as u64))),
+        (Item::Primes, _) => Box::new((2..i64::MAX).filter(|&number| is_prime(number as u64))),
         (Item::Fibonacci, _) => Box::new(
             successors(Some((1i64, 2)), |&(a, b)| Some((b, a.checked_add(b)?))).map(|(a, _)| a),
         ),
         (Item::Powers(_), &[..0]) => return Err(Halt::Fault(Fault::Base)),
-        (Item::Powers(_), &[base]) => Box::new(successors(Some(1i64), move |own| {
-            own.checked_mul(base).filter(|_| base > 1)
-        })),
+        (Item::Powers(_), &[0 | 1]) => Box::new(once(1)),
+        (Item::Powers(_), &[base]) => {
+            Box::new(successors(Some(1i64), move |power| power.checked_mul(base)))
+        }
         (Item::Divisors(_), &[whole]) => Box::new(divisors(whole).into_iter()),
         (Item::Digits(..), &[number, base]) => {
             let digits = digits_of(&number.into(), &base.into()).map_err(Halt::Fault)?;
@@ -44,18 +45,17 @@ pub fn is_endless(item: &Item) -> bool {
     )
 }
 
+/// The divisors of a number, ascending. One that is not positive has none.
 fn divisors(whole: i64) -> Vec<i64> {
     let Ok(whole @ 1..) = u64::try_from(whole) else {
         return Vec::new();
     };
-    let mut all = vec![1];
+    let mut divisors = vec![1i64];
     for equal in prime_factors(whole).chunk_by(u64::eq) {
-        let powers = |own: &i64| {
-            successors(Some(*own), |own| Some(own.wrapping_mul(equal[0] as i64)))
-                .take(equal.len() + 1)
-        };
-        all = all.iter().flat_map(powers).collect();
+        for index in 0..divisors.len() * equal.len() {
+            divisors.push(divisors[index] * equal[0] as i64);
+        }
     }
-    all.sort_unstable();
-    all
+    divisors.sort_unstable();
+    divisors
 }

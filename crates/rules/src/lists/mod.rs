@@ -21,6 +21,7 @@ mod referee;
 mod ruleset;
 mod words;
 
+/// A game on a list or with a score, with its rules in normal form.
 #[derive(Clone, Debug)]
 pub struct ListGame {
     game: Game,

@@ -18,14 +18,7 @@ pub struct Pin {
 /// The parts of the rule's target that are linear in the name, and need no name that is not yet in scope.
 pub fn pins(name: &str, rule: &ListMove, scope: &Namespace) -> Vec<Pin> {
     let is_linear = |expr: &Expr, also: &str| {
-        let is_later = |other: &str| {
-            other != also
-                && !scope
-                    .numbers
-                    .iter()
-                    .chain(&scope.lists)
-                    .any(|known| known == other)
-        };
+        let is_later = |other: &str| other != also && !scope.has(other);
         expr.mentions(name) && slope(expr, name).is_some() && !expr.has_name(&is_later)
     };
     let of_number = |expr: &Expr, number| Pin {
@@ -82,34 +75,46 @@ pub fn keeps_list(name: &str, rule: &ListMove) -> bool {
     }
 }
 
-/// The only values in this slot with which the frame's aim can be reached. `None` if nothing narrows them.
-pub fn pinned_values(frame: &mut Workspace, slot: usize, pins: &[Pin]) -> Option<Vec<i64>> {
-    frame.aim.as_ref()?;
-    pins.iter().find_map(|pin| {
-        let mut part_at = |value: i64| {
-            let top = frame.store.len();
-            frame.set(slot, value);
-            let first = frame
-                .list(&pin.part)
-                .ok()
-                .and_then(|mut part| part.next())
-                .map(|at| frame.store[at]);
-            frame.store.truncate(top);
-            first.map(i128::from)
+/// The only values in this slot with which the workspace's aim can be reached. `None` if nothing narrows them.
+pub fn pinned_values(workspace: &mut Workspace, slot: usize, pins: &[Pin]) -> Option<Vec<i64>> {
+    workspace.aim.as_ref()?;
+    pins.iter().find_map(|pin| pin.solve(workspace, slot))
+}
+
+impl Pin {
+    /// The values in the slot with which this part comes out as the aim needs. `None` if it does not change with them.
+    fn solve(&self, workspace: &mut Workspace, slot: usize) -> Option<Vec<i64>> {
+        let start = self.part_at(workspace, slot, 0)?;
+        let step = self.part_at(workspace, slot, 1)? - start;
+        if step == 0 {
+            return None;
+        }
+        let aim = workspace.aim.as_ref()?;
+        let goals = match self.number {
+            Some(index) => &aim.numbers[index..=index],
+            None => &aim.entries[..],
         };
-        let start = part_at(0)?;
-        let step = Some(part_at(1)? - start).filter(|&step| step != 0)?;
-        let aim = frame.aim.as_ref()?;
-        let goals = pin
-            .number
-            .map_or(&aim.entries[..], |index| &aim.numbers[index..=index]);
-        let gaps = goals
-            .iter()
-            .map(|&goal| i128::from(goal) - start)
-            .filter(|gap| gap % step == 0);
-        Some(
-            gaps.filter_map(|gap| i64::try_from(gap / step).ok())
-                .collect(),
-        )
-    })
+        let mut values = Vec::new();
+        for &goal in goals {
+            let gap = i128::from(goal) - start;
+            if gap % step == 0
+                && let Ok(value) = i64::try_from(gap / step)
+            {
+                values.push(value);
+            }
+        }
+        Some(values)
+    }
+
+    /// What this part of the target comes to with this value in the slot, if it can be worked out.
+    fn part_at(&self, workspace: &mut Workspace, slot: usize, value: i64) -> Option<i128> {
+        let top = workspace.store.len();
+        workspace.set(slot, value);
+        let first = match workspace.list(&self.part) {
+            Ok(part) if !part.is_empty() => Some(workspace.store[part.start].into()),
+            _ => None,
+        };
+        workspace.store.truncate(top);
+        first
+    }
 }

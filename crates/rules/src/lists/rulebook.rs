@@ -1,13 +1,13 @@
 //! The moves of a game on a list or with a score. Each rule is compiled to a pattern, some instructions that bind and test
 //! names, and a target. A move is one way through them.
 
+use super::ListGame;
 use super::evaluate::{Criterion, ListTerm, Namespace, Reckoning, SetItem, Workspace};
 use super::matching::Matcher;
 use super::members::{is_endless, members};
+use super::pins::{Pin, keeps_list, pinned_values, pins};
+use super::positions::{ListCompleter, dropped, settle};
 use super::state::ListState;
-use crate::lists::ListGame;
-use crate::lists::pins::{Pin, keeps_list, pinned_values, pins};
-use crate::lists::positions::{ListCompleter, dropped, settle};
 use crate::number::{Flow, Halt};
 use crate::words::brief;
 use lastmove_base::error::{Error, Result};
@@ -19,22 +19,31 @@ use smallvec::SmallVec;
 use std::cell::Cell;
 use std::ops::Range;
 
+/// One clause of a rule, compiled.
 enum Instruction {
     If(Criterion),
-    For {
-        slot: usize,
-        set: Vec<SetItem>,
-        /// Above each of these, a coordinate of the target is negative.
-        ceilings: Vec<Reckoning>,
-        pins: Vec<Pin>,
-    },
+    For(Loop),
+    /// Puts each entry of the list in the slot.
     Entries(usize, ListTerm),
-    Between {
-        slot: usize,
-        ends: [ListTerm; 2],
-        /// The list's entries are all in the target.
-        is_kept: bool,
-    },
+    Between(ListLoop),
+}
+
+/// Puts each member of a set in the slot.
+struct Loop {
+    slot: usize,
+    set: Vec<SetItem>,
+    /// Above each of these, a coordinate of the target is negative.
+    ceilings: Vec<Reckoning>,
+    pins: Vec<Pin>,
+}
+
+/// Puts in the slot each list that lies between two others, entry by entry.
+struct ListLoop {
+    slot: usize,
+    low: ListTerm,
+    high: ListTerm,
+    /// The list's entries are all in the target.
+    is_kept: bool,
 }
 
 pub struct CompiledMove {
@@ -52,7 +61,7 @@ pub struct CompiledMove {
 pub struct Successor<'a> {
     pub rule: usize,
     pub list: &'a [i64],
-    /// Where the list stands in the frame's store. In a game of slices it is a part of the list before.
+    /// Where the list stands in the workspace's store. In a game of slices it is a part of the list before.
     pub part: Range<usize>,
     pub numbers: &'a [i64],
     pub score: i64,
@@ -60,9 +69,11 @@ pub struct Successor<'a> {
 
 pub type OnSuccessor<'v> = &'v mut dyn FnMut(Successor) -> Flow;
 
+/// The compiled rules of a game, which generate its moves.
 pub struct Rulebook<'g> {
     pub game: &'g ListGame,
     pub names: Namespace,
+    /// One for each rule, in their order.
     pub recipes: Vec<CompiledMove>,
     /// Each move leaves a slice of the row.
     pub is_of_slices: bool,
@@ -94,7 +105,12 @@ pub fn kept_pieces(rule: &ListMove) -> Option<Range<usize>> {
         List::Pieces(pieces) => pieces.iter().map(name).collect::<Option<_>>()?,
         List::Each(_) | List::View(..) => return None,
     };
-    let pattern = Vec::from_iter(rule.pattern.as_ref()?.iter().map(|own| own.name.clone()));
+    let pattern = Vec::from_iter(
+        rule.pattern
+            .as_ref()?
+            .iter()
+            .map(|binder| binder.name.clone()),
+    );
     (0..=pattern.len())
         .find(|&at| pattern[at..].starts_with(&target))
         .map(|at| at..at + target.len())
@@ -102,36 +118,77 @@ pub fn kept_pieces(rule: &ListMove) -> Option<Range<usize>> {
 
 /// For each number of the target that falls as the name grows, the last value at which it is not negative.
 fn ceilings(name: &str, rule: &ListMove, signed: bool, known: &Namespace) -> Vec<Expr> {
-    let pieces = if let Some(List::Pieces(pieces)) = rule.list.as_ref().filter(|_| !signed) {
-        &pieces[..]
-    } else {
-        &[]
-    };
-    let entries = pieces.iter().filter_map(|own| {
-        if let ListPiece::Entry(entry) = own {
-            Some(entry)
-        } else {
-            None
+    let mut not_negative = Vec::new();
+    if !signed && let Some(List::Pieces(pieces)) = &rule.list {
+        for piece in pieces {
+            if let ListPiece::Entry(entry) = piece {
+                not_negative.push(entry);
+            }
         }
-    });
-    let ceiling = |own: &Expr| {
-        let form = Linear::of(own).filter(|form| {
-            form.terms
-                .keys()
-                .all(|own| own == name || known.numbers.contains(own))
-        })?;
-        let fall = Some(-form.coefficient(name)).filter(|fall| *fall > Int::ZERO)?;
-        Some(
-            form.substitute(name, &Linear::default())
-                .expr()
-                .op(Op::Div, Expr::Int(fall)),
-        )
-    };
-    entries.chain(&rule.numbers).filter_map(ceiling).collect()
+    }
+    not_negative.extend(&rule.numbers);
+    not_negative
+        .into_iter()
+        .filter_map(|expr| ceiling(expr, name, known))
+        .collect()
+}
+
+/// The last value of `name` at which the expression is not negative, if it is linear in known names and falls with this one.
+fn ceiling(expr: &Expr, name: &str, known: &Namespace) -> Option<Expr> {
+    let form = Linear::of(expr)?;
+    let is_known = |other: &String| other == name || known.numbers.contains(other);
+    let fall = -form.coefficient(name);
+    if fall <= Int::ZERO || !form.terms.keys().all(is_known) {
+        return None;
+    }
+    let at_zero = form.substitute(name, &Linear::default()).expr();
+    Some(at_zero.op(Op::Div, Expr::Int(fall)))
+}
+
+impl Instruction {
+    /// Compiles a clause of the rule, and brings its name into scope. The error is a set that nothing ends.
+    fn new(
+        clause: &ListClause,
+        rule: &ListMove,
+        signed: bool,
+        names: &mut Namespace,
+    ) -> std::result::Result<Instruction, String> {
+        let outer = names.clone();
+        Ok(match clause {
+            ListClause::Plain(Clause::If(cond)) => Instruction::If(outer.cond(cond)),
+            ListClause::Plain(Clause::For(name, set)) => {
+                let ceilings = ceilings(name, rule, signed, &outer);
+                if ceilings.is_empty()
+                    && let Some(item) = set.iter().find(|item| is_endless(item))
+                {
+                    return Err(item.to_string());
+                }
+                let slot = names.bind(name, false);
+                Instruction::For(Loop {
+                    slot,
+                    set: set.iter().map(|item| outer.members(item)).collect(),
+                    ceilings: ceilings
+                        .iter()
+                        .map(|ceiling| outer.number(ceiling))
+                        .collect(),
+                    pins: pins(name, rule, names),
+                })
+            }
+            ListClause::Entries(name, list) => {
+                Instruction::Entries(names.bind(name, false), outer.list(list))
+            }
+            ListClause::Between(name, low, high) => Instruction::Between(ListLoop {
+                slot: names.bind(name, true),
+                low: outer.comprehension(low, &low.value),
+                high: outer.comprehension(low, high),
+                is_kept: keeps_list(name, rule),
+            }),
+        })
+    }
 }
 
 impl CompiledMove {
-    /// The error is a set that nothing ends.
+    /// Compiles a rule, in the scope of a position's names. The error is a set that nothing ends.
     fn new(
         rule: &ListMove,
         signed: bool,
@@ -143,59 +200,40 @@ impl CompiledMove {
             .map(|pattern| Matcher::new(pattern, &rule.clauses, &mut names));
         let mut instructions = Vec::new();
         for clause in &rule.clauses {
-            let outer = names.clone();
-            instructions.push(match clause {
-                ListClause::Plain(Clause::If(cond)) => Instruction::If(names.cond(cond)),
-                ListClause::Plain(Clause::For(name, set)) => {
-                    let ceilings = Vec::from_iter(
-                        ceilings(name, rule, signed, &names)
-                            .iter()
-                            .map(|own| names.number(own)),
-                    );
-                    if let Some(item) = set
-                        .iter()
-                        .find(|item| is_endless(item) && ceilings.is_empty())
-                    {
-                        return Err(item.to_string());
-                    }
-                    let slot = names.bind(name, false);
-                    let set = set.iter().map(|item| outer.members(item)).collect();
-                    Instruction::For {
-                        slot,
-                        set,
-                        ceilings,
-                        pins: pins(name, rule, &names),
-                    }
-                }
-                ListClause::Entries(name, list) => {
-                    Instruction::Entries(names.bind(name, false), outer.list(list))
-                }
-                ListClause::Between(name, low, high) => Instruction::Between {
-                    slot: names.bind(name, true),
-                    ends: [&low.value, high].map(|end| outer.comprehension(low, end)),
-                    is_kept: keeps_list(name, rule),
-                },
-            });
+            instructions.push(Instruction::new(clause, rule, signed, &mut names)?);
         }
         Ok(CompiledMove {
             side: rule.side,
             matcher,
             instructions,
             list: rule.list.as_ref().map(|list| names.list(list)),
-            numbers: rule.numbers.iter().map(|own| names.number(own)).collect(),
+            numbers: rule
+                .numbers
+                .iter()
+                .map(|number| names.number(number))
+                .collect(),
             score: rule.score.as_ref().map(|score| names.number(score)),
             kept: kept_pieces(rule),
         })
     }
 }
 
-fn is_member(frame: &mut Workspace, value: i64, set: &[SetItem]) -> Flow<bool> {
+fn is_member(workspace: &mut Workspace, value: i64, set: &[SetItem]) -> Flow<bool> {
     for item in set {
-        if frame.is_member(&value.into(), item)? {
+        if workspace.is_member(&value.into(), item)? {
             return Ok(true);
         }
     }
     Ok(false)
+}
+
+/// The error for a rule that runs through an endless item of a set.
+fn endless_set(game: &ListGame, rule: usize, item: &str) -> Error {
+    let written = &game.tree.rules[rule];
+    let why = format!(
+        "in `{written}`, nothing shows where `{item}` ends; give it a last value, as in `1..x`"
+    );
+    Error::input(why).in_rule(game.places.get(rule))
 }
 
 /// One use of a rule, once its pattern has matched.
@@ -203,35 +241,26 @@ struct Application<'a, 'p> {
     book: &'a Rulebook<'a>,
     rule: usize,
     /// For the `where` of each target.
-    other: Workspace<'p>,
+    target_workspace: Workspace<'p>,
     visit: OnSuccessor<'a>,
 }
 
 impl<'g> Rulebook<'g> {
+    /// Compiles the rules. It fails if a parameter has no value, or nothing ends one of the sets.
     pub fn new(game: &'g ListGame) -> Result<Rulebook<'g>> {
         game.require_params()?;
-
-        let (names, kind) = (Namespace::of(&game.normal), game.normal.list.as_ref());
-        let recipe = |(at, rule): (usize, &ListMove)| {
-            CompiledMove::new(rule, kind.is_some_and(|kind| kind.signed), names.clone()).map_err(|item| {
-                let why = format!(
-                    "in `{}`, nothing shows where `{item}` ends; give it a last value, as in `1..x`",
-                    game.tree.rules[at]
-                );
-                Error::input(why).in_rule(game.places.get(at))
-            })
-        };
-        let recipes = game
-            .normal
-            .moves
-            .iter()
-            .enumerate()
-            .map(recipe)
-            .collect::<Result<Vec<_>>>()?;
+        let names = Namespace::of(&game.normal);
+        let kind = game.normal.list.as_ref();
+        let signed = kind.is_some_and(|kind| kind.signed);
+        let mut recipes = Vec::new();
+        for (index, rule) in game.normal.moves.iter().enumerate() {
+            let compiled = CompiledMove::new(rule, signed, names.clone());
+            recipes.push(compiled.map_err(|item| endless_set(game, index, &item))?);
+        }
         Ok(Rulebook {
             game,
             is_of_slices: kind.is_some_and(|kind| kind.is_row)
-                && recipes.iter().all(|own| own.kept.is_some()),
+                && recipes.iter().all(|compiled| compiled.kept.is_some()),
             recipes,
             domain: game.normal.domain.as_ref().map(|cond| names.cond(cond)),
             drop: kind.and_then(dropped),
@@ -266,6 +295,7 @@ impl<'g> Rulebook<'g> {
         }
     }
 
+    /// The kind of the game's list, if it has one.
     pub fn kind(&self) -> Option<&'g ListKind> {
         self.game.normal.list.as_ref()
     }
@@ -275,10 +305,12 @@ impl<'g> Rulebook<'g> {
         self.drop
     }
 
-    pub fn text(&self, situation: &ListState) -> String {
-        situation.text(self.kind())
+    /// A position as the user would type it.
+    pub fn text(&self, position: &ListState) -> String {
+        position.text(self.kind())
     }
 
+    /// The indices of the rules that this side may use.
     pub fn rules_of(&self, side: Side) -> impl Iterator<Item = usize> {
         (0..self.recipes.len()).filter(move |&at| self.recipes[at].side != Some(side.other()))
     }
@@ -310,7 +342,8 @@ impl<'g> Rulebook<'g> {
 
     /// The error for a halt that ended the moves of a position.
     pub fn explain(&self, halt: Halt, at: &ListState, pace: &Pace) -> Error {
-        let (index, at) = (self.latest.get(), brief(&self.text(at)));
+        let index = self.latest.get();
+        let at = brief(&self.text(at));
         match halt {
             Halt::Fault(fault) => {
                 let why = format!(
@@ -329,211 +362,239 @@ impl<'g> Rulebook<'g> {
         }
     }
 
-    /// The position is in the frame's first slots.
+    /// Visits each legal move of a side, from the position in the workspace's first slots.
     pub fn each_move(
         &self,
-        frame: &mut Workspace,
+        workspace: &mut Workspace,
         side: Side,
         pace: &Pace,
         visit: OnSuccessor,
     ) -> Flow {
-        let mut own = Application {
+        let mut application = Application {
             book: self,
             rule: 0,
-            other: Workspace::new(pace),
+            target_workspace: Workspace::new(pace),
             visit,
         };
-        let top = frame.store.len();
+        let top = workspace.store.len();
         let result = self.rules_of(side).try_for_each(|rule| {
-            own.rule = rule;
+            application.rule = rule;
             self.latest.set(rule);
-            let mut on_match =
-                |frame: &mut Workspace, starts: &[usize]| own.from(0, frame, starts, None);
+            let mut on_match = |workspace: &mut Workspace, starts: &[usize]| {
+                application.run_from(0, workspace, starts)
+            };
             match &self.recipes[rule].matcher {
                 Some(matcher) if self.kind().is_some_and(|kind| kind.is_row) => {
-                    matcher.each_in_row(frame, &mut on_match)
+                    matcher.each_in_row(workspace, &mut on_match)
                 }
-                Some(matcher) => matcher.each_in_bag(frame, &mut on_match),
-                None => on_match(frame, &[]),
+                Some(matcher) => matcher.each_in_bag(workspace, &mut on_match),
+                None => on_match(workspace, &[]),
             }
         });
-        frame.store.truncate(top);
+        workspace.store.truncate(top);
         result
     }
 
-    /// The move with these values for its `for`s, if that is legal. The frame has the pattern's names already.
+    /// The move with these values for its `for`s, if that is legal. The workspace has the pattern's names already.
     pub fn one_move(
         &self,
-        frame: &mut Workspace,
+        workspace: &mut Workspace,
         rule: usize,
         values: &[i64],
         pace: &Pace,
     ) -> Flow<Option<ListState>> {
         let mut found = None;
-        let visit = &mut |own: Successor| {
-            found = Some(own.state());
+        let visit = &mut |next: Successor| {
+            found = Some(next.state());
             Ok(())
         };
-        Application {
+        let mut application = Application {
             book: self,
             rule,
-            other: Workspace::new(pace),
+            target_workspace: Workspace::new(pace),
             visit,
-        }
-        .from(0, frame, &[], Some(values))?;
+        };
+        application.run_with_values(0, workspace, values)?;
         Ok(found)
     }
 
-    pub fn has_move(&self, frame: &mut Workspace, side: Side, pace: &Pace) -> Flow<bool> {
-        match self.each_move(frame, side, pace, &mut |_| Err(Halt::Done)) {
+    /// Whether the side has a move from the position in the workspace's first slots.
+    pub fn has_move(&self, workspace: &mut Workspace, side: Side, pace: &Pace) -> Flow<bool> {
+        match self.each_move(workspace, side, pace, &mut |_| Err(Halt::Done)) {
             Err(Halt::Done) => Ok(true),
             other => other.map(|()| false),
         }
     }
 }
 
-impl Application<'_, '_> {
-    fn from(
-        &mut self,
-        at: usize,
-        frame: &mut Workspace,
-        starts: &[usize],
-        forced: Option<&[i64]>,
-    ) -> Flow {
-        let (book, top) = (self.book, frame.store.len());
-        let Some(instruction) = book.recipes[self.rule].instructions.get(at) else {
-            return self.arrive(frame, starts);
-        };
-        frame.spend(2)?;
-        match (instruction, forced) {
-            (Instruction::If(criterion), _) if frame.holds(criterion)? => {
-                self.from(at + 1, frame, starts, forced)?
-            }
-            (Instruction::For { slot, set, .. }, Some([value, later @ ..])) => {
-                if is_member(frame, *value, set)? {
-                    frame.set(*slot, *value);
-                    self.from(at + 1, frame, starts, Some(later))?;
+impl Loop {
+    /// Calls `body` with each member in the slot, but for those that a pin or a ceiling rules out.
+    #[inline]
+    fn run(&self, workspace: &mut Workspace, mut body: impl FnMut(&mut Workspace) -> Flow) -> Flow {
+        if let Some(values) = pinned_values(workspace, self.slot, &self.pins) {
+            for value in values {
+                if is_member(workspace, value, &self.set)? {
+                    workspace.set(self.slot, value);
+                    body(workspace)?;
                 }
             }
-            (Instruction::If(_), _) | (_, Some(_)) => {}
-            (
-                Instruction::For {
-                    slot,
-                    set,
-                    ceilings,
-                    pins,
-                },
-                None,
-            ) => {
-                if let Some(values) = pinned_values(frame, *slot, pins) {
-                    for value in values {
-                        if is_member(frame, value, set)? {
-                            frame.set(*slot, value);
-                            self.from(at + 1, frame, starts, None)?;
-                        }
-                    }
-                    return Ok(());
-                }
-                let last = ceilings
-                    .iter()
-                    .filter_map(|own| frame.number(own).ok())
-                    .min()
-                    .unwrap_or(i64::MAX);
-                for item in set {
-                    for value in members(frame, item)?.take_while(|&value| value <= last) {
-                        frame.set(*slot, value);
-                        self.from(at + 1, frame, starts, None)?;
-                    }
-                }
-            }
-            (Instruction::Entries(slot, list), None) => {
-                for place in frame.list(list)? {
-                    frame.set(*slot, frame.store[place]);
-                    self.from(at + 1, frame, starts, None)?;
-                }
-            }
-            (
-                Instruction::Between {
-                    slot,
-                    ends: [low, high],
-                    is_kept,
-                },
-                None,
-            ) => {
-                let (low, high) = (frame.list(low)?, frame.list(high)?);
-                let own = high.end..high.end + low.len();
-                frame.store.extend_from_within(low.clone());
-                frame.set_list(*slot, own.clone());
-                let mut goes_on = (0..low.len())
-                    .all(|at| frame.store[low.start + at] <= frame.store[high.start + at]);
-                while goes_on {
-                    self.from(at + 1, frame, starts, None)?;
-                    // The entries count up like the digits of a number, the first fastest.
-                    let raised = (0..low.len()).find_map(|at| {
-                        let entry = frame.store[own.start + at];
-                        let next = match frame.aim.as_ref().filter(|_| *is_kept) {
-                            Some(aim) => {
-                                aim.entries.iter().copied().find(|&wanted| wanted > entry)?
-                            }
-                            None => entry.checked_add(1)?,
-                        };
-                        (next <= frame.store[high.start + at]).then_some((at, next))
-                    });
-                    goes_on = raised.is_some();
-                    if let Some((at, next)) = raised {
-                        frame
-                            .store
-                            .copy_within(low.start..low.start + at, own.start);
-                        frame.store[own.start + at] = next;
-                    }
-                }
+            return Ok(());
+        }
+        let ceilings = self
+            .ceilings
+            .iter()
+            .filter_map(|ceiling| workspace.number(ceiling).ok());
+        let last = ceilings.min().unwrap_or(i64::MAX);
+        for item in &self.set {
+            for value in members(workspace, item)?.take_while(|&value| value <= last) {
+                workspace.set(self.slot, value);
+                body(workspace)?;
             }
         }
-        frame.store.truncate(top);
+        Ok(())
+    }
+}
+
+impl ListLoop {
+    /// Calls `body` with each list in the slot. The entries count up like the digits of a number, the first fastest.
+    #[inline]
+    fn run(&self, workspace: &mut Workspace, mut body: impl FnMut(&mut Workspace) -> Flow) -> Flow {
+        let low = workspace.list(&self.low)?;
+        let high = workspace.list(&self.high)?;
+        let length = low.len();
+        let current = high.end;
+        workspace.store.extend_from_within(low.clone());
+        workspace.set_list(self.slot, current..current + length);
+        if (0..length).any(|at| workspace.store[low.start + at] > workspace.store[high.start + at])
+        {
+            return Ok(());
+        }
+        loop {
+            body(workspace)?;
+            let raised = (0..length).find_map(|at| {
+                let next = self.entry_after(workspace.store[current + at], workspace)?;
+                if next <= workspace.store[high.start + at] {
+                    Some((at, next))
+                } else {
+                    None
+                }
+            });
+            let Some((at, next)) = raised else {
+                return Ok(());
+            };
+            workspace
+                .store
+                .copy_within(low.start..low.start + at, current);
+            workspace.store[current + at] = next;
+        }
+    }
+
+    /// The next value to try for an entry. If the list stays in the target, only the entries of an aim are worth trying.
+    fn entry_after(&self, entry: i64, workspace: &Workspace) -> Option<i64> {
+        match &workspace.aim {
+            Some(aim) if self.is_kept => aim.entries.iter().copied().find(|&wanted| wanted > entry),
+            _ => entry.checked_add(1),
+        }
+    }
+}
+
+impl Application<'_, '_> {
+    /// Runs the instructions from the one at `at` in every way, and visits each move. `starts` is what the matcher gave.
+    fn run_from(&mut self, at: usize, workspace: &mut Workspace, starts: &[usize]) -> Flow {
+        let book = self.book;
+        let top = workspace.store.len();
+        let Some(instruction) = book.recipes[self.rule].instructions.get(at) else {
+            return self.visit_target(workspace, starts);
+        };
+        workspace.spend(2)?;
+        let mut run_rest = |workspace: &mut Workspace| self.run_from(at + 1, workspace, starts);
+        match instruction {
+            Instruction::If(cond) => {
+                if workspace.holds(cond)? {
+                    run_rest(workspace)?;
+                }
+            }
+            Instruction::For(members) => members.run(workspace, run_rest)?,
+            Instruction::Entries(slot, list) => {
+                for place in workspace.list(list)? {
+                    workspace.set(*slot, workspace.store[place]);
+                    run_rest(workspace)?;
+                }
+            }
+            Instruction::Between(lists) => lists.run(workspace, run_rest)?,
+        }
+        workspace.store.truncate(top);
         Ok(())
     }
 
-    fn arrive(&mut self, frame: &mut Workspace, starts: &[usize]) -> Flow {
-        let (book, top) = (self.book, frame.store.len());
-        let recipe = &book.recipes[self.rule];
-        frame.spend(8)?;
-        let numbers = recipe
+    /// Runs the instructions from the one at `at` with these values for the `for`s, and visits the move if it is legal.
+    fn run_with_values(&mut self, at: usize, workspace: &mut Workspace, values: &[i64]) -> Flow {
+        let book = self.book;
+        let top = workspace.store.len();
+        let Some(instruction) = book.recipes[self.rule].instructions.get(at) else {
+            return self.visit_target(workspace, &[]);
+        };
+        workspace.spend(2)?;
+        match (instruction, values) {
+            (Instruction::If(cond), _) if workspace.holds(cond)? => {
+                self.run_with_values(at + 1, workspace, values)?
+            }
+            (Instruction::For(Loop { slot, set, .. }), [value, later @ ..])
+                if is_member(workspace, *value, set)? =>
+            {
+                workspace.set(*slot, *value);
+                self.run_with_values(at + 1, workspace, later)?;
+            }
+            _ => {}
+        }
+        workspace.store.truncate(top);
+        Ok(())
+    }
+
+    /// Works out the target for the values in the slots, and visits the move if that is a position.
+    fn visit_target(&mut self, workspace: &mut Workspace, starts: &[usize]) -> Flow {
+        let book = self.book;
+        let top = workspace.store.len();
+        let compiled = &book.recipes[self.rule];
+        workspace.spend(8)?;
+        let numbers = compiled
             .numbers
             .iter()
-            .map(|own| frame.number(own))
+            .map(|number| workspace.number(number))
             .collect::<Flow<SmallVec<[i64; 4]>>>()?;
-        let (part, is_allowed) = match recipe
-            .kept
-            .as_ref()
-            .filter(|_| book.is_of_slices && !starts.is_empty())
-        {
-            Some(kept) => (starts[kept.start]..starts[kept.end], true),
-            None => {
-                recipe.list.iter().try_for_each(|list| frame.append(list))?;
-                let is_allowed = book.settle(&mut frame.store, top);
-                (top..frame.store.len(), is_allowed)
+        let mut is_legal = numbers.iter().all(|&number| number >= 0);
+        let part = match &compiled.kept {
+            Some(kept) if book.is_of_slices && !starts.is_empty() => {
+                starts[kept.start]..starts[kept.end]
+            }
+            _ => {
+                if let Some(list) = &compiled.list {
+                    workspace.append(list)?;
+                }
+                is_legal &= book.settle(&mut workspace.store, top);
+                top..workspace.store.len()
             }
         };
-        let mut is_legal = is_allowed && numbers.iter().all(|&own| own >= 0);
-        if let Some(domain) = book.domain.as_ref().filter(|_| is_legal) {
-            frame.spend(part.len())?;
-            self.other.load(&frame.store[part.clone()], &numbers);
-            is_legal = self.other.holds(domain)?;
+        if is_legal && let Some(domain) = &book.domain {
+            workspace.spend(part.len())?;
+            self.target_workspace
+                .load(&workspace.store[part.clone()], &numbers);
+            is_legal = self.target_workspace.holds(domain)?;
         }
         if is_legal {
-            let score = recipe
+            let score = compiled
                 .score
                 .as_ref()
-                .map_or(Ok(0), |score| frame.number(score))?;
+                .map_or(Ok(0), |score| workspace.number(score))?;
             (self.visit)(Successor {
                 rule: self.rule,
-                list: &frame.store[part.clone()],
+                list: &workspace.store[part.clone()],
                 part,
                 numbers: &numbers,
                 score,
             })?;
         }
-        frame.store.truncate(top);
+        workspace.store.truncate(top);
         Ok(())
     }
 }

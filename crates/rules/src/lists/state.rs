@@ -32,19 +32,18 @@ impl ListState {
             .collect()
     }
 
-    /// As the user would type it.
+    /// The position as the user would type it. `kind` is that of the game's list, if it has one.
     pub fn text(&self, kind: Option<&ListKind>) -> String {
         let written = |numbers: &[i64]| Vec::from_iter(numbers.iter().map(i64::to_string));
-        let list = kind.map(|_| {
-            format!(
-                "({}{})",
-                written(&self.list).join(", "),
-                if self.list.len() == 1 { "," } else { "" }
-            )
-        });
-        match &Vec::from_iter(list.into_iter().chain(written(&self.numbers)))[..] {
+        let mut parts = Vec::new();
+        if kind.is_some() {
+            let comma = if self.list.len() == 1 { "," } else { "" };
+            parts.push(format!("({}{comma})", written(&self.list).join(", ")));
+        }
+        parts.extend(written(&self.numbers));
+        match &parts[..] {
             [only] => only.clone(),
-            all => format!("({})", all.join(", ")),
+            _ => format!("({})", parts.join(", ")),
         }
     }
 }

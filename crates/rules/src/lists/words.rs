@@ -1,11 +1,14 @@
 //! Says the rules of a game on a list, or with a score, back in words.
 
 use crate::lists::ListGame;
+use crate::set_words;
+use crate::words::moves_sentence;
 use lastmove_check::list_words::{amount, said};
 use lastmove_check::{
-    Binder, Clause, Expr, Item, List, ListClause, ListKind, ListMove, TAKEN, list,
+    Binder, Clause, Expr, Item, List, ListClause, ListKind, ListMove, Side, TAKEN, list,
 };
 
+/// The sentence that says what a position is. `None` if it is just one number, with no condition.
 fn position(game: &ListGame, kind: Option<&ListKind>) -> Option<String> {
     let names = game.normal.names();
     let bounds = game.normal.domain.as_ref().map_or(String::new(), |cond| {
@@ -18,9 +21,11 @@ fn position(game: &ListGame, kind: Option<&ListKind>) -> Option<String> {
             } else {
                 ("bag", "in no order")
             };
-            let others = others.first().map_or(String::new(), |_| {
+            let others = if others.is_empty() {
+                String::new()
+            } else {
                 format!(", with {} from 0 up", list(others, "and"))
-            });
+            };
             let sign = if kind.signed {
                 "of either sign"
             } else {
@@ -38,48 +43,37 @@ fn position(game: &ListGame, kind: Option<&ListKind>) -> Option<String> {
     ))
 }
 
-fn choosing(pattern: &[Binder], is_row: bool) -> String {
-    let names = |is_stretch: bool| {
-        Vec::from_iter(
-            pattern
-                .iter()
-                .filter(|own| own.is_stretch == is_stretch)
-                .map(|own| &own.name),
-        )
-    };
-    if is_row {
-        let piece = |own: &Binder| {
-            format!(
-                "{} {}",
-                if own.is_stretch {
-                    "a stretch"
-                } else {
-                    "an entry"
-                },
-                own.name
-            )
-        };
-        let pieces = if pattern.is_empty() {
-            "empty".into()
-        } else {
-            Vec::from_iter(pattern.iter().map(piece)).join(", then ")
-        };
-        return format!("see the row as {pieces}");
+/// How the pattern divides a row, such as "see the row as an entry x, then a stretch rest".
+fn dividing_row(pattern: &[Binder]) -> String {
+    if pattern.is_empty() {
+        return "see the row as empty".into();
     }
-    let (entries, mut parts) = (names(false), names(true));
-    let rest = parts
-        .pop()
-        .map_or("leaving nothing".into(), |rest| format!("leaving {rest}"));
-    let chosen = entries
+    let mut pieces = Vec::new();
+    for Binder { name, is_stretch } in pattern {
+        let noun = if *is_stretch { "a stretch" } else { "an entry" };
+        pieces.push(format!("{noun} {name}"));
+    }
+    format!("see the row as {}", pieces.join(", then "))
+}
+
+/// What the pattern picks from a bag, such as "pick an entry x, leaving rest".
+fn picking_from_bag(pattern: &[Binder]) -> String {
+    let (mut parts, entries): (Vec<&Binder>, Vec<&Binder>) =
+        pattern.iter().partition(|binder| binder.is_stretch);
+    let rest = parts.pop().map_or("nothing", |rest| &rest.name);
+    let entries = entries
         .iter()
-        .map(|name| format!("an entry {name}"))
-        .chain(parts.iter().map(|name| format!("any part {name}")));
-    match list(chosen, "and") {
-        chosen if chosen.is_empty() => format!("look at the bag, {rest}"),
-        chosen => format!("pick {chosen}, {rest}"),
+        .map(|entry| format!("an entry {}", entry.name));
+    let parts = parts.iter().map(|part| format!("any part {}", part.name));
+    let chosen = list(entries.chain(parts), "and");
+    if chosen.is_empty() {
+        format!("look at the bag, leaving {rest}")
+    } else {
+        format!("pick {chosen}, leaving {rest}")
     }
 }
 
+/// A clause in words. `main` is the name of the position's first coordinate.
 fn clause(clause: &ListClause, main: &str) -> String {
     match clause {
         ListClause::Plain(Clause::If(cond)) => format!("if {}", said(cond, main)),
@@ -88,7 +82,7 @@ fn clause(clause: &ListClause, main: &str) -> String {
                 format!("for any {name} from {low} to {}", amount(high, main))
             }
             [Item::Range(low, None)] => format!("for any {name} from {low} up"),
-            _ => format!("where {name} is {}", crate::set_words::set(set)),
+            _ => format!("where {name} is {}", set_words::set(set)),
         },
         ListClause::Entries(name, list) => format!("for any entry {name} of {list}"),
         ListClause::Between(name, low, high) => {
@@ -103,30 +97,50 @@ fn clause(clause: &ListClause, main: &str) -> String {
     }
 }
 
-fn choice(game: &ListGame, rule: &ListMove, kind: Option<&ListKind>) -> String {
+/// What one rule lets a player do, in words.
+fn choice(game: &ListGame, rule: &ListMove) -> String {
     let main = game.heap();
-    let rule = &with_named_amount(rule, &game.tree.unused_name("amount"));
-    let chosen = rule
-        .pattern
-        .as_ref()
-        .zip(kind)
-        .map(|(pattern, kind)| choosing(pattern, kind.is_row) + ", and ");
-    let target = match &rule.list {
+    let rule = with_named_amount(rule, &game.tree.unused_name("amount"));
+    let mut text = String::new();
+    if let Some(pattern) = &rule.pattern
+        && let Some(kind) = &game.normal.list
+    {
+        text = if kind.is_row {
+            dividing_row(pattern)
+        } else {
+            picking_from_bag(pattern)
+        };
+        text += ", and ";
+    }
+    text += &match &rule.list {
         Some(List::Name(name)) if rule.numbers.is_empty() => format!("leave only {name}"),
         _ => format!("move to {}", rule.target_text()),
     };
-    let clauses: String = rule
-        .clauses
-        .iter()
-        .map(|own| format!(", {}", clause(own, main)))
-        .collect();
-    let score = rule.score.as_ref().map_or(String::new(), |score| {
-        format!(", and score {}", amount(score, main))
-    });
-    format!("{}{target}{clauses}{score}", chosen.unwrap_or_default())
+    for written in &rule.clauses {
+        text += &format!(", {}", clause(written, main));
+    }
+    if let Some(score) = &rule.score {
+        text += &format!(", and score {}", amount(score, main));
+    }
+    text
 }
 
-/// The normal form of a `take` has a name for the amount that no user could read.
+/// A phrase for each rule that the side may use. Where there are several rules, it names its rule.
+fn choices(game: &ListGame, side: Side) -> Vec<String> {
+    let mut choices = Vec::new();
+    for (rule, number) in game.normal.moves.iter().zip(1..) {
+        if rule.side == Some(side.other()) {
+            continue;
+        }
+        choices.push(match game.normal.moves.len() {
+            1 => choice(game, rule),
+            _ => format!("{} (rule {number})", choice(game, rule)),
+        });
+    }
+    choices
+}
+
+/// The rule with this name for the amount that it takes. The normal form of a `take` has one that no user could read.
 fn with_named_amount(rule: &ListMove, name: &str) -> ListMove {
     let named = [Expr::name(name)];
     let mut rule = rule.clone();
@@ -145,61 +159,34 @@ fn with_named_amount(rule: &ListMove, name: &str) -> ListMove {
 
 /// The positions and the moves.
 pub fn sentences(game: &ListGame) -> Vec<String> {
-    let (normal, kind) = (&game.normal, game.normal.list.as_ref());
+    let normal = &game.normal;
+    let kind = normal.list.as_ref();
     let mut sentences = Vec::from_iter(position(game, kind));
-    sentences.extend(
-        kind.and_then(|kind| kind.drop.as_ref())
-            .map(|size| format!("An entry of {} vanishes.", size.0)),
-    );
-    let started = normal
-        .coordinates
-        .iter()
-        .filter_map(|own| Some((&own.name, own.start.as_ref()?)));
-    sentences.extend(
-        started.map(|(name, start)| format!("Unless it is given, {name} starts as {start}.")),
-    );
-    for &side in normal.sides() {
-        let who = if normal.partizan {
-            side.to_string()
-        } else {
-            "A player".into()
-        };
-        let own = game
-            .normal
-            .moves
-            .iter()
-            .zip(1..)
-            .filter(|(rule, _)| rule.side != Some(side.other()));
-        let numbered = |(rule, number): (&ListMove, usize)| match game.normal.moves.len() {
-            1 => choice(game, rule, kind),
-            _ => format!("{} (rule {number})", choice(game, rule, kind)),
-        };
-        sentences.push(match Vec::from_iter(own.map(numbered)) {
-            choices if choices.is_empty() => format!("{who} never has a move."),
-            choices => format!("{who} may {}.", choices.join("; or ")),
-        });
+    if let Some(size) = kind.and_then(|kind| kind.drop.as_ref()) {
+        sentences.push(format!("An entry of {} vanishes.", size.0));
     }
-    if game
-        .normal
+    for coordinate in &normal.coordinates {
+        if let Some(start) = &coordinate.start {
+            let name = &coordinate.name;
+            sentences.push(format!("Unless it is given, {name} starts as {start}."));
+        }
+    }
+    for &side in normal.sides() {
+        sentences.push(moves_sentence(game, side, &choices(game, side)));
+    }
+    let mut pieces = normal
         .moves
         .iter()
-        .flat_map(|rule| rule.pattern.iter().flatten())
-        .any(|own| own.is_stretch)
-    {
-        let noun = if kind.is_some_and(|kind| kind.is_row) {
-            "stretch"
-        } else {
-            "part"
-        };
+        .flat_map(|rule| rule.pattern.iter().flatten());
+    if pieces.any(|piece| piece.is_stretch) {
+        let is_row = kind.is_some_and(|kind| kind.is_row);
+        let noun = if is_row { "stretch" } else { "part" };
         sentences.push(format!(
             "A {noun} may be empty, and three dots stand for its entries."
         ));
     }
-    sentences.extend(
-        game.tree
-            .to_string()
-            .contains('/')
-            .then(|| "Division rounds down.".into()),
-    );
+    if game.tree.to_string().contains('/') {
+        sentences.push("Division rounds down.".into());
+    }
     sentences
 }

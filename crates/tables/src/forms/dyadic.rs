@@ -51,29 +51,32 @@ impl Dyadic {
 
     /// Its option for Left, with a step of -1, or for Right, with 1. An integer has one only towards 0.
     pub fn option(&self, step: i8) -> Option<Dyadic> {
-        (self.places > 0 || &self.numerator * step < Int::ZERO)
-            .then(|| Dyadic::new(&self.numerator + step, self.places))
+        if self.places == 0 && &self.numerator * step >= Int::ZERO {
+            return None;
+        }
+        Some(Dyadic::new(&self.numerator + step, self.places))
     }
 
     /// The simplest number strictly between two, of which the first is smaller. `None` is no bound.
     pub fn between(low: Option<&Dyadic>, high: Option<&Dyadic>) -> Dyadic {
         let zero = Dyadic::default();
-        match (
-            low.filter(|&low| *low >= zero),
-            high.filter(|&high| *high <= zero),
-        ) {
-            (Some(low), _) => {
-                let above = |places: usize| Dyadic::new(low.scaled(places) + 1, places);
-                (0..)
-                    .map(above)
-                    .find(|next| high.is_none_or(|high| next < high))
-                    .expect("the bounds differ")
-            }
-            (None, Some(high)) => {
-                Dyadic::between(Some(&high.negated()), low.map(Dyadic::negated).as_ref()).negated()
-            }
-            (None, None) => zero,
+        if let Some(low) = low
+            && *low >= zero
+        {
+            let next_above = |places: usize| Dyadic::new(low.scaled(places) + 1, places);
+            return (0..)
+                .map(next_above)
+                .find(|next| high.is_none_or(|high| next < high))
+                .expect("the bounds differ");
         }
+        if let Some(high) = high
+            && *high <= zero
+        {
+            let mirrored =
+                Dyadic::between(Some(&high.negated()), low.map(Dyadic::negated).as_ref());
+            return mirrored.negated();
+        }
+        zero
     }
 }
 

@@ -1,4 +1,7 @@
 //! Short games in canonical form (Conway). Each is stored once, so two are equal exactly when their [`Form`]s are.
+//!
+//! A *plain* value is a number plus ups plus a nimber, such as `1/2^*`, and is added and compared by arithmetic. Any other
+//! form, such as `{1|0}`, is stored by its options, and is added and compared by a memoised recursion over those.
 
 mod dyadic;
 mod notation;
@@ -12,14 +15,14 @@ use lastmove_base::pace::Pace;
 use lastmove_check::{Int, Outcome, Side, int};
 use plain::Plain;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
-/// Forms are compared and added by recursion, which may go this deep.
+/// Forms are compared and added by recursion. It may go this deep, so that it fails before the stack overflows.
 const MAX_DEPTH: usize = 1500;
 const SIDES: [Side; 2] = [Side::Left, Side::Right];
 
-use serde::{Deserialize, Serialize};
-
+/// The number of a canonical form among the [`Forms`].
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
@@ -29,7 +32,8 @@ impl Form {
     pub const ZERO: Form = Form(0);
 }
 
-struct Particulars {
+/// What is stored of one form.
+struct Record {
     plain: Option<Plain>,
     /// Those of a plain value are made when they are first needed.
     options: Option<[Rc<[Form]>; 2]>,
@@ -40,9 +44,10 @@ struct Particulars {
 }
 
 pub struct Forms {
-    records: Vec<Particulars>,
+    records: Vec<Record>,
     plains: FxHashMap<Plain, Form>,
     others: FxHashMap<[Rc<[Form]>; 2], Form>,
+    /// Whether the first is at most the second.
     compared: FxHashMap<(Form, Form), bool>,
     sums: FxHashMap<(Form, Form), Form>,
     negatives: FxHashMap<Form, Form>,
@@ -51,14 +56,13 @@ pub struct Forms {
 
 impl Default for Forms {
     fn default() -> Forms {
-        let (records, plains, others, compared, sums, negatives) = Default::default();
         let mut forms = Forms {
-            records,
-            plains,
-            others,
-            compared,
-            sums,
-            negatives,
+            records: Vec::new(),
+            plains: FxHashMap::default(),
+            others: FxHashMap::default(),
+            compared: FxHashMap::default(),
+            sums: FxHashMap::default(),
+            negatives: FxHashMap::default(),
             depth: 0,
         };
         forms.of_plain(Plain::default());
@@ -67,7 +71,7 @@ impl Default for Forms {
 }
 
 impl Forms {
-    fn record(&self, form: Form) -> &Particulars {
+    fn record(&self, form: Form) -> &Record {
         &self.records[form.0 as usize]
     }
 
@@ -79,18 +83,21 @@ impl Forms {
         self.plain(form).is_some_and(Plain::is_number)
     }
 
+    /// About how many positions the form has, if it is written out. A plain value counts as none.
     pub fn size(&self, form: Form) -> u64 {
         self.record(form).size
     }
 
+    /// About how much memory the forms and the memos take.
     pub fn bytes(&self) -> u128 {
         (448 * self.records.len() + 24 * self.compared.len() + 32 * self.sums.len()) as u128
     }
 
+    /// The form of a plain value, which is stored if it is new.
     fn of_plain(&mut self, plain: Plain) -> Form {
         *self.plains.entry(plain).or_insert_with_key(|plain| {
             let stops = [plain.number.clone(), plain.number.clone()];
-            self.records.push(Particulars {
+            self.records.push(Record {
                 plain: Some(plain.clone()),
                 options: None,
                 stops,
@@ -100,36 +107,51 @@ impl Forms {
         })
     }
 
-    /// For canonical options that make no plain value.
+    /// The form with these canonical options, which make no plain value. It is stored if it is new.
     fn of_other(&mut self, mut options: [Vec<Form>; 2]) -> Form {
-        options
-            .iter_mut()
-            .for_each(|options| options.sort_unstable());
+        for of_side in &mut options {
+            of_side.sort_unstable();
+        }
         let options: [Rc<[Form]>; 2] = options.map(Rc::from);
         if let Some(&known) = self.others.get(&options) {
             return known;
         }
-        let after = |side: usize| options[side].iter().map(move |&option| (option, 1 - side));
-        let stop = |(option, mover): (Form, usize)| &self.record(option).stops[mover];
-        let stops = [after(0).map(stop).max(), after(1).map(stop).min()]
+        let [left, right] = &options;
+        let left_stop = left
+            .iter()
+            .map(|&option| self.stop(option, Side::Right))
+            .max();
+        let right_stop = right
+            .iter()
+            .map(|&option| self.stop(option, Side::Left))
+            .min();
+        let stops = [left_stop, right_stop]
             .map(|stop| stop.expect("only an integer lacks options").clone());
-        let size = after(0).chain(after(1)).fold(1u64, |size, (option, _)| {
-            size.saturating_add(self.size(option))
-        });
-        self.records.push(Particulars {
+        let size = left
+            .iter()
+            .chain(right.iter())
+            .fold(1u64, |size, &option| size.saturating_add(self.size(option)));
+        let form = Form(self.records.len() as u32);
+        self.records.push(Record {
             plain: None,
             options: Some(options.clone()),
             stops,
             size,
         });
-        *self
-            .others
-            .entry(options)
-            .or_insert(Form(self.records.len() as u32 - 1))
+        self.others.insert(options, form);
+        form
     }
 
+    /// The number at which play stops if this side starts.
+    fn stop(&self, form: Form, mover: Side) -> &Dyadic {
+        &self.record(form).stops[mover as usize]
+    }
+
+    /// A side's options in the canonical form.
     pub fn options(&mut self, form: Form, side: Side) -> Rc<[Form]> {
-        if let (None, Some(plain)) = (&self.record(form).options, self.plain(form).cloned()) {
+        if self.record(form).options.is_none()
+            && let Some(plain) = self.plain(form).cloned()
+        {
             let options = SIDES.map(|side| {
                 plain
                     .options(side)
@@ -146,8 +168,8 @@ impl Forms {
             .clone()
     }
 
-    /// Beside a game that is no number, nobody need move in a number.
-    fn worthwhile(&mut self, form: Form, side: Side) -> Rc<[Form]> {
+    /// A side's options, but none for a number: beside a game that is no number, nobody need move in one.
+    fn useful_options(&mut self, form: Form, side: Side) -> Rc<[Form]> {
         if self.is_number(form) {
             Rc::default()
         } else {
@@ -162,31 +184,39 @@ impl Forms {
                 "a canonical form is more than {MAX_DEPTH} moves deep"
             )));
         }
-        pace.tick(16).and_then(|()| pace.fit(self.bytes()))?;
+        pace.tick(16)?;
+        pace.fit(self.bytes())?;
         self.depth += 1;
         let result = work(self);
         self.depth -= 1;
         result
     }
 
+    /// Whether `a ≤ b`: no Left option of `a` is at least `b`, and no Right option of `b` is at most `a`.
     pub fn is_at_most(&mut self, a: Form, b: Form, pace: &Pace) -> Result<bool> {
-        let (low, high) = (self.record(a), self.record(b));
-        if let Some((a, b)) = low.plain.as_ref().zip(high.plain.as_ref()) {
+        if let Some((a, b)) = self.plain(a).zip(self.plain(b)) {
             return Ok(a.is_at_most(b));
-        } else if a == b || low.stops[0] < high.stops[1] {
+        }
+        // The stops often decide it without a recursion.
+        if a == b || self.stop(a, Side::Left) < self.stop(b, Side::Right) {
             return Ok(true);
-        } else if low.stops[0] > high.stops[0] || low.stops[1] > high.stops[1] {
+        }
+        if SIDES
+            .into_iter()
+            .any(|side| self.stop(a, side) > self.stop(b, side))
+        {
             return Ok(false);
-        } else if let Some(&known) = self.compared.get(&(a, b)) {
+        }
+        if let Some(&known) = self.compared.get(&(a, b)) {
             return Ok(known);
         }
         let holds = self.deeper(pace, |forms| {
-            for &option in forms.worthwhile(a, Side::Left).iter() {
+            for &option in forms.useful_options(a, Side::Left).iter() {
                 if forms.is_at_most(b, option, pace)? {
                     return Ok(false);
                 }
             }
-            for &option in forms.worthwhile(b, Side::Right).iter() {
+            for &option in forms.useful_options(b, Side::Right).iter() {
                 if forms.is_at_most(option, a, pace)? {
                     return Ok(false);
                 }
@@ -197,13 +227,14 @@ impl Forms {
         Ok(holds)
     }
 
-    /// For the player who starts the sum of two games. That needs no form of the sum.
+    /// The outcome for the player who starts the sum of two games. That needs no form of the sum.
     pub fn outcome(&mut self, [a, b]: [Form; 2], mover: Side, pace: &Pace) -> Result<Outcome> {
         let b = self.negative(b, pace)?;
         let (low, high) = if mover == Side::Left { (a, b) } else { (b, a) };
         self.is_at_most(low, high, pace).map(Outcome::lost_if)
     }
 
+    /// The game with the roles of Left and Right swapped.
     pub fn negative(&mut self, form: Form, pace: &Pace) -> Result<Form> {
         if let Some(&known) = self.negatives.get(&form) {
             return Ok(known);
@@ -211,26 +242,30 @@ impl Forms {
         let negative = match self.plain(form) {
             Some(plain) => self.of_plain(plain.times(&Int::NEG_ONE)),
             None => self.deeper(pace, |forms| {
-                let mut side = |side| {
-                    forms
-                        .options(form, side)
-                        .iter()
-                        .map(|&option| forms.negative(option, pace))
-                        .collect::<Result<_>>()
-                };
-                let options = [side(Side::Right)?, side(Side::Left)?];
-                Ok(forms.of_other(options))
+                let left = forms.negated_options(form, Side::Right, pace)?;
+                let right = forms.negated_options(form, Side::Left, pace)?;
+                Ok(forms.of_other([left, right]))
             })?,
         };
         self.negatives.extend([(form, negative), (negative, form)]);
         Ok(negative)
     }
 
+    fn negated_options(&mut self, form: Form, side: Side, pace: &Pace) -> Result<Vec<Form>> {
+        let options = self.options(form, side);
+        options
+            .iter()
+            .map(|&option| self.negative(option, pace))
+            .collect()
+    }
+
+    /// The canonical form of two games side by side.
     pub fn sum(&mut self, a: Form, b: Form, pace: &Pace) -> Result<Form> {
         let (a, b) = (a.min(b), a.max(b));
         if a == Form::ZERO {
             return Ok(b);
-        } else if let Some(&known) = self.sums.get(&(a, b)) {
+        }
+        if let Some(&known) = self.sums.get(&(a, b)) {
             return Ok(known);
         }
         let sum = self.deeper(pace, |forms| {
@@ -238,12 +273,11 @@ impl Forms {
                 return Ok(forms.of_plain(a.plus(b)));
             }
             let mut options = [Vec::new(), Vec::new()];
-            for (side, (moved, kept)) in SIDES
-                .into_iter()
-                .flat_map(|side| [(side, (a, b)), (side, (b, a))])
-            {
-                for &option in forms.worthwhile(moved, side).iter() {
-                    options[side as usize].push(forms.sum(option, kept, pace)?);
+            for side in SIDES {
+                for (moved, kept) in [(a, b), (b, a)] {
+                    for &option in forms.useful_options(moved, side).iter() {
+                        options[side as usize].push(forms.sum(option, kept, pace)?);
+                    }
                 }
             }
             // A number only shifts a form.
@@ -257,20 +291,21 @@ impl Forms {
         Ok(sum)
     }
 
-    /// `copies` is not negative.
+    /// The sum of so many copies of a form, by doubling. `copies` is not negative.
     pub fn multiple(&mut self, form: Form, copies: &Int, pace: &Pace) -> Result<Form> {
         if copies.is_one() {
             return Ok(form);
-        } else if let Some(plain) = self.plain(form) {
+        }
+        if let Some(plain) = self.plain(form) {
             return Ok(self.of_plain(plain.times(copies)));
         }
-        (0..int::bits(copies)).try_rfold(Form::ZERO, |half, place| {
-            let twice = self.sum(half, half, pace)?;
+        let mut total = Form::ZERO;
+        for place in (0..int::bits(copies)).rev() {
+            total = self.sum(total, total, pace)?;
             if (copies >> place) % 2u8 == 1 {
-                self.sum(twice, form, pace)
-            } else {
-                Ok(twice)
+                total = self.sum(total, form, pace)?;
             }
-        })
+        }
+        Ok(total)
     }
 }

@@ -7,7 +7,7 @@ use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
 use lastmove_check::Side;
 
-/// A longer text is left out.
+/// A longer text is left out: nobody would read it, and it can grow exponentially with the depth of a form.
 pub const MAX_TEXT: usize = 10_000;
 
 /// A form's text without its outer braces, and how many bars divide it. A name has none.
@@ -17,10 +17,12 @@ struct Notated {
 }
 
 impl Notated {
+    /// A text that needs no braces.
     fn named(text: String) -> Notated {
         Notated { text, bars: 0 }
     }
 
+    /// The text as it stands alone: in braces, if it has bars.
     fn braced(self) -> String {
         if self.bars > 0 {
             format!("{{{}}}", self.text)
@@ -31,7 +33,7 @@ impl Notated {
 }
 
 impl Forms {
-    /// `None` if it is longer than [`MAX_TEXT`].
+    /// The form as text. `None` if that is longer than [`MAX_TEXT`].
     pub fn text(&mut self, form: Form, pace: &Pace) -> Result<Option<String>> {
         Ok(self
             .written(form, pace)?
@@ -39,82 +41,78 @@ impl Forms {
             .filter(|text| text.len() <= MAX_TEXT))
     }
 
+    /// The form's text without its outer braces. `None` if a part of it is too long.
     fn written(&mut self, form: Form, pace: &Pace) -> Result<Option<Notated>> {
         if let Some(plain) = self.plain(form) {
             return Ok(Some(Notated::named(plain.to_string())));
         }
-        self.deeper(pace, |forms| {
-            let negative = forms.negative(form, pace)?;
-            if let Some(name) = forms.name(form, ["^", "Tiny"], pace)?.or(forms.name(
-                negative,
-                ["v", "Miny"],
-                pace,
-            )?) {
-                return Ok(Some(Notated::named(name)));
-            }
-            let Some(left) = forms.listed(form, Side::Left, pace)? else {
-                return Ok(None);
-            };
-            if negative == form {
-                let text = match forms.options(form, Side::Left)[..] {
-                    // `+-1^` would be ±1 plus up.
-                    [only] if forms.plain(only).is_some_and(Plain::is_compound) => {
-                        format!("+-({})", left.text)
-                    }
-                    [_] if left.bars == 0 => format!("+-{}", left.text),
-                    _ => format!("+-{{{}}}", left.text),
-                };
-                return Ok(Some(Notated::named(text)));
-            }
-            let Some(right) = forms.listed(form, Side::Right, pace)? else {
-                return Ok(None);
-            };
-            let bars = left.bars.max(right.bars) + 1;
-            Ok(Some(Notated {
-                text: left.text + &"|".repeat(bars) + &right.text,
-                bars,
-            }))
-        })
+        self.deeper(pace, |forms| forms.written_from_options(form, pace))
     }
 
-    /// One option stands without its braces. Of several, the plain ones come first, and then the shorter.
+    /// Writes a form that is not plain: by its name, as a switch `+-`, or as its options with bars between them.
+    fn written_from_options(&mut self, form: Form, pace: &Pace) -> Result<Option<Notated>> {
+        let negative = self.negative(form, pace)?;
+        let positive_name = self.name(form, "^", "Tiny", pace)?;
+        let negative_name = self.name(negative, "v", "Miny", pace)?;
+        if let Some(name) = positive_name.or(negative_name) {
+            return Ok(Some(Notated::named(name)));
+        }
+        let Some(left) = self.listed(form, Side::Left, pace)? else {
+            return Ok(None);
+        };
+        if negative == form {
+            let text = match self.options(form, Side::Left)[..] {
+                // `+-1^` would be ±1 plus up.
+                [only] if self.plain(only).is_some_and(Plain::is_compound) => {
+                    format!("+-({})", left.text)
+                }
+                [_] if left.bars == 0 => format!("+-{}", left.text),
+                _ => format!("+-{{{}}}", left.text),
+            };
+            return Ok(Some(Notated::named(text)));
+        }
+        let Some(right) = self.listed(form, Side::Right, pace)? else {
+            return Ok(None);
+        };
+        let bars = left.bars.max(right.bars) + 1;
+        let text = left.text + &"|".repeat(bars) + &right.text;
+        Ok(Some(Notated { text, bars }))
+    }
+
+    /// Writes a side's options. One stands without its braces. Of several, the plain ones come first, and then the shorter.
     fn listed(&mut self, form: Form, side: Side, pace: &Pace) -> Result<Option<Notated>> {
-        let (mut all, mut length) = (Vec::new(), 0);
+        let mut options = Vec::new();
+        let mut length = 0;
         for &option in self.options(form, side).iter() {
-            let Some(own) = self
-                .written(option, pace)?
-                .filter(|own| length + own.text.len() <= MAX_TEXT)
-            else {
+            let Some(written) = self.written(option, pace)? else {
                 return Ok(None);
             };
-            length += own.text.len();
-            all.push((self.plain(option).cloned(), own));
+            length += written.text.len();
+            if length > MAX_TEXT {
+                return Ok(None);
+            }
+            options.push((self.plain(option).cloned(), written));
         }
-        if all.len() == 1 {
-            return Ok(all.pop().map(|(_, own)| own));
+        if options.len() == 1 {
+            return Ok(options.pop().map(|(_, written)| written));
         }
-        all.sort_by_key(|(plain, own)| {
-            (
-                plain.is_none(),
-                plain.clone(),
-                own.text.len(),
-                own.text.clone(),
-            )
+        options.sort_by_key(|(plain, Notated { text, .. })| {
+            (plain.is_none(), plain.clone(), text.len(), text.clone())
         });
-        Ok(Some(Notated::named(
-            Vec::from_iter(all.into_iter().map(|(_, own)| own.braced())).join(","),
-        )))
+        let texts: Vec<String> = options
+            .into_iter()
+            .map(|(_, written)| written.braced())
+            .collect();
+        Ok(Some(Notated::named(texts.join(","))))
     }
 
-    /// For a positive infinitesimal that has one, perhaps plus star.
-    fn name(&mut self, form: Form, [up, tiny]: [&str; 2], pace: &Pace) -> Result<Option<String>> {
+    /// The name of a positive infinitesimal that has one, perhaps plus star. It is spelt with the words `up` and `tiny`.
+    fn name(&mut self, form: Form, up: &str, tiny: &str, pace: &Pace) -> Result<Option<String>> {
         let star = self.of_plain(Plain::default().shifted(0, 1));
         let [left, right] = SIDES.map(|side| self.options(form, side));
         if let Some((count, is_starred)) = self.first_powers(form, star) {
-            return Ok(Some(format!(
-                "{up}[{count}]{}",
-                if is_starred { "*" } else { "" }
-            )));
+            let suffix = if is_starred { "*" } else { "" };
+            return Ok(Some(format!("{up}[{count}]{suffix}")));
         }
         let [reply] = right[..] else { return Ok(None) };
         // The n-th power of up is {0 | * − s}, and with star {0, * | −s}, where s is the sum of the powers before it.
@@ -130,7 +128,7 @@ impl Forms {
         let threat = SIDES.map(|side| self.options(negative, side));
         match (&left[..], &threat[0][..], &threat[1][..]) {
             ([Form::ZERO], &[cost], [Form::ZERO])
-                if self.record(cost).stops[1] > Dyadic::default() =>
+                if *self.stop(cost, Side::Right) > Dyadic::default() =>
             {
                 Ok(self.text(cost, pace)?.map(|cost| format!("{tiny}({cost})")))
             }
@@ -147,13 +145,10 @@ impl Forms {
             if form == up {
                 return Some((count, is_starred));
             }
-            form = match SIDES
-                .map(|side| self.options(form, side))
-                .each_ref()
-                .map(|options| &options[..])
-            {
-                [&[Form::ZERO, less], [Form::ZERO]] if is_starred => less,
-                [&[less], &[reply]] if !is_starred && reply == star => less,
+            let [left, right] = SIDES.map(|side| self.options(form, side));
+            form = match (&left[..], &right[..]) {
+                (&[Form::ZERO, less], [Form::ZERO]) if is_starred => less,
+                (&[less], &[reply]) if !is_starred && reply == star => less,
                 _ => break,
             };
         }

@@ -26,11 +26,8 @@ impl Plain {
 
     /// Whether it is more than one of a number, some ups and a nimber.
     pub fn is_compound(&self) -> bool {
-        [!self.number.is_zero(), !self.ups.is_zero(), self.star != 0]
-            .into_iter()
-            .filter(|&has| has)
-            .count()
-            > 1
+        let has_part = [!self.number.is_zero(), !self.ups.is_zero(), self.star != 0];
+        has_part.into_iter().filter(|&has| has).count() > 1
     }
 
     pub fn plus(&self, other: &Plain) -> Plain {
@@ -54,7 +51,8 @@ impl Plain {
             return self.number < other.number;
         }
         // Up is confused with star, and with no other nimber.
-        let (ups, star) = (&other.ups - &self.ups, self.star ^ other.star);
+        let ups = &other.ups - &self.ups;
+        let star = self.star ^ other.star;
         ups > Int::ONE || (ups.is_one() && star != 1) || (ups.is_zero() && star == 0)
     }
 
@@ -67,19 +65,15 @@ impl Plain {
         }
     }
 
-    /// Those of its canonical form.
+    /// A side's options in its canonical form.
     pub fn options(&self, side: Side) -> Vec<Plain> {
-        let (number, towards) = (
-            Plain::number(self.number.clone()),
-            if side == Side::Left { 1 } else { -1 },
-        );
+        let towards = if side == Side::Left { 1 } else { -1 };
+        if self.is_number() {
+            return Vec::from_iter(self.number.option(-towards).map(Plain::number));
+        }
+        let number = Plain::number(self.number.clone());
+        // The ups as this side sees them: positive if they favour it.
         match &self.ups * towards {
-            _ if self.is_number() => self
-                .number
-                .option(-towards)
-                .map(Plain::number)
-                .into_iter()
-                .collect(),
             ups if ups.is_zero() => (0..self.star).map(|star| number.shifted(0, star)).collect(),
             ups if ups.is_one() && self.star == 1 => vec![number.shifted(0, 1), number],
             ups if ups > Int::ZERO => vec![number],

@@ -1,4 +1,8 @@
 //! From any options to the canonical form: dominated options go, and reversible ones are bypassed.
+//!
+//! An option is *dominated* if another is at least as good for its side. It is *reversible* if the opponent has a reply that
+//! is at least as good for the opponent as the game itself, and is then replaced by the side's options from that reply.
+//! Neither step changes the game's value.
 
 use super::dyadic::Dyadic;
 use super::plain::Plain;
@@ -15,50 +19,74 @@ struct Unreduced {
 }
 
 impl Forms {
-    /// The game in which Left and Right have these options.
+    /// The canonical form of the game in which Left and Right have these options.
     pub fn with_options(&mut self, mut options: [Vec<Form>; 2], pace: &Pace) -> Result<Form> {
         for options in &mut options {
             options.sort_unstable();
             options.dedup();
         }
-        if let Some(plain) = self.at_a_glance(&options) {
+        if let Some(plain) = self.number_or_nimber(&options) {
             return Ok(self.of_plain(plain));
         }
         for side in SIDES {
             options[side as usize] = self.undominated(&options[side as usize], side, pace)?;
         }
-        let mut draft = Unreduced {
+        let mut game = Unreduced {
             options: options.clone(),
             compared: FxHashMap::default(),
         };
         for side in SIDES {
-            let (mut open, mut kept) = (std::mem::take(&mut options[side as usize]), Vec::new());
-            'options: while let Some(option) = open.pop() {
-                pace.tick(16)?;
-                for &reply in self.options(option, side.other()).iter() {
-                    if self.is_as_good_as_draft(reply, side.other(), &mut draft, pace)? {
-                        open.extend(
-                            self.options(reply, side)
-                                .iter()
-                                .filter(|next| !open.contains(next))
-                                .collect::<Vec<_>>(),
-                        );
-                        continue 'options;
-                    }
-                }
-                kept.push(option);
-            }
-            options[side as usize] = self.undominated(&kept, side, pace)?;
+            let unchecked = std::mem::take(&mut options[side as usize]);
+            let irreversible = self.bypass_reversible(unchecked, side, &mut game, pace)?;
+            options[side as usize] = self.undominated(&irreversible, side, pace)?;
         }
-        Ok(
-            match self
-                .at_a_glance(&options)
-                .or_else(|| self.with_ups(&options))
-            {
-                Some(plain) => self.of_plain(plain),
-                None => self.of_other(options),
-            },
-        )
+        let plain = self
+            .number_or_nimber(&options)
+            .or_else(|| self.with_ups(&options));
+        Ok(match plain {
+            Some(plain) => self.of_plain(plain),
+            None => self.of_other(options),
+        })
+    }
+
+    /// Replaces each reversible option of a side by that side's options from the reply, until none is reversible.
+    fn bypass_reversible(
+        &mut self,
+        mut unchecked: Vec<Form>,
+        side: Side,
+        game: &mut Unreduced,
+        pace: &Pace,
+    ) -> Result<Vec<Form>> {
+        let mut irreversible = Vec::new();
+        while let Some(option) = unchecked.pop() {
+            pace.tick(16)?;
+            let Some(reply) = self.reversing_reply(option, side.other(), game, pace)? else {
+                irreversible.push(option);
+                continue;
+            };
+            for &replacement in self.options(reply, side).iter() {
+                if !unchecked.contains(&replacement) {
+                    unchecked.push(replacement);
+                }
+            }
+        }
+        Ok(irreversible)
+    }
+
+    /// The opponent's first reply to an option that is at least as good for the opponent as the game itself.
+    fn reversing_reply(
+        &mut self,
+        option: Form,
+        opponent: Side,
+        game: &mut Unreduced,
+        pace: &Pace,
+    ) -> Result<Option<Form>> {
+        for &reply in self.options(option, opponent).iter() {
+            if self.is_as_good_as_unreduced(reply, opponent, game, pace)? {
+                return Ok(Some(reply));
+            }
+        }
+        Ok(None)
     }
 
     /// Whether the side does at least as well in the first as in the second.
@@ -70,106 +98,126 @@ impl Forms {
         }
     }
 
+    /// The side's options without those that another is at least as good as. Of equal ones, the first stays.
     fn undominated(&mut self, options: &[Form], side: Side, pace: &Pace) -> Result<Vec<Form>> {
         let mut best: Vec<Form> = Vec::new();
         'options: for &option in options {
             pace.tick(2 * best.len() as u64 + 2)?;
-            let mut left = Vec::with_capacity(best.len() + 1);
+            let mut survivors = Vec::with_capacity(best.len() + 1);
             for &other in &best {
                 if self.is_as_good(other, option, side, pace)? {
                     continue 'options;
-                } else if !self.is_as_good(option, other, side, pace)? {
-                    left.push(other);
+                }
+                if !self.is_as_good(option, other, side, pace)? {
+                    survivors.push(other);
                 }
             }
-            left.push(option);
-            best = left;
+            survivors.push(option);
+            best = survivors;
         }
         Ok(best)
     }
 
-    fn is_as_good_as_draft(
+    /// Whether the side does at least as well in the form as in the game that is being reduced.
+    fn is_as_good_as_unreduced(
         &mut self,
         form: Form,
         side: Side,
-        draft: &mut Unreduced,
+        game: &mut Unreduced,
         pace: &Pace,
     ) -> Result<bool> {
-        if let Some(&known) = draft.compared.get(&(form, side)) {
+        if let Some(&known) = game.compared.get(&(form, side)) {
             return Ok(known);
         }
         let holds = self.deeper(pace, |forms| {
-            for &option in &draft.options[side as usize] {
+            for &option in &game.options[side as usize] {
                 if forms.is_as_good(option, form, side, pace)? {
                     return Ok(false);
                 }
             }
             for &option in forms.options(form, side.other()).iter() {
-                if forms.is_as_good_as_draft(option, side.other(), draft, pace)? {
+                if forms.is_as_good_as_unreduced(option, side.other(), game, pace)? {
                     return Ok(false);
                 }
             }
             Ok(true)
         })?;
-        draft.compared.insert((form, side), holds);
+        game.compared.insert((form, side), holds);
         Ok(holds)
     }
 
-    /// The simplicity rule for numbers, and the mex rule for nimbers beside one number.
-    fn at_a_glance(&self, options: &[Vec<Form>; 2]) -> Option<Plain> {
-        let plains = |side: usize| {
-            options[side]
-                .iter()
-                .map(|&form| self.plain(form).filter(|plain| plain.ups.is_zero()))
-                .collect::<Option<Vec<_>>>()
-        };
-        let (left, right) = (plains(0)?, plains(1)?);
-        let (low, high) = (
-            left.iter().map(|own| &own.number).max(),
-            right.iter().map(|own| &own.number).min(),
-        );
-        if left.iter().chain(&right).all(|own| own.star == 0)
-            && low.zip(high).is_none_or(|(low, high)| low < high)
-        {
+    /// The value of these options by the simplicity rule for numbers, or by the mex rule for nimbers beside one number.
+    fn number_or_nimber(&self, [left, right]: &[Vec<Form>; 2]) -> Option<Plain> {
+        let left = self.plains_without_ups(left)?;
+        let right = self.plains_without_ups(right)?;
+        let low = left.iter().map(|option| &option.number).max();
+        let high = right.iter().map(|option| &option.number).min();
+        let are_numbers = left.iter().chain(&right).all(|option| option.star == 0);
+        if are_numbers && low.zip(high).is_none_or(|(low, high)| low < high) {
             return Some(Plain::number(Dyadic::between(low, high)));
         }
-        let number = low.filter(|_| {
-            left.iter()
+        let number = low?;
+        if right.is_empty()
+            || left
+                .iter()
                 .chain(&right)
-                .all(|own| Some(&own.number) == low)
-                && !right.is_empty()
-        })?;
-        let mex = |side: &[&Plain]| {
-            let mut seen = vec![false; side.len() + 1];
-            side.iter()
-                .filter(|own| (own.star as usize) < side.len())
-                .for_each(|own| seen[own.star as usize] = true);
-            seen.iter().take_while(|&&seen| seen).count() as u32
-        };
-        (mex(&left) == mex(&right)).then(|| Plain {
+                .any(|option| option.number != *number)
+        {
+            return None;
+        }
+        let star = mex_of_nimbers(&left);
+        if star != mex_of_nimbers(&right) {
+            return None;
+        }
+        Some(Plain {
             number: number.clone(),
             ups: Int::ZERO,
-            star: mex(&left),
+            star,
         })
+    }
+
+    /// The values of the forms, if each is a number plus a nimber.
+    fn plains_without_ups(&self, forms: &[Form]) -> Option<Vec<&Plain>> {
+        forms
+            .iter()
+            .map(|&form| self.plain(form).filter(|plain| plain.ups.is_zero()))
+            .collect()
     }
 
     /// The plain value with ups or downs whose canonical options these are.
     fn with_ups(&self, options: &[Vec<Form>; 2]) -> Option<Plain> {
-        [(1, Side::Right), (-1, Side::Left)]
-            .into_iter()
-            .find_map(|(ups, side)| {
-                let [only] = options[side as usize][..] else {
-                    return None;
-                };
-                let guess = self.plain(only)?.shifted(ups, 1);
-                let has = |side: Side| {
-                    let (own, given) = (guess.options(side), &options[side as usize]);
-                    own.len() == given.len()
-                        && given
-                            .iter()
-                            .all(|&form| self.plain(form).is_some_and(|plain| own.contains(plain)))
-                };
-                (!guess.ups.is_zero() && SIDES.into_iter().all(has)).then_some(guess)
-            })
+        // A value with ups is its only Right option plus up and star, and likewise for downs.
+        for (ups, side) in [(1, Side::Right), (-1, Side::Left)] {
+            if let [only] = options[side as usize][..]
+                && let Some(option) = self.plain(only)
+            {
+                let guess = option.shifted(ups, 1);
+                let has_given_options =
+                    |side: Side| self.are_same(&options[side as usize], &guess.options(side));
+                if !guess.ups.is_zero() && SIDES.into_iter().all(has_given_options) {
+                    return Some(guess);
+                }
+            }
+        }
+        None
     }
+
+    /// Whether the forms, which all differ, are these plain values in some order.
+    fn are_same(&self, forms: &[Form], plains: &[Plain]) -> bool {
+        forms.len() == plains.len()
+            && forms
+                .iter()
+                .all(|&form| self.plain(form).is_some_and(|plain| plains.contains(plain)))
+    }
+}
+
+/// The least nimber that none of the options has.
+fn mex_of_nimbers(options: &[&Plain]) -> u32 {
+    let mut seen = vec![false; options.len() + 1];
+    for option in options {
+        if (option.star as usize) < options.len() {
+            seen[option.star as usize] = true;
+        }
+    }
+    seen.iter().take_while(|&&seen| seen).count() as u32
 }

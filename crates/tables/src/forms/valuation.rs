@@ -2,7 +2,7 @@
 
 use super::dyadic::Dyadic;
 use super::plain::Plain;
-use super::{Form, Forms};
+use super::{Form, Forms, Record};
 use crate::search::valuation::Valuation;
 use lastmove_base::checkpoint::{decode, encode};
 use lastmove_base::error::Result;
@@ -23,8 +23,25 @@ enum Stored {
     Options([Vec<Form>; 2]),
 }
 
+impl Stored {
+    fn of(record: &Record) -> Stored {
+        match &record.plain {
+            Some(Plain { number, ups, star }) => Stored::Plain {
+                numerator: number.numerator.to_string(),
+                places: number.places,
+                ups: ups.to_string(),
+                star: *star,
+            },
+            None => {
+                let options = record.options.clone().unwrap_or_default();
+                Stored::Options(options.map(|side| side.to_vec()))
+            }
+        }
+    }
+}
+
 impl Forms {
-    /// Adds a form whose options are there already.
+    /// Adds a form from a checkpoint. `None` if it is damaged, or its options are not there already.
     fn restore(&mut self, stored: Stored) -> Option<Form> {
         match stored {
             Stored::Plain {
@@ -47,10 +64,10 @@ impl Forms {
                             .iter()
                             .all(|option| (option.0 as usize) < self.records.len())
                 };
-                options
-                    .iter()
-                    .all(are_known)
-                    .then(|| self.of_other(options))
+                if !options.iter().all(are_known) {
+                    return None;
+                }
+                Some(self.of_other(options))
             }
         }
     }
@@ -82,33 +99,16 @@ impl Valuation for Forms {
     }
 
     fn dictionary(&self) -> Vec<u8> {
-        let mut all = Vec::new();
-        for record in &self.records {
-            all.push(match &record.plain {
-                Some(Plain { number, ups, star }) => Stored::Plain {
-                    numerator: number.numerator.to_string(),
-                    places: number.places,
-                    ups: ups.to_string(),
-                    star: *star,
-                },
-                None => Stored::Options(
-                    record
-                        .options
-                        .clone()
-                        .unwrap_or_default()
-                        .map(|side| side.to_vec()),
-                ),
-            });
-        }
-        encode(&all)
+        let stored: Vec<Stored> = self.records.iter().map(Stored::of).collect();
+        encode(&stored)
     }
 
     fn adopt(&mut self, dictionary: &[u8]) -> bool {
-        let Some(all) = decode::<Vec<Stored>>(dictionary) else {
+        let Some(forms) = decode::<Vec<Stored>>(dictionary) else {
             return false;
         };
         (0..)
-            .zip(all)
+            .zip(forms)
             .all(|(number, stored)| self.restore(stored) == Some(Form(number)))
     }
 }

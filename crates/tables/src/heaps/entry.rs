@@ -27,6 +27,7 @@ impl<T: Clone + Default + PartialEq> Entry<T> {
         }
     }
 
+    /// The nim-value, unless the entry holds only outcomes.
     #[inline(always)]
     pub fn value(&self) -> Option<T> {
         if let Entry::Value(value) = self {
@@ -36,6 +37,7 @@ impl<T: Clone + Default + PartialEq> Entry<T> {
         }
     }
 
+    /// Converts the nim-value. Outcomes stay as they are.
     #[inline(always)]
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Entry<U> {
         match self {
@@ -62,18 +64,18 @@ pub enum Fact {
 }
 
 impl Entry {
+    /// What the entry says if Left starts, and if Right does. A nim-value stands for both.
     pub fn facts(self) -> [Fact; 2] {
-        [Side::Left, Side::Right].map(|side| {
-            self.value()
-                .map_or(Fact::Outcome(side, self.outcome(side)), |value| {
-                    Fact::Value(Nimber(value))
-                })
+        [Side::Left, Side::Right].map(|side| match self {
+            Entry::Value(value) => Fact::Value(value),
+            Entry::Outcomes(_) => Fact::Outcome(side, self.outcome(side)),
         })
     }
 
+    /// Whether the entry agrees with the fact, as far as the two can be compared.
     pub fn fits(self, fact: Fact) -> bool {
         match (self, fact) {
-            (Entry::Value(own), Fact::Value(value)) => own == value,
+            (Entry::Value(held), Fact::Value(value)) => held == value,
             (_, Fact::Value(value)) => self.outcome(Side::Left) == value.outcome(),
             (_, Fact::Outcome(side, outcome)) => self.outcome(side) == outcome,
         }

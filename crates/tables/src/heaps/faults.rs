@@ -10,6 +10,11 @@ use lastmove_check::{Int, Shape, Subject};
 use lastmove_rules::heaps::HeapGame;
 use lastmove_syntax::position::State;
 
+/// The first look is taken before every question, so it covers few positions: no coordinate is above this,
+const MAX_COORDINATE: u64 = 24;
+/// and a game of several coordinates gets a smaller cube, of at most so many positions.
+const MAX_POSITIONS: u64 = 700;
+
 /// The positions that a question is about.
 pub enum Starts<'a> {
     All,
@@ -18,6 +23,8 @@ pub enum Starts<'a> {
     Heaps(&'a mut dyn Iterator<Item = State>),
 }
 
+/// Fails if play from the smallest positions shows a loop or a fault that matters for `starts`.
+///
 /// For some positions only, a fault such as a division by zero is left to the search that meets it, and a loop is
 /// let pass once it is shown that they cannot reach any.
 pub fn look_for_faults(game: &HeapGame, starts: Starts, pace: &Pace) -> Result<()> {
@@ -25,31 +32,38 @@ pub fn look_for_faults(game: &HeapGame, starts: Starts, pace: &Pace) -> Result<(
         return Ok(());
     }
     // With nim-values every move is followed. A partizan loop needs the players to alternate, so it keeps its rules.
-    let plain = if game.normal.partizan {
+    let played_game = if game.normal.partizan {
         game
     } else {
         game.in_normal_play()
     };
-    let last = (1..=24u64)
-        .rfind(|last| (last + 1).saturating_pow(game.given_width() as u32) <= 700)
+    let last = (1..=MAX_COORDINATE)
+        .rfind(|last| (last + 1).saturating_pow(game.given_width() as u32) <= MAX_POSITIONS)
         .unwrap_or(1);
     let pace = pace.unsaved();
-    let glance = play_through(
-        plain,
+    let first_look = play_through(
+        played_game,
         Starts::Between(&Int::ZERO, &last.into()),
         &pace.within(schedule::FAULTS),
     );
-    match glance {
+    match first_look {
         Err(error) if !error.is_final() => Ok(()),
         Err(error) if matches!(starts, Starts::All) || !error.is_local() => Err(error),
         Err(error) if error.is_endless() => {
-            let played = play_through(plain, starts, &pace.within(schedule::REACH_OF_LOOP));
-            played.map_err(|own| if own.is_final() { own } else { error })
+            let played = play_through(played_game, starts, &pace.within(schedule::REACH_OF_LOOP));
+            played.map_err(|replay_error| {
+                if replay_error.is_final() {
+                    replay_error
+                } else {
+                    error
+                }
+            })
         }
         _ => Ok(()),
     }
 }
 
+/// Solves the positions and throws the results away, for the sake of the errors.
 fn play_through(game: &HeapGame, starts: Starts, pace: &Pace) -> Result<()> {
     let of = if game.normal.has_values() {
         Subject::Values
@@ -72,16 +86,14 @@ fn play_through(game: &HeapGame, starts: Starts, pace: &Pace) -> Result<()> {
         }
         Starts::Heaps(heaps) => {
             let corner = vec![Int::ZERO; game.width()];
-            let (mut search, mut whole) = (
-                Search::new(game, of, &corner, pace)?,
-                WholeSearch::new(game)?,
-            );
+            let mut search = Search::new(game, of, &corner, pace)?;
+            let mut whole_search = WholeSearch::new(game)?;
             for heap in heaps {
                 pace.tick(16)?;
                 if Search::covers(game) {
                     search.entry(of, &heap, pace)?
                 } else {
-                    grid::outcomes_of(&mut whole, heap, pace)?
+                    grid::outcomes_of(&mut whole_search, heap, pace)?
                 };
             }
             Ok(())

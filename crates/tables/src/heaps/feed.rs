@@ -16,6 +16,7 @@ pub enum Chunk<'a> {
 }
 
 impl Chunk<'_> {
+    /// The number of heaps.
     pub fn len(self) -> usize {
         match self {
             Chunk::Values(values) => values.len(),
@@ -23,6 +24,11 @@ impl Chunk<'_> {
         }
     }
 
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    /// The entry of the chunk's heap with this index.
     #[inline]
     pub fn entry(self, of: Subject, index: usize) -> Entry {
         match self {
@@ -46,11 +52,12 @@ pub struct Feed<'a, 'r> {
 }
 
 impl Feed<'_, '_> {
+    /// How many heaps are still to be handed over.
     pub fn left(&self) -> u64 {
         self.last + 1 - self.totals.heaps
     }
 
-    /// The chunk is in the totals even if there is an error.
+    /// Adds the next heaps to the totals and passes them to the receiver. They are in the totals even if that fails.
     pub fn give(&mut self, chunk: Chunk) -> Result<()> {
         match chunk {
             Chunk::Values(values) => self.totals.add_values(values, self.pace.backend),
@@ -60,9 +67,9 @@ impl Feed<'_, '_> {
             }
         }
         self.pace.spend(chunk.len() as u64);
-        self.rows
-            .iter_mut()
-            .try_for_each(|receive| receive(chunk))?;
+        if let Some(receive) = &mut self.rows {
+            receive(chunk)?;
+        }
         if self.left() == 0 {
             Ok(())
         } else {

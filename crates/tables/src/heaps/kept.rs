@@ -11,13 +11,13 @@ use lastmove_kernels::Column;
 use lastmove_rules::heaps::HeapGame;
 
 /// Lines serve boxes of so many positions. In a smaller one the search is quick, and in a larger one it may still find a move.
-const LINED: std::ops::Range<u128> = 1 << 12..1 << 34;
+const VOLUMES_FOR_LINES: std::ops::Range<u128> = 1 << 12..1 << 34;
 
-/// The table of the box up to a corner. It is made when a position is first asked for.
+/// The table of the box up to a corner, computed by lines when a position is first asked for.
 pub struct Lined {
     pub of: Subject,
     pub corner: Vec<Int>,
-    /// Each row starts at a multiple of 64.
+    /// In a table of outcomes, each row starts at a multiple of 64.
     table: Option<Kept>,
 }
 
@@ -30,7 +30,7 @@ pub struct Kept {
 }
 
 impl Lined {
-    /// If lines serve the game and the box.
+    /// A table that is still to be computed. `None` unless lines serve the game and the box.
     pub fn new(game: &HeapGame, of: Subject, corner: &[Int], pace: &Pace) -> Option<Lined> {
         Lined::lines(game, of, corner, pace).map(|_| Lined {
             of,
@@ -39,6 +39,7 @@ impl Lined {
         })
     }
 
+    /// The sides of the box up to this corner, if they fit 32 bits.
     fn sizes(corner: &[Int]) -> Option<Vec<u64>> {
         corner
             .iter()
@@ -46,6 +47,7 @@ impl Lined {
             .collect()
     }
 
+    /// The lines for the box, if the game has such and the box has a size at which they pay.
     fn lines<'g>(
         game: &'g HeapGame,
         of: Subject,
@@ -53,58 +55,71 @@ impl Lined {
         pace: &Pace,
     ) -> Option<Lines<'g>> {
         Lines::of(game, of, Lined::sizes(corner)?, pace)
-            .filter(|lines| LINED.contains(&lines.volume()))
+            .filter(|lines| VOLUMES_FOR_LINES.contains(&lines.volume()))
     }
 
-    /// `None` if the position is outside the box, or if lines cannot make the table.
+    /// Looks a position up, after making the table if need be. `None` if it is outside the box, or lines cannot make the table.
     pub fn entry(&mut self, game: &HeapGame, state: &[Int], pace: &Pace) -> Result<Option<Entry>> {
-        let row = (index(&self.corner) + 1).next_multiple_of(if self.of == Subject::Values {
-            1
-        } else {
-            64
-        });
         if self.table.is_none() {
-            let rows: u128 = self.corner[1..]
-                .iter()
-                .map(|last| index(std::slice::from_ref(last)) as u128 + 1)
-                .product();
-            let bytes = rows * row as u128 * if self.of == Subject::Values { 32 } else { 1 } / 8;
-            let Some(lines) = Lined::lines(game, self.of, &self.corner, &pace.beside(bytes)) else {
-                return Ok(None);
-            };
-            let mut kept = Kept::default();
-            let stopped = lines.walk(pace, &mut |row| {
-                kept.add(game, row.chunk);
-                Ok(())
-            })?;
-            if stopped.is_some() {
-                return Ok(None);
-            }
-            self.table = Some(kept);
+            self.table = self.compute(game, pace)?;
         }
-        let place =
-            state
-                .iter()
-                .zip(&self.corner)
-                .enumerate()
-                .try_rfold(0, |place, (at, (own, last))| {
-                    let size = if at == 0 {
-                        row
-                    } else {
-                        usize::try_from(last).ok()? + 1
-                    };
-                    Some(place * size + usize::try_from(own).ok().filter(|_| own <= last)?)
-                });
-        Ok(self
-            .table
-            .as_ref()
-            .zip(place)
-            .map(|(kept, place)| kept.entry(place)))
+        let Some(table) = &self.table else {
+            return Ok(None);
+        };
+        Ok(self.place(state).map(|place| table.entry(place)))
+    }
+
+    /// How many places of the table a row takes.
+    fn row_length(&self) -> usize {
+        let positions = index(&self.corner) + 1;
+        match self.of {
+            Subject::Values => positions,
+            Subject::Outcomes => positions.next_multiple_of(64),
+        }
+    }
+
+    /// The whole table, unless it does not fit the memory or lines cannot finish it.
+    fn compute(&self, game: &HeapGame, pace: &Pace) -> Result<Option<Kept>> {
+        let rows: u128 = self.corner[1..]
+            .iter()
+            .map(|last| index(std::slice::from_ref(last)) as u128 + 1)
+            .product();
+        let entry_bits = if self.of == Subject::Values { 32 } else { 1 };
+        let bytes = rows * self.row_length() as u128 * entry_bits / 8;
+        let Some(lines) = Lined::lines(game, self.of, &self.corner, &pace.beside(bytes)) else {
+            return Ok(None);
+        };
+        let mut table = Kept::default();
+        let first_undone = lines.walk(pace, &mut |row| {
+            table.add(game, row.chunk);
+            Ok(())
+        })?;
+        if first_undone.is_some() {
+            return Ok(None);
+        }
+        Ok(Some(table))
+    }
+
+    /// Where a position stands in the table, if it is inside the box.
+    fn place(&self, state: &[Int]) -> Option<usize> {
+        let mut place = 0;
+        for (axis, (coordinate, last)) in state.iter().zip(&self.corner).enumerate().rev() {
+            if coordinate > last {
+                return None;
+            }
+            let size = if axis == 0 {
+                self.row_length()
+            } else {
+                usize::try_from(last).ok()? + 1
+            };
+            place = place * size + usize::try_from(coordinate).ok()?;
+        }
+        Some(place)
     }
 }
 
 impl Kept {
-    /// Bits are added in whole words.
+    /// Appends a chunk. Bits are added in whole words.
     fn add(&mut self, game: &HeapGame, chunk: Chunk) {
         self.heaps += chunk.len();
         match chunk {
@@ -117,8 +132,10 @@ impl Kept {
         }
     }
 
+    /// The first `count` entries.
     pub fn chunk(&self, count: usize) -> Chunk<'_> {
-        let (values, [left, right]) = (self.values.values(), &self.losing);
+        let values = self.values.values();
+        let [left, right] = &self.losing;
         let right = if right.is_empty() { left } else { right };
         if values.is_empty() {
             Chunk::Losing([left, right], count)
@@ -132,6 +149,7 @@ impl Kept {
     }
 }
 
+/// Runs the kernel and keeps its table of heaps 0 to `last`, if that fits the memory.
 pub fn keep(game: &HeapGame, kernel: &Kernel, of: Subject, last: u64, pace: &Pace) -> Result<Kept> {
     let mut kept = Kept::default();
     let fit = |bits: usize| pace.fit(u128::from(last + 1) * bits as u128 / 8);
@@ -153,6 +171,7 @@ pub fn keep(game: &HeapGame, kernel: &Kernel, of: Subject, last: u64, pace: &Pac
     Ok(kept)
 }
 
+/// The first coordinate of a position, as an index into a table.
 pub fn index(state: &[Int]) -> usize {
     usize::try_from(&state[0]).expect("the table reaches every heap that is asked for")
 }

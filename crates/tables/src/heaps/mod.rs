@@ -1,4 +1,7 @@
-//! Computes nim-values and outcomes. [`tabulate_rows`] decides whether a kernel does that, lines, or the general search.
+//! Tables of nim-values and outcomes for games on heaps.
+//!
+//! [`tabulate_rows`] takes the fastest method that serves the game: a [`Kernel`] for subtraction games and octal games,
+//! lines for games such as Wythoff's, and otherwise the general [`search`].
 
 mod batcher;
 pub mod entry;
@@ -33,13 +36,18 @@ pub struct Kernel<'g> {
 }
 
 impl<'g> Kernel<'g> {
+    /// The kernel that computes this subject for the game, if there is one.
     pub fn of(game: &'g HeapGame, of: Subject) -> Option<Kernel<'g>> {
-        let fits = match game.shape {
+        let has_kernel = match game.shape {
             Shape::Subtraction(_) => true,
             Shape::Code { .. } => game.normal.has_values(),
             Shape::Other => of == Subject::Outcomes && game.is_subtraction(),
         };
-        fits.then_some(Kernel { game, of })
+        if has_kernel {
+            Some(Kernel { game, of })
+        } else {
+            None
+        }
     }
 
     /// Hands over heaps 0 to `last`, in order. Outcomes may come as nim-values.
@@ -64,6 +72,7 @@ impl<'g> Kernel<'g> {
         })
     }
 
+    /// Runs the kernel for the game's family. An error is told how far the table got.
     fn fill(&self, mut feed: Feed) -> Result<()> {
         let result = match &self.game.shape {
             Shape::Subtraction(takes) => subtraction::finite(takes, self.of, &mut feed),
@@ -92,7 +101,7 @@ pub fn tabulate(
     })
 }
 
-/// The same, row by row. Outcomes may come as nim-values.
+/// As [`tabulate`], but visits a row of positions at a time. Outcomes may come as nim-values.
 pub fn tabulate_rows(
     game: &HeapGame,
     of: Subject,
@@ -101,26 +110,27 @@ pub fn tabulate_rows(
     pace: &Pace,
     visit: RowVisitor,
 ) -> Result<()> {
-    let mut visit = |row: TableRow| row.from(first).map_or(Ok(()), &mut *visit);
+    let mut visit = |row: TableRow| match row.from(first) {
+        Some(wanted) => visit(wanted),
+        None => Ok(()),
+    };
     if let Some(kernel) = Kernel::of(game, of) {
-        let mut start = 0;
+        let mut next_heap = 0;
         return kernel.stream(last, pace, &mut |chunk| {
-            start += chunk.len() as i64;
-            visit(TableRow {
-                point: &[start - chunk.len() as i64],
-                chunk,
-                skipped: 0,
-            })
+            let point = [next_heap];
+            next_heap += chunk.len() as i64;
+            visit(TableRow::whole(&point, chunk))
         });
     }
-    let lines = (numbers == game.width() && first <= last)
-        .then(|| Lines::of(game, of, vec![last + 1; numbers], pace));
-    match lines
-        .flatten()
-        .map_or(Ok(Some(vec![0; numbers])), |lines| {
-            lines.walk(pace, &mut visit)
-        })? {
-        Some(start) => grid::walk(game, of, &start, (first, last), pace, &mut visit),
-        None => Ok(()),
+    let mut start = vec![0; numbers];
+    if numbers == game.width()
+        && first <= last
+        && let Some(lines) = Lines::of(game, of, vec![last + 1; numbers], pace)
+    {
+        match lines.walk(pace, &mut visit)? {
+            Some(first_undone) => start = first_undone,
+            None => return Ok(()),
+        }
     }
+    grid::walk(game, of, &start, (first, last), pace, &mut visit)
 }

@@ -7,19 +7,11 @@ use lastmove_rules::heaps::HeapGame;
 
 /// The section for one kind of work. Work on a misère game may need the same moves in normal play.
 pub fn section(work: &str, game: &HeapGame, of: Subject, pace: &Pace) -> Section {
-    let of = if of == Subject::Values {
-        "values"
-    } else {
-        "outcomes"
+    let subject = match of {
+        Subject::Values => "values",
+        Subject::Outcomes => "outcomes",
     };
-    pace.section(|| {
-        format!(
-            "{work} {of} {}",
-            if game.normal.convention == Convention::Misere {
-                "misere"
-            } else {
-                "normal"
-            }
-        )
-    })
+    let is_misere = game.normal.convention == Convention::Misere;
+    let convention = if is_misere { "misere" } else { "normal" };
+    pace.section(|| format!("{work} {subject} {convention}"))
 }

@@ -17,23 +17,41 @@ pub struct TableRow<'a> {
 
 pub type RowVisitor<'a> = &'a mut dyn FnMut(TableRow) -> Result<()>;
 
-impl TableRow<'_> {
-    /// What of it has no coordinate below `first`.
-    pub fn from(self, first: u64) -> Option<Self> {
-        let skipped = first
-            .saturating_sub(self.point[0] as u64)
-            .min(self.chunk.len() as u64) as usize;
-        let is_wanted =
-            skipped < self.chunk.len() && self.point[1..].iter().all(|&own| own as u64 >= first);
-        is_wanted.then_some(TableRow { skipped, ..self })
+impl<'a> TableRow<'a> {
+    /// A row of which every entry is wanted.
+    pub(super) fn whole(point: &'a [i64], chunk: Chunk<'a>) -> TableRow<'a> {
+        TableRow {
+            point,
+            chunk,
+            skipped: 0,
+        }
     }
 
+    /// The part of the row that has no coordinate below `first`, unless that is empty.
+    pub fn from(self, first: u64) -> Option<Self> {
+        let length = self.chunk.len() as u64;
+        let skipped = first.saturating_sub(self.point[0] as u64);
+        if skipped >= length
+            || self.point[1..]
+                .iter()
+                .any(|&coordinate| (coordinate as u64) < first)
+        {
+            return None;
+        }
+        Some(TableRow {
+            skipped: skipped as usize,
+            ..self
+        })
+    }
+
+    /// The position of the chunk's entry with this index.
     pub fn position(&self, index: usize) -> SmallVec<[i64; 4]> {
         let mut point = SmallVec::from_slice(self.point);
         point[0] += index as i64;
         point
     }
 
+    /// Visits each wanted position with its entry.
     #[inline(always)]
     pub fn each(
         &self,
@@ -48,7 +66,7 @@ impl TableRow<'_> {
         Ok(())
     }
 
-    /// The indices of the positions that this side loses, moving first.
+    /// Visits the index of each wanted position that this side loses, moving first.
     pub fn each_lost(&self, side: Side, mut visit: impl FnMut(usize) -> Result<()>) -> Result<()> {
         let wanted = self.skipped..self.chunk.len();
         match self.chunk {
@@ -56,15 +74,15 @@ impl TableRow<'_> {
                 .filter(|&index| values.get(index) == 0)
                 .try_for_each(visit),
             Chunk::Losing(bits, count) => {
-                for (word, &bits) in bits[side as usize][..count.div_ceil(64)].iter().enumerate() {
-                    let rests =
-                        std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
-                    let indices = rests
-                        .take_while(|&bits| bits != 0)
-                        .map(|bits| 64 * word + bits.trailing_zeros() as usize);
-                    indices
-                        .filter(|index| wanted.contains(index))
-                        .try_for_each(&mut visit)?;
+                let words = &bits[side as usize][..count.div_ceil(64)];
+                for (word, mut unvisited) in words.iter().copied().enumerate() {
+                    while unvisited != 0 {
+                        let index = 64 * word + unvisited.trailing_zeros() as usize;
+                        if wanted.contains(&index) {
+                            visit(index)?;
+                        }
+                        unvisited &= unvisited - 1;
+                    }
                 }
                 Ok(())
             }

@@ -1,13 +1,17 @@
-//! The general method: a memoised search on a stack of its own.
+//! The general method for games on heaps: a memoised search with an explicit stack.
 //!
 //! Asked for positions in ascending order it finds every option known, and is a table from the bottom up. Asked for
 //! one large position it visits only what can be reached, and for outcomes it stops at the first winning move.
+//!
+//! A position is first *tried*: its options are looked up, and if they are known it is settled. Otherwise it gets a frame
+//! on the stack, some of its unknown options are searched, and it is tried again. The search works in machine integers,
+//! and moves to exact ones after the first overflow.
 
-use super::batcher::Batcher;
+use super::batcher::{Batcher, Settled};
 use super::entry::{Entry, Fact};
-use super::mex::{Look, Marks};
+use super::mex::{Marks, OptionScan};
 use super::resume::section;
-use super::store::{ACTIVE, KNOWN, Store, UNKNOWN, long_bytes};
+use super::store::{ACTIVE, KNOWN, Restored, Store, UNKNOWN, long_bytes};
 use crate::search::loop_error;
 use lastmove_base::checkpoint::Section;
 use lastmove_base::error::{Error, Result};
@@ -19,13 +23,24 @@ use lastmove_rules::number::{Flow, Halt, Number, to_ints};
 use smallvec::SmallVec;
 
 /// A stack this deep shows that most smaller heaps are needed anyway.
-const DEEP: usize = 1 << 12;
-/// The budget is looked at after so many positions.
-const AUDIT_EVERY: u64 = 1 << 10;
+const FILL_DEPTH: usize = 1 << 12;
+/// The budget is looked at after so many positions, which keeps that cost out of the inner loop.
+const CHECK_EVERY: u64 = 1 << 10;
+/// An exact integer may be long, so with those the budget is looked at after so many steps of the stack.
+const CHECK_EXACT_EVERY: u64 = 1 << 4;
+/// How many unknown options a frame collects at first. It is few, since for outcomes one of them may settle the position.
+const FIRST_ALLOWANCE: usize = 1 << 10;
+/// Each try multiplies the allowance by this, so that a position with many options is tried only a few times.
+const ALLOWANCE_GROWTH: usize = 4;
+/// Bounds the memory that one frame's options take.
+const MAX_ALLOWANCE: usize = 1 << 22;
+/// A try that may collect more options than this takes enough memory to be followed by a look at the budget.
+const CHECKED_ALLOWANCE: usize = 1 << 12;
 
 /// Finds nim-values, or the outcomes of a game whose moves leave one heap.
 pub struct Search<'g> {
     game: &'g HeapGame,
+    /// Exactly one of the two engines is there: this one, until a number overflows.
     small: Option<Engine<i64>>,
     exact: Option<Engine<Int>>,
 }
@@ -36,36 +51,28 @@ impl<'g> Search<'g> {
         // Checkpoints hold the nim-values of a game that can leave nothing, even where outcomes were asked for.
         let by_values = game.normal.splits() || (game.normal.has_values() && game.leaves_nothing());
         let outcomes = of == Subject::Outcomes && !by_values;
-        let mut engine = Engine::new(
-            game,
-            outcomes,
-            Store::new(corner, game.normal.sides().len(), pace.memory()),
-        );
+        let store = Store::new(corner, game.normal.sides().len(), pace.memory());
+        let mut engine = Engine::new(game, outcomes, store);
         // The section "search" of such a game may hold values for which a code's "nothing" was heap 0.
         let work = if game.has_code() && game.leaves_nothing() {
             "search with nothing"
         } else {
             "search"
         };
-        engine.section = section(
-            work,
-            game,
-            if outcomes {
-                Subject::Outcomes
-            } else {
-                Subject::Values
-            },
-            pace,
-        );
-        if let Some((count, largest)) = engine
+        let subject = if outcomes {
+            Subject::Outcomes
+        } else {
+            Subject::Values
+        };
+        engine.section = section(work, game, subject, pace);
+        let restored = engine
             .section
-            .take(|saved| engine.store.restore(saved, game.normal.sides()))?
-        {
+            .take(|saved| engine.store.restore(saved, game.normal.sides()))?;
+        if let Some(Restored { count, largest }) = restored {
             engine.solved = count;
-            engine
-                .marks
-                .iter_mut()
-                .for_each(|marks| marks.make_room(largest));
+            for marks in &mut engine.marks {
+                marks.make_room(largest);
+            }
         }
         Ok(Search {
             game,
@@ -76,9 +83,9 @@ impl<'g> Search<'g> {
 
     /// Gives up on a line of play that is longer than this.
     pub fn within_depth(mut self, deepest: usize) -> Search<'g> {
-        self.small
-            .iter_mut()
-            .for_each(|engine| engine.deepest = deepest);
+        if let Some(engine) = &mut self.small {
+            engine.deepest = deepest;
+        }
         self
     }
 
@@ -89,13 +96,14 @@ impl<'g> Search<'g> {
 
     /// How many positions it has settled.
     pub fn solved(&self) -> u64 {
-        let small = self.small.as_ref().map(|engine| engine.solved);
-        small
-            .or(self.exact.as_ref().map(|engine| engine.solved))
-            .unwrap_or(0)
+        match (&self.small, &self.exact) {
+            (Some(engine), _) => engine.solved,
+            (None, Some(engine)) => engine.solved,
+            (None, None) => 0,
+        }
     }
 
-    /// Each heap that is known, in a game of one coordinate.
+    /// What is known of each heap that has been settled, in a game of one coordinate.
     pub fn facts(&self) -> impl Iterator<Item = (u64, Fact)> {
         let sides = self.game.normal.sides();
         let outcomes = self.small.iter().any(|engine| engine.outcomes)
@@ -104,34 +112,27 @@ impl<'g> Search<'g> {
             .small
             .iter()
             .flat_map(|engine| engine.store.heaps(sides));
-        let fact = move |side, value: Nimber<u32>| {
+        let exact = self
+            .exact
+            .iter()
+            .flat_map(|engine| engine.store.heaps(sides));
+        small.chain(exact).map(move |(heap, side, number)| {
             if outcomes {
-                Fact::Outcome(side, value.outcome())
+                (heap, Fact::Outcome(side, Nimber(number).outcome()))
             } else {
-                Fact::Value(value)
+                (heap, Fact::Value(Nimber(number)))
             }
-        };
-        small
-            .chain(
-                self.exact
-                    .iter()
-                    .flat_map(|engine| engine.store.heaps(sides)),
-            )
-            .map(move |(heap, side, entry)| (heap, fact(side, Nimber(entry))))
+        })
     }
 
+    /// Solves a position for both sides.
     pub fn entry(&mut self, of: Subject, state: &[Int], pace: &Pace) -> Result<Entry> {
-        let other = self.game.normal.after(Side::Left);
-        Ok(Entry::new(
-            of,
-            [
-                self.value(state, Side::Left, pace)?.0,
-                self.value(state, other, pace)?.0,
-            ],
-        ))
+        let left = self.value(state, Side::Left, pace)?;
+        let right = self.value(state, self.game.normal.after(Side::Left), pace)?;
+        Ok(Entry::new(of, [left.0, right.0]))
     }
 
-    /// In a search for outcomes, only the [`Nimber::outcome`] of this has a meaning.
+    /// The nim-value of a position. In a search for outcomes, only its [`Nimber::outcome`] has a meaning.
     pub fn value(&mut self, state: &[Int], side: Side, pace: &Pace) -> Result<Nimber<u32>> {
         if let Ok(small) = state
             .iter()
@@ -179,6 +180,7 @@ impl<'g> Search<'g> {
         Ok(())
     }
 
+    /// The value of a position that is given in machine integers, even if its search overflows them.
     #[inline(always)]
     fn small_value(&mut self, state: &[i64], side: Side, pace: &Pace) -> Result<u32> {
         match self.try_small(state, side, pace)? {
@@ -187,6 +189,7 @@ impl<'g> Search<'g> {
         }
     }
 
+    /// The value by the engine for machine integers. `None` if that overflows, or has been replaced.
     #[inline(always)]
     fn try_small(&mut self, state: &[i64], side: Side, pace: &Pace) -> Result<Option<u32>> {
         self.small.as_mut().map_or(Ok(None), |engine| {
@@ -194,12 +197,15 @@ impl<'g> Search<'g> {
         })
     }
 
+    /// The value by the engine for exact integers, which first takes over what the other one knows.
     #[cold]
     fn exact_value(&mut self, state: &[Int], side: Side, pace: &Pace) -> Result<u32> {
         if let Some(small) = self.small.take() {
             let mut exact = Engine::new(self.game, small.outcomes, small.store.widened());
-            (exact.marks, exact.solved, exact.deepest, exact.section) =
-                (small.marks, small.solved, small.deepest, small.section);
+            exact.marks = small.marks;
+            exact.solved = small.solved;
+            exact.deepest = small.deepest;
+            exact.section = small.section;
             self.exact = Some(exact);
         }
         let engine = self
@@ -214,11 +220,12 @@ impl<'g> Search<'g> {
 
 impl Drop for Search<'_> {
     fn drop(&mut self) {
-        self.small.iter().for_each(|engine| engine.offer(true));
-        self.exact.iter().for_each(|engine| engine.offer(true));
+        self.small.iter().for_each(|engine| engine.save(true));
+        self.exact.iter().for_each(|engine| engine.save(true));
     }
 }
 
+/// The search in one kind of integer.
 struct Engine<N> {
     section: Section,
     moves: Moves<N>,
@@ -226,35 +233,53 @@ struct Engine<N> {
     batcher: Option<Option<Batcher>>,
     store: Store<N>,
     marks: [Marks; 2],
+    /// Whether only outcomes are wanted, so that one lost option settles a position.
     outcomes: bool,
     frames: Vec<Frame>,
     /// The heaps that the frames wait for.
     waiting: Vec<N>,
     solved: u64,
     deepest: usize,
-    /// All heaps below this are known, in a game of one coordinate.
+    /// All heaps below this are known, in a game of one coordinate. It is -1 while no fill may start.
     filled: i64,
 }
 
-/// A position whose options are not all known. It stands in `waiting` at `at`, and they stand from `options` on.
+/// A position whose options are not all known.
+#[derive(Clone, Copy)]
 struct Frame {
+    /// Where the position stands in `waiting`.
     at: usize,
     side: Side,
+    /// Where its unknown options start in `waiting`.
     options: usize,
+    /// Where the option stands that is searched next.
     next: usize,
-    /// How many unknown options the next look may collect.
+    /// How many unknown options the next try may collect.
     allowance: usize,
 }
 
-/// What ends a search early. `None` is an overflow.
-type Interruption = Option<Error>;
+/// What ends a search early.
+enum Interruption {
+    /// The position needs exact integers.
+    Overflow,
+    Failed(Error),
+}
+
+impl From<Error> for Interruption {
+    fn from(error: Error) -> Interruption {
+        Interruption::Failed(error)
+    }
+}
+
+type Attempt<T> = std::result::Result<T, Interruption>;
 
 impl<N: Number> Engine<N> {
     fn new(game: &HeapGame, outcomes: bool, store: Store<N>) -> Engine<N> {
         let mut marks: [Marks; 2] = Default::default();
-        marks
-            .iter_mut()
-            .for_each(|marks| marks.make_room(KNOWN + 64));
+        // A batch stores values below 64 without making room for them.
+        for marks in &mut marks {
+            marks.make_room(KNOWN + 64);
+        }
         Engine {
             section: Section::default(),
             moves: Moves::new(game),
@@ -270,6 +295,7 @@ impl<N: Number> Engine<N> {
         }
     }
 
+    /// The value of a position, from the store or else by a search. `None` after an overflow.
     #[inline(always)]
     fn value(
         &mut self,
@@ -285,13 +311,20 @@ impl<N: Number> Engine<N> {
         Ok(entry.checked_sub(KNOWN))
     }
 
+    /// Searches a position that is not known, and returns its entry. That is [`UNKNOWN`] after an overflow.
     #[inline(never)]
     fn solve(&mut self, game: &HeapGame, state: &[N], side: Side, pace: &Pace) -> Result<u32> {
-        let found = match self.look(game, state, side, 1, pace) {
+        let found = match self.try_to_settle(game, state, side, 1, pace) {
             Ok(UNKNOWN) => self.descend(game, state, side, pace),
             other => other,
         };
-        found.or_else(|interruption| self.abandon(interruption, game.width()))
+        found.or_else(|interruption| {
+            self.clear_stack(game.width());
+            match interruption {
+                Interruption::Overflow => Ok(UNKNOWN),
+                Interruption::Failed(error) => Err(self.stopped(error)),
+            }
+        })
     }
 
     /// Settles positions from `point` on in a batch, if the game has one and it is due. Returns how many of the first are known.
@@ -303,19 +336,19 @@ impl<N: Number> Engine<N> {
         pace: &Pace,
     ) -> Result<usize> {
         let batcher = self.batcher.get_or_insert_with(|| Batcher::new(game));
-        let Some((known, solved)) = batcher
-            .as_mut()
-            .map(|own| own.run(&mut self.store, point, most, self.outcomes, pace))
-        else {
+        let Some(batcher) = batcher else {
             return Ok(0);
         };
+        let Settled { known, solved } =
+            batcher.run(&mut self.store, point, most, self.outcomes, pace);
         self.solved += solved;
-        if self.solved % AUDIT_EVERY < solved {
-            self.audit(&[N::from(0)], pace)?;
+        if self.solved % CHECK_EVERY < solved {
+            self.check_budget(&[N::from(0)], pace)?;
         }
         Ok(known)
     }
 
+    /// Adds to an error how far the search got.
     fn stopped(&self, error: Error) -> Error {
         error.after(format!(
             "the search stopped after {} positions",
@@ -323,9 +356,9 @@ impl<N: Number> Engine<N> {
         ))
     }
 
-    /// Leaves the store fit for another search.
+    /// Drops all frames and marks their positions unknown again, which leaves the store fit for another search.
     #[cold]
-    fn abandon(&mut self, interruption: Interruption, width: usize) -> Result<u32> {
+    fn clear_stack(&mut self, width: usize) {
         for frame in self.frames.drain(..) {
             self.store.set(
                 &self.waiting[frame.at..frame.at + width],
@@ -334,19 +367,19 @@ impl<N: Number> Engine<N> {
             );
         }
         self.waiting.clear();
-        interruption.map_or(Ok(UNKNOWN), |error| Err(self.stopped(error)))
     }
 
-    /// Stores and returns the entry of a position, or adds some of its unknown options to `waiting`.
+    /// Stores and returns the entry of a position if its known options settle it. Otherwise it adds up to `allowance`
+    /// unknown options to `waiting`, and returns [`UNKNOWN`].
     #[inline(always)]
-    fn look(
+    fn try_to_settle(
         &mut self,
         game: &HeapGame,
         state: &[N],
         side: Side,
         allowance: usize,
         pace: &Pace,
-    ) -> std::result::Result<u32, Interruption> {
+    ) -> Attempt<u32> {
         let Engine {
             moves,
             store,
@@ -355,127 +388,128 @@ impl<N: Number> Engine<N> {
             waiting,
             ..
         } = self;
-        let (before, width, next_side) = (waiting.len(), state.len(), game.normal.after(side));
-        let (marks, full) = (&mut marks[side as usize], before + allowance * width);
-        let mut look = Look {
+        let before = waiting.len();
+        let width = state.len();
+        let marks = &mut marks[side as usize];
+        let mut scan = OptionScan {
             store,
             marks,
             pace,
-            side: next_side,
+            side: game.normal.after(side),
             width,
             outcomes: *outcomes,
             of_nothing: game.normal.convention.without_move(),
             unknown: waiting,
-            full,
+            full: before + allowance * width,
             windows_used: 0,
             marked: false,
         };
-        look.begin();
-        let moved = match moves.generate_inlined(state, side, pace, &mut look) {
+        scan.begin();
+        let moved = match moves.generate_inlined(state, side, pace, &mut scan) {
             Ok(moved) => moved,
             Err(Halt::Done) => true,
-            Err(Halt::Overflow) => return Err(None),
-            Err(halt) => return Err(Some(moves.explain(halt, game, state, pace))),
+            Err(Halt::Overflow) => return Err(Interruption::Overflow),
+            Err(halt) => return Err(moves.explain(halt, game, state, pace).into()),
         };
-        let entry = if *outcomes && (look.found_lost_option() || !moved) {
+        let entry = if *outcomes && (scan.found_lost_option() || !moved) {
             KNOWN + game.normal.convention.outcome(moved, moved) as u32
-        } else if look.unknown.len() > before {
+        } else if scan.unknown.len() > before {
             return Ok(UNKNOWN);
         } else {
-            look.mex().min(if *outcomes { KNOWN + 1 } else { u32::MAX })
+            scan.mex().min(if *outcomes { KNOWN + 1 } else { u32::MAX })
         };
         marks.make_room(entry);
         waiting.truncate(before);
         store.set(state, side, entry);
         self.solved += 1;
-        if self.solved.is_multiple_of(AUDIT_EVERY) {
-            self.audit(state, pace)?;
+        if self.solved.is_multiple_of(CHECK_EVERY) {
+            self.check_budget(state, pace)?;
         }
         Ok(entry)
     }
 
+    /// Checks memory and time, and saves if that is due. `state` shows how large a position is.
     #[cold]
-    fn audit(&self, state: &[N], pace: &Pace) -> Result<()> {
-        let each = 2 * size_of::<N>() + long_bytes(state) / state.len();
-        let stack =
-            2 * size_of_val(&self.frames[..]) + each * self.waiting.len() + self.marks[0].bytes();
+    fn check_budget(&self, state: &[N], pace: &Pace) -> Result<()> {
+        let coordinate_bytes = 2 * size_of::<N>() + long_bytes(state) / state.len();
+        let stack = 2 * size_of_val(&self.frames[..])
+            + coordinate_bytes * self.waiting.len()
+            + self.marks[0].bytes();
         pace.fit(self.store.bytes(state) + stack as u128)?;
-        self.offer(false);
+        self.save(false);
         pace.report(self.solved, None)
     }
 
-    fn offer(&self, ends: bool) {
+    /// Puts the store in the checkpoint, if that is due or the search ends.
+    fn save(&self, ends: bool) {
         self.section
             .offer([self.solved, 0, 0], ends, || self.store.saved());
     }
 
+    /// Searches depth first from `root` until it is settled, and returns its entry.
     #[inline(never)]
-    fn descend(
-        &mut self,
-        game: &HeapGame,
-        root: &[N],
-        side: Side,
-        pace: &Pace,
-    ) -> std::result::Result<u32, Interruption> {
+    fn descend(&mut self, game: &HeapGame, root: &[N], side: Side, pace: &Pace) -> Attempt<u32> {
         let width = root.len();
         self.waiting.clear();
         self.waiting.extend_from_slice(root);
         self.enter(0, side, width);
         for step in 1u64.. {
-            let Some(&Frame {
-                at,
-                side,
-                options,
-                next,
-                allowance,
-            }) = self.frames.last()
-            else {
+            let Some(&frame) = self.frames.last() else {
                 break;
             };
-            let (top, after) = (self.frames.len() - 1, game.normal.after(side));
-            let state: SmallVec<[N; 4]> = self.waiting[at..at + width].iter().cloned().collect();
-            if step % 1024 == 0 || N::COST > 1 && step % 16 == 0 {
-                self.audit(&state, pace)?;
+            let top = self.frames.len() - 1;
+            let next_side = game.normal.after(frame.side);
+            let state: SmallVec<[N; 4]> = self.waiting[frame.at..frame.at + width]
+                .iter()
+                .cloned()
+                .collect();
+            if step % CHECK_EVERY == 0 || N::COST > 1 && step % CHECK_EXACT_EVERY == 0 {
+                self.check_budget(&state, pace)?;
             }
-            if let Some(option) = self.waiting.get(next..next + width) {
-                match self.store.get(option, after) {
-                    UNKNOWN if top == DEEP && self.can_fill(game, root) => {
-                        return self.fill(game, root, pace);
-                    }
-                    UNKNOWN if top >= self.deepest => {
-                        let from = position_text(&to_ints::<_, Vec<Int>>(root));
-                        return Err(Some(Error::undecided(format!(
-                            "play from {from} goes on for over {top} moves, so the game is not shown to end"
-                        ))));
-                    }
-                    UNKNOWN => self.enter(next, after, width),
-                    ACTIVE => return Err(Some(self.looping(option, after))),
-                    KNOWN if self.outcomes => {
-                        self.store.set(&state, side, KNOWN + 1);
-                        self.solved += 1;
-                        self.waiting.truncate(options);
-                        self.frames.pop();
-                    }
-                    _ => self.frames[top].next += width,
-                }
+            let Some(option) = self.waiting.get(frame.next..frame.next + width) else {
+                self.retry(game, frame, &state, pace)?;
                 continue;
-            }
-            self.waiting.truncate(options);
-            if self.look(game, &state, side, allowance, pace)? == UNKNOWN {
-                self.sort_waiting(options, width);
-                (self.frames[top].next, self.frames[top].allowance) =
-                    (options, (4 * allowance).min(1 << 22));
-                if allowance > 1 << 12 {
-                    self.audit(&state, pace)?;
+            };
+            match self.store.get(option, next_side) {
+                UNKNOWN if top == FILL_DEPTH && self.can_fill(game, root) => {
+                    return self.fill_up_to(game, root, pace);
                 }
-            } else {
-                self.frames.pop();
+                UNKNOWN if top >= self.deepest => return Err(too_deep(root, top).into()),
+                UNKNOWN => self.enter(frame.next, next_side, width),
+                ACTIVE => return Err(self.loop_through(option, next_side).into()),
+                // The option is lost, so the position is won.
+                KNOWN if self.outcomes => {
+                    self.store.set(&state, frame.side, KNOWN + 1);
+                    self.solved += 1;
+                    self.waiting.truncate(frame.options);
+                    self.frames.pop();
+                }
+                _ => self.frames[top].next += width,
             }
         }
         self.waiting.clear();
         Ok(self.store.get(root, side))
     }
 
+    /// Tries the top frame's position once its waiting options are known. The frame is popped, or gets further options.
+    #[inline(always)]
+    fn retry(&mut self, game: &HeapGame, frame: Frame, state: &[N], pace: &Pace) -> Attempt<()> {
+        self.waiting.truncate(frame.options);
+        if self.try_to_settle(game, state, frame.side, frame.allowance, pace)? != UNKNOWN {
+            self.frames.pop();
+            return Ok(());
+        }
+        self.sort_waiting(frame.options, state.len());
+        let top = self.frames.len() - 1;
+        self.frames[top].next = frame.options;
+        self.frames[top].allowance = (ALLOWANCE_GROWTH * frame.allowance).min(MAX_ALLOWANCE);
+        if frame.allowance > CHECKED_ALLOWANCE {
+            self.check_budget(state, pace)?;
+        }
+        Ok(())
+    }
+
+    /// Pushes a frame for the position that stands in `waiting` at `at`.
     fn enter(&mut self, at: usize, side: Side, width: usize) {
         self.store.set(&self.waiting[at..at + width], side, ACTIVE);
         let options = self.waiting.len();
@@ -484,7 +518,7 @@ impl<N: Number> Engine<N> {
             side,
             options,
             next: options,
-            allowance: 1 << 10,
+            allowance: FIRST_ALLOWANCE,
         });
     }
 
@@ -499,6 +533,7 @@ impl<N: Number> Engine<N> {
         self.waiting[from..].clone_from_slice(&sorted);
     }
 
+    /// Whether all heaps up to the root are positions inside the box, and a fill may start.
     fn can_fill(&self, game: &HeapGame, root: &[N]) -> bool {
         root.len() == 1
             && game.normal.domain.is_none()
@@ -506,20 +541,15 @@ impl<N: Number> Engine<N> {
             && self.filled >= 0
     }
 
-    /// Goes through all heaps up to the root in order, which needs no stack.
-    fn fill(
-        &mut self,
-        game: &HeapGame,
-        root: &[N],
-        pace: &Pace,
-    ) -> std::result::Result<u32, Interruption> {
+    /// Gives up the stack and settles all heaps up to the root in order. Returns the root's entry.
+    fn fill_up_to(&mut self, game: &HeapGame, root: &[N], pace: &Pace) -> Attempt<u32> {
         let side = self.frames[0].side;
-        self.abandon(None, 1)?;
+        self.clear_stack(1);
         let first = std::mem::replace(&mut self.filled, -1);
         match self.fill_from(first, game, root, pace) {
             // The fault may lie at a heap that the root cannot reach.
-            Err(Some(error)) if error.is_local() => {
-                self.abandon(None, 1)?;
+            Err(Interruption::Failed(error)) if error.is_local() => {
+                self.clear_stack(1);
                 self.filled = -1;
                 self.descend(game, root, side, pace)
             }
@@ -527,14 +557,10 @@ impl<N: Number> Engine<N> {
         }
     }
 
-    fn fill_from(
-        &mut self,
-        first: i64,
-        game: &HeapGame,
-        root: &[N],
-        pace: &Pace,
-    ) -> std::result::Result<(), Interruption> {
-        let (mut heap, last) = (first, root[0].to_i64().unwrap_or(0));
+    /// Settles the heaps from `first` up to the root, in batches where it can, and notes how far it got.
+    fn fill_from(&mut self, first: i64, game: &HeapGame, root: &[N], pace: &Pace) -> Attempt<()> {
+        let last = root[0].to_i64().unwrap_or(0);
+        let mut heap = first;
         while heap <= last {
             let known = self
                 .run_batch(game, &[heap], (last + 1 - heap) as usize, pace)
@@ -545,12 +571,13 @@ impl<N: Number> Engine<N> {
             }
             for &side in game.normal.sides() {
                 let state = [N::from(heap)];
-                if self.store.get(&state, side) < KNOWN
-                    && self
-                        .look(game, &state, side, 1, pace)
-                        .inspect_err(|_| self.filled = heap)?
-                        == UNKNOWN
-                {
+                if self.store.get(&state, side) >= KNOWN {
+                    continue;
+                }
+                let entry = self
+                    .try_to_settle(game, &state, side, 1, pace)
+                    .inspect_err(|_| self.filled = heap)?;
+                if entry == UNKNOWN {
                     self.descend(game, &state, side, pace)?;
                 }
             }
@@ -560,19 +587,33 @@ impl<N: Number> Engine<N> {
         Ok(())
     }
 
+    /// The error that shows the loop of play from a position on the stack back to itself.
     #[cold]
-    fn looping(&self, again: &[N], side: Side) -> Error {
-        let path = self
+    fn loop_through(&self, repeated: &[N], side: Side) -> Error {
+        let state_of = |frame: &Frame| &self.waiting[frame.at..frame.at + repeated.len()];
+        let frames = self
             .frames
             .iter()
-            .map(|frame| (&self.waiting[frame.at..frame.at + again.len()], frame.side));
-        let path = path
-            .skip_while(|&visited| visited != (again, side))
-            .map(|(state, _)| state)
-            .chain([again]);
+            .skip_while(|frame| state_of(frame) != repeated || frame.side != side);
         loop_error(
-            path.map(|state| position_text(&to_ints::<_, Vec<Int>>(state)))
+            frames
+                .map(state_of)
+                .chain([repeated])
+                .map(state_text)
                 .collect(),
         )
     }
+}
+
+fn state_text<N: Number>(state: &[N]) -> String {
+    position_text(&to_ints::<_, Vec<Int>>(state))
+}
+
+/// The error for a line of play that is longer than the search may follow.
+#[cold]
+fn too_deep<N: Number>(root: &[N], moves: usize) -> Error {
+    let from = state_text(root);
+    Error::undecided(format!(
+        "play from {from} goes on for over {moves} moves, so the game is not shown to end"
+    ))
 }

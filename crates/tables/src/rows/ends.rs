@@ -1,6 +1,8 @@
 //! Scoring games in which each move takes a fixed number of entries from the ends of a row.
 //!
 //! If each score is one number for the front plus one for the back, all slices of a length are done at once, in vectors.
+//! A slice's *margin* is what the player to move gains over the other, and its *pot* is the points of both together. The
+//! best move has the largest margin, and among those the largest pot.
 
 use super::resume::by_lengths;
 use crate::search::payoffs::Payoff;
@@ -11,167 +13,242 @@ use lastmove_rules::lists::evaluate::Workspace;
 use lastmove_rules::lists::rulebook::Rulebook;
 use std::ops::Range;
 
-/// A rule that takes so many entries. From the slice `i..j` it scores `by_start[i] + by_end[j]`.
-struct Nibble {
+/// While the row's length times each score stays below this, no sum of scores leaves 64 bits.
+const MAX_TOTAL: u64 = 1 << 58;
+
+/// A rule that takes entries from the ends. From the slice `i..j` it scores `by_start[i] + by_end[j]`.
+struct EndMove {
+    /// How many entries it takes from the front.
     front: usize,
+    /// How many it takes in all.
     taken: usize,
     by_start: Vec<i64>,
     by_end: Vec<i64>,
 }
 
-/// How many entries it takes from the front, and in all.
-fn shape(rule: &ListMove, kept: &Range<usize>) -> Option<(usize, usize)> {
-    let pattern = rule
-        .pattern
-        .as_ref()
-        .filter(|_| rule.clauses.is_empty() && kept.len() == 1)?;
-    let is_of = |part: &Expr, end: &[Binder]| {
-        !part.has_name(&|name| end.iter().all(|own| own.name != name))
+/// The margins and the pots of the slices of one length, by their start.
+type Layer = [Vec<i64>; 2];
+
+impl EndMove {
+    /// The rule with scores of 0, for a row of `whole` entries. `None` unless it keeps one stretch, takes single entries
+    /// around that without a condition, and has a score that splits by the ends.
+    fn new(rule: &ListMove, kept: &Range<usize>, whole: usize) -> Option<EndMove> {
+        let pattern = rule.pattern.as_ref()?;
+        if !rule.clauses.is_empty() || kept.len() != 1 || pattern.len() <= 1 {
+            return None;
+        }
+        if let Some(score) = &rule.score
+            && !splits_by_ends(score, &pattern[..kept.start], &pattern[kept.end..])
+        {
+            return None;
+        }
+        let takes_single_entries = pattern
+            .iter()
+            .enumerate()
+            .all(|(at, binder)| binder.is_stretch == (at == kept.start));
+        if !takes_single_entries {
+            return None;
+        }
+        Some(EndMove {
+            front: kept.start,
+            taken: pattern.len() - 1,
+            by_start: vec![0; whole + 1],
+            by_end: vec![0; whole + 1],
+        })
+    }
+
+    /// Whether it scores just the sum of the entries that it takes from the slice. `sums` has the row's running sums.
+    fn scores_what_it_takes(&self, slice: Range<usize>, sums: &[i128]) -> bool {
+        let Range { start, end } = slice;
+        let before = sums[end] - sums[start];
+        let after = sums[end + self.front - self.taken] - sums[start + self.front];
+        before - after == (self.by_start[start] + self.by_end[end]).into()
+    }
+}
+
+/// Whether the score is linear in sums and lengths of lists, and in terms that each depend on one end only.
+fn splits_by_ends(score: &Expr, front: &[Binder], back: &[Binder]) -> bool {
+    let depends_only_on = |part: &Expr, end: &[Binder]| {
+        !part.has_name(&|name| end.iter().all(|binder| binder.name != name))
     };
     let mut atom = |part: &Expr| {
         let is_additive = matches!(part, Expr::Fold(Fold::Sum | Fold::Len, list) if matches!(**list, List::Name(_)));
-        let is_of_one_end =
-            is_of(part, &pattern[..kept.start]) || is_of(part, &pattern[kept.end..]);
-        (part.constant().is_none() && (is_additive || is_of_one_end))
-            .then(|| Linear::name(&part.to_string()))
+        let is_of_one_end = depends_only_on(part, front) || depends_only_on(part, back);
+        if part.constant().is_none() && (is_additive || is_of_one_end) {
+            Some(Linear::name(&part.to_string()))
+        } else {
+            None
+        }
     };
-    rule.score
-        .iter()
-        .try_for_each(|score| Linear::read(score, &mut atom).map(drop))?;
-    let fits = pattern
-        .iter()
-        .enumerate()
-        .all(|(at, own)| own.is_stretch == (at == kept.start));
-    (fits && pattern.len() > 1).then_some((kept.start, pattern.len() - 1))
+    Linear::read(score, &mut atom).is_some()
 }
 
-fn nibbles(book: &Rulebook, frame: &mut Workspace, pace: &Pace) -> Option<Vec<Nibble>> {
-    let (whole, mut all) = (frame.store.len(), Vec::new());
-    for (rule, recipe) in book.game.normal.moves.iter().zip(&book.recipes) {
-        let (front, taken) = shape(rule, recipe.kept.as_ref()?)?;
-        all.push(Nibble {
-            front,
-            taken,
-            by_start: vec![0; whole + 1],
-            by_end: vec![0; whole + 1],
-        });
+/// The game's rules with their scores on the workspace's row. `None` if one is of another kind, or a score is too large.
+fn end_moves(book: &Rulebook, workspace: &mut Workspace, pace: &Pace) -> Option<Vec<EndMove>> {
+    let whole = workspace.store.len();
+    let mut moves = Vec::new();
+    for (rule, compiled) in book.game.normal.moves.iter().zip(&book.recipes) {
+        moves.push(EndMove::new(rule, compiled.kept.as_ref()?, whole)?);
     }
-    // No sum of scores then leaves 64 bits.
-    let is_small = |score: i64| score.unsigned_abs() < (1 << 58) / (whole as u64 + 1);
+    let max_score = MAX_TOTAL / (whole as u64 + 1);
     for at in 0..=whole {
         for (part, is_start) in [(at..whole, true), (0..at, false)] {
-            frame.set_list(0, part);
-            let mut fits = true;
-            let flow = book.each_move(frame, Side::Left, pace, &mut |own| {
-                let nibble = &mut all[own.rule];
-                fits &= is_small(own.score);
+            workspace.set_list(0, part);
+            let mut are_small = true;
+            let flow = book.each_move(workspace, Side::Left, pace, &mut |next| {
+                let end_move = &mut moves[next.rule];
+                are_small &= next.score.unsigned_abs() < max_score;
                 if is_start {
-                    nibble.by_start[at] = own.score
+                    end_move.by_start[at] = next.score;
                 } else {
-                    nibble.by_end[at] = own.score.wrapping_sub(nibble.by_start[0])
+                    end_move.by_end[at] = next.score.wrapping_sub(end_move.by_start[0]);
                 }
                 Ok(())
             });
-            flow.ok().filter(|()| fits)?;
+            if flow.is_err() || !are_small {
+                return None;
+            }
         }
     }
-    Some(all)
+    Some(moves)
 }
 
 /// Whether the players share out the entries, so that their totals follow from the margin.
-fn are_shared_out(all: &[Nibble], sums: &[i128]) -> bool {
+fn are_shared_out(moves: &[EndMove], sums: &[i128]) -> bool {
     let whole = sums.len() - 1;
-    let takes = |own: &Nibble, start: usize, end: usize| {
-        let gone =
-            sums[end] - sums[start] - (sums[end + own.front - own.taken] - sums[start + own.front]);
-        gone == (own.by_start[start] + own.by_end[end]).into()
+    let always_scores_entries = |end_move: &EndMove| {
+        (end_move.taken..=whole).all(|length| {
+            end_move.scores_what_it_takes(0..length, sums)
+                && end_move.scores_what_it_takes(whole - length..whole, sums)
+        })
     };
-    let always = |own: &Nibble| {
-        (own.taken..=whole).all(|length| takes(own, 0, length) && takes(own, whole - length, whole))
-    };
-    all.iter().any(|own| own.taken == 1) && all.iter().all(always)
+    moves.iter().any(|end_move| end_move.taken == 1) && moves.iter().all(always_scores_entries)
 }
 
-/// Gives `put` the whole row and what one move leaves of it. `false` for a game of another kind.
+/// Solves all slices of one length. `layers` holds the recent lengths, each at its remainder. With `is_shared`, pots are left out.
+fn fill_layer(
+    layers: &mut [Layer],
+    length: usize,
+    moves: &[EndMove],
+    is_shared: bool,
+    pace: &Pace,
+) -> Result<()> {
+    let count = layers[0][0].len() - length;
+    pace.tick((count * moves.len()) as u64 / 8)?;
+    let [mut margins, mut pots] = std::mem::take(&mut layers[length % layers.len()]);
+    let possible = moves.iter().filter(|end_move| end_move.taken <= length);
+    for (index, end_move) in possible.enumerate() {
+        let next_layer = &layers[(length - end_move.taken) % layers.len()];
+        let [next_margins, next_pots] = next_layer
+            .each_ref()
+            .map(|numbers| &numbers[end_move.front..][..count]);
+        let scores = end_move.by_start[..count]
+            .iter()
+            .zip(&end_move.by_end[length..])
+            .map(|(start, end)| start + end);
+        let options = scores.zip(next_margins);
+        let is_first = index == 0;
+        pace.backend.compiled(
+            #[inline(always)]
+            || {
+                if is_shared {
+                    keep_best_margins(&mut margins, options, is_first);
+                } else {
+                    keep_best_payoffs(&mut margins, &mut pots, options.zip(next_pots), is_first);
+                }
+            },
+        );
+    }
+    layers[length % layers.len()] = [margins, pots];
+    Ok(())
+}
+
+/// Raises each margin to that of one more move, given by its score and the margin that it leaves. The first move sets them.
+#[inline(always)]
+fn keep_best_margins<'a>(
+    margins: &mut [i64],
+    options: impl Iterator<Item = (i64, &'a i64)>,
+    is_first: bool,
+) {
+    let slices = margins.iter_mut().zip(options);
+    if is_first {
+        slices.for_each(|(best, (score, next))| *best = score - next);
+    } else {
+        slices.for_each(|(best, (score, next))| *best = (score - next).max(*best));
+    }
+}
+
+/// As [`keep_best_margins`], with the pot that each option leaves. The loop has no branch, so that it can be vectorised.
+#[inline(always)]
+fn keep_best_payoffs<'a>(
+    margins: &mut [i64],
+    pots: &mut [i64],
+    options: impl Iterator<Item = ((i64, &'a i64), &'a i64)>,
+    is_first: bool,
+) {
+    for ((best_margin, best_pot), ((score, next_margin), next_pot)) in
+        margins.iter_mut().zip(pots).zip(options)
+    {
+        let margin = score - next_margin;
+        let pot = score + next_pot;
+        let is_better =
+            is_first | (margin > *best_margin) | ((margin == *best_margin) & (pot > *best_pot));
+        (*best_margin, *best_pot) = if is_better {
+            (margin, pot)
+        } else {
+            (*best_margin, *best_pot)
+        };
+    }
+}
+
+/// Gives `put` the payoffs of the whole row and of what one move leaves of it. `false` for a game of another kind.
 pub fn fill(
     book: &Rulebook,
-    frame: &mut Workspace,
+    workspace: &mut Workspace,
     pace: &Pace,
     mut put: impl FnMut(Range<usize>, Payoff),
 ) -> Result<bool> {
     let suits =
         book.game.is_scored && !book.game.normal.partizan && book.game.normal.domain.is_none();
-    let Some(all) = suits.then(|| nibbles(book, frame, pace)).flatten() else {
-        return pace.check().map(|()| false);
+    let moves = if suits {
+        end_moves(book, workspace, pace)
+    } else {
+        None
     };
-    let (whole, is_shared) = (frame.store.len(), are_shared_out(&all, &frame.sums));
-    let kept = all.iter().map(|own| own.taken).max().unwrap_or(0) + 1;
-    // For each recent length: the margins, and the points of both players together.
-    let mut rows = vec![[vec![0i64; whole + 1], vec![0; whole + 1]]; kept];
+    let Some(moves) = moves else {
+        pace.check()?;
+        return Ok(false);
+    };
+    let whole = workspace.store.len();
+    let is_shared = are_shared_out(&moves, &workspace.sums);
+    let kept_lengths = moves
+        .iter()
+        .map(|end_move| end_move.taken)
+        .max()
+        .unwrap_or(0)
+        + 1;
+    let mut layers: Vec<Layer> = vec![[vec![0; whole + 1], vec![0; whole + 1]]; kept_lengths];
     by_lengths(
         "ends",
-        &frame.store[..whole],
-        &mut rows,
+        &workspace.store,
+        &mut layers,
         pace,
-        |rows, length| {
-            pace.tick(((whole + 1 - length) * all.len()) as u64 / 8)?;
-            let (count, [mut margins, mut pots]) =
-                (whole + 1 - length, std::mem::take(&mut rows[length % kept]));
-            for (index, own) in all.iter().filter(|own| own.taken <= length).enumerate() {
-                let [next_margins, next_pots] = rows[(length - own.taken) % kept]
-                    .each_ref()
-                    .map(|row| &row[own.front..][..count]);
-                let scores = own.by_start[..count]
-                    .iter()
-                    .zip(&own.by_end[length..])
-                    .map(|(start, end)| start + end);
-                let options = scores.zip(next_margins);
-                pace.backend.compiled(
-                    #[inline(always)]
-                    || match (is_shared, index) {
-                        (true, 0) => margins
-                            .iter_mut()
-                            .zip(options)
-                            .for_each(|(best, (score, next))| *best = score - next),
-                        (true, _) => margins
-                            .iter_mut()
-                            .zip(options)
-                            .for_each(|(best, (score, next))| *best = (score - next).max(*best)),
-                        (false, _) => {
-                            for ((margin, pot), ((score, next), next_pot)) in margins
-                                .iter_mut()
-                                .zip(&mut pots)
-                                .zip(options.zip(next_pots))
-                            {
-                                let own = (score - next, score + next_pot);
-                                let is_better = (index == 0)
-                                    | (own.0 > *margin)
-                                    | ((own.0 == *margin) & (own.1 > *pot));
-                                (*margin, *pot) = if is_better { own } else { (*margin, *pot) };
-                            }
-                        }
-                    },
-                );
-            }
-            rows[length % kept] = [margins, pots];
+        |layers, length| {
+            fill_layer(layers, length, &moves, is_shared, pace)?;
             Ok(true)
         },
     )?;
-    for length in (whole + 1).saturating_sub(kept)..=whole {
-        let [margins, pots] = &rows[length % kept];
+    for length in (whole + 1).saturating_sub(kept_lengths)..=whole {
+        let [margins, pots] = &layers[length % kept_lengths];
         for start in 0..=whole - length {
+            let margin = margins[start];
             let pot = if is_shared {
-                (frame.sums[start + length] - frame.sums[start]) as i64
+                (workspace.sums[start + length] - workspace.sums[start]) as i64
             } else {
                 pots[start]
             };
-            put(
-                start..start + length,
-                Payoff {
-                    margin: margins[start],
-                    total: (pot + margins[start]) / 2,
-                },
-            );
+            let total = (pot + margin) / 2;
+            put(start..start + length, Payoff { margin, total });
         }
     }
     Ok(true)

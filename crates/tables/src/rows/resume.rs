@@ -10,8 +10,9 @@ use serde::de::DeserializeOwned;
 pub fn section_for_row(work: &str, row: &[i64], pace: &Pace) -> Section {
     pace.section(|| {
         let mut checksum = crc32fast::Hasher::new();
-        row.iter()
-            .for_each(|entry| checksum.update(&entry.to_le_bytes()));
+        for entry in row {
+            checksum.update(&entry.to_le_bytes());
+        }
         format!("{work} {:08x}", checksum.finalize())
     })
 }
@@ -31,7 +32,8 @@ pub fn by_lengths<T: Serialize + DeserializeOwned>(
         && saved_row == row
         && saved.len() == table.len()
     {
-        (first, *table) = (next, saved);
+        first = next;
+        *table = saved;
     }
     for length in first..=row.len() {
         let filled = fill(table, length);
@@ -40,11 +42,8 @@ pub fn by_lengths<T: Serialize + DeserializeOwned>(
         } else {
             length
         };
-        section.offer(
-            [next as u64, 0, 0],
-            next == length || length == row.len(),
-            || (row, next, &*table),
-        );
+        let ends = next == length || length == row.len();
+        section.offer([next as u64, 0, 0], ends, || (row, next, &*table));
         if !filled? {
             return Ok(false);
         }

@@ -3,7 +3,8 @@
 //! A line is named by the point at which its last moving coordinate can fall no further, though the others may be negative
 //! there. Later coordinates are left out of the name: once they change, no line so far is met again.
 
-pub struct Pencil {
+/// All lines of one direction that cross the box.
+pub struct LineFamily {
     step: Vec<usize>,
     /// The last coordinate that the step changes.
     last: usize,
@@ -13,8 +14,12 @@ pub struct Pencil {
     extents: Vec<usize>,
 }
 
-impl Pencil {
-    pub fn new(step: Vec<usize>, sizes: &[u64]) -> Option<Pencil> {
+/// A family with more lines is refused, so that its count can be multiplied by a line's size without overflow.
+const MAX_LINES: usize = usize::MAX >> 16;
+
+impl LineFamily {
+    /// The lines with this step in a box of these sizes. `None` if the step is zero, or they are too many to number.
+    pub fn new(step: Vec<usize>, sizes: &[u64]) -> Option<LineFamily> {
         let last = step.iter().rposition(|&step| step > 0)?;
         let size = |place: usize| {
             usize::try_from(sizes[place])
@@ -22,15 +27,18 @@ impl Pencil {
                 .filter(|&size| size < 1 << 31)
         };
         let longest = (size(last)? - 1) / step[last];
-        let extent = |place: usize| size(place)?.checked_add(longest.checked_mul(step[place])?);
-        let extents: Vec<usize> = (0..last)
-            .map(extent)
-            .chain([Some(step[last])])
-            .collect::<Option<_>>()?;
-        extents
+        let mut extents = Vec::new();
+        for (place, &stride) in step[..last].iter().enumerate() {
+            extents.push(size(place)?.checked_add(longest.checked_mul(stride)?)?);
+        }
+        extents.push(step[last]);
+        let count = extents
             .iter()
-            .try_fold(1 << 16, |count: usize, &extent| count.checked_mul(extent))?;
-        Some(Pencil {
+            .try_fold(1usize, |count, &extent| count.checked_mul(extent))?;
+        if count > MAX_LINES {
+            return None;
+        }
+        Some(LineFamily {
             step,
             last,
             longest,
@@ -38,17 +46,23 @@ impl Pencil {
         })
     }
 
+    /// How many lines are numbered.
     pub fn count(&self) -> usize {
         self.extents.iter().product()
     }
 
+    /// The most options that a position has along its line.
     pub fn longest(&self) -> usize {
         self.longest
     }
 
     /// The step, if the lines lie inside a row. Position x is then on line `x % step`.
     pub fn within_row(&self) -> Option<usize> {
-        (self.last == 0).then_some(self.step[0])
+        if self.last == 0 {
+            Some(self.step[0])
+        } else {
+            None
+        }
     }
 
     /// Whether the row that starts at this point meets no line that has been met before.
@@ -61,22 +75,24 @@ impl Pencil {
     /// The line through the start of a row. Unless it lies inside the row, the next positions are on the next lines.
     #[inline]
     pub fn first_line(&self, point: &[i64]) -> usize {
-        let (own, step) = (point[self.last] as usize, self.step[self.last]);
+        let coordinate = point[self.last] as usize;
+        let step = self.step[self.last];
         let (steps, rest) = if step == 1 {
-            (own, 0)
+            (coordinate, 0)
         } else {
-            (own / step, own % step)
+            (coordinate / step, coordinate % step)
         };
         let name = |place: usize| point[place] as usize + (self.longest - steps) * self.step[place];
         (0..self.last).rfold(rest, |line, place| line * self.extents[place] + name(place))
     }
 
+    /// Whether the position with first coordinate `at`, in the row of `point`, can take a step along its line.
     pub fn has_move(&self, point: &[i64], at: usize) -> bool {
         at >= self.step[0]
             && point
                 .iter()
                 .zip(&self.step)
                 .skip(1)
-                .all(|(&own, &step)| own as usize >= step)
+                .all(|(&coordinate, &step)| coordinate as usize >= step)
     }
 }

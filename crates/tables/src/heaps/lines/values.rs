@@ -1,10 +1,10 @@
 //! Nim-values by lines: each line has a bit for each value that it has held.
 
-use super::Singles;
-use super::family::Pencil;
+use super::SingleMoves;
+use super::family::LineFamily;
 
 pub struct ValueLines<'f> {
-    families: &'f [Pencil],
+    families: &'f [LineFamily],
     /// Where each family's lines start, and at the end their number.
     firsts: Vec<usize>,
     /// The first word of each line, then the second of each, and so on. Neighbours have values of about one size.
@@ -16,7 +16,7 @@ pub struct ValueLines<'f> {
 
 /// A family's line through the position at hand, and the first and the end of those that a row goes round.
 #[derive(Clone, Copy)]
-struct LineState {
+struct LineCursor {
     line: usize,
     first: usize,
     end: usize,
@@ -24,11 +24,12 @@ struct LineState {
 
 impl<'f> ValueLines<'f> {
     /// Values are below `limit`, and a row has `length` positions.
-    pub fn new(families: &'f [Pencil], limit: usize, length: usize) -> ValueLines<'f> {
+    pub fn new(families: &'f [LineFamily], limit: usize, length: usize) -> ValueLines<'f> {
         let firsts: Vec<usize> = (0..=families.len())
-            .map(|end| families[..end].iter().map(Pencil::count).sum())
+            .map(|end| families[..end].iter().map(LineFamily::count).sum())
             .collect();
-        let (words, count) = (limit / 64 + 1, firsts[families.len()]);
+        let words = limit / 64 + 1;
+        let count = firsts[families.len()];
         ValueLines {
             families,
             firsts,
@@ -38,55 +39,58 @@ impl<'f> ValueLines<'f> {
         }
     }
 
-    /// `starts` has each family's line through the first position.
+    /// Solves the next row, and gives its nim-values. `starts` has each family's line through the first position.
     pub(super) fn row(
         &mut self,
         point: &[i64],
         starts: &[usize],
-        singles: Option<&mut Singles>,
+        singles: Option<&mut SingleMoves>,
     ) -> &[u32] {
-        let mut courses = Vec::with_capacity(starts.len());
+        let mut cursors = Vec::with_capacity(starts.len());
         for ((family, start), ends) in self.families.iter().zip(starts).zip(self.firsts.windows(2))
         {
-            let (first, end) = (ends[0], ends[1]);
+            let first = ends[0];
+            let end = ends[1];
             if family.starts_afresh(point) && point.iter().any(|&coordinate| coordinate > 0) {
-                self.held
-                    .chunks_mut(self.full.len())
-                    .for_each(|words| words[first..end].fill(0));
+                for words in self.held.chunks_mut(self.full.len()) {
+                    words[first..end].fill(0);
+                }
                 self.full[first..end].fill(0);
             }
-            courses.push(LineState {
+            cursors.push(LineCursor {
                 line: first + start,
                 first,
                 end,
             });
         }
         // Wythoff's game and its like get a loop of their own.
-        match (&mut courses[..], singles) {
+        match (&mut cursors[..], singles) {
             (&mut [a, b, c], None) => self.fill(&mut [a, b, c], None),
-            (courses, singles) => self.fill(courses, singles),
+            (cursors, singles) => self.fill(cursors, singles),
         }
         &self.row
     }
 
+    /// Gives each position of the row the mex of its lines and single moves, and adds that value to its lines.
     #[inline(always)]
-    fn fill(&mut self, courses: &mut [LineState], mut singles: Option<&mut Singles>) {
-        let (held, full) = (&mut self.held[..], &mut self.full[..]);
+    fn fill(&mut self, cursors: &mut [LineCursor], mut singles: Option<&mut SingleMoves>) {
+        let held = &mut self.held[..];
+        let full = &mut self.full[..];
         let count = full.len();
         for (at, value) in self.row.iter_mut().enumerate() {
-            let mut word = courses
+            let mut word = cursors
                 .iter()
-                .fold(0, |word, course| word.max(full[course.line]))
+                .fold(0, |word, cursor| word.max(full[cursor.line]))
                 as usize;
             let seen = loop {
                 let words = &held[word * count..][..count];
-                let mut seen = courses
+                let mut seen = cursors
                     .iter()
-                    .fold(0, |seen, course| seen | words[course.line]);
+                    .fold(0, |seen, cursor| seen | words[cursor.line]);
                 if let Some(singles) = &singles {
-                    singles.options(at).for_each(|option| {
-                        seen |= u64::from(option as usize / 64 == word) << (option % 64)
-                    });
+                    for option in singles.options(at) {
+                        seen |= u64::from(option as usize / 64 == word) << (option % 64);
+                    }
                 }
                 if seen != u64::MAX {
                     break seen;
@@ -94,13 +98,13 @@ impl<'f> ValueLines<'f> {
                 word += 1;
             };
             *value = 64 * word as u32 + seen.trailing_ones();
-            singles
-                .iter_mut()
-                .for_each(|singles| singles.table.push(*value));
-            for LineState { line, first, end } in courses.iter_mut() {
-                let own = &mut held[word * count + *line];
-                *own |= !seen & (seen + 1);
-                if *own == u64::MAX {
+            if let Some(singles) = &mut singles {
+                singles.table.push(*value);
+            }
+            for LineCursor { line, first, end } in cursors.iter_mut() {
+                let line_word = &mut held[word * count + *line];
+                *line_word |= !seen & (seen + 1);
+                if *line_word == u64::MAX {
                     while held[full[*line] as usize * count + *line] == u64::MAX {
                         full[*line] += 1;
                     }
