@@ -152,3 +152,16 @@ def test_sums_in_misere_and_partizan_play():
 def test_rows_of_any_length_go_in_and_out(row, winner, score, move):
     answer = lastmove.solve("coins", row).answer
     assert (answer.position, answer.winner, answer.score, answer.move) == (row, winner, score, move)
+
+
+def test_lists_and_scores_have_tables_counts_and_sums():
+    # Only the second step of a staircase of three counts, and two coins are worth their difference.
+    assert lastmove.table("staircase", 2, length=3)[1, :, 2].tolist() == [0, 1, 2]
+    assert lastmove.table("coins", 2).tolist() == [[0, 1, 2], [1, 0, 1], [2, 1, 0]]
+    assert lastmove.table("take k for k in 2, 3 score -k", 3, of="scores").tolist() == [0, 0, -2, -2]
+    assert lastmove.count("coins", 2, length=1) == (2, 0, 0)
+    assert lastmove.solve("staircase", [(1, 2), (0, 3, 1)]).answer.value == 1
+    assert lastmove.plot("staircase", 5, length=2).svg().startswith("<svg")
+    for rules, length in ("nim", 2), ("coins", 0), ("coins", -1):
+        with pytest.raises(lastmove.InputError, match="length"):
+            lastmove.table(rules, 2, length=length)

@@ -53,7 +53,10 @@ pub const OVERTIME: Duration = Duration::from_millis(700);
 /// Reading long input, and recognising the family of long rules.
 pub const READING: Allowance = at_least(300, ALL);
 /// Playing through the smallest positions, to bring out a fault in the rules.
-pub const FAULTS: Allowance = at_most(30);
+pub const FAULTS: Allowance = Allowance {
+    share: Some(0.5),
+    ..at_most(30)
+};
 /// Finding out whether a loop that was seen there can be reached from the positions that were asked about.
 pub const REACH_OF_LOOP: Allowance = at_least(30, share(0.3));
 

@@ -1,6 +1,7 @@
 //! Keeps a checkpoint in a file that one process at a time may use.
 
 use crate::args::Saving;
+use crate::guard;
 use crate::output::{self, Destination};
 use crate::{Failure, progress, voice};
 use lastmove::{Budget, Game, front};
@@ -46,7 +47,7 @@ fn save(target: &Destination, pieces: &[&[u8]]) {
         && let Ok(mut failed) = FAILED.lock()
     {
         failed.get_or_insert(error);
-        progress::interrupt();
+        guard::interrupt();
     }
 }
 

@@ -5,6 +5,7 @@
 //! should stop.
 
 use crate::{UNCERTAIN, progress, signals};
+use lastmove::Budget;
 use std::io::{Write, stderr};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
@@ -29,6 +30,28 @@ pub struct Allowed {
     pub is_saving: bool,
 }
 
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Makes the work stop at a signal, an [`interrupt`] or the guard's word, and perhaps show a bar.
+///
+/// Call this once input has been read: until then Ctrl-C should simply end the program.
+pub fn watch(budget: Budget, allowed: Allowed, show_bar: bool) -> Budget {
+    signals::catch();
+    let guard = Guard::start(allowed);
+    let budget = budget
+        .cancel_when(move || guard.should_stop() || INTERRUPTED.load(Relaxed) || signals::came());
+    if show_bar {
+        budget.on_progress(progress::bar("heaps"))
+    } else {
+        budget
+    }
+}
+
+/// Stops the watched work, as a signal would.
+pub fn interrupt() {
+    INTERRUPTED.store(true, Relaxed);
+}
+
 /// The work's end of the guard. The watch is over when this is dropped.
 pub struct Guard {
     has_asked: AtomicBool,
@@ -45,7 +68,7 @@ impl Guard {
         let watched = Arc::downgrade(&guard);
         let at_start = resident_bytes();
         // Without the thread the library's own limits still hold, so that is no reason not to start.
-        let _ = std::thread::Builder::new().spawn(move || watch(&watched, allowed, at_start));
+        let _ = std::thread::Builder::new().spawn(move || keep_watch(&watched, allowed, at_start));
         guard
     }
 
@@ -123,7 +146,7 @@ impl Watch {
 }
 
 /// Looks at the process until the guard is dropped, and acts on each verdict.
-fn watch(watched: &Weak<Guard>, allowed: Allowed, bytes_at_start: u64) {
+fn keep_watch(watched: &Weak<Guard>, allowed: Allowed, bytes_at_start: u64) {
     let start = Instant::now();
     let mut watch = Watch {
         allowed,

@@ -162,7 +162,7 @@ impl GameArgs {
 
     fn watched(&self, time: Option<Duration>, saving: Option<&Saving>, show_bar: bool) -> Budget {
         let is_saving = saving.is_some_and(|saving| saving.checkpoint.is_some());
-        progress::watch(
+        guard::watch(
             self.limits().time(time),
             Allowed {
                 time,
@@ -256,7 +256,7 @@ fn run(command: Command, out: &mut dyn Write) -> Result<(u8, String), Failure> {
                 memory: Some(memory),
                 is_saving: saving.checkpoint.is_some(),
             };
-            let budget = progress::watch(budget, allowed, true);
+            let budget = guard::watch(budget, allowed, true);
             match saving.checkpoint {
                 Some(_) => checkpoint::with(
                     saving,

@@ -1,40 +1,15 @@
-//! The progress bar, and what stops the work.
+//! The progress bar.
 
-use crate::guard::{Allowed, Guard};
-use crate::signals;
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
-use lastmove::Budget;
 use std::fmt::Write;
 use std::io::{IsTerminal, stderr};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 /// Quicker work shows no bar.
 const DELAY: Duration = Duration::from_millis(500);
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 static BAR: OnceLock<ProgressBar> = OnceLock::new();
-
-/// Makes the work stop at a signal, an [`interrupt`] or the guard's word, and perhaps show a bar.
-///
-/// Call this once input has been read: until then Ctrl-C should simply end the program.
-pub fn watch(budget: Budget, allowed: Allowed, show_bar: bool) -> Budget {
-    signals::catch();
-    let guard = Guard::start(allowed);
-    let budget = budget
-        .cancel_when(move || guard.should_stop() || INTERRUPTED.load(Relaxed) || signals::came());
-    if show_bar {
-        budget.on_progress(bar("heaps"))
-    } else {
-        budget
-    }
-}
-
-/// Stops the watched work, as a signal would.
-pub fn interrupt() {
-    INTERRUPTED.store(true, Relaxed);
-}
 
 /// Shows on a terminal how many are done, of how many.
 pub fn bar(unit: &'static str) -> impl Fn(u64, Option<u64>) + Send + Sync {

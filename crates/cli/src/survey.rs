@@ -1,6 +1,7 @@
 //! The `survey` command: proves each game of a family into a file of results, reports on such a file, or merges shards.
 
 use crate::args::{Proved, ReportFormat, SurveyArgs, SurveyTask};
+use crate::guard;
 use crate::guard::Allowed;
 use crate::output::{self, Destination};
 use crate::results::{self, Results};
@@ -109,7 +110,7 @@ fn survey(family: Family, args: SurveyArgs) -> Result<String, Failure> {
         memory: None,
         is_saving: true,
     };
-    let budget = progress::watch(
+    let budget = guard::watch(
         voice::budget().time(Some(args.time)).memory(args.memory),
         allowed,
         false,

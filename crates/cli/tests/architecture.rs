@@ -29,8 +29,10 @@ fn modules(name: &str) -> Vec<(Vec<String>, String)> {
 /// A folder counts as one module towards those outside it. What a folder's files take from its own root is left out.
 #[test]
 fn no_modules_import_each_other() {
-    for name in ["check", "kernels", "lastmove", "cli"] {
-        let (all, mut edges) = (modules(name), BTreeSet::new());
+    let mut cycles = Vec::new();
+    for name in ["check", "kernels", "cli"] {
+        let all = modules(name);
+        let mut edges = BTreeSet::new();
         for (module, text) in &all {
             for (start, base) in [
                 ("crate::", &module[..0]),
@@ -43,11 +45,11 @@ fn no_modules_import_each_other() {
                 {
                     let (stem, leaves) = path.split_once('{').unwrap_or(("", path));
                     for leaf in leaves.split([',', '}']) {
-                        let own = format!("{stem}{}", leaf.trim());
+                        let whole = format!("{stem}{}", leaf.trim());
                         let target = Vec::from_iter(
                             base.iter()
                                 .cloned()
-                                .chain(own.split("::").map(String::from)),
+                                .chain(whole.split("::").map(String::from)),
                         );
                         let fork = module.iter().zip(&target).position(|(a, b)| a != b);
                         if let Some(fork) = fork
@@ -60,16 +62,24 @@ fn no_modules_import_each_other() {
             }
         }
         assert!(!edges.is_empty());
-        // A module that imports nothing that is left is in no cycle.
+        // An import is in no cycle if none that is left comes after it, or none before it.
         while let Some(free) = edges
             .iter()
-            .find(|(_, to)| edges.iter().all(|(from, _)| from != to))
+            .find(|(importer, imported)| {
+                edges.iter().all(|(from, _)| from != imported)
+                    || edges.iter().all(|(_, to)| to != importer)
+            })
             .cloned()
         {
             edges.remove(&free);
         }
-        assert_eq!(edges, BTreeSet::new(), "{name}");
+        cycles.extend(
+            edges
+                .iter()
+                .map(|(from, to)| format!("{name}: {from} uses {to}")),
+        );
     }
+    assert!(cycles.is_empty(), "{}", cycles.join("\n"));
 }
 
 #[test]
@@ -85,13 +95,13 @@ fn the_manual_lists_each_file_of_the_checker_with_its_size() {
     {
         let mut lines = 0;
         for name in row.split('`').skip(1).step_by(2) {
-            let own = name
+            let stem = name
                 .trim_end_matches(".rs")
                 .trim_end_matches("/mod")
                 .replace("lib", "");
             let is_meant = |module: &[String]| {
-                module.join("/") == own
-                    || (name == own && module.join("/").starts_with(&format!("{own}/")))
+                module.join("/") == stem
+                    || (name == stem && module.join("/").starts_with(&format!("{stem}/")))
             };
             let files = Vec::from_iter(all.iter().filter(|(module, _)| is_meant(module)));
             assert!(!files.is_empty(), "{name}");

@@ -121,7 +121,7 @@ impl Game {
     ///
     /// ```
     /// # use lastmove::*;
-    /// let count = Game::parse("staircase")?.with_length(3)?.count(&CountOptions::to("4"), &Budget::default())?;
+    /// let count = Game::parse("staircase")?.with_length(3)?.count(&CountOptions::to("3").from("0"), &Budget::default())?;
     /// assert_eq!(count.losing, "16");
     /// # Ok::<(), lastmove::Error>(())
     /// ```

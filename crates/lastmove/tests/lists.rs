@@ -206,7 +206,7 @@ fn points_are_kept_in_play() {
         play.make("to (5, 1)", &budget())
             .unwrap_err()
             .to_string()
-            .ends_with("you may go to (5, 1, 3) or (4, 5, 1)")
+            .ends_with("you may go to (5, 1, 3), scoring 4, or go to (4, 5, 1), scoring 3")
     );
     let turn = play
         .make("To (5,1,3)", &budget())

@@ -91,6 +91,17 @@ impl Game {
         }))
     }
 
+    /// The game for tables of lists with so many entries. `None` leaves the usual length.
+    fn with_length(&self, py: Python, length: Option<i64>) -> PyResult<Game> {
+        let game = self.0.clone();
+        let Some(length) = length else {
+            return Ok(Game(game));
+        };
+        // A negative length gets the error that 0 does.
+        let length = usize::try_from(length).unwrap_or(0);
+        run(py, Allowed::default(), |_| game.with_length(length)).map(Game)
+    }
+
     /// The warnings about the spelling of the rules, and of a claim if one is given.
     fn warnings(&self, py: Python, claim: Option<&str>) -> PyResult<Vec<String>> {
         run(py, Allowed::default(), |_| {
@@ -173,6 +184,7 @@ impl Game {
             Entries::U8(entries) => entries.into_pyarray(py).into_any(),
             Entries::U16(entries) => entries.into_pyarray(py).into_any(),
             Entries::U32(entries) => entries.into_pyarray(py).into_any(),
+            Entries::I64(entries) => entries.into_pyarray(py).into_any(),
             Entries::Text(entries) => entries.into_pyobject(py)?,
             _ => {
                 return Err(PyNotImplementedError::new_err(
@@ -189,7 +201,7 @@ impl Game {
         ))
     }
 
-    /// How many positions between the two ends are won, and how many lost, in decimal digits.
+    /// How many positions between the two ends are won, lost and, with a score, drawn, in decimal digits.
     fn count(
         &self,
         py: Python,
@@ -197,11 +209,11 @@ impl Game {
         heaps: u32,
         sorted: bool,
         limits: Allowed,
-    ) -> PyResult<(String, String)> {
+    ) -> PyResult<(String, String, Option<String>)> {
         let (from, to) = &ends;
         let options = CountOptions::to(to).from(from).heaps(heaps, sorted);
         run(py, limits, |budget| self.0.count(&options, budget))
-            .map(|count| (count.winning, count.losing))
+            .map(|count| (count.winning, count.losing, count.drawn))
     }
 
     /// The output for a contest's input, and the conjecture that it rests on.

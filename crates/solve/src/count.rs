@@ -6,7 +6,7 @@ use crate::solver::Solver;
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
 use lastmove_base::remedy::Remedy;
-use lastmove_check::{Int, Side, int};
+use lastmove_check::{Int, int};
 use lastmove_rules::completer::Points;
 use lastmove_rules::game::Game;
 use lastmove_rules::kinds::AnyGame;
@@ -14,6 +14,7 @@ use lastmove_rules::position::Position;
 use lastmove_syntax::position::Part;
 use lastmove_tables::heaps::faults::Starts;
 use lastmove_tables::search::payoffs::Payoff;
+use rustc_hash::FxHashSet;
 use std::cmp::Ordering;
 
 /// The sums that are counted: of so many parts, each of whose axes runs from `first` to `last`.
@@ -52,15 +53,17 @@ impl Totals {
     }
 }
 
-fn refuse_nonsense(
-    game: &Game,
-    Tally {
+fn is_bag(game: &Game) -> bool {
+    game.tree.list.as_ref().is_some_and(|kind| !kind.is_row)
+}
+
+fn refuse_nonsense(game: &Game, tally: &Tally) -> Result<()> {
+    let Tally {
         first,
         last,
         heaps,
         sorted,
-    }: &Tally,
-) -> Result<()> {
+    } = tally;
     let axes = game.axes().len();
     if first > last || *heaps == 0 {
         let error = Error::input(format!(
@@ -73,7 +76,7 @@ fn refuse_nonsense(
             "a game with a score has no sums; count single positions, or write the game for a `bag`",
         ));
     }
-    if *sorted && *heaps == 1 && axes > 1 {
+    if *sorted && *heaps == 1 && axes > 1 && !is_bag(game) {
         return Err(
             Error::input("sorting orders the heaps of a sum, not the coordinates of one")
                 .with(Remedy::Unsorted),
@@ -107,7 +110,7 @@ pub fn count(game: &AnyGame, tally: &Tally, pace: &Pace) -> Result<Totals> {
         pace,
         |solver, pace| match solver.count(tally, pace)? {
             Some(totals) => Ok(totals),
-            None => one_by_one(solver, &points, game.first, tally, pace),
+            None => one_by_one(solver, game, &points, tally, pace),
         },
     )?;
     Ok(totals)
@@ -116,27 +119,33 @@ pub fn count(game: &AnyGame, tally: &Tally, pace: &Pace) -> Result<Totals> {
 /// Asks for the verdict of each sum.
 fn one_by_one(
     solver: &mut dyn Solver,
+    game: &Game,
     points: &Points,
-    mover: Side,
     tally: &Tally,
     pace: &Pace,
 ) -> Result<Totals> {
     let mut totals = Totals::default();
     let mut add = |position: Position| {
         solver
-            .verdict(&position, mover, pace)
+            .verdict(&position, game.first, pace)
             .map(|verdict| totals.add(verdict.payoff, &Int::ONE))
     };
-    if tally.heaps == 1 {
+    let merges_orders = tally.sorted && is_bag(game);
+    if tally.heaps == 1 && !merges_orders {
         points.each_between(&tally.first, &tally.last, pace, |state| {
             add(Position::of(state))
         })?;
         return Ok(totals);
     }
+    let bytes_of_part = (size_of::<Part>() + 4 * size_of::<Int>() * game.axes().len()) as u128;
     let mut parts = Vec::new();
+    let mut seen = FxHashSet::default();
     points.each_between(&tally.first, &tally.last, pace, |state| {
-        parts.push(Part::one(state));
-        pace.fit(256 * parts.len() as u128)
+        // The state of a bag is sorted already.
+        if !merges_orders || seen.insert(state.clone()) {
+            parts.push(Part::one(state));
+        }
+        pace.fit(parts.len() as u128 * bytes_of_part)
     })?;
     // The indices of the parts count up like the digits of a number, the first fastest.
     let mut chosen = vec![0; tally.heaps as usize];

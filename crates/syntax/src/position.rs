@@ -35,11 +35,8 @@ impl Group {
             Group::Run(low, high) => ([high.clone()].into(), Some(low.clone())),
         };
         std::iter::successors(Some(first), move |state| {
-            if state[0] > *low.as_ref()? {
-                Some([&state[0] - 1].into())
-            } else {
-                None
-            }
+            let low = low.as_ref()?;
+            (state[0] > *low).then(|| [&state[0] - 1].into())
         })
     }
 }

@@ -91,7 +91,11 @@ impl Play {
             {
                 continue;
             }
-            if let Some(choice) = self.choice_leaving(*index, &essence, pace)? {
+            if let Some(mut choice) = self.choice_leaving(*index, &essence, pace)? {
+                // The parts stay in the order in which they were typed.
+                choice
+                    .left
+                    .sort_by_key(|part| left.iter().position(|typed| typed == part));
                 return Ok(choice);
             }
         }
