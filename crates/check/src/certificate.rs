@@ -8,6 +8,7 @@ use crate::limits::{Rejection, malformed};
 use crate::theorems::Hints;
 use serde::{Deserialize, Serialize};
 
+/// The version of the certificate format that is read and written.
 pub const FORMAT: u32 = 1;
 /// The longest certificates in `records` have a few megabytes.
 pub const MAX_BYTES: usize = 64 << 20;
@@ -31,6 +32,7 @@ struct Version {
     format: u64,
 }
 
+/// The part of a certificate that leads to the `with` of its claim.
 #[derive(Deserialize)]
 struct WithDefinitions {
     claim: Definitions,
@@ -42,6 +44,7 @@ struct Definitions {
 }
 
 impl Certificate {
+    /// Reads a certificate from JSON. Nothing that it claims has been checked yet.
     pub fn parse(text: &str) -> Result<Certificate, Rejection> {
         if text.len() > MAX_BYTES || depth(text) > MAX_DEPTH {
             return Err(Rejection::Limit(format!(
@@ -61,9 +64,7 @@ impl Certificate {
             )));
         }
         match read(text) {
-            Ok(WithDefinitions {
-                claim: Definitions { with },
-            }) => read_with_definitions(text, &with),
+            Ok(WithDefinitions { claim }) => read_with_definitions(text, &claim.with),
             Err(_) => read(text),
         }
     }
@@ -73,14 +74,16 @@ impl Certificate {
     }
 }
 
+/// Reads the whole text as a `T`, however deeply it nests. The caller has bounded that.
 fn read<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Rejection> {
     let mut reader = serde_json::Deserializer::from_str(text);
     reader.disable_recursion_limit();
     T::deserialize(&mut reader)
         .and_then(|value| reader.end().map(|()| value))
-        .map_err(|e| malformed(e.to_string()))
+        .map_err(|error| malformed(error.to_string()))
 }
 
+/// Reads a certificate without the `with` of its claim, and then writes those definitions out in the claim.
 fn read_with_definitions(text: &str, definitions: &[Definition]) -> Result<Certificate, Rejection> {
     let mut json: serde_json::Value = read(text)?;
     if let Some(claim) = json
@@ -96,7 +99,10 @@ fn read_with_definitions(text: &str, definitions: &[Definition]) -> Result<Certi
 
 /// How deeply its brackets nest. Reading it would recurse as deeply.
 fn depth(json: &str) -> usize {
-    let (mut depth, mut deepest, mut quoted, mut escaped) = (0usize, 0, false, false);
+    let mut depth = 0usize;
+    let mut deepest = 0;
+    let mut quoted = false;
+    let mut escaped = false;
     for byte in json.bytes() {
         match byte {
             _ if escaped => escaped = false,

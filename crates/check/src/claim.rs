@@ -54,6 +54,7 @@ pub struct Period {
 }
 
 impl Period {
+    /// A period without a saltus.
     pub fn plain(of: Subject, period: impl Into<Int>, preperiod: impl Into<Int>) -> Period {
         Period {
             of,
@@ -63,6 +64,7 @@ impl Period {
         }
     }
 
+    /// The period and preperiod, if both fit a `u64`.
     pub fn cycle(&self) -> Option<Cycle> {
         Some(Cycle {
             period: (&self.period).try_into().ok()?,
@@ -80,6 +82,7 @@ impl Claim {
         }
     }
 
+    /// Whether it is only about the positions whose coordinates have their start values.
     pub fn at_start(&self) -> bool {
         matches!(
             self,
@@ -87,6 +90,7 @@ impl Claim {
         )
     }
 
+    /// Whether it is about outcomes or about nim-values.
     pub fn subject(&self) -> Subject {
         match *self {
             Claim::Periodic(Period { of, .. }) | Claim::Described { of } => of,

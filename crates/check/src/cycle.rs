@@ -9,6 +9,7 @@ pub struct Cycle {
 }
 
 impl Cycle {
+    /// Where the first period ends. The terms before this decide all others.
     pub fn end(self) -> u64 {
         self.preperiod + self.period
     }
@@ -19,8 +20,8 @@ impl Cycle {
             Ok(heap) if heap < self.end() => heap,
             Ok(heap) => self.preperiod + (heap - self.preperiod) % self.period,
             Err(_) => {
-                self.preperiod
-                    + u64::try_from((heap - self.preperiod) % Int::from(self.period)).unwrap_or(0)
+                let offset = (heap - self.preperiod) % Int::from(self.period);
+                self.preperiod + u64::try_from(offset).unwrap_or(0)
             }
         }
     }

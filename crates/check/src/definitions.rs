@@ -11,20 +11,22 @@ use std::cell::Cell;
 /// Each is looked up one by one, as the names in the rules are.
 const MAX_DEFINITIONS: usize = 512;
 
+/// `name` stands for the `function` of the numbers `of`, written in these `digits`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Definition {
     name: String,
-    function: Defined,
+    function: DigitFunction,
     digits: Digits,
     of: Vec<Expr>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Defined {
+enum DigitFunction {
     /// The worth of the lowest place whose digit is not 0, or 0 for the number 0.
     LowestPlace,
+    /// The same for the highest such place.
     HighestPlace,
     /// The sum of the digits, modulo 2.
     DigitParity,
@@ -37,26 +39,28 @@ enum Defined {
 impl Definition {
     /// The same in the rule language, or `None` if the parts do not fit together.
     fn meaning(&self) -> Option<Expr> {
-        let (base, fibonacci) = (
-            Expr::int(self.digits.radix()),
-            self.digits == Digits::Zeckendorf,
-        );
-        let of_digits = |in_base, in_fibonacci, x: &Expr| match fibonacci {
-            true => Expr::Call(in_fibonacci, vec![x.clone()]),
-            false => Expr::Call(in_base, vec![x.clone(), base.clone()]),
+        use DigitFunction::*;
+        let base = Expr::int(self.digits.radix());
+        let is_fibonacci = self.digits == Digits::Zeckendorf;
+        let call = |in_base, in_fibonacci, number: &Expr| {
+            if is_fibonacci {
+                Expr::Call(in_fibonacci, vec![number.clone()])
+            } else {
+                Expr::Call(in_base, vec![number.clone(), base.clone()])
+            }
         };
         Some(match (self.function, &self.of[..]) {
-            (Defined::LowestPlace, [x]) => of_digits(Function::Lowplace, Function::Lowfib, x),
-            (Defined::HighestPlace, [x]) => of_digits(Function::Highplace, Function::Highfib, x),
-            (Defined::DigitParity, [x]) => {
-                of_digits(Function::Digitsum, Function::Fibterms, x).op(Op::Mod, Expr::int(2))
+            (LowestPlace, [number]) => call(Function::Lowplace, Function::Lowfib, number),
+            (HighestPlace, [number]) => call(Function::Highplace, Function::Highfib, number),
+            (DigitParity, [number]) => {
+                call(Function::Digitsum, Function::Fibterms, number).op(Op::Mod, Expr::int(2))
             }
-            (Defined::Golden, [x]) => Expr::Call(Function::Golden, vec![x.clone()]),
-            (Defined::Columns(_), []) if !fibonacci => Expr::int(0),
-            (Defined::Columns(modulus), numbers) if self.digits == Digits::Base(2) => {
+            (Golden, [number]) => Expr::Call(Function::Golden, vec![number.clone()]),
+            (Columns(_), []) if !is_fibonacci => Expr::int(0),
+            (Columns(modulus), numbers) if self.digits == Digits::Base(2) => {
                 Expr::Call(Function::Uneven, [&[Expr::int(modulus)], numbers].concat())
             }
-            (Defined::Columns(modulus), numbers) if !fibonacci => Expr::Call(
+            (Columns(modulus), numbers) if !is_fibonacci => Expr::Call(
                 Function::UnevenIn,
                 [&[base, Expr::int(modulus)], numbers].concat(),
             ),
@@ -65,23 +69,42 @@ impl Definition {
     }
 }
 
+/// The definitions that have been written out so far.
+struct Expansions {
+    /// Each name, and what it stands for.
+    meanings: Vec<(Expr, Expr)>,
+    /// Bounds the size of all copies, since each definition can double that of the one before.
+    meter: Meter<'static>,
+    is_too_large: Cell<bool>,
+}
+
+impl Expansions {
+    fn defines(&self, name: &Expr) -> bool {
+        self.meanings.iter().any(|(known, _)| known == name)
+    }
+
+    /// A copy of what `part` stands for, if it is a defined name. Once the copies are too large, no more are made.
+    fn meaning_of(&self, part: &Expr) -> Option<Expr> {
+        if self.is_too_large.get() {
+            return None;
+        }
+        let (_, meaning) = self.meanings.iter().find(|(name, _)| name == part)?;
+        let spent = self.meter.spend_on_nodes(meaning.cost() as usize);
+        self.is_too_large.set(spent.is_err());
+        Some(meaning.clone())
+    }
+}
+
 /// Puts the meaning of each definition in the place of its name. A definition may use those before it.
 pub fn expand(claim: &mut Claim, definitions: &[Definition], game: &Tree) -> Result<(), Rejection> {
-    let meter = Meter::new(Limits::default());
-    let is_too_large = Cell::new(definitions.len() > MAX_DEFINITIONS);
-    let mut meanings: Vec<(Expr, Expr)> = Vec::new();
-    let meaning_of = |part: &Expr, meanings: &[(Expr, Expr)]| {
-        let (_, meaning) = meanings
-            .iter()
-            .find(|(name, _)| name == part && !is_too_large.get())?;
-        is_too_large.set(meter.spend_on_nodes(meaning.cost() as usize).is_err());
-        Some(meaning.clone())
+    let mut expansions = Expansions {
+        meanings: Vec::new(),
+        meter: Meter::new(Limits::default()),
+        is_too_large: Cell::new(definitions.len() > MAX_DEFINITIONS),
     };
     for definition in definitions.iter().take(MAX_DEFINITIONS) {
         let name = Expr::name(&definition.name);
-        if game.unused_name(&definition.name) != definition.name
-            || meanings.iter().any(|(known, _)| *known == name)
-        {
+        if game.unused_name(&definition.name) != definition.name || expansions.defines(&name) {
             return Err(malformed(format!(
                 "{:?} is declared twice",
                 definition.name
@@ -90,14 +113,15 @@ pub fn expand(claim: &mut Claim, definitions: &[Definition], game: &Tree) -> Res
         let meaning = definition
             .meaning()
             .ok_or_else(|| malformed("a definition does not fit its digits"))?;
-        meanings.push((name, meaning.replace(&|part| meaning_of(part, &meanings))));
+        let written_out = meaning.replace(&|part| expansions.meaning_of(part));
+        expansions.meanings.push((name, written_out));
     }
     match claim {
-        Claim::Losing { when, .. } => *when = when.replace(&|part| meaning_of(part, &meanings)),
-        Claim::Value { is, .. } => *is = is.replace(&|part| meaning_of(part, &meanings)),
+        Claim::Losing { when, .. } => *when = when.replace(&|part| expansions.meaning_of(part)),
+        Claim::Value { is, .. } => *is = is.replace(&|part| expansions.meaning_of(part)),
         _ => return Err(malformed("a claim of this kind has no `with`")),
     }
-    if is_too_large.get() {
+    if expansions.is_too_large.get() {
         return Err(Rejection::Limit(
             "its definitions are too many, or too long when they are written out".into(),
         ));

@@ -1,6 +1,6 @@
 //! The two ways of writing numbers: in a small base, or as a sum of Fibonacci numbers no two of which are neighbours.
 
-use crate::int::Int;
+use crate::int::{self, Int};
 use dashu_int::ops::{BitTest, UnsignedAbs};
 use serde::{Deserialize, Serialize};
 
@@ -13,11 +13,11 @@ pub enum Digits {
 }
 
 impl Digits {
+    /// How many different digits there are.
     pub fn radix(self) -> usize {
-        if let Digits::Base(base) = self {
-            base.into()
-        } else {
-            2
+        match self {
+            Digits::Base(base) => base.into(),
+            Digits::Zeckendorf => 2,
         }
     }
 
@@ -30,23 +30,32 @@ impl Digits {
         }
     }
 
-    /// The worth of each place, from the last.
+    /// The worth of each place, from the lowest.
     pub fn places(self) -> impl Iterator<Item = Int> {
-        let next = move |(low, high): &(Int, Int)| {
-            Some((
-                high.clone(),
-                if let Digits::Base(base) = self {
-                    high * base
-                } else {
-                    low + high
-                },
-            ))
-        };
-        std::iter::successors(Some((Int::ONE, Int::from(self.radix()))), next)
-            .map(|(worth, _)| worth)
+        let lowest_two = (Int::ONE, Int::from(self.radix()));
+        std::iter::successors(Some(lowest_two), move |(low, high)| {
+            Some((high.clone(), self.place_above(low, high)))
+        })
+        .map(|(worth, _)| worth)
     }
 
-    /// The digits of a number from 0 up, with no leading zero.
+    /// The worth of the place above two neighbouring places, which are worth `low` and `high`.
+    fn place_above(self, low: &Int, high: &Int) -> Int {
+        match self {
+            Digits::Base(base) => high * base,
+            Digits::Zeckendorf => low + high,
+        }
+    }
+
+    /// The worth of the place below two neighbouring places, which are worth `low` and `high`.
+    fn place_below(self, low: &Int, high: &Int) -> Int {
+        match self {
+            Digits::Base(base) => low / base,
+            Digits::Zeckendorf => high - low,
+        }
+    }
+
+    /// The digits of a number from 0 up: the highest first, with no leading zero.
     pub fn write(self, number: &Int) -> Vec<u8> {
         if self == Digits::Base(2) {
             let number = number.unsigned_abs();
@@ -55,32 +64,31 @@ impl Digits {
                 .map(|bit| number.bit(bit).into())
                 .collect();
         }
-        let (mut worth, mut above, mut rest) = (Int::ONE, Int::from(self.radix()), number.clone());
-        let mut count = usize::from(rest > Int::ZERO);
-        while above <= rest {
-            let next = if let Digits::Base(base) = self {
-                &above * base
-            } else {
-                &worth + &above
-            };
-            (worth, above, count) = (above, next, count + 1);
+        // Go up to the highest place that is used, and then down again, taking as much as fits at each.
+        let mut worth = Int::ONE;
+        let mut above = Int::from(self.radix());
+        let mut length = usize::from(*number > Int::ZERO);
+        while above <= *number {
+            let next = self.place_above(&worth, &above);
+            worth = std::mem::replace(&mut above, next);
+            length += 1;
         }
-        let digit = |_| {
+        let mut rest = number.clone();
+        let mut digits = Vec::with_capacity(length);
+        for _ in 0..length {
             let mut digit = 0;
             while rest >= worth {
-                (rest, digit) = (&rest - &worth, digit + 1);
+                rest -= &worth;
+                digit += 1;
             }
-            let below = if let Digits::Base(base) = self {
-                &worth / base
-            } else {
-                &above - &worth
-            };
+            digits.push(digit);
+            let below = self.place_below(&worth, &above);
             above = std::mem::replace(&mut worth, below);
-            digit
-        };
-        (0..count).map(digit).collect()
+        }
+        digits
     }
 
+    /// The number that has these digits, the highest first.
     pub fn read(self, digits: &[u8]) -> Int {
         digits
             .iter()
@@ -90,26 +98,26 @@ impl Digits {
             .sum()
     }
 
-    /// How many zeros follow the 1, if this is a power of the base other than 1.
+    /// How many zeros follow the 1, if the number is a power of the base, other than 1, that fits an `i64`.
     pub fn zeros_in(self, number: &Int) -> Option<usize> {
-        let digits =
-            (self != Digits::Zeckendorf && *number > Int::ONE && crate::int::bits(number) < 64)
-                .then(|| self.write(number))?;
-        (digits
-            .iter()
-            .map(|&digit| usize::from(digit))
-            .sum::<usize>()
-            == 1)
-            .then_some(digits.len() - 1)
+        if self == Digits::Zeckendorf || *number <= Int::ONE || int::bits(number) >= 64 {
+            return None;
+        }
+        let digits = self.write(number);
+        let digit_sum: usize = digits.iter().map(|&digit| usize::from(digit)).sum();
+        if digit_sum == 1 {
+            Some(digits.len() - 1)
+        } else {
+            None
+        }
     }
 }
 
 impl std::fmt::Display for Digits {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        if let Digits::Base(base) = self {
-            write!(f, "base {base}")
-        } else {
-            f.write_str("Zeckendorf digits")
+        match self {
+            Digits::Base(base) => write!(f, "base {base}"),
+            Digits::Zeckendorf => f.write_str("Zeckendorf digits"),
         }
     }
 }

@@ -9,6 +9,7 @@ pub(crate) const LISTED: usize = 40;
 
 /// Sets a name, or a name's residue, as mathematics.
 pub type Math = fn(String) -> String;
+/// Leaves the text as it is.
 pub const PLAIN: Math = |text| text;
 
 /// The player whose outcome a sentence is about, for the middle of that sentence.
@@ -20,7 +21,7 @@ pub fn the_mover(game: &Setup, side: Side) -> String {
     }
 }
 
-/// The same, for the start of a sentence.
+/// The player whose outcome a sentence is about, for the start of that sentence.
 pub fn mover(game: &Setup, side: Side) -> String {
     if game.partizan {
         format!("{side}, moving first,")
@@ -42,67 +43,96 @@ pub fn runs(numbers: &[u64], last_word: &str) -> String {
 
 /// A condition, with residues and named sets in words.
 pub fn words(cond: &Cond, math: Math) -> String {
-    let subject = |expr: &Expr| {
-        if is_simple(expr) {
-            math(spoken(expr))
-        } else {
-            spoken(expr)
-        }
-    };
     if let Some((subject, members)) = listing(cond) {
         return format!("{} is {}", math(subject), list(members, "or"));
     }
-    let part = |cond: &Cond| match cond {
-        _ if listing(cond).is_some() => words(cond, math),
-        Cond::And(_) | Cond::Or(_) => format!("({})", words(cond, math)),
-        Cond::In(_, set) if set.len() > 1 && !is_listed(set) => format!("({})", words(cond, math)),
-        _ => words(cond, math),
-    };
     match cond {
-        Cond::In(expr, set) if is_listed(set) => {
-            format!("{} is {}", subject(expr), list(set, "or"))
-        }
-        // The subject is said again for each item, or "a power of 2 or 3" would have two readings.
-        Cond::In(expr, set) => set
-            .iter()
-            .map(|item| format!("{} is {}", subject(expr), member(item)))
-            .collect::<Vec<_>>()
-            .join(", or "),
-        Cond::And(parts) => parts.iter().map(part).collect::<Vec<_>>().join(", and "),
-        Cond::Or(parts) => parts.iter().map(part).collect::<Vec<_>>().join(", or "),
-        Cond::Compare(first, rest) => rest.iter().fold(
-            if let Expr::Name(name) = first {
-                name.clone()
-            } else {
-                subject(first)
-            },
-            |text, (relation, expr)| {
-                // "a = b mod 3" would read as a congruence.
-                let right = if let Expr::Binary(Op::Mod, ..) = expr {
-                    format!("({})", spoken(expr))
-                } else {
-                    expr.to_string()
-                };
-                format!("{text} {} {right}", relation.to_string().replace("==", "="))
-            },
-        ),
-        Cond::Not(inner) => match (listing(inner), &**inner) {
-            (Some((subject, members)), _) => format!("{} is {}", math(subject), none_of(members)),
-            (_, Cond::In(expr, set)) if is_listed(set) => {
-                format!(
-                    "{} is {}",
-                    subject(expr),
-                    none_of(set.iter().map(member).collect())
-                )
-            }
-            (_, Cond::In(expr, set)) if set.len() == 1 => {
-                format!("{} is not {}", subject(expr), member(&set[0]))
-            }
-            _ => format!("not ({})", words(inner, math)),
-        },
+        Cond::In(expr, set) => membership(expr, set, math),
+        Cond::And(parts) => joined(parts, ", and ", math),
+        Cond::Or(parts) => joined(parts, ", or ", math),
+        Cond::Compare(first, links) => comparison(first, links, math),
+        Cond::Not(inner) => negation(inner, math),
     }
 }
 
+/// An expression as the subject of a sentence.
+fn subject(expr: &Expr, math: Math) -> String {
+    if is_simple(expr) {
+        math(spoken(expr))
+    } else {
+        spoken(expr)
+    }
+}
+
+/// Says that the expression is in the set.
+fn membership(expr: &Expr, set: &[Item], math: Math) -> String {
+    if is_listed(set) {
+        return format!("{} is {}", subject(expr, math), list(set, "or"));
+    }
+    // The subject is said again for each item, or "a power of 2 or 3" would have two readings.
+    let clauses: Vec<String> = set
+        .iter()
+        .map(|item| format!("{} is {}", subject(expr, math), member(item)))
+        .collect();
+    clauses.join(", or ")
+}
+
+/// Says the parts of an `and` or an `or`, each in brackets if it is said in several clauses itself.
+fn joined(parts: &[Cond], separator: &str, math: Math) -> String {
+    let mut texts = Vec::new();
+    for part in parts {
+        let has_clauses = match part {
+            _ if listing(part).is_some() => false,
+            Cond::And(_) | Cond::Or(_) => true,
+            Cond::In(_, set) => set.len() > 1 && !is_listed(set),
+            Cond::Compare(..) | Cond::Not(_) => false,
+        };
+        let text = words(part, math);
+        texts.push(if has_clauses {
+            format!("({text})")
+        } else {
+            text
+        });
+    }
+    texts.join(separator)
+}
+
+/// Says a chain of comparisons, such as "a < b = c".
+fn comparison(first: &Expr, links: &[(Relation, Expr)], math: Math) -> String {
+    let mut text = match first {
+        Expr::Name(name) => name.clone(),
+        _ => subject(first, math),
+    };
+    for (relation, expr) in links {
+        let sign = relation.to_string().replace("==", "=");
+        let right = match expr {
+            // "a = b mod 3" would read as a congruence.
+            Expr::Binary(Op::Mod, ..) => format!("({})", spoken(expr)),
+            _ => expr.to_string(),
+        };
+        text += &format!(" {sign} {right}");
+    }
+    text
+}
+
+/// Says that the condition does not hold.
+fn negation(cond: &Cond, math: Math) -> String {
+    if let Some((subject, members)) = listing(cond) {
+        return format!("{} is {}", math(subject), none_of(members));
+    }
+    match cond {
+        Cond::In(expr, set) if is_listed(set) => {
+            let members = set.iter().map(member).collect();
+            format!("{} is {}", subject(expr, math), none_of(members))
+        }
+        Cond::In(expr, set) if set.len() == 1 => {
+            format!("{} is not {}", subject(expr, math), member(&set[0]))
+        }
+        _ => format!("not ({})", words(cond, math)),
+    }
+}
+
+/// "not 1", "neither 1 nor 2", "none of 1, 2 and 3".
 pub fn none_of(members: Vec<String>) -> String {
     match &members[..] {
         [only] => format!("not {only}"),
@@ -113,32 +143,35 @@ pub fn none_of(members: Vec<String>) -> String {
 
 /// For a condition that lists values for several names or remainders together: "(a, b mod 2)", and each tuple.
 pub fn listing(cond: &Cond) -> Option<(String, Vec<String>)> {
-    let fixed = |atom: &Cond| match atom {
-        Cond::Compare(subject, rest) if is_simple(subject) => match &rest[..] {
-            [(Relation::Eq, Expr::Int(value))] => Some((spoken(subject), value.clone())),
-            _ => None,
-        },
-        _ => None,
-    };
-    let tuple = |clause: &Cond| {
-        clause
-            .conjuncts()
-            .iter()
-            .map(fixed)
-            .collect::<Option<(Vec<String>, Vec<Int>)>>()
-    };
-    let (subjects, tuples): (Vec<_>, Vec<_>) =
-        cond.disjuncts().iter().map(tuple).collect::<Option<_>>()?;
-    let subject = subjects
-        .first()
-        .filter(|first| first.len() > 1 && subjects.iter().all(|own| own == *first))?;
+    let mut subjects: Vec<Vec<String>> = Vec::new();
+    let mut tuples: Vec<Vec<Int>> = Vec::new();
+    for clause in cond.disjuncts() {
+        let equations = clause.conjuncts().iter().map(simple_equation);
+        let (subject, tuple) = equations.collect::<Option<(Vec<String>, Vec<Int>)>>()?;
+        subjects.push(subject);
+        tuples.push(tuple);
+    }
+    let subject = subjects.first()?;
+    if subject.len() <= 1 || subjects.iter().any(|other| other != subject) {
+        return None;
+    }
     // One tuple of remainders reads better as a conjunction.
-    (tuples.len() > 1 || is_of_names(cond)).then(|| {
-        (
-            format!("({})", subject.join(", ")),
-            tuples.iter().map(|tuple| position_text(tuple)).collect(),
-        )
-    })
+    if tuples.len() == 1 && !is_of_names(cond) {
+        return None;
+    }
+    let members = tuples.iter().map(|tuple| position_text(tuple)).collect();
+    Some((format!("({})", subject.join(", ")), members))
+}
+
+/// The two sides of a condition that equates a name, or a name's remainder, with a number.
+fn simple_equation(atom: &Cond) -> Option<(String, Int)> {
+    if let Cond::Compare(subject, links) = atom
+        && is_simple(subject)
+        && let [(Relation::Eq, Expr::Int(value))] = &links[..]
+    {
+        return Some((spoken(subject), value.clone()));
+    }
+    None
 }
 
 /// Whether it compares nothing but names and numbers.
@@ -157,7 +190,7 @@ fn is_simple(expr: &Expr) -> bool {
 }
 
 /// Whether the set is a list of plain numbers.
-fn is_listed(set: &[Item]) -> bool {
+pub(crate) fn is_listed(set: &[Item]) -> bool {
     set.iter()
         .all(|item| matches!(item, Item::Value(Expr::Int(_))))
 }
@@ -177,7 +210,8 @@ pub fn member(item: &Item) -> String {
     }
 }
 
-/// Readers disagree on how tightly "mod" binds, so it is used only where it is the last operation.
+/// An expression for use in a sentence. Readers disagree on how tightly "mod" binds, so it is used only where it is the
+/// last operation.
 pub(crate) fn spoken(expr: &Expr) -> String {
     if let Expr::Binary(Op::Mod, a, b) = expr {
         format!("{} mod {}", operand(a), operand(b))
@@ -186,10 +220,11 @@ pub(crate) fn spoken(expr: &Expr) -> String {
     }
 }
 
+/// The expression, in brackets unless it is a name, a call or a number from 0 up.
 pub(crate) fn operand(expr: &Expr) -> String {
-    let whole = matches!(expr, Expr::Name(_) | Expr::Call(..))
+    let is_atom = matches!(expr, Expr::Name(_) | Expr::Call(..))
         || expr.constant().is_some_and(|x| *x >= Int::ZERO);
-    if whole {
+    if is_atom {
         expr.to_string()
     } else {
         format!("({expr})")
@@ -198,81 +233,83 @@ pub(crate) fn operand(expr: &Expr) -> String {
 
 /// Ends a sentence about these expressions with what its names and signs mean.
 pub(crate) fn ending(exprs: Vec<&Expr>) -> String {
-    let quotient = |part: &Expr| matches!(part, Expr::Binary(Op::Div, ..)).then_some(());
-    let rounds = exprs.iter().any(|expr| expr.find(&quotient).is_some());
-    let functions: String = glossary(&exprs)
-        .iter()
-        .map(|(call, meaning)| format!(" Here {call} is {meaning}."))
-        .collect();
-    format!(
-        ".{functions}{}",
-        if rounds { " Division rounds down." } else { "" }
-    )
+    let mut text = String::from(".");
+    for (call, meaning) in glossary(&exprs) {
+        text += &format!(" Here {call} is {meaning}.");
+    }
+    if has_division(&exprs) {
+        text += " Division rounds down.";
+    }
+    text
 }
+
+pub(crate) fn has_division(exprs: &[&Expr]) -> bool {
+    let is_quotient = |part: &Expr| matches!(part, Expr::Binary(Op::Div, ..));
+    exprs.iter().any(|expr| expr.has_part(&is_quotient))
+}
+
+/// The functions that need explaining: each with how a call is written, and what that means.
+const MEANINGS: [(Function, &str, &str); 10] = [
+    (
+        Function::Golden,
+        "golden(x)",
+        "x times the golden ratio, rounded down",
+    ),
+    (
+        Function::Lowplace,
+        "lowplace(x, b)",
+        "the largest power of b that divides x (0 for 0)",
+    ),
+    (
+        Function::Highplace,
+        "highplace(x, b)",
+        "the largest power of b up to x (0 for 0)",
+    ),
+    (
+        Function::Digitsum,
+        "digitsum(x, b)",
+        "the sum of the digits of x in base b",
+    ),
+    (
+        Function::Lowfib,
+        "lowfib(x)",
+        "the smallest term of x as a sum of non-adjacent Fibonacci numbers (0 for 0)",
+    ),
+    (
+        Function::Highfib,
+        "highfib(x)",
+        "the largest Fibonacci number up to x (0 for 0)",
+    ),
+    (
+        Function::Fibterms,
+        "fibterms(x)",
+        "the number of terms of x as a sum of non-adjacent Fibonacci numbers",
+    ),
+    (
+        Function::Uneven,
+        "uneven(m, …)",
+        "0 exactly when in each binary place the digits add up to a multiple of m",
+    ),
+    (
+        Function::UnevenIn,
+        "uneven_in(b, m, …)",
+        "0 exactly when in each place in base b the digits add up to a multiple of m",
+    ),
+    (
+        Function::Pick,
+        "pick(i, …)",
+        "the entry at place i of the list after it, counted from 0",
+    ),
+];
 
 /// Each function of digits that the expressions call, with its meaning.
 pub fn glossary(exprs: &[&Expr]) -> Vec<(&'static str, &'static str)> {
-    const MEANINGS: [(Function, &str, &str); 10] = [
-        (
-            Function::Golden,
-            "golden(x)",
-            "x times the golden ratio, rounded down",
-        ),
-        (
-            Function::Lowplace,
-            "lowplace(x, b)",
-            "the largest power of b that divides x (0 for 0)",
-        ),
-        (
-            Function::Highplace,
-            "highplace(x, b)",
-            "the largest power of b up to x (0 for 0)",
-        ),
-        (
-            Function::Digitsum,
-            "digitsum(x, b)",
-            "the sum of the digits of x in base b",
-        ),
-        (
-            Function::Lowfib,
-            "lowfib(x)",
-            "the smallest term of x as a sum of non-adjacent Fibonacci numbers (0 for 0)",
-        ),
-        (
-            Function::Highfib,
-            "highfib(x)",
-            "the largest Fibonacci number up to x (0 for 0)",
-        ),
-        (
-            Function::Fibterms,
-            "fibterms(x)",
-            "the number of terms of x as a sum of non-adjacent Fibonacci numbers",
-        ),
-        (
-            Function::Uneven,
-            "uneven(m, …)",
-            "0 exactly when in each binary place the digits add up to a multiple of m",
-        ),
-        (
-            Function::UnevenIn,
-            "uneven_in(b, m, …)",
-            "0 exactly when in each place in base b the digits add up to a multiple of m",
-        ),
-        (
-            Function::Pick,
-            "pick(i, …)",
-            "the entry at place i of the list after it, counted from 0",
-        ),
-    ];
-    let is_used = |function: Function| {
-        exprs.iter().any(|expr| {
-            expr.find(&|part| matches!(part, Expr::Call(own, _) if *own == function).then_some(()))
-                .is_some()
-        })
-    };
-    MEANINGS
-        .into_iter()
-        .filter(|(function, ..)| is_used(*function))
-        .map(|(_, call, meaning)| (call, meaning))
-        .collect()
+    let mut entries = Vec::new();
+    for (function, call, meaning) in MEANINGS {
+        let is_call = |part: &Expr| matches!(part, Expr::Call(called, _) if *called == function);
+        if exprs.iter().any(|expr| expr.has_part(&is_call)) {
+            entries.push((call, meaning));
+        }
+    }
+    entries
 }

@@ -8,6 +8,14 @@ use std::rc::Rc;
 /// The name of a nim-value.
 pub const VALUE: &str = "#value";
 
+/// The most coordinates of a game whose moves are written as formulas. Each is a number that automata must read, and the
+/// count of their letters is exponential in that of the numbers.
+const MAX_COORDINATES: usize = 4;
+/// The most heaps that a move may leave. Copies count twice, since they are tested doubled.
+const MAX_HEAPS: usize = 4;
+/// The memory that is allowed for each byte of the rules' text, once that is a formula.
+const BYTES_PER_CHARACTER: usize = 256;
+
 /// A statement about integers. Names that start with `#` are ours, and no user's name does.
 #[derive(Clone, Debug)]
 pub enum Formula {
@@ -48,11 +56,15 @@ impl Predicate {
     pub fn new(name: impl Into<String>, parameters: &[&str], meaning: Meaning) -> Rc<Predicate> {
         Rc::new(Predicate {
             name: name.into(),
-            parameters: parameters.iter().map(|&own| own.into()).collect(),
+            parameters: parameters
+                .iter()
+                .map(|&parameter| parameter.into())
+                .collect(),
             meaning,
         })
     }
 
+    /// The statement that the predicate holds of these arguments.
     pub fn of(self: &Rc<Predicate>, arguments: &[Expr]) -> Formula {
         Formula::Is(self.clone(), arguments.to_vec())
     }
@@ -73,6 +85,7 @@ impl Formula {
         self.clone().and(!other.clone()).or(other.and(!self))
     }
 
+    /// The formula that always holds, or the one that never does.
     pub fn truth(truth: bool) -> Formula {
         if truth {
             Formula::All(Vec::new())
@@ -81,7 +94,7 @@ impl Formula {
         }
     }
 
-    /// For some number from 0 up.
+    /// The body holds for some number from 0 up, which is called `name`.
     pub fn some(name: &str, body: impl FnOnce(Expr) -> Formula) -> Formula {
         Formula::Exists(name.into(), None, Box::new(body(Expr::name(name))))
     }
@@ -107,12 +120,14 @@ pub type Remains = [Vec<Expr>];
 /// A game's positions and moves, as formulas in the names of its coordinates.
 pub struct Board<'a> {
     pub game: &'a HeapRules,
+    /// Holds of the coordinates that make a position.
     pub position: Rc<Predicate>,
 }
 
 impl<'a> Board<'a> {
+    /// Refuses a game that automata do not cover, or whose formulas would not fit in memory.
     pub fn new(game: &'a HeapRules, meter: &Meter) -> Result<Board<'a>, Rejection> {
-        let covered = game.coordinates.len() <= 4 && game.open.is_empty();
+        let covered = game.coordinates.len() <= MAX_COORDINATES && game.open.is_empty();
         require(
             covered,
             "automata cover up to four coordinates, and no open parameter",
@@ -130,7 +145,7 @@ impl<'a> Board<'a> {
             .flat_map(Clause::exprs)
             .map(|expr| expr.to_string().len() as u64)
             .sum();
-        meter.room(size * game.orderings().len() as u64, 256)?;
+        meter.room(size * game.orderings().len() as u64, BYTES_PER_CHARACTER)?;
         let domain = Formula::All(game.domain.iter().cloned().map(Formula::Holds).collect());
         Ok(Board {
             game,
@@ -145,14 +160,13 @@ impl<'a> Board<'a> {
     /// The side has a move whose heaps pass the test. The test must fail heaps that are not positions.
     pub fn can_move(&self, side: Side, test: &dyn Fn(&Remains) -> Formula) -> Formula {
         let orders = self.game.orderings();
-        let each = self
-            .game
-            .moves_of(side)
-            .flat_map(|rule| orders.iter().map(move |order| (rule, order)));
-        Formula::Any(
-            each.map(|(rule, order)| self.can_apply(rule, order, test))
-                .collect(),
-        )
+        let mut ways = Vec::new();
+        for rule in self.game.moves_of(side) {
+            for order in &orders {
+                ways.push(self.can_apply(rule, order, test));
+            }
+        }
+        Formula::Any(ways)
     }
 
     /// As [`Board::can_move`], for one of the game's rules under one ordering of the coordinates.
@@ -164,44 +178,52 @@ impl<'a> Board<'a> {
     ) -> Formula {
         let rule = rule.reordered(&self.game.names(), order);
         let (heaps, copies) = heaps_of(&rule).expect("`new` has looked at each rule");
-        // Only nim-values and measures meet copies, and to both any even number of them is as good as two.
-        let reached = copies.map_or(test(&heaps), |copies| {
-            let parity = |odd: u8| {
-                Formula::from(
-                    copies
-                        .clone()
-                        .op(Op::Mod, Expr::int(2))
-                        .is(Relation::Eq, Expr::int(odd)),
-                )
+        let mut formula = test(&heaps);
+        if let Some(copies) = copies {
+            formula = copies_pass(&heaps, copies, test);
+        }
+        for clause in rule.clauses.iter().rev() {
+            formula = match clause.clone() {
+                Clause::If(cond) => Formula::from(cond).and(formula),
+                Clause::For(name, set) => Formula::Exists(name, Some(set), Box::new(formula)),
             };
-            let passes = parity(1)
-                .and(test(&heaps))
-                .or(parity(0).and(test(&[&heaps[..], &heaps].concat())));
-            passes.and(copies.clone().is(Relation::Ge, Expr::int(0)))
-        });
-        rule.clauses
-            .iter()
-            .rfold(reached, |rest, clause| match clause.clone() {
-                Clause::If(cond) => Formula::from(cond).and(rest),
-                Clause::For(name, set) => Formula::Exists(name, Some(set), Box::new(rest)),
-            })
+        }
+        formula
     }
 }
 
-/// The heaps that a rule names, and how many copies of them it leaves.
-fn heaps_of(rule: &Move) -> Option<(Vec<Vec<Expr>>, Option<&Expr>)> {
-    let (once, copies) = match &rule.target {
-        Target::Heaps { heaps, copies } => (
-            Target::Heaps {
-                heaps: heaps.clone(),
-                copies: None,
-            },
-            copies.as_ref(),
-        ),
-        single => (single.clone(), None),
+/// The number of copies is not negative, and that many copies of the heaps pass the test.
+///
+/// Only nim-values and measures meet copies, and to both any even number of them is as good as two.
+fn copies_pass(heaps: &Remains, copies: &Expr, test: &dyn Fn(&Remains) -> Formula) -> Formula {
+    let has_parity = |parity: u8| {
+        let remainder = copies.clone().op(Op::Mod, Expr::int(2));
+        Formula::from(remainder.is(Relation::Eq, Expr::int(parity)))
     };
-    let states = once
-        .plain_states()
-        .filter(|states| states.len() <= if copies.is_some() { 2 } else { 4 })?;
+    let odd = has_parity(1).and(test(heaps));
+    let even = has_parity(0).and(test(&[heaps, heaps].concat()));
+    odd.or(even)
+        .and(copies.clone().is(Relation::Ge, Expr::int(0)))
+}
+
+/// The heaps that a rule names, and how many copies of them it leaves. `None` for a run, or for too many heaps.
+fn heaps_of(rule: &Move) -> Option<(Vec<Vec<Expr>>, Option<&Expr>)> {
+    let mut once = rule.target.clone();
+    if let Target::Heaps { copies, .. } = &mut once {
+        *copies = None;
+    }
+    let copies = match &rule.target {
+        Target::Heaps { copies, .. } => copies.as_ref(),
+        Target::State(_) => None,
+    };
+    let states = once.plain_states()?;
+    let most = if copies.is_some() {
+        MAX_HEAPS / 2
+    } else {
+        MAX_HEAPS
+    };
+    if states.len() > most {
+        return None;
+    }
     Some((states.into_iter().map(<[Expr]>::to_vec).collect(), copies))
 }

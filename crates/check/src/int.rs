@@ -1,7 +1,6 @@
 //! Exact integers, and their form in a certificate: a decimal string.
 
 use dashu_int::ops::{BitTest, DivEuclid, Gcd, RemEuclid, UnsignedAbs};
-use serde::{Deserialize, Deserializer, Serializer, de::Error};
 
 pub type Int = dashu_int::IBig;
 
@@ -10,6 +9,7 @@ pub const MAX_DIGITS: usize = 100_000;
 /// Enough bits for every integer of `MAX_DIGITS` digits.
 pub const MAX_BITS: usize = 332_193;
 
+/// The number of binary digits, without the sign. So it is 1 exactly for 1 and -1.
 pub fn bits(x: &Int) -> usize {
     x.unsigned_abs().bit_len()
 }
@@ -24,6 +24,7 @@ pub fn modulo(a: &Int, b: &Int) -> Int {
     a.rem_euclid(b).into()
 }
 
+/// It is never negative, and it is 0 if both are.
 pub fn gcd(a: &Int, b: &Int) -> Int {
     if a.is_zero() && b.is_zero() {
         Int::ZERO
@@ -37,40 +38,61 @@ pub fn lcm(a: &Int, b: &Int) -> Int {
     a / gcd(a, b) * b
 }
 
+/// The primes that divide `n`, ascending, each once.
 pub fn prime_factors(mut n: u64) -> Vec<u64> {
     let mut primes = Vec::new();
-    let mut q = 2;
-    while q <= n / q {
-        if n.is_multiple_of(q) {
-            primes.push(q);
-            while n.is_multiple_of(q) {
-                n /= q;
+    let mut divisor = 2;
+    while divisor <= n / divisor {
+        if n.is_multiple_of(divisor) {
+            primes.push(divisor);
+            while n.is_multiple_of(divisor) {
+                n /= divisor;
             }
         }
-        q += 1;
+        divisor += 1;
     }
-    primes.extend((n > 1).then_some(n));
+    if n > 1 {
+        primes.push(n);
+    }
     primes
 }
 
 /// Miller and Rabin's test, which with these bases is exact below 4,759,123,141 (Jaeschke, 1993).
 pub fn is_prime(n: u32) -> bool {
     let n = u64::from(n);
-    let passes = |base: u64| {
-        let twos = (n - 1).trailing_zeros();
-        let step =
-            |x: u64, bit: u32| x * x % n * if (n - 1) >> bit & 1 == 1 { base } else { 1 } % n;
-        let first = (twos..=(n - 1).ilog2()).rev().fold(1, step);
-        let mut squares =
-            std::iter::successors(Some(first), |x| Some(x * x % n)).take(twos as usize);
-        n == base || first == 1 || squares.any(|x| x == n - 1)
-    };
-    n >= 2 && [2, 7, 61].into_iter().all(passes)
+    n >= 2
+        && [2, 7, 61]
+            .into_iter()
+            .all(|base| n == base || is_strong_probable_prime(n, base))
+}
+
+/// With n - 1 = d·2^s and d odd: whether, modulo n, base^d is 1 or some base^(d·2^r) with r < s is -1.
+/// `n` is at least 2 and below 2^32, so no product overflows.
+fn is_strong_probable_prime(n: u64, base: u64) -> bool {
+    let twos = (n - 1).trailing_zeros();
+    let mut power = 1;
+    for bit in (twos..=(n - 1).ilog2()).rev() {
+        power = power * power % n;
+        if (n - 1) >> bit & 1 == 1 {
+            power = power * base % n;
+        }
+    }
+    if power == 1 {
+        return true;
+    }
+    for _ in 0..twos {
+        if power == n - 1 {
+            return true;
+        }
+        power = power * power % n;
+    }
+    false
 }
 
 /// Serde adapter for integers of any type. Each has exactly one spelling.
 pub(crate) mod decimal {
-    use super::{Deserialize, Deserializer, Error, MAX_DIGITS, Serializer};
+    use super::MAX_DIGITS;
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
     use std::{fmt::Display, str::FromStr};
 
     pub fn serialize<T: Display, S: Serializer>(x: &T, out: S) -> Result<S::Ok, S::Error> {
@@ -81,11 +103,12 @@ pub(crate) mod decimal {
         from: D,
     ) -> Result<T, D::Error> {
         let text = String::deserialize(from)?;
-        let parsed = (text.len() <= MAX_DIGITS + 2)
-            .then(|| text.parse::<T>().ok())
-            .flatten();
-        parsed
-            .filter(|x| x.to_string() == text)
-            .ok_or_else(|| D::Error::custom("expected a decimal integer in range"))
+        if text.len() <= MAX_DIGITS + 2
+            && let Ok(number) = text.parse::<T>()
+            && number.to_string() == text
+        {
+            return Ok(number);
+        }
+        Err(D::Error::custom("expected a decimal integer in range"))
     }
 }

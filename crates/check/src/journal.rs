@@ -1,4 +1,4 @@
-//! What a long check can put down, and take up again.
+//! The progress of a long check, which can be saved so that a later check resumes from it.
 
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 /// How far some segments, side by side, have been followed. Their witnesses have been found a warm-up further.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Bundle {
+    /// The number of steps that each segment has been followed for.
     pub(crate) done: u64,
     /// For each segment, the values before that step.
     pub(crate) windows: Vec<Vec<u8>>,
@@ -18,6 +19,6 @@ pub trait Journal: Sync {
     /// What an earlier check of the same certificate has noted. **It is believed.**
     fn recall(&self) -> Option<Vec<Bundle>>;
 
-    /// So many of so many heaps are done.
+    /// Reports that `done` of `total` heaps are checked, with the state from which to resume.
     fn note(&self, bundles: &[Bundle], done: u64, total: u64);
 }

@@ -39,8 +39,10 @@ pub use formula::*;
 pub use game::*;
 pub use int::Int;
 pub use limits::{Limits, Meter, Rejection, position_text};
-pub use models::{Model, automatic::Automatic, periodic::Periodic};
-pub use models::{misere::MisereQuotient, pumped::Pumped, regimes::Regimes};
+pub use models::{
+    Model, automatic::Automatic, misere::MisereQuotient, periodic::Periodic, pumped::Pumped,
+    regimes::Regimes,
+};
 pub use repeating::{Losses, Repeating};
 pub use theorems::automatic::{
     AutomaticProof, Hypothesis, Rank, has_total, is_lost, measure_fails,

@@ -33,6 +33,7 @@ impl Rejection {
         }
     }
 
+    /// The status with which the checker's program ends.
     pub fn exit_status(&self) -> u8 {
         match self {
             Rejection::Unproved(_)
@@ -91,10 +92,12 @@ pub(crate) fn unproved(why: impl Into<String>) -> Rejection {
     Rejection::Unproved(why.into())
 }
 
+/// The rejection of a proof whose theorem is about other games.
 pub(crate) fn uncovered() -> Rejection {
     unproved("its theorem does not cover this game")
 }
 
+/// Rejects the proof, with `otherwise` as the reason, unless the fact holds.
 pub(crate) fn require(fact: bool, otherwise: &str) -> Result<(), Rejection> {
     if fact {
         Ok(())
@@ -103,6 +106,7 @@ pub(crate) fn require(fact: bool, otherwise: &str) -> Result<(), Rejection> {
     }
 }
 
+/// What one check may use, and how its caller stops or follows it.
 #[derive(Clone, Copy)]
 pub struct Limits<'a> {
     /// A step is about one table look-up.
@@ -118,7 +122,7 @@ pub struct Limits<'a> {
 }
 
 impl Limits<'_> {
-    /// `interrupted` is asked once in so many steps.
+    /// `interrupted` is asked once in so many steps: seldom enough to cost nothing beside them.
     pub const POLL: u64 = 1 << 18;
 }
 
@@ -137,7 +141,7 @@ impl Default for Limits<'_> {
 
 /// Whatever the limit, a count that has saturated is beyond it.
 const MAX_STEPS: u64 = 1 << 62;
-/// The size of a game in normal form, in nodes of its tree.
+/// The largest size of a game in normal form, in nodes of its tree. A short text can ask for far more.
 const MAX_NODES: u64 = 4_000_000;
 
 /// Counts the work done on one certificate.
@@ -167,12 +171,13 @@ impl<'a> Meter<'a> {
         Ok(())
     }
 
-    /// Once this has refused, it refuses all further work.
+    /// Counts `steps` of work, unless they pass the limit. Once they have, it refuses all further work.
     pub fn spend(&self, steps: u64) -> Result<(), Rejection> {
         self.afford(steps)
             .inspect_err(|_| self.steps.store(MAX_STEPS, Relaxed))?;
         let before = self.steps.fetch_add(steps, Relaxed);
-        if before / Limits::POLL != (before + steps) / Limits::POLL && (self.limits.interrupted)() {
+        let is_time_to_poll = before / Limits::POLL != (before + steps) / Limits::POLL;
+        if is_time_to_poll && (self.limits.interrupted)() {
             return Err(Rejection::Limit("it was interrupted".into()));
         }
         Ok(())
@@ -183,6 +188,7 @@ impl<'a> Meter<'a> {
         self.spend(Limits::POLL)
     }
 
+    /// Counts nodes that are added to a syntax tree, and refuses once there are too many.
     pub(crate) fn spend_on_nodes(&self, nodes: usize) -> Result<(), Rejection> {
         if self.nodes.fetch_add(nodes as u64, Relaxed) + nodes as u64 > MAX_NODES {
             return Err(Rejection::Limit(
@@ -195,15 +201,12 @@ impl<'a> Meter<'a> {
     /// `count` as a length, if that many items of `size` bytes fit.
     pub fn room(&self, count: u64, size: usize) -> Result<usize, Rejection> {
         let fits = count.saturating_mul(size as u64) <= self.limits.memory;
-        let refusal = || {
-            Rejection::Limit(format!(
+        match usize::try_from(count) {
+            Ok(length) if fits => Ok(length),
+            _ => Err(Rejection::Limit(format!(
                 "it takes more than {} bytes of memory",
                 self.limits.memory
-            ))
-        };
-        usize::try_from(count)
-            .ok()
-            .filter(|_| fits)
-            .ok_or_else(refusal)
+            ))),
+        }
     }
 }

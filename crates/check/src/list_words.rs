@@ -1,155 +1,155 @@
 //! Says conditions about a list in English. What has no plain words stays in the rule language.
+//!
+//! `main` is always the name of the list that needs no mention. If that is `a`, then `len(a) % 2 == 0` is "the number of
+//! entries is even".
 
-use crate::english::{PLAIN, words};
-use crate::game::{Comprehension, Fold, List, View};
-use crate::game::{Cond, Expr, Item, Op, Relation, list};
+use crate::english::{PLAIN, has_division, is_listed, words};
+use crate::game::{Comprehension, Cond, Expr, Fold, List, Op, Relation, View, list};
 
-/// `main` is the name of the list that needs no mention.
+/// The condition as a clause in English.
 pub fn said(cond: &Cond, main: &str) -> String {
-    let part = |part: &Cond| match part {
-        Cond::And(_) | Cond::Or(_) => format!("({})", said(part, main)),
-        Cond::In(_, set) if set.len() > 1 => format!("({})", said(part, main)),
-        _ => said(part, main),
-    };
     match cond {
-        Cond::And(parts) => Vec::from_iter(parts.iter().map(part)).join(" and "),
-        Cond::Or(parts) => Vec::from_iter(parts.iter().map(part)).join(", or "),
+        Cond::And(parts) => joined(parts, " and ", main),
+        Cond::Or(parts) => joined(parts, ", or ", main),
         Cond::Not(inner) if matches!(&**inner, Cond::Compare(_, links) if links.len() == 1) => {
             said(&(**inner).clone().opposite(), main)
         }
         Cond::Not(inner) => format!("not ({})", said(inner, main)),
         Cond::Compare(left, links) if links.len() == 1 => {
-            comparison(left, links[0].0, &links[0].1, main)
+            let (relation, right) = &links[0];
+            comparison(left, *relation, right, main)
         }
-        Cond::In(member, set)
-            if set
-                .iter()
-                .all(|item| matches!(item, Item::Value(Expr::Int(_)))) =>
-        {
+        Cond::In(member, set) if is_listed(set) => {
             format!("{} is {}", amount(member, main), list(set, "or"))
         }
         Cond::Compare(..) | Cond::In(..) => words(cond, PLAIN),
     }
 }
 
+/// Says the parts of an `and` or an `or`, each in brackets if it holds an "and" or an "or" itself.
+fn joined(parts: &[Cond], separator: &str, main: &str) -> String {
+    let bracketed = |part: &Cond| match part {
+        Cond::And(_) | Cond::Or(_) => format!("({})", said(part, main)),
+        Cond::In(_, set) if set.len() > 1 => format!("({})", said(part, main)),
+        _ => said(part, main),
+    };
+    Vec::from_iter(parts.iter().map(bracketed)).join(separator)
+}
+
 /// What a reader must know of these expressions, as sentences that follow a statement.
 pub fn conventions(exprs: &[&Expr]) -> String {
-    let has = |test: fn(&Expr) -> bool| {
-        exprs
-            .iter()
-            .any(|expr| expr.find(&|part| test(part).then_some(())).is_some())
-    };
-    let picks = has(|part| {
+    let picks_entry = |part: &Expr| {
         matches!(
             part,
             Expr::Fold(Fold::Min | Fold::Max | Fold::First | Fold::Last, _)
         )
-    });
-    let rounds = has(|part| matches!(part, Expr::Binary(Op::Div, ..)));
-    let all = [
-        (picks, " An entry that does not exist counts as 0."),
-        (rounds, " Division rounds down."),
-    ];
-    all.into_iter()
-        .filter(|(is_needed, _)| *is_needed)
-        .map(|(_, sentence)| sentence)
-        .collect()
+    };
+    let mut sentences = String::new();
+    if exprs.iter().any(|expr| expr.has_part(&picks_entry)) {
+        sentences += " An entry that does not exist counts as 0.";
+    }
+    if has_division(exprs) {
+        sentences += " Division rounds down.";
+    }
+    sentences
 }
 
+/// Says one comparison, with words of their own for "there are no …", "there are some …", "even" and "odd".
 fn comparison(left: &Expr, relation: Relation, right: &Expr, main: &str) -> String {
     use Relation::*;
-    match (
-        left,
-        relation,
-        right.constant().and_then(|own| u8::try_from(own).ok()),
-    ) {
-        (Expr::Fold(Fold::Len, of), Eq | Le, Some(0)) => {
-            format!("there are no {}", entries(of, main))
+    let small_right = right.constant().and_then(|value| u8::try_from(value).ok());
+    match (left, relation, small_right) {
+        (Expr::Fold(Fold::Len, list), Eq | Le, Some(0)) => {
+            format!("there are no {}", entries(list, main))
         }
-        (Expr::Fold(Fold::Len, of), Ne | Gt, Some(0))
-        | (Expr::Fold(Fold::Len, of), Ge, Some(1)) => {
-            format!("there are some {}", entries(of, main))
+        (Expr::Fold(Fold::Len, list), Ne | Gt, Some(0))
+        | (Expr::Fold(Fold::Len, list), Ge, Some(1)) => {
+            format!("there are some {}", entries(list, main))
         }
-        (Expr::Binary(Op::Mod, whole, modulus), Eq | Ne, Some(rest @ 0..=1))
+        (Expr::Binary(Op::Mod, whole, modulus), Eq | Ne, Some(remainder @ 0..=1))
             if **modulus == Expr::int(2) =>
         {
-            format!(
-                "{} is {}",
-                amount(whole, main),
-                if (rest == 0) == (relation == Eq) {
-                    "even"
-                } else {
-                    "odd"
-                }
-            )
+            let is_even = (remainder == 0) == (relation == Eq);
+            let parity = if is_even { "even" } else { "odd" };
+            format!("{} is {parity}", amount(whole, main))
         }
-        _ => {
-            let verb = [
-                "is",
-                "is not",
-                "is less than",
-                "is at most",
-                "is more than",
-                "is at least",
-            ][relation as usize];
-            format!("{} {verb} {}", amount(left, main), amount(right, main))
-        }
+        _ => format!(
+            "{} {} {}",
+            amount(left, main),
+            verb(relation),
+            amount(right, main)
+        ),
     }
 }
 
+fn verb(relation: Relation) -> &'static str {
+    match relation {
+        Relation::Eq => "is",
+        Relation::Ne => "is not",
+        Relation::Lt => "is less than",
+        Relation::Le => "is at most",
+        Relation::Gt => "is more than",
+        Relation::Ge => "is at least",
+    }
+}
+
+/// The expression as a noun phrase, such as "the sum of the entries".
 pub fn amount(expr: &Expr, main: &str) -> String {
-    let (fold, of) = match expr {
-        Expr::Fold(fold, of) => (fold, entries(of, main)),
+    match expr {
+        Expr::Fold(fold, list) => fold_in_words(*fold, list, main),
         Expr::Binary(Op::Mod, whole, modulus)
             if matches!((&**whole, &**modulus), (Expr::Fold(..), Expr::Int(_))) =>
         {
-            return format!("the remainder mod {modulus} of {}", amount(whole, main));
+            format!("the remainder mod {modulus} of {}", amount(whole, main))
         }
+        // After "is", these names would read as English.
         Expr::Name(name) if ["even", "odd", "not"].contains(&name.as_str()) => {
-            return format!("the value of {name}");
+            format!("the value of {name}")
         }
-        _ => return expr.to_string(),
-    };
-    let extreme = |word: &str| match of.as_str() {
+        _ => expr.to_string(),
+    }
+}
+
+/// The number that the fold makes of the list, as a noun phrase.
+fn fold_in_words(fold: Fold, list: &List, main: &str) -> String {
+    let plural = entries(list, main);
+    let extreme = |word: &str| match plural.as_str() {
         "entries" => format!("the {word} entry"),
-        _ => format!("the {word} of the {of}"),
+        _ => format!("the {word} of the {plural}"),
     };
     match fold {
-        Fold::Len => format!("the number of {of}"),
-        Fold::Sum => format!("the sum of the {of}"),
-        Fold::Xor => format!("the XOR of the {of}"),
-        Fold::Gcd => format!("the greatest common divisor of the {of}"),
-        Fold::Repeats => format!("the number of repeats among the {of}"),
+        Fold::Len => format!("the number of {plural}"),
+        Fold::Sum => format!("the sum of the {plural}"),
+        Fold::Xor => format!("the XOR of the {plural}"),
+        Fold::Gcd => format!("the greatest common divisor of the {plural}"),
+        Fold::Repeats => format!("the number of repeats among the {plural}"),
         Fold::Min => extreme("smallest"),
         Fold::Max => extreme("largest"),
         Fold::First => extreme("first"),
         Fold::Last => extreme("last"),
-        Fold::Argmin => format!("the number of {of} before the first smallest one"),
-        Fold::Lead => match expr {
-            Expr::Fold(_, list) => {
-                lead(list, main).unwrap_or(format!("the number of 0s at the start of the {of}"))
-            }
-            _ => expr.to_string(),
-        },
+        Fold::Argmin => format!("the number of {plural} before the first smallest one"),
+        Fold::Lead => shifted_lead(list, main)
+            .unwrap_or(format!("the number of 0s at the start of the {plural}")),
     }
 }
 
-/// For `lead(x-1 for x in a)`.
-fn lead(list: &List, main: &str) -> Option<String> {
+/// Says `lead(x-1 for x in a)` as "the number of 1s at the start of the entries". `None` for a list of another form.
+fn shifted_lead(list: &List, main: &str) -> Option<String> {
     let List::Each(each) = list else { return None };
     let Expr::Binary(Op::Sub, entry, size) = &each.value else {
         return None;
     };
-    let size = size
-        .constant()
-        .filter(|_| **entry == Expr::name(&each.name) && each.test.is_none())?;
+    if **entry != Expr::name(&each.name) || each.test.is_some() {
+        return None;
+    }
+    let size = size.constant()?;
+    let plural = entries(&each.of, main);
     Some(format!(
-        "the number of {size}s at the start of the {}",
-        entries(&each.of, main)
+        "the number of {size}s at the start of the {plural}"
     ))
 }
 
-/// A plural without its article.
+/// What the list holds, as a plural without its article.
 pub fn entries(list: &List, main: &str) -> String {
     match list {
         List::Name(name) if name == main => "entries".into(),
@@ -170,18 +170,19 @@ pub fn entries(list: &List, main: &str) -> String {
     }
 }
 
+/// "odd entries" or "entries that are at least 2", if the test compares the entry or its parity with one number.
 fn selected(each: &Comprehension, main: &str) -> Option<String> {
     let Some(Cond::Compare(left, links)) = &each.test else {
         return None;
     };
-    let ([(relation, right @ Expr::Int(_))], of) = (&links[..], entries(&each.of, main)) else {
+    let [(relation, right @ Expr::Int(_))] = &links[..] else {
         return None;
     };
+    let plural = entries(&each.of, main);
     let test = comparison(left, *relation, right, main);
     let quality = test.strip_prefix(&format!("{} is ", each.name))?;
-    Some(if let "even" | "odd" = quality {
-        format!("{quality} {of}")
-    } else {
-        format!("{of} that are {quality}")
+    Some(match quality {
+        "even" | "odd" => format!("{quality} {plural}"),
+        _ => format!("{plural} that are {quality}"),
     })
 }

@@ -5,7 +5,8 @@
 use lastmove_check::certificate::{Certificate, MAX_BYTES};
 use lastmove_check::{Limits, Rejection, check};
 use std::ffi::{OsStr, OsString};
-use std::io::{ErrorKind, Read, Write, stderr, stdin, stdout};
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Write, stderr, stdin, stdout};
 use std::process::ExitCode;
 
 const USAGE: &str = "Checks a certificate written by `lastmove prove RULES --format certificate`.
@@ -21,13 +22,19 @@ Example:
 
 Exit status: 0 accepted, 1 rejected, 2 malformed, 3 past the checker's limits.";
 
+struct Options {
+    file: OsString,
+    limits: Limits<'static>,
+}
+
 fn main() -> ExitCode {
-    let (status, message) =
-        match options(std::env::args_os().skip(1)).map(|(file, limits)| run(&file, limits)) {
-            Ok(Ok(report)) => (0, report),
-            Ok(Err(rejection)) => (rejection.exit_status(), rejection.to_string()),
-            Err(message) => (2, message),
-        };
+    let (status, message) = match parse_options(std::env::args_os().skip(1)) {
+        Ok(options) => match check_file(&options.file, options.limits) {
+            Ok(report) => (0, report),
+            Err(rejection) => (rejection.exit_status(), rejection.to_string()),
+        },
+        Err(message) => (2, message),
+    };
     // The status carries the verdict even if nobody reads the words.
     let _ = if status <= 1 {
         writeln!(stdout(), "{message}")
@@ -37,30 +44,18 @@ fn main() -> ExitCode {
     ExitCode::from(status)
 }
 
-fn options(
-    mut arguments: impl Iterator<Item = OsString>,
-) -> Result<(OsString, Limits<'static>), String> {
-    let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    let (mut file, mut limits) = (
-        None,
-        Limits {
-            threads,
-            ..Limits::default()
-        },
-    );
+/// The error is the text to print in the place of a check: a complaint, the usage or the version.
+fn parse_options(mut arguments: impl Iterator<Item = OsString>) -> Result<Options, String> {
+    let mut file = None;
+    let mut limits = Limits {
+        threads: std::thread::available_parallelism().map_or(1, usize::from),
+        ..Limits::default()
+    };
     while let Some(argument) = arguments.next() {
         let name = argument.to_string_lossy();
-        let mut number = || {
-            let number = arguments
-                .next()
-                .and_then(|digits| digits.to_str()?.parse().ok());
-            number.ok_or(format!(
-                "error: {name} takes digits only, such as 1000000000"
-            ))
-        };
         match &*name {
-            "--steps" => limits.steps = number()?,
-            "--memory" => limits.memory = number()?,
+            "--steps" => limits.steps = parse_number(&name, arguments.next())?,
+            "--memory" => limits.memory = parse_number(&name, arguments.next())?,
             "--version" | "-V" => {
                 return Err(format!("lastmove-check {}", env!("CARGO_PKG_VERSION")));
             }
@@ -70,23 +65,48 @@ fn options(
             _ => file = Some(argument),
         }
     }
-    Ok((file.ok_or(USAGE)?, limits))
+    let file = file.ok_or(USAGE)?;
+    Ok(Options { file, limits })
 }
 
-fn run(file: &OsStr, limits: Limits) -> Result<String, Rejection> {
-    let mut text = String::new();
-    let source: std::io::Result<Box<dyn Read>> = if file == "-" {
-        Ok(Box::new(stdin()))
-    } else {
-        std::fs::File::open(file).map(|file| Box::new(file) as _)
-    };
-    source.and_then(|source| source.take(MAX_BYTES as u64 + 1).read_to_string(&mut text)).map_err(|error| {
-        Rejection::Malformed(match error.kind() {
-            ErrorKind::InvalidData => {
-                format!("{} is not UTF-8; save it so, or use `lastmove check`, which also reads UTF-16", file.display())
-            }
-            _ => format!("cannot read {}: {error}", file.display()),
-        })
-    })?;
+/// Reads the argument that follows `option` on the command line.
+fn parse_number(option: &str, argument: Option<OsString>) -> Result<u64, String> {
+    argument
+        .and_then(|digits| digits.to_str()?.parse().ok())
+        .ok_or(format!(
+            "error: {option} takes digits only, such as 1000000000"
+        ))
+}
+
+/// Checks the certificate in the file, and says what has been verified.
+fn check_file(file: &OsStr, limits: Limits) -> Result<String, Rejection> {
+    let text = read_text(file).map_err(|error| unreadable(file, &error))?;
     Ok(check(Certificate::parse(&text)?, limits)?.to_string())
+}
+
+/// Reads the file, or standard input for `-`. It stops one byte past the limit, which is enough to have it refused.
+fn read_text(file: &OsStr) -> io::Result<String> {
+    let source: Box<dyn Read> = if file == "-" {
+        Box::new(stdin())
+    } else {
+        Box::new(File::open(file)?)
+    };
+    let mut text = String::new();
+    source
+        .take(MAX_BYTES as u64 + 1)
+        .read_to_string(&mut text)?;
+    Ok(text)
+}
+
+/// The rejection of a file that could not be read as text.
+fn unreadable(file: &OsStr, error: &io::Error) -> Rejection {
+    let file = file.display();
+    Rejection::Malformed(match error.kind() {
+        ErrorKind::InvalidData => {
+            format!(
+                "{file} is not UTF-8; save it so, or use `lastmove check`, which also reads UTF-16"
+            )
+        }
+        _ => format!("cannot read {file}: {error}"),
+    })
 }

@@ -5,6 +5,11 @@ use crate::english::{LISTED, Math, runs};
 use crate::game::{Cond, Expr, Function, Item, Op, Outcome, Relation, list};
 use crate::int::Int;
 
+/// A list of losing heaps is given up at this length. A run is short to say however long it is, but not to hold.
+const MAX_LOSSES: usize = 1 << 16;
+/// A run is said with two numbers.
+const MAX_RUNS: usize = LISTED / 2;
+
 /// The losing heaps of a periodic game.
 pub struct Losses {
     pub cycle: Cycle,
@@ -15,90 +20,95 @@ pub struct Losses {
 }
 
 impl Losses {
-    /// `None` if the lists are long, or `outcome` cannot say.
+    /// Lists them under their least cycle. `None` if the lists are long, or `outcome` cannot say.
     pub fn new(outcome: &dyn Fn(u64) -> Option<Outcome>, cycle: Cycle) -> Option<Losses> {
         outcome(0)?;
-        let loses = |n: u64| outcome(n) == Some(Outcome::Lost);
-        let cycle @ Cycle { period, preperiod } = cycle.least(loses);
-        let losing = |count: u64, shift: u64| {
-            let found: Vec<u64> = (0..count)
-                .filter(|&n| loses(n + shift))
-                .take(1 << 16)
-                .collect();
-            (found.len() < 1 << 16 && found.chunk_by(|a, b| a + 1 == *b).count() <= LISTED / 2)
-                .then_some(found)
-        };
+        let loses = |heap: u64| outcome(heap) == Some(Outcome::Lost);
+        let cycle = cycle.least(loses);
+        let early = short_list(cycle.preperiod, loses)?;
+        let shift = cycle.preperiod.next_multiple_of(cycle.period);
+        let residues = short_list(cycle.period, |residue| loses(residue + shift))?;
         Some(Losses {
             cycle,
-            early: losing(preperiod, 0)?,
-            residues: losing(period, preperiod.next_multiple_of(period))?,
+            early,
+            residues,
         })
     }
 
+    /// The condition, in the rule language, that the heap is losing.
     pub fn condition(&self, heap: &Expr) -> Cond {
         let Cycle { period, preperiod } = self.cycle;
-        let among = |expr: Expr, numbers: &[u64]| {
-            let items = numbers
-                .chunk_by(|a, b| a + 1 == *b)
-                .flat_map(|run| match *run {
-                    [first, _, _, .., last] => {
-                        vec![Item::Range(Expr::int(first), Some(Expr::int(last)))]
-                    }
-                    _ => run
-                        .iter()
-                        .map(|&number| Item::Value(Expr::int(number)))
-                        .collect(),
-                });
-            if let [only] = *numbers {
-                expr.is(Relation::Eq, Expr::int(only))
-            } else {
-                Cond::In(expr, items.collect())
-            }
-        };
-        let from = heap.clone().is(Relation::Ge, Expr::int(preperiod));
-        let class = among(heap.clone().op(Op::Mod, Expr::int(period)), &self.residues);
-        let late = match (period, preperiod) {
-            (1, _) => from,
-            (_, 0) => class,
-            _ => Cond::And(vec![from, class]),
+        let is_late = heap.clone().is(Relation::Ge, Expr::int(preperiod));
+        let has_residue = among(heap.clone().op(Op::Mod, Expr::int(period)), &self.residues);
+        let late_loss = match (period, preperiod) {
+            (1, _) => is_late,
+            (_, 0) => has_residue,
+            _ => Cond::And(vec![is_late, has_residue]),
         };
         match (self.early.is_empty(), self.residues.is_empty()) {
             (true, true) => heap.clone().is(Relation::Lt, Expr::int(0)),
-            (true, false) => late,
+            (true, false) => late_loss,
             (false, true) => among(heap.clone(), &self.early),
-            (false, false) => Cond::Or(vec![among(heap.clone(), &self.early), late]),
+            (false, false) => Cond::Or(vec![among(heap.clone(), &self.early), late_loss]),
         }
     }
 
-    /// "loses exactly when …"
+    /// "loses exactly when …", "always loses" or "never loses".
     pub fn words(&self, heap: &str, math: Math) -> String {
-        let (
-            Losses {
-                cycle: Cycle { period, preperiod },
-                early,
-                residues,
-            },
-            n,
-        ) = (self, math(heap.into()));
-        let mut cases =
-            Vec::from_iter((!early.is_empty()).then(|| format!("{n} is {}", runs(early, "or"))));
-        if !residues.is_empty() {
-            let from = (*preperiod > 0).then(|| format!("{n} is at least {preperiod}"));
-            let class = (*period > 1).then(|| {
-                format!(
-                    "{} is {}",
-                    math(format!("{heap} mod {period}")),
-                    runs(residues, "or")
-                )
-            });
-            cases.push(list(from.into_iter().chain(class), "and"));
+        let Cycle { period, preperiod } = self.cycle;
+        let name = math(heap.into());
+        let mut cases = Vec::new();
+        if !self.early.is_empty() {
+            cases.push(format!("{name} is {}", runs(&self.early, "or")));
         }
-        match &cases.join(", or when ")[..] {
-            _ if cases.is_empty() => "never loses".into(),
+        if !self.residues.is_empty() {
+            let mut conditions = Vec::new();
+            if preperiod > 0 {
+                conditions.push(format!("{name} is at least {preperiod}"));
+            }
+            if period > 1 {
+                let residue = math(format!("{heap} mod {period}"));
+                conditions.push(format!("{residue} is {}", runs(&self.residues, "or")));
+            }
+            cases.push(list(conditions, "and"));
+        }
+        if cases.is_empty() {
+            return "never loses".into();
+        }
+        match cases.join(", or when ").as_str() {
             "" => "always loses".into(),
-            cases => format!("loses exactly when {cases}"),
+            when => format!("loses exactly when {when}"),
         }
     }
+}
+
+/// The numbers below `end` that pass the test, unless they are too many or form too many runs.
+fn short_list(end: u64, test: impl Fn(u64) -> bool) -> Option<Vec<u64>> {
+    let numbers: Vec<u64> = (0..end)
+        .filter(|&number| test(number))
+        .take(MAX_LOSSES)
+        .collect();
+    if numbers.len() == MAX_LOSSES || numbers.chunk_by(|a, b| a + 1 == *b).count() > MAX_RUNS {
+        return None;
+    }
+    Some(numbers)
+}
+
+/// The condition that the expression is one of the ascending numbers, with each run of four or more as a range.
+fn among(expr: Expr, numbers: &[u64]) -> Cond {
+    if let [only] = *numbers {
+        return expr.is(Relation::Eq, Expr::int(only));
+    }
+    let mut items = Vec::new();
+    for run in numbers.chunk_by(|a, b| a + 1 == *b) {
+        match *run {
+            [first, _, _, .., last] => {
+                items.push(Item::Range(Expr::int(first), Some(Expr::int(last))))
+            }
+            _ => items.extend(run.iter().map(|&number| Item::Value(Expr::int(number)))),
+        }
+    }
+    Cond::In(expr, items)
 }
 
 /// Nim-values that repeat, or that gain the saltus in each period.
@@ -109,76 +119,62 @@ pub struct Repeating<'a> {
 }
 
 impl Repeating<'_> {
-    /// With a short period, a `pick` from their table.
+    /// The nim-value of the heap, as a `pick` from the table of one period and what precedes it. `None` if that is long.
     pub fn expr(&self, heap: Expr) -> Option<Expr> {
-        let Repeating {
-            value,
-            cycle,
-            saltus,
-        } = *self;
-        let (period, preperiod) = (Expr::int(cycle.period), Expr::int(cycle.preperiod));
-        let (index, late) = if cycle.preperiod == 0 {
+        let period = Expr::int(self.cycle.period);
+        let preperiod = Expr::int(self.cycle.preperiod);
+        // The heap's place in the table, and by how much the heap exceeds the preperiod.
+        let (index, excess) = if self.cycle.preperiod == 0 {
             (heap.clone().op(Op::Mod, period.clone()), heap)
         } else {
-            let late = heap.clone().op(Op::Sub, preperiod.clone());
-            let index = heap.op(
-                Op::Min,
-                preperiod.op(Op::Add, late.clone().op(Op::Mod, period.clone())),
-            );
-            (index, late.op(Op::Max, Expr::int(0)))
+            let excess = heap.clone().op(Op::Sub, preperiod.clone());
+            let reduced = preperiod.op(Op::Add, excess.clone().op(Op::Mod, period.clone()));
+            (heap.op(Op::Min, reduced), excess.op(Op::Max, Expr::int(0)))
         };
-        let entries = (0..cycle.end()).map(|n| {
-            value(n)
-                .filter(|_| cycle.end() <= LISTED as u64)
-                .map(Expr::Int)
-        });
-        let entry = Expr::Call(
-            Function::Pick,
-            [Some(index)]
-                .into_iter()
-                .chain(entries)
-                .collect::<Option<_>>()?,
-        );
-        Some(match (cycle.end(), saltus.is_zero()) {
-            (_, true) => entry,
-            (1, _) if saltus.is_one() && value(0)?.is_zero() => late,
-            _ => entry.op(
-                Op::Add,
-                late.op(Op::Div, period)
-                    .op(Op::Mul, Expr::Int(saltus.clone())),
-            ),
-        })
+        let mut arguments = vec![index];
+        arguments.extend(self.values(0, self.cycle.end())?.into_iter().map(Expr::Int));
+        let entry = Expr::Call(Function::Pick, arguments);
+        if self.saltus.is_zero() {
+            return Some(entry);
+        }
+        if self.cycle.end() == 1 && self.saltus.is_one() && (self.value)(0)?.is_zero() {
+            return Some(excess);
+        }
+        let gain = excess
+            .op(Op::Div, period)
+            .op(Op::Mul, Expr::Int(self.saltus.clone()));
+        Some(entry.op(Op::Add, gain))
     }
 
+    /// Sentences that say how the nim-values repeat, and that list them if they are few.
     pub fn words(&self, heap: &str, math: Math) -> String {
-        let Repeating {
-            value,
-            cycle: Cycle { period, preperiod },
-            saltus,
-        } = *self;
-        let listed = |from: u64, count: u64| {
-            let values = (count <= LISTED as u64)
-                .then(|| (from..from + count).map(|n| Some(value(n)?.to_string())));
-            Some(values?.collect::<Option<Vec<_>>>()?.join(", "))
-        };
-        if !saltus.is_zero() {
-            let first = listed(0, preperiod + period)
-                .map_or(String::new(), |first| format!(" The values start {first}."));
-            let from = if preperiod > 0 {
-                format!(" from heap {preperiod} on")
-            } else {
-                String::new()
-            };
-            return match (period, preperiod, saltus.is_one()) {
-                (1, 0, true) if value(0) == Some(Int::ZERO) => {
-                    format!("The nim-value is G({heap}) = {heap}.")
-                }
-                _ => format!(
-                    "The nim-values have G({heap}+{period}) = G({heap})+{saltus}{from}.{first}"
-                ),
-            };
+        if self.saltus.is_zero() {
+            self.words_without_saltus(heap, math)
+        } else {
+            self.words_with_saltus(heap)
         }
-        let Some(block) = listed(preperiod.next_multiple_of(period), period) else {
+    }
+
+    fn words_with_saltus(&self, heap: &str) -> String {
+        let Cycle { period, preperiod } = self.cycle;
+        let saltus = self.saltus;
+        if period == 1 && preperiod == 0 && saltus.is_one() && (self.value)(0) == Some(Int::ZERO) {
+            return format!("The nim-value is G({heap}) = {heap}.");
+        }
+        let mut text = format!("The nim-values have G({heap}+{period}) = G({heap})+{saltus}");
+        if preperiod > 0 {
+            text += &format!(" from heap {preperiod} on");
+        }
+        text += ".";
+        if let Some(values) = self.listed(0, preperiod + period) {
+            text += &format!(" The values start {values}.");
+        }
+        text
+    }
+
+    fn words_without_saltus(&self, heap: &str, math: Math) -> String {
+        let Cycle { period, preperiod } = self.cycle;
+        let Some(block) = self.listed(preperiod.next_multiple_of(period), period) else {
             return format!(
                 "The nim-values repeat with least period {period} from heap {preperiod} on."
             );
@@ -189,12 +185,28 @@ impl Repeating<'_> {
             2 => format!("nim-values are {block} for {residue} = 0, 1"),
             _ => format!("nim-values are {block} for {residue} = 0 to {}", period - 1),
         };
-        match listed(0, preperiod) {
-            _ if preperiod == 0 => format!("The {rule}."),
+        if preperiod == 0 {
+            return format!("The {rule}.");
+        }
+        match self.listed(0, preperiod) {
             Some(early) => {
                 format!("From heap {preperiod} on, the {rule}. The table starts {early}.")
             }
             None => format!("From heap {preperiod} on, the {rule}."),
         }
+    }
+
+    /// The values of `count` heaps from `first` on. `None` if they are too many to list, or one is unknown.
+    fn values(&self, first: u64, count: u64) -> Option<Vec<Int>> {
+        if count > LISTED as u64 {
+            return None;
+        }
+        (first..first + count).map(self.value).collect()
+    }
+
+    /// As [`Repeating::values`], as text with commas.
+    fn listed(&self, first: u64, count: u64) -> Option<String> {
+        let values = self.values(first, count)?;
+        Some(Vec::from_iter(values.iter().map(Int::to_string)).join(", "))
     }
 }

@@ -12,6 +12,7 @@ use crate::verified::{HeapTheorem, ListTheorem, Verified};
 use std::fmt;
 
 impl Verified {
+    /// What was verified, in English.
     pub fn statement(&self) -> String {
         match self {
             Verified::Heaps(theorem) => theorem.statement(),
@@ -21,16 +22,19 @@ impl Verified {
 }
 
 impl ListTheorem {
+    /// What was verified, in English.
     pub fn statement(&self) -> String {
         self.rule().sentences(self.game())
     }
 }
 
 impl HeapTheorem {
+    /// What was verified, in English.
     pub fn statement(&self) -> String {
         self.statement_with(PLAIN)
     }
 
+    /// What was verified, in English, with its names set by `math`.
     pub fn statement_with(&self, math: Math) -> String {
         self.scope(math).unwrap_or_default() + &self.claim_in_words(math)
     }
@@ -44,148 +48,140 @@ impl HeapTheorem {
 
     /// "Let k be any whole number from 1 up. ", if there are such parameters.
     pub fn scope(&self, math: Math) -> Option<String> {
-        let names = Some(self.parameters()).filter(|names| !names.is_empty())?;
-        let admits = self.open_game()?.admits.clone();
-        let such = admits
-            .as_ref()
-            .map(|cond| format!(" for which {}", words(cond, math)));
-        let end = ending(admits.iter().flat_map(Cond::exprs).collect());
-        let (noun, names) = (
-            if names.len() > 1 { "numbers" } else { "number" },
-            names.iter().map(|&own| math(own.into())),
-        );
-        Some(format!(
-            "Let {} be any whole {noun} from 1 up{}{end} ",
-            list(names, "and"),
-            such.unwrap_or_default()
-        ))
+        let game = self.open_game()?;
+        let parameters = self.parameters();
+        let names = list(parameters.iter().map(|&name| math(name.into())), "and");
+        let noun = if parameters.len() > 1 {
+            "numbers"
+        } else {
+            "number"
+        };
+        let end = match &game.admits {
+            Some(cond) => format!(" for which {}", closing_words(cond, math)),
+            None => ".".into(),
+        };
+        Some(format!("Let {names} be any whole {noun} from 1 up{end} "))
     }
 
     /// The game before its parameters became coordinates, if they did.
     fn open_game(&self) -> Option<Normal> {
-        let tree = Some(&self.certificate().game).filter(|_| !self.parameters().is_empty())?;
-        Normal::new(tree, &Meter::new(Limits::default())).ok()
+        if self.parameters().is_empty() {
+            return None;
+        }
+        Normal::new(&self.certificate().game, &Meter::new(Limits::default())).ok()
     }
 
     fn claim_in_words(&self, math: Math) -> String {
-        let (names, value) = (self.game().names().join(", "), self.value_name());
-        let start = self.start().map_or(String::new(), |start| {
-            format!("Let {}, as at the start. ", words(&start, math))
-        });
+        let start = match self.start() {
+            Some(start) => format!("Let {}, as at the start. ", words(&start, math)),
+            None => String::new(),
+        };
         match self.claim() {
-            Claim::Losing {
-                mover: side, when, ..
-            } => {
-                format!(
-                    "{start}{} loses exactly when {}{}",
-                    mover(self.game(), *side),
-                    words(when, math),
-                    ending(when.exprs())
-                )
-            }
-            Claim::Relation { that, .. } => {
-                format!(
-                    "{start}With {value} for the nim-value, each position has {}{}",
-                    words(that, math),
-                    ending(that.exprs())
-                )
-            }
-            Claim::Value {
-                is,
-                as_place: false,
-            } => {
-                format!(
-                    "The nim-value is {value}({names}) = {is}{}",
-                    ending(vec![is])
-                )
-            }
-            Claim::Value { is, as_place: true } => {
-                let base = self.model().radix();
-                format!(
-                    "The nim-value {value}({names}) is given by {base}^{value} = {is}{}",
-                    ending(vec![is])
-                )
-            }
+            Claim::Losing { mover, when, .. } => start + &self.losing_in_words(*mover, when, math),
+            Claim::Relation { that, .. } => format!(
+                "{start}With {} for the nim-value, each position has {}",
+                self.value_name(),
+                closing_words(that, math)
+            ),
+            Claim::Value { is, as_place } => self.value_in_words(is, *as_place),
             Claim::Periodic(claim) => match self.description(Side::Left) {
-                Some(Description {
-                    words,
-                    formula: Some(_),
-                    ..
-                }) => words,
+                Some(description) if description.formula.is_some() => description.words,
                 _ => self.period_in_words(claim, math),
             },
-            Claim::Described { of } => match (of, self.argued(Side::Left)) {
-                (_, None) => {
-                    self.description(Side::Left)
-                        .expect("the claim was accepted for having one")
-                        .words
-                }
-                (Subject::Values, Some(that)) => {
-                    format!(
-                        "The nim-value is {}{}",
-                        words(&that, math),
-                        ending(that.exprs())
-                    )
-                }
-                (Subject::Outcomes, Some(_)) => {
-                    let sentence = |&side: &Side| {
-                        let when = self.argued(side)?;
-                        Some(format!(
-                            "{} loses exactly when {}{}",
-                            mover(self.game(), side),
-                            words(&when, math),
-                            ending(when.exprs())
-                        ))
-                    };
-                    Vec::from_iter(self.game().sides().iter().filter_map(sentence)).join(" ")
-                }
-            },
+            Claim::Described { of } => self.description_in_words(*of, math),
         }
+    }
+
+    /// The sentence that the side, moving first, loses exactly where the condition holds.
+    fn losing_in_words(&self, side: Side, when: &Cond, math: Math) -> String {
+        let player = mover(self.game(), side);
+        format!("{player} loses exactly when {}", closing_words(when, math))
+    }
+
+    /// The sentence that the formula is the nim-value or, with `as_place`, the base to the power of the nim-value.
+    fn value_in_words(&self, formula: &Expr, as_place: bool) -> String {
+        let names = self.game().names().join(", ");
+        let value = self.value_name();
+        let end = ending(vec![formula]);
+        if as_place {
+            let base = self.model().radix();
+            format!("The nim-value {value}({names}) is given by {base}^{value} = {formula}{end}")
+        } else {
+            format!("The nim-value is {value}({names}) = {formula}{end}")
+        }
+    }
+
+    /// What the argument says of the subject or, if it says nothing, what the model does.
+    fn description_in_words(&self, subject: Subject, math: Math) -> String {
+        let Some(argued) = self.argued(Side::Left) else {
+            let description = self.description(Side::Left);
+            return description
+                .expect("the claim was accepted for having one")
+                .words;
+        };
+        if subject == Subject::Values {
+            return format!("The nim-value is {}", closing_words(&argued, math));
+        }
+        let mut sentences = Vec::new();
+        for &side in self.game().sides() {
+            if let Some(when) = self.argued(side) {
+                sentences.push(self.losing_in_words(side, &when, math));
+            }
+        }
+        sentences.join(" ")
     }
 
     /// The claim as a condition on the position: for outcomes, that `mover` loses it; for nim-values, that its value is
     /// [`HeapTheorem::value_name`]. `None` for an automaton or a long table.
     pub fn formula(&self, mover: Side) -> Option<Cond> {
-        let (tree, meter) = (&self.certificate().game, Meter::new(Limits::default()));
-        let (heap, value) = (self.game().here().remove(0), Expr::Name(self.value_name()));
+        let tree = &self.certificate().game;
+        let meter = Meter::new(Limits::default());
         match self.claim() {
-            Claim::Losing { mover: own, .. } if self.game().partizan && *own != mover => None,
+            Claim::Losing { mover: claimed, .. } if self.game().partizan && *claimed != mover => {
+                None
+            }
             Claim::Losing { when, .. } => tree.normal_condition(when, &meter).ok(),
             Claim::Relation { that, .. } => Some(that.clone()),
             Claim::Value { is, as_place } => {
-                let left = if *as_place {
-                    Expr::int(self.model().radix()).op(Op::Pow, value)
-                } else {
-                    value
-                };
+                let mut left = Expr::Name(self.value_name());
+                if *as_place {
+                    left = Expr::int(self.model().radix()).op(Op::Pow, left);
+                }
                 Some(left.is(Relation::Eq, tree.normal_expression(is, &meter).ok()?))
             }
-            Claim::Periodic(claim) => {
-                self.description(mover)
-                    .and_then(|own| own.formula)
-                    .or_else(|| match claim.of {
-                        Subject::Outcomes => {
-                            Some(self.losses(claim.cycle()?, mover)?.condition(&heap))
-                        }
-                        Subject::Values => {
-                            let values = Repeating {
-                                value: &|n| self.value_at(n),
-                                cycle: claim.cycle()?,
-                                saltus: &claim.saltus,
-                            };
-                            Some(value.is(Relation::Eq, values.expr(heap)?))
-                        }
-                    })
+            Claim::Periodic(claim) => self
+                .described_formula(mover)
+                .or_else(|| self.period_formula(claim, mover)),
+            Claim::Described { .. } => self.argued(mover).or_else(|| self.described_formula(mover)),
+        }
+    }
+
+    /// The model's own formula for the claim's subject, if it has one.
+    fn described_formula(&self, mover: Side) -> Option<Cond> {
+        self.description(mover)?.formula
+    }
+
+    /// A claimed period in the form of [`HeapTheorem::formula`], if its table is short.
+    fn period_formula(&self, claim: &Period, mover: Side) -> Option<Cond> {
+        let heap = self.game().here().remove(0);
+        let cycle = claim.cycle()?;
+        match claim.of {
+            Subject::Outcomes => Some(self.losses(cycle, mover)?.condition(&heap)),
+            Subject::Values => {
+                let values = Repeating {
+                    value: &|heap| self.value_at(heap),
+                    cycle,
+                    saltus: &claim.saltus,
+                };
+                Some(Expr::Name(self.value_name()).is(Relation::Eq, values.expr(heap)?))
             }
-            Claim::Described { .. } => self
-                .argued(mover)
-                .or_else(|| self.description(mover)?.formula),
         }
     }
 
     /// What the argument says of the claim's subject, in the form of [`HeapTheorem::formula`].
     pub fn argued(&self, mover: Side) -> Option<Cond> {
-        let (argument, game) = (self.argument()?, self.game());
+        let argument = self.argument()?;
+        let game = self.game();
         match self.claim().subject() {
             Subject::Outcomes => Some(argument.losing(game, mover)),
             Subject::Values => {
@@ -201,73 +197,76 @@ impl HeapTheorem {
             .or_else(|| self.description(Side::Left)?.premise)
     }
 
+    /// That the coordinates have their start values, if the claim is about such positions only.
     fn start(&self) -> Option<Cond> {
-        self.game().at_start().filter(|_| self.claim().at_start())
+        if self.claim().at_start() {
+            self.game().at_start()
+        } else {
+            None
+        }
     }
 
+    /// What the model says of the claim's subject, if it can put that in words.
     pub(crate) fn description(&self, mover: Side) -> Option<Description> {
-        let (tree, game) = (&self.certificate().game, self.game());
-        let [value, remainder] = ["G", "r"].map(|name| tree.unused_name(name));
         self.model().describe(&Wording {
-            game,
+            game: self.game(),
             of: self.claim().subject(),
             mover,
-            value,
-            remainder,
+            value: self.value_name(),
+            remainder: self.certificate().game.unused_name("r"),
         })
     }
 
+    /// Says a claimed period, with its table where that is short.
     fn period_in_words(&self, claim: &Period, math: Math) -> String {
-        let (
-            game,
-            heap,
-            Period {
-                of,
-                period,
-                preperiod,
-                saltus,
-            },
-        ) = (self.game(), self.game().names()[0], claim);
-        let detail = claim.cycle().and_then(|cycle| {
-            let sentence = |&side| {
-                Some(format!(
-                    "{} {}.",
-                    mover(game, side),
-                    self.losses(cycle, side)?.words(heap, math)
-                ))
-            };
-            Some(match of {
-                Subject::Outcomes => game
-                    .sides()
-                    .iter()
-                    .map(sentence)
-                    .collect::<Option<Vec<_>>>()?
-                    .join(" "),
-                Subject::Values => Repeating {
-                    value: &|n| self.value_at(n),
-                    cycle,
-                    saltus,
-                }
-                .words(heap, math),
-            })
-        });
-        let what = if *of == Subject::Values {
-            "nim-values"
-        } else {
-            "outcomes"
+        if let Some(table) = self.table_in_words(claim, math) {
+            return table;
+        }
+        let subject = match claim.of {
+            Subject::Values => "nim-values",
+            Subject::Outcomes => "outcomes",
         };
-        detail.unwrap_or(format!(
-            "The {what} repeat with least period {period} from heap {preperiod} on."
-        ))
+        format!(
+            "The {subject} repeat with least period {} from heap {} on.",
+            claim.period, claim.preperiod
+        )
     }
 
+    /// Says the nim-values, or each player's losing heaps, under a claimed period. `None` if they are too many.
+    fn table_in_words(&self, claim: &Period, math: Math) -> Option<String> {
+        let game = self.game();
+        let heap = game.names()[0];
+        let cycle = claim.cycle()?;
+        if claim.of == Subject::Values {
+            let values = Repeating {
+                value: &|heap| self.value_at(heap),
+                cycle,
+                saltus: &claim.saltus,
+            };
+            return Some(values.words(heap, math));
+        }
+        let mut sentences = Vec::new();
+        for &side in game.sides() {
+            let loses = self.losses(cycle, side)?.words(heap, math);
+            sentences.push(format!("{} {loses}.", mover(game, side)));
+        }
+        Some(sentences.join(" "))
+    }
+
+    /// The heaps that `mover` loses in the model, if they make a short list.
     fn losses(&self, cycle: Cycle, mover: Side) -> Option<Losses> {
         Losses::new(&|heap| self.model().outcome(&[heap.into()], mover), cycle)
     }
 
+    /// The nim-value of a heap in the model.
     fn value_at(&self, heap: u64) -> Option<Int> {
         self.model().value(&[heap.into()]).map(|value| value.0)
     }
+}
+
+/// A condition as the end of a sentence: its words, the full stop, and what its functions mean.
+fn closing_words(cond: &Cond, math: Math) -> String {
+    words(cond, math) + &ending(cond.exprs())
 }
 
 /// The claim in the rule language, for each player for whom it has a formula.
@@ -301,15 +300,13 @@ impl fmt::Display for Verified {
         )?;
         match self {
             Verified::Heaps(theorem) => {
-                write_formulas(f, theorem.game(), theorem.premise().as_ref(), |side| {
-                    theorem.formula(side)
-                })?
+                let formula = |side| theorem.formula(side);
+                write_formulas(f, theorem.game(), theorem.premise().as_ref(), formula)?;
             }
             Verified::Lists(theorem) => {
                 let rule = theorem.rule();
-                write_formulas(f, theorem.game(), rule.within.as_ref(), |side| {
-                    rule.loses.get(side as usize).cloned()
-                })?;
+                let formula = |side: Side| rule.loses.get(side as usize).cloned();
+                write_formulas(f, theorem.game(), rule.within.as_ref(), formula)?;
             }
         }
         if self.certificate().argument.is_some() {

@@ -6,7 +6,8 @@ use crate::argument::Argument;
 use crate::certificate::{Certificate, FORMAT};
 use crate::claim::{Claim, Subject};
 use crate::formula::VALUE;
-use crate::game::{Coordinate, Expr, HeapRules, ListRules, Normal, Side};
+use crate::game::{Cond, Coordinate, Expr, HeapRules, ListRules, Normal, Side};
+use crate::int::Int;
 use crate::limits::{Limits, Meter, Rejection, malformed, require, uncovered};
 use crate::models::{Exam, Model, unrelated};
 use crate::theorems::folds::{FoldRule, FoldsProof};
@@ -45,6 +46,7 @@ pub fn check(certificate: Certificate, limits: Limits) -> Result<Verified, Rejec
     }
 }
 
+/// The meaning of the certificate's game. An unknown format is refused.
 fn normal_form(certificate: &Certificate, meter: &Meter) -> Result<Normal, Rejection> {
     if certificate.format != FORMAT {
         return Err(malformed("its format is unknown"));
@@ -62,6 +64,7 @@ impl Verified {
 }
 
 impl ListTheorem {
+    /// Accepts a certificate about a game on a list, or says why not.
     pub fn check(certificate: Certificate, limits: Limits) -> Result<ListTheorem, Rejection> {
         let meter = Meter::new(limits);
         let game = normal_form(&certificate, &meter)?
@@ -75,11 +78,10 @@ impl ListTheorem {
             "an argument does not cover lists",
         )?;
         let rule = proof.verify(&game, &meter)?;
-        if certificate.claim
-            != (Claim::Described {
-                of: Subject::Outcomes,
-            })
-        {
+        let provable = Claim::Described {
+            of: Subject::Outcomes,
+        };
+        if certificate.claim != provable {
             return Err(unrelated());
         }
         Ok(ListTheorem {
@@ -108,6 +110,7 @@ impl ListTheorem {
 }
 
 impl HeapTheorem {
+    /// Accepts a certificate about a game on heaps, or says why not.
     pub fn check(certificate: Certificate, limits: Limits) -> Result<HeapTheorem, Rejection> {
         let keep_table = limits.keep_table || certificate.claim.period().is_none();
         let meter = Meter::new(Limits {
@@ -124,19 +127,19 @@ impl HeapTheorem {
         if let Some(argument) = &certificate.argument {
             argument.verify(&game, &meter)?;
         }
-        HeapTheorem {
+        let theorem = HeapTheorem {
             certificate: Box::new(certificate),
             game: Arc::new(game),
             established,
-        }
-        .compare(&meter)
+        };
+        theorem.check_claim(&meter)
     }
 
     /// Checks another claim against the same proof.
     pub fn with_claim(&self, claim: Claim, limits: Limits) -> Result<HeapTheorem, Rejection> {
         let mut other = self.clone();
         other.certificate.claim = claim;
-        other.compare(&Meter::new(limits))
+        other.check_claim(&Meter::new(limits))
     }
 
     /// Checks an argument, and puts it in the certificate.
@@ -151,47 +154,62 @@ impl HeapTheorem {
         Ok(other)
     }
 
-    /// Holds the claim against the model.
-    fn compare(self, meter: &Meter) -> Result<HeapTheorem, Rejection> {
-        let (tree, model) = (&self.certificate.game, self.model());
+    /// Returns the theorem only if its claim is true of the model.
+    fn check_claim(self, meter: &Meter) -> Result<HeapTheorem, Rejection> {
+        let has_starts = self.game.at_start().is_some() && self.certificate.game.position.len() > 1;
+        require(
+            has_starts || !self.claim().at_start(),
+            "a start needs a coordinate with a start value, and one more",
+        )?;
+        if self.claim().subject() == Subject::Values && !self.model().has_values() {
+            return Err(unrelated());
+        }
+        match self.counter_example(meter)? {
+            Some(position) => Err(Rejection::Refuted(position)),
+            None => Ok(self),
+        }
+    }
+
+    /// A position at which the claim fails in the model. `Ok(None)` means that the claim is true.
+    fn counter_example(&self, meter: &Meter) -> Result<Option<Vec<Int>>, Rejection> {
+        let tree = &self.certificate.game;
+        let model = self.model();
         let exam = Exam {
             game: &self.game,
             start: self.claim().at_start(),
             meter,
         };
-        let has_starts = self.game.at_start().is_some() && tree.position.len() > 1;
-        require(
-            has_starts || !self.claim().at_start(),
-            "a start needs a coordinate with a start value, and one more",
-        )?;
-        let counter_example = match self.claim() {
-            claim if claim.subject() == Subject::Values && !model.has_values() => {
-                return Err(unrelated());
+        match self.claim() {
+            Claim::Described { .. } => match self.description(Side::Left) {
+                Some(_) => Ok(None),
+                None => Err(unrelated()),
+            },
+            Claim::Periodic(claim) => {
+                model.confirm_period(&exam, claim)?;
+                Ok(None)
             }
-            Claim::Described { .. } => self
-                .description(Side::Left)
-                .map(|_| None)
-                .ok_or_else(unrelated)?,
-            Claim::Periodic(claim) => model.confirm_period(&exam, claim).map(|()| None)?,
             Claim::Losing { mover, when, .. } => {
-                model.refute_losing(&exam, *mover, &tree.normal_condition(when, meter)?)?
+                model.refute_losing(&exam, *mover, &tree.normal_condition(when, meter)?)
             }
             Claim::Value { is, as_place } => {
-                model.refute_value(&exam, &tree.normal_expression(is, meter)?, *as_place)?
+                model.refute_value(&exam, &tree.normal_expression(is, meter)?, *as_place)
             }
             Claim::Relation { that, .. } => {
-                let (name, mut wider) = (self.value_name(), tree.clone());
-                wider.position.push(Coordinate {
-                    name: name.clone(),
-                    start: None,
-                });
-                let that = wider
-                    .normal_condition(that, meter)?
-                    .substitute(&[&name], &[Expr::name(VALUE)]);
-                model.refute_relation(&exam, &that)?
+                model.refute_relation(&exam, &self.normal_relation(that, meter)?)
             }
-        };
-        counter_example.map_or(Ok(self), |position| Err(Rejection::Refuted(position)))
+        }
+    }
+
+    /// The normal form of a condition on the position and its nim-value, with [`VALUE`] as the name of that value.
+    fn normal_relation(&self, relation: &Cond, meter: &Meter) -> Result<Cond, Rejection> {
+        let name = self.value_name();
+        let mut with_value = self.certificate.game.clone();
+        with_value.position.push(Coordinate {
+            name: name.clone(),
+            start: None,
+        });
+        let normal = with_value.normal_condition(relation, meter)?;
+        Ok(normal.substitute(&[&name], &[Expr::name(VALUE)]))
     }
 
     pub fn certificate(&self) -> &Certificate {
@@ -206,6 +224,7 @@ impl HeapTheorem {
         self.certificate.argument.as_ref()
     }
 
+    /// What a claim calls the nim-value: `G`, unless the game uses that name.
     pub fn value_name(&self) -> String {
         self.certificate.game.unused_name("G")
     }

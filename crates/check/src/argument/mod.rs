@@ -82,6 +82,7 @@ pub enum Effect {
     Leaves(Cond),
 }
 
+/// One case of a strategy: where it applies, and the move to make there.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Case {
@@ -94,7 +95,7 @@ pub struct Case {
 }
 
 impl Case {
-    /// It applies only where `first` holds too.
+    /// The same case, but it applies only where `first` holds too.
     pub fn given(self, first: impl IntoIterator<Item = Cond>) -> Case {
         Case {
             when: Cond::all(first.into_iter().chain(self.when)),
@@ -102,6 +103,7 @@ impl Case {
         }
     }
 
+    /// As [`Expr::substitute`], in its condition and in the heaps that it leaves.
     pub fn substitute(&self, names: &[&str], values: &[Expr]) -> Case {
         let heap = |heap: &Vec<Expr>| {
             heap.iter()
@@ -118,54 +120,63 @@ impl Case {
             by: self.by.clone(),
         }
     }
+
+    /// The same case with the roles of the game's two coordinates, `a` and `b`, swapped.
+    fn mirror_image(&self, game: &HeapRules, a: &Expr, b: &Expr) -> Case {
+        let mut case = self.substitute(&game.names(), &[b.clone(), a.clone()]);
+        for heap in &mut case.to {
+            heap.reverse();
+        }
+        // Unless the rules apply in both orders, the mirror image of a move belongs to another rule.
+        if !game.symmetric {
+            case.by = game.moves.iter().map(|(rule, _)| *rule).collect();
+        }
+        case
+    }
 }
 
 impl Lemma {
-    /// The strategy for all positions.
+    /// The strategy for all positions: with the mirror image of each case, if it is `mirrored`.
     pub fn cases(&self, game: &HeapRules) -> Vec<Case> {
         let (true, [a, b]) = (self.mirrored, &game.here()[..]) else {
             return self.strategy.clone();
         };
-        let ordered = self
-            .strategy
-            .iter()
-            .map(|case| case.clone().given([a.clone().is(Relation::Le, b.clone())]));
-        let swapped = self.strategy.iter().map(|case| {
-            let mut case = case.substitute(&game.names(), &[b.clone(), a.clone()]);
-            case.to.iter_mut().for_each(|heap| heap.reverse());
-            // Unless the rules apply in both orders, the mirror image of a move belongs to another rule.
-            let by = if game.symmetric {
-                case.by.clone()
-            } else {
-                game.moves.iter().map(|(rule, _)| *rule).collect()
-            };
-            Case { by, ..case }.given([b.clone().is(Relation::Lt, a.clone())])
-        });
-        ordered.chain(swapped).collect()
+        let mut cases = Vec::new();
+        for case in &self.strategy {
+            cases.push(case.clone().given([a.clone().is(Relation::Le, b.clone())]));
+        }
+        for case in &self.strategy {
+            let image = case.mirror_image(game, a, b);
+            cases.push(image.given([b.clone().is(Relation::Lt, a.clone())]));
+        }
+        cases
     }
 }
 
 impl Argument {
     /// The nim-value of the whole position, if it states that.
     pub fn value(&self, game: &HeapRules) -> Option<Expr> {
-        Some(self.values())
-            .filter(|values| game.has_values() && !values.is_empty())
-            .map(|values| sum::xor(&values))
+        let values = self.values();
+        if !game.has_values() || values.is_empty() {
+            return None;
+        }
+        Some(sum::xor(&values))
     }
 
     /// The strategy from each winning position that has a move, for an argument that has been verified.
     pub fn cases(&self, game: &HeapRules, mover: Side) -> Vec<Case> {
-        match self.sum {
-            true => sum::cases(game, &self.lemmas, &self.values()),
-            false => Vec::from_iter(
-                self.lemma(game, mover)
-                    .cases(game)
-                    .iter()
-                    .map(|case| case.substitute(&[VALUE], &[Expr::int(0)])),
-            ),
+        if self.sum {
+            return sum::cases(game, &self.lemmas, &self.values());
         }
+        // A strategy for nim-values can reach any lower value, and to win it aims at 0.
+        let cases = self.lemma(game, mover).cases(game);
+        cases
+            .iter()
+            .map(|case| case.substitute(&[VALUE], &[Expr::int(0)]))
+            .collect()
     }
 
+    /// The lemma about this player. In a sum it is that of the first coordinate.
     pub fn lemma(&self, game: &HeapRules, mover: Side) -> &Lemma {
         &self.lemmas[if game.partizan { mover as usize } else { 0 }]
     }
@@ -179,15 +190,14 @@ impl Argument {
         }
     }
 
-    /// Those that its lemmas state.
+    /// The nim-values that its lemmas state.
     pub fn values(&self) -> Vec<Expr> {
-        let value = |lemma: &Lemma| {
+        let mut values = Vec::new();
+        for lemma in &self.lemmas {
             if let Thesis::Value(value) = &lemma.thesis {
-                Some(value.clone())
-            } else {
-                None
+                values.push(value.clone());
             }
-        };
-        self.lemmas.iter().filter_map(value).collect()
+        }
+        values
     }
 }

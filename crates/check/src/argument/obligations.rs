@@ -9,7 +9,7 @@
 //!    positions are so related. For nim-values, read "two positions of one value".
 //! 6. *Symmetry.* If the rules apply in every order, no order changes the thesis. So the reasons need only one.
 
-use super::{Argument, Effect, Lemma, Reason, Thesis, Why, sum};
+use super::{Argument, Case, Effect, Lemma, Reason, Thesis, Why, sum};
 use crate::automata::{Bound, Dfa, Scope, Space};
 use crate::digits::Digits;
 use crate::formula::{Board, Formula, Meaning, Predicate, Remains, VALUE};
@@ -18,21 +18,30 @@ use crate::limits::{Meter, Rejection, require, unproved};
 use crate::theorems::automatic::{Rank, has_total, is_lost, measure_fails};
 use std::rc::Rc;
 
-/// Of cases, and of reasons, in one lemma.
+/// The most cases, and the most reasons, in one lemma. Each takes automata of its own.
 const MAX_SENTENCES: usize = 256;
-/// No coordinate of a position that is left to inspection is larger.
+/// No coordinate of a position that is left to inspection is larger, since the reader can try only so many.
 const MAX_INSPECTED: u32 = 1000;
 /// Expressions are put into each other, so none may be long when it is written out.
 const MAX_EXPR_BYTES: usize = 1000;
+/// A case of a strategy for nim-values leaves no more heaps than a move of a [`Board`] may.
+const MAX_HEAPS: usize = 4;
 
 type Checked = Result<(), Rejection>;
 
 impl Argument {
+    /// Accepts the argument only if it is a proof about this game.
     pub(crate) fn verify(&self, game: &HeapRules, meter: &Meter) -> Checked {
         let space = Space::new(self.digits, meter)?;
-        if !self.sum {
-            return self.of_game(game, &self.lemmas, false, &space);
+        if self.sum {
+            self.verify_sum(game, &space)
+        } else {
+            self.verify_lemmas(game, &self.lemmas, false, &space)
         }
+    }
+
+    /// The coordinates are independent heaps, and each has its nim-values proved by its lemma.
+    fn verify_sum(&self, game: &HeapRules, space: &Space) -> Checked {
         let heaps =
             sum::heaps(game).ok_or(unproved("the coordinates are not independent heaps"))?;
         require(
@@ -49,74 +58,84 @@ impl Argument {
             "the measure of a sum is the size of each heap",
         )?;
         let climbs = game.convention == Convention::Misere;
-        heaps
-            .iter()
-            .zip(self.lemmas.chunks(1))
-            .try_for_each(|(heap, own)| self.of_game(heap, own, climbs, &space))
+        for (heap, lemma) in heaps.iter().zip(&self.lemmas) {
+            self.verify_lemmas(heap, std::slice::from_ref(lemma), climbs, space)?;
+        }
+        Ok(())
     }
 
-    fn of_game(&self, game: &HeapRules, lemmas: &[Lemma], climbs: bool, space: &Space) -> Checked {
+    /// Checks the six obligations for each player's lemma. With `climbs`, each position of value 0 that has a move must also
+    /// have one to the value 1.
+    fn verify_lemmas(
+        &self,
+        game: &HeapRules,
+        lemmas: &[Lemma],
+        climbs: bool,
+        space: &Space,
+    ) -> Checked {
         let board = Board::new(game, space.meter)?;
         require(
             lemmas.len() == game.sides().len(),
             "an argument needs a lemma for each player",
         )?;
-        require(
-            game.moves
-                .iter()
-                .all(|(_, rule)| rule.target.plain_states().is_some()),
-            "a move leaves copies",
-        )?;
-        let mut targets = game
-            .moves
-            .iter()
-            .flat_map(|(_, rule)| rule.target.plain_states().into_iter().flatten().flatten());
-        require(
-            targets.all(|expr| expr.to_string().len() <= MAX_EXPR_BYTES),
-            "an expression is too long",
-        )?;
+        require_plain_targets(game)?;
         let theses = lemmas
             .iter()
             .map(|lemma| thesis(&board, lemma, space.meter))
             .collect::<Result<Vec<_>, _>>()?;
         for (&side, lemma) in game.sides().iter().zip(lemmas) {
-            let (thesis, next) = (&theses[side as usize], &theses[game.after(side) as usize]);
-            let audit = Audit {
+            let check = LemmaCheck {
                 space,
                 board: &board,
                 game,
                 side,
                 lemma,
-                thesis,
-                next,
+                thesis: &theses[side as usize],
+                next: &theses[game.after(side) as usize],
             };
-            audit
-                .never(&[], measure_fails(&board, &self.measure, space.meter)?)
-                .map_err(|rejection| match rejection {
-                    Rejection::Induction(_) => Rejection::Measure,
-                    other => other,
-                })?;
-            audit.symmetry()?;
-            audit.strategy(audit.anchor(climbs)?)?;
-            audit.reasons()?;
+            check.check_measure(&self.measure)?;
+            check.check_symmetry()?;
+            let due = check.check_anchor(climbs)?;
+            check.check_strategy(due)?;
+            check.check_reasons()?;
         }
         Ok(())
     }
 }
 
-fn vet(names: &[&str], cond: &Cond, meter: &Meter) -> Checked {
-    crate::game::vet(names, cond, meter)?;
+/// Refuses a game in which a move leaves copies or a run, or a heap whose expression is long.
+fn require_plain_targets(game: &HeapRules) -> Checked {
     require(
-        cond.exprs()
+        game.moves
+            .iter()
+            .all(|(_, rule)| rule.target.plain_states().is_some()),
+        "a move leaves copies",
+    )?;
+    for (_, rule) in &game.moves {
+        require_short(rule.target.plain_states().into_iter().flatten().flatten())?;
+    }
+    Ok(())
+}
+
+fn require_short<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> Checked {
+    require(
+        exprs
             .into_iter()
             .all(|expr| expr.to_string().len() <= MAX_EXPR_BYTES),
         "an expression is too long",
     )
 }
 
+/// Refuses a condition that is not in the rule language, has any name but these, or has a long expression.
+fn vet(names: &[&str], cond: &Cond, meter: &Meter) -> Checked {
+    crate::game::vet(names, cond, meter)?;
+    require_short(cond.exprs())
+}
+
 /// The losing positions or, with its value as one more number, each position. The lemma must be in the rule language.
 fn thesis(board: &Board, lemma: &Lemma, meter: &Meter) -> Result<Rc<Predicate>, Rejection> {
-    let (game, mut names) = (board.game, board.game.names());
+    let game = board.game;
+    let mut names = game.names();
     require(
         lemma.reasons.len().max(lemma.strategy.len()) <= MAX_SENTENCES,
         "an argument is too long",
@@ -127,7 +146,8 @@ fn thesis(board: &Board, lemma: &Lemma, meter: &Meter) -> Result<Rc<Predicate>, 
     )?;
     let holds = match &lemma.thesis {
         Thesis::Losing(when) => {
-            require(!game.splits(), "outcomes need moves to one heap").map(|()| when.clone())?
+            require(!game.splits(), "outcomes need moves to one heap")?;
+            when.clone()
         }
         Thesis::Value(value) => {
             require(
@@ -147,7 +167,7 @@ fn thesis(board: &Board, lemma: &Lemma, meter: &Meter) -> Result<Rc<Predicate>, 
 }
 
 /// The check of one player's lemma.
-struct Audit<'a> {
+struct LemmaCheck<'a> {
     space: &'a Space<'a>,
     board: &'a Board<'a>,
     game: &'a HeapRules,
@@ -158,50 +178,65 @@ struct Audit<'a> {
     next: &'a Rc<Predicate>,
 }
 
-impl Audit<'_> {
-    fn of_values(&self) -> bool {
+impl LemmaCheck<'_> {
+    fn is_about_values(&self) -> bool {
         matches!(self.lemma.thesis, Thesis::Value(_))
     }
 
     /// The names beside the coordinates in the thesis and the strategy.
-    fn more(&self) -> &'static [&'static str] {
-        if self.of_values() { &[VALUE] } else { &[] }
+    fn extra_names(&self) -> &'static [&'static str] {
+        if self.is_about_values() {
+            &[VALUE]
+        } else {
+            &[]
+        }
     }
 
-    /// A condition of the certificate's, which must be in the rule language.
-    fn said(&self, more: &[&str], cond: &Cond) -> Result<Formula, Rejection> {
-        vet(&[&self.game.names(), more].concat(), cond, self.space.meter)
-            .map(|()| cond.clone().into())
+    /// The names of the coordinates, and then the extra ones.
+    fn names_with<'n>(&'n self, extra: &[&'n str]) -> Vec<&'n str> {
+        [&self.game.names(), extra].concat()
     }
 
-    fn empty(&self, more: &[&str], set: &Dfa) -> Checked {
-        let least = self
+    /// A condition of the certificate's as a formula. It must be in the rule language, about the coordinates and `extra`.
+    fn vetted(&self, extra: &[&str], cond: &Cond) -> Result<Formula, Rejection> {
+        vet(&self.names_with(extra), cond, self.space.meter)?;
+        Ok(cond.clone().into())
+    }
+
+    /// Refuses an expression of the certificate's that [`LemmaCheck::vetted`] would refuse in a condition.
+    fn vet_expr(&self, extra: &[&str], expr: &Expr) -> Checked {
+        self.vetted(extra, &expr.clone().is(Eq, expr.clone()))?;
+        Ok(())
+    }
+
+    /// Refuses a set of positions, with numbers for the extra names, unless it is empty. It names the least member.
+    fn require_empty(&self, extra: &[&str], set: &Dfa) -> Checked {
+        match self
             .space
-            .least(set, self.game.coordinates.len() + more.len())?;
-        least.map_or(Ok(()), |numbers| Err(Rejection::Induction(numbers)))
+            .least(set, self.game.coordinates.len() + extra.len())?
+        {
+            Some(numbers) => Err(Rejection::Induction(numbers)),
+            None => Ok(()),
+        }
     }
 
-    /// The positions, with any numbers for the other names, where the formula may hold.
-    fn at_most(&self, more: &[&str], formula: Formula) -> Result<Dfa, Rejection> {
-        let scope = Scope::of(&[&self.game.names(), more].concat());
-        self.space.formula(
-            &scope,
-            &formula.and(self.board.position.of(&self.game.here())),
-            Bound::Upper,
-        )
+    /// The positions, with any numbers for the extra names, where the formula may hold.
+    fn upper_bound(&self, extra: &[&str], formula: Formula) -> Result<Dfa, Rejection> {
+        let scope = Scope::of(&self.names_with(extra));
+        let at_position = formula.and(self.board.position.of(&self.game.here()));
+        self.space.formula(&scope, &at_position, Bound::Upper)
     }
 
-    fn never(&self, more: &[&str], formula: Formula) -> Checked {
-        self.empty(more, &self.at_most(more, formula)?)
+    /// Refuses unless the formula is false at every position, with any numbers for the extra names.
+    fn never(&self, extra: &[&str], formula: Formula) -> Checked {
+        self.require_empty(extra, &self.upper_bound(extra, formula)?)
     }
 
     /// The thesis holds of the heap: it is losing, or has the value [`VALUE`].
-    fn fits(&self, thesis: &Rc<Predicate>, heap: &[Expr]) -> Formula {
-        thesis.of(&[
-            heap,
-            &Vec::from_iter(self.more().iter().copied().map(Expr::name)),
-        ]
-        .concat())
+    fn meets_thesis(&self, heap: &[Expr]) -> Formula {
+        let mut arguments = heap.to_vec();
+        arguments.extend(self.extra_names().iter().copied().map(Expr::name));
+        self.thesis.of(&arguments)
     }
 
     /// What a move leaves is losing, or has the value [`VALUE`].
@@ -212,22 +247,38 @@ impl Audit<'_> {
         }
     }
 
-    fn symmetry(&self) -> Checked {
+    /// *End*: every move lowers the measure.
+    fn check_measure(&self, measure: &[Rank]) -> Checked {
+        let fails = measure_fails(self.board, measure, self.space.meter)?;
+        match self.never(&[], fails) {
+            Err(Rejection::Induction(_)) => Err(Rejection::Measure),
+            other => other,
+        }
+    }
+
+    /// *Symmetry*: in a symmetric game, a swap of two neighbouring coordinates keeps the positions and the thesis.
+    fn check_symmetry(&self) -> Checked {
+        if !self.game.symmetric {
+            return Ok(());
+        }
         let here = self.game.here();
-        for at in (1..here.len()).filter(|_| self.game.symmetric) {
+        for at in 1..here.len() {
             let mut swapped = here.clone();
             swapped.swap(at - 1, at);
-            let moved = self
-                .fits(self.thesis, &here)
-                .and(!self.fits(self.thesis, &swapped));
-            self.never(self.more(), moved.or(!self.board.position.of(&swapped)))?;
+            let changes_thesis = self.meets_thesis(&here).and(!self.meets_thesis(&swapped));
+            self.never(
+                self.extra_names(),
+                changes_thesis.or(!self.board.position.of(&swapped)),
+            )?;
         }
         Ok(())
     }
 
+    /// *Anchor*: the lemma is right about the positions without a move, and no nim-value is negative.
+    ///
     /// Returns where a move is due. With `climbs`, one is also due from the value 0 to the value 1, if there is any move.
-    fn anchor(&self, climbs: bool) -> Result<Formula, Rejection> {
-        let (here, value) = (self.game.here(), Expr::name(VALUE));
+    fn check_anchor(&self, climbs: bool) -> Result<Formula, Rejection> {
+        let here = self.game.here();
         let moves = self
             .board
             .can_move(self.side, &|heaps| self.board.are_positions(heaps));
@@ -238,14 +289,10 @@ impl Audit<'_> {
             "a sum in misère play must name the heaps without a move",
         )?;
         if let Some(stuck) = &self.lemma.stuck {
-            let stuck = self.said(&[], stuck)?;
-            self.never(
-                &[],
-                stuck
-                    .clone()
-                    .and(can_move.clone())
-                    .or(!stuck.or(can_move.clone())),
-            )?;
+            let stuck = self.vetted(&[], stuck)?;
+            let wrongly_named = stuck.clone().and(can_move.clone());
+            let left_out = !stuck.or(can_move.clone());
+            self.never(&[], wrongly_named.or(left_out))?;
         }
         Ok(match (&self.lemma.thesis, self.game.convention) {
             (Thesis::Losing(_), Convention::Normal) => !self.thesis.of(&here),
@@ -253,215 +300,237 @@ impl Audit<'_> {
                 self.never(&[], self.thesis.of(&here).and(!can_move.clone()))?;
                 (!self.thesis.of(&here)).and(can_move)
             }
-            (Thesis::Value(own), _) => {
-                self.never(&[], own.clone().is(Lt, Expr::int(0)).into())?;
-                let climb = can_move
-                    .and(own.clone().is(Eq, Expr::int(0)))
-                    .and(value.clone().is(Eq, Expr::int(1)));
-                Formula::from(value.is(Lt, own.clone())).or(if climbs {
-                    climb
+            (Thesis::Value(value), _) => {
+                self.never(&[], value.clone().is(Lt, Expr::int(0)).into())?;
+                let wanted = Expr::name(VALUE);
+                let climb = if climbs {
+                    can_move
+                        .and(value.clone().is(Eq, Expr::int(0)))
+                        .and(wanted.clone().is(Eq, Expr::int(1)))
                 } else {
                     Formula::truth(false)
-                })
+                };
+                Formula::from(wanted.is(Lt, value.clone())).or(climb)
             }
         })
     }
 
-    fn strategy(&self, due: Formula) -> Checked {
-        let (space, more, width) = (self.space, self.more(), self.game.coordinates.len());
-        let mut open = self.at_most(more, due)?;
-        // An expression need have a value only where it is reached.
-        let within = |set: &Dfa, formula: &Formula, bound| {
-            let scope = Scope::of(&[&self.game.names(), more].concat()).assuming(set.clone());
-            space.and(set, &space.formula(&scope, formula, bound)?)
-        };
+    /// *Cases* and *Cover*: where a move is due, some case applies, and the first that does makes a legal move to the goal.
+    fn check_strategy(&self, due: Formula) -> Checked {
+        let extra = self.extra_names();
+        let mut uncovered = self.upper_bound(extra, due)?;
         for case in self.lemma.cases(self.game) {
-            require(
-                case.to.len() <= if self.of_values() { 4 } else { 1 }
-                    && case.to.iter().all(|heap| heap.len() == width),
-                "a case has a bad target",
-            )?;
-            case.when
-                .iter()
-                .try_for_each(|when| self.said(more, when).map(drop))?;
-            case.to.iter().flatten().try_for_each(|expr| {
-                self.said(more, &expr.clone().is(Eq, expr.clone()))
-                    .map(drop)
-            })?;
-            let mut conditions = case.when.iter().flat_map(Cond::conjuncts);
-            let taken = conditions.try_fold(open.clone(), |set, cond| {
-                within(&set, &cond.clone().into(), Bound::Exact)
-            })?;
-            let is_target = |heaps: &Remains| {
-                let pairs = heaps.iter().flatten().zip(case.to.iter().flatten());
-                let same = pairs.map(|(left, wanted)| left.clone().is(Eq, wanted.clone()).into());
-                Formula::All(
-                    [Formula::truth(heaps.len() == case.to.len())]
-                        .into_iter()
-                        .chain(same)
-                        .collect(),
-                )
-            };
-            let is_rule = |index: &usize| self.game.moves.iter().any(|(rule, _)| rule == index);
-            require(
-                !case.by.is_empty() && case.by.iter().all(is_rule),
-                "a case names no rule",
-            )?;
-            let mut named = self.game.clone();
-            named.moves.retain(|(rule, _)| case.by.contains(rule));
-            let is_legal = Board {
-                game: &named,
-                position: self.board.position.clone(),
+            self.vet_case(&case)?;
+            let mut applies = uncovered.clone();
+            for cond in case.when.iter().flat_map(Cond::conjuncts) {
+                applies = self.restrict(&applies, &cond.clone().into(), Bound::Exact)?;
             }
-            .can_move(self.side, &is_target);
+            let is_legal = self.is_legal(&case)?;
             // The goal holds of positions only.
             for needed in [self.is_goal(&case.to), is_legal] {
-                self.empty(more, &within(&taken, &!needed, Bound::Upper)?)?;
+                self.require_empty(extra, &self.restrict(&applies, &!needed, Bound::Upper)?)?;
             }
-            open = space.without(&open, &taken)?;
+            uncovered = self.space.without(&uncovered, &applies)?;
         }
-        self.empty(more, &open)
+        self.require_empty(extra, &uncovered)
+    }
+
+    /// The members of the set where the formula holds. Its expressions need have a value only in that set.
+    fn restrict(&self, set: &Dfa, formula: &Formula, bound: Bound) -> Result<Dfa, Rejection> {
+        let scope = Scope::of(&self.names_with(self.extra_names())).assuming(set.clone());
+        self.space
+            .and(set, &self.space.formula(&scope, formula, bound)?)
+    }
+
+    /// Refuses a case whose heaps have the wrong shape, or that is not in the rule language.
+    fn vet_case(&self, case: &Case) -> Checked {
+        let most_heaps = if self.is_about_values() { MAX_HEAPS } else { 1 };
+        let width = self.game.coordinates.len();
+        require(
+            case.to.len() <= most_heaps && case.to.iter().all(|heap| heap.len() == width),
+            "a case has a bad target",
+        )?;
+        if let Some(when) = &case.when {
+            self.vetted(self.extra_names(), when)?;
+        }
+        for expr in case.to.iter().flatten() {
+            self.vet_expr(self.extra_names(), expr)?;
+        }
+        Ok(())
+    }
+
+    /// One of the rules that the case names allows its move. It is refused unless it names rules of the game, at least one.
+    fn is_legal(&self, case: &Case) -> Result<Formula, Rejection> {
+        let is_rule = |index: &usize| self.game.moves.iter().any(|(rule, _)| rule == index);
+        require(
+            !case.by.is_empty() && case.by.iter().all(is_rule),
+            "a case names no rule",
+        )?;
+        let mut named = self.game.clone();
+        named.moves.retain(|(rule, _)| case.by.contains(rule));
+        let board = Board {
+            game: &named,
+            position: self.board.position.clone(),
+        };
+        Ok(board.can_move(self.side, &|heaps| are_same_heaps(heaps, &case.to)))
     }
 
     /// A move of the rule, from a position that the reasons are about, leaves heaps that pass the test.
-    fn moves(&self, rule: usize, test: &dyn Fn(&Remains) -> Formula) -> Formula {
+    fn rule_has_move(&self, rule: usize, test: &dyn Fn(&Remains) -> Formula) -> Formula {
         let order = Vec::from_iter(0..self.game.coordinates.len());
-        let own = self
-            .game
-            .moves
-            .iter()
-            .filter(|(index, own)| *index == rule && own.side != Some(self.side.other()));
         let legal = |heaps: &Remains| self.board.are_positions(heaps).and(test(heaps));
-        let moves = Formula::Any(
-            own.map(|(_, own)| self.board.can_apply(own, &order, &legal))
-                .collect(),
-        );
-        if self.of_values() {
+        let mut ways = Vec::new();
+        for (index, candidate) in &self.game.moves {
+            if *index == rule && candidate.side != Some(self.side.other()) {
+                ways.push(self.board.can_apply(candidate, &order, &legal));
+            }
+        }
+        let moves = Formula::Any(ways);
+        if self.is_about_values() {
             moves
         } else {
             self.thesis.of(&self.game.here()).and(moves)
         }
     }
 
-    /// The reason is about the move to these heaps.
-    fn covers(&self, reason: &Reason, heaps: &Remains) -> Formula {
-        let takes = |amount: &Expr| match heaps {
-            [heap] => self
-                .game
-                .here()
-                .remove(0)
-                .op(Op::Sub, heap[0].clone())
-                .is(Eq, amount.clone())
-                .into(),
-            _ => Formula::truth(false),
-        };
-        Formula::All(
-            reason
-                .from
-                .iter()
-                .cloned()
-                .map(Formula::from)
-                .chain(reason.taking.iter().map(takes))
-                .collect(),
-        )
+    /// A move that the reason is about leaves heaps that pass the test.
+    fn reason_has_move(&self, reason: &Reason, test: &dyn Fn(&Remains) -> Formula) -> Formula {
+        self.rule_has_move(reason.rule, &|heaps| {
+            self.covers(reason, heaps).and(test(heaps))
+        })
     }
 
-    fn reasons(&self) -> Checked {
+    /// The reason is about the move to these heaps.
+    fn covers(&self, reason: &Reason, heaps: &Remains) -> Formula {
+        let mut parts = Vec::new();
+        if let Some(from) = &reason.from {
+            parts.push(from.clone().into());
+        }
+        if let Some(amount) = &reason.taking {
+            parts.push(match heaps {
+                [heap] => {
+                    let taken = self.game.here().remove(0).op(Op::Sub, heap[0].clone());
+                    taken.is(Eq, amount.clone()).into()
+                }
+                _ => Formula::truth(false),
+            });
+        }
+        Formula::All(parts)
+    }
+
+    /// *Reasons*: each reason is true, and each move that needs one falls under one.
+    fn check_reasons(&self) -> Checked {
         let mut rules = Vec::from_iter(self.game.moves.iter().map(|(index, _)| *index));
         rules.dedup();
         for reason in &self.lemma.reasons {
             require(rules.contains(&reason.rule), "a reason is for no rule")?;
-            let mut own = self
-                .game
-                .moves
-                .iter()
-                .filter(|(rule, _)| *rule == reason.rule);
-            let is_plain = own.all(|(_, rule)| {
-                rule.target
-                    .plain_states()
-                    .is_some_and(|heaps| heaps.len() == 1)
-            });
-            require(
-                is_plain || reason.taking.is_none(),
-                "an amount needs a rule that leaves one heap",
-            )?;
-            let taking = reason
-                .taking
-                .iter()
-                .map(|amount| amount.clone().is(Eq, amount.clone()));
-            reason
-                .from
-                .iter()
-                .cloned()
-                .chain(taking)
-                .try_for_each(|cond| self.said(&[], &cond).map(drop))?;
-            self.reason(reason)?;
+            self.vet_reason(reason)?;
+            self.check_reason(reason)?;
         }
         for rule in rules {
-            let own = || {
-                self.lemma
-                    .reasons
-                    .iter()
-                    .filter(|reason| reason.rule == rule)
-            };
-            if !own().any(|reason| reason.from.is_none() && reason.taking.is_none()) {
-                let missed = |heaps: &Remains| {
-                    !Formula::Any(own().map(|reason| self.covers(reason, heaps)).collect())
-                };
-                self.never(&[], self.moves(rule, &missed))?;
-            }
+            self.check_rule_is_covered(rule)?;
         }
         Ok(())
     }
 
-    fn reason(&self, reason: &Reason) -> Checked {
-        let (here, from) = (
-            self.game.here(),
-            Formula::All(reason.from.iter().cloned().map(Formula::from).collect()),
+    /// Refuses a reason whose `from` or `taking` is not in the rule language, or whose `taking` does not fit its rule.
+    fn vet_reason(&self, reason: &Reason) -> Checked {
+        let mut moves = self
+            .game
+            .moves
+            .iter()
+            .filter(|(rule, _)| *rule == reason.rule);
+        let leaves_one_heap = moves.all(|(_, rule)| {
+            rule.target
+                .plain_states()
+                .is_some_and(|heaps| heaps.len() == 1)
+        });
+        require(
+            leaves_one_heap || reason.taking.is_none(),
+            "an amount needs a rule that leaves one heap",
+        )?;
+        if let Some(from) = &reason.from {
+            self.vetted(&[], from)?;
+        }
+        if let Some(amount) = &reason.taking {
+            self.vet_expr(&[], amount)?;
+        }
+        Ok(())
+    }
+
+    /// Each move of the rule that needs a reason falls under one.
+    fn check_rule_is_covered(&self, rule: usize) -> Checked {
+        let reasons = Vec::from_iter(
+            self.lemma
+                .reasons
+                .iter()
+                .filter(|reason| reason.rule == rule),
         );
-        let some_move = |test: &dyn Fn(&Remains) -> Formula| {
-            self.moves(reason.rule, &|heaps| {
-                self.covers(reason, heaps).and(test(heaps))
-            })
+        if reasons
+            .iter()
+            .any(|reason| reason.from.is_none() && reason.taking.is_none())
+        {
+            return Ok(());
+        }
+        let is_missed = |heaps: &Remains| {
+            !Formula::Any(
+                reasons
+                    .iter()
+                    .map(|reason| self.covers(reason, heaps))
+                    .collect(),
+            )
         };
+        self.never(&[], self.rule_has_move(rule, &is_missed))
+    }
+
+    /// The moves that the reason is about are as it says, and so join no two losing positions, or two of one value.
+    fn check_reason(&self, reason: &Reason) -> Checked {
+        let from = Formula::All(reason.from.iter().cloned().map(Formula::from).collect());
         match &reason.why {
-            Why::NoMove => self.never(&[], some_move(&|_| Formula::truth(true))),
-            Why::Inspection => {
-                // The reader can try only so many.
-                let last = Cond::Or(
-                    here.iter()
-                        .map(|name| name.clone().is(Gt, Expr::int(MAX_INSPECTED)))
-                        .collect(),
-                );
-                let sources = if self.of_values() {
-                    from
-                } else {
-                    from.and(self.thesis.of(&here))
-                };
-                self.never(&[], sources.and(last))?;
-                self.never(
-                    self.more(),
-                    self.fits(self.thesis, &here)
-                        .and(some_move(&|heaps| self.is_goal(heaps))),
-                )
-            }
-            Why::Worth(cond) => {
-                require(self.of_values(), "only nim-values have a worth")?;
-                let worth = self.said(&[VALUE], cond)?;
-                self.never(
-                    &[VALUE],
-                    (!worth.clone()).and(some_move(&|heaps| self.is_goal(heaps))),
-                )?;
-                self.never(&[VALUE], worth.and(from).and(self.fits(self.thesis, &here)))
-            }
+            Why::NoMove => self.never(&[], self.reason_has_move(reason, &|_| Formula::truth(true))),
+            Why::Inspection => self.check_inspection(reason, from),
+            Why::Worth(cond) => self.check_worth(reason, cond, from),
             Why::Effects(effects) => {
+                let here = self.game.here();
                 for effect in effects {
-                    self.said(&[], &self.effect(effect, &here))?;
+                    self.vetted(&[], &self.effect(effect, &here))?;
                 }
-                self.never(&[], some_move(&|heaps| self.lacks_effects(effects, heaps)))?;
+                let lacks_effects = |heaps: &Remains| self.lacks_effects(effects, heaps);
+                self.never(&[], self.reason_has_move(reason, &lacks_effects))?;
                 self.effects_separate(effects, from)
             }
         }
+    }
+
+    /// The positions to be inspected, where `from` holds, are small, and none of the reason's moves keeps the thesis.
+    fn check_inspection(&self, reason: &Reason, from: Formula) -> Checked {
+        let here = self.game.here();
+        let is_large = |coordinate: &Expr| coordinate.clone().is(Gt, Expr::int(MAX_INSPECTED));
+        let some_is_large = Cond::Or(here.iter().map(is_large).collect());
+        let sources = if self.is_about_values() {
+            from
+        } else {
+            from.and(self.thesis.of(&here))
+        };
+        self.never(&[], sources.and(some_is_large))?;
+        let reaches_goal = self.reason_has_move(reason, &|heaps| self.is_goal(heaps));
+        self.never(
+            self.extra_names(),
+            self.meets_thesis(&here).and(reaches_goal),
+        )
+    }
+
+    /// The value that each of the reason's moves reaches meets the condition, and that of a position where `from` holds
+    /// does not.
+    fn check_worth(&self, reason: &Reason, cond: &Cond, from: Formula) -> Checked {
+        require(self.is_about_values(), "only nim-values have a worth")?;
+        let worth = self.vetted(&[VALUE], cond)?;
+        let reaches_value = self.reason_has_move(reason, &|heaps| self.is_goal(heaps));
+        self.never(&[VALUE], (!worth.clone()).and(reaches_value))?;
+        self.never(
+            &[VALUE],
+            worth.and(from).and(self.meets_thesis(&self.game.here())),
+        )
     }
 
     /// The step from the position to this heap has all the effects.
@@ -501,7 +570,7 @@ impl Audit<'_> {
             && effects
                 .iter()
                 .all(|effect| matches!(effect, Effect::Leaves(_)));
-        if is_of_target && !self.of_values() {
+        if is_of_target && !self.is_about_values() {
             // The sentence is then "no such position is losing", whatever it was reached from.
             return self.never(
                 &[],
@@ -550,4 +619,13 @@ impl Audit<'_> {
             Effect::Leaves(cond) => cond.substitute(&self.game.names(), heap),
         }
     }
+}
+
+/// The two lists have as many heaps, and the same coordinates in the same order.
+fn are_same_heaps(left: &Remains, wanted: &Remains) -> Formula {
+    let mut parts = vec![Formula::truth(left.len() == wanted.len())];
+    for (left, wanted) in left.iter().flatten().zip(wanted.iter().flatten()) {
+        parts.push(left.clone().is(Eq, wanted.clone()).into());
+    }
+    Formula::All(parts)
 }

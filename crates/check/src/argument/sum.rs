@@ -12,20 +12,16 @@ use crate::game::{
 
 /// The game of each coordinate in normal play, if they are independent.
 pub fn heaps(game: &HeapRules) -> Option<Vec<HeapRules>> {
-    let (names, here) = (game.names(), game.here());
+    let names = game.names();
+    let here = game.here();
     if game.partizan || names.len() < 2 {
         return None;
     }
-    // The one coordinate that the expressions mention.
-    let owner = |exprs: Vec<&Expr>| {
-        let mut owners =
-            (0..names.len()).filter(|&at| exprs.iter().any(|expr| expr.mentions(names[at])));
-        owners.next().filter(|_| owners.next().is_none())
-    };
-    let (mut bounds, mut moves) = (vec![Vec::new(); names.len()], vec![Vec::new(); names.len()]);
+    let mut bounds = vec![Vec::new(); names.len()];
     for bound in game.domain.iter().flat_map(Cond::conjuncts) {
-        bounds[owner(bound.exprs())?].push(bound.clone());
+        bounds[sole_coordinate(&names, &bound.exprs())?].push(bound.clone());
     }
+    let mut moves = vec![Vec::new(); names.len()];
     for (index, rule) in &game.moves {
         let Target::State(state) = &rule.target else {
             return None;
@@ -34,29 +30,15 @@ pub fn heaps(game: &HeapRules) -> Option<Vec<HeapRules>> {
         else {
             return None;
         };
-        owner(
-            rule.clauses
-                .iter()
-                .flat_map(Clause::exprs)
-                .chain([&state[changed], &here[changed]])
-                .collect(),
-        )?;
-        for at in (0..names.len()).filter(|&at| game.symmetric || at == changed) {
-            let (old, new) = (&names[changed..=changed], &here[at..=at]);
-            let clauses = rule
-                .clauses
-                .iter()
-                .map(|clause| clause.substitute(old, new))
-                .collect();
-            let target = Target::State(vec![state[changed].substitute(old, new)]);
-            moves[at].push((
-                *index,
-                Move {
-                    side: None,
-                    target,
-                    clauses,
-                },
-            ));
+        // The move must look at no coordinate but the one that it changes.
+        let mut exprs: Vec<&Expr> = rule.clauses.iter().flat_map(Clause::exprs).collect();
+        exprs.extend([&state[changed], &here[changed]]);
+        sole_coordinate(&names, &exprs)?;
+        for (at, heap) in here.iter().enumerate() {
+            if game.symmetric || at == changed {
+                let moved = move_of_heap(&rule.clauses, &state[changed], names[changed], heap);
+                moves[at].push((*index, moved));
+            }
         }
     }
     let mut heaps = Vec::new();
@@ -79,6 +61,30 @@ pub fn heaps(game: &HeapRules) -> Option<Vec<HeapRules>> {
     Some(heaps)
 }
 
+/// The index of the one name that the expressions mention, if there is exactly one.
+fn sole_coordinate(names: &[&str], exprs: &[&Expr]) -> Option<usize> {
+    let mut mentioned =
+        (0..names.len()).filter(|&at| exprs.iter().any(|expr| expr.mentions(names[at])));
+    match (mentioned.next(), mentioned.next()) {
+        (Some(only), None) => Some(only),
+        _ => None,
+    }
+}
+
+/// The move to `target` under these clauses, in a game of one heap, with `heap` in the place of the coordinate `name`.
+fn move_of_heap(clauses: &[Clause], target: &Expr, name: &str, heap: &Expr) -> Move {
+    let heap = std::slice::from_ref(heap);
+    Move {
+        side: None,
+        target: Target::State(vec![target.substitute(&[name], heap)]),
+        clauses: clauses
+            .iter()
+            .map(|clause| clause.substitute(&[name], heap))
+            .collect(),
+    }
+}
+
+/// The expression for the XOR of the values, which is 0 if there are none.
 pub fn xor(values: &[Expr]) -> Expr {
     values
         .iter()
@@ -110,60 +116,55 @@ pub fn losing(values: &[Expr], convention: Convention) -> Cond {
 
 /// Moves one heap to the XOR of the others' values. In misère play, once those are at most 1, it aims at the other parity.
 pub(super) fn cases(game: &HeapRules, lemmas: &[Lemma], values: &[Expr]) -> Vec<Case> {
-    let to_value = |at: usize, wanted: Expr, first: Vec<Cond>| {
-        lemmas[at].strategy.iter().map(move |case| {
-            let Case { when, to, by } = case
-                .substitute(&[VALUE], std::slice::from_ref(&wanted))
-                .given(first.clone());
-            let mut whole = game.here();
-            whole[at] = to.concat().remove(0);
-            Case {
-                when,
-                to: vec![whole],
-                by,
-            }
-        })
-    };
-    let (mut cases, mut climbs) = (Vec::new(), Vec::new());
-    for (at, own) in values.iter().enumerate() {
-        let others = [&values[..at], &values[at + 1..]].concat();
-        let lower = |wanted: Expr, first: Option<Cond>| {
-            to_value(
-                at,
-                wanted.clone(),
-                first
-                    .into_iter()
-                    .chain([wanted.is(Lt, own.clone())])
-                    .collect(),
-            )
+    let mut cases = Vec::new();
+    let mut climbs = Vec::new();
+    for (at, value) in values.iter().enumerate() {
+        let lemma = &lemmas[at];
+        let lower_to = |wanted: Expr, guard: Option<Cond>| {
+            let mut guards = Vec::from_iter(guard);
+            guards.push(wanted.clone().is(Lt, value.clone()));
+            cases_of_heap(game, at, lemma, wanted, &guards)
         };
+        let others = [&values[..at], &values[at + 1..]].concat();
         let largest = others
             .iter()
             .cloned()
             .reduce(|most, value| most.op(Op::Max, value))
             .expect("a sum has two heaps");
         if game.convention == Convention::Normal {
-            cases.extend(lower(xor(&others), None));
-        } else {
-            cases.extend(lower(
-                xor(&others),
-                Some(largest.clone().is(Ge, Expr::int(2))),
-            ));
-            cases.extend(lower(
-                Expr::int(1).op(Op::Sub, xor(&others)),
-                Some(largest.is(Le, Expr::int(1))),
-            ));
-            // What is left is a position whose values are all 0.
-            climbs.extend(to_value(
-                at,
-                Expr::int(1),
-                lemmas[at]
-                    .stuck
-                    .iter()
-                    .map(|stuck| !stuck.clone())
-                    .collect(),
-            ));
+            cases.extend(lower_to(xor(&others), None));
+            continue;
         }
+        let other_parity = Expr::int(1).op(Op::Sub, xor(&others));
+        cases.extend(lower_to(
+            xor(&others),
+            Some(largest.clone().is(Ge, Expr::int(2))),
+        ));
+        cases.extend(lower_to(other_parity, Some(largest.is(Le, Expr::int(1)))));
+        // What is left is a position whose values are all 0.
+        let can_move = Vec::from_iter(lemma.stuck.iter().map(|stuck| !stuck.clone()));
+        climbs.extend(cases_of_heap(game, at, lemma, Expr::int(1), &can_move));
     }
     [cases, climbs].concat()
+}
+
+/// The cases, for the whole position, by which the lemma moves heap `at` to the wanted value where the guards hold.
+fn cases_of_heap(
+    game: &HeapRules,
+    at: usize,
+    lemma: &Lemma,
+    wanted: Expr,
+    guards: &[Cond],
+) -> Vec<Case> {
+    let mut cases = Vec::new();
+    for case in &lemma.strategy {
+        let mut case = case
+            .substitute(&[VALUE], std::slice::from_ref(&wanted))
+            .given(guards.iter().cloned());
+        let mut position = game.here();
+        position[at] = case.to.concat().remove(0);
+        case.to = vec![position];
+        cases.push(case);
+    }
+    cases
 }

@@ -3,8 +3,10 @@
 use crate::game::Relation;
 use crate::int::Int;
 
+/// Unknowns are numbered from 0.
 pub type Unknown = usize;
 
+/// A constant plus multiples of unknowns.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Affine {
     /// Ascending by unknown. No coefficient is 0.
@@ -32,15 +34,21 @@ impl Affine {
         1 + self.terms.len()
     }
 
+    /// Its value, if it has no unknown.
     pub fn as_number(&self) -> Option<&Int> {
-        self.terms.is_empty().then_some(&self.constant)
+        if self.terms.is_empty() {
+            Some(&self.constant)
+        } else {
+            None
+        }
     }
 
     /// `self + factor * other`.
     pub fn plus(&self, factor: impl Into<Int>, other: &Affine) -> Affine {
-        let (factor, mut terms) = (factor.into(), self.terms.clone());
+        let factor = factor.into();
+        let mut terms = self.terms.clone();
         for (unknown, coefficient) in &other.terms {
-            match terms.binary_search_by_key(unknown, |(own, _)| *own) {
+            match terms.binary_search_by_key(unknown, |(present, _)| *present) {
                 Ok(at) => terms[at].1 += &factor * coefficient,
                 Err(at) => terms.insert(at, (*unknown, &factor * coefficient)),
             }
@@ -56,13 +64,15 @@ impl Affine {
         Affine::default().plus(factor, self)
     }
 
+    /// `None` if the unknown does not occur.
     pub(super) fn coefficient(&self, unknown: Unknown) -> Option<&Int> {
         self.terms
             .iter()
-            .find(|(own, _)| *own == unknown)
+            .find(|(present, _)| *present == unknown)
             .map(|(_, coefficient)| coefficient)
     }
 
+    /// Its value when each unknown `u` is `values[u]`.
     pub(super) fn at(&self, values: &[Int]) -> Int {
         self.terms
             .iter()
@@ -71,6 +81,7 @@ impl Affine {
             })
     }
 
+    /// The statement `self relation other`.
     pub fn is(&self, relation: Relation, other: &Affine) -> Prop {
         let gap = self.plus(-1, other);
         match relation {
@@ -84,11 +95,13 @@ impl Affine {
         }
     }
 
+    /// The statement `self relation number`.
     pub fn is_number(&self, relation: Relation, number: impl Into<Int>) -> Prop {
         self.is(relation, &Affine::number(number))
     }
 }
 
+/// A statement about the unknowns. Negations are worked into the comparisons.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Prop {
     Zero(Affine),
@@ -99,6 +112,7 @@ pub enum Prop {
 }
 
 impl Prop {
+    /// The statement that always holds, or the one that never does.
     pub fn truth(truth: bool) -> Prop {
         if truth {
             Prop::All(Vec::new())
@@ -107,33 +121,38 @@ impl Prop {
         }
     }
 
+    /// The `and` of the parts, with each inner `and` flattened.
     pub fn all(parts: impl IntoIterator<Item = Prop>) -> Prop {
-        let flat = parts.into_iter().flat_map(|part| {
-            if let Prop::All(inner) = part {
-                inner
-            } else {
-                vec![part]
+        let mut flat = Vec::new();
+        for part in parts {
+            match part {
+                Prop::All(inner) => flat.extend(inner),
+                _ => flat.push(part),
             }
-        });
-        Prop::joined(flat.collect(), false, Prop::All)
+        }
+        Prop::joined(flat, false, Prop::All)
     }
 
+    /// The `or` of the parts, with each inner `or` flattened.
     pub fn any(parts: impl IntoIterator<Item = Prop>) -> Prop {
-        let flat = parts.into_iter().flat_map(|part| {
-            if let Prop::Any(inner) = part {
-                inner
-            } else {
-                vec![part]
+        let mut flat = Vec::new();
+        for part in parts {
+            match part {
+                Prop::Any(inner) => flat.extend(inner),
+                _ => flat.push(part),
             }
-        });
-        Prop::joined(flat.collect(), true, Prop::Any)
+        }
+        Prop::joined(flat, true, Prop::Any)
     }
 
+    /// Joins the parts, unless there is only one, or one is the `decisive` truth value, which settles the whole.
     fn joined(mut parts: Vec<Prop>, decisive: bool, join: fn(Vec<Prop>) -> Prop) -> Prop {
-        match parts.len() {
-            _ if parts.contains(&Prop::truth(decisive)) => Prop::truth(decisive),
-            1 => parts.remove(0),
-            _ => join(parts),
+        if parts.contains(&Prop::truth(decisive)) {
+            Prop::truth(decisive)
+        } else if parts.len() == 1 {
+            parts.remove(0)
+        } else {
+            join(parts)
         }
     }
 
@@ -145,6 +164,7 @@ impl Prop {
         Prop::any([self, other])
     }
 
+    /// Whether it is true when each unknown `u` is `values[u]`.
     pub(super) fn holds_at(&self, values: &[Int]) -> bool {
         match self {
             Prop::Zero(sum) => sum.at(values).is_zero(),
@@ -154,6 +174,7 @@ impl Prop {
         }
     }
 
+    /// Visits each occurrence of an unknown.
     pub(super) fn each_unknown(&self, visit: &mut dyn FnMut(Unknown)) {
         match self {
             Prop::Zero(sum) | Prop::Natural(sum) => {

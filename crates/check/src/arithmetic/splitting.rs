@@ -1,125 +1,153 @@
 //! Goes through the cases of some statements. Only a refutation counts: the values that are tried just choose the next split.
+//!
+//! The linear facts that are assumed go to [`resolve`]. If that does not refute them, it gives values. An `or` that those
+//! values make false is then *split*: each of its alternatives is assumed in turn, and must be refuted.
 
-use super::affine::Prop;
+use super::affine::{Affine, Prop};
 use super::elimination::{LinearFact, Resolution, SplitSet, Xors, resolve};
 use crate::int::Int;
 use crate::limits::{Meter, Rejection};
 use std::collections::HashMap;
 
+/// To choose a split, each `or` is evaluated and looked up, perhaps several times.
+const STEPS_PER_CHOICE: u64 = 20;
+
+/// An `or` that is assumed.
+#[derive(Clone, Copy)]
+struct Choice<'a> {
+    alternatives: &'a [Prop],
+    /// Those that it rests on.
+    splits: SplitSet,
+    is_split: bool,
+}
+
+/// What is assumed in the case at hand.
 struct CaseTree<'a> {
     unknowns: usize,
     xors: &'a Xors,
     meter: &'a Meter<'a>,
-    constraints: Vec<LinearFact>,
-    /// The alternatives of each `or` that holds here, the splits that it rests on, and whether it has been split.
-    choices: Vec<(&'a [Prop], SplitSet, bool)>,
-    /// When each `or` last helped in a refutation.
+    facts: Vec<LinearFact>,
+    choices: Vec<Choice<'a>>,
+    /// When each `or`, known by the address of its alternatives, last helped in a refutation.
     helped: HashMap<*const Prop, u64>,
     clock: u64,
 }
 
-/// `false` proves nothing.
+/// Whether it can be shown that no integers meet all the statements. `false` proves nothing.
 pub fn is_impossible(
     props: &[Prop],
     unknowns: usize,
     xors: &Xors,
     meter: &Meter,
 ) -> Result<bool, Rejection> {
-    let (constraints, choices, helped) = Default::default();
-    let mut splitter = CaseTree {
+    let mut cases = CaseTree {
         unknowns,
         xors,
         meter,
-        constraints,
-        choices,
-        helped,
+        facts: Vec::new(),
+        choices: Vec::new(),
+        helped: HashMap::new(),
         clock: 0,
     };
-    props.iter().for_each(|prop| splitter.assume(prop, 0));
-    Ok(splitter.refute(0)?.is_some())
+    for prop in props {
+        cases.assume(prop, 0);
+    }
+    Ok(cases.refute(0)?.is_some())
 }
 
 impl<'a> CaseTree<'a> {
+    /// Adds the statement to the facts and choices, as resting on these splits.
     fn assume(&mut self, prop: &'a Prop, splits: SplitSet) {
+        let fact = |sum: &Affine, is_equation| LinearFact {
+            sum: sum.clone(),
+            is_equation,
+            splits,
+        };
         match prop {
-            Prop::Zero(sum) => self.constraints.push(LinearFact {
-                sum: sum.clone(),
-                is_equation: true,
+            Prop::Zero(sum) => self.facts.push(fact(sum, true)),
+            Prop::Natural(sum) => self.facts.push(fact(sum, false)),
+            Prop::All(parts) => {
+                for part in parts {
+                    self.assume(part, splits);
+                }
+            }
+            Prop::Any(alternatives) => self.choices.push(Choice {
+                alternatives,
                 splits,
+                is_split: false,
             }),
-            Prop::Natural(sum) => self.constraints.push(LinearFact {
-                sum: sum.clone(),
-                is_equation: false,
-                splits,
-            }),
-            Prop::All(parts) => parts.iter().for_each(|part| self.assume(part, splits)),
-            Prop::Any(parts) => self.choices.push((parts, splits, false)),
         }
     }
 
     /// Among the open choices that pass the test, the one that helped last, or else the first.
     fn choose(&self, test: impl Fn(&[Prop]) -> bool) -> Option<usize> {
-        let open = (0..self.choices.len())
+        let (at, _) = self
+            .choices
+            .iter()
+            .enumerate()
             .rev()
-            .filter(|&at| !self.choices[at].2 && test(self.choices[at].0));
-        open.max_by_key(|&at| self.helped.get(&self.choices[at].0.as_ptr()))
+            .filter(|(_, choice)| !choice.is_split && test(choice.alternatives))
+            .max_by_key(|(_, choice)| self.helped.get(&choice.alternatives.as_ptr()))?;
+        Some(at)
     }
 
-    fn broken_by(&self, values: &[Int]) -> Option<usize> {
-        self.choose(|parts| !parts.iter().any(|part| part.holds_at(values)))
+    /// The choice to split in order to rule out these values, if one may do so.
+    fn choice_against(&self, values: &[Int]) -> Option<usize> {
+        let broken = self.choose(|parts| !parts.iter().any(|part| part.holds_at(values)));
+        if broken.is_some() {
+            return broken;
+        }
+        if self.facts.iter().all(|fact| fact.holds_at(values)) {
+            return None;
+        }
+        // Values that miss a fact fell between two integers, and the cases of a remainder may settle that.
+        self.choose(|parts| parts.iter().all(|part| matches!(part, Prop::Zero(_))))
+            .or_else(|| self.choose(|_| true))
     }
 
     /// The splits under which what is assumed is impossible, if that can be shown. All of them are below `depth`.
     fn refute(&mut self, depth: u32) -> Result<Option<SplitSet>, Rejection> {
-        self.meter.spend(self.choices.len() as u64 * 20)?;
+        self.meter
+            .spend(self.choices.len() as u64 * STEPS_PER_CHOICE)?;
+        // XORs are costly, so at first they count as plain unknowns.
         for xors in [&Xors::new(), self.xors] {
-            let values = match resolve(self.constraints.clone(), self.unknowns, xors, self.meter)? {
+            let values = match resolve(self.facts.clone(), self.unknowns, xors, self.meter)? {
                 Resolution::Impossible(splits) => return Ok(Some(splits)),
                 Resolution::Perhaps(values) => values,
             };
-            // Values that miss a constraint fell between two integers, and the cases of a remainder may settle that.
-            let is_stray = !self.constraints.iter().all(|own| own.holds_at(&values));
-            let remainder = || {
-                self.choose(|parts| {
-                    is_stray && parts.iter().all(|part| matches!(part, Prop::Zero(_)))
-                })
-            };
-            if let Some(at) = self
-                .broken_by(&values)
-                .or_else(remainder)
-                .or_else(|| self.choose(|_| is_stray))
-            {
+            if let Some(at) = self.choice_against(&values) {
                 return self.split(at, depth);
             }
         }
         Ok(None)
     }
 
+    /// As [`CaseTree::refute`], by refuting each alternative of choice `at`. This is split number `depth`.
     fn split(&mut self, at: usize, depth: u32) -> Result<Option<SplitSet>, Rejection> {
-        let own = SplitSet::checked_shl(1, depth)
+        let this_split = SplitSet::checked_shl(1, depth)
             .ok_or_else(|| Rejection::Limit("it needs too many cases".into()))?;
-        let ((parts, mut needed, _), before) = (
-            self.choices[at],
-            (self.constraints.len(), self.choices.len()),
-        );
-        self.choices[at].2 = true;
-        for part in parts {
-            self.assume(part, own);
+        let choice = self.choices[at];
+        let facts_before = self.facts.len();
+        let choices_before = self.choices.len();
+        let mut needed = choice.splits;
+        self.choices[at].is_split = true;
+        for alternative in choice.alternatives {
+            self.assume(alternative, this_split);
             let Some(splits) = self.refute(depth + 1)? else {
                 return Ok(None);
             };
-            self.constraints.truncate(before.0);
-            self.choices.truncate(before.1);
+            self.facts.truncate(facts_before);
+            self.choices.truncate(choices_before);
             // A refutation that did not use this case serves for the other cases too.
-            if splits & own == 0 {
-                self.choices[at].2 = false;
+            if splits & this_split == 0 {
+                self.choices[at].is_split = false;
                 return Ok(Some(splits));
             }
-            needed |= splits & !own;
+            needed |= splits & !this_split;
         }
-        self.choices[at].2 = false;
+        self.choices[at].is_split = false;
         self.clock += 1;
-        self.helped.insert(parts.as_ptr(), self.clock);
+        self.helped.insert(choice.alternatives.as_ptr(), self.clock);
         Ok(Some(needed))
     }
 }

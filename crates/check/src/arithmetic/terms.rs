@@ -1,18 +1,23 @@
 //! Unknown integers, and those that are defined from them. Each definition can be met, whatever the earlier unknowns are.
+//!
+//! For example, the quotient of x by 3 is a new unknown q, with 0 <= x - 3q < 3.
 
 use super::affine::{Affine, Prop, Unknown};
+use super::elimination::Xors;
 use super::splitting::is_impossible;
 use crate::game::Relation::{Eq, Ge, Lt};
 use crate::int::{self, Int};
 use crate::limits::{Meter, Rejection};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 
 /// The remainders of a divisor up to this are cases that can be tried one by one.
 const FEW_REMAINDERS: u8 = 16;
+/// Each occurrence of an unknown is looked up, and may have its definition copied.
+const STEPS_PER_OCCURRENCE: u64 = 10;
 
-/// The same term is always the same unknown.
+/// What an unknown stands for. The same term is always the same unknown.
 #[derive(PartialEq, Eq, Hash)]
-enum Defining {
+enum Term {
     Choice(Prop, Affine, Affine),
     Quotient(Affine, Int),
     Alias(Affine),
@@ -24,40 +29,43 @@ pub struct Unknowns {
     /// What is assumed of each, wherever it occurs.
     about: Vec<Prop>,
     /// Those that are the XOR, in two's complement, of others which are not in here.
-    xors: BTreeMap<Unknown, BTreeSet<Unknown>>,
-    defined: HashMap<Defining, Affine>,
+    xors: Xors,
+    defined: HashMap<Term, Unknown>,
 }
 
 impl Unknowns {
     /// A new unknown. `about` says what is known of it.
     pub fn fresh(&mut self, about: impl FnOnce(&Affine) -> Prop) -> Affine {
-        let own = Affine::unknown(self.about.len());
-        self.about.push(about(&own));
-        own
+        let unknown = Affine::unknown(self.about.len());
+        self.about.push(about(&unknown));
+        unknown
     }
 
-    fn define(&mut self, term: Defining, about: impl FnOnce(&Affine) -> Prop) -> Affine {
-        if let Some(known) = self.defined.get(&term) {
-            return known.clone();
+    /// The unknown that stands for the term. If it is new, `about` says what is known of it.
+    fn define(&mut self, term: Term, about: impl FnOnce(&Affine) -> Prop) -> Unknown {
+        if let Some(&known) = self.defined.get(&term) {
+            return known;
         }
-        let own = self.fresh(about);
-        self.defined.insert(term, own.clone());
-        own
+        let unknown = self.about.len();
+        self.fresh(about);
+        self.defined.insert(term, unknown);
+        unknown
     }
 
+    /// The value that is `then` where the test holds, and `otherwise` elsewhere.
     pub fn choice(&mut self, test: &Prop, then: &Affine, otherwise: &Affine) -> Affine {
-        match test {
-            _ if *test == Prop::truth(true) || then == otherwise => then.clone(),
-            _ if *test == Prop::truth(false) => otherwise.clone(),
-            _ => self.define(
-                Defining::Choice(test.clone(), then.clone(), otherwise.clone()),
-                |own| {
-                    test.clone()
-                        .and(own.is(Eq, then))
-                        .or((!test.clone()).and(own.is(Eq, otherwise)))
-                },
-            ),
+        if *test == Prop::truth(true) || then == otherwise {
+            return then.clone();
         }
+        if *test == Prop::truth(false) {
+            return otherwise.clone();
+        }
+        let term = Term::Choice(test.clone(), then.clone(), otherwise.clone());
+        Affine::unknown(self.define(term, |chosen| {
+            let if_true = test.clone().and(chosen.is(Eq, then));
+            let if_false = (!test.clone()).and(chosen.is(Eq, otherwise));
+            if_true.or(if_false)
+        }))
     }
 
     /// Rounded down. The divisor is positive.
@@ -65,66 +73,85 @@ impl Unknowns {
         if let Some(whole) = whole.as_number() {
             return Affine::number(int::floor_div(whole, divisor));
         }
-        self.define(Defining::Quotient(whole.clone(), divisor.clone()), |own| {
-            let rest = whole.plus(-divisor, own);
-            let few = u8::try_from(divisor)
-                .ok()
-                .filter(|&count| count <= FEW_REMAINDERS);
-            let cases = few.map(|count| Prop::any((0..count).map(|own| rest.is_number(Eq, own))));
-            Prop::all(
-                [rest.is_number(Ge, 0), rest.is_number(Lt, divisor.clone())]
-                    .into_iter()
-                    .chain(cases),
-            )
-        })
+        let term = Term::Quotient(whole.clone(), divisor.clone());
+        Affine::unknown(self.define(term, |quotient| {
+            is_remainder(&whole.plus(-divisor, quotient), divisor)
+        }))
     }
 
+    /// From 0 up. The divisor is positive.
     pub fn remainder(&mut self, whole: &Affine, divisor: &Int) -> Affine {
         whole.plus(-divisor, &self.quotient(whole, divisor))
     }
 
+    /// In two's complement. Operands that the two sides share cancel.
     pub fn xor(&mut self, a: &Affine, b: &Affine) -> Affine {
         let operands = &self.operands(a) ^ &self.operands(b);
         match operands.first() {
             None => Affine::number(0),
             Some(&only) if operands.len() == 1 => Affine::unknown(only),
             Some(_) => {
-                let own = self.define(Defining::Xor(operands.clone()), |_| Prop::truth(true));
-                self.xors.insert(own.terms[0].0, operands);
-                own
+                let xor = self.define(Term::Xor(operands.clone()), |_| Prop::truth(true));
+                self.xors.insert(xor, operands);
+                Affine::unknown(xor)
             }
         }
     }
 
-    /// Unknowns whose XOR it is, and which are no XOR themselves.
+    /// Unknowns whose XOR the sum is, and which are no XOR themselves.
     fn operands(&mut self, sum: &Affine) -> BTreeSet<Unknown> {
         match sum.terms.first() {
             None if sum.constant.is_zero() => BTreeSet::new(),
-            Some(&(own, _)) if *sum == Affine::unknown(own) => {
-                self.xors.get(&own).cloned().unwrap_or([own].into())
+            Some(&(unknown, _)) if *sum == Affine::unknown(unknown) => {
+                self.xors.get(&unknown).cloned().unwrap_or([unknown].into())
             }
-            _ => [self
-                .define(Defining::Alias(sum.clone()), |own| own.is(Eq, sum))
-                .terms[0]
-                .0]
-            .into(),
+            _ => {
+                let alias = self.define(Term::Alias(sum.clone()), |alias| alias.is(Eq, sum));
+                [alias].into()
+            }
         }
     }
 
     /// Whether it has been shown that the goal holds wherever the premises do.
     pub fn follows(&self, premises: &[Prop], goal: Prop, meter: &Meter) -> Result<bool, Rejection> {
-        let mut props = Vec::from_iter([!goal].into_iter().chain(premises.iter().cloned()));
-        let (mut seen, mut done) = (vec![false; self.about.len()], 0);
-        while let Some(prop) = props.get(done) {
-            let mut found = Vec::new();
-            prop.each_unknown(&mut |own| {
-                found.extend(self.xors.get(&own).into_iter().flatten().chain([&own]))
-            });
-            meter.spend(10 * found.len() as u64)?;
-            found.retain(|&own: &Unknown| !std::mem::replace(&mut seen[own], true));
-            props.extend(found.into_iter().map(|own| self.about[own].clone()));
-            done += 1;
-        }
+        let mut props = vec![!goal];
+        props.extend_from_slice(premises);
+        self.add_definitions(&mut props, meter)?;
         is_impossible(&props, self.about.len(), &self.xors, meter)
     }
+
+    /// Adds what is assumed of each unknown that the statements mention, directly or through a definition.
+    fn add_definitions(&self, props: &mut Vec<Prop>, meter: &Meter) -> Result<(), Rejection> {
+        let mut is_added = vec![false; self.about.len()];
+        let mut done = 0;
+        while let Some(prop) = props.get(done) {
+            let mut mentioned: Vec<Unknown> = Vec::new();
+            prop.each_unknown(&mut |unknown| {
+                if let Some(operands) = self.xors.get(&unknown) {
+                    mentioned.extend(operands);
+                }
+                mentioned.push(unknown);
+            });
+            meter.spend(STEPS_PER_OCCURRENCE * mentioned.len() as u64)?;
+            for unknown in mentioned {
+                if !is_added[unknown] {
+                    is_added[unknown] = true;
+                    props.push(self.about[unknown].clone());
+                }
+            }
+            done += 1;
+        }
+        Ok(())
+    }
+}
+
+/// The statement that `rest` is from 0 to `divisor - 1`. If those are few, it lists them too.
+fn is_remainder(rest: &Affine, divisor: &Int) -> Prop {
+    let mut parts = vec![rest.is_number(Ge, 0), rest.is_number(Lt, divisor.clone())];
+    if let Ok(count) = u8::try_from(divisor)
+        && count <= FEW_REMAINDERS
+    {
+        parts.push(Prop::any((0..count).map(|value| rest.is_number(Eq, value))));
+    }
+    Prop::all(parts)
 }

@@ -38,49 +38,49 @@ impl fmt::Display for Fault {
 }
 
 impl Function {
+    /// The function's value for these arguments.
     pub fn apply(self, arguments: &[Int]) -> Result<Int, Fault> {
         if !self.arity().contains(&arguments.len()) {
             return Err(Fault::Unknown);
         }
-        let (x, rest) = (&arguments[0], &arguments[1..]);
-        let place = |place: Option<usize>| place.map_or(Int::ZERO, |place| rest[0].pow(place));
-        let fibonacci =
-            |place: Option<usize>| place.and_then(|place| Digits::Zeckendorf.places().nth(place));
-        let terms = || natural(x).map(|x| Digits::Zeckendorf.write(x));
+        let first = &arguments[0];
+        let rest = &arguments[1..];
         let value = match self {
-            Self::Abs => x.abs(),
-            Self::Isqrt => natural(x)?.sqrt().into(),
-            Self::Golden => {
-                // x·√5 is irrational unless x is 0, so rounding it down first changes nothing.
-                let root = Int::from((x * x * 5u8).sqrt());
-                int::floor_div(
-                    &if *x < Int::ZERO {
-                        x - root - 1
-                    } else {
-                        x + root
-                    },
-                    &2.into(),
-                )
+            Self::Abs => first.abs(),
+            Self::Isqrt => natural(first)?.sqrt().into(),
+            Self::Golden => times_golden_ratio(first),
+            Self::Lowplace => {
+                let place = digits(first, &rest[0])?
+                    .iter()
+                    .position(|digit| !digit.is_zero());
+                place.map_or(Int::ZERO, |place| rest[0].pow(place))
             }
-            Self::Lowplace => place(
-                digits(x, &rest[0])?
+            Self::Highplace => {
+                let place = digits(first, &rest[0])?
                     .iter()
-                    .position(|digit| !digit.is_zero()),
-            ),
-            Self::Highplace => place(
-                digits(x, &rest[0])?
-                    .iter()
-                    .rposition(|digit| !digit.is_zero()),
-            ),
-            Self::Digitsum => digits(x, &rest[0])?.into_iter().sum(),
+                    .rposition(|digit| !digit.is_zero());
+                place.map_or(Int::ZERO, |place| rest[0].pow(place))
+            }
+            Self::Digitsum => digits(first, &rest[0])?.into_iter().sum(),
             Self::Lowfib => {
-                fibonacci(terms()?.iter().rev().position(|&digit| digit == 1)).unwrap_or_default()
+                let place = zeckendorf(first)?
+                    .iter()
+                    .rev()
+                    .position(|&digit| digit == 1);
+                place.map_or(Int::ZERO, zeckendorf_worth)
             }
-            Self::Highfib => fibonacci(terms()?.len().checked_sub(1)).unwrap_or_default(),
-            Self::Fibterms => terms()?.iter().filter(|&&digit| digit == 1).count().into(),
-            Self::Uneven => uneven(&2.into(), x, rest)?,
-            Self::UnevenIn => uneven(x, &rest[0], &rest[1..])?,
-            Self::Pick => usize::try_from(x)
+            Self::Highfib => {
+                let place = zeckendorf(first)?.len().checked_sub(1);
+                place.map_or(Int::ZERO, zeckendorf_worth)
+            }
+            Self::Fibterms => zeckendorf(first)?
+                .iter()
+                .filter(|&&digit| digit == 1)
+                .count()
+                .into(),
+            Self::Uneven => uneven(&2.into(), first, rest)?,
+            Self::UnevenIn => uneven(first, &rest[0], &rest[1..])?,
+            Self::Pick => usize::try_from(first)
                 .ok()
                 .and_then(|index| rest.get(index))
                 .ok_or(Fault::Index)?
@@ -94,6 +94,29 @@ impl Function {
     }
 }
 
+/// Rounded down. The golden ratio is (1 + √5)/2.
+fn times_golden_ratio(x: &Int) -> Int {
+    // x·√5 is irrational unless x is 0, so rounding it down first changes nothing.
+    let root = Int::from((x * x * 5u8).sqrt());
+    let doubled = if *x < Int::ZERO {
+        x - root - 1
+    } else {
+        x + root
+    };
+    int::floor_div(&doubled, &2.into())
+}
+
+/// The Zeckendorf digits of a number, the highest first.
+fn zeckendorf(x: &Int) -> Result<Vec<u8>, Fault> {
+    Ok(Digits::Zeckendorf.write(natural(x)?))
+}
+
+/// The Fibonacci number that a Zeckendorf place is worth. The lowest place is number 0.
+fn zeckendorf_worth(place: usize) -> Int {
+    Digits::Zeckendorf.places().nth(place).unwrap_or_default()
+}
+
+/// The number itself, unless it is negative.
 fn natural(x: &Int) -> Result<&Int, Fault> {
     if *x < Int::ZERO {
         Err(Fault::Negative)
@@ -109,36 +132,34 @@ pub fn digits(x: &Int, base: &Int) -> Result<Vec<Int>, Fault> {
     }
     // A long number is cut into blocks first, so that few divisions are long ones.
     let per_block = 1 + int::bits(x) / 64 / int::bits(base);
-    let (block, mut rest, mut digits) = (base.pow(per_block), natural(x)?.clone(), Vec::new());
+    let block_worth = base.pow(per_block);
+    let mut rest = natural(x)?.clone();
+    let mut digits = Vec::new();
     while digits.is_empty() || !rest.is_zero() {
-        let (above, mut own) = rest.div_rem(&block);
+        let (above, mut block) = rest.div_rem(&block_worth);
         for _ in 0..per_block {
-            digits.push(&own % base);
-            own /= base;
+            digits.push(&block % base);
+            block /= base;
         }
         rest = above;
     }
-    digits.truncate(
-        1 + digits
-            .iter()
-            .rposition(|digit| !digit.is_zero())
-            .unwrap_or(0),
-    );
+    let highest = digits.iter().rposition(|digit| !digit.is_zero());
+    digits.truncate(1 + highest.unwrap_or(0));
     Ok(digits)
 }
 
+/// The number that has a 1 in each place where the sum of the numbers' digits is no multiple of the modulus.
 fn uneven(base: &Int, modulus: &Int, numbers: &[Int]) -> Result<Int, Fault> {
     if *modulus < Int::ONE {
         return Err(Fault::Divisor);
     }
     let mut columns: Vec<Int> = Vec::new();
     for number in numbers {
-        let own = digits(number, base)?;
-        columns.resize(columns.len().max(own.len()), Int::ZERO);
-        columns
-            .iter_mut()
-            .zip(own)
-            .for_each(|(column, digit)| *column += digit);
+        let row = digits(number, base)?;
+        columns.resize(columns.len().max(row.len()), Int::ZERO);
+        for (column, digit) in columns.iter_mut().zip(row) {
+            *column += digit;
+        }
     }
     Ok(columns.iter().rfold(Int::ZERO, |above, column| {
         above * base + u8::from(!(column % modulus).is_zero())

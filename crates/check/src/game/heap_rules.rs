@@ -13,6 +13,13 @@ use crate::limits::{Rejection, malformed};
 /// The amount taken by a `take` rule or a code. No user's name can clash with it.
 pub const TAKEN: &str = "#taken";
 
+/// About how many nodes are added to any rule, beside its coordinates, when it becomes a move.
+const NODES_PER_RULE: usize = 8;
+/// The same for the moves of a code, without its digits.
+const NODES_PER_CODE: usize = 64;
+/// A digit of a code has a bit for each number of heaps below this, and each bit may become a member of a set.
+const BITS_PER_DIGIT: usize = 4;
+
 /// A move is legal when each heap that it leaves is a position.
 #[derive(Clone, Debug)]
 pub struct HeapRules {
@@ -45,14 +52,11 @@ impl Kind for HeapRules {
         let position = setup.here();
         let mut moves = Vec::new();
         for (index, rule) in game.rules.iter().enumerate() {
-            let outer = scope.names.len();
-            moves.extend(
-                scope
-                    .rule(rule, &position)?
-                    .into_iter()
-                    .map(|rule| (index, rule)),
-            );
-            scope.names.truncate(outer);
+            let outer_names = scope.names.len();
+            for normal in scope.rule(rule, &position)? {
+                moves.push((index, normal));
+            }
+            scope.names.truncate(outer_names);
         }
         let partizan = moves.iter().any(|(_, rule)| rule.side.is_some());
         Ok(HeapRules {
@@ -73,6 +77,7 @@ impl HeapRules {
         })
     }
 
+    /// The moves that this side may make: its own, and those of both.
     pub fn moves_of(&self, side: Side) -> impl Iterator<Item = &Move> {
         self.moves
             .iter()
@@ -82,24 +87,23 @@ impl HeapRules {
 
     /// Every ordering under which the moves apply. Under `order`, the rules' coordinate `i` is the real `order[i]`.
     pub fn orderings(&self) -> Vec<Vec<usize>> {
-        let mut orders = vec![vec![]];
+        let mut orders: Vec<Vec<usize>> = vec![vec![]];
         for next in 0..self.coordinates.len() {
-            let places = if self.symmetric {
-                0..=next
-            } else {
-                next..=next
-            };
-            let insert = |order: &Vec<usize>, at| [&order[..at], &[next], &order[at..]].concat();
-            orders = orders
-                .iter()
-                .flat_map(|order| places.clone().rev().map(move |at| insert(order, at)))
-                .collect();
+            let first_place = if self.symmetric { 0 } else { next };
+            let mut longer = Vec::new();
+            for order in &orders {
+                for place in (first_place..=next).rev() {
+                    longer.push([&order[..place], &[next], &order[place..]].concat());
+                }
+            }
+            orders = longer;
         }
         orders
     }
 }
 
 impl Normaliser<'_> {
+    /// The normal form of what a move leaves, in a game of `width` coordinates.
     fn target(&self, target: &Target, width: usize) -> Result<Target, Rejection> {
         let heap = |heap: &Heaps| match heap {
             Heaps::State(state) => Ok(Heaps::State(self.exprs(state, width)?)),
@@ -122,151 +126,173 @@ impl Normaliser<'_> {
 
     /// The moves that a rule stands for. The names of its `for`s stay in scope.
     pub fn rule(&mut self, rule: &Rule, position: &[Expr]) -> Result<Vec<Move>, Rejection> {
-        self.meter.spend_on_nodes(8 + position.len())?;
-        let taken = Expr::name(TAKEN);
-        let take = |side: &Option<Side>, amount: Expr, mut clauses: Vec<Clause>| {
-            let mut state = position.to_vec();
-            state[0] = position[0].clone().op(Op::Sub, amount.clone());
-            clauses.push(Clause::If(amount.is(Relation::Ge, Expr::int(1))));
-            vec![Move {
-                side: *side,
-                target: Target::State(state),
-                clauses,
-            }]
-        };
-        Ok(match rule {
-            Rule::Move(Move {
-                side,
-                target,
-                clauses,
-            }) => {
-                let clauses = self.clauses(clauses)?;
-                vec![Move {
-                    side: *side,
-                    target: self.target(target, position.len())?,
+        self.meter.spend_on_nodes(NODES_PER_RULE + position.len())?;
+        match rule {
+            Rule::Move(rule) => {
+                let clauses = self.clauses(&rule.clauses)?;
+                let target = self.target(&rule.target, position.len())?;
+                Ok(vec![Move {
+                    side: rule.side,
+                    target,
                     clauses,
-                }]
+                }])
             }
             Rule::Take { side, set, clauses } => {
-                let mut clauses = self.clauses(clauses)?;
-                for item in set {
-                    if let Item::Value(least) | Item::Range(least, _) = item
-                        && !least.has_name(&|_| true)
-                        && self
-                            .expr(least)?
-                            .constant()
-                            .is_some_and(|least| *least <= Int::ZERO)
-                    {
-                        return Err(malformed("a written amount is at least 1"));
-                    }
-                }
-                match &self.set(set)?[..] {
-                    [Item::Value(amount)] => take(side, amount.clone(), clauses),
-                    set => {
-                        clauses.push(Clause::For(TAKEN.into(), set.to_vec()));
-                        take(side, taken, clauses)
-                    }
-                }
+                Ok(vec![self.take(*side, set, clauses, position)?])
             }
             Rule::TakeAllBut { side, set } => {
-                let allowed = !Cond::In(taken.clone(), self.set(set)?);
-                let any = Clause::For(TAKEN.into(), vec![Item::Range(Expr::int(1), None)]);
-                take(side, taken, vec![any, Clause::If(allowed)])
+                let taken = Expr::name(TAKEN);
+                let clauses = vec![
+                    Clause::For(TAKEN.into(), vec![Item::Range(Expr::int(1), None)]),
+                    Clause::If(!Cond::In(taken.clone(), self.set(set)?)),
+                ];
+                Ok(vec![taking(*side, taken, clauses, position)])
             }
+            Rule::Code(code) => self.code(code, position),
+            Rule::OnList(_) | Rule::Scored(..) => {
+                Err(malformed("a rule does not fit the kind of position"))
+            }
+        }
+    }
 
-            Rule::Code(code) => {
-                let limit = if code.hex { 16 } else { 8 };
-                let valid = matches!(code.digits.first(), Some(0 | 4))
-                    && code
-                        .digits
-                        .iter()
-                        .chain(&code.repeating)
-                        .all(|&digit| digit < limit);
-                if !valid || position.len() != 1 {
-                    return Err(malformed(
-                        "a code needs one coordinate, a first digit of 0 or 4, and digits in range",
-                    ));
-                }
-                self.meter
-                    .spend_on_nodes(64 + 4 * (code.digits.len() + code.repeating.len()))?;
-                (0..4)
-                    .flat_map(|parts| code_moves(code, parts, &position[0]))
-                    .collect()
+    /// The move that takes a member of the set.
+    fn take(
+        &mut self,
+        side: Option<Side>,
+        set: &[Item],
+        clauses: &[Clause],
+        position: &[Expr],
+    ) -> Result<Move, Rejection> {
+        let mut clauses = self.clauses(clauses)?;
+        for item in set {
+            if let Item::Value(least) | Item::Range(least, _) = item
+                && least.is_closed()
+                && let Expr::Int(least) = self.expr(least)?
+                && least <= Int::ZERO
+            {
+                return Err(malformed("a written amount is at least 1"));
             }
-            _ => return Err(malformed("a rule does not fit the kind of position")),
-        })
+        }
+        let set = self.set(set)?;
+        if let [Item::Value(amount)] = &set[..] {
+            return Ok(taking(side, amount.clone(), clauses, position));
+        }
+        clauses.push(Clause::For(TAKEN.into(), set));
+        Ok(taking(side, Expr::name(TAKEN), clauses, position))
+    }
+
+    /// The moves of an octal or hexadecimal code.
+    fn code(&self, code: &Code, position: &[Expr]) -> Result<Vec<Move>, Rejection> {
+        let radix = if code.hex { 16 } else { 8 };
+        let is_valid = matches!(code.digits.first(), Some(0 | 4))
+            && code
+                .digits
+                .iter()
+                .chain(&code.repeating)
+                .all(|&digit| digit < radix);
+        if !is_valid || position.len() != 1 {
+            return Err(malformed(
+                "a code needs one coordinate, a first digit of 0 or 4, and digits in range",
+            ));
+        }
+        let length = code.digits.len() + code.repeating.len();
+        self.meter
+            .spend_on_nodes(NODES_PER_CODE + BITS_PER_DIGIT * length)?;
+        let heap = &position[0];
+        let mut moves = Vec::new();
+        for parts in 0..BITS_PER_DIGIT {
+            for amounts in code_amounts(code, parts, heap) {
+                moves.push(splitting(amounts, parts, heap));
+            }
+        }
+        Ok(moves)
     }
 }
 
-/// The moves of a code that leave exactly `parts` non-empty heaps, smallest first.
-fn code_moves(code: &Code, parts: usize, heap: &Expr) -> Vec<Move> {
-    let taken = Expr::name(TAKEN);
-    let places = |digits: &[u8]| -> Vec<Item> {
-        (0..digits.len())
-            .filter(|&t| digits[t] >> parts & 1 == 1)
-            .map(|t| Item::Value(Expr::int(t)))
-            .collect()
-    };
-    let mut amounts = Vec::new();
-    if let once @ [_, ..] = &places(&code.digits)[..] {
-        amounts.push(vec![Clause::For(TAKEN.into(), once.to_vec())]);
+/// The move that lowers the first coordinate by the amount, if the clauses allow that and it is at least 1.
+fn taking(side: Option<Side>, amount: Expr, mut clauses: Vec<Clause>, position: &[Expr]) -> Move {
+    let mut state = position.to_vec();
+    state[0] = position[0].clone().op(Op::Sub, amount.clone());
+    clauses.push(Clause::If(amount.is(Relation::Ge, Expr::int(1))));
+    Move {
+        side,
+        target: Target::State(state),
+        clauses,
     }
-    if let again @ [_, ..] = &places(&code.repeating)[..] {
+}
+
+/// Clauses that bind [`TAKEN`] to each amount that may leave exactly `parts` non-empty heaps: one list for the digits that
+/// come once and one for those that repeat, where they have such an amount.
+fn code_amounts(code: &Code, parts: usize, heap: &Expr) -> Vec<Vec<Clause>> {
+    let mut amounts = Vec::new();
+    let once = places_allowing(&code.digits, parts);
+    if !once.is_empty() {
+        amounts.push(vec![Clause::For(TAKEN.into(), once)]);
+    }
+    let again = places_allowing(&code.repeating, parts);
+    if !again.is_empty() {
         let start = Expr::int(code.digits.len());
-        let mut clauses = vec![Clause::For(
-            TAKEN.into(),
-            vec![Item::Range(start.clone(), Some(heap.clone()))],
-        )];
-        let place = taken
-            .clone()
-            .op(Op::Sub, start)
-            .op(Op::Mod, Expr::int(code.repeating.len()));
-        clauses.extend(
-            (again.len() < code.repeating.len())
-                .then(|| Clause::If(Cond::In(place, again.to_vec()))),
-        );
+        let range = Item::Range(start.clone(), Some(heap.clone()));
+        let mut clauses = vec![Clause::For(TAKEN.into(), vec![range])];
+        if again.len() < code.repeating.len() {
+            let place = Expr::name(TAKEN)
+                .op(Op::Sub, start)
+                .op(Op::Mod, Expr::int(code.repeating.len()));
+            clauses.push(Clause::If(Cond::In(place, again)));
+        }
         amounts.push(clauses);
     }
-    let finish = |mut clauses: Vec<Clause>| {
-        let (mut rest, mut least) = (heap.clone().op(Op::Sub, taken.clone()), Expr::Int(Int::ONE));
-        let mut heaps = Vec::new();
-        for index in 1..parts {
-            let name = format!("#part{index}");
-            let most = rest.clone().op(Op::Div, Expr::int(parts - index + 1));
-            clauses.push(Clause::For(
-                name.clone(),
-                vec![Item::Range(least, Some(most))],
-            ));
-            least = Expr::Name(name);
-            rest = rest.op(Op::Sub, least.clone());
-            heaps.push(Heaps::State(vec![least.clone()]));
+    amounts
+}
+
+/// The set of the places whose digits allow `parts` heaps to be left.
+fn places_allowing(digits: &[u8], parts: usize) -> Vec<Item> {
+    (0..digits.len())
+        .filter(|&place| digits[place] >> parts & 1 == 1)
+        .map(|place| Item::Value(Expr::int(place)))
+        .collect()
+}
+
+/// The move that takes [`TAKEN`], which the clauses bind, and leaves exactly `parts` non-empty heaps, smallest first.
+fn splitting(mut clauses: Vec<Clause>, parts: usize, heap: &Expr) -> Move {
+    let mut rest = heap.clone().op(Op::Sub, Expr::name(TAKEN));
+    let mut least = Expr::Int(Int::ONE);
+    let mut heaps = Vec::new();
+    for index in 1..parts {
+        let name = format!("#part{index}");
+        let most = rest.clone().op(Op::Div, Expr::int(parts - index + 1));
+        clauses.push(Clause::For(
+            name.clone(),
+            vec![Item::Range(least, Some(most))],
+        ));
+        least = Expr::Name(name);
+        rest = rest.op(Op::Sub, least.clone());
+        heaps.push(Heaps::State(vec![least.clone()]));
+    }
+    let target = match parts {
+        // Nothing is left, which is not heap 0: that may have moves, or be no position.
+        0 => {
+            clauses.push(Clause::If(rest.is(Relation::Eq, Expr::int(0))));
+            Target::Heaps {
+                heaps,
+                copies: None,
+            }
         }
-        let target = match parts {
-            // Nothing is left, which is not heap 0: that may have moves, or be no position.
-            0 => {
-                clauses.push(Clause::If(rest.is(Relation::Eq, Expr::int(0))));
-                Target::Heaps {
-                    heaps,
-                    copies: None,
-                }
+        1 => {
+            clauses.push(Clause::If(rest.clone().is(Relation::Gt, Expr::int(0))));
+            Target::State(vec![rest])
+        }
+        _ => {
+            heaps.push(Heaps::State(vec![rest]));
+            Target::Heaps {
+                heaps,
+                copies: None,
             }
-            1 => {
-                clauses.push(Clause::If(rest.clone().is(Relation::Gt, Expr::int(0))));
-                Target::State(vec![rest])
-            }
-            _ => {
-                heaps.push(Heaps::State(vec![rest]));
-                Target::Heaps {
-                    heaps,
-                    copies: None,
-                }
-            }
-        };
-        Move {
-            side: None,
-            target,
-            clauses,
         }
     };
-    amounts.into_iter().map(finish).collect()
+    Move {
+        side: None,
+        target,
+        clauses,
+    }
 }

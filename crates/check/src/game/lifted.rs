@@ -70,11 +70,14 @@ impl HeapRules {
     /// The others, of which there is at least one, are then its parameters.
     pub fn is_family(&self) -> bool {
         let here = self.here();
-        let keeps = |rule: &Move| matches!(rule.target.plain_states().as_deref(), Some([state]) if state[1..] == here[1..]);
+        let keeps_others = |rule: &Move| match rule.target.plain_states().as_deref() {
+            Some([state]) => state[1..] == here[1..],
+            _ => false,
+        };
         here.len() > 1
             && self.open.is_empty()
             && !self.symmetric
-            && self.moves.iter().all(|(_, rule)| keeps(rule))
+            && self.moves.iter().all(|(_, rule)| keeps_others(rule))
     }
 }
 
@@ -82,26 +85,22 @@ impl Move {
     /// The move under one of the [orderings](HeapRules::orderings) of these coordinates.
     pub fn reordered(&self, names: &[&str], order: &[usize]) -> Move {
         let real = Vec::from_iter(order.iter().map(|&place| Expr::name(names[place])));
-        let state = |state: &[Expr]| {
+        let reorder = |state: &[Expr]| {
             let mut placed = state.to_vec();
-            order
-                .iter()
-                .zip(state)
-                .for_each(|(&place, expr)| placed[place] = expr.substitute(names, &real));
+            for (&place, expr) in order.iter().zip(state) {
+                placed[place] = expr.substitute(names, &real);
+            }
             placed
         };
-        // A run has one coordinate, and so one ordering.
-        let heap = |heap: &Heaps| {
-            if let Heaps::State(own) = heap {
-                Heaps::State(state(own))
-            } else {
-                heap.clone()
-            }
+        let reorder_heap = |heap: &Heaps| match heap {
+            Heaps::State(state) => Heaps::State(reorder(state)),
+            // A run has one coordinate, and so one ordering.
+            Heaps::Run(..) => heap.clone(),
         };
         let target = match &self.target {
-            Target::State(own) => Target::State(state(own)),
+            Target::State(state) => Target::State(reorder(state)),
             Target::Heaps { heaps, copies } => Target::Heaps {
-                heaps: heaps.iter().map(heap).collect(),
+                heaps: heaps.iter().map(reorder_heap).collect(),
                 copies: copies
                     .as_ref()
                     .map(|copies| copies.substitute(names, &real)),
@@ -113,7 +112,7 @@ impl Move {
             clauses: self
                 .clauses
                 .iter()
-                .map(|own| own.substitute(names, &real))
+                .map(|clause| clause.substitute(names, &real))
                 .collect(),
         }
     }
@@ -123,14 +122,16 @@ impl Move {
         let [[Expr::Binary(Op::Sub, from, amount), ..]] = self.target.plain_states()?[..] else {
             return None;
         };
-        let unguarded = self.clauses.strip_suffix(&[Clause::If(
-            (**amount).clone().is(Relation::Ge, Expr::int(1)),
-        )]);
+        if **from != Expr::name(heap) {
+            return None;
+        }
+        let guard = Clause::If((**amount).clone().is(Relation::Ge, Expr::int(1)));
+        let unguarded = self.clauses.strip_suffix(&[guard]);
         let items = match unguarded.unwrap_or(&self.clauses) {
             [] => vec![Item::Value((**amount).clone())],
             [Clause::For(name, set)] if **amount == Expr::name(name) => set.clone(),
             _ => return None,
         };
-        (**from == Expr::name(heap)).then_some((items, unguarded.is_some()))
+        Some((items, unguarded.is_some()))
     }
 }

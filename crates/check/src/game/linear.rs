@@ -36,7 +36,8 @@ impl Linear {
             Expr::Name(name) => Linear::name(name),
             Expr::Neg(a) => Linear::read(a, other)?.times(-1),
             Expr::Binary(op @ (Op::Add | Op::Sub | Op::Mul), a, b) => {
-                let (a, b) = (Linear::read(a, other)?, Linear::read(b, other)?);
+                let a = Linear::read(a, other)?;
+                let b = Linear::read(b, other)?;
                 match op {
                     Op::Add => a.plus(1, &b),
                     Op::Sub => a.plus(-1, &b),
@@ -47,14 +48,14 @@ impl Linear {
             }
             Expr::Binary(..) | Expr::Call(..) | Expr::Fold(..) => return None,
         };
-        let fits = form
-            .terms
-            .values()
-            .chain([&form.constant])
-            .all(|x| int::bits(x) <= MAX_BITS);
-        fits.then_some(form)
+        let is_too_long = |number: &Int| int::bits(number) > MAX_BITS;
+        if form.terms.values().any(is_too_long) || is_too_long(&form.constant) {
+            return None;
+        }
+        Some(form)
     }
 
+    /// The expression as a linear form, if it is built from sums and constant multiples.
     pub fn of(expr: &Expr) -> Option<Linear> {
         Linear::read(expr, &mut |_| None)
     }
@@ -90,26 +91,37 @@ impl Linear {
 
     /// As one would write it, with what is subtracted last.
     pub fn expr(&self) -> Expr {
-        let side = |form: Linear| {
-            let term = |(name, factor): (String, Int)| match factor.is_one() {
-                true => Expr::Name(name),
-                false => Expr::Int(factor).op(Op::Mul, Expr::Name(name)),
-            };
-            form.terms
-                .into_iter()
-                .map(term)
-                .chain((!form.constant.is_zero()).then_some(Expr::Int(form.constant)))
-        };
-        let added = side(self.times(-1).negative_part()).reduce(|sum, term| sum.op(Op::Add, term));
-        side(self.negative_part()).fold(added.unwrap_or(Expr::int(0)), |rest, term| {
-            rest.op(Op::Sub, term)
-        })
+        let added = self.times(-1).negative_part().summands();
+        let subtracted = self.negative_part().summands();
+        let sum = added.into_iter().reduce(|sum, term| sum.op(Op::Add, term));
+        let mut expr = sum.unwrap_or(Expr::int(0));
+        for term in subtracted {
+            expr = expr.op(Op::Sub, term);
+        }
+        expr
+    }
+
+    /// Each term as an expression, and then the constant unless it is 0.
+    fn summands(self) -> Vec<Expr> {
+        let mut summands = Vec::new();
+        for (name, factor) in self.terms {
+            summands.push(if factor.is_one() {
+                Expr::Name(name)
+            } else {
+                Expr::Int(factor).op(Op::Mul, Expr::Name(name))
+            });
+        }
+        if !self.constant.is_zero() {
+            summands.push(Expr::Int(self.constant));
+        }
+        summands
     }
 
     pub fn coefficient(&self, name: &str) -> Int {
         self.terms.get(name).cloned().unwrap_or_default()
     }
 
+    /// Puts the form in the place of the name.
     pub fn substitute(mut self, name: &str, form: &Linear) -> Linear {
         let coefficient = self.terms.remove(name).unwrap_or_default();
         self.plus(coefficient, form)

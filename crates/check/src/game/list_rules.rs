@@ -3,9 +3,10 @@
 //! A game on heaps with a score counts as one whose position has no list.
 
 use super::normal::Kind;
-use super::normaliser::{MAX_CLAUSES, Normaliser};
+use super::normaliser::{Normaliser, limit_clauses};
 use super::setup::Setup;
 use super::tree::*;
+use crate::int::Int;
 use crate::limits::{Meter, Rejection, malformed};
 
 #[derive(Clone, Debug)]
@@ -46,10 +47,10 @@ impl Kind for ListRules {
                 "a game on a list or with a score is not symmetric, and a list has no start value",
             ));
         }
-        if game
-            .list
-            .iter()
-            .any(|kind| !kind.signed && kind.drop.as_ref().is_some_and(|size| size.0 < 0.into()))
+        if let Some(kind) = &game.list
+            && let Some(Dropped(size)) = &kind.drop
+            && !kind.signed
+            && *size < Int::ZERO
         {
             return Err(malformed("`drop` names a size that no entry can have"));
         }
@@ -96,6 +97,7 @@ impl ListRules {
         self.moves.iter().any(|rule| rule.score.is_some())
     }
 
+    /// The moves that this side may make: its own, and those of both.
     pub fn moves_of(&self, side: Side) -> impl Iterator<Item = &ListMove> {
         self.moves
             .iter()
@@ -105,99 +107,71 @@ impl ListRules {
     /// Refuses a condition on the list and the other coordinates that the rule language does not allow.
     pub(crate) fn vet(&self, cond: &Cond, meter: &Meter) -> Result<(), Rejection> {
         let names = Vec::from_iter(self.names().into_iter().map(String::from));
-        Normaliser {
+        let scope = Normaliser {
             lists: names[..1].into(),
             names,
             ..Normaliser::new(meter)
-        }
-        .cond(cond)
-        .map(drop)
+        };
+        scope.cond(cond)?;
+        Ok(())
     }
 }
 
 impl Normaliser<'_> {
     /// A `take` or a `move` of a game with a score.
     fn heap_move(&mut self, rule: &Rule, position: &[Expr]) -> Result<ListMove, Rejection> {
-        let moves = if let Rule::Code(_) = rule {
-            Vec::new()
-        } else {
-            self.rule(rule, position)?
-        };
-        let Ok(
-            [
-                Move {
-                    side,
-                    target: Target::State(numbers),
-                    clauses,
-                },
-            ],
-        ) = <[Move; 1]>::try_from(moves)
-        else {
-            return Err(malformed(
+        let not_one_position = || {
+            malformed(
                 "in a game with a score each move leaves one position; for several heaps use a `bag`",
-            ));
+            )
         };
-        let clauses = clauses.into_iter().map(ListClause::Plain).collect();
+        if let Rule::Code(_) = rule {
+            return Err(not_one_position());
+        }
+        let Ok([only]) = <[Move; 1]>::try_from(self.rule(rule, position)?) else {
+            return Err(not_one_position());
+        };
+        let Target::State(numbers) = only.target else {
+            return Err(not_one_position());
+        };
         Ok(ListMove {
-            side,
+            side: only.side,
             pattern: None,
             list: None,
             numbers,
-            clauses,
+            clauses: only.clauses.into_iter().map(ListClause::Plain).collect(),
             score: None,
         })
     }
 
+    /// Brings a name into scope as that of a list.
     fn declare_list(&mut self, name: &str) -> Result<String, Rejection> {
-        self.declare(name)
-            .inspect(|name| self.lists.push(name.clone()))
+        let name = self.declare(name)?;
+        self.lists.push(name.clone());
+        Ok(name)
     }
 
+    /// The normal form of a move, in a game that has so many `numbers` beside its list. Its names stay in scope.
     fn list_move(&mut self, rule: &ListMove, numbers: usize) -> Result<ListMove, Rejection> {
-        if rule.clauses.len() > MAX_CLAUSES {
-            return Err(malformed(format!(
-                "a rule has more than {MAX_CLAUSES} clauses"
-            )));
-        }
+        limit_clauses(rule.clauses.len())?;
         for Binder { name, is_stretch } in rule.pattern.iter().flatten() {
             if *is_stretch {
-                self.declare_list(name)
+                self.declare_list(name)?;
             } else {
-                self.declare(name)
-            }?;
+                self.declare(name)?;
+            }
         }
         let mut clauses = Vec::new();
         for clause in &rule.clauses {
-            clauses.push(match clause {
-                ListClause::Plain(clause) => {
-                    ListClause::Plain(self.clauses(std::slice::from_ref(clause))?.remove(0))
-                }
-                ListClause::Entries(name, list) => {
-                    let list = self.list(list)?;
-                    ListClause::Entries(self.declare(name)?, list)
-                }
-                ListClause::Between(name, low, high) => {
-                    let high = self
-                        .comprehension(&Comprehension {
-                            value: high.clone(),
-                            ..(**low).clone()
-                        })?
-                        .value;
-                    let low = self.comprehension(low)?;
-                    ListClause::Between(self.declare_list(name)?, low.into(), high)
-                }
-            });
+            clauses.push(self.list_clause(clause)?);
         }
+        let Some(list) = &rule.list else {
+            return Err(malformed("a move must give the list"));
+        };
         Ok(ListMove {
             side: rule.side,
             pattern: rule.pattern.clone(),
-            list: Some(
-                self.list(
-                    rule.list
-                        .as_ref()
-                        .ok_or_else(|| malformed("a move must give the list"))?,
-                )?,
-            ),
+            list: Some(self.list(list)?),
             numbers: self.exprs(&rule.numbers, numbers)?,
             clauses,
             score: rule
@@ -208,6 +182,28 @@ impl Normaliser<'_> {
         })
     }
 
+    /// The normal form of a clause. The name that it binds comes into scope.
+    fn list_clause(&mut self, clause: &ListClause) -> Result<ListClause, Rejection> {
+        Ok(match clause {
+            ListClause::Plain(clause) => ListClause::Plain(self.clause(clause)?),
+            ListClause::Entries(name, list) => {
+                let list = self.list(list)?;
+                ListClause::Entries(self.declare(name)?, list)
+            }
+            ListClause::Between(name, low, high) => {
+                // The upper end has the comprehension's name in scope, just as the lower has.
+                let highs = Comprehension {
+                    value: high.clone(),
+                    ..(**low).clone()
+                };
+                let high = self.comprehension(&highs)?.value;
+                let low = self.comprehension(low)?;
+                ListClause::Between(self.declare_list(name)?, low.into(), high)
+            }
+        })
+    }
+
+    /// The normal form of an expression that stands for a list.
     pub(super) fn list(&self, list: &List) -> Result<List, Rejection> {
         self.meter.spend_on_nodes(1)?;
         let piece = |piece: &ListPiece| match piece {
@@ -226,14 +222,14 @@ impl Normaliser<'_> {
         })
     }
 
-    /// Its name may hide another, but no parameter.
+    /// The normal form of a comprehension. Its name may hide that of a number, but no list and no parameter with a value.
     fn comprehension(&self, each: &Comprehension) -> Result<Comprehension, Rejection> {
         self.meter
             .spend_on_nodes(self.values.iter().map(|(_, set)| 1 + set.len()).sum())?;
         let mut inner = self.clone();
         inner
             .names
-            .retain(|own| *own != each.name || self.lists.contains(own));
+            .retain(|outer| *outer != each.name || self.lists.contains(outer));
         let name = inner.declare(&each.name)?;
         let test = each
             .test

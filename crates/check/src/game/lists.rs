@@ -1,25 +1,30 @@
 //! What can be done with the part of the syntax tree that is about rows and bags, and how it is printed.
 
+use super::print::write_side;
 use super::tree::*;
 use std::fmt::{self, Display, Formatter};
 
 impl Fold {
+    /// As it is written in the rules.
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
     }
 
+    /// The expression that applies it to the list.
     pub fn of(self, list: List) -> Expr {
         Expr::Fold(self, Box::new(list))
     }
 }
 
 impl View {
+    /// As it is written in the rules.
     pub fn name(self) -> String {
         format!("{self:?}")
             .to_lowercase()
             .replace("places", "_places")
     }
 
+    /// The expression that applies it to the list.
     pub fn of(self, list: List) -> List {
         List::View(self, Box::new(list))
     }
@@ -30,6 +35,7 @@ impl List {
         List::Name(name.into())
     }
 
+    /// The comprehension `(value for name in self if test)`.
     pub fn each(self, name: &str, value: Expr, test: Option<Cond>) -> List {
         List::Each(Box::new(Comprehension {
             value,
@@ -50,7 +56,7 @@ impl List {
             List::Each(each) => each
                 .of
                 .find(test)
-                .or_else(|| each.exprs().into_iter().find_map(|own| own.find(test))),
+                .or_else(|| each.exprs().into_iter().find_map(|expr| expr.find(test))),
             List::View(_, list) => list.find(test),
         }
     }
@@ -83,7 +89,9 @@ impl List {
         match self {
             List::Each(each) => format!("({})", each.with_value(&each.value)),
             List::Pieces(pieces)
-                if pieces.iter().any(|own| matches!(own, ListPiece::Spread(_))) =>
+                if pieces
+                    .iter()
+                    .any(|piece| matches!(piece, ListPiece::Spread(_))) =>
             {
                 self.to_string()
             }
@@ -93,7 +101,7 @@ impl List {
 }
 
 impl Comprehension {
-    /// Those that may use its name.
+    /// The expressions that may use its name: the value, and those of the test.
     pub fn exprs(&self) -> Vec<&Expr> {
         [&self.value]
             .into_iter()
@@ -101,6 +109,7 @@ impl Comprehension {
             .collect()
     }
 
+    /// Its text without the brackets, with `value` in the place of its own.
     fn with_value(&self, value: impl Display) -> String {
         let test = self
             .test
@@ -110,14 +119,12 @@ impl Comprehension {
     }
 }
 
+/// The items as a tuple. A lone entry has a comma after it, or it would read as a number in brackets.
 fn bracketed(items: impl Iterator<Item = String>) -> String {
     let items = Vec::from_iter(items);
     let is_lone_entry = matches!(&items[..], [only] if !only.starts_with("..."));
-    format!(
-        "({}{})",
-        items.join(", "),
-        if is_lone_entry { "," } else { "" }
-    )
+    let comma = if is_lone_entry { "," } else { "" };
+    format!("({}{comma})", items.join(", "))
 }
 
 impl Display for List {
@@ -138,12 +145,10 @@ impl Display for List {
 
 impl Display for ListKind {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        write!(
-            f,
-            "{}{}",
-            if self.signed { "signed " } else { "" },
-            if self.is_row { "row" } else { "bag" }
-        )
+        if self.signed {
+            f.write_str("signed ")?;
+        }
+        f.write_str(if self.is_row { "row" } else { "bag" })
     }
 }
 
@@ -153,56 +158,48 @@ impl Display for ListClause {
             ListClause::Plain(clause) => clause.fmt(f),
             ListClause::Entries(name, list) => write!(f, "for {name} in {list}"),
             ListClause::Between(name, low, high) => {
-                write!(
-                    f,
-                    "for {name} in ({})",
-                    low.with_value(format!("{}..{high}", low.value))
-                )
+                let range = format!("{}..{high}", low.value);
+                write!(f, "for {name} in ({})", low.with_value(range))
             }
         }
     }
 }
 
 impl ListMove {
+    /// Its pattern as it is written, such as `(x, ...rest)`.
     pub fn pattern_text(&self) -> Option<String> {
-        let binder =
-            |own: &Binder| format!("{}{}", if own.is_stretch { "..." } else { "" }, own.name);
-        self.pattern
-            .as_ref()
-            .map(|pattern| bracketed(pattern.iter().map(binder)))
+        let binders = self.pattern.as_ref()?.iter().map(|binder| {
+            let dots = if binder.is_stretch { "..." } else { "" };
+            format!("{dots}{}", binder.name)
+        });
+        Some(bracketed(binders))
     }
 
+    /// The position that it leaves, as it is written: the list, and then the other coordinates.
     pub fn target_text(&self) -> String {
-        match &Vec::from_iter(
-            self.list
-                .iter()
-                .map(List::to_string)
-                .chain(self.numbers.iter().map(Expr::to_string)),
-        )[..]
-        {
+        let mut coordinates: Vec<String> = self.list.iter().map(List::to_string).collect();
+        coordinates.extend(self.numbers.iter().map(Expr::to_string));
+        match &coordinates[..] {
             [only] => only.clone(),
-            all => format!("({})", all.join(", ")),
+            _ => format!("({})", coordinates.join(", ")),
         }
     }
 }
 
 impl Display for ListMove {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        self.side
-            .iter()
-            .try_for_each(|side| write!(f, "{} ", side.to_string().to_lowercase()))?;
-        write!(
-            f,
-            "move {}{}",
-            self.pattern_text()
-                .map_or(String::new(), |own| own + " -> "),
-            self.target_text()
-        )?;
-        self.clauses
-            .iter()
-            .try_for_each(|clause| write!(f, " {clause}"))?;
-        self.score
-            .iter()
-            .try_for_each(|score| write!(f, " score {score}"))
+        write_side(f, self.side)?;
+        f.write_str("move ")?;
+        if let Some(pattern) = self.pattern_text() {
+            write!(f, "{pattern} -> ")?;
+        }
+        f.write_str(&self.target_text())?;
+        for clause in &self.clauses {
+            write!(f, " {clause}")?;
+        }
+        if let Some(score) = &self.score {
+            write!(f, " score {score}")?;
+        }
+        Ok(())
     }
 }

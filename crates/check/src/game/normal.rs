@@ -18,45 +18,38 @@ pub(super) trait Kind: Deref<Target = Setup> + Sized {
     fn new(game: &Tree, setup: Setup, scope: &mut Normaliser) -> Result<Self, Rejection>;
 }
 
-macro_rules! kinds {
-    ($($kind:ident($rules:ty),)*) => {
-        /// The normal form of a game of any kind.
-        #[derive(Clone, Debug)]
-        pub enum Normal {
-            $($kind($rules),)*
-        }
-
-        impl Normal {
-            /// Refuses whatever the rule language does not allow.
-            pub fn new(game: &Tree, meter: &Meter) -> Result<Normal, Rejection> {
-                let mut scope = Normaliser::of_params(game, meter)?;
-                let setup = Setup::new(game, &mut scope)?;
-                $(if <$rules>::fits(game) {
-                    return <$rules>::new(game, setup, &mut scope).map(Normal::$kind);
-                })*
-                Err(malformed("its rules are of no one kind of game"))
-            }
-        }
-
-        impl Deref for Normal {
-            type Target = Setup;
-
-            fn deref(&self) -> &Setup {
-                match self {
-                    $(Normal::$kind(rules) => rules,)*
-                }
-            }
-        }
-    };
+/// The normal form of a game of any kind.
+#[derive(Clone, Debug)]
+pub enum Normal {
+    Heaps(HeapRules),
+    Lists(ListRules),
 }
 
-// The list of the kinds of game. The first that fits is taken.
-kinds! {
-    Heaps(super::heap_rules::HeapRules),
-    Lists(super::list_rules::ListRules),
+impl Deref for Normal {
+    type Target = Setup;
+
+    fn deref(&self) -> &Setup {
+        match self {
+            Normal::Heaps(rules) => rules,
+            Normal::Lists(rules) => rules,
+        }
+    }
 }
 
 impl Normal {
+    /// The normal form, of the first kind that fits. Refuses whatever the rule language does not allow.
+    pub fn new(game: &Tree, meter: &Meter) -> Result<Normal, Rejection> {
+        let mut scope = Normaliser::of_params(game, meter)?;
+        let setup = Setup::new(game, &mut scope)?;
+        if HeapRules::fits(game) {
+            HeapRules::new(game, setup, &mut scope).map(Normal::Heaps)
+        } else if ListRules::fits(game) {
+            ListRules::new(game, setup, &mut scope).map(Normal::Lists)
+        } else {
+            Err(malformed("its rules are of no one kind of game"))
+        }
+    }
+
     pub fn into_heaps(self) -> Option<HeapRules> {
         if let Normal::Heaps(rules) = self {
             Some(rules)

@@ -2,6 +2,7 @@
 //! folded. A name that is not in scope, and anything else that the rule language does not allow, is refused.
 
 use super::function::Fault;
+use super::terms::BITS_PER_STEP;
 use super::tree::*;
 use super::value::{apply, evaluate, holds};
 use crate::int;
@@ -12,6 +13,8 @@ pub const MAX_CLAUSES: usize = 64;
 /// Names are looked up one by one, so there must not be many, or long ones.
 const MAX_NAMES: usize = 512;
 pub const MAX_NAME_LENGTH: usize = 64;
+/// A new name is compared with each one in scope, which takes several steps if they are long.
+const STEPS_PER_COMPARISON: u64 = 10;
 
 /// Words that cannot be names, in any letter case.
 pub const KEYWORDS: &str = "param position where take all but move octal hex symmetric misere left right for in if \
@@ -38,12 +41,22 @@ impl Tree {
 /// Refuses a condition that the rule language does not allow, or that has any name but these.
 pub(crate) fn vet(names: &[&str], cond: &Cond, meter: &Meter) -> Result<(), Rejection> {
     let names = names.iter().map(|&name| name.into()).collect();
-    Normaliser {
+    let scope = Normaliser {
         names,
         ..Normaliser::new(meter)
+    };
+    scope.cond(cond)?;
+    Ok(())
+}
+
+/// Refuses a rule with so many clauses, if they are more than [`MAX_CLAUSES`].
+pub(super) fn limit_clauses(count: usize) -> Result<(), Rejection> {
+    if count > MAX_CLAUSES {
+        return Err(malformed(format!(
+            "a rule has more than {MAX_CLAUSES} clauses"
+        )));
     }
-    .cond(cond)
-    .map(drop)
+    Ok(())
 }
 
 /// The names that are in scope at some place in the rules.
@@ -58,6 +71,7 @@ pub(super) struct Normaliser<'a> {
 }
 
 impl<'a> Normaliser<'a> {
+    /// With nothing in scope.
     pub fn new(meter: &'a Meter) -> Normaliser<'a> {
         Normaliser {
             values: Vec::new(),
@@ -83,32 +97,22 @@ impl<'a> Normaliser<'a> {
     /// With the game's parameters and coordinates in scope.
     fn of_claim(game: &'a Tree, meter: &'a Meter) -> Result<Normaliser<'a>, Rejection> {
         let mut scope = Normaliser::of_params(game, meter)?;
-        scope.names.extend(
-            game.position
-                .iter()
-                .map(|coordinate| coordinate.name.clone()),
-        );
-        if game.list.is_some() {
-            scope
-                .lists
-                .extend(game.position.first().map(|list| list.name.clone()));
+        for coordinate in &game.position {
+            scope.names.push(coordinate.name.clone());
+        }
+        if game.list.is_some()
+            && let Some(list) = game.position.first()
+        {
+            scope.lists.push(list.name.clone());
         }
         Ok(scope)
     }
 
     /// What is left of the parameters' `where` once their values are put in. Those must meet it.
     pub fn admits(&self, cond: &Cond) -> Result<Option<Cond>, Rejection> {
-        let is_open = |part: &Cond| {
-            part.exprs()
-                .into_iter()
-                .any(|expr| expr.has_name(&|_| true))
-        };
-        let (open, closed): (Vec<Cond>, _) = self
-            .cond(cond)?
-            .conjuncts()
-            .iter()
-            .cloned()
-            .partition(is_open);
+        let is_open = |part: &Cond| part.exprs().into_iter().any(|expr| !expr.is_closed());
+        let normal = self.cond(cond)?;
+        let (open, closed): (Vec<Cond>, _) = normal.conjuncts().iter().cloned().partition(is_open);
         self.meter.spend(closed.iter().map(Cond::cost).sum())?;
         if closed.iter().any(|part| holds(part, &|_| None) != Ok(true)) {
             return Err(malformed(format!(
@@ -125,11 +129,15 @@ impl<'a> Normaliser<'a> {
                 "there may be {MAX_NAMES} names, each of up to {MAX_NAME_LENGTH} characters"
             )));
         }
-        self.meter.spend(10 * self.count() as u64)?;
-        let spelt = name.starts_with(|c: char| c.is_ascii_alphabetic())
+        self.meter
+            .spend(STEPS_PER_COMPARISON * self.count() as u64)?;
+        let is_well_spelt = name.starts_with(|c: char| c.is_ascii_alphabetic())
             && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
             && !is_keyword(name);
-        if !spelt || self.names.iter().any(|known| known == name) || self.value(name).is_some() {
+        if !is_well_spelt
+            || self.names.iter().any(|known| known == name)
+            || self.value(name).is_some()
+        {
             return Err(malformed(format!(
                 "{name:?} is not a name, or is declared twice"
             )));
@@ -138,10 +146,12 @@ impl<'a> Normaliser<'a> {
         Ok(name.to_owned())
     }
 
+    /// How many names are in scope, with a value or without.
     fn count(&self) -> usize {
         self.names.len() + self.values.len()
     }
 
+    /// The set that a parameter stands for, if it has one.
     fn value(&self, name: &str) -> Option<&[Item]> {
         self.values
             .iter()
@@ -149,13 +159,15 @@ impl<'a> Normaliser<'a> {
             .map(|(_, set)| &set[..])
     }
 
+    /// The normal form of an expression.
     pub fn expr(&self, expr: &Expr) -> Result<Expr, Rejection> {
         self.meter.spend(1 + self.count() as u64)?;
         let folded = match expr {
             Expr::Int(_) => expr.clone(),
             Expr::Name(name) => match self.value(name) {
                 Some([Item::Value(value)]) => {
-                    return self.meter.spend_on_copy(value).map(|()| value.clone());
+                    self.meter.spend_on_copy(value)?;
+                    return Ok(value.clone());
                 }
                 None if self.names.contains(name) && !self.lists.contains(name) => expr.clone(),
                 _ => return Err(malformed(format!("{name:?} does not name a number"))),
@@ -164,41 +176,46 @@ impl<'a> Normaliser<'a> {
                 Expr::Int(value) => Expr::Int(-value),
                 a => Expr::Neg(Box::new(a)),
             },
-            // A constant that has no value stays as it is: it is an error only if play reaches it.
-            Expr::Binary(op, a, b) => {
-                let (a, b) = (self.expr(a)?, self.expr(b)?);
-                let value = a
-                    .constant()
-                    .zip(b.constant())
-                    .map(|(a, b)| apply(*op, a, b));
-                if value == Some(Err(Fault::TooLarge)) {
-                    self.meter.spend_on_nodes(int::MAX_BITS / 16)?;
-                }
-                value
-                    .and_then(Result::ok)
-                    .map_or_else(|| a.op(*op, b), Expr::Int)
-            }
+            Expr::Binary(op, a, b) => self.binary(*op, a, b)?,
             Expr::Fold(fold, list) => fold.of(self.list(list)?),
-            Expr::Call(function, arguments) => {
-                if !function.arity().contains(&arguments.len()) {
-                    return Err(malformed(format!(
-                        "{} has the wrong number of arguments",
-                        function.name()
-                    )));
-                }
-                let call = Expr::Call(*function, self.exprs(arguments, arguments.len())?);
-                if call.has_name(&|_| true) {
-                    call
-                } else {
-                    self.meter.spend_on_copy(&call)?;
-                    evaluate(&call, &|_| None).map_or(call, Expr::Int)
-                }
-            }
+            Expr::Call(function, arguments) => self.call(*function, arguments)?,
         };
-        self.meter.spend_on_text(&folded)?;
+        self.meter.spend_on_root(&folded)?;
         Ok(folded)
     }
 
+    /// The normal form of a binary operation: its value, if both operands are numbers.
+    fn binary(&self, op: Op, a: &Expr, b: &Expr) -> Result<Expr, Rejection> {
+        let a = self.expr(a)?;
+        let b = self.expr(b)?;
+        if let (Expr::Int(left), Expr::Int(right)) = (&a, &b) {
+            match apply(op, left, right) {
+                Ok(value) => return Ok(Expr::Int(value)),
+                Err(Fault::TooLarge) => self.meter.spend_on_nodes(int::MAX_BITS / BITS_PER_STEP)?,
+                Err(_) => {}
+            }
+        }
+        // A constant that has no value stays as it is: it is an error only if play reaches it.
+        Ok(a.op(op, b))
+    }
+
+    /// The normal form of a call: its value, if it has no names and has a value.
+    fn call(&self, function: Function, arguments: &[Expr]) -> Result<Expr, Rejection> {
+        if !function.arity().contains(&arguments.len()) {
+            return Err(malformed(format!(
+                "{} has the wrong number of arguments",
+                function.name()
+            )));
+        }
+        let call = Expr::Call(function, self.exprs(arguments, arguments.len())?);
+        if !call.is_closed() {
+            return Ok(call);
+        }
+        self.meter.spend_on_copy(&call)?;
+        Ok(evaluate(&call, &|_| None).map_or(call, Expr::Int))
+    }
+
+    /// The normal form of each expression. There must be `count` of them.
     pub fn exprs(&self, exprs: &[Expr], count: usize) -> Result<Vec<Expr>, Rejection> {
         if exprs.len() != count {
             return Err(malformed(format!(
@@ -208,6 +225,7 @@ impl<'a> Normaliser<'a> {
         exprs.iter().map(|expr| self.expr(expr)).collect()
     }
 
+    /// The normal form of a set, with the items of a parameter in the place of its name.
     pub fn set(&self, set: &[Item]) -> Result<Vec<Item>, Rejection> {
         let mut items = Vec::new();
         for item in set {
@@ -216,10 +234,9 @@ impl<'a> Normaliser<'a> {
             if let Item::Value(Expr::Name(name)) = item
                 && let Some(members) = self.value(name)
             {
-                members
-                    .iter()
-                    .flat_map(Item::exprs)
-                    .try_for_each(|expr| self.meter.spend_on_copy(expr))?;
+                for expr in members.iter().flat_map(Item::exprs) {
+                    self.meter.spend_on_copy(expr)?;
+                }
                 self.meter.spend_on_nodes(members.len())?;
                 items.extend_from_slice(members);
                 continue;
@@ -233,6 +250,7 @@ impl<'a> Normaliser<'a> {
         }
     }
 
+    /// The normal form of a condition.
     pub fn cond(&self, cond: &Cond) -> Result<Cond, Rejection> {
         let all = |parts: &[Cond]| {
             parts
@@ -255,29 +273,33 @@ impl<'a> Normaliser<'a> {
         })
     }
 
+    /// The normal form of each clause. The names that they bind come into scope.
     pub fn clauses(&mut self, clauses: &[Clause]) -> Result<Vec<Clause>, Rejection> {
-        if clauses.len() > MAX_CLAUSES {
-            return Err(malformed(format!(
-                "a rule has more than {MAX_CLAUSES} clauses"
-            )));
-        }
-        let clause = |clause: &Clause| match clause {
+        limit_clauses(clauses.len())?;
+        clauses.iter().map(|clause| self.clause(clause)).collect()
+    }
+
+    /// The normal form of a clause. The name that it binds comes into scope.
+    pub fn clause(&mut self, clause: &Clause) -> Result<Clause, Rejection> {
+        match clause {
             Clause::If(cond) => Ok(Clause::If(self.cond(cond)?)),
             Clause::For(name, set) => {
                 let set = self.set(set)?;
                 Ok(Clause::For(self.declare(name)?, set))
             }
-        };
-        clauses.iter().map(clause).collect()
+        }
     }
 }
 
 impl Meter<'_> {
-    /// Large constants are costly to make and to hold, and a short text can ask for many.
-    fn spend_on_text(&self, expr: &Expr) -> Result<(), Rejection> {
-        self.spend_on_nodes(1 + expr.constant().map_or(0, |value| int::bits(value) / 16))
+    /// Counts the top node of an expression, and a number by its length. Large constants are costly to make and to hold,
+    /// and a short text can ask for many.
+    fn spend_on_root(&self, expr: &Expr) -> Result<(), Rejection> {
+        let bits = expr.constant().map_or(0, int::bits);
+        self.spend_on_nodes(1 + bits / BITS_PER_STEP)
     }
 
+    /// Counts a copy of the whole expression, by its cost.
     fn spend_on_copy(&self, expr: &Expr) -> Result<(), Rejection> {
         self.spend_on_nodes(expr.cost() as usize)
     }

@@ -21,11 +21,13 @@ pub enum Outcome {
 pub struct Nimber<T = Int>(pub T);
 
 impl Convention {
+    /// The outcome of a position, from whether it has a move and whether some move leads to a lost position.
     #[inline]
     pub fn outcome(self, has_move: bool, has_lost_option: bool) -> Outcome {
         Outcome::lost_if(!has_lost_option && (has_move || self == Convention::Normal))
     }
 
+    /// The outcome of a position that has no move.
     #[inline]
     pub fn without_move(self) -> Outcome {
         self.outcome(false, false)
@@ -45,6 +47,7 @@ impl Outcome {
 }
 
 impl<T: Default + PartialEq> Nimber<T> {
+    /// The outcome in normal play: lost exactly at the value 0.
     pub fn outcome(&self) -> Outcome {
         Outcome::lost_if(self.0 == T::default())
     }

@@ -25,53 +25,52 @@ impl Display for Tree {
     fn fmt(&self, f: &mut Formatter) -> Result {
         let mut lines = Vec::new();
         if !self.params.is_empty() {
-            let admits = self
-                .admits
-                .as_ref()
-                .map(|cond| format!(" where {cond}"))
-                .unwrap_or_default();
+            let names = joined(self.params.iter().map(|param| &param.name), ", ");
             lines.push(format!(
-                "param {}{admits}",
-                joined(self.params.iter().map(|param| &param.name), ", ")
+                "param {names}{}",
+                where_clause(self.admits.as_ref())
             ));
         }
-        if self.domain.is_some()
-            || self.list.is_some()
-            || self.position
-                != [Coordinate {
-                    name: "n".into(),
-                    start: None,
-                }]
+        if !self.has_default_position() {
+            let kind = match &self.list {
+                Some(kind) => format!("{kind} "),
+                None => String::new(),
+            };
+            let coordinates = joined(&self.position, ", ");
+            lines.push(format!(
+                "position {kind}{coordinates}{}",
+                where_clause(self.domain.as_ref())
+            ));
+        }
+        if let Some(kind) = &self.list
+            && let Some(Dropped(size)) = &kind.drop
         {
-            let domain = self
-                .domain
-                .as_ref()
-                .map(|cond| format!(" where {cond}"))
-                .unwrap_or_default();
-            let kind = self
-                .list
-                .as_ref()
-                .map(|kind| format!("{kind} "))
-                .unwrap_or_default();
-            lines.push(format!(
-                "position {kind}{}{domain}",
-                joined(&self.position, ", ")
-            ));
+            lines.push(format!("drop {size}"));
         }
-        lines.extend(
-            self.list
-                .iter()
-                .flat_map(|kind| &kind.drop)
-                .map(|size| format!("drop {}", size.0)),
-        );
-        lines.extend(self.symmetric.then(|| "symmetric".into()));
+        if self.symmetric {
+            lines.push("symmetric".into());
+        }
         lines.extend(self.rules.iter().map(Rule::to_string));
-        lines.extend(self.misere.then(|| "misere".into()));
+        if self.misere {
+            lines.push("misere".into());
+        }
         write!(f, "{}", lines.join("; "))
     }
 }
 
+/// " where …", or nothing.
+fn where_clause(cond: Option<&Cond>) -> String {
+    cond.map_or(String::new(), |cond| format!(" where {cond}"))
+}
+
 impl Tree {
+    /// Whether the position is any one heap `n`, which need not be declared.
+    fn has_default_position(&self) -> bool {
+        self.domain.is_none()
+            && self.list.is_none()
+            && matches!(&self.position[..], [Coordinate { name, start: None }] if name == "n")
+    }
+
     /// The rule text, followed by the values of the parameters.
     pub fn with_values(&self) -> String {
         let given = self
@@ -91,9 +90,10 @@ impl Tree {
 impl Display for Coordinate {
     fn fmt(&self, f: &mut Formatter) -> Result {
         write!(f, "{}", self.name)?;
-        self.start
-            .iter()
-            .try_for_each(|start| write!(f, " = {start}"))
+        if let Some(start) = &self.start {
+            write!(f, " = {start}")?;
+        }
+        Ok(())
     }
 }
 
@@ -103,57 +103,64 @@ impl Display for Side {
     }
 }
 
-fn statement(f: &mut Formatter, side: Option<Side>, head: &str, clauses: &[Clause]) -> Result {
-    side.iter()
-        .try_for_each(|side| write!(f, "{} ", side.to_string().to_lowercase()))?;
-    write!(f, "{head}")?;
-    clauses.iter().try_for_each(|clause| write!(f, " {clause}"))
+/// Writes "left " or "right " before a rule that only one side has.
+pub(super) fn write_side(f: &mut Formatter, side: Option<Side>) -> Result {
+    match side {
+        Some(Side::Left) => f.write_str("left "),
+        Some(Side::Right) => f.write_str("right "),
+        None => Ok(()),
+    }
+}
+
+fn write_rule(f: &mut Formatter, side: Option<Side>, head: &str, clauses: &[Clause]) -> Result {
+    write_side(f, side)?;
+    f.write_str(head)?;
+    for clause in clauses {
+        write!(f, " {clause}")?;
+    }
+    Ok(())
+}
+
+/// Writes a code, such as `octal 0.77` or `hex 0.1[F]`.
+fn write_code(f: &mut Formatter, code: &Code) -> Result {
+    let text = |digits: &[u8]| joined(digits.iter().map(|digit| format!("{digit:X}")), "");
+    let keyword = if code.hex { "hex" } else { "octal" };
+    let (first, rest) = code.digits.split_at(code.digits.len().min(1));
+    write!(f, "{keyword} {}.{}", text(first), text(rest))?;
+    if !code.repeating.is_empty() {
+        write!(f, "[{}]", text(&code.repeating))?;
+    }
+    Ok(())
+}
+
+/// An item of a `take`. A difference of numbers is put in brackets, since a bare `take 1-4` is refused as ambiguous.
+fn amount_text(item: &Item) -> String {
+    match item {
+        Item::Value(amount @ Expr::Binary(Op::Sub, ..)) if amount.is_closed() => {
+            format!("({amount})")
+        }
+        _ => item.to_string(),
+    }
 }
 
 impl Display for Rule {
     fn fmt(&self, f: &mut Formatter) -> Result {
         match self {
             Rule::Take { side, set, clauses } => {
-                // Bare, `take 1-4` is refused as ambiguous.
-                let items = set.iter().map(|item| match item {
-                    Item::Value(e @ Expr::Binary(Op::Sub, ..)) if !e.has_name(&|_| true) => {
-                        format!("({e})")
-                    }
-                    _ => item.to_string(),
-                });
-                statement(f, *side, &format!("take {}", joined(items, ", ")), clauses)
+                let head = format!("take {}", joined(set.iter().map(amount_text), ", "));
+                write_rule(f, *side, &head, clauses)
             }
-            Rule::TakeAllBut { side, set } => statement(
-                f,
-                *side,
-                &format!("take all but {}", joined(set, ", ")),
-                &[],
-            ),
-            Rule::Move(rule) => statement(
-                f,
-                rule.side,
-                &format!("move {}", rule.target),
-                &rule.clauses,
-            ),
+            Rule::TakeAllBut { side, set } => {
+                let head = format!("take all but {}", joined(set, ", "));
+                write_rule(f, *side, &head, &[])
+            }
+            Rule::Move(rule) => {
+                let head = format!("move {}", rule.target);
+                write_rule(f, rule.side, &head, &rule.clauses)
+            }
             Rule::OnList(rule) => rule.fmt(f),
             Rule::Scored(rule, score) => write!(f, "{rule} score {score}"),
-            Rule::Code(code) => {
-                let text =
-                    |digits: &[u8]| joined(digits.iter().map(|digit| format!("{digit:X}")), "");
-                let (first, rest) = code.digits.split_at(code.digits.len().min(1));
-                write!(
-                    f,
-                    "{} {}.{}",
-                    if code.hex { "hex" } else { "octal" },
-                    text(first),
-                    text(rest)
-                )?;
-                if code.repeating.is_empty() {
-                    Ok(())
-                } else {
-                    write!(f, "[{}]", text(&code.repeating))
-                }
-            }
+            Rule::Code(code) => write_code(f, code),
         }
     }
 }
@@ -167,6 +174,7 @@ impl Display for Clause {
     }
 }
 
+/// One coordinate alone, or several as a tuple.
 fn state(coordinates: &[Expr]) -> String {
     if let [only] = coordinates {
         only.to_string()
@@ -185,9 +193,10 @@ impl Display for Target {
                     Heaps::Run(low, high) => format!("{low}..{high}"),
                 });
                 write!(f, "[{}]", joined(heaps, ", "))?;
-                copies
-                    .iter()
-                    .try_for_each(|copies| write!(f, " * {}", Operand(copies, NEGATION)))
+                if let Some(copies) = copies {
+                    write!(f, " * {}", operand(copies, Precedence::Negation))?;
+                }
+                Ok(())
             }
         }
     }
@@ -210,70 +219,90 @@ impl Display for Item {
     }
 }
 
-const SUM: u8 = 1;
-const PRODUCT: u8 = 2;
-const NEGATION: u8 = 3;
-const POWER: u8 = 4;
-const ATOM: u8 = 5;
+/// How tightly an expression binds, from the loosest.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Precedence {
+    Sum,
+    Product,
+    Negation,
+    Power,
+    Atom,
+}
 
-/// An expression, in brackets if it binds less tightly than its place needs.
-struct Operand<'a>(&'a Expr, u8);
+impl Precedence {
+    fn of(expr: &Expr) -> Precedence {
+        match expr {
+            Expr::Binary(Op::Add | Op::Sub, ..) => Precedence::Sum,
+            Expr::Binary(Op::Mul | Op::Div | Op::Mod, ..) => Precedence::Product,
+            Expr::Neg(_) => Precedence::Negation,
+            Expr::Int(value) if *value < Int::ZERO => Precedence::Negation,
+            Expr::Binary(Op::Pow, ..) => Precedence::Power,
+            _ => Precedence::Atom,
+        }
+    }
+}
+
+struct Operand<'a> {
+    expr: &'a Expr,
+    needed: Precedence,
+}
+
+/// Prints the expression, in brackets if it binds less tightly than its place needs.
+fn operand(expr: &Expr, needed: Precedence) -> Operand<'_> {
+    Operand { expr, needed }
+}
 
 impl Display for Operand<'_> {
     fn fmt(&self, f: &mut Formatter) -> Result {
-        let binding = match self.0 {
-            Expr::Binary(Op::Add | Op::Sub, ..) => SUM,
-            Expr::Binary(Op::Mul | Op::Div | Op::Mod, ..) => PRODUCT,
-            Expr::Neg(_) => NEGATION,
-            Expr::Int(value) if *value < Int::ZERO => NEGATION,
-            Expr::Binary(Op::Pow, ..) => POWER,
-            _ => ATOM,
-        };
-        if binding < self.1 {
-            write!(f, "({})", self.0)
+        if Precedence::of(self.expr) < self.needed {
+            write!(f, "({})", self.expr)
         } else {
-            write!(f, "{}", self.0)
+            write!(f, "{}", self.expr)
         }
     }
 }
 
 impl Display for Expr {
     fn fmt(&self, f: &mut Formatter) -> Result {
-        let (op, a, b) = match self {
-            Expr::Int(value) => return write!(f, "{value}"),
-            Expr::Name(name) => return f.write_str(name),
-            Expr::Neg(a) => return write!(f, "-{}", Operand(a, POWER)),
+        match self {
+            Expr::Int(value) => write!(f, "{value}"),
+            Expr::Name(name) => f.write_str(name),
+            Expr::Neg(a) => write!(f, "-{}", operand(a, Precedence::Power)),
             Expr::Call(function, arguments) => {
-                return write!(f, "{}({})", function.name(), joined(arguments, ", "));
+                write!(f, "{}({})", function.name(), joined(arguments, ", "))
             }
-            Expr::Fold(fold, list) => return write!(f, "{}{}", fold.name(), list.as_argument()),
-            Expr::Binary(op, a, b) => (*op, a, b),
-        };
-        let (sign, left, right) = match op {
-            Op::Add => ("+", SUM, PRODUCT),
-            Op::Sub => ("-", SUM, PRODUCT),
-            Op::Mul => ("*", PRODUCT, POWER),
-            Op::Div => ("/", PRODUCT, POWER),
-            Op::Mod => (" % ", PRODUCT, POWER),
-            Op::Pow => ("^", ATOM, POWER),
-            Op::Min | Op::Max | Op::Gcd | Op::Xor => {
-                let (mut first, mut arguments) = (&**a, vec![&**b]);
-                while let Expr::Binary(inner, a, b) = first
-                    && *inner == op
-                {
-                    arguments.push(b);
-                    first = a;
-                }
-                let name = format!("{op:?}").to_lowercase();
-                return write!(
-                    f,
-                    "{name}({first}, {})",
-                    joined(arguments.iter().rev(), ", ")
-                );
-            }
-        };
-        write!(f, "{}{sign}{}", Operand(a, left), Operand(b, right))
+            Expr::Fold(fold, list) => write!(f, "{}{}", fold.name(), list.as_argument()),
+            Expr::Binary(op, a, b) => write_binary(f, *op, a, b),
+        }
     }
+}
+
+/// Writes a binary operation, with brackets only where they are needed.
+fn write_binary(f: &mut Formatter, op: Op, a: &Expr, b: &Expr) -> Result {
+    use Precedence::*;
+    let (sign, left, right) = match op {
+        Op::Add => ("+", Sum, Product),
+        Op::Sub => ("-", Sum, Product),
+        Op::Mul => ("*", Product, Power),
+        Op::Div => ("/", Product, Power),
+        Op::Mod => (" % ", Product, Power),
+        Op::Pow => ("^", Atom, Power),
+        Op::Min | Op::Max | Op::Gcd | Op::Xor => return write_as_call(f, op, a, b),
+    };
+    write!(f, "{}{sign}{}", operand(a, left), operand(b, right))
+}
+
+/// Writes an operation that has a name, with a nest such as `min(min(a, b), c)` as the one call `min(a, b, c)`.
+fn write_as_call(f: &mut Formatter, op: Op, mut first: &Expr, last: &Expr) -> Result {
+    let mut others = vec![last];
+    while let Expr::Binary(inner, a, b) = first
+        && *inner == op
+    {
+        others.push(b);
+        first = a;
+    }
+    let name = format!("{op:?}").to_lowercase();
+    write!(f, "{name}({first}, {})", joined(others.iter().rev(), ", "))
 }
 
 impl Display for Relation {
@@ -303,8 +332,10 @@ impl Display for Cond {
             }
             Cond::Compare(first, rest) => {
                 write!(f, "{first}")?;
-                rest.iter()
-                    .try_for_each(|(relation, expr)| write!(f, " {relation} {expr}"))
+                for (relation, expr) in rest {
+                    write!(f, " {relation} {expr}")?;
+                }
+                Ok(())
             }
             Cond::In(expr, set) => write!(f, "{expr} in ({})", joined(set, ", ")),
             Cond::Not(inner) => match &**inner {

@@ -5,6 +5,7 @@ use super::play::Convention;
 use super::tree::{Cond, Coordinate, Expr, Relation, Side, Tree};
 use crate::limits::{Rejection, malformed};
 
+/// The most coordinates of a position, unless the game is symmetric.
 pub const MAX_COORDINATES: usize = 16;
 /// Each rule applies under each ordering, and six coordinates have 720.
 pub const MAX_SYMMETRIC_COORDINATES: usize = 6;
@@ -23,31 +24,30 @@ pub struct Setup {
     pub admits: Option<Cond>,
 }
 
+/// Refuses a game that has no rule, no coordinate, or too many coordinates.
+fn check_counts(game: &Tree) -> Result<(), Rejection> {
+    let (kind, most) = if game.symmetric {
+        ("a `symmetric` game", MAX_SYMMETRIC_COORDINATES)
+    } else {
+        ("a game", MAX_COORDINATES)
+    };
+    if !(1..=most).contains(&game.position.len()) || game.rules.is_empty() {
+        return Err(malformed(format!(
+            "{kind} needs a rule, and from 1 to {most} coordinates"
+        )));
+    }
+    Ok(())
+}
+
 impl Setup {
     /// Brings the coordinates into a scope that has the parameters. Only the moves can show that the game is partizan.
     pub(super) fn new(game: &Tree, scope: &mut Normaliser) -> Result<Setup, Rejection> {
-        let most = if game.symmetric {
-            MAX_SYMMETRIC_COORDINATES
-        } else {
-            MAX_COORDINATES
-        };
-        if !(1..=most).contains(&game.position.len()) || game.rules.is_empty() {
-            let kind = if game.symmetric {
-                "a `symmetric` game"
-            } else {
-                "a game"
-            };
-            return Err(malformed(format!(
-                "{kind} needs a rule, and from 1 to {most} coordinates"
-            )));
-        }
+        check_counts(game)?;
         let open = scope.names.clone();
-        let admits = game
-            .admits
-            .as_ref()
-            .map(|cond| scope.admits(cond))
-            .transpose()?
-            .flatten();
+        let admits = match &game.admits {
+            Some(cond) => scope.admits(cond)?,
+            None => None,
+        };
         let mut coordinates = Vec::new();
         for Coordinate { name, start } in &game.position {
             let start = start.as_ref().map(|start| scope.expr(start)).transpose()?;
@@ -90,11 +90,13 @@ impl Setup {
 
     /// That each coordinate with a start value has it. `None` if there is no such coordinate.
     pub fn at_start(&self) -> Option<Cond> {
-        Cond::all(
-            self.coordinates
-                .iter()
-                .filter_map(|own| Some(Expr::name(&own.name).is(Relation::Eq, own.start.clone()?))),
-        )
+        let mut equations = Vec::new();
+        for Coordinate { name, start } in &self.coordinates {
+            if let Some(start) = start {
+                equations.push(Expr::name(name).is(Relation::Eq, start.clone()));
+            }
+        }
+        Cond::all(equations)
     }
 
     /// Nim-values exist in normal play when both players have the same moves.
@@ -102,6 +104,7 @@ impl Setup {
         self.convention == Convention::Normal && !self.partizan
     }
 
+    /// Those of the coordinates.
     pub fn names(&self) -> Vec<&str> {
         self.coordinates
             .iter()

@@ -4,6 +4,9 @@
 //! parts, under conditions that compare a part, a difference of two parts, or their total with a constant of at
 //! most C. No such condition changes when a gap between sorted parts is shortened to C + 1, so trying all parts up
 //! to 3(C + 1) decides what the move allows on heaps of every size.
+//!
+//! For example, `move [a, n-2-a] for a in 0..n-2` takes 2 and leaves any two parts, which may be empty. So it has the digit
+//! 7 for that amount. Throughout, `None` means that the game is not recognised.
 
 use super::heap_rules::HeapRules;
 use super::linear::Linear;
@@ -15,8 +18,21 @@ use std::collections::BTreeMap;
 
 /// The longest code, and the most amounts that are tried one by one.
 pub const MAX_UNROLLED: usize = 1 << 20;
+/// The C above. The number of parts that are tried grows with its cube.
 const MAX_CONSTANT: i64 = 40;
+/// For each side. Recognition gives up there, so that it leaves time for other methods.
 const MAX_STEPS: u64 = 20_000_000;
+/// A step here works on linear forms, and so is worth many table look-ups.
+const METER_STEPS_PER_STEP: u64 = 100;
+/// A bound is multiplied by its divisor, so that must be short.
+const MAX_DIVISOR_BITS: usize = 31;
+
+/// The names of the parts that a move leaves. No user's name can clash with them.
+const PARTS: [&str; 3] = ["#0", "#1", "#2"];
+/// The bits of a digit that allow no heap and one heap to be left. Together they are the digit of a plain subtraction.
+const SUBTRACTION: u8 = 3;
+const TWO_PARTS: u8 = 4;
+const THREE_PARTS: u8 = 8;
 
 /// Disjoint ranges of amounts, ends included, ascending and not adjacent.
 pub type Takes = Vec<(Int, Int)>;
@@ -33,14 +49,35 @@ pub enum Shape {
     Other,
 }
 
+/// What taking one amount may leave.
+struct Digit {
+    /// Bit `j` allows `j` non-empty heaps.
+    bits: u8,
+    /// Two parts are allowed, but only if they differ.
+    unequal: bool,
+}
+
+/// What one side may do.
+struct Amounts {
+    /// The amounts of plain subtractions.
+    takes: Takes,
+    /// Each amount whose moves are not just those of `takes`.
+    others: BTreeMap<Int, Digit>,
+}
+
 impl Shape {
+    /// The game's shape. It is `Other` also if the work is stopped.
     pub fn of(game: &HeapRules, meter: &Meter) -> Shape {
         Shape::recognise(game, meter).unwrap_or(Shape::Other)
     }
 
-    /// For a theorem, which must not blame the game if it went unrecognised only because the work was stopped.
+    /// The shape for a theorem, which must not blame the game if it went unrecognised only because the work was stopped.
     pub(crate) fn within(game: &HeapRules, meter: &Meter) -> Result<Shape, Rejection> {
-        Shape::recognise(game, meter).map_or_else(|| meter.heed().map(|()| Shape::Other), Ok)
+        if let Some(shape) = Shape::recognise(game, meter) {
+            return Ok(shape);
+        }
+        meter.heed()?;
+        Ok(Shape::Other)
     }
 
     fn recognise(game: &HeapRules, meter: &Meter) -> Option<Shape> {
@@ -53,48 +90,83 @@ impl Shape {
         }
         let mut sets = Vec::new();
         for &side in game.sides() {
-            let mut found = Unroller {
-                heap,
-                meter,
-                steps: 0,
-                ranges: Vec::new(),
-                ways: BTreeMap::new(),
-            };
-            for rule in game.moves_of(side) {
-                found.unroll(rule, &rule.clauses, &mut Vec::new(), &mut Vec::new(), &[])?;
+            let amounts = Amounts::of(game, side, heap, meter)?;
+            if !amounts.others.is_empty() {
+                return if game.partizan { None } else { amounts.code() };
             }
-            let mut digits = BTreeMap::new();
-            for (taken, ways) in std::mem::take(&mut found.ways) {
-                match found.digit(&ways)? {
-                    (0, _) => {}
-                    (digit, _) if taken < Int::ZERO || (taken.is_zero() && digit & 3 != 0) => {
-                        return None;
-                    }
-                    (3, _) => found.ranges.push((taken.clone(), taken)),
-                    other => drop(digits.insert(taken, other)),
-                }
-            }
-            let takes = merged(found.ranges);
-            let covered = |t: &Int| {
-                takes
-                    .get(takes.partition_point(|(_, high)| high < t))
-                    .is_some_and(|(low, _)| low <= t)
-            };
-            digits.retain(|taken, (digit, _)| *digit > 3 || !covered(taken));
-            if !digits.is_empty() {
-                return if game.partizan {
-                    None
-                } else {
-                    code(&takes, &digits)
-                };
-            }
-            sets.push(takes);
+            sets.push(amounts.takes);
         }
         Some(Shape::Subtraction([sets.first()?.clone(), sets.pop()?]))
     }
 }
 
-fn merged(mut ranges: Takes) -> Takes {
+impl Amounts {
+    /// Unrolls the side's moves, and finds the digit of each amount that they take.
+    fn of(game: &HeapRules, side: Side, heap: &str, meter: &Meter) -> Option<Amounts> {
+        let mut unroller = Unroller {
+            heap,
+            meter,
+            steps: 0,
+            known: Vec::new(),
+            free: Vec::new(),
+            ranges: Vec::new(),
+            ways: BTreeMap::new(),
+        };
+        for rule in game.moves_of(side) {
+            unroller.unroll(&rule.target, &rule.clauses, &[])?;
+        }
+        let mut others = BTreeMap::new();
+        for (taken, ways) in std::mem::take(&mut unroller.ways) {
+            let digit = unroller.digit(&ways)?;
+            if digit.bits == 0 {
+                continue;
+            }
+            // A move that takes nothing must split the heap.
+            if taken < Int::ZERO || (taken.is_zero() && digit.bits & SUBTRACTION != 0) {
+                return None;
+            }
+            if digit.bits == SUBTRACTION {
+                unroller.ranges.push((taken.clone(), taken));
+            } else {
+                others.insert(taken, digit);
+            }
+        }
+        let takes = merged(unroller.ranges);
+        others.retain(|taken, digit| digit.bits > SUBTRACTION || !covers(&takes, taken));
+        Some(Amounts { takes, others })
+    }
+
+    /// The code with these digits. `None` if it is too long, or if its splits need unequal parts but not all of them are
+    /// into two such parts.
+    fn code(&self) -> Option<Shape> {
+        let place = |taken: &Int| {
+            usize::try_from(taken)
+                .ok()
+                .filter(|&place| place <= MAX_UNROLLED)
+        };
+        let highs = self.takes.iter().map(|(_, high)| high);
+        let largest = self.others.keys().chain(highs).max()?;
+        let mut digits = vec![0; 1 + place(largest)?];
+        for (low, high) in &self.takes {
+            digits[place(low)?..=place(high)?].fill(SUBTRACTION);
+        }
+        for (taken, digit) in &self.others {
+            digits[place(taken)?] |= digit.bits;
+        }
+        let unequal = self.others.values().any(|digit| digit.unequal);
+        let splits_agree = self
+            .others
+            .values()
+            .all(|digit| digit.bits & TWO_PARTS == 0 || digit.unequal == unequal);
+        if !splits_agree || (unequal && digits.iter().any(|digit| digit & THREE_PARTS != 0)) {
+            return None;
+        }
+        Some(Shape::Code { digits, unequal })
+    }
+}
+
+/// The union of any ranges, in the form of [`Takes`].
+fn merged(mut ranges: Vec<(Int, Int)>) -> Takes {
     ranges.retain(|(low, high)| low <= high);
     ranges.sort();
     let mut takes: Takes = Vec::new();
@@ -107,117 +179,179 @@ fn merged(mut ranges: Takes) -> Takes {
     takes
 }
 
-fn code(takes: &Takes, others: &BTreeMap<Int, (u8, bool)>) -> Option<Shape> {
-    let place = |t: &Int| usize::try_from(t).ok().filter(|&t| t <= MAX_UNROLLED);
-    let mut digits = vec![
-        0;
-        1 + place(
-            others
-                .keys()
-                .chain(takes.iter().map(|(_, high)| high))
-                .max()?
-        )?
-    ];
-    for (low, high) in takes {
-        digits[place(low)?..=place(high)?].fill(3);
-    }
-    for (taken, (digit, _)) in others {
-        digits[place(taken)?] |= digit;
-    }
-    let unequal = others.values().any(|(_, unequal)| *unequal);
-    let agreed = others
-        .values()
-        .all(|(digit, flag)| digit & 4 == 0 || *flag == unequal);
-    (agreed && !(unequal && digits.iter().any(|digit| digit & 8 != 0)))
-        .then_some(Shape::Code { digits, unequal })
+/// Whether the amount is in one of the ranges.
+fn covers(takes: &Takes, amount: &Int) -> bool {
+    let index = takes.partition_point(|(_, high)| high < amount);
+    takes.get(index).is_some_and(|(low, _)| low <= amount)
 }
 
 /// `form relation 0`.
-type Constraint = (Linear, Relation);
-
-/// One way to take an amount: how many parts it leaves, and conditions `coefficients · parts + constant relation 0`.
-struct Way {
-    parts: usize,
-    conditions: Vec<([i64; 3], i64, Relation)>,
+#[derive(Clone)]
+struct Constraint {
+    form: Linear,
+    relation: Relation,
 }
 
+/// `coefficients · parts + constant relation 0`.
+#[derive(PartialEq)]
+struct Condition {
+    coefficients: [i64; 3],
+    constant: i64,
+    relation: Relation,
+}
+
+/// One way to take an amount: how many parts it leaves, and what those must meet.
+struct Way {
+    parts: usize,
+    conditions: Vec<Condition>,
+}
+
+/// Names with their constant values.
+type Known<'a> = Vec<(&'a str, Int)>;
+
+/// Goes through the clauses of moves, and collects the ways in which they take each amount.
 struct Unroller<'a> {
     heap: &'a str,
     meter: &'a Meter<'a>,
     steps: u64,
-    ranges: Takes,
+    /// The names, bound by the clauses so far, that have constant values.
+    known: Known<'a>,
+    /// Those that range with the heap.
+    free: Vec<&'a str>,
+    /// Ranges of plain subtractions, which need no unrolling.
+    ranges: Vec<(Int, Int)>,
     ways: BTreeMap<Int, Vec<Way>>,
 }
 
-type Known<'a> = Vec<(&'a str, Int)>;
-
+/// The value of the expression, if it is one of the known names.
 fn lookup(known: &Known, expr: &Expr) -> Option<Int> {
     let Expr::Name(name) = expr else { return None };
-    known
-        .iter()
-        .find(|(bound, _)| bound == name)
-        .map(|(_, value)| value.clone())
+    let (_, value) = known.iter().find(|(bound, _)| bound == name)?;
+    Some(value.clone())
 }
 
+/// The expression as a linear form, with each part that the known names decide worked out.
 fn linear(expr: &Expr, known: &Known) -> Option<Linear> {
     Linear::read(expr, &mut |part| {
-        evaluate(part, &|e| lookup(known, e))
-            .ok()
-            .map(Linear::number)
+        let value = evaluate(part, &|name| lookup(known, name)).ok()?;
+        Some(Linear::number(value))
     })
 }
 
-/// Adds `x <= limit`, or `x >= limit`, through `min`, `max` and division by a constant.
-fn bound(
-    x: &Linear,
-    upper: bool,
+/// Adds `form relation limit`, for `<=` or `>=`, through `min`, `max` and division by a constant.
+fn add_bound(
+    form: &Linear,
+    relation: Relation,
     limit: &Expr,
     known: &Known,
     into: &mut Vec<Constraint>,
 ) -> Option<()> {
     if let Some(limit) = linear(limit, known) {
-        into.push((
-            x.clone().plus(-1, &limit),
-            if upper { Relation::Le } else { Relation::Ge },
-        ));
+        let form = form.clone().plus(-1, &limit);
+        into.push(Constraint { form, relation });
         return Some(());
     }
-    match (limit, upper) {
-        (Expr::Binary(Op::Min, a, b), true) | (Expr::Binary(Op::Max, a, b), false) => {
-            bound(x, upper, a, known, into)?;
-            bound(x, upper, b, known, into)
+    match (limit, relation) {
+        (Expr::Binary(Op::Min, a, b), Relation::Le)
+        | (Expr::Binary(Op::Max, a, b), Relation::Ge) => {
+            add_bound(form, relation, a, known, into)?;
+            add_bound(form, relation, b, known, into)
         }
-        (Expr::Binary(Op::Div, a, b), _) => {
-            let divisor = b
-                .constant()
-                .filter(|&b| *b > Int::ZERO && int::bits(b) < 32)?;
-            let slack = if upper { Int::ZERO } else { divisor - 1 };
-            bound(
-                &x.times(divisor.clone()).plus(slack, &Linear::number(1)),
-                upper,
-                a,
-                known,
-                into,
-            )
+        (Expr::Binary(Op::Div, dividend, divisor), _) => {
+            let divisor = divisor.constant()?;
+            if *divisor <= Int::ZERO || int::bits(divisor) > MAX_DIVISOR_BITS {
+                return None;
+            }
+            // Quotients round down, so x <= a/d means dx <= a, and x >= a/d means dx + d - 1 >= a.
+            let slack = if relation == Relation::Le {
+                Int::ZERO
+            } else {
+                divisor - 1
+            };
+            let scaled = form.times(divisor.clone()).plus(slack, &Linear::number(1));
+            add_bound(&scaled, relation, dividend, known, into)
         }
         _ => None,
     }
 }
 
+/// The constraints under which the name is a member of the item, which must be one value or a range.
+fn bounds_of(name: &str, item: &Item, known: &Known) -> Option<Vec<Constraint>> {
+    let (low, high) = match item {
+        Item::Value(value) => (value, Some(value)),
+        Item::Range(low, high) => (low, high.as_ref()),
+        _ => return None,
+    };
+    let form = Linear::name(name);
+    let mut bounds = Vec::new();
+    add_bound(&form, Relation::Ge, low, known, &mut bounds)?;
+    if let Some(high) = high {
+        add_bound(&form, Relation::Le, high, known, &mut bounds)?;
+    }
+    Some(bounds)
+}
+
+/// The values of a name that has constant bounds on both sides.
+struct ConstantRange {
+    first: Int,
+    last: Int,
+    /// Its other bounds.
+    moving: Vec<Constraint>,
+}
+
+impl ConstantRange {
+    /// `None` unless the bounds compare the name itself with a constant on each side.
+    fn of(name: &str, bounds: &[Constraint]) -> Option<ConstantRange> {
+        let is_fixed = |bound: &Constraint| {
+            bound.form.terms.len() == 1 && bound.form.coefficient(name).is_one()
+        };
+        let (fixed, moving): (Vec<_>, Vec<_>) = bounds.iter().cloned().partition(is_fixed);
+        let ends = |relation| {
+            fixed
+                .iter()
+                .filter(move |bound| bound.relation == relation)
+                .map(|bound| -&bound.form.constant)
+        };
+        Some(ConstantRange {
+            first: ends(Relation::Ge).max()?,
+            last: ends(Relation::Le).min()?,
+            moving,
+        })
+    }
+
+    /// Whether a move that leaves `left`, the heap less `name`, allows just the positive values of the range that fit the
+    /// heap. `rest` are its later clauses.
+    fn is_plain_take(&self, name: &str, left: &Linear, rest: &[Clause]) -> bool {
+        let positive = [Clause::If(Expr::name(name).is(Relation::Ge, Expr::int(1)))];
+        let is_the_heap =
+            |bound: &Constraint| bound.relation == Relation::Le && bound.form.times(-1) == *left;
+        (rest == positive || (rest.is_empty() && self.first >= Int::ONE))
+            && self.moving.iter().all(is_the_heap)
+    }
+}
+
 /// Adds a condition as constraints. `Some(false)` means that it never holds.
 fn constrain(cond: &Cond, known: &Known, into: &mut Vec<Constraint>) -> Option<bool> {
-    if let Ok(truth) = holds(cond, &|e| lookup(known, e)) {
+    if let Ok(truth) = holds(cond, &|name| lookup(known, name)) {
         return Some(truth);
     }
     match cond {
-        Cond::And(parts) => parts
-            .iter()
-            .try_fold(true, |all, part| Some(all && constrain(part, known, into)?)),
+        Cond::And(parts) => {
+            for part in parts {
+                if !constrain(part, known, into)? {
+                    return Some(false);
+                }
+            }
+            Some(true)
+        }
         Cond::Compare(first, rest) => {
             let mut left = linear(first, known)?;
             for (relation, expr) in rest {
                 let right = linear(expr, known)?;
-                into.push((left.plus(-1, &right), *relation));
+                into.push(Constraint {
+                    form: left.plus(-1, &right),
+                    relation: *relation,
+                });
                 left = right;
             }
             Some(true)
@@ -226,46 +360,28 @@ fn constrain(cond: &Cond, known: &Known, into: &mut Vec<Constraint>) -> Option<b
     }
 }
 
-/// Whether a rule that leaves `left`, the heap less `name`, allows that for every positive value from `least` on.
-fn is_plain_take(
-    left: &Linear,
-    rest: &[Clause],
-    name: &str,
-    bounds: &[Constraint],
-    least: &Int,
-) -> bool {
-    let positive = [Clause::If(Expr::name(name).is(Relation::Ge, Expr::int(1)))];
-    (rest == positive || (rest.is_empty() && *least >= Int::ONE))
-        && bounds
-            .iter()
-            .all(|(form, relation)| *relation == Relation::Le && form.times(-1) == *left)
-}
-
 impl<'a> Unroller<'a> {
+    /// Counts work. `None` once it is too much, here or for the meter.
     fn spend(&mut self, steps: u64) -> Option<()> {
         self.steps = self.steps.saturating_add(steps);
-        (self.steps <= MAX_STEPS && self.meter.spend(100 * steps).is_ok()).then_some(())
+        if self.steps > MAX_STEPS {
+            return None;
+        }
+        self.meter.spend(METER_STEPS_PER_STEP * steps).ok()
     }
 
-    /// `known` are the names with constant values, `free` those that range with the heap.
-    fn unroll(
-        &mut self,
-        rule: &Move,
-        clauses: &'a [Clause],
-        known: &mut Known<'a>,
-        free: &mut Vec<&'a str>,
-        constraints: &[Constraint],
-    ) -> Option<()> {
-        let numbers = known
+    /// About how many steps the first of the clauses takes, or the target if there is none.
+    fn cost(&self, target: &Target, clauses: &[Clause], constraints: &[Constraint]) -> Option<u64> {
+        let values = self.known.iter().map(|(_, value)| value);
+        let constants = constraints
             .iter()
-            .map(|(_, value)| value)
-            .chain(constraints.iter().map(|(form, _)| &form.constant));
-        let size = 1 + numbers
+            .map(|constraint| &constraint.form.constant);
+        let extra_words: u64 = values
+            .chain(constants)
             .map(|number| int::bits(number) as u64 / 64)
-            .sum::<u64>();
+            .sum();
         let cost: u64 = match clauses.first() {
-            None => rule
-                .target
+            None => target
                 .plain_states()?
                 .into_iter()
                 .flatten()
@@ -274,226 +390,305 @@ impl<'a> Unroller<'a> {
             Some(Clause::If(cond)) => cond.cost(),
             Some(clause) => clause.exprs().into_iter().map(Expr::cost).sum(),
         };
-        self.spend(size.saturating_mul(constraints.len() as u64 + cost + 1))?;
-        let Some((clause, rest)) = clauses.split_first() else {
-            return self.finish(rule, known, free, constraints);
-        };
-        let (name, set) = match clause {
-            Clause::For(name, set) => (name.as_str(), set),
-            Clause::If(cond) => {
-                let mut constraints = constraints.to_vec();
-                let possible = constrain(cond, known, &mut constraints)?;
-                return if possible {
-                    self.unroll(rule, rest, known, free, &constraints)
-                } else {
-                    Some(())
-                };
+        Some((1 + extra_words).saturating_mul(constraints.len() as u64 + cost + 1))
+    }
+
+    /// Records each way to pass the clauses and reach the target. The constraints come from the clauses before.
+    fn unroll(
+        &mut self,
+        target: &Target,
+        clauses: &'a [Clause],
+        constraints: &[Constraint],
+    ) -> Option<()> {
+        self.spend(self.cost(target, clauses, constraints)?)?;
+        match clauses.split_first() {
+            None => self.record(target, constraints),
+            Some((Clause::For(name, set), rest)) => {
+                self.unroll_for(target, name, set, rest, constraints)
             }
-        };
+            Some((Clause::If(cond), rest)) => {
+                let mut constraints = constraints.to_vec();
+                if constrain(cond, &self.known, &mut constraints)? {
+                    self.unroll(target, rest, &constraints)?;
+                }
+                Some(())
+            }
+        }
+    }
+
+    /// Unrolls `for name in set` and the `rest` of the clauses. In an item with constant ends the name takes each value in
+    /// turn, unless those are plain subtractions. In any other item it is left free, under the item's bounds.
+    fn unroll_for(
+        &mut self,
+        target: &Target,
+        name: &'a str,
+        set: &[Item],
+        rest: &'a [Clause],
+        constraints: &[Constraint],
+    ) -> Option<()> {
         let left = Linear::name(self.heap).plus(-1, &Linear::name(name));
-        let takes = match &rule.target {
-            Target::State(state) => self
-                .spend(state[0].cost())
-                .map(|()| Linear::of(&state[0]).as_ref() == Some(&left))?,
+        let takes_name = match target {
+            Target::State(state) => {
+                self.spend(state[0].cost())?;
+                Linear::of(&state[0]).as_ref() == Some(&left)
+            }
             Target::Heaps { .. } => false,
         };
         for item in set {
-            let (low, high) = match item {
-                Item::Value(value) => (value, Some(value)),
-                Item::Range(low, high) => (low, high.as_ref()),
-                _ => return None,
-            };
-            let mut bounds = Vec::new();
-            bound(&Linear::name(name), false, low, known, &mut bounds)?;
-            high.map_or(Some(()), |high| {
-                bound(&Linear::name(name), true, high, known, &mut bounds)
-            })?;
-            let (fixed, mut moving): (Vec<_>, Vec<_>) = bounds
-                .iter()
-                .cloned()
-                .partition(|(form, _)| form.terms.len() == 1 && form.coefficient(name).is_one());
-            let ends = |side| {
-                fixed
-                    .iter()
-                    .filter(move |(_, relation)| *relation == side)
-                    .map(|(f, _)| -&f.constant)
-            };
-            let Some((mut value, last)) = ends(Relation::Ge).max().zip(ends(Relation::Le).min())
-            else {
-                free.push(name);
-                self.unroll(rule, rest, known, free, &[constraints, &bounds].concat())?;
-                free.pop();
+            let bounds = bounds_of(name, item, &self.known)?;
+            let Some(mut range) = ConstantRange::of(name, &bounds) else {
+                self.free.push(name);
+                self.unroll(target, rest, &[constraints, &bounds].concat())?;
+                self.free.pop();
                 continue;
             };
-            let unconditional = constraints.is_empty() && free.is_empty();
-            if takes && unconditional && is_plain_take(&left, rest, name, &moving, &value) {
-                self.ranges.push((value.max(Int::ONE), last));
-                continue;
-            }
-            if &last - &value > Int::from(MAX_UNROLLED) {
-                return None;
-            }
-            moving.extend_from_slice(constraints);
-            while value <= last {
-                let number = Linear::number(value.clone());
-                let here: Vec<_> = moving
-                    .iter()
-                    .map(|(f, r)| (f.clone().substitute(name, &number), *r))
-                    .collect();
-                known.push((name, value.clone()));
-                self.unroll(rule, rest, known, free, &here)?;
-                known.pop();
-                value += 1;
+            let is_unconditional = constraints.is_empty() && self.free.is_empty();
+            if takes_name && is_unconditional && range.is_plain_take(name, &left, rest) {
+                self.ranges.push((range.first.max(Int::ONE), range.last));
+            } else {
+                range.moving.extend_from_slice(constraints);
+                self.unroll_range(target, name, range, rest)?;
             }
         }
         Some(())
     }
 
-    /// Rewrites the constraints in terms of the parts that the move leaves.
-    fn finish(
+    /// Unrolls the `rest` of the clauses once for each value of the name.
+    fn unroll_range(
         &mut self,
-        rule: &Move,
-        known: &Known,
-        free: &[&str],
-        constraints: &[Constraint],
+        target: &Target,
+        name: &'a str,
+        range: ConstantRange,
+        rest: &'a [Clause],
     ) -> Option<()> {
-        const PARTS: [&str; 3] = ["#0", "#1", "#2"];
-        let states = rule
-            .target
-            .plain_states()
-            .filter(|states| states.len() <= 3)?;
-        let mut parts: Vec<Linear> = states
-            .iter()
-            .map(|state| linear(&state[0], known))
-            .collect::<Option<_>>()?;
-        let mut constraints = constraints.to_vec();
-        // A move that only one heap has, and that leaves nothing, takes that whole heap.
-        if parts.iter().all(|part| *part == Linear::default()) {
-            let only = |(form, relation): &&Constraint| {
-                *relation == Relation::Eq
-                    && form.terms.len() == 1
-                    && int::bits(&form.coefficient(self.heap)) == 1
-            };
-            let (form, _) = constraints.iter().find(only)?;
-            parts = vec![form.times(form.coefficient(self.heap))];
+        if &range.last - &range.first > Int::from(MAX_UNROLLED) {
+            return None;
         }
+        let mut value = range.first;
+        while value <= range.last {
+            let number = Linear::number(value.clone());
+            let with_value = |constraint: &Constraint| Constraint {
+                form: constraint.form.clone().substitute(name, &number),
+                relation: constraint.relation,
+            };
+            let constraints: Vec<_> = range.moving.iter().map(with_value).collect();
+            self.known.push((name, value.clone()));
+            self.unroll(target, rest, &constraints)?;
+            self.known.pop();
+            value += 1;
+        }
+        Some(())
+    }
+
+    /// Records the move as a way to take a constant amount, with its constraints in terms of the parts that it leaves.
+    fn record(&mut self, target: &Target, constraints: &[Constraint]) -> Option<()> {
+        let parts = self.parts(target, constraints)?;
         let taken = parts
             .iter()
             .fold(Linear::name(self.heap), |rest, part| rest.plus(-1, part));
-        if !taken.terms.is_empty() || free.len() + 1 != parts.len() {
+        if !taken.terms.is_empty() || self.free.len() + 1 != parts.len() {
             return None;
         }
-        // Each step solves for a name with coefficient ±1, so parts and names determine each other in integers.
+        let way = Way::new(parts.len(), &self.in_terms_of(&parts, constraints)?)?;
+        self.ways.entry(taken.constant).or_default().push(way);
+        Some(())
+    }
+
+    /// The sizes of the up to three parts that the target leaves.
+    fn parts(&self, target: &Target, constraints: &[Constraint]) -> Option<Vec<Linear>> {
+        let states = target.plain_states()?;
+        if states.len() > PARTS.len() {
+            return None;
+        }
+        let parts: Vec<Linear> = states
+            .iter()
+            .map(|state| linear(&state[0], &self.known))
+            .collect::<Option<_>>()?;
+        if parts.iter().any(|part| *part != Linear::default()) {
+            return Some(parts);
+        }
+        // A move that only one heap has, and that leaves nothing, takes that whole heap.
+        let fixes_heap = |Constraint { form, relation }: &&Constraint| {
+            *relation == Relation::Eq
+                && form.terms.len() == 1
+                && int::bits(&form.coefficient(self.heap)) == 1
+        };
+        let form = &constraints.iter().find(fixes_heap)?.form;
+        Some(vec![form.times(form.coefficient(self.heap))])
+    }
+
+    /// The constraints with the names [`PARTS`], for these parts, in the place of the heap and the free names.
+    fn in_terms_of(&self, parts: &[Linear], constraints: &[Constraint]) -> Option<Vec<Constraint>> {
+        let mut constraints = constraints.to_vec();
         let mut equations: Vec<Linear> = parts
             .iter()
             .zip(PARTS)
-            .map(|(p, x)| Linear::name(x).plus(-1, p))
+            .map(|(part, name)| Linear::name(name).plus(-1, part))
             .collect();
-        for &name in free.iter().chain([&self.heap]) {
+        // Each step solves for a name with coefficient ±1, so parts and names determine each other in integers.
+        for &name in self.free.iter().chain([&self.heap]) {
             let index = equations
                 .iter()
                 .position(|equation| int::bits(&equation.coefficient(name)) == 1)?;
             let equation = equations.swap_remove(index);
             let solved = Linear::name(name).plus(-equation.coefficient(name), &equation);
-            for form in equations
+            let forms = constraints
                 .iter_mut()
-                .chain(constraints.iter_mut().map(|(form, _)| form))
-            {
+                .map(|constraint| &mut constraint.form);
+            for form in equations.iter_mut().chain(forms) {
                 *form = form.clone().substitute(name, &solved);
             }
         }
-        let mut conditions = Vec::new();
-        for (form, relation) in constraints {
-            let sign = |sign: i8| {
-                form.terms
-                    .values()
-                    .chain([&form.constant])
-                    .all(|x| x * sign >= Int::ZERO)
-            };
-            if (relation == Relation::Ge && sign(1)) || (relation == Relation::Le && sign(-1)) {
-                continue;
-            }
-            let small = |x: &Int| {
-                i64::try_from(x)
-                    .ok()
-                    .filter(|x| (-MAX_CONSTANT..=MAX_CONSTANT).contains(x))
-            };
-            let [a, b, c] = PARTS.map(|part| small(&form.coefficient(part)));
-            conditions.push(([a?, b?, c?], small(&form.constant)?, relation));
-        }
-        // A condition that follows from x <= y <= z, as the bound 3x <= x + y + z does, adds nothing.
-        let ascending = |step| conditions.contains(&(step, 0, Relation::Ge));
-        if ascending([-1, 1, 0]) && conditions.contains(&([0, 1, -1], 0, Relation::Le)) {
-            conditions.retain(|condition| *condition != ([2, -1, -1], 0, Relation::Le));
-        }
-        for (coefficients, _, _) in &conditions {
-            let used: Vec<i64> = coefficients.iter().copied().filter(|&x| x != 0).collect();
-            let difference = used.len() == 2 && used[0] == -used[1];
-            let one_sign = used.iter().all(|&x| x > 0) || used.iter().all(|&x| x < 0);
-            (difference || one_sign).then_some(())?;
-        }
-        self.ways.entry(taken.constant).or_default().push(Way {
-            parts: parts.len(),
-            conditions,
-        });
-        Some(())
+        Some(constraints)
     }
 
-    /// The digit that the ways to take one amount add up to, and whether two parts must differ.
-    fn digit(&mut self, ways: &[Way]) -> Option<(u8, bool)> {
-        let most = ways.iter().map(|way| way.parts).max()?;
+    /// The digit that the ways to take one amount add up to. `None` if what they allow depends on more than the number of
+    /// non-empty parts, and whether two are equal; or if they allow only equal pairs.
+    fn digit(&mut self, ways: &[Way]) -> Option<Digit> {
+        // The classes below this one count the non-empty parts.
+        const EQUAL_PAIR: usize = 4;
+        let most_parts = ways.iter().map(|way| way.parts).max()?;
         let constants = ways
             .iter()
             .flat_map(|way| &way.conditions)
-            .map(|(_, constant, _)| constant.abs());
-        let limit = most as i64 * (constants.max().unwrap_or(0) + 1);
-        let size = |parts: usize| if most >= parts { limit } else { 0 };
+            .map(|condition| condition.constant.abs());
+        let limit = most_parts as i64 * (constants.max().unwrap_or(0) + 1);
+        let second_limit = if most_parts >= 2 { limit } else { 0 };
+        let third_limit = if most_parts >= 3 { limit } else { 0 };
         let work: usize = ways.iter().map(|way| 1 + way.conditions.len()).sum();
-        // Classes 0 to 3 count the non-empty parts; class 4 is two equal parts.
-        let mut allowed = [None; 5];
+        let mut allowed = [None; EQUAL_PAIR + 1];
         for x in 0..=limit {
-            for y in 0..=x.min(size(2)) {
-                for z in 0..=y.min(size(3)) {
+            for y in 0..=x.min(second_limit) {
+                for z in 0..=y.min(third_limit) {
                     self.spend(work as u64)?;
+                    let is_legal = ways.iter().any(|way| way.allows_in_some_order([x, y, z]));
                     let count = [x, y, z].iter().filter(|&&part| part > 0).count();
-                    let orders = [
-                        [x, y, z],
-                        [y, x, z],
-                        [x, z, y],
-                        [y, z, x],
-                        [z, x, y],
-                        [z, y, x],
-                    ];
-                    let legal = ways
-                        .iter()
-                        .any(|way| orders.iter().any(|parts| way.allows(parts)));
-                    let class = if count == 2 && x == y { 4 } else { count };
-                    (*allowed[class].get_or_insert(legal) == legal).then_some(())?;
+                    let class = if count == 2 && x == y {
+                        EQUAL_PAIR
+                    } else {
+                        count
+                    };
+                    if *allowed[class].get_or_insert(is_legal) != is_legal {
+                        return None;
+                    }
                 }
             }
         }
-        let allowed = allowed.map(|legal| legal == Some(true));
-        let digit = (0..4).map(|class| u8::from(allowed[class]) << class).sum();
-        (allowed[2] || !allowed[4]).then_some((digit, allowed[2] && !allowed[4]))
+        let allowed = allowed.map(|is_legal| is_legal == Some(true));
+        if allowed[EQUAL_PAIR] && !allowed[2] {
+            return None;
+        }
+        Some(Digit {
+            bits: (0..EQUAL_PAIR)
+                .map(|count| u8::from(allowed[count]) << count)
+                .sum(),
+            unequal: allowed[2] && !allowed[EQUAL_PAIR],
+        })
+    }
+}
+
+impl Constraint {
+    /// Whether its signs alone show that it holds, given that no name in it is negative.
+    fn is_trivial(&self) -> bool {
+        let mut numbers = self.form.terms.values().chain([&self.form.constant]);
+        match self.relation {
+            Relation::Ge => numbers.all(|number| *number >= Int::ZERO),
+            Relation::Le => numbers.all(|number| *number <= Int::ZERO),
+            _ => false,
+        }
+    }
+}
+
+impl Condition {
+    /// A constraint on the [`PARTS`], if none of its numbers is beyond [`MAX_CONSTANT`].
+    fn of(constraint: &Constraint) -> Option<Condition> {
+        let small = |number: &Int| {
+            i64::try_from(number)
+                .ok()
+                .filter(|number| (-MAX_CONSTANT..=MAX_CONSTANT).contains(number))
+        };
+        let [a, b, c] = PARTS.map(|part| small(&constraint.form.coefficient(part)));
+        Some(Condition {
+            coefficients: [a?, b?, c?],
+            constant: small(&constraint.form.constant)?,
+            relation: constraint.relation,
+        })
+    }
+
+    /// `coefficients · parts relation 0`.
+    fn homogeneous(coefficients: [i64; 3], relation: Relation) -> Condition {
+        Condition {
+            coefficients,
+            constant: 0,
+            relation,
+        }
+    }
+
+    /// Whether it is about a multiple of the difference of two parts, or has coefficients of one sign. Small parts then
+    /// decide it.
+    fn is_difference_or_sum(&self) -> bool {
+        let used: Vec<i64> = self
+            .coefficients
+            .into_iter()
+            .filter(|&factor| factor != 0)
+            .collect();
+        let is_difference = used.len() == 2 && used[0] == -used[1];
+        is_difference
+            || used.iter().all(|&factor| factor > 0)
+            || used.iter().all(|&factor| factor < 0)
+    }
+
+    fn holds(&self, parts: &[i64; 3]) -> bool {
+        let terms = self
+            .coefficients
+            .iter()
+            .zip(parts)
+            .map(|(factor, part)| factor * part);
+        self.relation
+            .holds(&(self.constant + terms.sum::<i64>()), &0)
     }
 }
 
 impl Way {
+    /// The way to leave so many parts under constraints on the [`PARTS`]. `None` unless small parts decide each of those.
+    fn new(parts: usize, constraints: &[Constraint]) -> Option<Way> {
+        let mut conditions = Vec::new();
+        for constraint in constraints {
+            if !constraint.is_trivial() {
+                conditions.push(Condition::of(constraint)?);
+            }
+        }
+        // A condition that follows from x <= y <= z, as the bound 3x <= x + y + z does, adds nothing.
+        if conditions.contains(&Condition::homogeneous([-1, 1, 0], Relation::Ge))
+            && conditions.contains(&Condition::homogeneous([0, 1, -1], Relation::Le))
+        {
+            let implied = Condition::homogeneous([2, -1, -1], Relation::Le);
+            conditions.retain(|condition| *condition != implied);
+        }
+        if !conditions.iter().all(Condition::is_difference_or_sum) {
+            return None;
+        }
+        Some(Way { parts, conditions })
+    }
+
+    fn allows_in_some_order(&self, [x, y, z]: [i64; 3]) -> bool {
+        let orders = [
+            [x, y, z],
+            [y, x, z],
+            [x, z, y],
+            [y, z, x],
+            [z, x, y],
+            [z, y, x],
+        ];
+        orders.iter().any(|parts| self.allows(parts))
+    }
+
+    /// Whether it can leave these parts in this order. Those beyond its own must be empty.
     fn allows(&self, parts: &[i64; 3]) -> bool {
         parts[self.parts..].iter().all(|&part| part == 0)
             && self
                 .conditions
                 .iter()
-                .all(|(coefficients, constant, relation)| {
-                    relation.holds(
-                        &(constant
-                            + coefficients
-                                .iter()
-                                .zip(parts)
-                                .map(|(a, x)| a * x)
-                                .sum::<i64>()),
-                        &0,
-                    )
-                })
+                .all(|condition| condition.holds(parts))
     }
 }

@@ -1,7 +1,20 @@
 //! Building, searching and rewriting the tree's expressions and conditions.
 
 use super::tree::{Clause, Cond, Expr, Item, Op, Relation};
-use crate::int::Int;
+use crate::int::{self, Int};
+
+/// A number costs one more step, or one more node, for each so many of its bits.
+pub(super) const BITS_PER_STEP: usize = 16;
+/// A name to a constant power below this is still a short number, and costs this many steps.
+const SMALL_POWER: u64 = 64;
+/// Any other power may be as long as an integer can be.
+const LARGE_POWER_COST: u64 = 50_000;
+/// A function may go through the digits of each argument, and a small number has up to so many.
+const STEPS_PER_ARGUMENT: u64 = 64;
+/// Nested calls multiply their costs, so this keeps sums of costs from overflowing.
+const MAX_CALL_COST: u64 = 1 << 32;
+/// A test for a named set, such as the squares, takes several operations on the number.
+const STEPS_PER_NAMED_SET: u64 = 8;
 
 impl Expr {
     pub fn int(value: impl Into<Int>) -> Expr {
@@ -12,14 +25,17 @@ impl Expr {
         Expr::Name(name.to_owned())
     }
 
+    /// The expression `self op other`.
     pub fn op(self, op: Op, other: Expr) -> Expr {
         Expr::Binary(op, Box::new(self), Box::new(other))
     }
 
+    /// The comparison `self relation other`.
     pub fn is(self, relation: Relation, other: Expr) -> Cond {
         Cond::Compare(self, vec![(relation, other)])
     }
 
+    /// Its value, if it is a plain number.
     pub fn constant(&self) -> Option<&Int> {
         if let Expr::Int(value) = self {
             Some(value)
@@ -39,29 +55,40 @@ impl Expr {
         })
     }
 
+    /// Whether the expression, or any part of it, passes the test.
+    pub(crate) fn has_part(&self, test: &dyn Fn(&Expr) -> bool) -> bool {
+        self.find(&|part| if test(part) { Some(()) } else { None })
+            .is_some()
+    }
+
     /// Whether the expression holds a name that passes the test.
     pub fn has_name(&self, test: &dyn Fn(&str) -> bool) -> bool {
-        self.find(&|part| matches!(part, Expr::Name(name) if test(name)).then_some(()))
-            .is_some()
+        self.has_part(&|part| matches!(part, Expr::Name(name) if test(name)))
+    }
+
+    /// Whether it holds no name.
+    pub(super) fn is_closed(&self) -> bool {
+        !self.has_name(&|_| true)
     }
 
     /// About how many steps it takes to work out, if its names are small.
     pub fn cost(&self) -> u64 {
         match self {
-            Expr::Int(value) => 1 + crate::int::bits(value) as u64 / 16,
+            Expr::Int(value) => 1 + (int::bits(value) / BITS_PER_STEP) as u64,
             Expr::Name(_) | Expr::Fold(..) => 1,
             Expr::Neg(a) => 1 + a.cost(),
-            Expr::Binary(Op::Pow, a, b)
-                if matches!(**a, Expr::Name(_)) && b.constant().is_some_and(|b| *b < 64.into()) =>
-            {
-                64
-            }
-            Expr::Binary(op, a, b) => a.cost() + b.cost() + if *op == Op::Pow { 50_000 } else { 1 },
+            Expr::Binary(Op::Pow, base, exponent) => match (&**base, &**exponent) {
+                (Expr::Name(_), Expr::Int(exponent)) if *exponent < SMALL_POWER.into() => {
+                    SMALL_POWER
+                }
+                _ => base.cost() + exponent.cost() + LARGE_POWER_COST,
+            },
+            Expr::Binary(_, a, b) => a.cost() + b.cost() + 1,
             Expr::Call(_, arguments) => arguments
                 .iter()
-                .map(|x| x.cost().saturating_mul(64))
+                .map(|argument| argument.cost().saturating_mul(STEPS_PER_ARGUMENT))
                 .fold(0, u64::saturating_add)
-                .min(1 << 32),
+                .min(MAX_CALL_COST),
         }
     }
 
@@ -89,6 +116,7 @@ impl Expr {
     }
 }
 
+/// The replacement that gives each of the names the value at the same place.
 fn by_name<'a>(names: &'a [&str], values: &'a [Expr]) -> impl Fn(&Expr) -> Option<Expr> + 'a {
     move |part| {
         let Expr::Name(name) = part else { return None };
@@ -102,7 +130,10 @@ fn by_name<'a>(names: &'a [&str], values: &'a [Expr]) -> impl Fn(&Expr) -> Optio
 impl Item {
     pub fn exprs(&self) -> Vec<&Expr> {
         match self {
-            Item::Value(e) | Item::Powers(e) | Item::Divisors(e) | Item::Range(e, None) => vec![e],
+            Item::Value(only)
+            | Item::Powers(only)
+            | Item::Divisors(only)
+            | Item::Range(only, None) => vec![only],
             Item::Range(a, Some(b)) | Item::Digits(a, b) => vec![a, b],
             Item::Squares | Item::Primes | Item::Fibonacci => vec![],
         }
@@ -122,10 +153,12 @@ impl Item {
         })
     }
 
+    /// As [`Expr::substitute`], in each of its expressions.
     pub fn substitute(&self, names: &[&str], values: &[Expr]) -> Item {
         self.replace(&by_name(names, values))
     }
 
+    /// As [`Expr::replace`], in each of its expressions.
     fn replace(&self, other: &dyn Fn(&Expr) -> Option<Expr>) -> Item {
         let Ok(item) = self.try_map(&|expr| Ok::<_, std::convert::Infallible>(expr.replace(other)));
         item
@@ -133,7 +166,7 @@ impl Item {
 }
 
 impl Cond {
-    /// `None` if there is no condition.
+    /// The `and` of the conditions, or the only one. `None` if there is none.
     pub fn all(parts: impl IntoIterator<Item = Cond>) -> Option<Cond> {
         let mut parts =
             Vec::from_iter(parts.into_iter().flat_map(|part| part.conjuncts().to_vec()));
@@ -167,31 +200,29 @@ impl Cond {
         match self {
             Cond::Compare(..) => self.exprs().into_iter().map(Expr::cost).sum(),
             Cond::In(member, set) => {
-                let own = member.cost();
-                let test = |item: &Item| {
-                    if let Item::Value(_) | Item::Range(..) = item {
-                        0
-                    } else {
-                        8 * own
+                let member_cost = member.cost();
+                let mut cost = member_cost;
+                for item in set {
+                    if !matches!(item, Item::Value(_) | Item::Range(..)) {
+                        cost += STEPS_PER_NAMED_SET * member_cost;
                     }
-                };
-                own + set
-                    .iter()
-                    .map(|item| test(item) + item.exprs().into_iter().map(Expr::cost).sum::<u64>())
-                    .sum::<u64>()
+                    cost += item.exprs().into_iter().map(Expr::cost).sum::<u64>();
+                }
+                cost
             }
             Cond::Not(inner) => inner.cost(),
             Cond::And(parts) | Cond::Or(parts) => parts.iter().map(Cond::cost).sum(),
         }
     }
 
+    /// The whole expressions in it, from left to right.
     pub fn exprs(&self) -> Vec<&Expr> {
         match self {
             Cond::Compare(first, rest) => [first]
                 .into_iter()
-                .chain(rest.iter().map(|(_, e)| e))
+                .chain(rest.iter().map(|(_, expr)| expr))
                 .collect(),
-            Cond::In(e, set) => [e]
+            Cond::In(member, set) => [member]
                 .into_iter()
                 .chain(set.iter().flat_map(Item::exprs))
                 .collect(),
@@ -213,13 +244,8 @@ impl Cond {
     pub fn divisors(&self) -> Vec<Expr> {
         let mut found = Vec::new();
         for expr in self.exprs() {
-            while let Some(new) = expr.find(&|part| match part {
-                Expr::Binary(Op::Div | Op::Mod, _, divisor) if !found.contains(&**divisor) => {
-                    Some((**divisor).clone())
-                }
-                _ => None,
-            }) {
-                found.push(new);
+            while let Some(divisor) = expr.find(&|part| new_divisor(part, &found)) {
+                found.push(divisor);
             }
         }
         found
@@ -227,17 +253,17 @@ impl Cond {
 
     /// Its negation, as one comparison if it is one.
     pub fn opposite(self) -> Cond {
-        use Relation::*;
         match self {
             Cond::Compare(left, mut rest) if rest.len() == 1 => {
                 let (relation, right) = rest.remove(0);
-                left.is([Ne, Eq, Ge, Gt, Le, Lt][relation as usize], right)
+                left.is(negated(relation), right)
             }
             Cond::Not(inner) => *inner,
             other => !other,
         }
     }
 
+    /// As [`Expr::substitute`], in each of its expressions.
     pub fn substitute(&self, names: &[&str], values: &[Expr]) -> Cond {
         self.replace(&by_name(names, values))
     }
@@ -249,15 +275,40 @@ impl Cond {
         match self {
             Cond::Compare(first, rest) => Cond::Compare(
                 put(first),
-                rest.iter().map(|(is, e)| (*is, put(e))).collect(),
+                rest.iter()
+                    .map(|(relation, expr)| (*relation, put(expr)))
+                    .collect(),
             ),
-            Cond::In(e, set) => {
-                Cond::In(put(e), set.iter().map(|item| item.replace(other)).collect())
-            }
+            Cond::In(member, set) => Cond::In(
+                put(member),
+                set.iter().map(|item| item.replace(other)).collect(),
+            ),
             Cond::Not(inner) => !inner.replace(other),
             Cond::And(parts) => Cond::And(all(parts)),
             Cond::Or(parts) => Cond::Or(all(parts)),
         }
+    }
+}
+
+/// What the expression divides by, if it is a quotient or a remainder and that divisor is not yet known.
+fn new_divisor(expr: &Expr, known: &[Expr]) -> Option<Expr> {
+    match expr {
+        Expr::Binary(Op::Div | Op::Mod, _, divisor) if !known.contains(divisor) => {
+            Some((**divisor).clone())
+        }
+        _ => None,
+    }
+}
+
+/// The relation that holds exactly where this one does not.
+fn negated(relation: Relation) -> Relation {
+    match relation {
+        Relation::Eq => Relation::Ne,
+        Relation::Ne => Relation::Eq,
+        Relation::Lt => Relation::Ge,
+        Relation::Le => Relation::Gt,
+        Relation::Gt => Relation::Le,
+        Relation::Ge => Relation::Lt,
     }
 }
 
@@ -270,6 +321,7 @@ impl std::ops::Not for Cond {
 }
 
 impl Clause {
+    /// As [`Expr::substitute`], in each of its expressions.
     pub fn substitute(&self, names: &[&str], values: &[Expr]) -> Clause {
         match self {
             Clause::For(name, set) => Clause::For(

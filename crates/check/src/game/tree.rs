@@ -4,6 +4,7 @@ use crate::int::{Int, decimal};
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
+/// A game as it is written.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tree {
@@ -51,8 +52,11 @@ pub enum Side {
 impl Tree {
     /// The name that is wanted, with as many `_` after it as set it apart from the parameters and coordinates.
     pub fn unused_name(&self, wanted: &str) -> String {
-        let is_used = self.params.iter().any(|own| own.name == wanted)
-            || self.position.iter().any(|own| own.name == wanted);
+        let is_used = self.params.iter().any(|param| param.name == wanted)
+            || self
+                .position
+                .iter()
+                .any(|coordinate| coordinate.name == wanted);
         if is_used {
             self.unused_name(&format!("{wanted}_"))
         } else {
@@ -63,10 +67,9 @@ impl Tree {
 
 impl Side {
     pub fn other(self) -> Side {
-        if self == Side::Left {
-            Side::Right
-        } else {
-            Side::Left
+        match self {
+            Side::Left => Side::Right,
+            Side::Right => Side::Left,
         }
     }
 }
@@ -114,6 +117,7 @@ pub enum Clause {
     If(Cond),
 }
 
+/// What a move leaves: one position, or so many copies of several heaps.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Target {
@@ -132,6 +136,7 @@ pub enum Heaps {
     Run(Expr, Expr),
 }
 
+/// A part of a set, which is the union of its items.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Item {
@@ -192,6 +197,7 @@ pub enum Function {
 }
 
 impl Function {
+    /// As it is written in the rules.
     pub fn name(self) -> String {
         if self == Function::UnevenIn {
             "uneven_in".into()
@@ -200,6 +206,7 @@ impl Function {
         }
     }
 
+    /// How many arguments it may have.
     pub fn arity(self) -> RangeInclusive<usize> {
         match self {
             Self::Abs
@@ -373,12 +380,9 @@ impl Target {
                 copies: None,
             } => heaps
                 .iter()
-                .map(|heap| {
-                    if let Heaps::State(state) = heap {
-                        Some(&state[..])
-                    } else {
-                        None
-                    }
+                .map(|heap| match heap {
+                    Heaps::State(state) => Some(&state[..]),
+                    Heaps::Run(..) => None,
                 })
                 .collect(),
         }

@@ -5,6 +5,7 @@ use super::tree::{Cond, Expr, Item, Op};
 use crate::int::{self, Int, MAX_BITS};
 use dashu_int::ops::{SquareRoot, UnsignedAbs};
 
+/// The value of `a op b`.
 pub fn apply(op: Op, a: &Int, b: &Int) -> Result<Int, Fault> {
     let result = match op {
         Op::Add => a + b,
@@ -27,10 +28,12 @@ pub fn apply(op: Op, a: &Int, b: &Int) -> Result<Int, Fault> {
     }
 }
 
+/// A power that is sure to be too long is refused before it is worked out.
 fn power(base: &Int, exponent: &Int) -> Result<Int, Fault> {
     if *exponent < Int::ZERO {
         return Err(Fault::Exponent);
     }
+    // The powers of 0, 1 and -1 are short, whatever the exponent.
     if int::bits(base) <= 1 && !exponent.is_zero() {
         return Ok(if exponent % 2u8 == 0 {
             base * base
@@ -57,12 +60,10 @@ pub fn evaluate(expr: &Expr, lookup: Valuation) -> Result<Int, Fault> {
         Expr::Name(_) | Expr::Fold(..) => Err(Fault::Unknown),
         Expr::Neg(a) => Ok(-evaluate(a, lookup)?),
         Expr::Binary(op, a, b) => apply(*op, &evaluate(a, lookup)?, &evaluate(b, lookup)?),
-        Expr::Call(function, arguments) => function.apply(
-            &arguments
-                .iter()
-                .map(|expr| evaluate(expr, lookup))
-                .collect::<Result<Vec<_>, _>>()?,
-        ),
+        Expr::Call(function, arguments) => {
+            let values = arguments.iter().map(|argument| evaluate(argument, lookup));
+            function.apply(&values.collect::<Result<Vec<_>, _>>()?)
+        }
     }
 }
 
@@ -90,21 +91,25 @@ pub fn holds(cond: &Cond, lookup: Valuation) -> Result<bool, Fault> {
     }
 }
 
+/// Whether some item passes the test. It stops at the first that does, or at the first fault.
 fn any<T>(items: &[T], test: impl Fn(&T) -> Result<bool, Fault>) -> Result<bool, Fault> {
-    items
-        .iter()
-        .map(test)
-        .find(|result| *result != Ok(false))
-        .unwrap_or(Ok(false))
+    for item in items {
+        if test(item)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
+/// Whether `x` is a member of this item of a set.
 pub fn contains(item: &Item, x: &Int, lookup: Valuation) -> Result<bool, Fault> {
     let value = |expr| evaluate(expr, lookup);
     let positive = *x > Int::ZERO;
     Ok(match item {
         Item::Value(expr) => *x == value(expr)?,
         Item::Range(low, high) => {
-            let (low, high) = (value(low)?, high.as_ref().map(value).transpose()?);
+            let low = value(low)?;
+            let high = high.as_ref().map(value).transpose()?;
             low <= *x && high.is_none_or(|high| *x <= high)
         }
         Item::Squares => positive && is_square(x),
@@ -131,7 +136,10 @@ pub fn contains(item: &Item, x: &Int, lookup: Valuation) -> Result<bool, Fault> 
 /// The members of `digits(number, base)`, ascending. A negative number has none.
 pub fn digits_of(number: &Int, base: &Int) -> Result<Vec<Int>, Fault> {
     let mut digits = digits(number.max(&Int::ZERO), base)?;
-    digits.retain(|_| *number >= Int::ZERO);
+    // Only now, since a bad base is a fault whatever the number.
+    if *number < Int::ZERO {
+        return Ok(Vec::new());
+    }
     digits.sort_unstable();
     digits.dedup();
     Ok(digits)
