@@ -7,6 +7,28 @@ use crate::digits::Digits;
 use crate::game::{Expr, Function, Linear, Op, Relation::*};
 use crate::limits::require;
 
+/// The value of an expression that is a constant from 1 to 255.
+pub(super) fn small_modulus(modulus: &Expr) -> Option<u8> {
+    u8::try_from(modulus.constant()?)
+        .ok()
+        .filter(|&modulus| modulus > 0)
+}
+
+fn negated(expr: &Expr) -> Expr {
+    Expr::Neg(Box::new(expr.clone()))
+}
+
+/// ⌊xφ⌋ for any integer x, by calls that take no negative number. For x below 0 it is −⌊−xφ⌋ − 1.
+fn signed_golden(x: &Expr) -> Expr {
+    let golden = |number: Expr| Expr::Call(Function::Golden, vec![number]);
+    let above_zero = x.clone().op(Op::Max, Expr::int(0));
+    let below_zero = negated(x).op(Op::Max, Expr::int(0));
+    let one_if_negative = below_zero.clone().op(Op::Min, Expr::int(1));
+    golden(above_zero)
+        .op(Op::Sub, golden(below_zero))
+        .op(Op::Sub, one_if_negative)
+}
+
 impl Space<'_> {
     /// The value of a call. With a modulus, it is the remainder of a function that counts digits.
     pub(super) fn call(
@@ -23,11 +45,11 @@ impl Space<'_> {
             function.arity().contains(&arguments.len()),
             "a function has the wrong number of arguments",
         )?;
-        let (first, zero) = (&arguments[0], Linear::default());
-        let negated = || Expr::Neg(Box::new(first.clone()));
+        let first = &arguments[0];
+        // The arguments whose digits the function reads.
         let numbers = match function {
             Function::Abs => {
-                return self.linear(scope, &first.clone().op(Op::Max, negated()), helpers);
+                return self.linear(scope, &first.clone().op(Op::Max, negated(first)), helpers);
             }
             Function::Pick => return self.pick(scope, call, arguments, helpers),
             _ if Digits::of_call(call) != Some(self.digits) => return Err(not_automatic(call)),
@@ -35,42 +57,31 @@ impl Space<'_> {
             Function::UnevenIn => &arguments[2..],
             _ => &arguments[..1],
         };
-        let forms = numbers
-            .iter()
-            .map(|number| self.linear(scope, number, helpers))
-            .collect::<Result<Vec<_>>>()?;
-        if !self.never(
-            scope,
-            self.any(forms.iter().map(|form| self.compare(form, Lt, &zero)))?,
-            helpers,
-        )? {
+        let forms = self.each_linear(scope, numbers, helpers)?;
+        let negative = self.any(
+            forms
+                .iter()
+                .map(|form| self.compare(form, Lt, &Linear::default())),
+        )?;
+        if !self.is_impossible(scope, negative, helpers)? {
             require(
                 *function == Function::Golden,
                 &format!("`{call}` may take a negative number"),
             )?;
-            // For x below 0, ⌊xφ⌋ is −⌊−xφ⌋ − 1.
-            let [above, below] = [first.clone(), negated()].map(|x| x.op(Op::Max, Expr::int(0)));
-            let golden = |x: Expr| Expr::Call(Function::Golden, vec![x]);
-            let whole = golden(above)
-                .op(Op::Sub, golden(below.clone()))
-                .op(Op::Sub, below.op(Op::Min, Expr::int(1)));
-            return self.linear(scope, &whole, helpers);
+            return self.linear(scope, &signed_golden(first), helpers);
         }
-        let (inputs, out): (Vec<Track>, Track) =
-            (forms.iter().map(|_| self.fresh()).collect(), self.fresh());
-        let columns = |modulus: &Expr| {
-            let modulus = modulus
-                .constant()
-                .and_then(|m| u8::try_from(m).ok())
-                .filter(|&m| m > 0);
-            self.uneven_columns(&inputs, modulus.ok_or_else(|| not_automatic(call))?, out)
+        let inputs: Vec<Track> = forms.iter().map(|_| self.fresh()).collect();
+        let out = self.fresh();
+        let uneven = |modulus: &Expr| {
+            let modulus = small_modulus(modulus).ok_or_else(|| not_automatic(call))?;
+            self.uneven_columns(&inputs, modulus, out)
         };
         let relation = match (function, modulus) {
             (Function::Lowplace | Function::Lowfib, _) => self.lowest_place(inputs[0], out)?,
             (Function::Highplace | Function::Highfib, _) => self.highest_place(inputs[0], out)?,
             (Function::Golden, _) => self.golden(inputs[0], out)?,
-            (Function::Uneven, _) => columns(first)?,
-            (Function::UnevenIn, _) => columns(&arguments[1])?,
+            (Function::Uneven, _) => uneven(first)?,
+            (Function::UnevenIn, _) => uneven(&arguments[1])?,
             (Function::Digitsum | Function::Fibterms, Some(modulus)) => {
                 self.digit_sum(inputs[0], modulus, out)?
             }
@@ -81,16 +92,15 @@ impl Space<'_> {
     }
 
     /// Whether a set over the helpers and the names in scope is empty, where what the scope assumes holds.
-    fn never(&self, scope: &Scope, set: Dfa, helpers: &Helpers) -> Result<bool> {
+    fn is_impossible(&self, scope: &Scope, set: Dfa, helpers: &Helpers) -> Result<bool> {
         let set = self.hide(set, helpers)?;
-        scope
-            .assumed
-            .as_ref()
-            .map_or(Ok(set.is_empty()), |assumed| {
-                Ok(self.and(&set, assumed)?.is_empty())
-            })
+        match &scope.assumed {
+            Some(assumed) => Ok(self.and(&set, assumed)?.is_empty()),
+            None => Ok(set.is_empty()),
+        }
     }
 
+    /// The value of `pick`: of the later arguments, the one at the index that the first gives, which must be in range.
     fn pick(
         &self,
         scope: &Scope,
@@ -98,107 +108,112 @@ impl Space<'_> {
         arguments: &[Expr],
         helpers: &mut Helpers,
     ) -> Result<Linear> {
-        let forms = arguments
-            .iter()
-            .map(|expr| self.linear(scope, expr, helpers))
-            .collect::<Result<Vec<_>>>()?;
-        let (index, values, track) = (&forms[0], &forms[1..], self.fresh());
-        let outside = [(Lt, 0), (Ge, values.len())]
-            .map(|(side, end)| self.compare(index, side, &Linear::number(end)));
+        let forms = self.each_linear(scope, arguments, helpers)?;
+        let index = &forms[0];
+        let values = &forms[1..];
+        let track = self.fresh();
+        let outside = self.any([
+            self.compare(index, Lt, &Linear::number(0)),
+            self.compare(index, Ge, &Linear::number(values.len())),
+        ])?;
         require(
-            self.never(scope, self.any(outside)?, helpers)?,
+            self.is_impossible(scope, outside, helpers)?,
             &format!("the index of `{call}` may be out of range"),
         )?;
         // A track holds no negative number, so it holds the value plus enough.
-        let own = values.iter().fold(Space::form(track), |own, value| {
-            own.plus(-1, &value.negative_part())
-        });
-        let case = |(at, value)| {
-            self.and(
-                &self.compare(index, Eq, &Linear::number(at))?,
-                &self.compare(&own, Eq, value)?,
-            )
+        let mut picked = Space::form(track);
+        for value in values {
+            picked = picked.plus(-1, &value.negative_part());
+        }
+        let case = |(place, value)| {
+            let is_chosen = self.compare(index, Eq, &Linear::number(place))?;
+            self.and(&is_chosen, &self.compare(&picked, Eq, value)?)
         };
         helpers.push((track, self.any(values.iter().enumerate().map(case))?));
-        Ok(own)
+        Ok(picked)
     }
 
+    /// "`out` is the worth of the lowest place at which the number has a digit other than 0", or 0 for the number 0.
     pub(super) fn lowest_place(&self, number: Track, out: Track) -> Result<Dfa> {
         // The state is whether the value's 1, and whether any digit of the number, has been seen.
-        let step = |&(marked, any): &(bool, bool), d: &[i64]| match (d[0], d[1]) {
-            (0, 0) => Some((marked, any)),
-            (0 | 1, 1..) if !marked => Some((d[0] == 1, true)),
+        let step = |&(marked, begun): &(bool, bool), digits: &[i64]| match (digits[0], digits[1]) {
+            (0, 0) => Some((marked, begun)),
+            (0 | 1, 1..) if !marked => Some((digits[0] == 1, true)),
             _ => None,
         };
-        self.machine(&[out, number], (false, false), step, |(marked, any)| {
-            marked == any
+        self.machine(&[out, number], (false, false), step, |(marked, begun)| {
+            marked == begun
         })
     }
 
+    /// "`out` is the worth of the number's highest place", or 0 for the number 0.
     fn highest_place(&self, number: Track, out: Track) -> Result<Dfa> {
-        let step = |&any: &bool, d: &[i64]| {
-            (d[0] == i64::from(!any && d[1] > 0)).then_some(any || d[1] > 0)
+        // The state is whether the number has begun.
+        let step = |&begun: &bool, digits: &[i64]| {
+            let begins = !begun && digits[1] > 0;
+            if digits[0] == i64::from(begins) {
+                Some(begun || begins)
+            } else {
+                None
+            }
         };
         self.machine(&[out, number], false, step, |_| true)
     }
 
+    /// "`out` is the remainder of the sum of the number's digits."
     fn digit_sum(&self, number: Track, modulus: u8, out: Track) -> Result<Dfa> {
-        self.any((0..i64::from(modulus)).map(|rest| {
-            let step = |&sum: &i64, d: &[i64]| Some((sum + d[0]) % i64::from(modulus));
-            let numbers = self.machine(&[number], 0, step, |&sum| sum == rest)?;
-            self.and(
-                &numbers,
-                &self.compare(&Space::form(out), Eq, &Linear::number(rest))?,
-            )
+        let modulus = i64::from(modulus);
+        self.any((0..modulus).map(|residue| {
+            let step = |&sum: &i64, digits: &[i64]| Some((sum + digits[0]) % modulus);
+            let numbers = self.machine(&[number], 0, step, |&sum| sum == residue)?;
+            let is_residue = self.compare(&Space::form(out), Eq, &Linear::number(residue))?;
+            self.and(&numbers, &is_residue)
         }))
     }
 
+    /// "`out` has a 1 at each place where the numbers' digits add up to no multiple of the modulus, and a 0 elsewhere."
     fn uneven_columns(&self, numbers: &[Track], modulus: u8, out: Track) -> Result<Dfa> {
-        let uneven =
-            |digits: &[i64]| i64::from(digits.iter().sum::<i64>() % i64::from(modulus) != 0);
-        self.machine(
-            &[&[out], numbers].concat(),
-            (),
-            |_, d| (d[0] == uneven(&d[1..])).then_some(()),
-            |_| true,
-        )
+        self.in_each_column(&[&[out], numbers].concat(), |digits| {
+            let is_uneven = digits[1..].iter().sum::<i64>() % i64::from(modulus) != 0;
+            digits[0] == i64::from(is_uneven)
+        })
     }
 
-    /// Appending a zero to the Zeckendorf digits of k − 1 gives ⌊kφ⌋ − 1.
+    /// "`out` is ⌊kφ⌋", for the number k. Appending a zero to the Zeckendorf digits of k − 1 gives ⌊kφ⌋ − 1.
     fn golden(&self, number: Track, out: Track) -> Result<Dfa> {
-        let shift = self.machine(
-            &[0, 1],
-            0,
-            |&due, d| (d[0] == due).then_some(d[1]),
-            |&due| due == 0,
-        )?;
+        // Track 1 is track 0 with a zero appended. The state is the digit that track 0 must have next.
+        let step = |&due: &i64, digits: &[i64]| {
+            if digits[0] == due {
+                Some(digits[1])
+            } else {
+                None
+            }
+        };
+        let shift = self.machine(&[0, 1], 0, step, |&due| due == 0)?;
         let [number, out] = [number, out].map(Space::form);
-        let zero = self.compare(&number.clone().plus(1, &out), Eq, &Linear::default())?;
-        self.or(
-            &zero,
-            &self.apply(
-                &shift,
-                &[0, 1],
-                &[number, out].map(|form| form.plus(-1, &Linear::number(1))),
-            )?,
-        )
+        let both_zero = self.compare(&number.clone().plus(1, &out), Eq, &Linear::default())?;
+        let each_less_one = [number, out].map(|form| form.plus(-1, &Linear::number(1)));
+        self.or(&both_zero, &self.apply(&shift, &[0, 1], &each_less_one)?)
     }
 
     /// "Track 0 is a digit of track 1."
     pub(super) fn is_digit(&self) -> Result<Dfa> {
         self.any((0..self.digits.radix() as i64).map(|digit| {
-            // The state is whether the number has begun, and whether the digit has been seen since.
-            let step = |&(begun, seen): &(bool, bool), d: &[i64]| {
-                let begun = begun || d[0] > 0;
-                Some((begun, seen || (begun && d[0] == digit)))
-            };
-            let numbers = self.machine(&[1], (false, false), step, |&(begun, seen)| {
-                seen || (!begun && digit == 0)
-            })?;
-            self.and(
-                &numbers,
-                &self.compare(&Space::form(0), Eq, &Linear::number(digit))?,
-            )
+            let numbers = self.with_digit(1, digit)?;
+            let is_this = self.compare(&Space::form(0), Eq, &Linear::number(digit))?;
+            self.and(&numbers, &is_this)
         }))
+    }
+
+    /// The numbers that have this digit. Leading zeros do not count, but the number 0 has the digit 0.
+    fn with_digit(&self, track: Track, digit: i64) -> Result<Dfa> {
+        // The state is whether the number has begun, and whether the digit has been seen since.
+        let step = |&(begun, seen): &(bool, bool), digits: &[i64]| {
+            let begun = begun || digits[0] > 0;
+            Some((begun, seen || (begun && digits[0] == digit)))
+        };
+        self.machine(&[track], (false, false), step, |&(begun, seen)| {
+            seen || (!begun && digit == 0)
+        })
     }
 }

@@ -8,56 +8,69 @@ use crate::game::{Linear, Relation};
 use crate::int::{self, Int};
 use crate::limits::Rejection;
 
-/// Forms whose coefficients and constant add up to more than this are left to the adders.
+/// Forms whose coefficients and constant add up to more than this are left to the adders. A machine here has about twice
+/// that sum of states, and the adders grow only with its logarithm.
 const SMALL: i64 = 256;
+/// A machine has a state for each remainder, and no automaton may have more states than this.
 const MAX_MODULUS: u64 = 1 << 18;
 
-/// The form's tracks, and the weight that each gets.
-fn weighted(form: &Linear, weight: impl Fn(&Int) -> i64) -> (Vec<Track>, Vec<i64>) {
-    form.terms
-        .iter()
-        .map(|(name, own)| {
-            (
-                name.parse::<Track>().expect("forms name tracks"),
-                weight(own),
-            )
-        })
-        .unzip()
+/// A linear form over tracks, in machine words.
+struct SmallForm {
+    tracks: Vec<Track>,
+    /// For each of those tracks.
+    weights: Vec<i64>,
+    constant: i64,
 }
 
-fn column(weights: &[i64], digits: &[i64]) -> i64 {
-    weights
-        .iter()
-        .zip(digits)
-        .map(|(weight, digit)| weight * digit)
-        .sum()
+impl SmallForm {
+    /// `small` turns each coefficient, and the constant, into a word.
+    fn new(form: &Linear, small: impl Fn(&Int) -> i64) -> SmallForm {
+        SmallForm {
+            tracks: form
+                .terms
+                .keys()
+                .map(|name| name.parse().expect("forms name tracks"))
+                .collect(),
+            weights: form.terms.values().map(&small).collect(),
+            constant: small(&form.constant),
+        }
+    }
+
+    /// The weighted sum of one digit from each track.
+    fn weigh(&self, digits: &[i64]) -> i64 {
+        self.weights
+            .iter()
+            .zip(digits)
+            .map(|(weight, digit)| weight * digit)
+            .sum()
+    }
 }
 
 impl Space<'_> {
-    /// Compares a small form with 0, in a base. Once the digits so far give more than all its numbers together, later
-    /// digits can only add to that. So larger values need not be told apart.
-    pub(super) fn sign(&self, form: &Linear, relation: Relation) -> Result<Option<Dfa>> {
-        let size: Int = form
-            .terms
-            .values()
-            .chain([&form.constant])
-            .map(|number| number * number.signum())
-            .sum();
-        let (Digits::Base(base), Ok(size @ ..=SMALL)) = (self.digits, i64::try_from(size)) else {
+    /// Compares a small form with 0, in a base. `None` for a large form, and in Zeckendorf digits.
+    ///
+    /// Once the digits so far give more than all the form's numbers together, later digits can only add to that. So larger
+    /// values need not be told apart.
+    pub(super) fn compare_small(&self, form: &Linear, relation: Relation) -> Result<Option<Dfa>> {
+        let Digits::Base(base) = self.digits else {
             return Ok(None);
         };
-        let small = |number: &Int| i64::try_from(number).expect("it is at most the size");
-        let ((tracks, weights), constant) = (weighted(form, small), small(&form.constant));
-        let step = |&read: &i64, d: &[i64]| {
-            Some((i64::from(base) * read + column(&weights, d)).clamp(-size - 1, size + 1))
+        let numbers = form.terms.values().chain([&form.constant]);
+        let size: Int = numbers.map(|number| number * number.signum()).sum();
+        let Ok(size @ ..=SMALL) = i64::try_from(size) else {
+            return Ok(None);
         };
-        self.machine(&tracks, 0, step, |read| {
-            relation.holds(&(read + constant), &0)
-        })
-        .map(Some)
+        let form = SmallForm::new(form, |number| {
+            i64::try_from(number).expect("it is at most the size")
+        });
+        let step = |&read: &i64, digits: &[i64]| {
+            Some((i64::from(base) * read + form.weigh(digits)).clamp(-size - 1, size + 1))
+        };
+        let accepts = |read: &i64| relation.holds(&(read + form.constant), &0);
+        self.machine(&form.tracks, 0, step, accepts).map(Some)
     }
 
-    /// The remainder of the form passes the test. The modulus is at least 1.
+    /// The tuples at which the remainder of a form passes the test. The modulus is at least 1.
     pub(super) fn remainder(
         &self,
         form: &Linear,
@@ -69,20 +82,16 @@ impl Space<'_> {
                 "a modulus is too large for an automaton".into(),
             ));
         }
-        let reduced = |number: &Int| {
+        let form = SmallForm::new(form, |number| {
             i64::try_from(int::modulo(number, &modulus.into())).expect("it is below the modulus")
-        };
-        let ((tracks, weights), constant, modulus) = (
-            weighted(form, reduced),
-            reduced(&form.constant),
-            modulus as i64,
-        );
-        let step = |&read: &(i64, i64), d: &[i64]| {
-            let (u, v) = self.digits.push(read, column(&weights, d));
+        });
+        let modulus = modulus as i64;
+        // The state is the pair of `Digits::push`, reduced.
+        let step = |&read: &(i64, i64), digits: &[i64]| {
+            let (u, v) = self.digits.push(read, form.weigh(digits));
             Some((u % modulus, v % modulus))
         };
-        self.machine(&tracks, (0, 0), step, |(u, v)| {
-            holds(((u + v + constant) % modulus) as u64)
-        })
+        let accepts = |&(u, v): &(i64, i64)| holds(((u + v + form.constant) % modulus) as u64);
+        self.machine(&form.tracks, (0, 0), step, accepts)
     }
 }

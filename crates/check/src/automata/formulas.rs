@@ -5,7 +5,7 @@
 
 use super::Result;
 use super::dfa::{Dfa, Track};
-use super::space::{Bound, Scope, Space, not_automatic};
+use super::space::{Binding, Bound, Scope, Space, Translated, not_automatic};
 use crate::digits::Digits;
 use crate::formula::{Formula, Meaning, Predicate};
 use crate::game::{Cond, Expr, Item, Linear, Op, Relation::*, value::holds};
@@ -14,18 +14,46 @@ use crate::limits::{Rejection, unproved};
 use std::rc::Rc;
 
 fn opposite(bound: Bound) -> Bound {
-    [Bound::Upper, Bound::Exact, Bound::Lower][bound as usize]
+    match bound {
+        Bound::Lower => Bound::Upper,
+        Bound::Exact => Bound::Exact,
+        Bound::Upper => Bound::Lower,
+    }
+}
+
+/// Whether an expression is a name whose value is known to be at least 1.
+fn is_positive_name(scope: &Scope, expr: &Expr) -> bool {
+    let Expr::Name(name) = expr else { return false };
+    scope.find(name).is_some_and(|binding| binding.is_positive)
+}
+
+/// An expression `dividend % modulus`, with a positive constant modulus and no function of digits in the dividend.
+struct Remainder<'e> {
+    dividend: &'e Expr,
+    modulus: u64,
+}
+
+impl Remainder<'_> {
+    fn of(expr: &Expr) -> Option<Remainder<'_>> {
+        let Expr::Binary(Op::Mod, dividend, modulus) = expr else {
+            return None;
+        };
+        let modulus = u64::try_from(modulus.constant()?).ok()?;
+        if modulus == 0 || dividend.find(&Digits::of_call).is_some() {
+            return None;
+        }
+        Some(Remainder { dividend, modulus })
+    }
 }
 
 impl Space<'_> {
+    /// The tuples at which a formula holds, or a bound on them.
     pub fn formula(&self, scope: &Scope, formula: &Formula, bound: Bound) -> Result<Dfa> {
         match formula {
             Formula::Holds(cond) => self.cond(scope, cond, bound),
             Formula::Is(predicate, arguments) => {
-                let (set, tracks) = (
-                    self.predicate(predicate, bound)?,
-                    Vec::from_iter(0..arguments.len() as Track),
-                );
+                let set = self.predicate(predicate, bound)?;
+                let tracks = Vec::from_iter(0..arguments.len() as Track);
                 self.with(scope, &Vec::from_iter(arguments), |forms| {
                     self.apply(&set, &tracks, forms)
                 })
@@ -38,26 +66,45 @@ impl Space<'_> {
                 self.any(parts.iter().map(|part| self.formula(scope, part, bound)))
             }
             Formula::Exists(name, set, body) => {
-                // A track holds no negative number, so it holds the name's value plus enough.
-                let (track, mut inner, mut positive) = (self.fresh(), scope.clone(), set.is_some());
-                let mut value = Space::form(track);
-                for item in set.iter().flatten() {
-                    if let Item::Value(least) | Item::Range(least, _) = item {
-                        value = value.plus(-1, &self.deficit(scope, least)?);
-                        positive &= least.constant().is_some_and(|least| *least > Int::ZERO);
-                    }
-                    positive &= !matches!(item, Item::Digits(..));
-                }
-                let member = set.as_ref().map_or(Ok(self.truth(true)), |set| {
-                    self.member(scope, &value, set, bound)
-                })?;
-                inner.names.push((name.clone(), value, positive));
-                self.join(track, &self.formula(&inner, body, bound)?, &member)
+                let track = self.fresh();
+                let binding = self.bind(scope, name, track, set.as_deref())?;
+                let is_member = match set {
+                    Some(set) => self.member(scope, &binding.value, set, bound)?,
+                    None => self.truth(true),
+                };
+                let mut inner = scope.clone();
+                inner.bindings.push(binding);
+                self.join(track, &self.formula(&inner, body, bound)?, &is_member)
             }
         }
     }
 
-    /// Its parameters are on the tracks from 0 up. It is exact if it can be, which serves both bounds.
+    /// Puts a name on a track, for any member of a set or, without a set, for any number from 0 up.
+    fn bind(
+        &self,
+        scope: &Scope,
+        name: &str,
+        track: Track,
+        set: Option<&[Item]>,
+    ) -> Result<Binding> {
+        // A track holds no negative number, so it holds the name's value plus enough.
+        let mut value = Space::form(track);
+        let mut is_positive = set.is_some();
+        for item in set.unwrap_or_default() {
+            if let Item::Value(least) | Item::Range(least, _) = item {
+                value = value.plus(-1, &self.deficit(scope, least)?);
+                is_positive &= least.constant().is_some_and(|least| *least > Int::ZERO);
+            }
+            is_positive &= !matches!(item, Item::Digits(..));
+        }
+        Ok(Binding {
+            name: name.to_owned(),
+            value,
+            is_positive,
+        })
+    }
+
+    /// A predicate's set, with its parameters on the tracks from 0 up. It is exact if it can be, which serves both bounds.
     pub fn predicate(&self, predicate: &Rc<Predicate>, bound: Bound) -> Result<Dfa> {
         match self.translate(predicate, Bound::Exact) {
             Err(Rejection::Unproved(_)) => self.translate(predicate, bound),
@@ -65,11 +112,12 @@ impl Space<'_> {
         }
     }
 
+    /// Translates a predicate for one bound, unless that has been tried before.
     fn translate(&self, predicate: &Rc<Predicate>, bound: Bound) -> Result<Dfa> {
         let is_same =
-            |(known, own, _): &&(_, Bound, _)| Rc::ptr_eq(known, predicate) && *own == bound;
-        if let Some((.., set)) = self.translated.borrow().iter().find(is_same) {
-            return set.clone();
+            |known: &&Translated| Rc::ptr_eq(&known.predicate, predicate) && known.bound == bound;
+        if let Some(known) = self.translated.borrow().iter().find(is_same) {
+            return known.set.clone();
         }
         let tracks = Vec::from_iter(0..predicate.parameters.len() as Track);
         let set = match &predicate.meaning {
@@ -79,46 +127,39 @@ impl Space<'_> {
                 self.all(&tracks),
             ]),
         };
-        self.translated
-            .borrow_mut()
-            .push((predicate.clone(), bound, set.clone()));
+        self.translated.borrow_mut().push(Translated {
+            predicate: predicate.clone(),
+            bound,
+            set: set.clone(),
+        });
         set
     }
 
+    /// The tuples at which a condition of the rule language holds, or a bound on them.
     pub fn cond(&self, scope: &Scope, cond: &Cond, bound: Bound) -> Result<Dfa> {
-        let is_positive = |expr: &Expr| matches!(expr, Expr::Name(name) if matches!(scope.find(name), Some((_, true))));
         if let Some(set) = self.by_remainder(scope, cond) {
             return set;
         }
         match cond {
-            Cond::Compare(Expr::Binary(Op::Mod, whole, part), rest) if is_positive(part) => {
-                match rest[..] {
-                    [(Eq, Expr::Int(ref zero))] if zero.is_zero() => {
-                        self.with(scope, &[part, whole], |forms| {
-                            let divides = |sign: i8| {
-                                self.apply(
-                                    &self.divides(bound)?,
-                                    &[0, 1],
-                                    &[forms[0].clone(), forms[1].times(sign)],
-                                )
-                            };
-                            self.any([
-                                self.compare(&forms[1], Eq, &Linear::default()),
-                                divides(1),
-                                divides(-1),
-                            ])
+            Cond::Compare(first @ Expr::Binary(Op::Mod, whole, divisor), links)
+                if is_positive_name(scope, divisor) =>
+            {
+                match &links[..] {
+                    [(Eq, Expr::Int(zero))] if zero.is_zero() => {
+                        self.with(scope, &[divisor, whole], |forms| {
+                            self.divides_signed(&forms[0], &forms[1], bound)
                         })
                     }
-                    _ => Err(not_automatic(cond.exprs()[0])),
+                    _ => Err(not_automatic(first)),
                 }
             }
-            Cond::Compare(_, rest) => {
+            Cond::Compare(_, links) => {
                 let link = |(left, (relation, right)): (&Expr, &(_, Expr))| {
                     self.with(scope, &[left, right], |forms| {
                         self.compare(&forms[0], *relation, &forms[1])
                     })
                 };
-                self.every(cond.exprs().into_iter().zip(rest).map(link))
+                self.every(cond.exprs().into_iter().zip(links).map(link))
             }
             Cond::In(expr, set) => self.with(scope, &[expr], |forms| {
                 self.member(scope, &forms[0], set, bound)
@@ -129,70 +170,100 @@ impl Space<'_> {
         }
     }
 
-    /// A condition that one remainder decides: it compares that with constants, or says whether two are equal.
-    fn by_remainder(&self, scope: &Scope, cond: &Cond) -> Option<Result<Dfa>> {
-        let split = |expr: &Expr| match expr {
-            Expr::Binary(Op::Mod, whole, modulus) if whole.find(&Digits::of_call).is_none() => {
-                Some((
-                    (**whole).clone(),
-                    u64::try_from(modulus.constant()?)
-                        .ok()
-                        .filter(|&modulus| modulus > 0)?,
-                ))
-            }
-            _ => None,
+    /// Bounds on "a positive number divides an integer", which may be 0 or negative.
+    fn divides_signed(&self, divisor: &Linear, whole: &Linear, bound: Bound) -> Result<Dfa> {
+        let divides = |sign: i8| {
+            self.apply(
+                &self.divides(bound)?,
+                &[0, 1],
+                &[divisor.clone(), whole.times(sign)],
+            )
         };
-        let exprs = cond.exprs();
-        let (whole, modulus) = split(exprs.first()?)?;
-        let is_plain = |item: &Item| matches!(item, Item::Value(_) | Item::Range(..));
-        let set = |whole: &Expr, test: &dyn Fn(u64) -> bool| {
-            let afforded = self
-                .meter
-                .spend(modulus.min(1 << 20).saturating_mul(20 * cond.cost()));
-            Some(afforded.and_then(|()| {
-                self.with(scope, &[whole], |forms| {
-                    self.remainder(&forms[0], modulus, test)
-                })
-            }))
-        };
-        match cond {
-            Cond::Compare(_, rest)
-                if rest.len() == 1
-                    && matches!(rest[0].0, Eq | Ne)
-                    && exprs[1].constant().is_none() =>
-            {
-                let (other, _) = split(exprs[1]).filter(|(_, own)| *own == modulus)?;
-                set(&whole.op(Op::Sub, other), &|gap| rest[0].0.holds(&gap, &0))
-            }
-            _ if exprs[1..].iter().any(|expr| expr.constant().is_none()) => None,
-            Cond::In(_, items) if !items.iter().all(is_plain) => None,
-            Cond::Compare(..) | Cond::In(..) => set(&whole, &|rest| {
-                holds(cond, &|part| (part == exprs[0]).then(|| rest.into())) == Ok(true)
-            }),
-            Cond::Not(_) | Cond::And(_) | Cond::Or(_) => None,
-        }
+        self.any([
+            self.compare(whole, Eq, &Linear::default()),
+            divides(1),
+            divides(-1),
+        ])
     }
 
-    fn member(&self, scope: &Scope, x: &Linear, set: &[Item], bound: Bound) -> Result<Dfa> {
-        self.any(set.iter().map(|item| match item {
-            Item::Value(value) => {
-                self.with(scope, &[value], |forms| self.compare(x, Eq, &forms[0]))
+    /// A condition that one remainder decides: it compares that with constants, or says whether two are equal.
+    /// `None` for any other.
+    fn by_remainder(&self, scope: &Scope, cond: &Cond) -> Option<Result<Dfa>> {
+        let exprs = cond.exprs();
+        let (&first, others) = exprs.split_first()?;
+        let Remainder { dividend, modulus } = Remainder::of(first)?;
+        if let Cond::Compare(_, links) = cond
+            && let [(relation @ (Eq | Ne), second)] = &links[..]
+            && second.constant().is_none()
+        {
+            let second = Remainder::of(second).filter(|second| second.modulus == modulus)?;
+            let gap = dividend.clone().op(Op::Sub, second.dividend.clone());
+            return Some(self.test_remainder(scope, cond, &gap, modulus, &|residue| {
+                relation.holds(&residue, &0)
+            }));
+        }
+        let is_plain_atom = match cond {
+            Cond::Compare(..) => true,
+            Cond::In(_, items) => items
+                .iter()
+                .all(|item| matches!(item, Item::Value(_) | Item::Range(..))),
+            Cond::Not(_) | Cond::And(_) | Cond::Or(_) => false,
+        };
+        if !is_plain_atom || others.iter().any(|expr| expr.constant().is_none()) {
+            return None;
+        }
+        let passes =
+            |residue: u64| holds(cond, &|part| (part == first).then(|| residue.into())) == Ok(true);
+        Some(self.test_remainder(scope, cond, dividend, modulus, &passes))
+    }
+
+    /// The tuples at which the remainder of an expression passes a test. It pays for working out `cond` at each residue.
+    fn test_remainder(
+        &self,
+        scope: &Scope,
+        cond: &Cond,
+        dividend: &Expr,
+        modulus: u64,
+        test: &dyn Fn(u64) -> bool,
+    ) -> Result<Dfa> {
+        self.meter
+            .spend(modulus.min(1 << 20).saturating_mul(20 * cond.cost()))?;
+        self.with(scope, &[dividend], |forms| {
+            self.remainder(&forms[0], modulus, test)
+        })
+    }
+
+    /// The tuples at which the value of a form is in a set, or a bound on them.
+    fn member(&self, scope: &Scope, member: &Linear, set: &[Item], bound: Bound) -> Result<Dfa> {
+        self.any(
+            set.iter()
+                .map(|item| self.in_item(scope, member, item, bound)),
+        )
+    }
+
+    /// As [`Space::member`], for one item of a set.
+    fn in_item(&self, scope: &Scope, member: &Linear, item: &Item, bound: Bound) -> Result<Dfa> {
+        let compared = |expr: &Expr, relation| {
+            self.with(scope, &[expr], |forms| {
+                self.compare(member, relation, &forms[0])
+            })
+        };
+        // The member goes on track 0 of a relation, and the form on track 1.
+        let related = |relation: Dfa, form: &Linear| {
+            self.apply(&relation, &[0, 1], &[member.clone(), form.clone()])
+        };
+        match item {
+            Item::Value(value) => compared(value, Eq),
+            Item::Range(..) => {
+                let ends = item.exprs().into_iter().zip([Ge, Le]);
+                self.every(ends.map(|(end, relation)| compared(end, relation)))
             }
-            Item::Range(..) => self.every(item.exprs().into_iter().zip([Ge, Le]).map(
-                |(end, relation)| {
-                    self.with(scope, &[end], |forms| self.compare(x, relation, &forms[0]))
-                },
-            )),
             Item::Divisors(whole) => self.with(scope, &[whole], |forms| {
-                self.apply(
-                    &self.divides(bound)?,
-                    &[0, 1],
-                    &[x.clone(), forms[0].clone()],
-                )
+                related(self.divides(bound)?, &forms[0])
             }),
             Item::Digits(number, _) if Digits::of_item(item) == Some(self.digits) => {
                 self.with(scope, &[number], |forms| {
-                    self.apply(&self.is_digit()?, &[0, 1], &[x.clone(), forms[0].clone()])
+                    related(self.is_digit()?, &forms[0])
                 })
             }
             Item::Digits(..) => Err(unproved(format!(
@@ -202,8 +273,8 @@ impl Space<'_> {
             named => self.apply(
                 &self.named_set(named, bound)?,
                 &[0],
-                std::slice::from_ref(x),
+                std::slice::from_ref(member),
             ),
-        }))
+        }
     }
 }

@@ -6,26 +6,62 @@ use super::space::{Bound, Space};
 use crate::cycle::Cycle;
 use crate::digits::Digits;
 use crate::game::{Expr, Item, Linear, Relation::*, value::contains};
-use crate::int::Int;
+use crate::int::{self, Int};
 use crate::limits::{require, unproved};
 
-/// A set that is not automatic is bounded by its members below this, and by its residues from here on.
+/// A set that is not automatic is bounded by its members below this, and by its residues from here on. Each number that is
+/// listed costs states, so they are few.
 const LISTED: u64 = 32;
 
+/// Whether a number is in a named set.
+fn is_member(item: &Item, number: u64) -> bool {
+    contains(item, &number.into(), &|_: &Expr| None) == Ok(true)
+}
+
+/// Whether a number's residue allows it to be in a named set. `base` is that of a set of powers.
+fn has_possible_residue(item: &Item, base: &Int, number: u64, modulus: u64) -> bool {
+    let residue = number % modulus;
+    match item {
+        Item::Primes => {
+            is_member(item, number) || int::gcd(&number.into(), &modulus.into()).is_one()
+        }
+        Item::Squares => (0..modulus).any(|root| root * root % modulus == residue),
+        Item::Powers(_) => {
+            let power = |exponent| (base % Int::from(modulus)).pow(exponent) % Int::from(modulus);
+            (0..=modulus as usize).any(|exponent| power(exponent) == Int::from(residue))
+        }
+        _ => true,
+    }
+}
+
 impl Space<'_> {
-    /// Reducing by a cycle respects sums and products, so it may be done digit by digit.
+    /// The numbers that pass a test which has this cycle. Reducing by a cycle respects sums and products, so it may be done
+    /// digit by digit.
     pub fn periodic(&self, track: Track, cycle: Cycle, holds: impl Fn(u64) -> bool) -> Result<Dfa> {
         self.meter.room(cycle.end(), 1 << 10)?;
-        let reduce = |x: i64| cycle.reduce(&x.into()) as i64;
-        let step = |&read: &(i64, i64), d: &[i64]| {
-            Some(self.digits.push(read, d[0])).map(|(u, v)| (reduce(u), reduce(v)))
+        let reduce = |number: i64| cycle.reduce(&number.into()) as i64;
+        let step = |&read: &(i64, i64), digits: &[i64]| {
+            let (u, v) = self.digits.push(read, digits[0]);
+            Some((reduce(u), reduce(v)))
         };
         self.machine(&[track], (0, 0), step, |(u, v)| holds(reduce(u + v) as u64))
     }
 
-    /// A 1 followed by a multiple of `zeros` zeros.
+    fn multiples(&self, track: Track, period: u64) -> Result<Dfa> {
+        self.periodic(
+            track,
+            Cycle {
+                period,
+                preperiod: 0,
+            },
+            |residue| residue == 0,
+        )
+    }
+
+    /// The numbers that are written as a 1 followed by a multiple of `zeros` zeros.
     fn one_then_zeros(&self, track: Track, zeros: usize) -> Result<Dfa> {
-        let step = |seen: &Option<usize>, d: &[i64]| match (seen, d[0]) {
+        // The state counts the zeros since the 1, once that has been read.
+        let step = |seen: &Option<usize>, digits: &[i64]| match (seen, digits[0]) {
             (_, 0) => Some(seen.map(|seen| (seen + 1) % zeros)),
             (None, 1) => Some(Some(0)),
             _ => None,
@@ -33,132 +69,124 @@ impl Space<'_> {
         self.machine(&[track], None, step, |seen| *seen == Some(0))
     }
 
+    /// "`out` is the XOR of `a` and `b`."
     pub(super) fn xor(&self, a: Track, b: Track, out: Track) -> Result<Dfa> {
         require(
             self.digits == Digits::Base(2),
             "XOR is automatic in base 2 only",
         )?;
-        self.machine(
-            &[a, b, out],
-            (),
-            |_, d| (d[0] ^ d[1] == d[2]).then_some(()),
-            |_| true,
-        )
+        self.in_each_column(&[a, b, out], |digits| digits[0] ^ digits[1] == digits[2])
     }
 
-    /// `squares`, `primes`, `fibonacci`, or the powers of a constant, on track 0.
+    /// `squares`, `primes`, `fibonacci`, or the powers of a constant, on track 0. It is exact if the set is automatic.
     pub(super) fn named_set(&self, item: &Item, bound: Bound) -> Result<Dfa> {
-        let base = if let Item::Powers(base) = item {
-            base.constant().filter(|&base| *base >= Int::ZERO)
-        } else {
-            Some(&Int::ZERO)
+        let base = match item {
+            Item::Powers(base) => base.constant().filter(|&base| *base >= Int::ZERO),
+            _ => Some(&Int::ZERO),
         };
         let base = base.ok_or_else(|| unproved("only the powers of a constant can be bounded"))?;
-        match (item, self.digits.zeros_in(base)) {
-            (Item::Fibonacci, _) if self.digits == Digits::Zeckendorf => {
-                return self.one_then_zeros(0, 1);
-            }
-            (_, Some(zeros)) => return self.one_then_zeros(0, zeros),
-            _ => require(
-                bound != Bound::Exact,
-                &format!("{item} is not automatic in {}", self.digits),
-            )?,
+        if matches!(item, Item::Fibonacci) && self.digits == Digits::Zeckendorf {
+            return self.one_then_zeros(0, 1);
         }
-        let member = |x: u64| contains(item, &x.into(), &|_: &Expr| None) == Ok(true);
-        let beyond = |x: u64| x >= LISTED && bound == Bound::Upper;
-        let mut set = self.periodic(
-            0,
-            Cycle {
-                period: 1,
-                preperiod: LISTED,
-            },
-            |x| beyond(x) || (x < LISTED && member(x)),
-        )?;
+        if let Some(zeros) = self.digits.zeros_in(base) {
+            return self.one_then_zeros(0, zeros);
+        }
+        let listed = Cycle {
+            period: 1,
+            preperiod: LISTED,
+        };
+        match bound {
+            Bound::Exact => Err(unproved(format!(
+                "{item} is not automatic in {}",
+                self.digits
+            ))),
+            Bound::Lower => self.periodic(0, listed, |number| {
+                number < LISTED && is_member(item, number)
+            }),
+            Bound::Upper => {
+                let set = self.periodic(0, listed, |number| {
+                    number >= LISTED || is_member(item, number)
+                })?;
+                self.with_possible_residues(set, item, base)
+            }
+        }
+    }
+
+    /// Narrows an upper bound on a named set to the residues that its members from [`LISTED`] on can have.
+    fn with_possible_residues(&self, mut set: Dfa, item: &Item, base: &Int) -> Result<Dfa> {
+        // In Zeckendorf digits a state holds two residues, so the moduli are smaller.
         let moduli: &[u64] = if self.digits == Digits::Zeckendorf {
             &[2, 3]
         } else {
             &[8, 3, 5]
         };
-        for &period in moduli.iter().filter(|_| bound == Bound::Upper) {
-            let possible = |x: u64| match item {
-                Item::Primes => member(x) || crate::int::gcd(&x.into(), &period.into()).is_one(),
-                Item::Squares => (0..period).any(|root| root * root % period == x % period),
-                Item::Powers(_) => (0..=period as usize).any(|exponent| {
-                    (base % Int::from(period)).pow(exponent) % Int::from(period)
-                        == Int::from(x % period)
-                }),
-                _ => true,
+        for &modulus in moduli {
+            let cycle = Cycle {
+                period: modulus,
+                preperiod: LISTED,
             };
-            set = self.and(
-                &set,
-                &self.periodic(
-                    0,
-                    Cycle {
-                        period,
-                        preperiod: LISTED,
-                    },
-                    |x| x < LISTED || possible(x),
-                )?,
-            )?;
+            let is_possible =
+                |number| number < LISTED || has_possible_residue(item, base, number, modulus);
+            set = self.and(&set, &self.periodic(0, cycle, is_possible)?)?;
         }
         Ok(set)
     }
 
     /// Bounds on "track 0 divides track 1, and both are positive".
     pub(super) fn divides(&self, bound: Bound) -> Result<Dfa> {
-        let (part, whole, one) = (Space::form(0), Space::form(1), Linear::number(1));
-        let multiple = |track, period| {
-            self.periodic(
-                track,
-                Cycle {
-                    period,
-                    preperiod: 0,
-                },
-                |x| x == 0,
-            )
+        let set = match bound {
+            Bound::Exact => return Err(unproved("divisibility is not automatic")),
+            Bound::Lower => self.surely_divides()?,
+            Bound::Upper => self.may_divide()?,
         };
-        // In base 2, tracks 2 and 3 are the largest powers of two that divide them.
-        let by_twos = |relation: Dfa| {
-            let relation = self.join(2, &relation, &self.lowest_place(0, 2)?)?;
-            self.join(3, &relation, &self.lowest_place(1, 3)?)
-        };
-        let binary = self.digits == Digits::Base(2);
-        let set =
-            match bound {
-                Bound::Exact => return Err(unproved("divisibility is not automatic")),
-                Bound::Lower => {
-                    let small = (1..=3).map(|c| {
-                        self.and(
-                            &self.compare(&part, Eq, &Linear::number(c))?,
-                            &multiple(1, c)?,
-                        )
-                    });
-                    let large = (1..=3).map(|c| self.compare(&part.times(c), Eq, &whole));
-                    self.any(small.chain(large).chain(binary.then(|| {
-                        by_twos(self.and(&self.order(0, Eq, 2)?, &self.order(2, Le, 3)?)?)
-                    })))?
-                }
-                Bound::Upper => {
-                    let size = self.or(
-                        &self.order(0, Eq, 1)?,
-                        &self.compare(&part.times(2), Le, &whole)?,
-                    );
-                    let factors = [2, 3].map(|prime| {
-                        self.not(&self.without(&multiple(0, prime)?, &multiple(1, prime)?)?)
-                    });
-                    let twos = binary.then(|| {
-                        by_twos(self.and(
-                            &self.order(2, Le, 3)?,
-                            &self.or(&self.order(1, Ne, 3)?, &self.order(0, Eq, 2)?)?,
-                        )?)
-                    });
-                    self.every([size].into_iter().chain(factors).chain(twos))?
-                }
-            };
-        self.every([
-            Ok(set),
-            self.compare(&part, Ge, &one),
-            self.compare(&whole, Ge, &one),
-        ])
+        let is_positive = |track| self.compare(&Space::form(track), Ge, &Linear::number(1));
+        self.every([Ok(set), is_positive(0), is_positive(1)])
+    }
+
+    /// Track 0 divides track 1, and it or the quotient is at most 3 or, in base 2, it is a power of two.
+    fn surely_divides(&self) -> Result<Dfa> {
+        let divisor = Space::form(0);
+        let whole = Space::form(1);
+        let small_divisors = (1..=3).map(|number| {
+            let is_number = self.compare(&divisor, Eq, &Linear::number(number))?;
+            self.and(&is_number, &self.multiples(1, number)?)
+        });
+        let small_quotients =
+            (1..=3).map(|quotient| self.compare(&divisor.times(quotient), Eq, &whole));
+        let power_of_two = (self.digits == Digits::Base(2)).then(|| {
+            let is_power = self.order(0, Eq, 2)?;
+            self.with_powers_of_two(&self.and(&is_power, &self.order(2, Le, 3)?)?)
+        });
+        self.any(small_divisors.chain(small_quotients).chain(power_of_two))
+    }
+
+    /// Track 0 is track 1 or at most half of it, and has the factors 2 and 3 only if that has. In base 2 it also has no more
+    /// twos, and is a power of two if track 1 is.
+    fn may_divide(&self) -> Result<Dfa> {
+        let is_equal = self.order(0, Eq, 1)?;
+        let is_at_most_half = self.compare(&Space::form(0).times(2), Le, &Space::form(1))?;
+        let mut conditions = vec![self.or(&is_equal, &is_at_most_half)];
+        conditions.extend([2, 3].map(|prime| {
+            let has_extra_factor =
+                self.without(&self.multiples(0, prime)?, &self.multiples(1, prime)?)?;
+            self.not(&has_extra_factor)
+        }));
+        if self.digits == Digits::Base(2) {
+            conditions.push(self.twos_may_divide());
+        }
+        self.every(conditions)
+    }
+
+    /// In base 2: track 0 has no more twos than track 1, and is a power of two if track 1 is.
+    fn twos_may_divide(&self) -> Result<Dfa> {
+        let has_no_more = self.order(2, Le, 3)?;
+        let keeps_power = self.or(&self.order(1, Ne, 3)?, &self.order(0, Eq, 2)?)?;
+        self.with_powers_of_two(&self.and(&has_no_more, &keeps_power)?)
+    }
+
+    /// In base 2, puts the largest powers of two that divide tracks 0 and 1 in the place of tracks 2 and 3.
+    fn with_powers_of_two(&self, relation: &Dfa) -> Result<Dfa> {
+        let relation = self.join(2, relation, &self.lowest_place(0, 2)?)?;
+        self.join(3, &relation, &self.lowest_place(1, 3)?)
     }
 }

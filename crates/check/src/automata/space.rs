@@ -14,6 +14,10 @@ use std::rc::Rc;
 
 /// Tracks below this are the caller's. A linear form names a track by its number.
 const FIRST_FRESH: Track = 1 << 10;
+/// How far from 0 the adder follows x + y − z. [`Space::new`] verifies that this is enough.
+const MAX_ADDER_GAP: i64 = 4;
+/// Each bit of a coefficient costs an adder or two, so their number is bounded.
+const MAX_COEFFICIENT_BITS: usize = 16;
 
 /// What an automaton must be of a set that may not be automatic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,11 +27,20 @@ pub enum Bound {
     Upper,
 }
 
+/// What one name stands for.
+#[derive(Clone)]
+pub(super) struct Binding {
+    pub name: String,
+    pub value: Linear,
+    /// Whether the value is known to be at least 1.
+    pub is_positive: bool,
+}
+
 /// What the free names of a formula stand for.
 #[derive(Clone, Default)]
 pub struct Scope {
-    /// Each name, its value, and whether that is known to be at least 1. A later one hides an earlier one.
-    pub(super) names: Vec<(String, Linear, bool)>,
+    /// A later one hides an earlier one.
+    pub(super) bindings: Vec<Binding>,
     /// An expression need have a value only on this set. Outside it, its automaton may be anything.
     pub assumed: Option<Dfa>,
 }
@@ -35,15 +48,21 @@ pub struct Scope {
 impl Scope {
     /// The names are the numbers on the tracks from 0 up.
     pub fn of(names: &[impl AsRef<str>]) -> Scope {
-        let names = (0..)
-            .zip(names)
-            .map(|(track, name)| (name.as_ref().to_owned(), Space::form(track), false));
+        let bind = |(track, name): (Track, &str)| Binding {
+            name: name.to_owned(),
+            value: Space::form(track),
+            is_positive: false,
+        };
         Scope {
-            names: names.collect(),
+            bindings: (0..)
+                .zip(names.iter().map(AsRef::as_ref))
+                .map(bind)
+                .collect(),
             assumed: None,
         }
     }
 
+    /// The same names, whose expressions need have values only on this set.
     pub fn assuming(self, set: Dfa) -> Scope {
         Scope {
             assumed: Some(set),
@@ -51,11 +70,9 @@ impl Scope {
         }
     }
 
-    pub(super) fn find(&self, name: &str) -> Option<(&Linear, bool)> {
-        self.names
-            .iter()
-            .rfind(|(known, ..)| known == name)
-            .map(|(_, form, positive)| (form, *positive))
+    /// The latest binding of a name.
+    pub(super) fn find(&self, name: &str) -> Option<&Binding> {
+        self.bindings.iter().rfind(|binding| binding.name == name)
     }
 }
 
@@ -66,6 +83,7 @@ pub(super) fn not_automatic(expr: &Expr) -> Rejection {
 /// The helper tracks of some expressions, each with its definition.
 pub(super) type Helpers = Vec<(Track, Dfa)>;
 
+/// Makes automata in one kind of digits, and counts the work.
 pub struct Space<'a> {
     pub digits: Digits,
     pub meter: &'a Meter<'a>,
@@ -76,7 +94,27 @@ pub struct Space<'a> {
     pub(super) translated: RefCell<Vec<Translated>>,
 }
 
-type Translated = (Rc<Predicate>, Bound, Result<Dfa>);
+pub(super) struct Translated {
+    pub predicate: Rc<Predicate>,
+    pub bound: Bound,
+    pub set: Result<Dfa>,
+}
+
+/// A track that holds the value of a sum.
+struct SumTrack {
+    track: Track,
+    /// What ties it to the sum's terms, unless it is one of those or is defined elsewhere.
+    definition: Option<Dfa>,
+}
+
+/// The track of a form that is just one track's number.
+fn plain_track(form: &Linear) -> Option<Track> {
+    let name = form.terms.keys().next()?;
+    if *form != Linear::name(name) {
+        return None;
+    }
+    name.parse().ok()
+}
 
 impl<'a> Space<'a> {
     /// The adder follows x + y − z exactly, and gives up when that strays far from 0. So what it accepts is a true
@@ -93,8 +131,13 @@ impl<'a> Space<'a> {
             fresh: Cell::new(FIRST_FRESH),
             translated: RefCell::default(),
         };
-        let step = |&gap: &(i64, i64), d: &[i64]| {
-            Some(digits.push(gap, d[0] + d[1] - d[2])).filter(|(u, v)| u.abs().max(v.abs()) <= 4)
+        let step = |&gap: &(i64, i64), column: &[i64]| {
+            let (u, v) = digits.push(gap, column[0] + column[1] - column[2]);
+            if u.abs().max(v.abs()) <= MAX_ADDER_GAP {
+                Some((u, v))
+            } else {
+                None
+            }
         };
         let adder = space.machine(&[0, 1, 2], (0, 0), step, |(u, v)| u + v == 0)?;
         require(
@@ -105,10 +148,12 @@ impl<'a> Space<'a> {
         Ok(space)
     }
 
+    /// A track that has not been used.
     pub fn fresh(&self) -> Track {
         self.fresh.replace(self.fresh.get() + 1)
     }
 
+    /// The number on a track, as a linear form.
     pub fn form(track: Track) -> Linear {
         Linear::name(&track.to_string())
     }
@@ -122,63 +167,79 @@ impl<'a> Space<'a> {
         accepts: impl Fn(&S) -> bool,
     ) -> Result<Dfa> {
         let radix = self.digits.radix();
-        let spelt = |letter: usize| {
+        let digits_of = |letter: usize| {
             (0..tracks.len())
                 .map(|index| (letter / radix.pow(index as u32) % radix) as i64)
                 .collect()
         };
-        let letters: Vec<Vec<i64>> = (0..letter_count(radix, tracks.len())?).map(spelt).collect();
-        // In Zeckendorf digits a letter is also the set of tracks that hold a 1, and no 1 may follow a 1.
-        let ones = if self.digits == Digits::Zeckendorf {
+        let columns: Vec<Vec<i64>> = (0..letter_count(radix, tracks.len())?)
+            .map(digits_of)
+            .collect();
+        // In Zeckendorf digits a letter is also the set of tracks that hold a 1, and no 1 may follow a 1. So each state of
+        // the machine is paired with the tracks on which a 1 is barred.
+        let barring = if self.digits == Digits::Zeckendorf {
             usize::MAX
         } else {
             0
         };
-        let guarded = |state: &Option<(S, usize)>, letter: usize| {
-            Ok(state
-                .as_ref()
-                .filter(|(_, last)| last & letter == 0)
-                .and_then(|(state, _)| Some((step(state, &letters[letter])?, letter & ones))))
+        let guarded = |state: &Option<(S, usize)>, letter: usize| match state {
+            Some((state, barred)) if barred & letter == 0 => {
+                Ok(step(state, &columns[letter]).map(|next| (next, letter & barring)))
+            }
+            _ => Ok(None),
         };
         let accepts =
             |state: &Option<(S, usize)>| state.as_ref().is_some_and(|(state, _)| accepts(state));
-        let own = Dfa::build(
-            (0..tracks.len() as Track).collect(),
+        let in_order = (0..tracks.len() as Track).collect();
+        let set = Dfa::build(
+            in_order,
             radix,
             Some((start, 0)),
             guarded,
             accepts,
             self.meter,
         )?;
-        require(own.row(0)[0] == 0, "an automaton heeds leading zeros")?;
-        self.rename(&own, tracks)
+        require(set.row(0)[0] == 0, "an automaton heeds leading zeros")?;
+        self.rename(&set, tracks)
+    }
+
+    /// The tuples whose digits pass a test at each place.
+    pub(super) fn in_each_column(
+        &self,
+        tracks: &[Track],
+        test: impl Fn(&[i64]) -> bool,
+    ) -> Result<Dfa> {
+        let step = |_: &(), digits: &[i64]| if test(digits) { Some(()) } else { None };
+        self.machine(tracks, (), step, |_| true)
     }
 
     /// An automaton from a certificate, on these tracks.
     pub fn import(&self, automaton: &Automaton, tracks: &[Track]) -> Result<Dfa> {
-        let (Automaton { next, accepting }, radix) = (automaton, self.digits.radix());
+        let Automaton { next, accepting } = automaton;
+        let radix = self.digits.radix();
         let letters = letter_count(radix, tracks.len())?;
-        let whole = |row: &Vec<u32>| {
+        let is_sound = |row: &Vec<u32>| {
             row.len() == letters && row.iter().all(|&state| (state as usize) < next.len())
         };
         require(
-            !next.is_empty() && next.len() == accepting.len() && next.iter().all(whole),
+            !next.is_empty() && next.len() == accepting.len() && next.iter().all(is_sound),
             "an automaton has a bad table",
         )?;
         let step = |&state: &u32, digits: &[i64]| {
-            Some(
-                next[state as usize][digits
-                    .iter()
-                    .rfold(0, |letter, &digit| letter * radix + digit as usize)],
-            )
+            let letter = digits
+                .iter()
+                .rfold(0, |letter, &digit| letter * radix + digit as usize);
+            Some(next[state as usize][letter])
         };
         self.machine(tracks, 0, step, |&state| accepting[state as usize])
     }
 
+    /// All tuples of properly written numbers on these tracks.
     pub fn all(&self, tracks: &[Track]) -> Result<Dfa> {
-        self.machine(tracks, (), |_, _| Some(()), |_| true)
+        self.in_each_column(tracks, |_| true)
     }
 
+    /// The automaton of no tracks that accepts, or the one that rejects.
     pub fn truth(&self, truth: bool) -> Dfa {
         Dfa {
             tracks: Vec::new(),
@@ -188,6 +249,7 @@ impl<'a> Space<'a> {
         }
     }
 
+    /// The set with its tracks, in ascending order, moved to these.
     pub fn rename(&self, set: &Dfa, tracks: &[Track]) -> Result<Dfa> {
         set.renamed(tracks, self.meter)
     }
@@ -196,8 +258,8 @@ impl<'a> Space<'a> {
         a.product(b, |a, b| a && b, self.meter)
     }
 
-    /// A product in which one side does not vouch for the digits of its tracks.
-    fn proper(&self, a: &Dfa, b: &Dfa, op: fn(bool, bool) -> bool) -> Result<Dfa> {
+    /// A product in which one side does not vouch for the digits of its tracks. Improperly written numbers are taken out.
+    fn proper_product(&self, a: &Dfa, b: &Dfa, op: fn(bool, bool) -> bool) -> Result<Dfa> {
         let set = a.product(b, op, self.meter)?;
         if self.digits == Digits::Zeckendorf {
             self.and(&set, &self.all(&united(&a.tracks, &b.tracks))?)
@@ -207,31 +269,36 @@ impl<'a> Space<'a> {
     }
 
     pub fn or(&self, a: &Dfa, b: &Dfa) -> Result<Dfa> {
-        self.proper(a, b, |a, b| a || b)
+        self.proper_product(a, b, |a, b| a || b)
     }
 
+    /// The tuples that are in `a` and not in `b`.
     pub fn without(&self, a: &Dfa, b: &Dfa) -> Result<Dfa> {
-        self.proper(a, b, |a, b| a && !b)
+        self.proper_product(a, b, |a, b| a && !b)
     }
 
+    /// The tuples that are in exactly one of the two.
     pub fn differ(&self, a: &Dfa, b: &Dfa) -> Result<Dfa> {
-        self.proper(a, b, |a, b| a != b)
+        self.proper_product(a, b, |a, b| a != b)
     }
 
     pub fn not(&self, set: &Dfa) -> Result<Dfa> {
         self.without(&self.truth(true), set)
     }
 
+    /// The union of some sets, or the first failure to make one.
     pub fn any(&self, sets: impl IntoIterator<Item = Result<Dfa>>) -> Result<Dfa> {
         sets.into_iter()
             .try_fold(self.truth(false), |any, set| self.or(&any, &set?))
     }
 
+    /// The intersection of some sets, or the first failure to make one.
     pub fn every(&self, sets: impl IntoIterator<Item = Result<Dfa>>) -> Result<Dfa> {
         sets.into_iter()
             .try_fold(self.truth(true), |every, set| self.and(&every, &set?))
     }
 
+    /// "For some numbers on these tracks, the tuple is in the set."
     pub fn exists(&self, tracks: &[Track], set: Dfa) -> Result<Dfa> {
         tracks
             .iter()
@@ -243,152 +310,147 @@ impl<'a> Space<'a> {
         self.exists(&[track], self.and(a, b)?)
     }
 
+    /// Compares the numbers on two tracks. The first place at which they differ decides.
     pub fn order(&self, a: Track, relation: Relation, b: Track) -> Result<Dfa> {
-        self.machine(
-            &[a, b],
-            Ordering::Equal,
-            |order, d| Some(order.then(d[0].cmp(&d[1]))),
-            |order| relation.holds(order, &Ordering::Equal),
-        )
-    }
-
-    /// The number is from 0 up.
-    fn constant(&self, track: Track, number: &Int) -> Result<Dfa> {
-        self.meter.spend((int::bits(number) as u64).pow(2))?;
-        let digits = self.digits.write(number);
-        let step = |&read: &usize, d: &[i64]| {
-            if read == 0 && d[0] == 0 {
-                Some(0)
-            } else {
-                (i64::from(*digits.get(read)?) == d[0]).then_some(read + 1)
-            }
-        };
-        self.machine(&[track], 0, step, |&read| read == digits.len())
-    }
-
-    pub(super) fn add(&self, a: Track, b: Track, sum: Track) -> Result<Dfa> {
-        self.rename(
-            self.adder.as_ref().expect("`new` has made it"),
-            &[a, b, sum],
-        )
-    }
-
-    /// A track for a sum with positive coefficients and, unless it is one of the form's own, its definition.
-    fn sum(&self, form: &Linear) -> Result<(Track, Option<Dfa>)> {
-        let mut rest = form.clone();
-        let out = self.fresh();
-        let (a, b) = match rest.terms.pop_last() {
-            None => return Ok((out, Some(self.constant(out, &form.constant)?))),
-            Some((name, coefficient)) if rest != Linear::default() => (
-                self.sum(&Linear::name(&name).times(coefficient))?,
-                self.sum(&rest)?,
-            ),
-            Some((name, coefficient)) if coefficient.is_one() => {
-                return Ok((name.parse().expect("forms name tracks"), None));
-            }
-            Some((_, coefficient)) if int::bits(&coefficient) > 16 => {
-                return Err(Rejection::Limit(
-                    "a coefficient is too large for an automaton".into(),
-                ));
-            }
-            Some((name, coefficient)) if &coefficient % 2u8 == 1 => (
-                self.sum(&Linear::name(&name))?,
-                self.sum(&Linear::name(&name).times(coefficient - 1))?,
-            ),
-            Some((name, coefficient)) => {
-                let half = self.sum(&Linear::name(&name).times(coefficient / 2))?;
-                ((half.0, None), half)
-            }
-        };
-        Ok((out, Some(self.define(self.add(a.0, b.0, out)?, [a, b])?)))
-    }
-
-    fn define(&self, set: Dfa, sums: [(Track, Option<Dfa>); 2]) -> Result<Dfa> {
-        sums.into_iter().try_fold(set, |set, (track, definition)| {
-            definition.map_or(Ok(set.clone()), |definition| {
-                self.join(track, &set, &definition)
-            })
+        let step = |order: &Ordering, digits: &[i64]| Some(order.then(digits[0].cmp(&digits[1])));
+        self.machine(&[a, b], Ordering::Equal, step, |order| {
+            relation.holds(order, &Ordering::Equal)
         })
     }
 
+    /// "The track holds this number", which is from 0 up.
+    fn constant(&self, track: Track, number: &Int) -> Result<Dfa> {
+        self.meter.spend((int::bits(number) as u64).pow(2))?;
+        let written = self.digits.write(number);
+        // The state is how many of its digits have been read.
+        let step = |&read: &usize, digits: &[i64]| match digits[0] {
+            0 if read == 0 => Some(0),
+            digit if digit == i64::from(*written.get(read)?) => Some(read + 1),
+            _ => None,
+        };
+        self.machine(&[track], 0, step, |&read| read == written.len())
+    }
+
+    /// "`a` plus `b` is `sum`."
+    fn add(&self, a: Track, b: Track, sum: Track) -> Result<Dfa> {
+        let adder = self.adder.as_ref().expect("`new` has made it");
+        self.rename(adder, &[a, b, sum])
+    }
+
+    /// A track for a sum with positive coefficients. It is built from adders: term by term, and each multiple by doubling.
+    fn sum(&self, form: &Linear) -> Result<SumTrack> {
+        let mut rest = form.clone();
+        let out = self.fresh();
+        let Some((name, coefficient)) = rest.terms.pop_last() else {
+            return Ok(SumTrack {
+                track: out,
+                definition: Some(self.constant(out, &form.constant)?),
+            });
+        };
+        let number = Linear::name(&name);
+        let [a, b] = if rest != Linear::default() {
+            [self.sum(&number.times(coefficient))?, self.sum(&rest)?]
+        } else if coefficient.is_one() {
+            return Ok(SumTrack {
+                track: name.parse().expect("forms name tracks"),
+                definition: None,
+            });
+        } else if int::bits(&coefficient) > MAX_COEFFICIENT_BITS {
+            return Err(Rejection::Limit(
+                "a coefficient is too large for an automaton".into(),
+            ));
+        } else if &coefficient % 2u8 == 1 {
+            [
+                self.sum(&number)?,
+                self.sum(&number.times(coefficient - 1))?,
+            ]
+        } else {
+            let half = self.sum(&number.times(coefficient / 2))?;
+            [
+                SumTrack {
+                    track: half.track,
+                    definition: None,
+                },
+                half,
+            ]
+        };
+        let definition = self.hide_sums(self.add(a.track, b.track, out)?, [a, b])?;
+        Ok(SumTrack {
+            track: out,
+            definition: Some(definition),
+        })
+    }
+
+    /// Turns a set over the tracks of two sums into one over their terms.
+    fn hide_sums(&self, mut set: Dfa, sums: [SumTrack; 2]) -> Result<Dfa> {
+        for SumTrack { track, definition } in sums {
+            if let Some(definition) = definition {
+                set = self.join(track, &set, &definition)?;
+            }
+        }
+        Ok(set)
+    }
+
+    /// The tuples at which two linear forms stand in a relation.
     pub fn compare(&self, a: &Linear, relation: Relation, b: &Linear) -> Result<Dfa> {
         let gap = a.clone().plus(-1, b);
         if gap.terms.is_empty() {
             return Ok(self.truth(relation.holds(&gap.constant, &Int::ZERO)));
         }
         letter_count(self.digits.radix(), gap.terms.len())?;
-        if let Some(set) = self.sign(&gap, relation)? {
+        if let Some(set) = self.compare_small(&gap, relation)? {
             return Ok(set);
         }
-        let (left, right) = (
-            self.sum(&gap.times(-1).negative_part())?,
-            self.sum(&gap.negative_part())?,
-        );
-        self.define(self.order(left.0, relation, right.0)?, [left, right])
+        let added = self.sum(&gap.times(-1).negative_part())?;
+        let subtracted = self.sum(&gap.negative_part())?;
+        let ordered = self.order(added.track, relation, subtracted.track)?;
+        self.hide_sums(ordered, [added, subtracted])
     }
 
     /// Puts linear forms in the place of the tracks `inputs` of a set. A negative number is in no set.
     pub fn apply(&self, set: &Dfa, inputs: &[Track], forms: &[Linear]) -> Result<Dfa> {
-        let plain = |form: &Linear| {
-            form.terms
-                .keys()
-                .next()
-                .filter(|name| *form == Linear::name(name))?
-                .parse()
-                .ok()
-        };
         let tracks: Vec<Track> = forms
             .iter()
-            .map(|form| plain(form).unwrap_or_else(|| self.fresh()))
+            .map(|form| plain_track(form).unwrap_or_else(|| self.fresh()))
             .collect();
-        let name = |track: &Track| {
-            inputs
-                .iter()
-                .position(|input| input == track)
-                .map_or(*track, |index| tracks[index])
+        let moved = |track: &Track| match inputs.iter().position(|input| input == track) {
+            Some(index) => tracks[index],
+            None => *track,
         };
-        let mut set = self.rename(set, &set.tracks.iter().map(name).collect::<Vec<_>>())?;
-        for (form, track) in forms
-            .iter()
-            .zip(tracks)
-            .filter(|(form, _)| plain(form).is_none())
-        {
-            set = self.join(
-                track,
-                &set,
-                &self.compare(&Space::form(track), Relation::Eq, form)?,
-            )?;
+        let mut set = self.rename(set, &Vec::from_iter(set.tracks.iter().map(moved)))?;
+        for (form, track) in forms.iter().zip(tracks) {
+            if plain_track(form).is_none() {
+                let holds_form = self.compare(&Space::form(track), Relation::Eq, form)?;
+                set = self.join(track, &set, &holds_form)?;
+            }
         }
         Ok(set)
     }
 
     /// The least tuple of a set on the first `width` tracks: by its sum, then by each number in turn.
     pub fn least(&self, set: &Dfa, width: usize) -> Result<Option<Vec<Int>>> {
-        let (total, tracks, mut numbers) =
-            (self.fresh(), Vec::from_iter(0..width as Track), Vec::new());
+        let total = self.fresh();
         if set.is_empty() {
             return Ok(None);
         }
-        let sum = tracks.iter().fold(Linear::default(), |sum, &track| {
+        let tracks = 0..width as Track;
+        let sum = tracks.clone().fold(Linear::default(), |sum, track| {
             sum.plus(1, &Space::form(track))
         });
         let mut set = self.and(set, &self.compare(&Space::form(total), Relation::Eq, &sum)?)?;
-        for &track in [total].iter().chain(&tracks) {
-            let others: Vec<Track> = set
-                .tracks
-                .iter()
-                .copied()
-                .filter(|&other| other != track)
-                .collect();
-            let number = self.digits.read(
-                &self
-                    .exists(&others, set.clone())?
-                    .least()
-                    .unwrap_or_default(),
-            );
-            set = self.join(track, &set, &self.constant(track, &number)?)?;
-            numbers.push(number);
+        self.fix_least(&mut set, total)?;
+        let mut numbers = Vec::new();
+        for track in tracks {
+            numbers.push(self.fix_least(&mut set, track)?);
         }
-        Ok(Some(numbers.split_off(1)))
+        Ok(Some(numbers))
+    }
+
+    /// Finds the least number that a non-empty set has on a track. The set keeps only the tuples with it, and loses the track.
+    fn fix_least(&self, set: &mut Dfa, track: Track) -> Result<Int> {
+        let numbers = self.exists(&set.tracks_without(track), set.clone())?;
+        let least = self.digits.read(&numbers.least().unwrap_or_default());
+        *set = self.join(track, set, &self.constant(track, &least)?)?;
+        Ok(least)
     }
 }

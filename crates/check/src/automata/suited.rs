@@ -4,6 +4,7 @@ use crate::digits::Digits;
 use crate::game::{Cond, Expr, Function, Item};
 
 impl Digits {
+    /// The digits that the first set or function of a condition needs, among those that need any.
     pub fn of_cond(cond: &Cond) -> Option<Digits> {
         match cond {
             Cond::Compare(..) => cond
@@ -19,6 +20,7 @@ impl Digits {
         }
     }
 
+    /// The digits that an item of a set needs, or else the first function in it.
     pub fn of_item(item: &Item) -> Option<Digits> {
         match item {
             Item::Fibonacci => Some(Digits::Zeckendorf),
@@ -33,6 +35,7 @@ impl Digits {
         }
     }
 
+    /// The digits that a call of a function of digits needs. Its arguments are not searched.
     pub fn of_call(expr: &Expr) -> Option<Digits> {
         let Expr::Call(function, arguments) = expr else {
             return None;
@@ -50,6 +53,7 @@ impl Digits {
         }
     }
 
+    /// The base that an expression names, if it is a constant from 2 to 10.
     fn base(base: &Expr) -> Option<Digits> {
         u8::try_from(base.constant()?)
             .ok()

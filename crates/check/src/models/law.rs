@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 /// The name of the heap's remainder after division by the period.
 pub const REMAINDER: &str = "#remainder";
 
+/// A case, by its condition on the parameters, and its law. `None` always applies.
 #[derive(Clone, Debug)]
 pub struct Regime {
     pub when: Option<Cond>,
@@ -22,6 +23,7 @@ pub struct Law {
     pub strategy: Vec<Vec<Piece>>,
 }
 
+/// The losing positions or the nim-values, in the coordinates and the heap's [`REMAINDER`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Doctrine {
@@ -38,18 +40,35 @@ pub struct Piece {
     pub is: Expr,
 }
 
+impl Piece {
+    pub(crate) fn guarded(when: Cond, is: Expr) -> Piece {
+        Piece {
+            when: Some(when),
+            is,
+        }
+    }
+
+    pub(crate) fn always(is: Expr) -> Piece {
+        Piece { when: None, is }
+    }
+
+    /// At least the number of its parts.
+    fn size(&self) -> usize {
+        self.when.as_ref().map_or(0, size) + self.is.to_string().len()
+    }
+}
+
 /// Of pairs of a guard and a condition, the condition after the first guard that holds. The last guard is not asked.
 pub(super) fn first_that_applies<'a>(
     pairs: impl DoubleEndedIterator<Item = (&'a Option<Cond>, Cond)>,
 ) -> Option<Cond> {
     pairs.rfold(None, |later, (guard, then)| {
-        match guard.clone().zip(later) {
-            Some((guard, later)) => Some(Cond::Or(vec![
-                Cond::all([guard.clone(), then])?,
-                Cond::all([guard.opposite(), later])?,
-            ])),
-            None => Some(then),
-        }
+        let (Some(guard), Some(later)) = (guard, later) else {
+            return Some(then);
+        };
+        let by_this = Cond::all([guard.clone(), then])?;
+        let by_later = Cond::all([guard.clone().opposite(), later])?;
+        Some(Cond::Or(vec![by_this, by_later]))
     })
 }
 
@@ -59,47 +78,43 @@ pub(super) fn size(cond: &Cond) -> usize {
 }
 
 impl Law {
-    /// At least the number of parts that its doctrine has, with the period written out.
+    /// At least the number of parts that its formula has, with the period written out.
     pub(crate) fn size(&self) -> usize {
-        let own: usize = match &self.doctrine {
+        let formula_size: usize = match &self.doctrine {
             Doctrine::Losing(conds) => conds.iter().map(size).sum(),
-            Doctrine::Values(pieces) => pieces
-                .iter()
-                .map(|own| own.when.iter().map(size).sum::<usize>() + own.is.to_string().len())
-                .sum(),
+            Doctrine::Values(pieces) => pieces.iter().map(Piece::size).sum(),
         };
-        // The remainder's name has ten letters.
-        own * (1 + self
+        let period_size = self
             .period
             .as_ref()
-            .map_or(0, |period| period.to_string().len() / 10))
+            .map_or(0, |period| period.to_string().len());
+        formula_size * (1 + period_size / REMAINDER.len())
     }
 
-    /// The heap's remainder, in the rule language.
+    /// The heap's remainder, in the rule language. Without a period it is the heap.
     pub fn remainder(&self, heap: &str) -> Expr {
-        self.period.iter().fold(Expr::name(heap), |heap, period| {
-            heap.op(Op::Mod, period.clone())
-        })
-    }
-
-    /// With [`REMAINDER`] in it.
-    pub fn losing(&self, mover: Side) -> Option<Cond> {
-        match &self.doctrine {
-            Doctrine::Losing(conds) => conds.get(mover as usize).or(conds.first()).cloned(),
-            Doctrine::Values(_) => self.of_value(&Expr::name(VALUE).is(Relation::Eq, Expr::int(0))),
+        match &self.period {
+            Some(period) => Expr::name(heap).op(Op::Mod, period.clone()),
+            None => Expr::name(heap),
         }
     }
 
-    /// That the nim-value meets a condition on [`VALUE`].
-    pub(super) fn of_value(&self, that: &Cond) -> Option<Cond> {
+    /// The condition under which this side loses moving first, with [`REMAINDER`] in it.
+    pub fn losing(&self, mover: Side) -> Option<Cond> {
+        match &self.doctrine {
+            Doctrine::Losing(conds) => conds.get(mover as usize).or(conds.first()).cloned(),
+            Doctrine::Values(_) => {
+                self.value_meets(&Expr::name(VALUE).is(Relation::Eq, Expr::int(0)))
+            }
+        }
+    }
+
+    /// That the nim-value meets a condition on [`VALUE`]. `None` if the law gives no values.
+    pub(super) fn value_meets(&self, that: &Cond) -> Option<Cond> {
         let Doctrine::Values(pieces) = &self.doctrine else {
             return None;
         };
-        first_that_applies(pieces.iter().map(|own| {
-            (
-                &own.when,
-                that.substitute(&[VALUE], std::slice::from_ref(&own.is)),
-            )
-        }))
+        let meets = |value: &Expr| that.substitute(&[VALUE], std::slice::from_ref(value));
+        first_that_applies(pieces.iter().map(|piece| (&piece.when, meets(&piece.is))))
     }
 }

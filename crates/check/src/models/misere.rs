@@ -25,13 +25,15 @@ impl MisereQuotient {
         values: Vec<Element>,
         cycle: Option<Cycle>,
     ) -> MisereQuotient {
+        // An outcome has a bit for each player who wins moving first.
         let wins: Vec<u8> = values
             .iter()
             .map(|&value| if monoid.is_losing(value) { 0 } else { 3 })
             .collect();
-        let least = cycle.map(|cycle| cycle.least(|heap| wins[heap as usize]));
-        let outcomes =
-            least.map(|cycle| Periodic::new(Subject::Outcomes, cycle, Some(Stored::Narrow(wins))));
+        let outcomes = cycle.map(|cycle| {
+            let least = cycle.least(|heap| wins[heap as usize]);
+            Periodic::new(Subject::Outcomes, least, Some(Stored::Narrow(wins)))
+        });
         MisereQuotient {
             monoid,
             values,
@@ -44,7 +46,7 @@ impl MisereQuotient {
         &self.monoid
     }
 
-    /// Up to the end of the first period, or else all that are covered.
+    /// The heaps' values up to the end of the first period, or else all that are covered.
     pub fn values(&self) -> &[Element] {
         &self.values
     }
@@ -57,13 +59,16 @@ impl MisereQuotient {
         self.outcomes.as_ref()
     }
 
+    /// A heap's value, if it is covered.
     pub fn element(&self, heap: &Int) -> Option<Element> {
-        let place = self.cycle.map_or(usize::try_from(heap).ok(), |cycle| {
-            Some(cycle.reduce(heap) as usize)
-        });
-        self.values.get(place?).copied()
+        let place = match self.cycle {
+            Some(cycle) => cycle.reduce(heap) as usize,
+            None => usize::try_from(heap).ok()?,
+        };
+        self.values.get(place).copied()
     }
 
+    /// The losing elements.
     pub fn losing(&self) -> impl Iterator<Item = Element> {
         self.monoid.lost_with(0).iter()
     }
@@ -76,28 +81,24 @@ impl Model for MisereQuotient {
         ))
     }
 
-    fn confirm_period(&self, exam: &Exam, claim: &Period) -> Result<(), Rejection> {
+    fn confirm_period(&self, context: &Exam, claim: &Period) -> Result<(), Rejection> {
         self.outcomes()
             .ok_or_else(unrelated)?
-            .confirm_period(exam, claim)
+            .confirm_period(context, claim)
     }
 
-    fn refute_losing(&self, exam: &Exam, mover: Side, when: &Cond) -> Verdict {
+    fn refute_losing(&self, context: &Exam, mover: Side, when: &Cond) -> Verdict {
         self.outcomes()
             .ok_or_else(unrelated)?
-            .refute_losing(exam, mover, when)
+            .refute_losing(context, mover, when)
     }
 
     fn describe(&self, _: &Wording) -> Option<Description> {
-        let (order, losing, last) = (
-            self.monoid.order(),
-            self.losing().count(),
-            self.values.len() - 1,
-        );
-        let size = format!(
-            "order {order}, with {losing} losing element{}",
-            if losing == 1 { "" } else { "s" }
-        );
+        let order = self.monoid.order();
+        let losing = self.losing().count();
+        let last = self.values.len() - 1;
+        let plural = if losing == 1 { "" } else { "s" };
+        let size = format!("order {order}, with {losing} losing element{plural}");
         let words = match self.cycle {
             Some(Cycle { period, preperiod }) => format!(
                 "The misère quotient has {size}. The heaps' values in it repeat with least period {period} from heap {preperiod} on."
@@ -106,10 +107,6 @@ impl Model for MisereQuotient {
                 "For sums of heaps up to {last}, the misère quotient has {size}. Nothing is said of larger heaps."
             ),
         };
-        Some(Description {
-            words,
-            formula: None,
-            premise: None,
-        })
+        Some(Description::in_words(words))
     }
 }

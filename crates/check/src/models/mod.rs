@@ -19,6 +19,7 @@ use crate::limits::{Meter, Rejection, unproved};
 
 pub(crate) const NOT_LEAST: &str = "the least period and preperiod are not the ones claimed";
 
+/// The rejection of a claim of a kind that the model cannot speak to.
 pub(crate) fn unrelated() -> Rejection {
     unproved("it says nothing of what the claim is about")
 }
@@ -32,31 +33,33 @@ pub trait Model: std::fmt::Debug + Send + Sync {
         false
     }
 
-    /// For a position of one heap, if the model can say.
+    /// The outcome of a position of one heap, if the model can say.
     fn outcome(&self, _state: &[Int], _mover: Side) -> Option<Outcome> {
         None
     }
 
+    /// The nim-value of a position of one heap, if the model can say.
     fn value(&self, _state: &[Int]) -> Option<Nimber> {
         None
     }
 
-    fn confirm_period(&self, _exam: &Exam, _claim: &Period) -> Result<(), Rejection> {
+    /// Accepts a claim that names the least period and preperiod.
+    fn confirm_period(&self, _context: &Exam, _claim: &Period) -> Result<(), Rejection> {
         Err(unrelated())
     }
 
-    /// `when` is in normal form.
-    fn refute_losing(&self, _exam: &Exam, _mover: Side, _when: &Cond) -> Verdict {
+    /// Tests the claim that the mover loses exactly under a condition, which is in normal form.
+    fn refute_losing(&self, _context: &Exam, _mover: Side, _when: &Cond) -> Verdict {
         Err(unrelated())
     }
 
-    /// `is` is in normal form.
-    fn refute_value(&self, _exam: &Exam, _is: &Expr, _as_place: bool) -> Verdict {
+    /// Tests the claim that the nim-value is an expression in normal form or, with `as_place`, the place that it is worth.
+    fn refute_value(&self, _context: &Exam, _is: &Expr, _as_place: bool) -> Verdict {
         Err(unrelated())
     }
 
-    /// `that` is in normal form, with [`VALUE`] for the nim-value.
-    fn refute_relation(&self, _exam: &Exam, _that: &Cond) -> Verdict {
+    /// Tests the claim that a condition holds at each position. It is in normal form, with [`VALUE`] for the nim-value.
+    fn refute_relation(&self, _context: &Exam, _that: &Cond) -> Verdict {
         Err(unrelated())
     }
 
@@ -82,6 +85,7 @@ pub struct Wording<'a> {
     pub remainder: String,
 }
 
+/// What a model says of itself.
 pub struct Description {
     pub words: String,
     pub formula: Option<Cond>,
@@ -89,7 +93,23 @@ pub struct Description {
     pub premise: Option<Cond>,
 }
 
-/// What a claim is examined with.
+impl Description {
+    /// A description without a formula.
+    pub(crate) fn in_words(words: String) -> Description {
+        Description {
+            words,
+            formula: None,
+            premise: None,
+        }
+    }
+}
+
+/// A sentence with its first letter, which is ASCII, made a capital.
+pub(crate) fn capitalised(sentence: &str) -> String {
+    sentence[..1].to_uppercase() + &sentence[1..]
+}
+
+/// The game and the meter with which a claim is compared with a model.
 pub struct Exam<'a> {
     pub(crate) game: &'a HeapRules,
     /// Only the positions with their start values count.
@@ -98,32 +118,31 @@ pub struct Exam<'a> {
 }
 
 impl Exam<'_> {
+    /// All the positions of the game, on the tracks from 0 up.
     pub(crate) fn positions(&self, space: &Space) -> Result<Dfa, Rejection> {
         space.predicate(&Board::new(self.game, self.meter)?.position, Bound::Exact)
     }
 
     /// The least position in a set. A claim need have a value at positions only.
-    pub(crate) fn least(
+    pub(crate) fn least_position(
         &self,
         digits: Digits,
         set: impl FnOnce(&Space, &Scope) -> Result<Dfa, Rejection>,
     ) -> Verdict {
-        let (space, mut scope) = (
-            Space::new(digits, self.meter)?,
-            Scope::of(&self.game.names()),
-        );
+        let space = Space::new(digits, self.meter)?;
+        let scope = Scope::of(&self.game.names());
         let mut positions = self.positions(&space)?;
-        if let Some(start) = self.game.at_start().filter(|_| self.start) {
+        if self.start
+            && let Some(start) = self.game.at_start()
+        {
             positions = space.and(&positions, &space.cond(&scope, &start, Bound::Exact)?)?;
         }
-        scope.assumed = Some(positions.clone());
-        space.least(
-            &space.and(&set(&space, &scope)?, &positions)?,
-            self.game.coordinates.len(),
-        )
+        let scope = scope.assuming(positions.clone());
+        let members = space.and(&set(&space, &scope)?, &positions)?;
+        space.least(&members, self.game.coordinates.len())
     }
 
-    /// Tests a condition on each position and its nim-value. `values` reads the value on the track after the coordinates.
+    /// The least position whose nim-value fails a condition. `values` reads the value on the track after the coordinates.
     pub(crate) fn against_values(
         &self,
         digits: Digits,
@@ -131,29 +150,24 @@ impl Exam<'_> {
         values: impl FnOnce(&Space, &Scope) -> Result<Dfa, Rejection>,
     ) -> Verdict {
         let names = [&self.game.names()[..], &[VALUE]].concat();
-        self.least(digits, |space, _| {
+        self.least_position(digits, |space, _| {
             let values = values(space, &Scope::of(&names))?;
-            let holds = space.cond(
-                &Scope::of(&names).assuming(values.clone()),
-                that,
-                Bound::Exact,
-            )?;
+            let scope = Scope::of(&names).assuming(values.clone());
+            let holds = space.cond(&scope, that, Bound::Exact)?;
             space.exists(&[names.len() as Track - 1], space.without(&values, &holds)?)
         })
     }
 
-    /// Compares a condition with the losing positions.
-    pub(crate) fn by_automata(
+    /// The least position at which a condition and the set of losing positions disagree.
+    pub(crate) fn against_losing(
         &self,
         digits: Digits,
         when: &Cond,
         losing: impl FnOnce(&Space, &Scope) -> Result<Dfa, Rejection>,
     ) -> Verdict {
-        self.least(digits, |space, scope| {
-            space.differ(
-                &losing(space, scope)?,
-                &space.cond(scope, when, Bound::Exact)?,
-            )
+        self.least_position(digits, |space, scope| {
+            let losing = losing(space, scope)?;
+            space.differ(&losing, &space.cond(scope, when, Bound::Exact)?)
         })
     }
 }

@@ -1,7 +1,7 @@
 //! A sequence that is proved to repeat, with the heaps up to the end of its first period.
 
 use super::{Exam, Model, NOT_LEAST, Verdict, residues};
-use crate::automata::Space;
+use crate::automata::{Dfa, Space};
 use crate::claim::{Period, Subject};
 use crate::cycle::Cycle;
 use crate::digits::Digits;
@@ -11,6 +11,7 @@ use crate::limits::{Rejection, require};
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
+/// A table, in bytes if its entries fit.
 #[derive(Debug)]
 pub(crate) enum Stored {
     Narrow(Vec<u8>),
@@ -29,7 +30,7 @@ pub struct Periodic {
 }
 
 impl Periodic {
-    /// `cycle` is least.
+    /// The cycle must be the least. The table, if it is kept, goes at least to the cycle's end.
     pub(crate) fn new(of: Subject, cycle: Cycle, table: Option<Stored>) -> Periodic {
         Periodic {
             of,
@@ -40,8 +41,12 @@ impl Periodic {
         }
     }
 
-    pub(crate) fn with_losing(self, losing: Option<Vec<u64>>) -> Periodic {
-        Periodic { losing, ..self }
+    /// With a list of all the losing heaps, ascending.
+    pub(crate) fn with_losing(self, losing: Vec<u64>) -> Periodic {
+        Periodic {
+            losing: Some(losing),
+            ..self
+        }
     }
 
     /// With the least cycle of the outcomes, if that is known without the table.
@@ -52,15 +57,13 @@ impl Periodic {
         }
     }
 
+    /// The sequence in which no heap is lost. A claim about its losing heaps fails just where the claim's condition holds.
     pub(crate) fn never_lost() -> Periodic {
-        Periodic::new(
-            Subject::Values,
-            Cycle {
-                period: 1,
-                preperiod: 0,
-            },
-            Some(Stored::Narrow(vec![1])),
-        )
+        let cycle = Cycle {
+            period: 1,
+            preperiod: 0,
+        };
+        Periodic::new(Subject::Values, cycle, Some(Stored::Narrow(vec![1])))
     }
 
     pub fn cycle(&self) -> Cycle {
@@ -78,33 +81,50 @@ impl Periodic {
                 preperiod: last + 1,
             });
         }
-        let derive = || self.cycle.least(|heap| self.entry(heap) == Some(0));
         let is_known = self.table.is_some() || self.outcome_cycle.get().is_some();
-        (of == Subject::Outcomes && is_known).then(|| *self.outcome_cycle.get_or_init(derive))
+        if of != Subject::Outcomes || !is_known {
+            return None;
+        }
+        let from_table = || self.cycle.least(|heap| self.entry(heap) == Some(0));
+        Some(*self.outcome_cycle.get_or_init(from_table))
     }
 
+    /// The entry of any heap, if the table is kept.
     fn entry(&self, heap: u64) -> Option<u32> {
         let heap = if heap < self.cycle.end() {
-            heap
+            heap as usize
         } else {
-            self.cycle.reduce(&heap.into())
-        } as usize;
+            self.cycle.reduce(&heap.into()) as usize
+        };
         match self.table.as_ref()? {
             Stored::Narrow(table) => Some(table[heap].into()),
             Stored::Wide(table) => Some(table[heap]),
         }
     }
 
+    /// A heap's nim-value, if the table is kept and holds values.
     pub fn value_at(&self, heap: u64) -> Option<Nimber<u32>> {
-        self.entry(heap).filter(|_| self.has_values()).map(Nimber)
+        if !self.has_values() {
+            return None;
+        }
+        self.entry(heap).map(Nimber)
     }
 
+    /// A heap's outcome, if the table or the losing heaps are kept.
     pub fn outcome_at(&self, heap: u64, mover: Side) -> Option<Outcome> {
-        Some(Outcome::lost_if(match (&self.losing, self.of) {
+        let is_lost = match (&self.losing, self.of) {
             (Some(losing), _) => losing.binary_search(&heap).is_ok(),
             (None, Subject::Values) => self.entry(heap)? == 0,
             (None, Subject::Outcomes) => self.entry(heap)? >> mover as u32 & 1 == 0,
-        }))
+        };
+        Some(Outcome::lost_if(is_lost))
+    }
+
+    /// The heaps that have this value on track 0, with the value on track 1.
+    fn heaps_with_value(&self, space: &Space, value: u32) -> Result<Dfa, Rejection> {
+        let heaps = space.periodic(0, self.cycle, |heap| self.entry(heap) == Some(value))?;
+        let is_value = space.compare(&Space::form(1), Relation::Eq, &Linear::number(value))?;
+        space.and(&heaps, &is_value)
     }
 }
 
@@ -134,7 +154,7 @@ impl Model for Periodic {
         )
     }
 
-    fn refute_losing(&self, exam: &Exam, mover: Side, when: &Cond) -> Verdict {
+    fn refute_losing(&self, context: &Exam, mover: Side, when: &Cond) -> Verdict {
         let cycle = self
             .table
             .as_ref()
@@ -142,37 +162,26 @@ impl Model for Periodic {
             .ok_or_else(not_kept)?;
         let loses = |heap| self.outcome_at(heap, mover) == Some(Outcome::Lost);
         if residues::covers(when) {
-            return Ok(
-                residues::least_counter_example(cycle, &loses, when, exam.meter)?
-                    .map(|heap| vec![heap]),
-            );
+            let heap = residues::least_counter_example(cycle, &loses, when, context.meter)?;
+            return Ok(heap.map(|heap| vec![heap]));
         }
-        exam.by_automata(
-            Digits::of_cond(when).unwrap_or(Digits::Base(2)),
-            when,
-            |space, _| space.periodic(0, cycle, loses),
-        )
+        let digits = Digits::of_cond(when).unwrap_or(Digits::Base(2));
+        context.against_losing(digits, when, |space, _| space.periodic(0, cycle, loses))
     }
 
-    fn refute_relation(&self, exam: &Exam, that: &Cond) -> Verdict {
-        exam.meter.room(self.cycle.end(), 1 << 10)?;
+    fn refute_relation(&self, context: &Exam, that: &Cond) -> Verdict {
+        context.meter.room(self.cycle.end(), 1 << 10)?;
         let values: BTreeSet<u32> = (0..self.cycle.end())
             .map(|heap| self.entry(heap))
             .collect::<Option<_>>()
             .ok_or_else(not_kept)?;
-        exam.against_values(
-            Digits::of_cond(that).unwrap_or(Digits::Base(2)),
-            that,
-            |space, _| {
-                space.any(values.iter().map(|&value| {
-                    let heaps =
-                        space.periodic(0, self.cycle, |heap| self.entry(heap) == Some(value))?;
-                    space.and(
-                        &heaps,
-                        &space.compare(&Space::form(1), Relation::Eq, &Linear::number(value))?,
-                    )
-                }))
-            },
-        )
+        let digits = Digits::of_cond(that).unwrap_or(Digits::Base(2));
+        context.against_values(digits, that, |space, _| {
+            space.any(
+                values
+                    .iter()
+                    .map(|&value| self.heaps_with_value(space, value)),
+            )
+        })
     }
 }

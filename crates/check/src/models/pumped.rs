@@ -15,12 +15,63 @@ use std::collections::BTreeMap;
 #[serde(deny_unknown_fields)]
 pub struct Class {
     pub k: u16,
-    /// q, x, I, A and d of the [theorem](crate::theorems::pumping).
+    /// q of the [theorem](crate::theorems::pumping): how many columns repeat.
     pub step: u16,
+    /// x, the first of those columns.
     pub column: u16,
+    /// I, the row from which the period holds.
     pub row: u16,
+    /// A, in the period A·k + d.
     pub slope: u16,
+    /// d
     pub offset: i16,
+}
+
+impl Class {
+    /// Where the table of the class's first k has the entry of this heap, for a k of the class.
+    fn place(&self, heap: &Int, k: &Int) -> Option<usize> {
+        let start = k * self.row;
+        let period = k * self.slope + self.offset;
+        let heap = if *heap < start {
+            heap.clone()
+        } else {
+            (heap - &start) % period + start
+        };
+        let row = &heap / k;
+        let column = &heap % k;
+        let added_columns = k - self.k;
+        let column = match &column - self.column {
+            before if before < Int::ZERO => column,
+            within if within < added_columns => Int::from(within % self.step) + self.column,
+            _ => column - added_columns,
+        };
+        usize::try_from(row * self.k + column).ok()
+    }
+
+    /// The class and its period, for a parameter called `k`.
+    fn sentence(&self, k: &str) -> String {
+        let times = |factor: u16| {
+            if factor == 1 {
+                k.into()
+            } else {
+                format!("{factor}*{k}")
+            }
+        };
+        let period = match (self.slope, self.offset) {
+            (0, offset) => offset.to_string(),
+            (slope, 0) => times(slope),
+            (slope, offset) => format!("{}{offset:+}", times(slope)),
+        };
+        let start = if self.row == 0 {
+            "0".into()
+        } else {
+            times(self.row)
+        };
+        format!(
+            "If {k} is {} plus a multiple of {} from 0 up: a period is {period}, from heap {start} on.",
+            self.k, self.step
+        )
+    }
 }
 
 /// The table of one k, at least to the end of its first period.
@@ -39,70 +90,39 @@ pub struct Pumped {
 }
 
 impl Pumped {
+    /// The first class that holds this k, with its table.
     pub fn class_of(&self, k: &Int) -> Option<&(Class, Sheet)> {
         self.classes
             .iter()
             .find(|(class, _)| *k >= class.k.into() && k % class.step == class.k % class.step)
     }
 
+    /// The entry of a heap and a k, from the table of its class or else from that of k itself.
     fn entry(&self, state: &[Int]) -> Option<u8> {
         let [heap, k] = state else { return None };
-        let Some((class, sheet)) = self.class_of(k) else {
-            let sheet = self.singles.get(&k.try_into().ok()?)?;
-            return Some(sheet.table[sheet.cycle.reduce(heap) as usize]);
-        };
-        let (start, period) = (k * class.row, k * class.slope + class.offset);
-        let heap = if *heap < start {
-            heap.clone()
-        } else {
-            (heap - &start) % period + start
-        };
-        let (row, column, added) = (&heap / k, &heap % k, k - class.k);
-        let column = match &column - class.column {
-            before if before < Int::ZERO => column,
-            within if within < added => Int::from(within % class.step) + class.column,
-            _ => column - added,
-        };
-        Some(sheet.table[usize::try_from(row * class.k + column).ok()?])
+        if let Some((class, first)) = self.class_of(k) {
+            return Some(first.table[class.place(heap, k)?]);
+        }
+        let single = self.singles.get(&k.try_into().ok()?)?;
+        Some(single.table[single.cycle.reduce(heap) as usize])
     }
 
-    /// A line for each class, and one for each k outside them.
-    fn periods(&self, k: &str) -> Vec<String> {
-        let times = |factor: u16| {
-            if factor == 1 {
-                k.into()
-            } else {
-                format!("{factor}*{k}")
-            }
-        };
-        let class = |(class, _): &(Class, Sheet)| {
-            let period = match (class.slope, class.offset) {
-                (0, offset) => offset.to_string(),
-                (slope, 0) => times(slope),
-                (slope, offset) => format!("{}{offset:+}", times(slope)),
-            };
-            let start = if class.row == 0 {
-                "0".into()
-            } else {
-                times(class.row)
-            };
-            format!(
-                "If {k} is {} plus a multiple of {} from 0 up: a period is {period}, from heap {start} on.",
-                class.k, class.step
-            )
-        };
-        let single = |(own, Sheet { cycle, .. }): (&u16, &Sheet)| {
-            format!(
-                "If {k} is {own}: a period is {}, from heap {} on.",
-                cycle.period, cycle.preperiod
-            )
-        };
-        let mut lines = Vec::from_iter(self.classes.iter().map(class));
-        match self.singles.last_key_value() {
-            Some((last, _)) if lines.len() + self.singles.len() > LISTED / 2 => lines.push(
-                format!("Each other {k} is at most {last}. The certificate gives its period."),
-            ),
-            _ => lines.extend(self.singles.iter().map(single)),
+    /// A line for each class and, if they are few, one for each k outside them.
+    fn period_lines(&self, k: &str) -> Vec<String> {
+        let mut lines = Vec::from_iter(self.classes.iter().map(|(class, _)| class.sentence(k)));
+        if let Some((last, _)) = self.singles.last_key_value()
+            && lines.len() + self.singles.len() > LISTED / 2
+        {
+            lines.push(format!(
+                "Each other {k} is at most {last}. The certificate gives its period."
+            ));
+            return lines;
+        }
+        for (number, single) in &self.singles {
+            let Cycle { period, preperiod } = single.cycle;
+            lines.push(format!(
+                "If {k} is {number}: a period is {period}, from heap {preperiod} on."
+            ));
         }
         lines
     }
@@ -119,17 +139,18 @@ impl Model for Pumped {
 
     fn outcome(&self, state: &[Int], mover: Side) -> Option<Outcome> {
         let entry = self.entry(state)?;
-        Some(Outcome::lost_if(if self.has_values() {
-            entry == 0
-        } else {
-            entry >> mover as u8 & 1 == 0
-        }))
+        let is_lost = match self.of {
+            Subject::Values => entry == 0,
+            Subject::Outcomes => entry >> mover as u8 & 1 == 0,
+        };
+        Some(Outcome::lost_if(is_lost))
     }
 
     fn value(&self, state: &[Int]) -> Option<Nimber> {
-        self.entry(state)
-            .filter(|_| self.has_values())
-            .map(|entry| Nimber(entry.into()))
+        if !self.has_values() {
+            return None;
+        }
+        self.entry(state).map(|entry| Nimber(entry.into()))
     }
 
     fn refute_losing(&self, _: &Exam, _: Side, _: &Cond) -> Verdict {
@@ -141,15 +162,12 @@ impl Model for Pumped {
     }
 
     fn describe(&self, &Wording { game, of, .. }: &Wording) -> Option<Description> {
-        let (k, what) = (
-            game.names()[1],
-            if of == Subject::Values {
-                "nim-values"
-            } else {
-                "outcomes"
-            },
-        );
-        let mut lines = self.periods(k);
+        let k = game.names()[1];
+        let what = match of {
+            Subject::Values => "nim-values",
+            Subject::Outcomes => "outcomes",
+        };
+        let mut lines = self.period_lines(k);
         if lines.len() > LISTED {
             lines = vec![format!(
                 "The certificate gives the periods, in {} classes.",
@@ -159,10 +177,7 @@ impl Model for Pumped {
         let opening = format!(
             "The {what} repeat, with a period that is linear in {k} on each of these classes:"
         );
-        Some(Description {
-            words: [vec![opening], lines].concat().join("\n"),
-            formula: None,
-            premise: None,
-        })
+        lines.insert(0, opening);
+        Some(Description::in_words(lines.join("\n")))
     }
 }

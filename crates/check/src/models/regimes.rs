@@ -1,7 +1,7 @@
 //! A formula for each case of a family's parameters.
 
 use super::law::{Doctrine, Law, Piece, REMAINDER, Regime, first_that_applies};
-use super::{Description, Exam, Model, Verdict, Wording, quotients};
+use super::{Description, Exam, Model, Verdict, Wording, capitalised, quotients};
 use crate::claim::Subject;
 use crate::english::{PLAIN, ending, spoken, the_mover, words};
 use crate::formula::VALUE;
@@ -17,118 +17,132 @@ pub struct Regimes {
     pub regimes: Vec<Regime>,
 }
 
+/// Whether a guard holds. A missing one does, and one without a value does not.
+fn applies(when: &Option<Cond>, lookup: &impl Fn(&Expr) -> Option<Int>) -> bool {
+    when.as_ref()
+        .is_none_or(|when| value::holds(when, lookup) == Ok(true))
+}
+
 impl Regimes {
+    /// The values of the names at a position. Any name that is no coordinate's stands for the remainder.
     fn lookup<'a>(
         &'a self,
         state: &'a [Int],
         remainder: Option<&'a Int>,
     ) -> impl Fn(&Expr) -> Option<Int> + 'a {
-        move |expr| match expr {
-            Expr::Name(name) => self
-                .names
-                .iter()
-                .position(|own| own == name)
-                .map(|at| &state[at])
-                .or(remainder)
-                .cloned(),
-            _ => None,
+        move |expr| {
+            let Expr::Name(name) = expr else { return None };
+            match self.names.iter().position(|coordinate| coordinate == name) {
+                Some(index) => Some(state[index].clone()),
+                None => remainder.cloned(),
+            }
         }
     }
 
     /// The law for a position, and the heap's remainder under it.
     pub fn law_at(&self, state: &[Int]) -> Option<(&Law, Int)> {
         let lookup = self.lookup(state, None);
-        let applies = |own: &&Regime| {
-            own.when
-                .iter()
-                .all(|when| value::holds(when, &lookup) == Ok(true))
-        };
-        let law = &self.regimes.iter().find(applies)?.law;
+        let law = &self
+            .regimes
+            .iter()
+            .find(|case| applies(&case.when, &lookup))?
+            .law;
         let Some(period) = &law.period else {
             return Some((law, state[0].clone()));
         };
-        let period = value::evaluate(period, &lookup)
-            .ok()
-            .filter(|period| *period > Int::ZERO)?;
+        let period = value::evaluate(period, &lookup).ok()?;
+        if period <= Int::ZERO {
+            return None;
+        }
         Some((law, int::modulo(&state[0], &period)))
     }
 
     /// The number that the first of the pieces that applies gives.
     pub fn evaluate(&self, pieces: &[Piece], state: &[Int], remainder: &Int) -> Option<Int> {
         let lookup = self.lookup(state, Some(remainder));
-        let applies = |own: &&Piece| {
-            own.when
-                .iter()
-                .all(|when| value::holds(when, &lookup) == Ok(true))
-        };
-        value::evaluate(&pieces.iter().find(applies)?.is, &lookup).ok()
+        let piece = pieces.iter().find(|piece| applies(&piece.when, &lookup))?;
+        value::evaluate(&piece.is, &lookup).ok()
     }
 
     /// One condition on the coordinates, from one for each law.
-    fn whole(&self, each: impl Fn(&Law) -> Option<Cond>) -> Option<Cond> {
-        let own =
-            |law: &Law| Some(each(law)?.substitute(&[REMAINDER], &[law.remainder(&self.names[0])]));
-        let conds = self
-            .regimes
-            .iter()
-            .map(|regime| own(&regime.law))
-            .collect::<Option<Vec<_>>>()?;
-        first_that_applies(self.regimes.iter().map(|regime| &regime.when).zip(conds))
+    fn over_all_cases(&self, of_law: impl Fn(&Law) -> Option<Cond>) -> Option<Cond> {
+        let mut guarded = Vec::new();
+        for Regime { when, law } in &self.regimes {
+            let cond = of_law(law)?.substitute(&[REMAINDER], &[law.remainder(&self.names[0])]);
+            guarded.push((when, cond));
+        }
+        first_that_applies(guarded.into_iter())
     }
 
-    /// A sentence without its capital and its full stop.
-    fn law_in_words(
-        &self,
-        law: &Law,
-        &Wording {
-            game,
-            of,
-            remainder: ref name,
-            ..
-        }: &Wording,
-    ) -> Option<String> {
-        let said = |cond: &Cond| words(&cond.substitute(&[REMAINDER], &[Expr::name(name)]), PLAIN);
-        let (never, always) = (
-            game.here()[0].clone().is(Relation::Lt, Expr::int(0)),
-            Expr::name(&self.names[0]),
-        );
-        let loses = |&side: &Side| {
-            let who = the_mover(game, side);
-            Some(match law.losing(side)? {
+    /// Where each side loses under a law, as part of a sentence.
+    fn losing_in_words(&self, law: &Law, wording: &Wording) -> Option<String> {
+        let never = wording.game.here().remove(0).is(Relation::Lt, Expr::int(0));
+        let always = Expr::name(&self.names[0]).is(Relation::Ge, Expr::int(0));
+        let mut clauses = Vec::new();
+        for &side in wording.game.sides() {
+            let who = the_mover(wording.game, side);
+            clauses.push(match law.losing(side)? {
                 cond if cond == never => format!("{who} never loses"),
-                cond if cond == always.clone().is(Relation::Ge, Expr::int(0)) => {
-                    format!("{who} always loses")
-                }
-                cond => format!("{who} loses exactly when {}", said(&cond)),
-            })
-        };
-        let fact = match (&law.doctrine, of) {
-            (Doctrine::Values(pieces), Subject::Values) => {
-                let piece = |Piece { when, is }: &Piece| {
-                    let is = is.substitute(&[REMAINDER], &[Expr::name(name)]);
-                    when.as_ref()
-                        .map_or(is.to_string(), |when| format!("{is} if {}", said(when)))
-                };
-                format!(
-                    "the nim-value is {}",
-                    Vec::from_iter(pieces.iter().map(piece)).join("; else ")
-                )
-            }
-            (_, Subject::Outcomes) => game
-                .sides()
-                .iter()
-                .map(loses)
-                .collect::<Option<Vec<_>>>()?
-                .join("; and "),
+                cond if cond == always => format!("{who} always loses"),
+                cond => format!(
+                    "{who} loses exactly when {}",
+                    cond_in_words(&cond, &wording.remainder)
+                ),
+            });
+        }
+        Some(clauses.join("; and "))
+    }
+
+    /// A law as a sentence without its capital and its full stop. `None` if it does not give what is asked for.
+    fn law_in_words(&self, law: &Law, wording: &Wording) -> Option<String> {
+        let name = &wording.remainder;
+        let fact = match (&law.doctrine, wording.of) {
+            (_, Subject::Outcomes) => self.losing_in_words(law, wording)?,
+            (Doctrine::Values(pieces), Subject::Values) => values_in_words(pieces, name),
             (Doctrine::Losing(_), Subject::Values) => return None,
         };
+        if law.period.is_none() {
+            return Some(fact);
+        }
         let remainder = spoken(&law.remainder(&self.names[0]));
-        Some(if law.period.is_some() {
-            format!("with {name} for {remainder}, {fact}")
-        } else {
-            fact
-        })
+        Some(format!("with {name} for {remainder}, {fact}"))
     }
+
+    /// A sentence for each case. The last needs no condition.
+    fn sentences(&self, wording: &Wording) -> Option<Vec<String>> {
+        let mut sentences = Vec::new();
+        for (index, Regime { when, law }) in self.regimes.iter().enumerate() {
+            let fact = self.law_in_words(law, wording)?;
+            let is_last = index + 1 == self.regimes.len();
+            sentences.push(match when {
+                Some(when) if !is_last => format!("If {}, then {fact}.", words(when, PLAIN)),
+                _ if index > 0 => format!("Otherwise, {fact}."),
+                _ => format!("{}.", capitalised(&fact)),
+            });
+        }
+        Some(sentences)
+    }
+}
+
+/// A condition in English, with this name for the remainder.
+fn cond_in_words(cond: &Cond, remainder: &str) -> String {
+    words(
+        &cond.substitute(&[REMAINDER], &[Expr::name(remainder)]),
+        PLAIN,
+    )
+}
+
+/// The nim-value that some pieces give, as part of a sentence, with this name for the remainder.
+fn values_in_words(pieces: &[Piece], remainder: &str) -> String {
+    let mut clauses = Vec::new();
+    for Piece { when, is } in pieces {
+        let value = is.substitute(&[REMAINDER], &[Expr::name(remainder)]);
+        clauses.push(match when {
+            Some(when) => format!("{value} if {}", cond_in_words(when, remainder)),
+            None => value.to_string(),
+        });
+    }
+    format!("the nim-value is {}", clauses.join("; else "))
 }
 
 impl Model for Regimes {
@@ -152,20 +166,14 @@ impl Model for Regimes {
     }
 
     fn value(&self, state: &[Int]) -> Option<Nimber> {
-        let (
-            Law {
-                doctrine: Doctrine::Values(pieces),
-                ..
-            },
-            remainder,
-        ) = self.law_at(state)?
-        else {
+        let (law, remainder) = self.law_at(state)?;
+        let Doctrine::Values(pieces) = &law.doctrine else {
             return None;
         };
         self.evaluate(pieces, state, &remainder).map(Nimber)
     }
 
-    fn refute_losing(&self, exam: &Exam, mover: Side, when: &Cond) -> Verdict {
+    fn refute_losing(&self, context: &Exam, mover: Side, when: &Cond) -> Verdict {
         let differs = |law: &Law| {
             let lost = law.losing(mover)?;
             Some(Cond::Or(vec![
@@ -173,39 +181,24 @@ impl Model for Regimes {
                 Cond::And(vec![!when.clone(), lost]),
             ]))
         };
-        quotients::least_where(exam, &self.regimes, when, differs)
+        quotients::least_where(context, &self.regimes, when, differs)
     }
 
-    fn refute_relation(&self, exam: &Exam, that: &Cond) -> Verdict {
-        quotients::least_where(exam, &self.regimes, that, |law| {
-            law.of_value(&!that.clone())
+    fn refute_relation(&self, context: &Exam, that: &Cond) -> Verdict {
+        quotients::least_where(context, &self.regimes, that, |law| {
+            law.value_meets(&!that.clone())
         })
     }
 
     fn describe(&self, wording: &Wording) -> Option<Description> {
-        let (&Wording { of, mover, .. }, value) = (wording, Expr::name(&wording.value));
-        let formula = match of {
-            Subject::Outcomes => self.whole(|law| law.losing(mover))?,
+        let formula = match wording.of {
+            Subject::Outcomes => self.over_all_cases(|law| law.losing(wording.mover))?,
             Subject::Values => {
-                self.whole(|law| law.of_value(&value.clone().is(Relation::Eq, Expr::name(VALUE))))?
+                let is_value = Expr::name(&wording.value).is(Relation::Eq, Expr::name(VALUE));
+                self.over_all_cases(|law| law.value_meets(&is_value))?
             }
         };
-        let line = |(at, Regime { when, law }): (usize, &Regime)| {
-            let fact = self.law_in_words(law, wording)?;
-            Some(
-                match when.as_ref().filter(|_| at + 1 < self.regimes.len()) {
-                    Some(when) => format!("If {}, then {fact}.", words(when, PLAIN)),
-                    None if at > 0 => format!("Otherwise, {fact}."),
-                    None => format!("{}{}.", fact[..1].to_uppercase(), &fact[1..]),
-                },
-            )
-        };
-        let mut lines = self
-            .regimes
-            .iter()
-            .enumerate()
-            .map(line)
-            .collect::<Option<Vec<_>>>()?;
+        let mut lines = self.sentences(wording)?;
         let remarks = ending(formula.exprs());
         match &mut lines[..] {
             [only] => only.push_str(&remarks[1..]),

@@ -2,7 +2,9 @@
 //!
 //! The constants that the heap is compared with cut the heaps into stretches. Within a stretch, the claim and the
 //! model both repeat, with the least common multiple of the period and the moduli. A large modulus is not walked
-//! through: its residues are cut into cells in the same way, and a narrow cell is reached by Chinese remainders.
+//! through: its residues are cut into intervals in the same way, and a narrow one is reached by Chinese remainders.
+//!
+//! For example, `n > 9 and n % 1000003 == 5` has the cuts 9 and 10, and the intervals that start at 0, 5 and 6.
 
 use crate::cycle::Cycle;
 use crate::game::{Cond, Expr, Fault, Item, Op, value};
@@ -10,9 +12,13 @@ use crate::int::{self, Int, modulo};
 use crate::limits::{Meter, Rejection, malformed};
 use dashu_int::ops::ExtendedGcd;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
-const SHORT: u32 = 1 << 10;
+/// A modulus is walked through while the walk stays this short, since each one that is not multiplies the cases.
+const SHORT_WALK: u32 = 1 << 10;
+/// The search recurses once for each large modulus, so their number is bounded.
 const MAX_MODULI: usize = 32;
+/// An interval of at most so many residues is taken one residue at a time. Each is a search of its own.
 const NARROW: u32 = 8;
 
 /// Whether this module can decide the claim, which is in normal form.
@@ -20,43 +26,29 @@ pub fn covers(claim: &Cond) -> bool {
     Cuts::of(claim).is_some()
 }
 
-/// `loses` is asked below the end of the cycle.
+/// The least heap at which the claim and `loses` differ. `loses` is asked below the end of the cycle.
 pub fn least_counter_example(
     cycle: Cycle,
     loses: &dyn Fn(u64) -> bool,
     claim: &Cond,
     meter: &Meter,
 ) -> Result<Option<Int>, Rejection> {
-    let found = Cuts::of(claim).ok_or(malformed(
+    let cuts = Cuts::of(claim).ok_or(malformed(
         "the claim is not made of residues and comparisons",
     ))?;
-    let mut walked = lcm(&found.walked, &cycle.period.into(), meter)?;
+    let mut walked = lcm(&cuts.other_period, &cycle.period.into(), meter)?;
     let mut large = Vec::new();
-    for (modulus, cuts) in found.moduli {
+    for (modulus, residue_cuts) in cuts.of_residues {
         let longer = lcm(&walked, &modulus, meter)?;
-        if longer == walked || longer <= SHORT.into() {
+        if longer == walked || longer <= SHORT_WALK.into() {
             walked = longer;
         } else {
-            let inner = cuts
-                .into_iter()
-                .filter(|cut| Int::ZERO < *cut && *cut < modulus);
-            large.push((
-                modulus.clone(),
-                [Int::ZERO]
-                    .into_iter()
-                    .chain(inner)
-                    .chain([modulus.clone()])
-                    .collect(),
-            ));
+            large.push(LargeModulus::new(modulus, residue_cuts));
         }
     }
     large.reverse();
-    let whole = large
-        .iter()
-        .try_fold(walked.clone(), |whole, (modulus, _)| {
-            lcm(&whole, modulus, meter)
-        })?;
-    let search = Comparison {
+    let whole_period = common_period(walked.clone(), &large, meter)?;
+    let comparison = Comparison {
         cycle,
         loses,
         claim,
@@ -65,47 +57,48 @@ pub fn least_counter_example(
         large,
         meter,
     };
-    if let Some(heap) = search.walk(&Int::ZERO, &Int::ONE, &cycle.preperiod.into(), &[])? {
-        return Ok(Some(heap));
-    }
-    let mut from = Int::from(cycle.preperiod);
-    for cut in found.cuts.into_iter().map(Some).chain([None]) {
-        if cut.as_ref().is_some_and(|cut| *cut <= from) {
-            continue;
-        }
-        let end = cut.iter().cloned().fold(&from + &whole, Int::min);
-        if let Some(heap) = search.least(&from, &Int::ONE, &end, &mut Vec::new())? {
-            return Ok(Some(heap));
-        }
-        from = cut.unwrap_or(end);
-    }
-    Ok(None)
+    comparison.least_in_stretches(cuts.of_heaps, &whole_period)
 }
 
-fn words(x: &Int) -> u64 {
-    1 + int::bits(x) as u64 / 64
+/// About how many machine words a number takes.
+fn words(number: &Int) -> u64 {
+    1 + int::bits(number) as u64 / 64
 }
 
+/// The least common multiple, paid for by the lengths of the numbers.
 fn lcm(a: &Int, b: &Int, meter: &Meter) -> Result<Int, Rejection> {
-    meter
-        .spend(4 * words(a) * words(b))
-        .map(|()| int::lcm(a, b))
+    meter.spend(4 * words(a) * words(b))?;
+    Ok(int::lcm(a, b))
 }
 
+/// The least common multiple of a period and some large moduli.
+fn common_period(
+    mut period: Int,
+    moduli: &[LargeModulus],
+    meter: &Meter,
+) -> Result<Int, Rejection> {
+    for large in moduli {
+        period = lcm(&period, &large.modulus, meter)?;
+    }
+    Ok(period)
+}
+
+/// Where the truth of a claim may change. Each of its `add` methods gives `None` for what this module cannot decide.
 #[derive(Default)]
 struct Cuts {
     /// Heaps at which a comparison with the heap itself may change.
-    cuts: BTreeSet<Int>,
+    of_heaps: BTreeSet<Int>,
     /// For each m where `n % m` is compared with constants, the residues at which such a comparison may change.
-    moduli: BTreeMap<Int, BTreeSet<Int>>,
+    of_residues: BTreeMap<Int, BTreeSet<Int>>,
     /// A period of everything else.
-    walked: Int,
+    other_period: Int,
 }
 
+/// The m of an expression `n % m`, if that is a positive constant.
 fn plain_modulus(expr: &Expr) -> Option<&Int> {
     match expr {
-        Expr::Binary(Op::Mod, heap, m) if matches!(**heap, Expr::Name(_)) => {
-            m.constant().filter(|&m| *m > Int::ZERO)
+        Expr::Binary(Op::Mod, heap, modulus) if matches!(**heap, Expr::Name(_)) => {
+            modulus.constant().filter(|&modulus| *modulus > Int::ZERO)
         }
         _ => None,
     }
@@ -113,75 +106,91 @@ fn plain_modulus(expr: &Expr) -> Option<&Int> {
 
 impl Cuts {
     fn of(claim: &Cond) -> Option<Cuts> {
-        let mut found = Cuts {
-            walked: Int::ONE,
+        let mut cuts = Cuts {
+            other_period: Int::ONE,
             ..Cuts::default()
         };
-        found.cond(claim)?;
-        (found.moduli.len() <= MAX_MODULI).then_some(found)
+        cuts.add_cond(claim)?;
+        if cuts.of_residues.len() > MAX_MODULI {
+            return None;
+        }
+        Some(cuts)
     }
 
-    fn cond(&mut self, cond: &Cond) -> Option<()> {
+    /// Adds the cuts of each comparison and each test of membership in a condition.
+    fn add_cond(&mut self, cond: &Cond) -> Option<()> {
         match cond {
             Cond::Compare(..) => cond
                 .exprs()
                 .windows(2)
-                .try_for_each(|pair| self.pair(pair[0], pair[1])),
-            Cond::In(expr, set) => {
-                let listed = set
+                .try_for_each(|pair| self.add_comparison(pair[0], pair[1])),
+            Cond::In(member, set) => {
+                let is_listed = set
                     .iter()
                     .all(|item| matches!(item, Item::Value(_) | Item::Range(..)));
-                match set
+                let constants: Option<Vec<&Int>> = set
                     .iter()
                     .flat_map(Item::exprs)
                     .map(Expr::constant)
-                    .collect::<Option<Vec<_>>>()
-                {
-                    Some(constants) if listed => self.against(expr, &constants),
+                    .collect();
+                match constants {
+                    Some(constants) if is_listed => self.add_against_constants(member, &constants),
                     _ => cond
                         .exprs()
                         .into_iter()
-                        .try_for_each(|expr| self.periodic(expr)),
+                        .try_for_each(|expr| self.add_periodic(expr)),
                 }
             }
-            Cond::Not(inner) => self.cond(inner),
-            Cond::And(parts) | Cond::Or(parts) => parts.iter().try_for_each(|part| self.cond(part)),
+            Cond::Not(inner) => self.add_cond(inner),
+            Cond::And(parts) | Cond::Or(parts) => {
+                parts.iter().try_for_each(|part| self.add_cond(part))
+            }
         }
     }
 
-    fn pair(&mut self, a: &Expr, b: &Expr) -> Option<()> {
+    /// Adds the cuts of a comparison. Unless one side is a constant, both must be periodic.
+    fn add_comparison(&mut self, a: &Expr, b: &Expr) -> Option<()> {
         match (a.constant(), b.constant()) {
-            (Some(constant), _) => self.against(b, &[constant]),
-            (_, Some(constant)) => self.against(a, &[constant]),
-            _ => self.periodic(a).and(self.periodic(b)),
+            (Some(constant), _) => self.add_against_constants(b, &[constant]),
+            (_, Some(constant)) => self.add_against_constants(a, &[constant]),
+            _ => self.add_periodic(a).and(self.add_periodic(b)),
         }
     }
 
-    fn against(&mut self, term: &Expr, constants: &[&Int]) -> Option<()> {
+    /// Cuts at each constant and after it, if the term is the heap or a residue of it. Any other term must be periodic.
+    fn add_against_constants(&mut self, term: &Expr, constants: &[&Int]) -> Option<()> {
         let cuts = match (term, plain_modulus(term)) {
-            (Expr::Name(_), _) => &mut self.cuts,
-            (_, Some(modulus)) => self.moduli.entry(modulus.clone()).or_default(),
-            _ => return self.periodic(term),
+            (Expr::Name(_), _) => &mut self.of_heaps,
+            (_, Some(modulus)) => self.of_residues.entry(modulus.clone()).or_default(),
+            _ => return self.add_periodic(term),
         };
-        cuts.extend(constants.iter().flat_map(|&c| [c.clone(), c + 1]));
+        cuts.extend(
+            constants
+                .iter()
+                .flat_map(|&constant| [constant.clone(), constant + 1]),
+        );
         Some(())
     }
 
-    /// Succeeds if the heap appears only in polynomials that are reduced by a constant modulus.
-    fn periodic(&mut self, expr: &Expr) -> Option<()> {
+    /// Adds the period of an expression in which the heap appears only in polynomials that are reduced by a constant modulus.
+    fn add_periodic(&mut self, expr: &Expr) -> Option<()> {
         match expr {
             Expr::Int(_) => Some(()),
             Expr::Name(_) | Expr::Fold(..) => None,
-            Expr::Neg(a) => self.periodic(a),
+            Expr::Neg(inner) => self.add_periodic(inner),
             Expr::Call(_, arguments) => arguments
                 .iter()
-                .try_for_each(|argument| self.periodic(argument)),
+                .try_for_each(|argument| self.add_periodic(argument)),
             Expr::Binary(op, a, b) => match b.constant() {
                 Some(modulus) if *op == Op::Mod && *modulus > Int::ZERO && is_polynomial(a) => {
-                    self.walked = int::lcm(&self.walked, modulus);
-                    (int::bits(&self.walked) < 64).then_some(())
+                    self.other_period = int::lcm(&self.other_period, modulus);
+                    if int::bits(&self.other_period) < 64 {
+                        Some(())
+                    } else {
+                        None
+                    }
                 }
-                _ => self.periodic(a).and(self.periodic(b)),
+                _ => self.add_periodic(a).and(self.add_periodic(b)),
             },
         }
     }
@@ -197,109 +206,209 @@ fn is_polynomial(expr: &Expr) -> bool {
     }
 }
 
+/// A modulus that is not walked through.
+struct LargeModulus {
+    modulus: Int,
+    /// From 0 up to the modulus. The claim does not tell apart the residues from one bound up to the next.
+    bounds: Vec<Int>,
+}
+
+impl LargeModulus {
+    fn new(modulus: Int, cuts: BTreeSet<Int>) -> LargeModulus {
+        let mut bounds = vec![Int::ZERO];
+        bounds.extend(
+            cuts.into_iter()
+                .filter(|cut| Int::ZERO < *cut && *cut < modulus),
+        );
+        bounds.push(modulus.clone());
+        LargeModulus { modulus, bounds }
+    }
+}
+
+/// The heaps `from`, `from + step`, … below `end`.
+#[derive(Clone, Copy)]
+struct Progression<'a> {
+    from: &'a Int,
+    step: &'a Int,
+    end: &'a Int,
+}
+
+/// Looks for heaps at which the claim and the model differ.
+///
+/// Its methods take `assumed`: the residues that the first few large moduli are taken to leave, whatever the heap.
 struct Comparison<'a> {
     cycle: Cycle,
     loses: &'a dyn Fn(u64) -> bool,
     claim: &'a Cond,
+    /// The steps that it takes to work out the claim at a heap of one word.
     cost: u64,
+    /// A period of the model, and of the claim apart from its large moduli.
     walked: Int,
-    /// Each large modulus, and the bounds of its cells. None of them divides `walked`.
-    large: Vec<(Int, Vec<Int>)>,
+    large: Vec<LargeModulus>,
     meter: &'a Meter<'a>,
 }
 
 impl Comparison<'_> {
-    /// The first of `from`, `from + step`, … below `end` at which claim and model differ, if the first few large
-    /// moduli are taken to leave the residues `assumed`.
-    fn least(
+    /// The least heap at which they differ: among all before the preperiod, and then in one whole period of each stretch.
+    fn least_in_stretches(
         &self,
-        from: &Int,
-        step: &Int,
-        end: &Int,
-        assumed: &mut Vec<Int>,
+        cuts: BTreeSet<Int>,
+        whole_period: &Int,
     ) -> Result<Option<Int>, Rejection> {
-        let Some((modulus, bounds)) = self.large.get(assumed.len()) else {
-            return self.walk(
-                from,
-                step,
-                &(from + lcm(step, &self.walked, self.meter)?).min(end.clone()),
-                assumed,
-            );
+        let mut from = Int::from(self.cycle.preperiod);
+        let early = Progression {
+            from: &Int::ZERO,
+            step: &Int::ONE,
+            end: &from,
+        };
+        if let Some(heap) = self.walk(early, &[])? {
+            return Ok(Some(heap));
+        }
+        let least_between = |from: &Int, end: &Int| {
+            self.least(
+                Progression {
+                    from,
+                    step: &Int::ONE,
+                    end,
+                },
+                &mut Vec::new(),
+            )
+        };
+        for cut in cuts {
+            if cut <= from {
+                continue;
+            }
+            let end = (&from + whole_period).min(cut.clone());
+            if let Some(heap) = least_between(&from, &end)? {
+                return Ok(Some(heap));
+            }
+            from = cut;
+        }
+        least_between(&from, &(&from + whole_period))
+    }
+
+    /// The first of some heaps at which they differ. It tries each interval of the next large modulus or, after the last, walks.
+    fn least(&self, heaps: Progression, assumed: &mut Vec<Int>) -> Result<Option<Int>, Rejection> {
+        let Some(LargeModulus { modulus, bounds }) = self.large.get(assumed.len()) else {
+            let round = lcm(heaps.step, &self.walked, self.meter)?;
+            let end = (heaps.from + round).min(heaps.end.clone());
+            return self.walk(Progression { end: &end, ..heaps }, assumed);
         };
         let mut best: Option<Int> = None;
         for (low, high) in bounds.iter().zip(&bounds[1..]) {
             assumed.push(low.clone());
-            if high - low <= NARROW.into() {
-                let longer = lcm(step, modulus, self.meter)?;
-                let (divisor, inverse, _) = step.gcd_ext(modulus);
-                let (divisor, mut residue) = (Int::from(divisor), low.clone());
-                while residue < *high {
-                    self.spend(modulus)?;
-                    let gap = &residue - from;
-                    if (&gap % &divisor).is_zero() {
-                        let first = from
-                            + step * modulo(&(gap / &divisor * &inverse), &(modulus / &divisor));
-                        let end = best.clone().unwrap_or(end.clone());
-                        best = self.least(&first, &longer, &end, assumed)?.or(best);
-                    }
-                    residue += 1;
-                }
+            let earlier = Progression {
+                end: best.as_ref().unwrap_or(heaps.end),
+                ..heaps
+            };
+            let found = if high - low <= NARROW.into() {
+                self.least_in_narrow(earlier, modulus, low..high, assumed)?
             } else {
-                let mut rest = self.large[assumed.len() - 1..]
-                    .iter()
-                    .map(|(modulus, _)| modulus);
-                let round = rest
-                    .try_fold(lcm(step, &self.walked, self.meter)?, |round, modulus| {
-                        lcm(&round, modulus, self.meter)
-                    })?;
-                let (mut next, end) = (
-                    from.clone(),
-                    best.as_ref().unwrap_or(end).clone().min(from + round),
-                );
-                while let Some(heap) = self.least(&next, step, &end, assumed)? {
-                    if (low..high).contains(&&modulo(&heap, modulus)) {
-                        best = Some(heap);
-                        break;
-                    }
-                    next = (modulo(&(low - &heap), modulus) + step - 1) / step * step + heap;
-                }
-            }
+                self.least_in_wide(earlier, modulus, low..high, assumed)?
+            };
+            best = found.or(best);
             assumed.pop();
         }
         Ok(best)
     }
 
+    /// As [`Comparison::least`], among the heaps with one of a few residues. Those of each residue are a progression.
+    fn least_in_narrow(
+        &self,
+        heaps: Progression,
+        modulus: &Int,
+        residues: Range<&Int>,
+        assumed: &mut Vec<Int>,
+    ) -> Result<Option<Int>, Rejection> {
+        let Progression { from, step, end } = heaps;
+        let longer_step = lcm(step, modulus, self.meter)?;
+        let (divisor, inverse, _) = step.gcd_ext(modulus);
+        let divisor = Int::from(divisor);
+        let mut best: Option<Int> = None;
+        let mut residue = residues.start.clone();
+        while residue < *residues.end {
+            self.spend(modulus)?;
+            let gap = &residue - from;
+            if (&gap % &divisor).is_zero() {
+                let first =
+                    from + step * modulo(&(gap / &divisor * &inverse), &(modulus / &divisor));
+                let with_residue = Progression {
+                    from: &first,
+                    step: &longer_step,
+                    end: best.as_ref().unwrap_or(end),
+                };
+                best = self.least(with_residue, assumed)?.or(best);
+            }
+            residue += 1;
+        }
+        Ok(best)
+    }
+
+    /// As [`Comparison::least`], among the heaps with one of many residues. It searches as if each heap had one of them,
+    /// and skips ahead to the interval's next start whenever the heap that it finds has not.
+    fn least_in_wide(
+        &self,
+        heaps: Progression,
+        modulus: &Int,
+        residues: Range<&Int>,
+        assumed: &mut Vec<Int>,
+    ) -> Result<Option<Int>, Rejection> {
+        let step = heaps.step;
+        let walked = lcm(step, &self.walked, self.meter)?;
+        let round = common_period(walked, &self.large[assumed.len() - 1..], self.meter)?;
+        let end = heaps.end.clone().min(heaps.from + round);
+        let mut next = heaps.from.clone();
+        while let Some(heap) = self.least(
+            Progression {
+                from: &next,
+                step,
+                end: &end,
+            },
+            assumed,
+        )? {
+            if residues.contains(&&modulo(&heap, modulus)) {
+                return Ok(Some(heap));
+            }
+            next = (modulo(&(residues.start - &heap), modulus) + step - 1) / step * step + heap;
+        }
+        Ok(None)
+    }
+
+    /// Pays for working out the claim at a number of this size.
     fn spend(&self, size: &Int) -> Result<(), Rejection> {
         self.meter.spend(self.cost.saturating_mul(words(size)))
     }
 
-    fn walk(
-        &self,
-        from: &Int,
-        step: &Int,
-        end: &Int,
-        assumed: &[Int],
-    ) -> Result<Option<Int>, Rejection> {
-        self.spend(end)?;
-        let mut heap = from.clone();
-        while heap < *end {
+    /// The first of some heaps at which they differ, by trying each.
+    fn walk(&self, heaps: Progression, assumed: &[Int]) -> Result<Option<Int>, Rejection> {
+        self.spend(heaps.end)?;
+        let mut heap = heaps.from.clone();
+        while heap < *heaps.end {
             self.spend(&heap)?;
-            let lookup = |expr: &Expr| match plain_modulus(expr) {
-                Some(m) => self
-                    .large
-                    .iter()
-                    .zip(assumed)
-                    .find(|((large, _), _)| large == m)
-                    .map(|(_, r)| r.clone()),
-                None => matches!(expr, Expr::Name(_)).then(|| heap.clone()),
-            };
-            let fault = |fault: Fault| malformed(format!("the claim needs {fault}"));
-            let claimed = value::holds(self.claim, &lookup).map_err(fault)?;
+            let claimed = self.claim_holds(&heap, assumed)?;
             if (self.loses)(self.cycle.reduce(&heap)) != claimed {
                 return Ok(Some(heap));
             }
-            heap += step;
+            heap += heaps.step;
         }
         Ok(None)
+    }
+
+    /// Works out the claim at a heap, with the assumed residues in the place of the true ones.
+    fn claim_holds(&self, heap: &Int, assumed: &[Int]) -> Result<bool, Rejection> {
+        let lookup = |expr: &Expr| {
+            if let Expr::Name(_) = expr {
+                return Some(heap.clone());
+            }
+            let modulus = plain_modulus(expr)?;
+            let (_, residue) = self
+                .large
+                .iter()
+                .zip(assumed)
+                .find(|(large, _)| large.modulus == *modulus)?;
+            Some(residue.clone())
+        };
+        value::holds(self.claim, &lookup)
+            .map_err(|fault: Fault| malformed(format!("the claim needs {fault}")))
     }
 }

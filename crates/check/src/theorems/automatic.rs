@@ -19,6 +19,9 @@ use crate::models::automatic::Automatic;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
+/// The formula that compares two measures nests once for each rank, so their number is bounded.
+const MAX_RANKS: usize = 4;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct AutomaticProof {
@@ -46,30 +49,29 @@ pub enum Rank {
 }
 
 impl Rank {
-    /// `None` if the weights are not one for each coordinate and one more.
+    /// The rank as an expression. `None` if the weights are not one for each coordinate and one more.
     pub fn expr(&self, coordinates: &[Coordinate]) -> Option<Expr> {
         let row = match self {
             Rank::Expr(expr) => return Some(expr.clone()),
             Rank::Weights(row) => row,
         };
-        let (&constant, weights) = row
-            .split_last()
-            .filter(|(_, weights)| weights.len() == coordinates.len())?;
-        let term = |(&weight, coordinate): (&i32, &Coordinate)| match weight {
-            0 => None,
-            1 => Some(Expr::name(&coordinate.name)),
-            _ => Some(Expr::int(weight).op(Op::Mul, Expr::name(&coordinate.name))),
-        };
-        let terms = weights
-            .iter()
-            .zip(coordinates)
-            .filter_map(term)
-            .chain((constant != 0).then(|| Expr::int(constant)));
-        Some(
-            terms
-                .reduce(|sum, term| sum.op(Op::Add, term))
-                .unwrap_or(Expr::int(0)),
-        )
+        let (&constant, weights) = row.split_last()?;
+        if weights.len() != coordinates.len() {
+            return None;
+        }
+        let mut terms = Vec::new();
+        for (&weight, coordinate) in weights.iter().zip(coordinates) {
+            match weight {
+                0 => {}
+                1 => terms.push(Expr::name(&coordinate.name)),
+                _ => terms.push(Expr::int(weight).op(Op::Mul, Expr::name(&coordinate.name))),
+            }
+        }
+        if constant != 0 {
+            terms.push(Expr::int(constant));
+        }
+        let sum = terms.into_iter().reduce(|sum, term| sum.op(Op::Add, term));
+        Some(sum.unwrap_or(Expr::int(0)))
     }
 }
 
@@ -84,11 +86,10 @@ impl Theorem for AutomaticProof {
     type Model = Automatic;
 
     fn verify(&self, game: &HeapRules, meter: &Meter) -> Result<Automatic, Rejection> {
-        let (space, board) = (Space::new(self.digits, meter)?, Board::new(game, meter)?);
-        let (positions, scope) = (
-            space.predicate(&board.position, Bound::Exact)?,
-            Scope::of(&game.names()),
-        );
+        let space = Space::new(self.digits, meter)?;
+        let board = Board::new(game, meter)?;
+        let positions = space.predicate(&board.position, Bound::Exact)?;
+        let scope = Scope::of(&game.names());
         let where_true = |formula: &Formula| {
             space.and(&space.formula(&scope, formula, Bound::Upper)?, &positions)
         };
@@ -101,24 +102,21 @@ impl Theorem for AutomaticProof {
         if !where_true(&measure_fails(&board, &self.measure, meter)?)?.is_empty() {
             return Err(Rejection::Measure);
         }
-        let exactly = |set| space.predicate(set, Bound::Exact);
-        let (losing, values) = match self.pattern {
-            Hypothesis::Losing(_) => (
-                induction
-                    .hypothesis
-                    .iter()
-                    .map(exactly)
-                    .collect::<Result<_, _>>()?,
-                None,
-            ),
-            Hypothesis::Values { as_place, .. } => {
-                let zero = has_value(&induction.hypothesis[0], &game.here(), Expr::int(as_place));
-                (
-                    vec![where_true(&zero)?],
-                    Some((exactly(&induction.hypothesis[0])?, as_place)),
-                )
+        let mut losing = Vec::new();
+        let mut values = None;
+        match self.pattern {
+            Hypothesis::Losing(_) => {
+                for set in &induction.hypothesis {
+                    losing.push(space.predicate(set, Bound::Exact)?);
+                }
             }
-        };
+            Hypothesis::Values { as_place, .. } => {
+                let relation = &induction.hypothesis[0];
+                let is_zero = has_value(relation, &game.here(), Expr::int(as_place));
+                losing.push(where_true(&is_zero)?);
+                values = Some((space.predicate(relation, Bound::Exact)?, as_place));
+            }
+        }
         Ok(Automatic {
             digits: self.digits,
             positions,
@@ -129,6 +127,7 @@ impl Theorem for AutomaticProof {
 }
 
 impl AutomaticProof {
+    /// What must be shown of the pattern, if it is of a kind that suits the game.
     pub fn induction(&self, board: &Board) -> Result<Induction, Rejection> {
         let game = board.game;
         match &self.pattern {
@@ -138,73 +137,67 @@ impl AutomaticProof {
                     fits,
                     "outcomes need a set for each side, and moves to one heap",
                 )?;
-                let losing = |(side, set): (&Side, &Automaton)| {
-                    on_positions(board, &format!("loses{side}"), &[], set)
-                };
-                Ok(of_outcomes(
-                    board,
-                    game.sides().iter().zip(sets).map(losing).collect(),
-                ))
+                let mut losing = Vec::new();
+                for (side, set) in game.sides().iter().zip(sets) {
+                    losing.push(on_positions(board, &format!("loses{side}"), &[], set));
+                }
+                Ok(of_outcomes(board, losing))
             }
             Hypothesis::Values { relation, as_place } => {
                 require(
                     game.has_values() && !(*as_place && game.splits()),
                     "these are not the nim-values of this game",
                 )?;
-                Ok(of_values(
-                    board,
-                    on_positions(board, "value", &[VALUE], relation),
-                    as_place.then_some(self.digits),
-                ))
+                let values = on_positions(board, "value", &[VALUE], relation);
+                Ok(of_values(board, values, as_place.then_some(self.digits)))
             }
         }
     }
 }
 
-/// The measure is a list of numbers from 0 up. Each heap that a move leaves has a smaller list, in dictionary order.
+/// The formula that a measure fails at a position. A measure is a list of numbers from 0 up, and each heap that a move
+/// leaves must have a smaller list, in dictionary order.
 pub fn measure_fails(board: &Board, measure: &[Rank], meter: &Meter) -> Result<Formula, Rejection> {
-    let (game, names) = (board.game, board.game.names());
-    let ranks = measure
+    let game = board.game;
+    let names = game.names();
+    let ranks: Option<Vec<Expr>> = measure
         .iter()
         .map(|rank| rank.expr(&game.coordinates))
-        .collect::<Option<Vec<Expr>>>();
-    let ranks = ranks.filter(|ranks| ranks.len() <= 4);
-    let ranks = ranks.ok_or(malformed(
-        "a measure has up to four rows, each a weight for every coordinate and a constant",
-    ))?;
+        .collect();
+    let Some(ranks) = ranks.filter(|ranks| ranks.len() <= MAX_RANKS) else {
+        return Err(malformed(
+            "a measure has up to four rows, each a weight for every coordinate and a constant",
+        ));
+    };
     // Each rank is written out for each target.
-    let targets: u64 = game
+    let target_bytes: u64 = game
         .moves
         .iter()
         .map(|(_, rule)| rule.target.to_string().len() as u64)
         .sum();
-    meter.room(
-        targets.saturating_mul(ranks.iter().map(|rank| rank.to_string().len() as u64).sum()),
-        256,
-    )?;
-    let no_smaller = |heap: &Vec<Expr>| {
-        ranks.iter().rfold(Formula::truth(true), |on_a_tie, rank| {
-            let after = |relation| rank.substitute(&names, heap).is(relation, rank.clone());
-            on_a_tie.and(after(Eq)).or(after(Gt))
-        })
+    let rank_bytes: u64 = ranks.iter().map(|rank| rank.to_string().len() as u64).sum();
+    meter.room(target_bytes.saturating_mul(rank_bytes), 256)?;
+
+    let fails_to_fall = |heaps: &Remains| {
+        let each = heaps.iter().map(|heap| is_no_smaller(&ranks, &names, heap));
+        board.are_positions(heaps).and(Formula::Any(each.collect()))
     };
-    let rises = |heaps: &Remains| {
-        board
-            .are_positions(heaps)
-            .and(Formula::Any(heaps.iter().map(no_smaller).collect()))
-    };
-    let negative = ranks
-        .iter()
-        .map(|rank| rank.clone().is(Lt, Expr::int(0)).into());
-    Ok(Formula::Any(
-        negative
-            .chain(
-                game.sides()
-                    .iter()
-                    .map(|&side| board.can_move(side, &rises)),
-            )
-            .collect(),
-    ))
+    let mut failures: Vec<Formula> = Vec::new();
+    for rank in &ranks {
+        failures.push(rank.clone().is(Lt, Expr::int(0)).into());
+    }
+    for &side in game.sides() {
+        failures.push(board.can_move(side, &fails_to_fall));
+    }
+    Ok(Formula::Any(failures))
+}
+
+/// That the ranks of `heap` are at least those of the position with these names, in dictionary order.
+fn is_no_smaller(ranks: &[Expr], names: &[&str], heap: &[Expr]) -> Formula {
+    ranks.iter().rfold(Formula::truth(true), |on_a_tie, rank| {
+        let after = |relation| rank.substitute(names, heap).is(relation, rank.clone());
+        on_a_tie.and(after(Eq)).or(after(Gt))
+    })
 }
 
 /// What an automaton accepts of the positions, each with `more` numbers after it.
@@ -225,32 +218,37 @@ fn on_positions(board: &Board, name: &str, more: &[&str], automaton: &Automaton)
 
 /// The player to move loses what is left, which is one heap or none. `losing` are that player's losing positions.
 pub fn is_lost(game: &HeapRules, losing: &Rc<Predicate>, heaps: &Remains) -> Formula {
-    heaps.first().map_or(
-        Formula::truth(game.convention.without_move().is_lost()),
-        |heap| losing.of(heap),
-    )
+    match heaps.first() {
+        Some(heap) => losing.of(heap),
+        None => Formula::truth(game.convention.without_move().is_lost()),
+    }
 }
 
+/// The induction for outcomes. It fails where a side is called lost and can win, or is called won and cannot.
 pub(super) fn of_outcomes(board: &Board, losing: Vec<Rc<Predicate>>) -> Induction {
-    let (game, here) = (board.game, board.game.here());
-    let fails = |&side: &Side| {
-        let mut wins = board.can_move(side, &|heaps| {
-            is_lost(game, &losing[game.after(side) as usize], heaps)
-        });
+    let game = board.game;
+    let here = game.here();
+    let mut failures = Vec::new();
+    for &side in game.sides() {
+        let opponent_loses = &losing[game.after(side) as usize];
+        let mut wins = board.can_move(side, &|heaps| is_lost(game, opponent_loses, heaps));
         if game.convention == Convention::Misere {
             wins = wins.or(!board.can_move(side, &|heaps| board.are_positions(heaps)));
         }
         let wins =
             Predicate::new(format!("wins{side}"), &game.names(), Meaning::Formula(wins)).of(&here);
         let loses = losing[side as usize].of(&here);
-        loses.clone().and(wins.clone()).or(!loses.or(wins))
-    };
+        let both = loses.clone().and(wins.clone());
+        let neither = !loses.or(wins);
+        failures.push(both.or(neither));
+    }
     Induction {
-        failures: vec![Formula::Any(game.sides().iter().map(fails).collect())],
+        failures: vec![Formula::Any(failures)],
         hypothesis: losing,
     }
 }
 
+/// That the relation gives this heap this value.
 fn has_value(values: &Rc<Predicate>, heap: &[Expr], value: Expr) -> Formula {
     values.of(&[heap, &[value]].concat())
 }
@@ -261,51 +259,55 @@ pub fn has_total(values: &Rc<Predicate>, as_place: bool, heaps: &Remains, total:
         [] => total.is(Eq, Expr::int(as_place)).into(),
         [heap] => has_value(values, heap, total),
         [heap, rest @ ..] => Formula::some(&format!("#first{}", rest.len()), |first| {
-            has_value(values, heap, first.clone()).and(Formula::some(
-                &format!("#rest{}", rest.len()),
-                |others| {
-                    has_total(values, as_place, rest, others.clone())
-                        .and(first.op(Op::Xor, others).is(Eq, total))
-                },
-            ))
+            let rest_fits = Formula::some(&format!("#rest{}", rest.len()), |others| {
+                let adds_up = first.clone().op(Op::Xor, others.clone()).is(Eq, total);
+                has_total(values, as_place, rest, others).and(adds_up)
+            });
+            has_value(values, heap, first).and(rest_fits)
         }),
     }
 }
 
+/// That a number stands for a value. With `places` it must be the worth of a place in those digits.
+fn is_written_value(places: Option<Digits>, number: &Expr) -> Formula {
+    let worths = match places {
+        None => return Formula::truth(true),
+        Some(Digits::Zeckendorf) => Item::Fibonacci,
+        Some(Digits::Base(base)) => Item::Powers(Expr::int(base)),
+    };
+    Cond::In(number.clone(), vec![worths]).into()
+}
+
+/// The induction for nim-values. It fails where a position has not exactly one value, or where that is not the mex.
+///
 /// With `places`, a value g is written as the worth of the place g in those digits. That keeps the order of values.
 pub(super) fn of_values(board: &Board, values: Rc<Predicate>, places: Option<Digits>) -> Induction {
-    let (here, names) = (
-        board.game.here(),
-        [&board.game.names()[..], &[VALUE]].concat(),
-    );
-    let is_own = |value: &Expr| has_value(&values, &here, value.clone());
-    let is_value = |value: &Expr| match places {
-        None => Formula::truth(true),
-        Some(Digits::Zeckendorf) => Cond::In(value.clone(), vec![Item::Fibonacci]).into(),
-        Some(Digits::Base(base)) => {
-            Cond::In(value.clone(), vec![Item::Powers(Expr::int(base))]).into()
-        }
-    };
+    let here = board.game.here();
+    let names = [&board.game.names()[..], &[VALUE]].concat();
     let reached = board.can_move(Side::Left, &|heaps| {
         has_total(&values, places.is_some(), heaps, Expr::name(VALUE))
     });
     let options = Predicate::new("option", &names, Meaning::Formula(reached));
+    let is_given = |value: &Expr| has_value(&values, &here, value.clone());
     let is_option = |value: &Expr| has_value(&options, &here, value.clone());
 
-    let doubled = |g: Expr| Formula::some("#other", |other| is_own(&other).and(other.is(Ne, g)));
-    let not_one = (!Formula::some("#own", |g| is_own(&g))).or(Formula::some("#own", |g| {
-        is_own(&g).and((!is_value(&g)).or(doubled(g)))
-    }));
-    let missed = |g: Expr| {
-        Formula::some("#other", |other| {
-            is_value(&other)
+    let has_no_value = !Formula::some("#own", |value| is_given(&value));
+    let has_bad_value = Formula::some("#own", |value| {
+        let has_second = Formula::some("#other", |other| {
+            is_given(&other).and(other.is(Ne, value.clone()))
+        });
+        is_given(&value).and((!is_written_value(places, &value)).or(has_second))
+    });
+    let is_not_mex = Formula::some("#own", |value| {
+        let misses_smaller = Formula::some("#other", |other| {
+            is_written_value(places, &other)
                 .and(!is_option(&other))
-                .and(other.is(Lt, g))
-        })
-    };
-    let not_mex = Formula::some("#own", |g| is_own(&g).and(is_option(&g).or(missed(g))));
+                .and(other.is(Lt, value.clone()))
+        });
+        is_given(&value).and(is_option(&value).or(misses_smaller))
+    });
     Induction {
-        failures: vec![not_one, not_mex],
+        failures: vec![has_no_value.or(has_bad_value), is_not_mex],
         hypothesis: vec![values],
     }
 }

@@ -4,7 +4,7 @@
 //! The first case whose condition holds applies, so cases cannot overlap. Automata show that none is missing.
 
 use super::Theorem;
-use super::cell::Cell;
+use super::cell::Case;
 use super::linear::LinearProof;
 use super::pair::PairProof;
 use super::range::Ends;
@@ -14,10 +14,11 @@ use crate::digits::Digits;
 use crate::formula::Board;
 use crate::game::{Cond, HeapRules};
 use crate::limits::{Meter, Rejection, require, uncovered};
-use crate::models::law::Regime;
+use crate::models::law::{Law, Regime};
 use crate::models::regimes::Regimes;
 use serde::{Deserialize, Serialize};
 
+/// Each case builds automata of its own, so their number is bounded.
 const MAX_CASES: usize = 256;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,6 +45,17 @@ pub enum Ground {
     Pair(PairProof),
 }
 
+impl Ground {
+    /// Checks the theorem's premises for the parameters of one case, and gives what is then true.
+    fn verify(&self, case: &Case, of: Subject) -> Result<Law, Rejection> {
+        match self {
+            Ground::Linear(proof) => proof.verify(case, of),
+            Ground::Range(ends) => ends.verify(case, of),
+            Ground::Pair(proof) => proof.verify(case, of),
+        }
+    }
+}
+
 impl Theorem for CasesProof {
     type Model = Regimes;
 
@@ -59,42 +71,37 @@ impl Theorem for CasesProof {
             self.of == Subject::Outcomes || game.has_values(),
             "the game has no nim-values",
         )?;
-        let (space, board) = (
-            Space::new(Digits::Base(2), meter)?,
-            Board::new(game, meter)?,
-        );
-        let (scope, positions) = (
-            Scope::of(&game.names()),
-            space.predicate(&board.position, Bound::Exact)?,
-        );
-        let mut cell = Cell::new(&space, &board, space.exists(&[0], positions.clone())?);
-        let (mut open, mut regimes) = (cell.parameters.clone(), Vec::new());
+        let space = Space::new(Digits::Base(2), meter)?;
+        let board = Board::new(game, meter)?;
+        let scope = Scope::of(&game.names());
+        let positions = space.predicate(&board.position, Bound::Exact)?;
+        // The parameters to which no case so far applies.
+        let mut open = space.exists(&[0], positions.clone())?;
+        let mut case = Case::new(&space, &board, open.clone());
+        let mut laws = Vec::new();
         for CaseProof { when, by } in &self.cases {
-            cell.parameters = open.clone();
+            case.parameters = open.clone();
             if let Some(when) = when {
                 crate::game::vet(&game.names()[1..], when, meter)?;
-                cell.parameters = space.and(&open, &space.cond(&scope, when, Bound::Exact)?)?;
+                case.parameters = space.and(&open, &space.cond(&scope, when, Bound::Exact)?)?;
             }
-            require(!cell.parameters.is_empty(), "a case never applies")?;
-            let law = match by {
-                Ground::Linear(proof) => proof.verify(&cell, self.of)?,
-                Ground::Range(ends) => ends.verify(&cell, self.of)?,
-                Ground::Pair(proof) => proof.verify(&cell, self.of)?,
-            };
+            require(!case.parameters.is_empty(), "a case never applies")?;
+            let law = by.verify(&case, self.of)?;
             meter.spend_on_nodes(law.size())?;
-            regimes.push(Regime {
+            laws.push(Regime {
                 when: when.clone(),
                 law,
             });
-            open = space.without(&open, &cell.parameters)?;
+            open = space.without(&open, &case.parameters)?;
         }
-        match space.least(&space.and(&open, &positions)?, game.coordinates.len())? {
-            Some(position) => Err(Rejection::Induction(position)),
-            None => Ok(Regimes {
-                of: self.of,
-                names: game.names().into_iter().map(String::from).collect(),
-                regimes,
-            }),
+        let missed = space.and(&open, &positions)?;
+        if let Some(position) = space.least(&missed, game.coordinates.len())? {
+            return Err(Rejection::Induction(position));
         }
+        Ok(Regimes {
+            of: self.of,
+            names: game.names().into_iter().map(String::from).collect(),
+            regimes: laws,
+        })
     }
 }

@@ -1,9 +1,8 @@
-//! Some values of a family's parameters, and what the theorems about [cases](super::cases) ask of them.
+//! One case of a family: some values of its parameters, and what the theorems about [cases](super::cases) ask of them.
 
-use crate::automata::{Bound, Dfa, Scope, Space};
+use crate::automata::{Bound, Dfa, Scope, Space, Track};
 use crate::formula::{Board, Formula, Meaning, Predicate, Remains};
-use crate::game::Relation::*;
-use crate::game::{Cond, Expr, Op, Side};
+use crate::game::{Cond, Expr, Op, Relation::*, Side};
 use crate::limits::{Rejection, require};
 use std::rc::Rc;
 
@@ -12,7 +11,7 @@ pub(super) const LEFT: &str = "#left";
 /// Expressions are put into each other, so none may be long when it is written out.
 const MAX_EXPR_BYTES: usize = 1000;
 
-pub(super) struct Cell<'a> {
+pub(super) struct Case<'a> {
     pub space: &'a Space<'a>,
     pub board: &'a Board<'a>,
     /// On the tracks of the coordinates after the heap.
@@ -21,29 +20,28 @@ pub(super) struct Cell<'a> {
     moves: Vec<Rc<Predicate>>,
 }
 
-impl<'a> Cell<'a> {
-    pub fn new(space: &'a Space<'a>, board: &'a Board<'a>, parameters: Dfa) -> Cell<'a> {
+impl<'a> Case<'a> {
+    pub fn new(space: &'a Space<'a>, board: &'a Board<'a>, parameters: Dfa) -> Case<'a> {
         let leaves = |heaps: &Remains| {
             board
                 .are_positions(heaps)
                 .and(heaps[0][0].clone().is(Eq, Expr::name(LEFT)))
         };
         let names = [&board.game.names()[..], &[LEFT]].concat();
-        let moves = |&side: &Side| {
-            Predicate::new(
-                "move",
-                &names,
-                Meaning::Formula(board.can_move(side, &leaves)),
-            )
-        };
-        Cell {
+        let mut moves = Vec::new();
+        for &side in board.game.sides() {
+            let can_leave = board.can_move(side, &leaves);
+            moves.push(Predicate::new("move", &names, Meaning::Formula(can_leave)));
+        }
+        Case {
             space,
             board,
             parameters,
-            moves: board.game.sides().iter().map(moves).collect(),
+            moves,
         }
     }
 
+    /// The name of the heap, which is the first coordinate.
     pub fn heap(&self) -> Expr {
         self.board.game.here().remove(0)
     }
@@ -57,43 +55,37 @@ impl<'a> Cell<'a> {
         self.board.position.of(&self.at(heap, &[]))
     }
 
-    pub fn moves(&self, side: Side, from: Expr, to: Expr) -> Formula {
+    pub fn has_move(&self, side: Side, from: Expr, to: Expr) -> Formula {
         self.moves[side as usize].of(&self.at(from, &[to]))
     }
 
-    /// For these parameters, the formula is true of no heap, whatever numbers the other names stand for.
-    pub fn never(&self, more: &[&str], formula: Formula) -> Result<(), Rejection> {
+    /// For these parameters, the formula must be true of no heap, whatever numbers the names in `more` stand for.
+    pub fn require_never(&self, more: &[&str], formula: Formula) -> Result<(), Rejection> {
+        let space = self.space;
         let names = self.board.game.names();
-        let set =
-            self.space
-                .formula(&Scope::of(&[&names, more].concat()), &formula, Bound::Exact)?;
-        let others =
-            Vec::from_iter((names.len()..names.len() + more.len()).map(|track| track as u32));
-        let set = self
-            .space
-            .exists(&others, self.space.and(&set, &self.parameters)?)?;
-        self.space
-            .least(&set, names.len())?
-            .map_or(Ok(()), |position| Err(Rejection::Induction(position)))
+        let scope = Scope::of(&[&names, more].concat());
+        let solutions = space.formula(&scope, &formula, Bound::Exact)?;
+        let more_tracks = Vec::from_iter(names.len() as Track..(names.len() + more.len()) as Track);
+        let positions = space.exists(&more_tracks, space.and(&solutions, &self.parameters)?)?;
+        match space.least(&positions, names.len())? {
+            Some(position) => Err(Rejection::Induction(position)),
+            None => Ok(()),
+        }
     }
 
     /// Refuses a condition that is not in the rule language, or has a name other than the parameters and these.
     pub fn vet(&self, more: &[&str], cond: &Cond) -> Result<(), Rejection> {
-        crate::game::vet(
-            &[&self.board.game.names()[1..], more].concat(),
-            cond,
-            self.space.meter,
-        )?;
+        let names = [&self.board.game.names()[1..], more].concat();
+        crate::game::vet(&names, cond, self.space.meter)?;
+        let is_short = |expr: &&Expr| expr.to_string().len() <= MAX_EXPR_BYTES;
         require(
-            cond.exprs()
-                .iter()
-                .all(|expr| expr.to_string().len() <= MAX_EXPR_BYTES),
+            cond.exprs().iter().all(is_short),
             "an expression is too long",
         )
     }
 
-    /// 1 ≤ `least` ≤ `most`, each number is a heap, and both players take exactly the amounts that pass the test.
-    pub fn takes(
+    /// Requires that 1 ≤ `least` ≤ `most`, each number is a heap, and both players take exactly the amounts that pass the test.
+    pub fn require_takes(
         &self,
         least: &Expr,
         most: &Expr,
@@ -105,12 +97,9 @@ impl<'a> Cell<'a> {
         )?;
         let ordered = Cond::Compare(Expr::int(1), vec![(Le, least.clone()), (Le, most.clone())]);
         self.vet(&[], &ordered)?;
-        self.never(&[], !self.is_position(self.heap()).and(ordered))?;
+        self.require_never(&[], !self.is_position(self.heap()).and(ordered))?;
         let allowed = test(self.heap().op(Op::Sub, Expr::name(LEFT)));
-        self.never(
-            &[LEFT],
-            self.moves(Side::Left, self.heap(), Expr::name(LEFT))
-                .differs(allowed),
-        )
+        let has_move = self.has_move(Side::Left, self.heap(), Expr::name(LEFT));
+        self.require_never(&[LEFT], has_move.differs(allowed))
     }
 }

@@ -7,7 +7,7 @@
 //! fixed function of the k rows before it. When k rows in a row have come before, all later ones have too.
 
 use super::Theorem;
-use crate::game::{Convention, HeapRules, Shape, Side};
+use crate::game::{Convention, HeapRules, Shape, Side, Takes};
 use crate::int::Int;
 use crate::limits::{Meter, Rejection, require, uncovered};
 use crate::models::{Description, Model, Wording};
@@ -15,9 +15,9 @@ use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 
 /// A row is kept for each of the last k heaps, so k is bounded.
-const LONGEST: u32 = 1 << 12;
-/// A gain that takes more characters is not written out.
-const WRITTEN: usize = 200;
+const MAX_AMOUNT: u32 = 1 << 12;
+/// A gain that takes more characters is not written out, since its text can double with each position.
+const MAX_TEXT: usize = 200;
 /// The two bits of an entry in a row.
 const SAFE: u8 = 1;
 const STRONG: u8 = 2;
@@ -44,85 +44,50 @@ impl Theorem for GainProof {
     type Model = Gaining;
 
     fn verify(&self, game: &HeapRules, meter: &Meter) -> Result<Gaining, Rejection> {
-        let (Shape::Subtraction(takes), Convention::Normal) =
-            (Shape::within(game, meter)?, game.convention)
-        else {
+        let Shape::Subtraction(takes) = Shape::within(game, meter)? else {
             return Err(uncovered());
         };
+        if game.convention != Convention::Normal {
+            return Err(uncovered());
+        }
         if takes
             .iter()
             .flatten()
-            .any(|(_, high)| *high > LONGEST.into())
+            .any(|(_, high)| *high > MAX_AMOUNT.into())
         {
-            return Err(Rejection::Limit(format!("an amount is above {LONGEST}")));
+            return Err(Rejection::Limit(format!("an amount is above {MAX_AMOUNT}")));
         }
-        let small = |amount: &Int| usize::try_from(amount).unwrap_or(0);
-        let amounts = takes.map(|takes| {
-            Vec::from_iter(
-                takes
-                    .iter()
-                    .flat_map(|(low, high)| small(low)..=small(high)),
-            )
-        });
+        let amounts = takes.each_ref().map(each_amount);
         let is_ordered = self
             .gain
             .iter()
             .enumerate()
-            .all(|(own, sides)| sides.iter().flatten().all(|&option| option < own));
+            .all(|(position, sides)| sides.iter().flatten().all(|&option| option < position));
         require(is_ordered && !self.gain.is_empty(), "the gain is no game")?;
         require(
             1 <= self.period && self.period <= self.band,
             "the period is not within the band",
         )?;
 
-        let most = amounts.iter().flatten().copied().max().unwrap_or(1);
-        let gaps = meter.room(2 * u64::from(self.band) + 1, 2 * most * self.gain.len())?;
-        let shape = RowShape {
-            amounts: &amounts,
-            gain: &self.gain,
-            band: self.band as usize,
-            gaps,
-        };
-        let forms = shape.forms();
-        let band = shape.band;
-        let period = self.period as usize;
-        let first = self.preperiod as usize;
-        let moves = amounts
-            .iter()
-            .map(Vec::len)
-            .chain(self.gain.iter().map(|sides| sides.concat().len()));
-        let work =
-            (gaps * forms * most + 4 * gaps * self.gain.len() * (1 + moves.sum::<usize>())) as u64;
-        let mut rows: Vec<Vec<u8>> = Vec::new();
-        let mut seen = HashSet::new();
-        for b in 0.. {
-            meter.spend(work)?;
-            let row = shape.row(b, &rows);
-            let is_safe = |place: usize, t: usize| row[place * forms + t] & SAFE != 0;
-            require(
-                b < first || is_safe(band + period, forms - 1),
-                "a heap is not shown to gain that much",
-            )?;
-            require(
-                b < first + period || is_safe(band - period, forms - 2),
-                "a heap is not shown to gain that little",
-            )?;
-            rows.push(row);
-            rows.drain(..rows.len().saturating_sub(most));
-            meter.room(seen.len() as u64 + 1, gaps * forms * most + 64)?;
-            if b >= (band + most).max(first + period) && !seen.insert(rows.concat()) {
-                break;
-            }
-        }
+        self.confirm_rows(&amounts, meter)?;
         Ok(Gaining {
             period: self.period,
             preperiod: self.preperiod,
-            gain: self.written(),
+            gain: self.gain_in_braces(),
         })
     }
 }
 
-/// A row has an entry at `place * forms + t` for each gap and each t. Place i stands for the gap i − band. Position 2i is the
+/// The amounts of some ranges, one by one. The caller has seen that they are small.
+fn each_amount(takes: &Takes) -> Vec<usize> {
+    let small = |amount: &Int| usize::try_from(amount).unwrap_or(0);
+    takes
+        .iter()
+        .flat_map(|(low, high)| small(low)..=small(high))
+        .collect()
+}
+
+/// A row has an entry at `place * positions + t` for each gap and each t. Place i stands for the gap i − band. Position 2i is the
 /// i-th of s, and 2i + 1 is its negative, in which the players change places.
 struct RowShape<'a> {
     amounts: &'a [Vec<usize>; 2],
@@ -132,23 +97,32 @@ struct RowShape<'a> {
 }
 
 impl RowShape<'_> {
-    fn forms(&self) -> usize {
+    /// How many positions s and −s have together.
+    fn positions(&self) -> usize {
         2 * self.gain.len()
+    }
+
+    /// The steps that it takes to compute a row and to look up the last `most_taken` rows.
+    fn work_per_row(&self, most_taken: usize) -> u64 {
+        let heap_moves: usize = self.amounts.iter().map(Vec::len).sum();
+        let gain_moves: usize = self.gain.iter().flatten().map(Vec::len).sum();
+        let entries = self.gaps * self.positions();
+        (entries * most_taken + 2 * entries * (1 + heap_moves + gain_moves)) as u64
     }
 
     /// The row of b, from the last rows before it.
     fn row(&self, b: usize, before: &[Vec<u8>]) -> Vec<u8> {
-        let mut row = vec![0; self.gaps * self.forms()];
+        let mut row = vec![0; self.gaps * self.positions()];
         // The larger heap must not be negative.
         for place in self.band.saturating_sub(b)..self.gaps {
-            for t in 0..self.forms() {
+            for t in 0..self.positions() {
                 let is_safe = self
                     .options(Side::Right, b, place, t, &row, before)
                     .all(|option| option & STRONG != 0);
                 let is_strong = self
                     .options(Side::Left, b, place, t, &row, before)
                     .any(|option| option & SAFE != 0);
-                row[place * self.forms() + t] =
+                row[place * self.positions() + t] =
                     SAFE * u8::from(is_safe) + STRONG * u8::from(is_strong);
             }
         }
@@ -169,7 +143,7 @@ impl RowShape<'_> {
         let entry = move |row: &[u8], place: Option<usize>| {
             place
                 .filter(|&place| place < self.gaps)
-                .map_or(0, |place| row[place * self.forms() + t])
+                .map_or(0, |place| row[place * self.positions() + t])
         };
         let in_heap = self.amounts[side]
             .iter()
@@ -181,39 +155,93 @@ impl RowShape<'_> {
         let in_negative = in_negative
             .map(move |&taken| entry(&before[before.len() - taken], Some(place + taken)));
         let in_gain = self.gain[t / 2][side ^ (t % 2)].iter();
-        let in_gain = in_gain.map(move |option| row[place * self.forms() + 2 * option + t % 2]);
+        let in_gain = in_gain.map(move |option| row[place * self.positions() + 2 * option + t % 2]);
         in_heap.chain(in_negative).chain(in_gain)
     }
 }
 
 impl GainProof {
+    /// Computes rows until the last k have come before. Each must show both differences to be safe.
+    fn confirm_rows(&self, amounts: &[Vec<usize>; 2], meter: &Meter) -> Result<(), Rejection> {
+        let most_taken = amounts.iter().flatten().copied().max().unwrap_or(1);
+        let gaps = meter.room(
+            2 * u64::from(self.band) + 1,
+            2 * most_taken * self.gain.len(),
+        )?;
+        let band = self.band as usize;
+        let period = self.period as usize;
+        let preperiod = self.preperiod as usize;
+        let shape = RowShape {
+            amounts,
+            gain: &self.gain,
+            band,
+            gaps,
+        };
+        let positions = shape.positions();
+        let plus_gain = positions - 2;
+        let minus_gain = positions - 1;
+        let work = shape.work_per_row(most_taken);
+        let mut rows: Vec<Vec<u8>> = Vec::new();
+        let mut seen = HashSet::new();
+        for b in 0.. {
+            meter.spend(work)?;
+            let row = shape.row(b, &rows);
+            let is_safe = |place: usize, t: usize| row[place * positions + t] & SAFE != 0;
+            require(
+                b < preperiod || is_safe(band + period, minus_gain),
+                "a heap is not shown to gain that much",
+            )?;
+            require(
+                b < preperiod + period || is_safe(band - period, plus_gain),
+                "a heap is not shown to gain that little",
+            )?;
+            rows.push(row);
+            rows.drain(..rows.len().saturating_sub(most_taken));
+            meter.room(seen.len() as u64 + 1, gaps * positions * most_taken + 64)?;
+            if b >= (band + most_taken).max(preperiod + period) && !seen.insert(rows.concat()) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// The gain in braces, if that is short.
-    fn written(&self) -> Option<String> {
+    fn gain_in_braces(&self) -> Option<String> {
         let mut texts: Vec<Option<String>> = Vec::new();
-        for sides in &self.gain {
-            let side = |options: &Vec<usize>| {
-                (options.len() <= WRITTEN).then_some(())?;
-                Some(
-                    options
-                        .iter()
-                        .map(|&at| texts[at].as_deref())
-                        .collect::<Option<Vec<_>>>()?
-                        .join(","),
-                )
-            };
-            let text = side(&sides[0]).zip(side(&sides[1])).map(|(left, right)| {
-                match (left.as_str(), right.as_str()) {
-                    ("", "") => "0".into(),
-                    ("0", "") => "1".into(),
-                    ("", "0") => "-1".into(),
-                    ("0", "0") => "*".into(),
-                    _ => format!("{{{left}|{right}}}"),
-                }
-            });
-            texts.push(text.filter(|text| text.len() <= WRITTEN));
+        for [left, right] in &self.gain {
+            texts.push(position_text(left, right, &texts));
         }
         texts.pop()?
     }
+}
+
+/// The position with these options, in braces or by its usual name, if that is short. `texts` are the earlier positions'.
+fn position_text(left: &[usize], right: &[usize], texts: &[Option<String>]) -> Option<String> {
+    let left = options_text(left, texts)?;
+    let right = options_text(right, texts)?;
+    let text = match (left.as_str(), right.as_str()) {
+        ("", "") => "0".into(),
+        ("0", "") => "1".into(),
+        ("", "0") => "-1".into(),
+        ("0", "0") => "*".into(),
+        _ => format!("{{{left}|{right}}}"),
+    };
+    if text.len() > MAX_TEXT {
+        return None;
+    }
+    Some(text)
+}
+
+/// The texts of one player's options with commas between them, if they are few and each has one.
+fn options_text(options: &[usize], texts: &[Option<String>]) -> Option<String> {
+    if options.len() > MAX_TEXT {
+        return None;
+    }
+    let each: Option<Vec<&str>> = options
+        .iter()
+        .map(|&option| texts[option].as_deref())
+        .collect();
+    Some(each?.join(","))
 }
 
 impl Model for Gaining {
@@ -232,10 +260,6 @@ impl Model for Gaining {
                 gain.unwrap_or("a fixed game, which the certificate lists")
             ),
         };
-        Some(Description {
-            words,
-            formula: None,
-            premise: None,
-        })
+        Some(Description::in_words(words))
     }
 }

@@ -7,17 +7,19 @@
 //!
 //! Without a period, automata decide the induction for all heaps at once.
 
-use super::automatic::{of_outcomes, of_values};
-use super::cell::{Cell, LEFT};
+use super::automatic::{Induction, of_outcomes, of_values};
+use super::cell::{Case, LEFT};
 use crate::claim::Subject;
 use crate::formula::{Formula, Meaning, Predicate, VALUE};
-use crate::game::{Cond, Expr, Op, Relation::*};
-use crate::limits::{Rejection, require};
+use crate::game::{Cond, Expr, Op, Relation::*, Side};
+use crate::limits::{Rejection, require, unproved};
 use crate::models::law::{Doctrine, Law, Piece, REMAINDER};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
+/// The hypothesis is translated once for each round, so their number is bounded.
 const MAX_ROUNDS: u8 = 32;
+/// Each piece nests the formula deeper, and its translation recurses.
 const MAX_PIECES: usize = 256;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,13 +35,16 @@ pub struct LinearProof {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct LinearPeriod {
-    /// P, N and c.
+    /// P
     pub length: Expr,
+    /// N
     pub from: Expr,
+    /// c
     pub rounds: u8,
 }
 
 impl LinearPeriod {
+    /// The length of so many periods.
     fn times(&self, count: u8) -> Expr {
         Expr::int(count).op(Op::Mul, self.length.clone())
     }
@@ -49,184 +54,197 @@ impl LinearPeriod {
         self.times(self.rounds + 1)
     }
 
-    /// The moves repeat.
-    fn verify(&self, cell: &Cell) -> Result<(), Rejection> {
+    /// The heap that is one period smaller.
+    fn back(&self, heap: &Expr) -> Expr {
+        heap.clone().op(Op::Sub, self.length.clone())
+    }
+
+    /// Checks that P ≥ 1 and E ≥ N, and that the positions and the moves repeat from E on.
+    fn verify(&self, case: &Case) -> Result<(), Rejection> {
         require(
             self.rounds <= MAX_ROUNDS,
             "the induction needs too many periods",
         )?;
-        let bounds = [
+        let bounds = Cond::And(vec![
             self.length.clone().is(Ge, Expr::int(1)),
             self.times(self.rounds).is(Ge, self.from.clone()),
-        ];
-        cell.vet(&[], &Cond::And(bounds.to_vec()))?;
-        cell.never(&[], (!Cond::And(bounds.into())).into())?;
-        let (heap, left, back) = (cell.heap(), Expr::name(LEFT), |x: &Expr| {
-            x.clone().op(Op::Sub, self.length.clone())
-        });
-        let late = || heap.clone().is(Ge, self.end());
-        cell.never(
-            &[],
-            cell.is_position(heap.clone())
-                .differs(cell.is_position(back(&heap)))
-                .and(late()),
-        )?;
-        for &side in cell.board.game.sides() {
-            let moves = cell.moves(side, heap.clone(), left.clone());
-            let changes = moves
-                .clone()
-                .differs(cell.moves(side, back(&heap), back(&left)));
-            let fails = changes.or(moves.and(back(&left).is(Lt, self.from.clone())));
-            cell.never(
-                &[LEFT],
-                fails.and(late()).and(cell.is_position(heap.clone())),
-            )?;
+        ]);
+        case.vet(&[], &bounds)?;
+        case.require_never(&[], (!bounds).into())?;
+        let heap = case.heap();
+        let left = Expr::name(LEFT);
+        let is_late = heap.clone().is(Ge, self.end());
+        let is_position = case.is_position(heap.clone());
+        let positions_change = is_position
+            .clone()
+            .differs(case.is_position(self.back(&heap)));
+        case.require_never(&[], positions_change.and(is_late.clone()))?;
+        for &side in case.board.game.sides() {
+            let has_move = case.has_move(side, heap.clone(), left.clone());
+            let had_move = case.has_move(side, self.back(&heap), self.back(&left));
+            let moves_change = has_move.clone().differs(had_move);
+            let lands_early = has_move.and(self.back(&left).is(Lt, self.from.clone()));
+            let fails = moves_change.or(lands_early).and(is_late.clone());
+            case.require_never(&[LEFT], fails.and(is_position.clone()))?;
         }
         Ok(())
+    }
+
+    /// Checks that from N on the remainder alone decides a formula. Gives the formula for the heaps below E + P, with
+    /// the remainder worked out for each round.
+    fn without_remainder(
+        &self,
+        case: &Case,
+        more: &[&str],
+        said: Formula,
+    ) -> Result<Formula, Rejection> {
+        let names = [&case.board.game.names()[..], more, &[REMAINDER]].concat();
+        let said = Predicate::new("said", &names, Meaning::Formula(said));
+        let said_of = |heap: Expr, remainder: Expr| {
+            let mut numbers = Vec::from_iter(more.iter().copied().map(Expr::name));
+            numbers.push(remainder.clone());
+            said.of(&case.at(heap, &numbers))
+                .and(remainder.is(Lt, self.length.clone()))
+        };
+        let heap = case.heap();
+        let next = heap.clone().op(Op::Add, Expr::int(1));
+        let varies = said_of(heap.clone(), Expr::name(REMAINDER))
+            .differs(said_of(next, Expr::name(REMAINDER)));
+        let varies_late = varies.and(heap.clone().is(Ge, self.from.clone()));
+        case.require_never(&[more, &[REMAINDER]].concat(), varies_late)?;
+        let in_round =
+            |round: u8| said_of(heap.clone(), heap.clone().op(Op::Sub, self.times(round)));
+        Ok(Formula::Any((0..=self.rounds).map(in_round).collect()))
     }
 }
 
 impl LinearProof {
-    pub(super) fn verify(&self, cell: &Cell, of: Subject) -> Result<Law, Rejection> {
-        let (game, heap, left) = (cell.board.game, cell.heap(), Expr::name(LEFT));
-        self.period
-            .iter()
-            .try_for_each(|period| period.verify(cell))?;
-        for &side in game.sides() {
-            let rises = cell
-                .moves(side, heap.clone(), left.clone())
-                .and(left.clone().is(Ge, heap.clone()));
-            cell.never(&[LEFT], rises.and(cell.is_position(heap.clone())))?;
+    /// Checks the theorem's premises and the strategy for one case, and gives the law that the hints state.
+    pub(super) fn verify(&self, case: &Case, of: Subject) -> Result<Law, Rejection> {
+        let game = case.board.game;
+        if let Some(period) = &self.period {
+            period.verify(case)?;
         }
-        let induction = match (&self.doctrine, of) {
-            (Doctrine::Losing(conds), Subject::Outcomes) if conds.len() == game.sides().len() => {
-                let losing = conds
-                    .iter()
-                    .map(|cond| self.hypothesis(cell, &[], self.said(cell, cond)?));
-                of_outcomes(cell.board, losing.collect::<Result<_, _>>()?)
-            }
-            (Doctrine::Values(pieces), Subject::Values) if self.strategy.is_empty() => of_values(
-                cell.board,
-                self.hypothesis(cell, &[VALUE], self.gives(cell, pieces)?)?,
-                None,
-            ),
-            _ => {
-                return Err(Rejection::Unproved(
-                    "a case states something else than the theorem".into(),
-                ));
-            }
-        };
-        induction
-            .failures
-            .into_iter()
-            .try_for_each(|failure| cell.never(&[], failure.and(self.is_early(cell))))?;
-
+        for &side in game.sides() {
+            let has_move = case.has_move(side, case.heap(), Expr::name(LEFT));
+            let rises = has_move.and(Expr::name(LEFT).is(Ge, case.heap()));
+            case.require_never(&[LEFT], rises.and(case.is_position(case.heap())))?;
+        }
+        let induction = self.induction(case, of)?;
+        for failure in induction.failures {
+            case.require_never(&[], failure.and(self.is_early(case)))?;
+        }
         require(
             [0, game.sides().len()].contains(&self.strategy.len()),
             "a strategy is needed for each player",
         )?;
         for (&side, pieces) in game.sides().iter().zip(&self.strategy) {
-            let taken = self.hypothesis(cell, &[VALUE], self.gives(cell, pieces)?)?;
-            let lost = &induction.hypothesis[game.after(side) as usize];
-            let wins = |to: Expr| {
-                cell.moves(side, heap.clone(), to.clone())
-                    .and(lost.of(&cell.at(to, &[])))
-            };
-            let best = wins(left.clone()).and(!Formula::some("#more", |to| {
-                wins(to.clone()).and(to.is(Gt, left.clone()))
-            }));
-            let advised =
-                taken.of(&cell.at(heap.clone(), &[heap.clone().op(Op::Sub, left.clone())]));
-            cell.never(&[LEFT], best.and(!advised).and(self.is_early(cell)))?;
+            let opponent_loses = &induction.hypothesis[game.after(side) as usize];
+            self.confirm_strategy(case, side, pieces, opponent_loses)?;
         }
-        let period = self.period.as_ref().map(|period| period.length.clone());
         Ok(Law {
-            period,
+            period: self.period.as_ref().map(|period| period.length.clone()),
             doctrine: self.doctrine.clone(),
             strategy: self.strategy.clone(),
         })
     }
 
+    /// The ways in which the hypothesis could break the rules of play. It must be about the theorem's subject.
+    fn induction(&self, case: &Case, of: Subject) -> Result<Induction, Rejection> {
+        match (&self.doctrine, of) {
+            (Doctrine::Losing(conds), Subject::Outcomes)
+                if conds.len() == case.board.game.sides().len() =>
+            {
+                let mut losing = Vec::new();
+                for cond in conds {
+                    losing.push(self.hypothesis(case, &[], self.vetted(case, cond)?)?);
+                }
+                Ok(of_outcomes(case.board, losing))
+            }
+            (Doctrine::Values(pieces), Subject::Values) if self.strategy.is_empty() => {
+                let values = self.hypothesis(case, &[VALUE], self.gives_value(case, pieces)?)?;
+                Ok(of_values(case.board, values, None))
+            }
+            _ => Err(unproved("a case states something else than the theorem")),
+        }
+    }
+
+    /// Checks that the pieces give the least amount with which this side wins, wherever one does.
+    fn confirm_strategy(
+        &self,
+        case: &Case,
+        side: Side,
+        pieces: &[Piece],
+        opponent_loses: &Rc<Predicate>,
+    ) -> Result<(), Rejection> {
+        let advice = self.hypothesis(case, &[VALUE], self.gives_value(case, pieces)?)?;
+        let left = Expr::name(LEFT);
+        let wins = |to: Expr| {
+            case.has_move(side, case.heap(), to.clone())
+                .and(opponent_loses.of(&case.at(to, &[])))
+        };
+        let wins_with_less =
+            Formula::some("#more", |to| wins(to.clone()).and(to.is(Gt, left.clone())));
+        let is_best = wins(left.clone()).and(!wins_with_less);
+        let taken = case.heap().op(Op::Sub, left);
+        let is_advised = advice.of(&case.at(case.heap(), &[taken]));
+        case.require_never(&[LEFT], is_best.and(!is_advised).and(self.is_early(case)))
+    }
+
     /// The positions at which the induction is checked.
-    fn is_early(&self, cell: &Cell) -> Formula {
+    fn is_early(&self, case: &Case) -> Formula {
         let early = self
             .period
             .iter()
-            .map(|period| cell.heap().is(Lt, period.end()).into());
-        cell.is_position(cell.heap())
+            .map(|period| case.heap().is(Lt, period.end()).into());
+        case.is_position(case.heap())
             .and(Formula::All(early.collect()))
     }
 
-    fn said(&self, cell: &Cell, cond: &Cond) -> Result<Formula, Rejection> {
-        let names = [cell.board.game.names()[0], REMAINDER];
-        cell.vet(&names[..1 + usize::from(self.period.is_some())], cond)
-            .map(|()| cond.clone().into())
+    /// A condition as a formula, if it names only the coordinates and, with a period, the remainder.
+    fn vetted(&self, case: &Case, cond: &Cond) -> Result<Formula, Rejection> {
+        let mut names = vec![case.board.game.names()[0]];
+        if self.period.is_some() {
+            names.push(REMAINDER);
+        }
+        case.vet(&names, cond)?;
+        Ok(cond.clone().into())
     }
 
-    /// The first piece that applies gives [`VALUE`].
-    fn gives(&self, cell: &Cell, pieces: &[Piece]) -> Result<Formula, Rejection> {
+    /// The formula that the first piece that applies gives [`VALUE`].
+    fn gives_value(&self, case: &Case, pieces: &[Piece]) -> Result<Formula, Rejection> {
         require(pieces.len() <= MAX_PIECES, "a formula has too many pieces")?;
-        pieces
-            .iter()
-            .try_rfold(Formula::truth(false), |later, Piece { when, is }| {
-                self.said(cell, &is.clone().is(Eq, is.clone()))?;
-                let applies = when
-                    .as_ref()
-                    .map_or(Ok(Formula::truth(true)), |when| self.said(cell, when))?;
-                Ok(applies
-                    .clone()
-                    .and(Expr::name(VALUE).is(Eq, is.clone()))
-                    .or((!applies).and(later)))
-            })
+        let mut later = Formula::truth(false);
+        for Piece { when, is } in pieces.iter().rev() {
+            // Only conditions can be vetted, so the expression is put into one.
+            self.vetted(case, &is.clone().is(Eq, is.clone()))?;
+            let applies = match when {
+                Some(when) => self.vetted(case, when)?,
+                None => Formula::truth(true),
+            };
+            let by_this = applies.clone().and(Expr::name(VALUE).is(Eq, is.clone()));
+            later = by_this.or((!applies).and(later));
+        }
+        Ok(later)
     }
 
     /// What a formula says of the early positions, with `more` numbers after each. It must repeat from N on.
     fn hypothesis(
         &self,
-        cell: &Cell,
+        case: &Case,
         more: &[&str],
         said: Formula,
     ) -> Result<Rc<Predicate>, Rejection> {
-        let (names, heap) = ([&cell.board.game.names(), more].concat(), cell.heap());
-        let of_positions = |said: Formula| {
-            Predicate::new(
-                "hypothesis",
-                &names,
-                Meaning::Formula(cell.is_position(cell.heap()).and(said)),
-            )
+        let said = match &self.period {
+            Some(period) => period.without_remainder(case, more, said)?,
+            None => said,
         };
-        let Some(period) = &self.period else {
-            return Ok(of_positions(said));
-        };
-        let said = Predicate::new(
-            "said",
-            &[&names[..], &[REMAINDER]].concat(),
-            Meaning::Formula(said),
-        );
-        let with = |heap: Expr, remainder: Expr| {
-            let numbers = Vec::from_iter(
-                more.iter()
-                    .copied()
-                    .map(Expr::name)
-                    .chain([remainder.clone()]),
-            );
-            said.of(&cell.at(heap, &numbers))
-                .and(remainder.is(Lt, period.length.clone()))
-        };
-        // From N on, the remainder alone decides.
-        let (remainder, next) = (
-            Expr::name(REMAINDER),
-            heap.clone().op(Op::Add, Expr::int(1)),
-        );
-        let varies = with(heap.clone(), remainder.clone()).differs(with(next, remainder));
-        cell.never(
-            &[more, &[REMAINDER]].concat(),
-            varies.and(heap.clone().is(Ge, period.from.clone())),
-        )?;
-        let in_round =
-            |round: u8| with(heap.clone(), heap.clone().op(Op::Sub, period.times(round)));
-        Ok(of_positions(Formula::Any(
-            (0..=period.rounds).map(in_round).collect(),
-        )))
+        let names = [&case.board.game.names(), more].concat();
+        let of_positions = case.is_position(case.heap()).and(said);
+        Ok(Predicate::new(
+            "hypothesis",
+            &names,
+            Meaning::Formula(of_positions),
+        ))
     }
 }

@@ -40,6 +40,7 @@ mod sealed {
     pub trait Listed {}
 }
 
+/// Makes [`Hints`] and [`Established`] from the list of theorems about heaps, so that the two cannot disagree.
 macro_rules! theorems {
     ($($name:ident($hints:ty),)*) => {
         /// What stands under `proof` in a certificate.
@@ -58,6 +59,7 @@ macro_rules! theorems {
         $(impl sealed::Listed for $hints {})*
 
         impl Hints {
+            /// Checks the premises of whichever theorem about heaps the hints are for.
             pub(crate) fn verify(&self, game: &HeapRules, meter: &Meter) -> Result<Established, Rejection> {
                 Ok(match self {
                     $(Hints::$name(hints) => Established::$name(hints.clone().into(), hints.verify(game, meter)?.into()),)*

@@ -5,7 +5,7 @@
 //! stays a heap. This fails for n0 = 0, and for games that forbid equal parts.
 
 use super::Theorem;
-use super::mex::{Amounts, TOO_LARGE, Word, mark_pairs};
+use super::mex::{Amounts, Entry, mark_pairs, require_at_most};
 use super::sparse::{Sparse, SparseSpace};
 use crate::claim::Subject;
 use crate::cycle::Cycle;
@@ -38,21 +38,22 @@ impl Theorem for OctalProof {
             self.period >= 1 && self.start >= 1,
             "the period and the start of the window are at least 1",
         )?;
-        let parts = (1..4).rfind(|&j| !amounts.0[j].is_empty()).unwrap_or(1) as u64;
+        // The window, and the same a period later, lie below this.
         let heaps = self
             .start
             .saturating_add(self.period)
-            .saturating_mul(parts)
+            .saturating_mul(amounts.most_parts())
             .saturating_add(amounts.most() as u64);
         if self.largest < 256 {
-            window(&amounts, heaps, self, Stored::Narrow, meter)
+            check_window(&amounts, heaps, self, Stored::Narrow, meter)
         } else {
-            window(&amounts, heaps, self, Stored::Wide, meter)
+            check_window(&amounts, heaps, self, Stored::Wide, meter)
         }
     }
 }
 
-fn window<T: Word>(
+/// Computes the values of so many heaps, confirms that the window repeats in them, and finds the least cycle.
+fn check_window<T: Entry>(
     amounts: &Amounts,
     heaps: u64,
     proof: &OctalProof,
@@ -71,51 +72,57 @@ fn window<T: Word>(
         }
         None => by_definition(amounts, heaps, span, meter)?,
     };
-    require(
-        table.iter().map(|&value| value.into()).max() <= Some(proof.largest),
-        TOO_LARGE,
-    )?;
-    let (start, period) = (proof.start as usize, proof.period as usize);
+    require_at_most(&table, proof.largest)?;
+    let start = proof.start as usize;
+    let period = proof.period as usize;
     require(
         table[start + period..] == table[start..heaps - period],
         "the window does not repeat",
     )?;
-    let cycle = Cycle {
+    let given = Cycle {
         period: proof.period,
         preperiod: proof.start,
-    }
-    .least(|heap| table[heap as usize]);
+    };
+    let cycle = given.least(|heap| table[heap as usize]);
     table.truncate(cycle.end() as usize);
     table.shrink_to_fit();
     Ok(Periodic::new(Subject::Values, cycle, Some(wrap(table))))
 }
 
-fn by_definition<T: Word>(
+/// The nim-values of so many heaps, from all the options of each. They must be below `span`.
+fn by_definition<T: Entry>(
     amounts: &Amounts,
     heaps: usize,
     span: usize,
     meter: &Meter,
 ) -> Result<Vec<T>, Rejection> {
-    let [_, _, two, three] = &amounts.0;
-    let per_stone = (two.len() + three.len() * span) as u64;
-    let cost = |n: usize| {
-        (n as u64 / 2)
+    let leaving_three = &amounts.leaving_three;
+    let per_stone = (amounts.leaving_two.len() + leaving_three.len() * span) as u64;
+    let cost = |heap: usize| {
+        (heap as u64 / 2)
             .saturating_mul(per_stone)
             .saturating_add(amounts.count() + span as u64)
     };
     meter.afford(cost(heaps / 2).saturating_mul(heaps as u64))?;
     // `pairs[m]` marks the values of m stones in two heaps. Three heaps are one heap and such a pair.
-    let mut pairs: Vec<Vec<u8>> =
-        Vec::with_capacity(meter.room(if three.is_empty() { 0 } else { heaps as u64 }, span)?);
+    let pairs_needed = if leaving_three.is_empty() {
+        0
+    } else {
+        heaps as u64
+    };
+    let mut pairs: Vec<Vec<u8>> = Vec::with_capacity(meter.room(pairs_needed, span)?);
     let mut table: Vec<T> = Vec::with_capacity(heaps);
-    for n in 0..heaps {
-        meter.spend(cost(n))?;
+    for heap in 0..heaps {
+        meter.spend(cost(heap))?;
         let mut seen = vec![0; span];
-        if !three.is_empty() {
+        if !leaving_three.is_empty() {
             pairs.push(seen.clone());
-            mark_pairs(&table, &mut pairs[n]);
+            mark_pairs(&table, &mut pairs[heap]);
         }
-        for rest in three.iter().filter_map(|&t| n.checked_sub(t)) {
+        for rest in leaving_three
+            .iter()
+            .filter_map(|&taken| heap.checked_sub(taken))
+        {
             for smallest in 1..=rest / 3 {
                 for (value, mark) in pairs[rest - smallest].iter().enumerate() {
                     seen[value ^ table[smallest].index()] |= mark;

@@ -6,7 +6,7 @@
 //! block, if it is legal. So from an odd block there is a move to the value 0 and none to 1; from an even block below b
 //! there is none to 0; and from an even block from b on, the moves lead to 1 and to 0.
 
-use super::cell::Cell;
+use super::cell::Case;
 use super::range::Range;
 use crate::claim::Subject;
 use crate::game::{Cond, Convention, Expr, Item, Op, Relation::*};
@@ -22,62 +22,67 @@ pub struct PairProof {
 }
 
 impl PairProof {
-    pub(super) fn verify(&self, cell: &Cell, of: Subject) -> Result<Law, Rejection> {
-        let (a, b, r) = (&self.smaller, &self.larger, Expr::name(REMAINDER));
-        cell.takes(a, b, |amount| {
-            Cond::In(amount, vec![Item::Value(a.clone()), Item::Value(b.clone())])
+    /// Checks that the moves of the case are `take a, b`, and gives the theorem's law.
+    pub(super) fn verify(&self, case: &Case, of: Subject) -> Result<Law, Rejection> {
+        let PairProof { smaller, larger } = self;
+        case.require_takes(smaller, larger, |amount| {
+            Cond::In(
+                amount,
+                vec![Item::Value(smaller.clone()), Item::Value(larger.clone())],
+            )
         })?;
-        let parity = |odd: u8| {
-            r.clone()
-                .op(Op::Div, a.clone())
-                .op(Op::Mod, Expr::int(2))
-                .is(Eq, Expr::int(odd))
-        };
-        let (low, piece) = (r.clone().is(Lt, b.clone()), |when, value: u8| Piece {
-            when,
-            is: Expr::int(value),
-        });
-        let doctrine = match (of, cell.board.game.convention) {
-            (Subject::Values, _) => Doctrine::Values(vec![
-                piece(Some(parity(1)), 1),
-                piece(Some(low), 0),
-                piece(None, 2),
-            ]),
-            (Subject::Outcomes, Convention::Normal) => {
-                Doctrine::Losing(vec![Cond::And(vec![low, parity(0)])])
-            }
-            (Subject::Outcomes, Convention::Misere) => Doctrine::Losing(vec![parity(1)]),
-        };
-        // Taking a wins if it leaves the value 0 or, in misère play, the value 1.
-        let wraps_to_odd = r
-            .clone()
-            .op(Op::Add, b.clone())
-            .op(Op::Div, a.clone())
-            .op(Op::Mod, Expr::int(2))
-            .is(Eq, Expr::int(1));
-        let by_smaller = match cell.board.game.convention {
-            Convention::Normal => parity(1),
-            Convention::Misere => Cond::Or(vec![r.clone().is(Ge, a.clone()), wraps_to_odd]),
-        };
-        let advice = vec![
-            Piece {
-                when: Some(by_smaller),
-                is: a.clone(),
-            },
-            Piece {
-                when: None,
-                is: b.clone(),
-            },
-        ];
-        let strategy = if of == Subject::Outcomes {
-            vec![advice]
-        } else {
-            Vec::new()
+        let convention = case.board.game.convention;
+        let strategy = match of {
+            Subject::Outcomes => vec![self.winning_amount(convention)],
+            Subject::Values => Vec::new(),
         };
         Ok(Law {
-            period: Some(Range::period_of(a, b)),
-            doctrine,
+            period: Some(Range::period_of(smaller, larger)),
+            doctrine: self.formula(of, convention),
             strategy,
         })
+    }
+
+    /// That ⌊`stones` / a⌋ has this parity.
+    fn block_has_parity(&self, stones: Expr, parity: u8) -> Cond {
+        let block = stones.op(Op::Div, self.smaller.clone());
+        block.op(Op::Mod, Expr::int(2)).is(Eq, Expr::int(parity))
+    }
+
+    /// The nim-values or the losing heaps, in terms of the remainder.
+    fn formula(&self, of: Subject, convention: Convention) -> Doctrine {
+        let in_even_block = self.block_has_parity(Expr::name(REMAINDER), 0);
+        let in_odd_block = self.block_has_parity(Expr::name(REMAINDER), 1);
+        let below_larger = Expr::name(REMAINDER).is(Lt, self.larger.clone());
+        match (of, convention) {
+            (Subject::Values, _) => Doctrine::Values(vec![
+                Piece::guarded(in_odd_block, Expr::int(1)),
+                Piece::guarded(below_larger, Expr::int(0)),
+                Piece::always(Expr::int(2)),
+            ]),
+            (Subject::Outcomes, Convention::Normal) => {
+                Doctrine::Losing(vec![Cond::And(vec![below_larger, in_even_block])])
+            }
+            (Subject::Outcomes, Convention::Misere) => Doctrine::Losing(vec![in_odd_block]),
+        }
+    }
+
+    /// The least amount that wins, wherever one does. Taking a wins if it leaves the value 0 or, in misère play, the value 1.
+    fn winning_amount(&self, convention: Convention) -> Vec<Piece> {
+        let remainder = Expr::name(REMAINDER);
+        let smaller_wins = match convention {
+            Convention::Normal => self.block_has_parity(remainder, 1),
+            Convention::Misere => {
+                let wrapped = remainder.clone().op(Op::Add, self.larger.clone());
+                Cond::Or(vec![
+                    remainder.is(Ge, self.smaller.clone()),
+                    self.block_has_parity(wrapped, 1),
+                ])
+            }
+        };
+        vec![
+            Piece::guarded(smaller_wins, self.smaller.clone()),
+            Piece::always(self.larger.clone()),
+        ]
     }
 }

@@ -4,7 +4,7 @@
 //! least period a + b and no preperiod. In misère play, one heap is lost exactly when G(n) = 1 (Ferguson).
 
 use super::Theorem;
-use super::cell::Cell;
+use super::cell::Case;
 use crate::automata::Bound;
 use crate::claim::{Period, Subject};
 use crate::digits::Digits;
@@ -18,7 +18,9 @@ use crate::int::Int;
 use crate::limits::{Meter, Rejection, require, unproved};
 use crate::models::law::{Doctrine, Law, Piece, REMAINDER};
 use crate::models::periodic::Periodic;
-use crate::models::{Description, Exam, Model, NOT_LEAST, Verdict, Wording, residues, unrelated};
+use crate::models::{
+    Description, Exam, Model, NOT_LEAST, Verdict, Wording, capitalised, residues, unrelated,
+};
 use serde::{Deserialize, Serialize};
 
 /// The theorem needs no hints.
@@ -51,65 +53,23 @@ pub struct Ends {
 }
 
 impl Ends {
-    pub(super) fn verify(&self, cell: &Cell, of: Subject) -> Result<Law, Rejection> {
-        let (a, b, r) = (&self.least, &self.most, || Expr::name(REMAINDER));
-        cell.takes(a, b, |amount| {
-            Cond::In(amount, vec![Item::Range(a.clone(), Some(b.clone()))])
+    /// Checks that the moves of the case are `take least..most`, and gives the theorem's law.
+    pub(super) fn verify(&self, case: &Case, of: Subject) -> Result<Law, Rejection> {
+        let Ends { least, most } = self;
+        case.require_takes(least, most, |amount| {
+            Cond::In(amount, vec![Item::Range(least.clone(), Some(most.clone()))])
         })?;
-        let (single, period) = (*a == Expr::int(1), Range::period_of(a, b));
-        let below = |blocks: u8| {
-            if blocks == 1 {
-                a.clone()
-            } else {
-                Expr::int(blocks).op(Op::Mul, a.clone())
-            }
-        };
-        let doctrine = match (of, cell.board.game.convention) {
-            (Subject::Values, _) => Doctrine::Values(vec![Piece {
-                when: None,
-                is: if single {
-                    r()
-                } else {
-                    r().op(Op::Div, a.clone())
-                },
-            }]),
-            (Subject::Outcomes, play) if single => Doctrine::Losing(vec![
-                r().is(Relation::Eq, Expr::int(play == Convention::Misere)),
-            ]),
-            (Subject::Outcomes, Convention::Normal) => {
-                Doctrine::Losing(vec![r().is(Relation::Lt, below(1))])
-            }
-            (Subject::Outcomes, Convention::Misere) => Doctrine::Losing(vec![Cond::Compare(
-                below(1),
-                vec![(Relation::Le, r()), (Relation::Lt, below(2))],
-            )]),
-        };
-        // The least amount that wins leaves the largest losing remainder that a move can reach.
-        let down_to = |from: Expr, blocks: u8| {
-            let amount = from.op(Op::Sub, below(blocks)).op(Op::Add, Expr::int(1));
-            let amount = Linear::of(&amount).map_or(amount, |form| form.expr());
-            if single {
-                amount
-            } else {
-                a.clone().op(Op::Max, amount)
-            }
-        };
-        let strategy = match (of, cell.board.game.convention) {
-            (Subject::Values, _) => Vec::new(),
-            (Subject::Outcomes, Convention::Normal) => vec![vec![Piece {
-                when: None,
-                is: down_to(r(), 1),
-            }]],
-            (Subject::Outcomes, Convention::Misere) => vec![vec![
-                Piece {
-                    when: Some(r().is(Relation::Lt, below(1))),
-                    is: down_to(r().op(Op::Add, period.clone()), 2),
-                },
-                Piece {
-                    when: None,
-                    is: down_to(r(), 2),
-                },
-            ]],
+        let period = Range::period_of(least, most);
+        let convention = case.board.game.convention;
+        let (doctrine, strategy) = match of {
+            Subject::Values => (
+                Doctrine::Values(vec![Piece::always(self.value())]),
+                Vec::new(),
+            ),
+            Subject::Outcomes => (
+                Doctrine::Losing(vec![self.losing(convention)]),
+                vec![self.winning_amount(convention, &period)],
+            ),
         };
         Ok(Law {
             period: Some(period),
@@ -117,12 +77,124 @@ impl Ends {
             strategy,
         })
     }
+
+    fn starts_at_one(&self) -> bool {
+        self.least == Expr::int(1)
+    }
+
+    /// The stones in so many blocks of a.
+    fn blocks(&self, count: u8) -> Expr {
+        if count == 1 {
+            self.least.clone()
+        } else {
+            Expr::int(count).op(Op::Mul, self.least.clone())
+        }
+    }
+
+    /// The nim-value, in terms of the remainder.
+    fn value(&self) -> Expr {
+        let remainder = Expr::name(REMAINDER);
+        if self.starts_at_one() {
+            remainder
+        } else {
+            remainder.op(Op::Div, self.least.clone())
+        }
+    }
+
+    /// The remainders at which the player to move loses.
+    fn losing(&self, convention: Convention) -> Cond {
+        let remainder = Expr::name(REMAINDER);
+        if self.starts_at_one() {
+            return remainder.is(Relation::Eq, Expr::int(convention == Convention::Misere));
+        }
+        match convention {
+            Convention::Normal => remainder.is(Relation::Lt, self.blocks(1)),
+            Convention::Misere => Cond::Compare(
+                self.blocks(1),
+                vec![(Relation::Le, remainder), (Relation::Lt, self.blocks(2))],
+            ),
+        }
+    }
+
+    /// The least amount that wins, wherever one does. It leaves the largest losing remainder that a move can reach.
+    fn winning_amount(&self, convention: Convention, period: &Expr) -> Vec<Piece> {
+        let remainder = Expr::name(REMAINDER);
+        if convention == Convention::Normal {
+            return vec![Piece::always(self.amount_to_get_below(remainder, 1))];
+        }
+        let in_first_block = remainder.clone().is(Relation::Lt, self.blocks(1));
+        let wrapped = remainder.clone().op(Op::Add, period.clone());
+        vec![
+            Piece::guarded(in_first_block, self.amount_to_get_below(wrapped, 2)),
+            Piece::always(self.amount_to_get_below(remainder, 2)),
+        ]
+    }
+
+    /// The least amount from a up that leaves less than so many blocks of `stones`.
+    fn amount_to_get_below(&self, stones: Expr, blocks: u8) -> Expr {
+        let amount = tidied(
+            stones
+                .op(Op::Sub, self.blocks(blocks))
+                .op(Op::Add, Expr::int(1)),
+        );
+        if self.starts_at_one() {
+            amount
+        } else {
+            self.least.clone().op(Op::Max, amount)
+        }
+    }
+}
+
+/// A linear expression as one would write it. Any other stays as it is.
+fn tidied(expr: Expr) -> Expr {
+    Linear::of(&expr).map_or(expr, |form| form.expr())
+}
+
+/// Whether an expression is a constant below `limit`, once its terms are collected.
+fn is_constant_below(expr: &Expr, limit: i8) -> bool {
+    Linear::of(expr).is_some_and(|form| form.terms.is_empty() && form.constant < limit.into())
+}
+
+/// The least and the most that is taken, if the game is impartial and its one rule takes a range from its one coordinate.
+fn ends_of_only_rule(game: &HeapRules) -> Option<(&Expr, &Expr)> {
+    if game.domain.is_some() || game.partizan {
+        return None;
+    }
+    let ([heap], [(_, rule)]) = (&game.coordinates[..], &game.moves[..]) else {
+        return None;
+    };
+    let Target::State(state) = &rule.target else {
+        return None;
+    };
+    let Expr::Binary(Op::Sub, from, amount) = &state[0] else {
+        return None;
+    };
+    if **from != Expr::name(&heap.name) {
+        return None;
+    }
+    // With 1 ≤ a, the condition that a `take` takes something says nothing.
+    let positive = Clause::If((**amount).clone().is(Relation::Ge, Expr::int(1)));
+    match rule
+        .clauses
+        .strip_suffix(&[positive])
+        .unwrap_or(&rule.clauses)
+    {
+        [] => Some((&**amount, &**amount)),
+        [Clause::For(name, set)] if **amount == Expr::name(name) => match &set[..] {
+            [Item::Range(least, Some(most))] => Some((least, most)),
+            _ => None,
+        },
+        _ => None,
+    }
 }
 
 impl Range {
+    /// The range of a game that is `take a..b`, with constant ends or with ends that are linear in open parameters.
     pub fn of(game: &HeapRules, shape: &Shape) -> Option<Range> {
         let convention = game.convention;
-        if let (Shape::Subtraction([takes, _]), false) = (shape, game.partizan) {
+        if let Shape::Subtraction([takes, _]) = shape
+            && !game.partizan
+        {
             let [(least, most)] = &takes[..] else {
                 return None;
             };
@@ -132,44 +204,18 @@ impl Range {
                 convention,
             });
         }
-        let ([heap], None, [(_, rule)], false) = (
-            &game.coordinates[..],
-            &game.domain,
-            &game.moves[..],
-            game.partizan,
-        ) else {
-            return None;
-        };
-        let Target::State(state) = &rule.target else {
-            return None;
-        };
-        let Expr::Binary(Op::Sub, from, amount) = &state[0] else {
-            return None;
-        };
-        // With 1 ≤ a, the condition that a `take` takes something says nothing.
-        let positive = Clause::If((**amount).clone().is(Relation::Ge, Expr::int(1)));
-        let (least, most) = match rule
-            .clauses
-            .strip_suffix(&[positive])
-            .unwrap_or(&rule.clauses)
-        {
-            [] => (&**amount, &**amount),
-            [Clause::For(name, set)] if **amount == Expr::name(name) => match &set[..] {
-                [Item::Range(least, Some(most))] => (least, most),
-                _ => return None,
-            },
-            _ => return None,
-        };
-        let fixed = |end: &Expr| !end.mentions(&heap.name) && Linear::of(end).is_some();
-        let below = |form: Option<Linear>, limit: i8| {
-            form.is_some_and(|form| form.terms.is_empty() && form.constant < limit.into())
-        };
-        let gap = Linear::of(&most.clone().op(Op::Sub, least.clone()));
-        if below(Linear::of(least), 1) || below(Linear::of(most), 1) || below(gap, 0) {
+        let (least, most) = ends_of_only_rule(game)?;
+        let gap = most.clone().op(Op::Sub, least.clone());
+        if is_constant_below(least, 1) || is_constant_below(most, 1) || is_constant_below(&gap, 0) {
             return None;
         }
-        let open = [least, most].iter().any(|end| end.constant().is_none());
-        (**from == Expr::name(&heap.name) && fixed(least) && fixed(most) && open).then(|| Range {
+        let heap = &game.coordinates[0].name;
+        let is_fixed = |end: &Expr| !end.mentions(heap) && Linear::of(end).is_some();
+        let is_open = least.constant().is_none() || most.constant().is_none();
+        if !(is_fixed(least) && is_fixed(most) && is_open) {
+            return None;
+        }
+        Some(Range {
             least: least.clone(),
             most: most.clone(),
             convention,
@@ -178,23 +224,20 @@ impl Range {
 
     /// a and a + b, unless a parameter is open.
     pub fn constants(&self) -> Option<(&Int, Int)> {
-        Some((
-            self.least.constant()?,
-            self.least.constant()? + self.most.constant()?,
-        ))
+        let least = self.least.constant()?;
+        Some((least, least + self.most.constant()?))
     }
 
     pub fn period(&self) -> Expr {
-        self.constants().map_or_else(
-            || Range::period_of(&self.least, &self.most),
-            |(_, period)| Expr::Int(period),
-        )
+        match self.constants() {
+            Some((_, period)) => Expr::Int(period),
+            None => Range::period_of(&self.least, &self.most),
+        }
     }
 
     /// a + b, as one would write it.
     pub(super) fn period_of(least: &Expr, most: &Expr) -> Expr {
-        let sum = least.clone().op(Op::Add, most.clone());
-        Linear::of(&sum).map_or(sum, |form| form.expr())
+        tidied(least.clone().op(Op::Add, most.clone()))
     }
 
     /// The value of ⌊(n mod (a + b)) / a⌋ at which one heap is lost.
@@ -202,9 +245,51 @@ impl Range {
         u8::from(self.convention == Convention::Misere)
     }
 
+    /// ⌊(n mod (a + b)) / a⌋, unless a parameter is open.
     fn block(&self, state: &[Int]) -> Option<Int> {
-        self.constants()
-            .map(|(least, period)| &state[0] % period / least)
+        let (least, period) = self.constants()?;
+        Some(&state[0] % period / least)
+    }
+
+    /// The theorem as a formula, and as a sentence that starts in lower case.
+    fn statement(&self, wording: &Wording) -> (Cond, String) {
+        let least = &self.least;
+        let starts_at_one = *least == Expr::int(1);
+        let remainder = wording.game.here().remove(0).op(Op::Mod, self.period());
+        let said = spoken(&remainder);
+        let lost = self.lost_value();
+        if wording.of == Subject::Outcomes && lost == 0 && !starts_at_one {
+            let sentence = format!("the player to move loses exactly when {said} < {least}.");
+            return (remainder.is(Relation::Lt, least.clone()), sentence);
+        }
+        let (block, said_block) = if starts_at_one {
+            (remainder, said)
+        } else {
+            (
+                remainder.op(Op::Div, least.clone()),
+                format!("({said})/{}, rounded down,", operand(least)),
+            )
+        };
+        match wording.of {
+            Subject::Values => (
+                Expr::name(&wording.value).is(Relation::Eq, block),
+                format!("the nim-value is {}.", said_block.trim_end_matches(',')),
+            ),
+            Subject::Outcomes => (
+                block.is(Relation::Eq, Expr::int(lost)),
+                format!("the player to move loses exactly when {said_block} is {lost}."),
+            ),
+        }
+    }
+
+    /// 1 ≤ a ≤ b, without the part that says nothing.
+    fn premise(&self) -> Cond {
+        let mut links = Vec::new();
+        if self.least != self.most && self.least != Expr::int(1) {
+            links.push((Relation::Le, self.least.clone()));
+        }
+        links.push((Relation::Le, self.most.clone()));
+        Cond::Compare(Expr::int(1), links)
     }
 }
 
@@ -220,22 +305,21 @@ impl Model for Range {
     }
 
     fn value(&self, state: &[Int]) -> Option<Nimber> {
-        self.block(state).filter(|_| self.has_values()).map(Nimber)
+        if !self.has_values() {
+            return None;
+        }
+        self.block(state).map(Nimber)
     }
 
     fn confirm_period(&self, _: &Exam, claim: &Period) -> Result<(), Rejection> {
-        require(
-            *claim == Period::plain(claim.of, self.constants().ok_or_else(unrelated)?.1, 0),
-            NOT_LEAST,
-        )
+        let (_, period) = self.constants().ok_or_else(unrelated)?;
+        require(*claim == Period::plain(claim.of, period, 0), NOT_LEAST)
     }
 
-    fn refute_losing(&self, exam: &Exam, mover: Side, when: &Cond) -> Verdict {
+    fn refute_losing(&self, context: &Exam, mover: Side, when: &Cond) -> Verdict {
         let (least, period) = self.constants().ok_or_else(unrelated)?;
-        let (from, remainder) = (
-            least * self.lost_value(),
-            exam.game.here().remove(0).op(Op::Mod, Expr::Int(period)),
-        );
+        let from = least * self.lost_value();
+        let remainder = context.game.here().remove(0).op(Op::Mod, Expr::Int(period));
         let ends = vec![
             (Relation::Le, remainder),
             (Relation::Lt, Expr::Int(&from + least)),
@@ -243,7 +327,7 @@ impl Model for Range {
         let lost = Cond::Compare(Expr::Int(from), ends);
         if !residues::covers(when) {
             let digits = Digits::of_cond(when).unwrap_or(Digits::Base(2));
-            return exam.by_automata(digits, when, |space, scope| {
+            return context.against_losing(digits, when, |space, scope| {
                 space.cond(scope, &lost, Bound::Exact)
             });
         }
@@ -252,12 +336,12 @@ impl Model for Range {
             Cond::And(vec![!when.clone(), lost.clone()]),
             Cond::And(vec![!lost, when.clone()]),
         ]);
-        Periodic::never_lost().refute_losing(exam, mover, &differ)
+        Periodic::never_lost().refute_losing(context, mover, &differ)
     }
 
-    fn refute_relation(&self, exam: &Exam, that: &Cond) -> Verdict {
+    fn refute_relation(&self, context: &Exam, that: &Cond) -> Verdict {
         let (least, period) = self.constants().ok_or_else(unrelated)?;
-        let remainder = exam.game.here().remove(0).op(Op::Mod, Expr::Int(period));
+        let remainder = context.game.here().remove(0).op(Op::Mod, Expr::Int(period));
         let value = if least.is_one() {
             remainder
         } else {
@@ -267,64 +351,22 @@ impl Model for Range {
         if *that == Expr::name(VALUE).is(Relation::Eq, value.clone()) {
             return Ok(None);
         }
-        Periodic::never_lost().refute_losing(
-            exam,
-            Side::Left,
-            &!that.substitute(&[VALUE], &[value]),
-        )
+        let fails = !that.substitute(&[VALUE], &[value]);
+        Periodic::never_lost().refute_losing(context, Side::Left, &fails)
     }
 
-    fn describe(
-        &self,
-        &Wording {
-            game,
-            of,
-            ref value,
-            ..
-        }: &Wording,
-    ) -> Option<Description> {
-        let (Range { least, most, .. }, single) = (self, self.least == Expr::int(1));
-        let remainder = game.here().remove(0).op(Op::Mod, self.period());
-        let (said, lost) = (spoken(&remainder), self.lost_value());
-        let (block, said_block) = match single {
-            true => (remainder.clone(), said.clone()),
-            false => (
-                remainder.clone().op(Op::Div, least.clone()),
-                format!("({said})/{}, rounded down,", operand(least)),
-            ),
-        };
-        let loses = |when: String| format!("he player to move loses exactly when {when}.");
-        let (formula, fact) = match of {
-            Subject::Values => (
-                Expr::name(value).is(Relation::Eq, block),
-                format!("he nim-value is {}.", said_block.trim_end_matches(',')),
-            ),
-            _ if lost == 0 && !single => (
-                remainder.is(Relation::Lt, least.clone()),
-                loses(format!("{said} < {least}")),
-            ),
-            _ => (
-                block.is(Relation::Eq, Expr::int(lost)),
-                loses(format!("{said_block} is {lost}")),
-            ),
-        };
+    fn describe(&self, wording: &Wording) -> Option<Description> {
+        let (formula, sentence) = self.statement(wording);
         if self.constants().is_some() {
             return Some(Description {
-                words: format!("T{fact}"),
+                words: capitalised(&sentence),
                 formula: Some(formula),
                 premise: None,
             });
         }
-        let ends = [least]
-            .into_iter()
-            .filter(|_| least != most && !single)
-            .chain([most]);
-        let premise = Cond::Compare(
-            Expr::int(1),
-            ends.map(|end| (Relation::Le, end.clone())).collect(),
-        );
+        let premise = self.premise();
         Some(Description {
-            words: format!("For all whole numbers with {premise}, t{fact}"),
+            words: format!("For all whole numbers with {premise}, {sentence}"),
             formula: Some(formula),
             premise: Some(premise),
         })

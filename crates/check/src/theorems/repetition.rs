@@ -11,11 +11,18 @@ pub struct Repetition<T> {
     cycle: Cycle,
     length: usize,
     window: Vec<T>,
-    /// Each shift, and whether the window has agreed with it so far.
-    shifts: Vec<(u64, bool)>,
+    /// The period, and then its quotient by each of its primes.
+    shifts: Vec<Shift>,
     /// The entries just before the preperiod, and a period later.
     before: Vec<T>,
+    /// How many entries have been added.
     heaps: u64,
+}
+
+struct Shift {
+    distance: u64,
+    /// Whether the entries so far agree with the window, moved by that distance.
+    agrees: bool,
 }
 
 impl<T: Copy + Eq> Repetition<T> {
@@ -23,7 +30,10 @@ impl<T: Copy + Eq> Repetition<T> {
     pub fn new(cycle: Cycle, length: usize) -> Repetition<T> {
         let divisors = [1].into_iter().chain(prime_factors(cycle.period));
         let shifts = divisors
-            .map(|divisor| (cycle.period / divisor, true))
+            .map(|divisor| Shift {
+                distance: cycle.period / divisor,
+                agrees: true,
+            })
             .collect();
         Repetition {
             cycle,
@@ -40,39 +50,38 @@ impl<T: Copy + Eq> Repetition<T> {
         (self.cycle.end() + self.length as u64).saturating_sub(self.heaps)
     }
 
+    /// Takes the next entries of the sequence, and compares them with the window under each shift.
     pub fn add(&mut self, fresh: &[T]) {
-        let (start, preperiod) = (self.heaps, self.cycle.preperiod);
-        // The fresh entries among the `length` heaps from `from`, and how many of those heaps came before them.
+        let start = self.heaps;
+        let preperiod = self.cycle.preperiod;
+        // The fresh entries among the `length` heaps from `from`.
         let within = |from: u64, length: usize| {
             let index = |heap: u64| heap.saturating_sub(start).min(fresh.len() as u64) as usize;
-            (
-                &fresh[index(from)..index(from + length as u64)],
-                start.saturating_sub(from) as usize,
-            )
+            &fresh[index(from)..index(from + length as u64)]
         };
         self.window
-            .extend_from_slice(within(preperiod, self.length).0);
-        for (shift, agrees) in &mut self.shifts {
-            let (entries, skipped) = within(preperiod + *shift, self.length);
-            *agrees &= entries.is_empty() || self.window[skipped..].starts_with(entries);
+            .extend_from_slice(within(preperiod, self.length));
+        for shift in &mut self.shifts {
+            let from = preperiod + shift.distance;
+            let entries = within(from, self.length);
+            let compared = start.saturating_sub(from) as usize;
+            shift.agrees &= entries.is_empty() || self.window[compared..].starts_with(entries);
         }
         if preperiod > 0 {
-            self.before.extend(
-                [preperiod - 1, self.cycle.end() - 1]
-                    .iter()
-                    .flat_map(|&heap| within(heap, 1).0),
-            );
+            self.before.extend(within(preperiod - 1, 1));
+            self.before.extend(within(self.cycle.end() - 1, 1));
         }
         self.heaps += fresh.len() as u64;
     }
 
+    /// Accepts if the window has come again, and neither the period nor the preperiod could be smaller.
     pub fn confirm(self) -> Result<(), Rejection> {
         require(
-            self.missing() == 0 && self.shifts[0].1,
+            self.missing() == 0 && self.shifts[0].agrees,
             "the window does not repeat",
         )?;
         require(
-            self.shifts[1..].iter().all(|(_, agrees)| !agrees),
+            self.shifts[1..].iter().all(|shift| !shift.agrees),
             "the period is not the least",
         )?;
         require(

@@ -3,279 +3,328 @@
 //! **Crossing.** If a condition fails on the empty list and holds on a whole list, that list is (...l, x, ...r) with the
 //! condition false on l and true on (...l, x). The same goes from the back.
 
+use super::Result;
 use super::hints::{Cut, EACH, End, Manoeuvre, SEEN};
-use super::scene::{Scene, Stage};
-use super::summaries::{Bindings, Strands};
+use super::scene::{Deduction, Stage};
+use super::summaries::{Bindings, Part, Parts};
 use crate::arithmetic::Prop;
-use crate::game::Relation::Eq;
-use crate::game::{Binder, Fold, List, ListMove};
-use crate::game::{Cond, Expr, Side};
-use crate::limits::{Rejection, require, unproved};
+use crate::game::{Binder, Cond, Expr, Fold, List, ListMove, Relation::Eq, Side};
+use crate::limits::{require, unproved};
 
-type Result<T> = std::result::Result<T, Rejection>;
-
+/// Each cut is shown possible in a deduction that holds all the earlier ones, so the work grows faster than their number.
 const MAX_CUTS: usize = 32;
 
-/// Any position that meets some conditions, after some cuts that have been shown to fall.
-struct Pieces<'a> {
-    scene: Scene<'a>,
+/// An entry or a stretch that is not cut further.
+struct Piece {
+    name: String,
+    is_stretch: bool,
+}
+
+/// Any position that meets some conditions, after some cuts that have been shown to be possible.
+struct CutPosition<'a> {
+    deduction: Deduction<'a>,
     position: Bindings,
     /// The position, and each piece that a cut has made.
     names: Bindings,
-    /// The pieces that are not cut further, in order, each with whether it is a stretch.
-    order: Vec<(String, bool)>,
+    /// In the order of the list.
+    pieces: Vec<Piece>,
 }
 
-/// Each piece has a name of its own, so that no name changes its meaning from one cut to the next.
-fn order_after(stage: Stage, cuts: &[Cut]) -> Result<Vec<(String, bool)>> {
-    let (mut order, mut taken) = (
-        vec![(stage.list_name().to_owned(), true)],
-        stage.game.names(),
-    );
+/// What each piece, and each stretch that was cut, is made of.
+#[derive(Default)]
+struct Contents<'a>(Vec<(&'a str, Parts)>);
+
+impl Contents<'_> {
+    /// The parts of the pieces with these names, one after the other.
+    fn joined<'n>(&self, names: impl IntoIterator<Item = &'n String>) -> Parts {
+        let mut joined = Parts::new();
+        for name in names {
+            for (_, parts) in self.0.iter().filter(|(known, _)| known == name) {
+                joined.extend_from_slice(parts);
+            }
+        }
+        joined
+    }
+}
+
+/// The pieces that these cuts leave, in order. Each needs a new name, so that no name changes its meaning from one cut to
+/// the next.
+fn pieces_after(context: Stage, cuts: &[Cut]) -> Result<Vec<Piece>> {
+    let mut pieces = vec![Piece {
+        name: context.list_name().to_owned(),
+        is_stretch: true,
+    }];
+    let mut taken = context.game.names();
     for cut in cuts {
-        let at = order
+        let Some(place) = pieces
             .iter()
-            .position(|(name, is_stretch)| name == cut.of() && *is_stretch);
-        let at = at.ok_or_else(|| unproved("a cut is of something that is no uncut stretch"))?;
+            .position(|piece| piece.name == *cut.of() && piece.is_stretch)
+        else {
+            return Err(unproved("a cut is of something that is no uncut stretch"));
+        };
+        let mut made = Vec::new();
         for name in cut.pieces() {
             require(
                 !taken.contains(&name.as_str()) && !name.starts_with('#'),
                 "two pieces have one name",
             )?;
             taken.push(name);
+            made.push(Piece {
+                name: name.clone(),
+                is_stretch: Some(name) != cut.entry(),
+            });
         }
-        order.splice(
-            at..=at,
-            cut.pieces()
-                .iter()
-                .map(|name| (name.clone(), Some(name) != cut.entry())),
-        );
+        pieces.splice(place..=place, made);
     }
-    Ok(order)
+    Ok(pieces)
 }
 
-fn passing(list: &str, test: &Cond) -> Expr {
-    Fold::Len.of(List::name(list).each(EACH, Expr::name(EACH), Some(test.clone())))
+/// The bindings without the pieces that these cuts make.
+fn without_pieces_of(names: &Bindings, cuts: &[Cut]) -> Bindings {
+    let is_made = |name: &String| cuts.iter().any(|cut| cut.pieces().contains(name));
+    let mut names = names.clone();
+    names.numbers.retain(|(name, _)| !is_made(name));
+    names.lists.retain(|(name, _)| !is_made(name));
+    names
 }
 
-impl<'a> Pieces<'a> {
-    fn new(stage: Stage<'a>, given: &[Cond], cuts: &[Cut]) -> Result<Pieces<'a>> {
-        let (mut scene, order, mut names) = (
-            stage.scene(),
-            order_after(stage, cuts)?,
-            Bindings::default(),
-        );
-        let mut all: Vec<(&String, Strands)> = Vec::new();
-        for (name, is_stretch) in &order {
-            all.push((name, scene.bind_any(&mut names, name, *is_stretch)?));
+/// Assumes what a cut says of its pieces.
+fn assume_cut(
+    deduction: &mut Deduction,
+    names: &Bindings,
+    cut: &Cut,
+    contents: &Contents,
+) -> Result<()> {
+    match cut {
+        Cut::Crossing {
+            from,
+            until,
+            into: [front, entry, back],
+            ..
+        } => {
+            let (without_entry, with_entry) = match from {
+                End::Front => (contents.joined([front]), contents.joined([front, entry])),
+                End::Back => (contents.joined([back]), contents.joined([entry, back])),
+            };
+            deduction.assume(&names.with_list(SEEN, without_entry), &!until.clone())?;
+            deduction.assume(&names.with_list(SEEN, with_entry), until)
         }
-        let position = scene.position(all.iter().flat_map(|(_, own)| own.clone()).collect())?;
+        Cut::Split {
+            test,
+            into: [passed, others],
+            ..
+        } => {
+            let passing =
+                Fold::Len.of(List::name(SEEN).each(EACH, Expr::name(EACH), Some(test.clone())));
+            let all_pass = passing.clone().is(Eq, Fold::Len.of(List::name(SEEN)));
+            let none_passes = passing.is(Eq, Expr::int(0));
+            deduction.assume(&names.with_list(SEEN, contents.joined([passed])), &all_pass)?;
+            deduction.assume(
+                &names.with_list(SEEN, contents.joined([others])),
+                &none_passes,
+            )
+        }
+    }
+}
+
+impl<'a> CutPosition<'a> {
+    /// Makes a position out of unknown pieces, and assumes of it the given conditions and what the cuts say.
+    fn new(context: Stage<'a>, given: &[Cond], cuts: &[Cut]) -> Result<CutPosition<'a>> {
+        let mut deduction = context.deduction();
+        let pieces = pieces_after(context, cuts)?;
+        let mut names = Bindings::default();
+        let mut contents = Contents::default();
+        let mut list = Parts::new();
+        for piece in &pieces {
+            let parts = deduction.bind_any(&mut names, &piece.name, piece.is_stretch)?;
+            list.extend_from_slice(&parts);
+            contents.0.push((&piece.name, parts));
+        }
+        let position = deduction.any_position(list)?;
         for cut in cuts.iter().rev() {
-            let parts = cut
-                .pieces()
-                .iter()
-                .flat_map(|name| all.iter().filter(move |(own, _)| *own == name));
-            let whole = Strands::from_iter(parts.flat_map(|(_, own)| own.clone()));
+            let whole = contents.joined(cut.pieces());
             names.lists.push((cut.of().clone(), whole.clone()));
-            all.push((cut.of(), whole));
+            contents.0.push((cut.of(), whole));
         }
         names.numbers.extend(position.numbers.clone());
-        given
-            .iter()
-            .try_for_each(|cond| scene.assume(&position, cond))?;
-        let strands = |name: &String| {
-            Strands::from_iter(
-                all.iter()
-                    .filter(|(own, _)| *own == name)
-                    .flat_map(|(_, own)| own.clone()),
-            )
-        };
+        for cond in given {
+            deduction.assume(&position, cond)?;
+        }
         for (done, cut) in cuts.iter().enumerate() {
             // A condition that could name its own pieces would be another condition for each place, and the lemma needs one.
-            let is_later =
-                |name: &String| cuts[done..].iter().any(|cut| cut.pieces().contains(name));
-            let mut names = names.clone();
-            names.numbers.retain(|(name, _)| !is_later(name));
-            names.lists.retain(|(name, _)| !is_later(name));
-            match cut {
-                Cut::Crossing {
-                    from,
-                    until,
-                    into: [front, entry, back],
-                    ..
-                } => {
-                    let (without, with) = match from {
-                        End::Front => (strands(front), [strands(front), strands(entry)].concat()),
-                        End::Back => (strands(back), [strands(entry), strands(back)].concat()),
-                    };
-                    scene.assume(&names.with_list(SEEN, without), &!until.clone())?;
-                    scene.assume(&names.with_list(SEEN, with), until)?;
-                }
-                Cut::Split {
-                    test,
-                    into: [passed, others],
-                    ..
-                } => {
-                    let (count, all) = (passing(SEEN, test), Fold::Len.of(List::name(SEEN)));
-                    scene.assume(
-                        &names.with_list(SEEN, strands(passed)),
-                        &count.clone().is(Eq, all),
-                    )?;
-                    scene.assume(
-                        &names.with_list(SEEN, strands(others)),
-                        &count.is(Eq, Expr::int(0)),
-                    )?;
-                }
-            }
+            let visible = without_pieces_of(&names, &cuts[done..]);
+            assume_cut(&mut deduction, &visible, cut, &contents)?;
         }
-        Ok(Pieces {
-            scene,
+        Ok(CutPosition {
+            deduction,
             position,
             names,
-            order,
+            pieces,
         })
     }
 
-    fn show_that_it_falls(mut self, cut: &Cut) -> Result<()> {
-        let summaries = &mut self.scene.summaries;
+    /// Shows that one more cut can be made: a crossing meets the premises of the lemma, and a split is of a bag.
+    fn show_possible(mut self, cut: &Cut) -> Result<()> {
+        let summaries = &mut self.deduction.summaries;
         match cut {
             Cut::Crossing { of, until, .. } => {
                 let whole = summaries.list(&self.names, &List::name(of))?;
                 let at_first = summaries.cond(&self.names.with_list(SEEN, Vec::new()), until)?;
                 let at_last = summaries.cond(&self.names.with_list(SEEN, whole), until)?;
-                self.scene.show(
+                self.deduction.show(
                     !at_first,
                     "the condition of a cut may hold of the empty list",
                 )?;
-                self.scene
+                self.deduction
                     .show(at_last, "the condition of a cut may fail on the whole list")
             }
             Cut::Split { test, .. } => {
-                let is_of_entry = !test.exprs().into_iter().any(|own| own.mentions(SEEN));
+                let is_of_entry = !test.exprs().into_iter().any(|expr| expr.mentions(SEEN));
                 require(
-                    !self.scene.stage.kind.is_row && is_of_entry,
+                    !self.deduction.context.kind.is_row && is_of_entry,
                     "only a bag can be split, by a test on each entry",
                 )
             }
         }
     }
 
+    /// For each name of a pattern, the places of the pieces that it gets. None is used twice, and a row keeps its order.
+    fn places(&self, pattern: &[Binder], matched: &[Vec<String>]) -> Result<Vec<Vec<usize>>> {
+        let place = |name: &String| self.pieces.iter().position(|piece| piece.name == *name);
+        let places: Option<Vec<Vec<usize>>> = matched
+            .iter()
+            .map(|names| names.iter().map(place).collect())
+            .collect();
+        let places = places.ok_or_else(|| unproved("a pattern gets something that is no piece"))?;
+        let mut used = places.concat();
+        if !self.deduction.context.kind.is_row {
+            used.sort_unstable();
+        }
+        require(
+            matched.len() == pattern.len() && used.is_sorted_by(|a, b| a < b),
+            "the pieces do not fit the pattern",
+        )?;
+        Ok(places)
+    }
+
+    /// What each piece is made of, in order.
+    fn parts_of_pieces(&mut self) -> Result<Vec<Parts>> {
+        let summaries = &mut self.deduction.summaries;
+        let mut each = Vec::new();
+        for Piece { name, is_stretch } in &self.pieces {
+            if *is_stretch {
+                each.push(summaries.list(&self.names, &List::name(name))?);
+            } else {
+                let entry = summaries.number(&self.names, &Expr::name(name))?;
+                each.push(vec![Part::entry(entry)]);
+            }
+        }
+        Ok(each)
+    }
+
     /// The names that a rule sees, and the condition that the pieces which its pattern leaves out are empty.
-    fn matching(&mut self, rule: &ListMove, matched: &[Vec<String>]) -> Result<(Bindings, Prop)> {
-        let (mut names, summaries) = (self.position.clone(), &mut self.scene.summaries);
+    fn match_pattern(
+        &mut self,
+        rule: &ListMove,
+        matched: &[Vec<String>],
+    ) -> Result<(Bindings, Prop)> {
+        let mut names = self.position.clone();
         let Some(pattern) = &rule.pattern else {
             return Ok((names, Prop::truth(true)));
         };
-        let place = |name: &String| self.order.iter().position(|(own, _)| own == name);
-        let places = matched
-            .iter()
-            .flatten()
-            .map(place)
-            .collect::<Option<Vec<_>>>();
-        let mut places =
-            places.ok_or_else(|| unproved("a pattern gets something that is no piece"))?;
-        if !self.scene.stage.kind.is_row {
-            places.sort_unstable();
-        }
-        require(
-            matched.len() == pattern.len() && places.is_sorted_by(|a, b| a < b),
-            "the pieces do not fit the pattern",
-        )?;
-        let mut strands = |(name, is_stretch): &(String, bool)| match is_stretch {
-            true => summaries.list(&self.names, &List::name(name)),
-            false => Ok(vec![super::summaries::Strand::entry(
-                summaries.number(&self.names, &Expr::name(name))?,
-            )]),
-        };
-        let all = self
-            .order
-            .iter()
-            .map(&mut strands)
-            .collect::<Result<Vec<_>>>()?;
-        for (Binder { name, is_stretch }, own) in pattern.iter().zip(matched) {
-            let own =
-                Strands::from_iter(own.iter().filter_map(place).flat_map(|at| all[at].clone()));
-            match (is_stretch, &own[..]) {
-                (true, _) => names.lists.push((name.clone(), own)),
-                (false, [only]) if only.as_entry().is_some() => {
-                    names.numbers.extend(
-                        only.as_entry()
-                            .map(|(value, _)| (name.clone(), value.clone())),
-                    );
-                }
-                (false, _) => return Err(unproved("an entry of a pattern does not get one entry")),
+        let places = self.places(pattern, matched)?;
+        let parts_at = self.parts_of_pieces()?;
+        for (binder, places) in pattern.iter().zip(&places) {
+            let parts = Parts::from_iter(places.iter().flat_map(|&place| parts_at[place].clone()));
+            if binder.is_stretch {
+                names.lists.push((binder.name.clone(), parts));
+            } else if let [only] = &parts[..]
+                && let Some((value, _)) = only.as_entry()
+            {
+                names.numbers.push((binder.name.clone(), value.clone()));
+            } else {
+                return Err(unproved("an entry of a pattern does not get one entry"));
             }
         }
-        let left_out = (0..all.len())
-            .filter(|at| !places.contains(at))
-            .flat_map(|at| all[at].clone());
-        Ok((
-            names,
-            summaries
-                .fold(Fold::Len, &Vec::from_iter(left_out))?
-                .is_number(Eq, 0),
-        ))
+        let used = places.concat();
+        let mut left_out = Parts::new();
+        for (place, parts) in parts_at.into_iter().enumerate() {
+            if !used.contains(&place) {
+                left_out.extend(parts);
+            }
+        }
+        let length = self.deduction.summaries.fold(Fold::Len, &left_out)?;
+        Ok((names, length.is_number(Eq, 0)))
     }
 }
 
 impl Stage<'_> {
-    /// From each position that meets `given`, the manoeuvre is a legal move of this side, to a position that meets `goal`.
+    /// Shows that from each position that meets `given`, the advice is a legal move of this side, to a position that meets `goal`.
     pub fn confirm(
         self,
         side: Side,
         given: &[Cond],
-        own: &Manoeuvre,
+        advice: &Manoeuvre,
         goal: Option<&Cond>,
     ) -> Result<()> {
-        let rule = self
-            .rules
-            .get(own.rule)
-            .filter(|rule| rule.side != Some(side.other()));
-        let rule = rule
-            .filter(|_| own.cuts.len() <= MAX_CUTS)
-            .ok_or_else(|| unproved("a move names no rule of its player"))?;
-        for (done, cut) in own.cuts.iter().enumerate() {
-            order_after(self, &own.cuts[..=done])?;
-            Pieces::new(self, given, &own.cuts[..done])?.show_that_it_falls(cut)?;
+        let cuts = &advice.cuts;
+        let rule = match self.rules.get(advice.rule) {
+            Some(rule) if rule.side != Some(side.other()) && cuts.len() <= MAX_CUTS => rule,
+            _ => return Err(unproved("a move names no rule of its player")),
+        };
+        for (done, cut) in cuts.iter().enumerate() {
+            pieces_after(self, &cuts[..=done])?;
+            CutPosition::new(self, given, &cuts[..done])?.show_possible(cut)?;
         }
-        let mut pieces = Pieces::new(self, given, &own.cuts)?;
-        let (names, is_all) = pieces.matching(rule, &own.matched)?;
-        let Pieces {
-            mut scene,
-            names: own_names,
+        let mut cut_position = CutPosition::new(self, given, cuts)?;
+        let (rule_names, none_left_out) = cut_position.match_pattern(rule, &advice.matched)?;
+        let CutPosition {
+            mut deduction,
+            names: piece_names,
             ..
-        } = pieces;
-        scene.show(is_all, "a move of the strategy may leave out some entries")?;
+        } = cut_position;
+        deduction.show(
+            none_left_out,
+            "a move of the strategy may leave out some entries",
+        )?;
         let mut serves = Vec::new();
-        for choice in &own.choices {
-            let values = choice
-                .iter()
-                .map(|value| scene.summaries.number(&own_names, value))
-                .collect::<Result<_>>()?;
-            let (is_legal, after) = scene.apply(rule, names.clone(), values)?;
-            serves.push(is_legal.and(scene.meets(&after, goal)?));
+        for choice in &advice.choices {
+            let mut values = Vec::new();
+            for value in choice {
+                values.push(deduction.summaries.number(&piece_names, value)?);
+            }
+            let (is_legal, after) = deduction.apply(rule, rule_names.clone(), values)?;
+            serves.push(is_legal.and(deduction.meets(&after, goal)?));
         }
-        scene.show(
+        deduction.show(
             Prop::any(serves),
             "a move of the strategy may be illegal, or miss the losing positions",
         )
     }
 
-    /// As [`Stage::confirm`], for the first of several manoeuvres that applies. One always does.
+    /// As [`Stage::confirm`], for the first of a strategy's moves that applies. It also shows that one always does.
     pub fn confirm_all(
         self,
         side: Side,
         mut given: Vec<Cond>,
-        all: &[Manoeuvre],
+        strategy: &[Manoeuvre],
         goal: Option<&Cond>,
     ) -> Result<()> {
-        for own in all {
-            self.confirm(side, &[&given, own.when.as_slice()].concat(), own, goal)?;
-            let Some(when) = &own.when else { return Ok(()) };
+        for advice in strategy {
+            self.confirm(
+                side,
+                &[&given, advice.when.as_slice()].concat(),
+                advice,
+                goal,
+            )?;
+            let Some(when) = &advice.when else {
+                return Ok(());
+            };
             given.push(!when.clone());
         }
-        Pieces::new(self, &given, &[])?
-            .scene
+        let missed = CutPosition::new(self, &given, &[])?;
+        missed
+            .deduction
             .show(Prop::truth(false), "the strategy may miss a position")
     }
 }

@@ -36,6 +36,7 @@ pub enum End {
     Back,
 }
 
+/// Where one player loses, and how that player moves elsewhere.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tactics {
@@ -48,6 +49,7 @@ pub struct Tactics {
     pub goes_on: Vec<Manoeuvre>,
 }
 
+/// One case of a strategy: a condition, some cuts of the list, and a use of a rule on the pieces.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Manoeuvre {
@@ -80,11 +82,13 @@ pub enum Cut {
 }
 
 impl Cut {
+    /// The name of the stretch that is cut.
     pub fn of(&self) -> &String {
         let (Cut::Crossing { of, .. } | Cut::Split { of, .. }) = self;
         of
     }
 
+    /// The names of what it is cut into, in order.
     pub fn pieces(&self) -> &[String] {
         match self {
             Cut::Crossing { into, .. } => into,
@@ -92,6 +96,7 @@ impl Cut {
         }
     }
 
+    /// The name of the piece that is a single entry, if there is one.
     pub fn entry(&self) -> Option<&String> {
         if let Cut::Crossing { into, .. } = self {
             Some(&into[1])

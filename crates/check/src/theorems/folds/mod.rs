@@ -1,6 +1,6 @@
 //! Who wins a game on a row or a bag, for lists of every length, by a condition that is made of folds.
 //!
-//! Every real list meets the facts, so the folds of its stretches are among the values that a [`Scene`] allows. What is shown
+//! Every real list meets the facts, so the folds of its stretches are among the values that a [`Deduction`] allows. What is shown
 //! of all those values therefore holds of all lists:
 //!
 //! 1. The facts hold of the empty list, and still do when an entry is added.
@@ -14,18 +14,21 @@ mod scene;
 mod summaries;
 
 pub use hints::*;
-pub use scene::{Scene, Stage};
+pub use scene::{Deduction, Stage};
 
 use crate::arithmetic::{Affine, Prop};
 use crate::english::mover;
-use crate::game::ListMove;
 use crate::game::Relation::{Ge, Le, Lt};
-use crate::game::{Cond, Convention, ListRules, Setup};
+use crate::game::{Cond, Convention, ListMove, ListRules, Setup, Side};
 use crate::limits::{Meter, Rejection, require};
 use crate::list_words::{conventions, said};
-use summaries::Strand;
+use scene::Change;
+use summaries::Part;
 
 type Result<T> = std::result::Result<T, Rejection>;
+
+/// The formula of a descent nests once for each term, so their number is bounded.
+const MAX_DESCENT_TERMS: usize = 16;
 
 /// In the positions that meet `within`, each player who is to move loses exactly under that player's condition.
 #[derive(Clone, Debug)]
@@ -37,34 +40,35 @@ pub struct FoldRule {
 impl Stage<'_> {
     /// Obligation 1 for one fact. All the facts may be assumed of the shorter list.
     pub fn keeps(self, fact: &Cond) -> Result<()> {
-        let mut scene = self.scene();
-        let at_first = scene.summaries.cond(&scene.alone(Vec::new()), fact)?;
-        scene.show(at_first, "a fact fails on the empty list")?;
-        let longer = [
-            scene.stretch()?,
-            vec![Strand::entry(scene.summaries.any_entry())],
-        ]
-        .concat();
-        let still = scene.summaries.cond(&scene.alone(longer), fact)?;
-        scene.show(still, "a fact may fail when an entry is added")
+        let mut deduction = self.deduction();
+        let at_first = deduction
+            .summaries
+            .cond(&deduction.list_alone(Vec::new()), fact)?;
+        deduction.show(at_first, "a fact fails on the empty list")?;
+        let mut longer = deduction.any_list()?;
+        longer.push(Part::entry(deduction.summaries.any_entry()));
+        let still = deduction
+            .summaries
+            .cond(&deduction.list_alone(longer), fact)?;
+        deduction.show(still, "a fact may fail when an entry is added")
     }
 
-    /// Obligation 2 for one rule of one player.
-    pub fn separates(self, rule: &ListMove, own: &Tactics, other: &Tactics) -> Result<()> {
-        let mut scene = self.scene();
-        let [before, after] = scene.any_move(rule)?;
-        let stays = scene.meets(&after, self.within)?;
-        scene.show(
+    /// Obligation 2 for one rule of one player. Also, the rule is not legal where that player is called stuck.
+    pub fn separates(self, rule: &ListMove, mover: &Tactics, opponent: &Tactics) -> Result<()> {
+        let mut deduction = self.deduction();
+        let Change { before, after } = deduction.any_move(rule)?;
+        let stays = deduction.meets(&after, self.within)?;
+        deduction.show(
             stays,
             "a move may leave the positions that the theorem is about",
         )?;
-        if let Some(stuck) = &own.stuck {
-            let is_stuck = scene.summaries.cond(&before, stuck)?;
-            scene.show(!is_stuck, "a player who is called stuck may have a move")?;
+        if let Some(stuck) = &mover.stuck {
+            let is_stuck = deduction.summaries.cond(&before, stuck)?;
+            deduction.show(!is_stuck, "a player who is called stuck may have a move")?;
         }
-        scene.assume(&before, &own.loses)?;
-        let loses_too = scene.summaries.cond(&after, &other.loses)?;
-        scene.show(
+        deduction.assume(&before, &mover.loses)?;
+        let loses_too = deduction.summaries.cond(&after, &opponent.loses)?;
+        deduction.show(
             !loses_too,
             "a move may lead from a losing position to another",
         )
@@ -72,128 +76,150 @@ impl Stage<'_> {
 
     /// Obligation 4 for one rule.
     pub fn descends(self, rule: &ListMove, descent: &Descent) -> Result<()> {
-        let mut scene = self.scene();
-        let [before, after] = scene.any_move(rule)?;
-        let mut pairs = Vec::new();
+        let mut deduction = self.deduction();
+        let Change { before, after } = deduction.any_move(rule)?;
+        let mut terms = Vec::new();
         for term in &descent.terms {
-            pairs.push([
-                scene.summaries.number(&before, term)?,
-                scene.summaries.number(&after, term)?,
-            ]);
+            terms.push(Change {
+                before: deduction.summaries.number(&before, term)?,
+                after: deduction.summaries.number(&after, term)?,
+            });
         }
-        // The row counts only where its length stays, and each entry keeps its place.
-        let (old, new) = (&before.lists[0].1, &after.lists[0].1);
-        let mut row = Prop::truth(false);
-        if let Some(end) = descent
-            .then_row
-            .filter(|_| self.kind.is_row && old.len() == new.len())
-        {
-            let (mut entries, mut in_place) = (Vec::new(), Vec::new());
-            for (old, new) in old.iter().zip(new) {
-                let both = old.as_entry().zip(new.as_entry());
-                in_place.push(both.map_or(
-                    Prop::truth(old.is_same_stretch(new)),
-                    |(_, (_, present))| present.clone(),
-                ));
-                entries.extend(both.map(|((old, _), (new, _))| [old.clone(), new.clone()]));
-            }
-            if end == End::Back {
-                entries.reverse();
-            }
-            row = Prop::all(in_place).and(falls(&entries, Prop::truth(false)));
-        }
-        scene.show(
-            falls(&pairs, row),
+        let (_, old_list) = &before.lists[0];
+        let (_, new_list) = &after.lists[0];
+        let on_a_tie = match descent.then_row {
+            Some(end) if self.kind.is_row => row_falls(old_list, new_list, end),
+            _ => Prop::truth(false),
+        };
+        deduction.show(
+            falls(&terms, on_a_tie),
             "a move may not descend, so the game may not end",
         )
     }
 
-    /// The rule language gives the condition a value for each list and numbers, and no XOR in it meets a negative number.
-    fn has_value(self, cond: &Cond) -> Result<()> {
+    /// Requires that the rule language gives the condition a value for each list and numbers, and that no XOR in it meets a
+    /// negative number.
+    fn require_defined(self, cond: &Cond) -> Result<()> {
         self.game.vet(cond, self.meter)?;
-        let mut scene = self.scene();
-        let list = scene.stretch()?;
-        let position = scene.with_any_numbers(list);
-        scene.summaries.xor_operands.clear();
-        scene.summaries.cond(&position, cond)?;
-        let operands = scene
-            .summaries
-            .xor_operands
-            .iter()
-            .map(|own| own.is_number(Ge, 0));
-        scene.show(Prop::all(operands), "an XOR may meet a negative number")
+        let mut deduction = self.deduction();
+        let list = deduction.any_list()?;
+        let position = deduction.with_any_numbers(list);
+        deduction.summaries.xor_operands.clear();
+        deduction.summaries.cond(&position, cond)?;
+        let operands = deduction.summaries.xor_operands.iter();
+        let none_negative = Prop::all(operands.map(|operand| operand.is_number(Ge, 0)));
+        deduction.show(none_negative, "an XOR may meet a negative number")
+    }
+
+    /// Obligations 2 and 3 for one player.
+    fn confirm_player(self, side: Side, mover: &Tactics, opponent: &Tactics) -> Result<()> {
+        self.require_defined(&mover.loses)?;
+        for rule in self.rules {
+            if rule.side != Some(side.other()) {
+                self.separates(rule, mover, opponent)?;
+            }
+        }
+        let mut must_move = vec![!mover.loses.clone()];
+        if self.game.convention == Convention::Misere {
+            if let Some(stuck) = &mover.stuck {
+                must_move.push(!stuck.clone());
+            }
+            self.confirm_all(side, vec![mover.loses.clone()], &mover.goes_on, None)?;
+        }
+        self.confirm_all(side, must_move, &mover.wins, Some(&opponent.loses))
     }
 }
 
-/// In dictionary order, from the first of each pair to the second. `tie` decides if none falls or rises.
-fn falls(pairs: &[[Affine; 2]], tie: Prop) -> Prop {
-    pairs.iter().rfold(tie, |later, [old, new]| {
-        new.is(Lt, old)
-            .and(new.is_number(Ge, 0))
-            .or(new.is(Le, old).and(later))
-    })
+/// That some numbers fall in dictionary order, and the one that decides stays at least 0. `tie` decides if none changes.
+fn falls(numbers: &[Change<Affine>], tie: Prop) -> Prop {
+    numbers
+        .iter()
+        .rfold(tie, |later, Change { before, after }| {
+            let falls_here = after.is(Lt, before).and(after.is_number(Ge, 0));
+            falls_here.or(after.is(Le, before).and(later))
+        })
+}
+
+/// That a row falls in dictionary order from one end. It counts only where its length stays, and each entry keeps its place.
+fn row_falls(old_row: &[Part], new_row: &[Part], end: End) -> Prop {
+    if old_row.len() != new_row.len() {
+        return Prop::truth(false);
+    }
+    let mut entries = Vec::new();
+    let mut in_place = Vec::new();
+    for (old, new) in old_row.iter().zip(new_row) {
+        if let Some((before, _)) = old.as_entry()
+            && let Some((after, is_present)) = new.as_entry()
+        {
+            in_place.push(is_present.clone());
+            entries.push(Change {
+                before: before.clone(),
+                after: after.clone(),
+            });
+        } else {
+            in_place.push(Prop::truth(old.is_same_stretch(new)));
+        }
+    }
+    if end == End::Back {
+        entries.reverse();
+    }
+    Prop::all(in_place).and(falls(&entries, Prop::truth(false)))
 }
 
 impl FoldsProof {
     /// Checks the four obligations for this game, trusting nothing in the hints.
     pub(crate) fn verify(&self, game: &ListRules, meter: &Meter) -> Result<FoldRule> {
-        let stage = Stage::new(game, self.within.as_ref(), &self.facts, meter)?;
+        let context = Stage::new(game, self.within.as_ref(), &self.facts, meter)?;
         require(
             self.players.len() == game.sides().len(),
             "it needs one condition for each player",
         )?;
         require(
-            self.descent.terms.len() <= 16,
+            self.descent.terms.len() <= MAX_DESCENT_TERMS,
             "its descent has more than 16 terms",
         )?;
-        self.facts.iter().try_for_each(|fact| stage.keeps(fact))?;
-        game.domain
-            .iter()
-            .chain(&self.within)
-            .try_for_each(|cond| stage.has_value(cond))?;
-        stage
-            .rules
-            .iter()
-            .try_for_each(|rule| stage.descends(rule, &self.descent))?;
-        for (&side, own) in game.sides().iter().zip(&self.players) {
-            let other = &self.players[game.after(side) as usize];
-            stage.has_value(&own.loses)?;
-            let mut rules = stage
-                .rules
-                .iter()
-                .filter(|rule| rule.side != Some(side.other()));
-            rules.try_for_each(|rule| stage.separates(rule, own, other))?;
-            let mut must_move = vec![!own.loses.clone()];
-            if game.convention == Convention::Misere {
-                must_move.extend(own.stuck.iter().map(|stuck| !stuck.clone()));
-                stage.confirm_all(side, vec![own.loses.clone()], &own.goes_on, None)?;
-            }
-            stage.confirm_all(side, must_move, &own.wins, Some(&other.loses))?;
+        for fact in &self.facts {
+            context.keeps(fact)?;
+        }
+        for cond in game.domain.iter().chain(&self.within) {
+            context.require_defined(cond)?;
+        }
+        for rule in context.rules {
+            context.descends(rule, &self.descent)?;
+        }
+        for (&side, player) in game.sides().iter().zip(&self.players) {
+            context.confirm_player(side, player, &self.players[game.after(side) as usize])?;
         }
         Ok(FoldRule {
             within: self.within.clone(),
-            loses: self.players.iter().map(|own| own.loses.clone()).collect(),
+            loses: self
+                .players
+                .iter()
+                .map(|player| player.loses.clone())
+                .collect(),
         })
     }
 }
 
 impl FoldRule {
+    /// The rule in English.
     pub fn sentences(&self, game: &Setup) -> String {
         let list = &game.coordinates[0].name;
-        let sentence = |(&side, loses)| {
-            format!(
+        let mut sentences = Vec::new();
+        if let Some(within) = &self.within {
+            sentences.push(format!(
+                "Take any position in which {}.",
+                said(within, list)
+            ));
+        }
+        for (&side, loses) in game.sides().iter().zip(&self.loses) {
+            sentences.push(format!(
                 "{} loses exactly when {}.",
                 mover(game, side),
                 said(loses, list)
-            )
-        };
-        let scope = self
-            .within
-            .iter()
-            .map(|cond| format!("Take any position in which {}.", said(cond, list)));
-        Vec::from_iter(scope.chain(game.sides().iter().zip(&self.loses).map(sentence))).join(" ")
-            + &conventions(&Vec::from_iter(
-                self.within.iter().chain(&self.loses).flat_map(Cond::exprs),
-            ))
+            ));
+        }
+        let exprs = Vec::from_iter(self.within.iter().chain(&self.loses).flat_map(Cond::exprs));
+        sentences.join(" ") + &conventions(&exprs)
     }
 }

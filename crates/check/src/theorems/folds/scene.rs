@@ -1,13 +1,10 @@
 //! Any position of a game on a list, what is assumed of it, and the moves from it.
 
-use super::summaries::{Bindings, Strand, Strands, Summaries};
+use super::Result;
+use super::summaries::{Bindings, Part, Parts, Summaries};
 use crate::arithmetic::{Affine, Prop};
-use crate::game::Relation::Ge;
-use crate::game::{Clause, Cond, ListRules};
-use crate::game::{ListClause, ListKind, ListMove};
-use crate::limits::{Meter, Rejection, uncovered, unproved};
-
-type Result<T> = std::result::Result<T, Rejection>;
+use crate::game::{Clause, Cond, ListClause, ListKind, ListMove, ListRules, Relation::Ge};
+use crate::limits::{Meter, require, uncovered, unproved};
 
 /// What all the obligations of one proof share.
 #[derive(Clone, Copy)]
@@ -20,24 +17,31 @@ pub struct Stage<'a> {
     pub meter: &'a Meter<'a>,
 }
 
-pub struct Scene<'a> {
-    pub stage: Stage<'a>,
+/// Some unknown lists and numbers, with what is assumed of them. Goals are shown to follow from that.
+pub struct Deduction<'a> {
+    pub context: Stage<'a>,
     pub summaries: Summaries<'a>,
-    pub premises: Vec<Prop>,
+    premises: Vec<Prop>,
+}
+
+/// Something as it is before a move, and after.
+pub struct Change<T> {
+    pub before: T,
+    pub after: T,
 }
 
 impl<'a> Stage<'a> {
+    /// Refuses a game that has no list, is scored, or has an open parameter.
     pub fn new(
         game: &'a ListRules,
         within: Option<&'a Cond>,
         facts: &'a [Cond],
         meter: &'a Meter,
     ) -> Result<Stage<'a>> {
-        let kind = game
-            .list
-            .as_ref()
-            .filter(|_| !game.is_scored() && game.open.is_empty())
-            .ok_or_else(uncovered)?;
+        let kind = game.list.as_ref().ok_or_else(uncovered)?;
+        if game.is_scored() || !game.open.is_empty() {
+            return Err(uncovered());
+        }
         Ok(Stage {
             game,
             kind,
@@ -52,55 +56,54 @@ impl<'a> Stage<'a> {
         &self.game.coordinates[0].name
     }
 
-    pub fn scene(self) -> Scene<'a> {
-        Scene {
-            stage: self,
+    /// A deduction in which nothing is assumed yet.
+    pub fn deduction(self) -> Deduction<'a> {
+        Deduction {
+            context: self,
             summaries: Summaries::new(self.kind, self.meter),
             premises: Vec::new(),
         }
     }
 }
 
-impl Scene<'_> {
+impl Deduction<'_> {
+    /// Adds a condition to the premises.
     pub fn assume(&mut self, names: &Bindings, cond: &Cond) -> Result<()> {
-        self.summaries
-            .cond(names, cond)
-            .map(|prop| self.premises.push(prop))
+        let premise = self.summaries.cond(names, cond)?;
+        self.premises.push(premise);
+        Ok(())
     }
 
-    /// A missing condition is true.
+    /// That a condition holds with these names. A missing condition is true.
     pub fn meets(&mut self, names: &Bindings, cond: Option<&Cond>) -> Result<Prop> {
-        cond.map_or(Ok(Prop::truth(true)), |cond| {
-            self.summaries.cond(names, cond)
-        })
-    }
-
-    pub fn show(&self, goal: Prop, otherwise: impl Into<String>) -> Result<()> {
-        let follows = self
-            .summaries
-            .unknowns
-            .follows(&self.premises, goal, self.stage.meter)?;
-        if follows {
-            Ok(())
-        } else {
-            Err(unproved(otherwise))
+        match cond {
+            Some(cond) => self.summaries.cond(names, cond),
+            None => Ok(Prop::truth(true)),
         }
     }
 
-    /// For a fact about this list.
-    pub fn alone(&self, list: Strands) -> Bindings {
-        Bindings::default().with_list(self.stage.list_name(), list)
+    /// Requires that the goal follows from the premises.
+    pub fn show(&self, goal: Prop, otherwise: &str) -> Result<()> {
+        let follows = self
+            .summaries
+            .unknowns
+            .follows(&self.premises, goal, self.context.meter)?;
+        require(follows, otherwise)
+    }
+
+    /// The bindings for a fact: the name of the game's list stands for this one, and no other name has a meaning.
+    pub fn list_alone(&self, list: Parts) -> Bindings {
+        Bindings::default().with_list(self.context.list_name(), list)
     }
 
     /// Any list, with the facts assumed of it.
-    pub fn stretch(&mut self) -> Result<Strands> {
+    pub fn any_list(&mut self) -> Result<Parts> {
         let stretch = self.summaries.any_stretch();
-        let names = self.alone(stretch.clone());
-        self.stage
-            .facts
-            .iter()
-            .try_for_each(|fact| self.assume(&names, fact))
-            .map(|()| stretch)
+        let names = self.list_alone(stretch.clone());
+        for fact in self.context.facts {
+            self.assume(&names, fact)?;
+        }
+        Ok(stretch)
     }
 
     /// Gives the name any entry or any list, and returns that.
@@ -109,20 +112,21 @@ impl Scene<'_> {
         names: &mut Bindings,
         name: &str,
         is_stretch: bool,
-    ) -> Result<Strands> {
+    ) -> Result<Parts> {
         if is_stretch {
-            return self
-                .stretch()
-                .inspect(|stretch| names.lists.push((name.into(), stretch.clone())));
+            let stretch = self.any_list()?;
+            names.lists.push((name.into(), stretch.clone()));
+            return Ok(stretch);
         }
         let entry = self.summaries.any_entry();
         names.numbers.push((name.into(), entry.clone()));
-        Ok(vec![Strand::entry(entry)])
+        Ok(vec![Part::entry(entry)])
     }
 
-    fn coordinates(&self, list: Strands, numbers: Vec<Affine>) -> Bindings {
+    /// Binds the game's coordinates: the first to the list, and the others to the numbers.
+    fn coordinates(&self, list: Parts, numbers: Vec<Affine>) -> Bindings {
         let names = self
-            .stage
+            .context
             .game
             .names()
             .into_iter()
@@ -130,28 +134,61 @@ impl Scene<'_> {
             .map(String::from);
         Bindings {
             numbers: names.zip(numbers).collect(),
-            ..self.alone(list)
+            ..self.list_alone(list)
         }
     }
 
-    pub fn with_any_numbers(&mut self, list: Strands) -> Bindings {
-        let others = 1..self.stage.game.coordinates.len();
-        let numbers = others
-            .map(|_| self.summaries.unknowns.fresh(|own| own.is_number(Ge, 0)))
-            .collect();
+    /// The coordinates with this list, and any numbers from 0 up for the others.
+    pub fn with_any_numbers(&mut self, list: Parts) -> Bindings {
+        let mut numbers = Vec::new();
+        for _ in 1..self.context.game.coordinates.len() {
+            numbers.push(
+                self.summaries
+                    .unknowns
+                    .fresh(|number| number.is_number(Ge, 0)),
+            );
+        }
         self.coordinates(list, numbers)
     }
 
     /// Any of the theorem's positions that has this list.
-    pub fn position(&mut self, list: Strands) -> Result<Bindings> {
+    pub fn any_position(&mut self, list: Parts) -> Result<Bindings> {
         let position = self.with_any_numbers(list);
-        self.stage
-            .game
-            .domain
-            .iter()
-            .chain(self.stage.within)
-            .try_for_each(|cond| self.assume(&position, cond))?;
+        for cond in self.context.game.domain.iter().chain(self.context.within) {
+            self.assume(&position, cond)?;
+        }
         Ok(position)
+    }
+
+    /// What each clause of a rule asks. The name of each `for` is bound to the next of the values.
+    fn clauses(
+        &mut self,
+        rule: &ListMove,
+        names: &mut Bindings,
+        values: Vec<Affine>,
+    ) -> Result<Vec<Prop>> {
+        let mut values = values.into_iter();
+        let mut needs = Vec::new();
+        for clause in &rule.clauses {
+            match clause {
+                ListClause::Plain(Clause::If(cond)) => {
+                    needs.push(self.summaries.cond(names, cond)?)
+                }
+                ListClause::Plain(Clause::For(name, set)) => {
+                    let value = values
+                        .next()
+                        .ok_or_else(|| unproved("a move lacks a value"))?;
+                    needs.push(self.summaries.member(names, &value, set)?);
+                    names.numbers.push((name.clone(), value));
+                }
+                ListClause::Entries(..) | ListClause::Between(..) => {
+                    return Err(unproved(format!(
+                        "`{clause}` chooses from a list, which no fold follows"
+                    )));
+                }
+            }
+        }
+        Ok(needs)
     }
 
     /// When a rule is legal, and where it leads. `names` has the position and the pattern; `values` are for the `for`s.
@@ -161,75 +198,47 @@ impl Scene<'_> {
         mut names: Bindings,
         values: Vec<Affine>,
     ) -> Result<(Prop, Bindings)> {
-        let (mut needs, mut values, xors) = (
-            Vec::new(),
-            values.into_iter(),
-            self.summaries.xor_operands.len(),
-        );
-        for clause in &rule.clauses {
-            needs.push(match clause {
-                ListClause::Plain(Clause::If(cond)) => self.summaries.cond(&names, cond)?,
-                ListClause::Plain(Clause::For(name, set)) => {
-                    let value = values
-                        .next()
-                        .ok_or_else(|| unproved("a move lacks a value"))?;
-                    let is_member = self.summaries.member(&names, &value, set)?;
-                    names.numbers.push((name.clone(), value));
-                    is_member
-                }
-                ListClause::Entries(..) | ListClause::Between(..) => {
-                    return Err(unproved(format!(
-                        "`{clause}` chooses from a list, which no fold follows"
-                    )));
-                }
-            });
-        }
-        let list = self
-            .summaries
-            .list(&names, rule.list.as_ref().ok_or_else(uncovered)?)?;
+        let earlier_xors = self.summaries.xor_operands.len();
+        let mut needs = self.clauses(rule, &mut names, values)?;
+        let target = rule.list.as_ref().ok_or_else(uncovered)?;
+        let list = self.summaries.list(&names, target)?;
         let (is_allowed, list) = self.summaries.settled(list)?;
-        let numbers = rule
-            .numbers
-            .iter()
-            .map(|own| self.summaries.number(&names, own))
-            .collect::<Result<Vec<_>>>()?;
-        needs.extend(
-            numbers
-                .iter()
-                .map(|own| own.is_number(Ge, 0))
-                .chain([is_allowed]),
-        );
+        let mut numbers = Vec::new();
+        for expr in &rule.numbers {
+            let number = self.summaries.number(&names, expr)?;
+            needs.push(number.is_number(Ge, 0));
+            numbers.push(number);
+        }
+        needs.push(is_allowed);
         let after = self.coordinates(list, numbers);
-        needs.push(self.meets(&after, self.stage.game.domain.as_ref())?);
+        needs.push(self.meets(&after, self.context.game.domain.as_ref())?);
         // The XOR of a negative number is a fault in the rules, which would go unseen here.
-        if self.summaries.xor_operands.len() > xors {
+        if self.summaries.xor_operands.len() > earlier_xors {
             return Err(unproved("the theorem does not cover rules that use `xor`"));
         }
         Ok((Prop::all(needs), after))
     }
 
     /// The positions before and after any legal use of a rule.
-    pub fn any_move(&mut self, rule: &ListMove) -> Result<[Bindings; 2]> {
+    pub fn any_move(&mut self, rule: &ListMove) -> Result<Change<Bindings>> {
         let mut names = Bindings::default();
         let list = match &rule.pattern {
             Some(pattern) => {
-                let pieces = pattern
-                    .iter()
-                    .map(|own| self.bind_any(&mut names, &own.name, own.is_stretch));
-                pieces.collect::<Result<Vec<_>>>()?.concat()
+                let mut list = Parts::new();
+                for binder in pattern {
+                    list.extend(self.bind_any(&mut names, &binder.name, binder.is_stretch)?);
+                }
+                list
             }
-            None => self.stretch()?,
+            None => self.any_list()?,
         };
-        let before = self.position(list)?;
+        let before = self.any_position(list)?;
         names.numbers.extend(before.numbers.clone());
         names.lists.extend(before.lists.clone());
-        let values = rule
-            .clauses
-            .iter()
-            .map(|_| self.summaries.unknowns.fresh(|_| Prop::truth(true)))
-            .collect();
+        let any_number = |_| self.summaries.unknowns.fresh(|_| Prop::truth(true));
+        let values = rule.clauses.iter().map(any_number).collect();
         let (is_legal, after) = self.apply(rule, names, values)?;
         self.premises.push(is_legal);
-        Ok([before, after])
+        Ok(Change { before, after })
     }
 }

@@ -19,7 +19,7 @@ pub use stuck::Stuck;
 use super::Theorem;
 use crate::cycle::Cycle;
 use crate::game::HeapRules;
-use crate::limits::{Meter, Rejection, require};
+use crate::limits::{Meter, Rejection, require, unproved};
 use crate::models::misere::MisereQuotient;
 use crate::monoid::{Element, Monoid};
 use serde::{Deserialize, Serialize};
@@ -42,11 +42,10 @@ impl Theorem for QuotientProof {
     type Model = MisereQuotient;
 
     fn verify(&self, game: &HeapRules, meter: &Meter) -> Result<MisereQuotient, Rejection> {
-        let (repertoire, monoid) = (
-            Repertoire::of(game, meter)?,
-            Monoid::new(&self.maps, &self.losing, meter)?,
-        );
-        let (mut values, order) = (self.values.clone(), monoid.order());
+        let moves = Repertoire::of(game, meter)?;
+        let monoid = Monoid::new(&self.maps, &self.losing, meter)?;
+        let mut values = self.values.clone();
+        let order = monoid.order();
         require(
             !values.is_empty() && values.iter().all(|&value| usize::from(value) < order),
             "bad values",
@@ -63,48 +62,63 @@ impl Theorem for QuotientProof {
         )?;
 
         let mut cycle = None;
-        if let Some(period) = self.period.map(|period| period as usize) {
-            let most = repertoire.most_taken();
-            require(
-                most.is_some(),
-                "no theorem gives this game's quotient a period",
-            )?;
-            require(
-                (1..values.len()).contains(&period),
-                "the period and its start are at least 1",
-            )?;
-            let given = Cycle {
-                period: period as u64,
-                preperiod: (values.len() - period) as u64,
-            };
-            (values.len()..2 * values.len() + most.unwrap_or(0))
-                .for_each(|heap| values.push(values[heap - period]));
-            cycle = Some(given.least(|heap| values[heap as usize]));
+        if let Some(period) = self.period {
+            cycle = Some(extend_by_period(&mut values, period as usize, &moves)?);
         }
-
-        let (mut stuck, mut splits) = (Stuck::new(order), Vec::new());
-        for (heap, &value) in values.iter().enumerate() {
-            match repertoire.winning_contexts(heap, &values, &monoid, &mut splits, meter)? {
-                None => require(value == 0, "a heap without a move is not the identity")?,
-                Some(wins) => {
-                    require(
-                        !wins.meets(monoid.lost_with(value)),
-                        "a move leads from a lost sum to a lost sum",
-                    )?;
-                    let is_admitted = stuck.admit(
-                        &monoid,
-                        value,
-                        &Stuck::contexts(&monoid, value, &wins),
-                        meter,
-                    )?;
-                    require(
-                        is_admitted,
-                        "a sum that is called won has no move to a lost one",
-                    )?;
-                }
-            }
+        confirm_heaps(&moves, &monoid, &values, meter)?;
+        if let Some(cycle) = cycle {
+            values.truncate(cycle.end() as usize);
         }
-        values.truncate(cycle.map_or(values.len(), |cycle| cycle.end() as usize));
         Ok(MisereQuotient::new(monoid, values, cycle))
     }
+}
+
+/// Repeats the last `period` values up to the heap from which none needs a look, and gives their least cycle.
+fn extend_by_period(
+    values: &mut Vec<Element>,
+    period: usize,
+    moves: &Repertoire,
+) -> Result<Cycle, Rejection> {
+    let Some(most_taken) = moves.most_taken() else {
+        return Err(unproved("no theorem gives this game's quotient a period"));
+    };
+    require(
+        (1..values.len()).contains(&period),
+        "the period and its start are at least 1",
+    )?;
+    let given = Cycle {
+        period: period as u64,
+        preperiod: (values.len() - period) as u64,
+    };
+    for heap in values.len()..2 * values.len() + most_taken {
+        values.push(values[heap - period]);
+    }
+    Ok(given.least(|heap| values[heap as usize]))
+}
+
+/// Checks what the three conditions ask of each heap that has a value, from the smallest up.
+fn confirm_heaps(
+    moves: &Repertoire,
+    monoid: &Monoid,
+    values: &[Element],
+    meter: &Meter,
+) -> Result<(), Rejection> {
+    let mut stuck = Stuck::new(monoid.order());
+    let mut splits = Vec::new();
+    for (heap, &value) in values.iter().enumerate() {
+        let Some(wins) = moves.winning_contexts(heap, values, monoid, &mut splits, meter)? else {
+            require(value == 0, "a heap without a move is not the identity")?;
+            continue;
+        };
+        require(
+            !wins.meets(monoid.lost_with(value)),
+            "a move leads from a lost sum to a lost sum",
+        )?;
+        let stuck_in = Stuck::contexts(monoid, value, &wins);
+        require(
+            stuck.admit(monoid, value, &stuck_in, meter)?,
+            "a sum that is called won has no move to a lost one",
+        )?;
+    }
+    Ok(())
 }

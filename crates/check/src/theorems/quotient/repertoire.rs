@@ -5,16 +5,26 @@ use crate::game::{Convention, HeapRules, Shape};
 use crate::limits::{Meter, Rejection, uncovered};
 use crate::monoid::{Element, Elements, Monoid};
 
-/// A subtraction game is taken as a code if no amount is larger.
-const LONGEST: usize = 1 << 16;
+/// A subtraction game is taken as a code if no amount is larger. A code lists each amount, so ranges must be short.
+const MAX_AMOUNT: usize = 1 << 16;
 
 pub enum Repertoire<'g> {
-    /// The amounts whose taking may leave no heap, one and two. With the flag, two must differ.
-    Code([Vec<usize>; 3], bool),
+    Code(OctalMoves),
+    /// Any other game, whose moves are worked out from its rules.
     Rules(&'g HeapRules),
 }
 
+/// What a move of an octal code may take, by the number of heaps that it leaves.
+pub struct OctalMoves {
+    leaving_none: Vec<usize>,
+    leaving_one: Vec<usize>,
+    leaving_two: Vec<usize>,
+    /// Whether two heaps must differ.
+    unequal: bool,
+}
+
 impl<'g> Repertoire<'g> {
+    /// Refuses any game but an impartial misère one, with one coordinate and no open parameter.
     pub fn of(game: &'g HeapRules, meter: &Meter) -> Result<Repertoire<'g>, Rejection> {
         if game.convention != Convention::Misere
             || game.partizan
@@ -25,24 +35,27 @@ impl<'g> Repertoire<'g> {
         }
         Ok(match Shape::within(game, meter)? {
             Shape::Code { digits, unequal } if digits.iter().all(|&digit| digit < 8) => {
-                Repertoire::Code(
-                    [1, 2, 4].map(|bit| {
-                        (0..digits.len())
-                            .filter(|&t| digits[t] & bit != 0)
-                            .collect()
-                    }),
+                Repertoire::Code(OctalMoves {
+                    leaving_none: amounts_leaving(&digits, 0),
+                    leaving_one: amounts_leaving(&digits, 1),
+                    leaving_two: amounts_leaving(&digits, 2),
                     unequal,
-                )
+                })
             }
             Shape::Subtraction([takes, _])
-                if takes.iter().all(|(_, high)| *high <= LONGEST.into()) =>
+                if takes.iter().all(|(_, high)| *high <= MAX_AMOUNT.into()) =>
             {
                 let small = |amount| usize::try_from(amount).unwrap_or(0);
                 let amounts: Vec<usize> = takes
                     .iter()
                     .flat_map(|(low, high)| small(low)..=small(high))
                     .collect();
-                Repertoire::Code([amounts.clone(), amounts, Vec::new()], false)
+                Repertoire::Code(OctalMoves {
+                    leaving_none: amounts.clone(),
+                    leaving_one: amounts,
+                    leaving_two: Vec::new(),
+                    unequal: false,
+                })
             }
             _ => Repertoire::Rules(game),
         })
@@ -50,10 +63,13 @@ impl<'g> Repertoire<'g> {
 
     /// The most that a move takes, if the theorem on periods covers the game.
     pub fn most_taken(&self) -> Option<usize> {
-        let Repertoire::Code(amounts, false) = self else {
-            return None;
-        };
-        Some(amounts.iter().flatten().copied().max().unwrap_or(0))
+        match self {
+            Repertoire::Code(code) if !code.unequal => {
+                let amounts = [&code.leaving_none, &code.leaving_one, &code.leaving_two];
+                Some(amounts.into_iter().flatten().copied().max().unwrap_or(0))
+            }
+            _ => None,
+        }
     }
 
     /// The z for which the heap has an option whose value, times z, is losing. `None` if it has no move.
@@ -68,45 +84,87 @@ impl<'g> Repertoire<'g> {
         splits: &mut Vec<Elements>,
         meter: &Meter,
     ) -> Result<Option<Elements>, Rejection> {
-        let (order, mut reached) = (monoid.order(), Elements::none(monoid.order()));
-        match self {
-            Repertoire::Code([whole, one, two], unequal) => {
-                meter.spend((whole.len() + one.len() + two.len() * (1 + order / 64)) as u64)?;
-                meter.room(heap as u64 * u64::from(!two.is_empty()), 32 + order / 8)?;
-                for stones in (splits.len()..=heap).take_while(|_| !two.is_empty()) {
-                    meter.spend((stones / 2 + order) as u64)?;
-                    let mut seen = vec![false; order];
-                    for small in 1..=stones.saturating_sub(usize::from(*unequal)) / 2 {
-                        seen[usize::from(monoid.times(values[small], values[stones - small]))] =
-                            true;
-                    }
-                    splits.push(Elements::such_that(order, |value| seen[value]));
-                }
-                whole
-                    .iter()
-                    .filter(|&&t| t == heap)
-                    .for_each(|_| reached.add(0));
-                one.iter()
-                    .filter(|&&t| t < heap)
-                    .for_each(|t| reached.add(values[heap - t]));
-                two.iter()
-                    .filter(|&&t| t < heap)
-                    .for_each(|t| reached.add_all(&splits[heap - t]));
-            }
-            Repertoire::Rules(game) => {
-                for (heaps, copies) in options(game, heap, meter)? {
-                    let once = heaps
-                        .iter()
-                        .fold(0, |product, &heap| monoid.times(product, values[heap]));
-                    reached.add(monoid.power(once, &copies));
-                }
-            }
+        let reached = match self {
+            Repertoire::Code(code) => code.option_values(heap, values, monoid, splits, meter)?,
+            Repertoire::Rules(game) => option_values_by_rules(game, heap, values, monoid, meter)?,
+        };
+        let order = monoid.order();
+        meter.spend((order + reached.iter().count() * (1 + order / 64)) as u64)?;
+        if reached.is_empty() {
+            return Ok(None);
         }
         let mut wins = Elements::none(order);
-        meter.spend((order + reached.iter().count() * (1 + order / 64)) as u64)?;
-        reached
-            .iter()
-            .for_each(|value| wins.add_all(monoid.lost_with(value)));
-        Ok((!reached.is_empty()).then_some(wins))
+        for value in reached.iter() {
+            wins.add_all(monoid.lost_with(value));
+        }
+        Ok(Some(wins))
     }
+}
+
+/// The amounts whose digit in a code allows a move to leave this many heaps.
+fn amounts_leaving(digits: &[u8], heaps: u32) -> Vec<usize> {
+    (0..digits.len())
+        .filter(|&taken| digits[taken] >> heaps & 1 == 1)
+        .collect()
+}
+
+impl OctalMoves {
+    /// The values of a heap's options. `splits` is first brought up to the heap.
+    fn option_values(
+        &self,
+        heap: usize,
+        values: &[Element],
+        monoid: &Monoid,
+        splits: &mut Vec<Elements>,
+        meter: &Meter,
+    ) -> Result<Elements, Rejection> {
+        let order = monoid.order();
+        let unsplit = self.leaving_none.len() + self.leaving_one.len();
+        meter.spend((unsplit + self.leaving_two.len() * (1 + order / 64)) as u64)?;
+        if !self.leaving_two.is_empty() {
+            meter.room(heap as u64, 32 + order / 8)?;
+            for stones in splits.len()..=heap {
+                meter.spend((stones / 2 + order) as u64)?;
+                splits.push(self.split_values(stones, values, monoid));
+            }
+        }
+        let mut reached = Elements::none(order);
+        if self.leaving_none.contains(&heap) {
+            reached.add(0);
+        }
+        for taken in self.leaving_one.iter().filter(|&&taken| taken < heap) {
+            reached.add(values[heap - taken]);
+        }
+        for taken in self.leaving_two.iter().filter(|&&taken| taken < heap) {
+            reached.add_all(&splits[heap - taken]);
+        }
+        Ok(reached)
+    }
+
+    /// The values of the ways to put so many stones into two heaps.
+    fn split_values(&self, stones: usize, values: &[Element], monoid: &Monoid) -> Elements {
+        let mut seen = vec![false; monoid.order()];
+        for small in 1..=stones.saturating_sub(usize::from(self.unequal)) / 2 {
+            seen[usize::from(monoid.times(values[small], values[stones - small]))] = true;
+        }
+        Elements::such_that(monoid.order(), |value| seen[value])
+    }
+}
+
+/// The values of a heap's options, as the rules give them.
+fn option_values_by_rules(
+    game: &HeapRules,
+    heap: usize,
+    values: &[Element],
+    monoid: &Monoid,
+    meter: &Meter,
+) -> Result<Elements, Rejection> {
+    let mut reached = Elements::none(monoid.order());
+    for (parts, copies) in options(game, heap, meter)? {
+        let once = parts
+            .iter()
+            .fold(0, |product, &part| monoid.times(product, values[part]));
+        reached.add(monoid.power(once, &copies));
+    }
+    Ok(reached)
 }

@@ -24,6 +24,7 @@ impl Stuck {
         })
     }
 
+    /// The z in which some sum of this value is stuck.
     pub fn of(&self, value: Element) -> &Elements {
         &self.0[usize::from(value)]
     }
@@ -34,27 +35,29 @@ impl Stuck {
         &mut self,
         monoid: &Monoid,
         value: Element,
-        own: &Elements,
+        stuck_in: &Elements,
         meter: &Meter,
     ) -> Result<bool, Rejection> {
         // Wherever this heap is stuck, a sum of earlier ones with the same value is, and could stand in for it.
-        if own.is_within(self.of(value)) {
+        if stuck_in.is_within(self.of(value)) {
             return Ok(true);
         }
-        let (order, beside) = (monoid.order(), monoid.multiples(value));
-        self.0[usize::from(value)].add_all(own);
+        let order = monoid.order();
+        let times_value = monoid.multiples(value);
+        self.0[usize::from(value)].add_all(stuck_in);
         let mut changed: BTreeSet<Element> = (0..order)
             .map(|x| x as Element)
             .filter(|&x| !self.of(x).is_empty())
             .collect();
         while let Some(x) = changed.pop_first() {
             meter.spend(order as u64)?;
-            let (others, xs) = (self.of(x), monoid.multiples(x));
-            if others.has(0) {
+            let sum_stuck_in = self.of(x);
+            let times_x = monoid.multiples(x);
+            if sum_stuck_in.has(0) {
                 return Ok(false);
             }
             let more = Elements::such_that(order, |z| {
-                own.has(xs[z].into()) & others.has(beside[z].into())
+                stuck_in.has(times_x[z].into()) & sum_stuck_in.has(times_value[z].into())
             });
             let product = monoid.times(x, value);
             if !more.is_within(self.of(product)) {

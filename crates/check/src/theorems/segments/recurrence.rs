@@ -7,10 +7,10 @@ use crate::limits::{Meter, Rejection, require};
 use crate::theorems::mex::Amounts;
 use crate::theorems::window::WindowProof;
 
-/// From any heap n, there is a move to the short value of heap `n - less`, XOR `short`.
+/// From any heap n, there is a move to the short value of heap `n - distance`, XOR `short`.
 #[derive(Clone, Copy)]
-pub struct Reach {
-    pub less: usize,
+pub struct ShortMove {
+    pub distance: usize,
     pub short: usize,
 }
 
@@ -19,16 +19,18 @@ pub struct Recurrence {
     /// If the heap's parity counts, that of the amounts that splits take.
     parity: Option<usize>,
     /// The heaps' short values are below this.
-    pub rows: usize,
+    pub heap_bound: usize,
     /// The XOR of two of them is below this.
-    pub shorts: usize,
+    pub option_bound: usize,
     /// All moves to a common value.
-    pub to_common: Vec<Reach>,
+    pub to_common: Vec<ShortMove>,
     /// The near moves to a rare value, small parts first.
-    pub to_rare: Vec<Reach>,
+    pub to_rare: Vec<ShortMove>,
 }
 
 impl Recurrence {
+    /// Sorts the moves by whether they reach a common value or a rare one.
+    ///
     /// `near` holds the values of the heaps up to W, which include all rare ones.
     pub fn new(
         amounts: &Amounts,
@@ -36,77 +38,89 @@ impl Recurrence {
         near: &[u8],
         meter: &Meter,
     ) -> Result<Recurrence, Rejection> {
-        let ([_, takes, splits, _], span) =
-            (&amounts.0, (proof.largest as usize + 1).next_power_of_two());
-        let (mask, parity) = (
-            proof.sparse.mask as usize,
-            proof.sparse.parity.then(|| splits[0] % 2),
-        );
+        let splits = &amounts.leaving_two;
+        let span = proof.span();
+        let mask = proof.sparse.mask as usize;
+        let parity = proof.sparse.parity.then(|| splits[0] % 2);
         require(
             (1..span).contains(&mask),
             "the mask does not suit the values",
         )?;
-        meter.room(near.len() as u64 * splits.len() as u64, size_of::<Reach>())?;
-        let (to_common, to_rare) = Default::default();
-        let mut all = Recurrence {
+        meter.room(
+            near.len() as u64 * splits.len() as u64,
+            size_of::<ShortMove>(),
+        )?;
+        let mut recurrence = Recurrence {
             mask,
             parity,
-            rows: 0,
-            shorts: span / 2,
-            to_common,
-            to_rare,
+            heap_bound: 0,
+            option_bound: span / 2,
+            to_common: Vec::new(),
+            to_rare: Vec::new(),
         };
-        all.rows = (0..=proof.largest as usize)
-            .map(|value| all.shorten(value) + 1)
+        recurrence.heap_bound = (0..=proof.largest as usize)
+            .map(|value| recurrence.shorten(value) + 1)
             .fold(0, usize::max);
         // The heap that is left is common. It stays so for the heap above unless parity counts and the amount is odd.
-        for &less in takes {
-            let moves = if parity.is_some() && less % 2 == 1 {
-                &mut all.to_rare
-            } else {
-                &mut all.to_common
-            };
-            moves.push(Reach { less, short: 0 });
+        for &distance in &amounts.leaving_one {
+            let reaches_rare = parity.is_some() && distance % 2 == 1;
+            recurrence.add(ShortMove { distance, short: 0 }, reaches_rare);
         }
         for (part, &value) in near.iter().enumerate().skip(1) {
-            let short = all.shorten(value.into());
-            let moves = if all.is_common(value.into(), part) {
-                &mut all.to_rare
-            } else {
-                &mut all.to_common
-            };
-            moves.extend(splits.iter().map(|taken| Reach {
-                less: part + taken,
-                short,
-            }));
+            let short = recurrence.shorten(value.into());
+            let reaches_rare = recurrence.is_common(value.into(), part);
+            for taken in splits {
+                recurrence.add(
+                    ShortMove {
+                        distance: part + taken,
+                        short,
+                    },
+                    reaches_rare,
+                );
+            }
         }
-        Ok(all)
+        Ok(recurrence)
     }
 
+    /// Files a move under the kind of value that it reaches.
+    fn add(&mut self, short_move: ShortMove, reaches_rare: bool) {
+        if reaches_rare {
+            self.to_rare.push(short_move);
+        } else {
+            self.to_common.push(short_move);
+        }
+    }
+
+    /// Whether a value has an odd number of ones under the mask, with the heap's parity as one more if that counts.
     fn is_common(&self, value: usize, heap: usize) -> bool {
-        ((value & self.mask).count_ones() as usize + self.parity.map_or(0, |parity| heap + parity))
-            % 2
-            == 1
+        let ones = (value & self.mask).count_ones() as usize;
+        (ones + self.parity.map_or(0, |parity| heap + parity)) % 2 == 1
     }
 
-    fn lowest(&self) -> usize {
+    /// The worth of the mask's lowest bit.
+    fn dropped_bit(&self) -> usize {
         1 << self.mask.trailing_zeros()
     }
 
+    /// A value's short form.
     pub fn shorten(&self, value: usize) -> usize {
-        value / (2 * self.lowest()) * self.lowest() + value % self.lowest()
+        let bit = self.dropped_bit();
+        value / (2 * bit) * bit + value % bit
     }
 
+    /// The value with this short form that is common for the heap.
     pub fn common(&self, short: usize, heap: usize) -> usize {
-        let value = short / self.lowest() * 2 * self.lowest() + short % self.lowest();
+        let bit = self.dropped_bit();
+        let value = short / bit * 2 * bit + short % bit;
         if self.is_common(value, heap) {
             value
         } else {
-            value + self.lowest()
+            value + bit
         }
     }
 
+    /// The value with this short form that is rare for the heap.
     pub fn rare(&self, short: usize, heap: usize) -> usize {
-        self.common(short, heap) ^ self.lowest()
+        self.common(short, heap) ^ self.dropped_bit()
     }
 }
