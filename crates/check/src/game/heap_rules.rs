@@ -3,7 +3,7 @@
 //! `take 2, 3` becomes `move n - t for t in 2, 3 if t >= 1`, and a code becomes one move for each number of heaps that it
 //! may leave.
 
-use super::normal::Kind;
+use super::kind::Kind;
 use super::normaliser::Normaliser;
 use super::setup::Setup;
 use super::tree::*;

@@ -2,7 +2,7 @@
 //!
 //! A game on heaps with a score counts as one whose position has no list.
 
-use super::normal::Kind;
+use super::kind::Kind;
 use super::normaliser::{Normaliser, limit_clauses};
 use super::setup::Setup;
 use super::tree::*;

@@ -4,6 +4,7 @@ mod function;
 mod heap_rules;
 mod lifted;
 mod linear;
+mod kind;
 mod list_rules;
 mod lists;
 mod normal;

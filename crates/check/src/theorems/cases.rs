@@ -4,7 +4,7 @@
 //! The first case whose condition holds applies, so cases cannot overlap. Automata show that none is missing.
 
 use super::Theorem;
-use super::cell::Case;
+use super::case::Case;
 use super::linear::LinearProof;
 use super::pair::PairProof;
 use super::range::Ends;

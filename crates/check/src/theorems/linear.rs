@@ -8,7 +8,7 @@
 //! Without a period, automata decide the induction for all heaps at once.
 
 use super::automatic::{Induction, of_outcomes, of_values};
-use super::cell::{Case, LEFT};
+use super::case::{Case, LEFT};
 use crate::claim::Subject;
 use crate::formula::{Formula, Meaning, Predicate, VALUE};
 use crate::game::{Cond, Expr, Op, Relation::*, Side};

@@ -13,7 +13,7 @@ pub mod subtraction;
 pub mod window;
 
 // The theorems that settle one of the cases, and what they ask of it.
-mod cell;
+mod case;
 pub mod linear;
 pub mod pair;
 

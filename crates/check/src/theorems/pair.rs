@@ -6,7 +6,7 @@
 //! block, if it is legal. So from an odd block there is a move to the value 0 and none to 1; from an even block below b
 //! there is none to 0; and from an even block from b on, the moves lead to 1 and to 0.
 
-use super::cell::Case;
+use super::case::Case;
 use super::range::Range;
 use crate::claim::Subject;
 use crate::game::{Cond, Convention, Expr, Item, Op, Relation::*};

@@ -4,7 +4,7 @@
 //! least period a + b and no preperiod. In misère play, one heap is lost exactly when G(n) = 1 (Ferguson).
 
 use super::Theorem;
-use super::cell::Case;
+use super::case::Case;
 use crate::automata::Bound;
 use crate::claim::{Period, Subject};
 use crate::digits::Digits;

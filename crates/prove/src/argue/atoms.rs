@@ -3,7 +3,7 @@
 //! Each atom comes with the sample points at which it holds, and with a cost: its length, and more if it is likely to fit
 //! by chance.
 
-use super::cloud::Cloud;
+use super::positions::Cloud;
 use super::mask::Mask;
 use super::terms::Feature;
 use super::tidy::{against_zero, among, cond_length, negated};

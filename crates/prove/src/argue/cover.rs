@@ -4,7 +4,7 @@
 //! takes the conjunction that covers the most for its length, until the points that are left are better listed.
 
 use super::atoms::{Atom, Atoms};
-use super::cloud::Cloud;
+use super::positions::Cloud;
 use super::mask::Mask;
 use super::tidy::{any, cond_length, with_fixed};
 use lastmove_base::pace::Pace;

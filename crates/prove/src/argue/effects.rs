@@ -3,7 +3,7 @@
 //! An *effect* is such as "keeps b" or "changes a mod 3". In Wythoff's game, taking from both heaps keeps a - b, and no two
 //! losing positions agree in a - b. So that one effect shows that the rule never joins two losing positions.
 
-use super::cloud::{Cloud, Point};
+use super::positions::{Cloud, Point};
 use super::terms::Feature;
 use super::tidy::{among, cond_length, negative};
 use lastmove_base::pace::Pace;

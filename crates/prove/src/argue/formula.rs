@@ -1,6 +1,6 @@
 //! Guesses the outcomes of a game as a short formula, and turns that into automata.
 
-use super::cloud::{Cloud, Lessons};
+use super::positions::{Cloud, Lessons};
 use super::hypothesis;
 use crate::pattern::automata::exported;
 use lastmove_base::error::Result;

@@ -8,7 +8,7 @@
 //! The last three may have a short list of exceptions.
 
 use super::atoms::{Atoms, Modulus};
-use super::cloud::{Cloud, Point};
+use super::positions::{Cloud, Point};
 use super::cover::{disjunction, short_list};
 use super::mask::Mask;
 use super::rules::{constants, moduli_of_rules};

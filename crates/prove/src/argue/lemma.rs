@@ -3,7 +3,7 @@
 //! A thesis gives either the losing positions or the nim-value. Its reasons say why no move joins two losing positions, or
 //! two of one value. Its strategy gives a move from each other position to a losing one, or to each smaller value.
 
-use super::cloud::{Cloud, Lessons, Point};
+use super::positions::{Cloud, Lessons, Point};
 use super::mask::Mask;
 use super::rules::{each_option, xor_over};
 use super::strategy::{self, StrategyProblem};

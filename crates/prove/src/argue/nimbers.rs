@@ -3,7 +3,7 @@
 //! Every expression of a few fixed shapes is tried against the values on the sample, and the shortest that fits is taken.
 //! If none fits a game of one heap, a table by remainders is tried.
 
-use super::cloud::{Cloud, Lessons};
+use super::positions::{Cloud, Lessons};
 use super::rules::each_option;
 use super::terms::{self, Feature};
 use super::tidy::{length, tidy};

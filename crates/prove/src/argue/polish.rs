@@ -4,7 +4,7 @@
 //! takes those points. A condition *stands alone* if the move wins wherever it holds.
 
 use super::atoms::{Atom, Atoms};
-use super::cloud::{Cloud, Point};
+use super::positions::{Cloud, Point};
 use super::cover::{covering_conjunction, disjunction, short_list};
 use super::mask::Mask;
 use super::rules::{each_option, rules_of_side};

@@ -5,7 +5,7 @@
 //! called *sources*.
 
 use super::atoms::{Atoms, Modulus};
-use super::cloud::{Cloud, Point};
+use super::positions::{Cloud, Point};
 use super::cover::{disjunction, short_list};
 use super::effects::{EffectSearch, SampleMove, SeparatingEffects};
 use super::hypothesis::plainly;

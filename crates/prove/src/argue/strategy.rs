@@ -4,7 +4,7 @@
 //! for the best of them. The case that settles the most open points for its length is taken, until no point is open.
 
 use super::atoms::{Atom, Atoms, Modulus};
-use super::cloud::{Cloud, Point};
+use super::positions::{Cloud, Point};
 use super::cover::{conjunction, short_list};
 use super::mask::Mask;
 use super::polish::{StrategySimplifier, legality_atoms};

@@ -4,7 +4,7 @@
 //! the seed goes from (7, 3) to (3, 3), the first coordinate may become `a - 4`, `3` or `b`. A beam search keeps the formulas
 //! that also agree with winning moves from many other points.
 
-use super::cloud::Point;
+use super::positions::Point;
 use super::mask::Mask;
 use super::terms::Feature;
 use super::tidy::tidy;

@@ -2,7 +2,7 @@
 //!
 //! A term together with its values on the sample positions is a [`Feature`].
 
-use super::cloud::Cloud;
+use super::positions::Cloud;
 use super::tidy::{length, parts_of, tidy};
 use lastmove_check::argument::sum::xor;
 use lastmove_check::{Cond, Digits, Expr, Function, Item, Linear, Op, Relation};

@@ -3,7 +3,7 @@
 //! It looks for a *mark* of a value, such as its parity, in which a heap differs from all its options. The heaps may first be
 //! sorted by a remainder: "where n is odd, a split gives an odd value, and the formula gives an even one".
 
-use super::cloud::Cloud;
+use super::positions::Cloud;
 use super::effects::SampleMove;
 use super::reasons::RuleReason;
 use super::rules::xor_over;

@@ -5,7 +5,7 @@
 
 use super::Result;
 use super::hints::{Cut, EACH, End, Manoeuvre, SEEN};
-use super::scene::{Deduction, Stage};
+use super::deduction::{Deduction, Stage};
 use super::summaries::{Bindings, Part, Parts};
 use crate::arithmetic::Prop;
 use crate::game::{Binder, Cond, Expr, Fold, List, ListMove, Relation::Eq, Side};

@@ -10,11 +10,11 @@
 
 mod cuts;
 mod hints;
-mod scene;
+mod deduction;
 mod summaries;
 
 pub use hints::*;
-pub use scene::{Deduction, Stage};
+pub use deduction::{Deduction, Stage};
 
 use crate::arithmetic::{Affine, Prop};
 use crate::english::mover;
@@ -22,7 +22,7 @@ use crate::game::Relation::{Ge, Le, Lt};
 use crate::game::{Cond, Convention, ListMove, ListRules, Setup, Side};
 use crate::limits::{Meter, Rejection, require};
 use crate::list_words::{conventions, said};
-use scene::Change;
+use deduction::Change;
 use summaries::Part;
 
 type Result<T> = std::result::Result<T, Rejection>;

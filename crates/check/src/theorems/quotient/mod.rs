@@ -10,10 +10,10 @@
 //!
 //! If the heaps' values generate the monoid, and some element tells any two apart, no smaller monoid would do.
 
-mod repertoire;
+mod moves;
 mod stuck;
 
-pub use repertoire::Repertoire;
+pub use moves::Repertoire;
 pub use stuck::Stuck;
 
 use super::Theorem;
