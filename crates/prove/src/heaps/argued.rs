@@ -1,7 +1,10 @@
 //! Gives a theorem a formula, and an argument that a person can follow. Where none is found, it stays as it is.
+//!
+//! A theorem that is found as an automaton is true, but tells a reader little. [`worded`] looks for a formula that says the same,
+//! such as `a ^ b == 0`. [`explained`] also looks for an argument by cases, each with its winning move. The checker verifies both.
 
 use super::cases;
-use super::wording::{self, ints};
+use super::wording::{self, STEPS_PER_VALUE, ints};
 use crate::argue::cloud::{Cloud, Lessons};
 use crate::argue::lemma::{self, Brief};
 use crate::argue::tidy::{cond_length, moduli_of};
@@ -17,56 +20,64 @@ use lastmove_check::{
 };
 use lastmove_rules::heaps::HeapGame;
 
-/// A theorem about a period gets no argument if that ends beyond this.
-const MAX_HEAPS: u64 = 1000;
-/// Up to so many amounts, a subtraction game's strategy names each.
+/// A theorem about a period gets no argument if that ends beyond this, since nobody would follow so many cases.
+const MAX_PERIOD_END: u64 = 1000;
+/// Up to so many amounts, a subtraction game's strategy names each. A longer list reads worse than a formula.
 const MAX_AMOUNTS: u32 = 12;
+/// The steps for working out a game's amounts. A game that needs more has too many to name.
+const STEPS_FOR_SHAPE: u64 = 1 << 24;
 
 /// Whether it states its pattern as an automaton.
-fn is_raw(theorem: &HeapTheorem) -> bool {
-    matches!(
-        (theorem.claim(), theorem.established(), theorem.argument()),
-        (Claim::Described { .. }, Established::Automatic(..), None)
-    )
+fn is_bare_automaton(theorem: &HeapTheorem) -> bool {
+    matches!(theorem.claim(), Claim::Described { .. })
+        && matches!(theorem.established(), Established::Automatic(..))
+        && theorem.argument().is_none()
 }
 
+/// Whether it is proved by pumping.
 pub fn is_pumped(theorem: &HeapTheorem) -> bool {
     matches!(theorem.established(), Established::Pumping(..))
 }
 
-/// With a formula for each case of the parameters in the place of pumped tables or an automaton, if one is found in time.
+/// The theorem with a formula for each case of the parameters in the place of pumped tables or an automaton, if one is found
+/// in time.
 pub fn by_cases(game: &HeapGame, theorem: HeapTheorem, pace: &Pace) -> HeapTheorem {
     let is_open_family = game.normal.is_family() && !theorem.parameters().is_empty();
-    if !(is_pumped(&theorem) || is_open_family && is_raw(&theorem)) {
+    let may_have_cases = is_pumped(&theorem) || (is_open_family && is_bare_automaton(&theorem));
+    if !may_have_cases {
         return theorem;
     }
     cases::with_formulas(game, theorem.claim().subject(), pace).unwrap_or(theorem)
 }
 
+/// The theorem with a claim that is no automaton. `None` if it needs a formula and none is found.
 fn with_formula(game: &HeapGame, theorem: &HeapTheorem, pace: &Pace) -> Option<HeapTheorem> {
+    if !is_bare_automaton(theorem) {
+        return Some(theorem.clone());
+    }
     match theorem.claim().subject() {
-        _ if !is_raw(theorem) => Some(theorem.clone()),
-        Subject::Outcomes => wording::losing(theorem, game.first, pace),
-        Subject::Values => wording::value(theorem, pace),
+        Subject::Outcomes => wording::with_losing_condition(theorem, game.first, pace),
+        Subject::Values => wording::with_value_formula(theorem, pace),
     }
 }
 
-/// With a formula in the place of an automaton. That of a sum is quickest to check by its argument.
+/// The theorem with a formula in the place of an automaton. That of a sum is quickest to check by its argument.
 pub fn worded(game: &HeapGame, theorem: HeapTheorem, pace: &Pace) -> HeapTheorem {
     let theorem = by_cases(game, theorem, &pace.within(schedule::FITTING));
-    if !is_raw(&theorem) {
+    if !is_bare_automaton(&theorem) {
         return theorem;
     }
-    of_sum(&theorem, pace)
+    argued_as_sum(&theorem, pace)
         .or_else(|| with_formula(game, &theorem, pace))
         .unwrap_or(theorem)
 }
 
+/// The theorem with a formula and an argument, as far as those are found and it is of a kind that gains by them.
 pub fn explained(game: &HeapGame, theorem: HeapTheorem, pace: &Pace) -> HeapTheorem {
     let is_long = theorem
         .claim()
         .period()
-        .is_some_and(|claim| &claim.period + &claim.preperiod > MAX_HEAPS.into());
+        .is_some_and(|claim| &claim.period + &claim.preperiod > MAX_PERIOD_END.into());
     let theorem = by_cases(game, theorem, &pace.within(schedule::WORDING));
     let is_general = matches!(
         theorem.established(),
@@ -78,32 +89,38 @@ pub fn explained(game: &HeapGame, theorem: HeapTheorem, pace: &Pace) -> HeapTheo
     if is_long || is_general || !game.normal.open.is_empty() || theorem.argument().is_some() {
         return theorem;
     }
-    let found = of_sum(&theorem, pace).or_else(|| {
-        let worded = with_formula(game, &theorem, pace)?;
-        Some(of_whole(game, &worded, pace).unwrap_or(worded))
-    });
-    found.unwrap_or(theorem)
+    if let Some(argued) = argued_as_sum(&theorem, pace) {
+        return argued;
+    }
+    match with_formula(game, &theorem, pace) {
+        Some(worded) => argued_as_whole(game, &worded, pace).unwrap_or(worded),
+        None => theorem,
+    }
 }
 
-fn by_amounts(game: &HeapRules) -> bool {
-    let Shape::Subtraction(both) = Shape::of(
-        game,
-        &Meter::new(Limits {
-            steps: 1 << 24,
-            ..Limits::default()
-        }),
-    ) else {
+/// Whether a strategy is best told amount by amount: in a subtraction game with few amounts that are not just 1 up to some most.
+fn is_told_by_amounts(game: &HeapRules) -> bool {
+    let meter = Meter::new(Limits {
+        steps: STEPS_FOR_SHAPE,
+        ..Limits::default()
+    });
+    let Shape::Subtraction(takes) = Shape::of(game, &meter) else {
         return false;
     };
-    let count: Int = both[0].iter().map(|(low, high)| high - low + 1).sum();
-    count <= MAX_AMOUNTS.into()
-        && !both
-            .iter()
-            .all(|takes| matches!(&takes[..], [(low, _)] if low.is_one()))
+    let count: Int = takes[0].iter().map(|(low, high)| high - low + 1).sum();
+    let is_range_from_one = takes
+        .iter()
+        .all(|ranges| matches!(&ranges[..], [(low, _)] if low.is_one()));
+    count <= MAX_AMOUNTS.into() && !is_range_from_one
 }
 
-/// With the first guessed argument that the checker accepts.
-fn verified(
+/// The measure of a game of one heap that each move makes smaller.
+fn size_of_heap() -> Vec<Rank> {
+    vec![Rank::Weights(vec![1, 0])]
+}
+
+/// The theorem with the first guessed argument that the checker accepts. Each guess learns from the failures before it.
+fn with_first_accepted(
     theorem: &HeapTheorem,
     about: &HeapRules,
     pace: &Pace,
@@ -115,84 +132,58 @@ fn verified(
     })
 }
 
-fn of_sum(theorem: &HeapTheorem, pace: &Pace) -> Option<HeapTheorem> {
+/// The theorem with an argument from the nim-value of each coordinate, if the game is a sum of separate heaps.
+fn argued_as_sum(theorem: &HeapTheorem, pace: &Pace) -> Option<HeapTheorem> {
     let game = theorem.game();
-    let (heaps, values) = (sum::heaps(game)?, nimbers::of_heaps(game, pace)?);
-    verified(theorem, &heaps[0], pace, |lessons| {
-        let lemma = |(heap, value): (&HeapRules, &Expr)| {
-            let (thesis, climbs) = (
-                Thesis::Value(value.clone()),
-                game.convention == Convention::Misere,
-            );
+    let heaps = sum::heaps(game)?;
+    let values = nimbers::of_heaps(game, pace)?;
+    with_first_accepted(theorem, &heaps[0], pace, |lessons| {
+        let mut lemmas = Vec::new();
+        for (heap, value) in heaps.iter().zip(&values) {
+            let thesis = Thesis::Value(value.clone());
             let brief = Brief {
                 game: heap,
                 side: Side::Left,
                 theses: [&thesis; 2],
-                climbs,
-                by_amounts: by_amounts(heap),
+                climbs: game.convention == Convention::Misere,
+                by_amounts: is_told_by_amounts(heap),
             };
-            lemma::guess(&brief, lessons, pace)
-        };
-        let lemmas = heaps
-            .iter()
-            .zip(&values)
-            .map(lemma)
-            .collect::<Option<_>>()?;
+            lemmas.push(lemma::guess(&brief, lessons, pace)?);
+        }
         Some(Argument {
             digits: Digits::Base(2),
-            measure: vec![Rank::Weights(vec![1, 0])],
+            measure: size_of_heap(),
             sum: true,
             lemmas,
         })
     })
 }
 
-fn of_whole(game: &HeapGame, theorem: &HeapTheorem, pace: &Pace) -> Option<HeapTheorem> {
+/// The theorem with an argument by induction over whole positions, with a lemma for each side.
+fn argued_as_whole(game: &HeapGame, theorem: &HeapTheorem, pace: &Pace) -> Option<HeapTheorem> {
     let normal = theorem.game();
-    let one_heap = normal.moves.iter().all(|(_, rule)| {
-        rule.target
-            .plain_states()
-            .is_some_and(|heaps| heaps.len() == 1)
-    });
-    let of = |side: Side| match theorem.claim().subject() {
-        Subject::Outcomes if one_heap => losing(theorem, side, pace).map(Thesis::Losing),
-        Subject::Outcomes if game.shape != Shape::Other => None,
-        _ => value(theorem, pace).map(Thesis::Value),
-    };
-    let theses = normal
-        .sides()
-        .iter()
-        .copied()
-        .map(of)
-        .collect::<Option<Vec<_>>>()?;
-    let needed = theses.iter().find_map(|thesis| match thesis {
-        Thesis::Losing(cond) => Digits::of_cond(cond),
-        Thesis::Value(value) => value.find(&Digits::of_call),
-    });
-    let digits = needed
-        .or(suggested_digits(normal).next())
-        .unwrap_or(Digits::Base(2));
+    let mut theses = Vec::new();
+    for &side in normal.sides() {
+        theses.push(thesis_for(game, theorem, side, pace)?);
+    }
+    let digits = digits_for(normal, &theses);
     let measure = match theorem.established() {
         Established::Automatic(proof, _) => proof.measure.clone(),
-        _ => vec![Rank::Weights(vec![1, 0])],
+        _ => size_of_heap(),
     };
-    let by_amounts = by_amounts(normal);
-    verified(theorem, normal, pace, |lessons| {
-        let lemma = |&side: &Side| {
-            let theses = [&theses[side as usize], &theses[normal.after(side) as usize]];
-            lemma::guess(
-                &Brief {
-                    game: normal,
-                    side,
-                    theses,
-                    climbs: false,
-                    by_amounts,
-                },
-                lessons,
-                pace,
-            )
-        };
-        let lemmas = normal.sides().iter().map(lemma).collect::<Option<_>>()?;
+    let by_amounts = is_told_by_amounts(normal);
+    with_first_accepted(theorem, normal, pace, |lessons| {
+        let mut lemmas = Vec::new();
+        for &side in normal.sides() {
+            let brief = Brief {
+                game: normal,
+                side,
+                theses: [&theses[side as usize], &theses[normal.after(side) as usize]],
+                climbs: false,
+                by_amounts,
+            };
+            lemmas.push(lemma::guess(&brief, lessons, pace)?);
+        }
         Some(Argument {
             digits,
             measure: measure.clone(),
@@ -202,17 +193,51 @@ fn of_whole(game: &HeapGame, theorem: &HeapTheorem, pace: &Pace) -> Option<HeapT
     })
 }
 
+/// What the induction is to show for this side. Outcomes carry it only where each move leaves one heap.
+fn thesis_for(game: &HeapGame, theorem: &HeapTheorem, side: Side, pace: &Pace) -> Option<Thesis> {
+    let leaves_one_heap = theorem.game().moves.iter().all(|(_, rule)| {
+        rule.target
+            .plain_states()
+            .is_some_and(|heaps| heaps.len() == 1)
+    });
+    match theorem.claim().subject() {
+        Subject::Outcomes if leaves_one_heap => {
+            shortest_losing(theorem, side, pace).map(Thesis::Losing)
+        }
+        Subject::Outcomes if game.shape != Shape::Other => None,
+        _ => shortest_value(theorem, pace).map(Thesis::Value),
+    }
+}
+
+/// The digits that the theses need, or else those that the rules suggest, or else base 2.
+fn digits_for(game: &HeapRules, theses: &[Thesis]) -> Digits {
+    let needed = theses.iter().find_map(|thesis| match thesis {
+        Thesis::Losing(cond) => Digits::of_cond(cond),
+        Thesis::Value(value) => value.find(&Digits::of_call),
+    });
+    needed
+        .or(suggested_digits(game).next())
+        .unwrap_or(Digits::Base(2))
+}
+
 /// The condition under which `mover` loses any position, if the theorem states one or one is found for it.
 pub fn losing_for(theorem: &HeapTheorem, mover: Side, pace: &Pace) -> Option<Cond> {
-    let stated = theorem.argued(mover).or_else(|| {
-        theorem
-            .formula(mover)
-            .filter(|_| !theorem.claim().at_start())
-    });
-    let may_search = matches!(theorem.claim(), Claim::Losing { .. });
-    stated
-        .filter(|_| theorem.claim().subject() == Subject::Outcomes)
-        .or_else(|| may_search.then(|| wording::losing(theorem, mover, pace)?.formula(mover))?)
+    let claim = theorem.claim();
+    if claim.subject() == Subject::Outcomes {
+        if let Some(argued) = theorem.argued(mover) {
+            return Some(argued);
+        }
+        if !claim.at_start()
+            && let Some(stated) = theorem.formula(mover)
+        {
+            return Some(stated);
+        }
+    }
+    // A condition for the other player, or for the start only, suggests that there is a short one here too.
+    if !matches!(claim, Claim::Losing { .. }) {
+        return None;
+    }
+    wording::with_losing_condition(theorem, mover, pace)?.formula(mover)
 }
 
 /// The expression for the nim-value that the theorem states, if it states one.
@@ -220,47 +245,52 @@ pub fn stated_value(theorem: &HeapTheorem) -> Option<Expr> {
     if let Established::Cases(_, model) = theorem.established() {
         return joined::value(model, !theorem.parameters().is_empty());
     }
-    match theorem
+    let stated = theorem
         .argued(Side::Left)
-        .or_else(|| theorem.formula(Side::Left))?
-    {
-        Cond::Compare(Expr::Name(name), mut rest)
-            if name == theorem.value_name() && rest.len() == 1 =>
-        {
-            let (relation, value) = rest.remove(0);
-            (relation == Relation::Eq && !value.mentions(&name)).then_some(value)
+        .or_else(|| theorem.formula(Side::Left))?;
+    let Cond::Compare(Expr::Name(name), links) = stated else {
+        return None;
+    };
+    match &links[..] {
+        [(Relation::Eq, value)] if name == theorem.value_name() && !value.mentions(&name) => {
+            Some(value.clone())
         }
         _ => None,
     }
 }
 
-/// A period may have a shorter formula than the one that the checker states for it.
-fn losing(theorem: &HeapTheorem, mover: Side, pace: &Pace) -> Option<Cond> {
+/// As [`losing_for`], but a period may have a shorter condition than the one that the checker states for it.
+fn shortest_losing(theorem: &HeapTheorem, mover: Side, pace: &Pace) -> Option<Cond> {
     let stated = losing_for(theorem, mover, pace)?;
-    let shorter = theorem.claim().period().and_then(|_| {
-        let cloud = Cloud::new(theorem.game(), &Lessons::default());
-        hypothesis::plainly(&cloud, &cloud.holding(&stated))
-    });
-    let is_sure = |cond: &Cond| moduli_of(&cond.exprs()) == moduli_of(&stated.exprs());
-    Some(
-        shorter
-            .filter(|own| is_sure(own) && cond_length(own) < cond_length(&stated))
-            .unwrap_or(stated),
-    )
+    if theorem.claim().period().is_none() {
+        return Some(stated);
+    }
+    let cloud = Cloud::new(theorem.game(), &Lessons::default());
+    // One with other moduli may fit the sample points by chance.
+    if let Some(guessed) = hypothesis::plainly(&cloud, &cloud.holding(&stated))
+        && moduli_of(&guessed.exprs()) == moduli_of(&stated.exprs())
+        && cond_length(&guessed) < cond_length(&stated)
+    {
+        return Some(guessed);
+    }
+    Some(stated)
 }
 
-/// A guess that is as short as can be found.
-fn value(theorem: &HeapTheorem, pace: &Pace) -> Option<Expr> {
-    let stated = stated_value(theorem).filter(|_| !theorem.claim().at_start());
+/// An expression for the nim-value of any position: the stated one or, for a period or where there is none, a short guess.
+fn shortest_value(theorem: &HeapTheorem, pace: &Pace) -> Option<Expr> {
+    let stated = if theorem.claim().at_start() {
+        None
+    } else {
+        stated_value(theorem)
+    };
     if stated.is_some() && theorem.claim().period().is_none() {
         return stated;
     }
     let cloud = Cloud::new(theorem.game(), &Lessons::default());
-    let own = |point| {
-        pace.tick(1000)
-            .ok()
-            .and_then(|()| theorem.model().value(&ints(point))?.0.try_into().ok())
-    };
-    let values = cloud.points.iter().map(own).collect::<Option<Vec<i64>>>()?;
+    let mut values: Vec<i64> = Vec::new();
+    for point in &cloud.points {
+        pace.tick(STEPS_PER_VALUE).ok()?;
+        values.push(theorem.model().value(&ints(point))?.0.try_into().ok()?);
+    }
     nimbers::describe(&cloud, &values, wording::digits(theorem)).or(stated)
 }

@@ -36,9 +36,13 @@ impl Finding {
 
     /// Whether more time would change nothing.
     pub fn is_final(&self) -> bool {
-        !matches!(self, Finding::Unknown(error) | Finding::Conjectured(_, error) if error.kind() == ErrorKind::Time)
+        match self {
+            Finding::Proved(_) => true,
+            Finding::Conjectured(_, why) | Finding::Unknown(why) => why.kind() != ErrorKind::Time,
+        }
     }
 
+    /// The theorem or the conjecture in words, or why there is neither.
     pub fn statement(&self, game: &HeapGame, pace: &Pace) -> String {
         match self {
             Finding::Proved(theorem) => theorem.statement(),

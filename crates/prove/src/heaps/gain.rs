@@ -11,7 +11,7 @@ use lastmove_rules::heaps::HeapGame;
 use lastmove_tables::forms::Forms;
 use lastmove_tables::search::PartSearch;
 
-/// The checker's band is the period, and so many times the largest move.
+/// The checker's band is the period, and so many times the largest move. A narrow one is quicker to check, so it comes first.
 const BANDS: [u64; 3] = [1, 4, 16];
 
 /// A pattern, with its theorem if the checker accepted one. `None` for a game of another kind.
@@ -20,55 +20,74 @@ pub fn find(
     values: &mut PartSearch<Forms>,
     pace: &Pace,
 ) -> Option<Result<(Gain, Option<HeapTheorem>)>> {
-    let most = most_taken(game)?;
-    let mut reached = 0;
-    let found = guess(values, most, &mut reached, pace)
-        .and_then(|found| found.ok_or_else(|| Error::undecided("they do not seem to repeat")));
-    let found = found.map_err(|error| {
-        error.after(format!(
-            "No period was found in the values of {reached} heaps"
-        ))
-    });
-    Some(found.map(|found| {
-        let mut accepted = BANDS.into_iter().filter_map(|width| {
-            let hints =
-                Hints::Gain(found.proof(&mut values.valuation, found.cycle.period + width * most));
-            pace.within(schedule::PATTERN)
-                .checking(false, |limits| {
-                    HeapTheorem::check(certificate(game, OF_SUMS, hints), limits)
-                })
-                .ok()
-        });
-        (found, accepted.next())
-    }))
+    let most_taken = most_taken(game)?;
+    let pattern = match find_pattern(values, most_taken, pace) {
+        Ok(pattern) => pattern,
+        Err(error) => return Some(Err(error)),
+    };
+    let theorem = verify(game, &pattern, most_taken, &mut values.valuation, pace);
+    Some(Ok((pattern, theorem)))
 }
 
+/// Guesses the pattern. The error says how many heaps were looked at.
+fn find_pattern(values: &mut PartSearch<Forms>, most_taken: u64, pace: &Pace) -> Result<Gain> {
+    let mut reached = 0;
+    let cause = match guess(values, most_taken, &mut reached, pace) {
+        Ok(Some(pattern)) => return Ok(pattern),
+        Ok(None) => Error::undecided("they do not seem to repeat"),
+        Err(error) => error,
+    };
+    Err(cause.after(format!(
+        "No period was found in the values of {reached} heaps"
+    )))
+}
+
+/// Puts the pattern to the checker with ever wider bands, until it is accepted.
+fn verify(
+    game: &HeapGame,
+    pattern: &Gain,
+    most_taken: u64,
+    forms: &mut Forms,
+    pace: &Pace,
+) -> Option<HeapTheorem> {
+    for moves in BANDS {
+        let hints = Hints::Gain(pattern.proof(forms, pattern.cycle.period + moves * most_taken));
+        let verdict = pace.within(schedule::PATTERN).checking(false, |limits| {
+            HeapTheorem::check(certificate(game, OF_SUMS, hints), limits)
+        });
+        if let Ok(theorem) = verdict {
+            return Some(theorem);
+        }
+    }
+    None
+}
+
+/// The theorem about the period of the game's forms. If a pattern is found and not proved, the error states it.
 pub fn prove(game: &HeapGame, pace: &Pace) -> Result<HeapTheorem> {
     let mut values = PartSearch::of_parts(game, Forms::default())?;
-    let other = || {
-        Error::input(
+    let Some(found) = find(game, &mut values, pace) else {
+        return Err(Error::input(
             "only a partizan subtraction game in normal play, with amounts up to 512, gets a period of its canonical forms",
-        )
+        ));
     };
-    let (found, theorem) = find(game, &mut values, pace).ok_or_else(other)??;
+    let (pattern, theorem) = found?;
     let gain = values
         .valuation
-        .text(found.gain, &pace.untimed())?
+        .text(pattern.gain, &pace.untimed())?
         .unwrap_or_default();
     theorem.ok_or_else(|| {
-        Error::undecided(format!("No period proved.\n{}", conjecture(&found, &gain)))
+        Error::undecided(format!(
+            "No period proved.\n{}",
+            conjecture(&pattern, &gain)
+        ))
     })
 }
 
-pub fn conjecture(
-    Gain {
-        cycle, held_below, ..
-    }: &Gain,
-    gain: &str,
-) -> String {
+/// An unproved pattern in words. `gain` is the text of its gain.
+pub fn conjecture(pattern: &Gain, gain: &str) -> String {
     format!(
-        "From heap {} on, making a heap larger by {} seems to add {gain} to its value. This is a conjecture, which held below {held_below}.",
-        cycle.preperiod, cycle.period
+        "From heap {} on, making a heap larger by {} seems to add {gain} to its value. This is a conjecture, which held below {}.",
+        pattern.cycle.preperiod, pattern.cycle.period, pattern.held_below
     )
 }
 

@@ -1,4 +1,4 @@
-//! Turns guesses into certificates, and has the checker verify them. Start at [`prover::Prover`].
+//! Theorems about heap games: turns guesses into certificates, and has the checker verify them. Start at [`prover::Prover`].
 
 #[macro_use]
 mod theorems;

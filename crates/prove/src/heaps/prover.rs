@@ -13,6 +13,9 @@ use lastmove_check::{Cycle, Digits, HeapTheorem, Int, Range, Subject};
 use lastmove_rules::heaps::HeapGame;
 use std::collections::BTreeMap;
 
+/// Each piece of evidence may hold a large table, so only the latest few are kept.
+const KEPT_EVIDENCE: usize = 2;
+
 /// Looks for theorems about one game. A search that ran out of time goes on when it is asked again.
 pub struct Prover<'g> {
     pub game: &'g HeapGame,
@@ -29,16 +32,14 @@ pub struct Prover<'g> {
 
 impl<'g> Prover<'g> {
     pub fn new(game: &'g HeapGame, keep_table: bool) -> Prover<'g> {
-        let strategies = STRATEGIES.iter().map(|new| new(game)).collect();
-        let (findings, general, evidence) = Default::default();
         Prover {
             game,
             keep_table,
             digits: None,
-            strategies,
-            findings,
-            general,
-            evidence,
+            strategies: STRATEGIES.iter().map(|new| new(game)).collect(),
+            findings: BTreeMap::new(),
+            general: BTreeMap::new(),
+            evidence: Vec::new(),
         }
     }
 
@@ -46,7 +47,7 @@ impl<'g> Prover<'g> {
     pub fn keep(&mut self, evidence: Box<dyn Evidence + 'g>) {
         if self.game.width() == 1 && !self.fits(Subject::Outcomes).contains(&Fit::Certain) {
             self.evidence.insert(0, evidence);
-            self.evidence.truncate(2);
+            self.evidence.truncate(KEPT_EVIDENCE);
         }
     }
 
@@ -55,33 +56,31 @@ impl<'g> Prover<'g> {
         let Finding::Conjectured(conjecture, why) = &finding else {
             return finding;
         };
-        let mut all: Vec<&dyn Evidence> = self
-            .evidence
-            .iter()
-            .map(|evidence| &**evidence as &dyn Evidence)
-            .collect();
-        all.extend(
-            self.strategies
-                .iter()
-                .flat_map(|strategy| strategy.evidence()),
-        );
-        all.extend(
-            self.findings
-                .values()
-                .filter_map(Finding::theorem)
-                .map(|theorem| theorem as &dyn Evidence),
-        );
         let pace = pace.within(schedule::DOUBTING);
-        if all
-            .into_iter()
-            .all(|evidence| conjecture.fits(evidence, &pace))
-        {
-            finding
-        } else {
-            Finding::Unknown(why.clone())
+        for evidence in self.all_evidence() {
+            if !conjecture.fits(evidence, &pace) {
+                return Finding::Unknown(why.clone());
+            }
         }
+        finding
     }
 
+    /// What was computed for single positions, what the strategies have computed, and the theorems so far.
+    fn all_evidence(&self) -> Vec<&dyn Evidence> {
+        let mut evidence: Vec<&dyn Evidence> = Vec::new();
+        for kept in &self.evidence {
+            evidence.push(&**kept);
+        }
+        for strategy in &self.strategies {
+            evidence.extend(strategy.evidence());
+        }
+        for theorem in self.findings.values().filter_map(Finding::theorem) {
+            evidence.push(theorem);
+        }
+        evidence
+    }
+
+    /// What is known of this subject. It searches, unless an earlier search came to an end.
     pub fn find(&mut self, of: Subject, pace: &Pace) -> Result<Finding> {
         if !self.findings.get(&of).is_some_and(Finding::is_final) {
             let finding = self.search(of, pace)?;
@@ -95,13 +94,10 @@ impl<'g> Prover<'g> {
         match self.find(of, pace)? {
             Finding::Proved(theorem) => Ok(theorem),
             Finding::Unknown(error) => Err(error),
-            Finding::Conjectured(conjecture, error) => Err(error.between(
-                "",
-                format!(
-                    ".\n{}",
-                    conjecture.caveat(self.game.heap(), self.game.normal.sides())
-                ),
-            )),
+            Finding::Conjectured(conjecture, error) => {
+                let caveat = conjecture.caveat(self.game.heap(), self.game.normal.sides());
+                Err(error.between("", format!(".\n{caveat}")))
+            }
         }
     }
 
@@ -113,15 +109,16 @@ impl<'g> Prover<'g> {
         of: Subject,
         pace: &Pace,
     ) -> Result<HeapTheorem> {
-        let own = self.prove(
-            of,
-            &pace.within(if self.game.opened().is_some() {
-                schedule::OWN_FIRST
-            } else {
-                schedule::ALL
-            }),
-        );
-        own.or_else(|error| match self.general(of, pace) {
+        let first_share = if self.game.opened().is_some() {
+            schedule::OWN_FIRST
+        } else {
+            schedule::ALL
+        };
+        let error = match self.prove(of, &pace.within(first_share)) {
+            Ok(theorem) => return Ok(theorem),
+            Err(error) => error,
+        };
+        match self.general(of, pace) {
             _ if error.is_final() => Err(error),
             Some(Ok((theorem, _))) => Ok(theorem),
             Some(Err(_)) => self.prove(of, pace),
@@ -131,7 +128,7 @@ impl<'g> Prover<'g> {
                 Prover::new(written, false).prove(of, pace)
             }
             None => Err(error),
-        })
+        }
     }
 
     /// The least period, if one without a saltus is proved at a glance.
@@ -153,13 +150,17 @@ impl<'g> Prover<'g> {
             keep_table: true,
             digits: None,
         };
-        let found = self
-            .strategies
-            .iter_mut()
-            .find_map(|strategy| strategy.about_sums(&task, coverage, pace));
-        found.unwrap_or_else(|| Err(Error::input("a quotient is for an impartial game of one coordinate in misère play; add `misere` to the rules if that is all that is missing")))
+        for strategy in &mut self.strategies {
+            if let Some(found) = strategy.about_sums(&task, coverage, pace) {
+                return found;
+            }
+        }
+        Err(Error::input(
+            "a quotient is for an impartial game of one coordinate in misère play; add `misere` to the rules if that is all that is missing",
+        ))
     }
 
+    /// How well each strategy fits, in their order.
     fn fits(&self, of: Subject) -> Vec<Fit> {
         self.strategies
             .iter()
@@ -167,43 +168,49 @@ impl<'g> Prover<'g> {
             .collect()
     }
 
+    /// Gets a theorem about this subject from one that is known already, or else from the strategies.
     fn search(&mut self, of: Subject, pace: &Pace) -> Result<Finding> {
         for theorem in self.findings.values().filter_map(Finding::theorem) {
             if let Some(restated) = self.restate(theorem, of, pace)? {
                 return Ok(Finding::Proved(restated));
             }
         }
-        match self.try_strategies(of, pace) {
-            Ok(theorem) => {
-                let restated = self.restate(&theorem, of, pace)?.unwrap_or(theorem.clone());
-                self.findings
-                    .insert(theorem.claim().subject(), Finding::Proved(theorem));
-                Ok(Finding::Proved(restated))
+        let theorem = match self.try_strategies(of, pace) {
+            Ok(theorem) => theorem,
+            Err(error) if error.is_final() => return Err(error),
+            Err(error) => return Ok(self.unproved(of, error, pace)),
+        };
+        // A strategy may have proved something of the other subject, which is worth keeping too.
+        let restated = self.restate(&theorem, of, pace)?.unwrap_or(theorem.clone());
+        self.findings
+            .insert(theorem.claim().subject(), Finding::Proved(theorem));
+        Ok(Finding::Proved(restated))
+    }
+
+    /// The finding after a search that failed with this error: a strategy's conjecture if that stands up, and else nothing.
+    fn unproved(&self, of: Subject, error: Error, pace: &Pace) -> Finding {
+        let error = self.with_survey_remedy(error);
+        match self
+            .strategies
+            .iter()
+            .find_map(|strategy| strategy.conjecture(of))
+        {
+            Some(conjecture) => {
+                self.confront(Finding::Conjectured(conjecture.clone(), error), pace)
             }
-            Err(error) if error.is_final() => Err(error),
-            Err(error) => Ok(
-                match (
-                    self.with_way_on(error),
-                    self.strategies
-                        .iter()
-                        .find_map(|strategy| strategy.conjecture(of)),
-                ) {
-                    (error, Some(conjecture)) => {
-                        self.confront(Finding::Conjectured(conjecture.clone(), error), pace)
-                    }
-                    (error, None) => Finding::Unknown(error),
-                },
-            ),
+            None => Finding::Unknown(error),
         }
     }
 
-    fn with_way_on(&self, error: Error) -> Error {
-        match self.game.open_names() {
-            names if names.is_empty() => error,
-            names => error.with(Remedy::Survey(
-                names.into_iter().map(String::from).collect(),
-            )),
+    /// Adds the advice to survey the game's open parameters, if it has any.
+    fn with_survey_remedy(&self, error: Error) -> Error {
+        let names = self.game.open_names();
+        if names.is_empty() {
+            return error;
         }
+        error.with(Remedy::Survey(
+            names.into_iter().map(String::from).collect(),
+        ))
     }
 
     /// The theorem for all values of the game's large parameters, and those values. `None` if it has none.
@@ -216,27 +223,23 @@ impl<'g> Prover<'g> {
         let found =
             found.unwrap_or_else(|| Prover::new(&open.lifted(), true).prove(of, &pace.unsaved()));
         self.general.insert(of, found.clone());
-        // A fault in the rules for other values is none of this game's.
-        let own = |error: Error| {
-            if error.is_final() {
-                Error::undecided(error.to_string())
-            } else {
-                error
-            }
-        };
-        Some(found.map(|theorem| (theorem, values)).map_err(own))
+        Some(match found {
+            Ok(theorem) => Ok((theorem, values)),
+            // A fault in the rules for other values is none of this game's.
+            Err(error) if error.is_final() => Err(Error::undecided(error.to_string())),
+            Err(error) => Err(error),
+        })
     }
 
+    /// Runs the strategy that is made for the game or, if there is none, gives turns to all that may fit.
     fn try_strategies(&mut self, of: Subject, pace: &Pace) -> Result<HeapTheorem> {
-        let (task, fits) = (
-            Task {
-                game: self.game,
-                of,
-                keep_table: self.keep_table,
-                digits: self.digits,
-            },
-            self.fits(of),
-        );
+        let task = Task {
+            game: self.game,
+            of,
+            keep_table: self.keep_table,
+            digits: self.digits,
+        };
+        let fits = self.fits(of);
         if let Some(certain) = fits.iter().position(|fit| *fit == Fit::Certain) {
             return self.strategies[certain].attempt(&task, pace);
         }
@@ -247,7 +250,7 @@ impl<'g> Prover<'g> {
             )));
         }
         let possible: Vec<usize> = (0..fits.len())
-            .filter(|&at| fits[at] == Fit::Possible)
+            .filter(|&index| fits[index] == Fit::Possible)
             .collect();
         let turns = vec![&schedule::STRATEGY_TURNS[..]; possible.len()];
         let found = take_turns(&turns, pace, |turn| {
@@ -256,6 +259,7 @@ impl<'g> Prover<'g> {
         found.map_err(|stop| stop.into_error(|errors| most_telling(errors, &fits)))
     }
 
+    /// The theorem with a claim about this subject, if its model supports one.
     fn restate(
         &self,
         theorem: &HeapTheorem,
@@ -273,20 +277,17 @@ impl<'g> Prover<'g> {
 
 /// The error of the first strategy that more time could help, or else of the first that tried, or else why none did.
 fn most_telling(errors: Vec<Error>, fits: &[Fit]) -> Error {
-    errors
+    if let Some(error) = errors
         .into_iter()
         .min_by_key(|error| error.kind() != ErrorKind::Time)
-        .unwrap_or_else(|| {
-            let reasons: Vec<&str> = fits
-                .iter()
-                .filter_map(|fit| {
-                    if let Fit::Declined(reason) = fit {
-                        Some(*reason)
-                    } else {
-                        None
-                    }
-                })
-                .collect();
-            Error::undecided(format!("No pattern proved: {}", reasons.join("; ")))
-        })
+    {
+        return error;
+    }
+    let mut reasons = Vec::new();
+    for fit in fits {
+        if let Fit::Declined(reason) = fit {
+            reasons.push(*reason);
+        }
+    }
+    Error::undecided(format!("No pattern proved: {}", reasons.join("; ")))
 }

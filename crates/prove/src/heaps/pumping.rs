@@ -1,4 +1,6 @@
-//! Amounts that are linear in one parameter, by pumping.
+//! The strategy for a subtraction game whose amounts are linear in one parameter, such as 1, k and 2k+1.
+//!
+//! The search itself is [`Pumps`]. Where that fails, how the periods grow with the parameter may still give a conjecture.
 
 use super::task::{Effort, Fit, Restates, Strategy, Task};
 use crate::family::pumping::Pumps;
@@ -17,15 +19,25 @@ struct Pumping {
 }
 
 pub fn strategy(game: &HeapGame) -> Box<dyn Strategy + '_> {
+    let mut amounts = LinearTakes::of(&game.normal);
     // One amount is a range, whose theorem says more.
-    let is_one = matches!(&game.normal.moves[..], [(_, rule)]
-        if rule.amounts(game.heap()).is_some_and(|(items, _)| matches!(items[..], [Item::Value(_)])));
-    let amounts = LinearTakes::of(&game.normal).filter(|_| !is_one || game.normal.partizan);
+    if has_one_amount(game) && !game.normal.partizan {
+        amounts = None;
+    }
     Box::new(Pumping {
         amounts,
         searches: BTreeMap::new(),
         conjectures: BTreeMap::new(),
     })
+}
+
+/// Whether the game has just one rule, which takes just one amount.
+fn has_one_amount(game: &HeapGame) -> bool {
+    let [(_, rule)] = &game.normal.moves[..] else {
+        return false;
+    };
+    rule.amounts(game.heap())
+        .is_some_and(|(items, _)| matches!(items[..], [Item::Value(_)]))
 }
 
 impl Strategy for Pumping {
@@ -38,27 +50,26 @@ impl Strategy for Pumping {
     }
 
     fn attempt(&mut self, task: &Task, pace: &Pace) -> Result<HeapTheorem> {
-        let (Task { game, of, .. }, amounts) = (
-            *task,
-            self.amounts.as_ref().expect("it is asked only if it fits"),
-        );
+        let Task { game, of, .. } = *task;
+        let amounts = self.amounts.as_ref().expect("it is asked only if it fits");
         let pumps = self
             .searches
             .entry(of)
             .or_insert_with(|| Pumps::new(amounts.clone(), of));
-        let proof = pumps.search(&game.normal, pace).map_err(|error| {
-            if let Some(growth) = pumps.growth(&game.normal) {
-                self.conjectures.insert(
-                    of,
-                    Conjecture {
+        let proof = match pumps.search(&game.normal, pace) {
+            Ok(proof) => proof,
+            Err(error) => {
+                if let Some(growth) = pumps.growth(&game.normal) {
+                    let conjecture = Conjecture {
                         of,
                         held_below: growth.held.end,
                         law: Regularity::Growth(growth),
-                    },
-                );
+                    };
+                    self.conjectures.insert(of, conjecture);
+                }
+                return Err(error.after("No pattern proved"));
             }
-            error.after("No pattern proved")
-        })?;
+        };
         task.leave_to_automata(proof.classes.iter().any(|class| class.slope > 0))?;
         task.certify(
             Claim::Described { of },
@@ -73,15 +84,5 @@ impl Strategy for Pumping {
     }
 }
 
-impl Restates for Pumped {
-    /// The outcomes often have shorter periods than the nim-values, so they get a theorem of their own.
-    fn restate(
-        &self,
-        _: &HeapGame,
-        _: &HeapTheorem,
-        _: Subject,
-        _: &Pace,
-    ) -> Result<Option<HeapTheorem>> {
-        Ok(None)
-    }
-}
+/// Nothing is restated: the outcomes often have shorter periods than the nim-values, so they get a theorem of their own.
+impl Restates for Pumped {}

@@ -7,24 +7,27 @@ use lastmove_check::{Claim, HeapTheorem, Hints, Period, Range, RangeProof, Subje
 use lastmove_rules::heaps::HeapGame;
 
 /// Up to this period, an induction over the remainders reads better.
-const SHORT: u32 = 16;
+const SHORT_PERIOD: u32 = 16;
 
-struct LongRange(Option<Range>);
+struct LongRange {
+    /// `None` if the game is not one long range.
+    range: Option<Range>,
+}
 
 pub fn strategy(game: &HeapGame) -> Box<dyn Strategy + '_> {
     let is_long = |range: &Range| {
         range
             .constants()
-            .is_none_or(|(_, period)| period > SHORT.into())
+            .is_none_or(|(_, period)| period > SHORT_PERIOD.into())
     };
-    Box::new(LongRange(
-        Range::of(&game.normal, &game.shape).filter(is_long),
-    ))
+    Box::new(LongRange {
+        range: Range::of(&game.normal, &game.shape).filter(is_long),
+    })
 }
 
 impl Strategy for LongRange {
     fn fit(&self, _: Subject) -> Fit {
-        if self.0.is_some() {
+        if self.range.is_some() {
             Fit::Certain
         } else {
             Fit::Declined("it is not one long range of amounts")
@@ -32,7 +35,7 @@ impl Strategy for LongRange {
     }
 
     fn attempt(&mut self, task: &Task, pace: &Pace) -> Result<HeapTheorem> {
-        let range = self.0.as_ref().expect("it is asked only if it fits");
+        let range = self.range.as_ref().expect("it is asked only if it fits");
         task.certify(
             claim(range, task.of),
             Hints::Range(RangeProof {}),
@@ -54,10 +57,10 @@ impl Restates for Range {
     }
 }
 
+/// The period of a range with constant ends. One with open ends is only described.
 fn claim(range: &Range, of: Subject) -> Claim {
-    range
-        .constants()
-        .map_or(Claim::Described { of }, |(_, period)| {
-            Claim::Periodic(Period::plain(of, period, 0))
-        })
+    match range.constants() {
+        Some((_, period)) => Claim::Periodic(Period::plain(of, period, 0)),
+        None => Claim::Described { of },
+    }
 }

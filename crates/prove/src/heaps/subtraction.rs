@@ -1,4 +1,4 @@
-//! The period of a finite subtraction game.
+//! The strategy for a finite subtraction game. Its outcomes and nim-values always repeat, so it looks for their period.
 
 use super::task::{Effort, Fit, Strategy, Task, periodic_claim};
 use crate::pattern::periods::of_subtraction;
@@ -7,19 +7,22 @@ use lastmove_base::pace::Pace;
 use lastmove_check::{Cycle, HeapTheorem, Hints, Shape, Subject, Takes};
 use lastmove_rules::heaps::HeapGame;
 
-struct TakePeriod<'g>(Option<&'g [Takes; 2]>);
-
-pub fn strategy(game: &HeapGame) -> Box<dyn Strategy + '_> {
-    Box::new(TakePeriod(if let Shape::Subtraction(takes) = &game.shape {
-        Some(takes)
-    } else {
-        None
-    }))
+struct SubtractionPeriod<'g> {
+    /// The amounts of each side. `None` in a game of another kind.
+    takes: Option<&'g [Takes; 2]>,
 }
 
-impl Strategy for TakePeriod<'_> {
+pub fn strategy(game: &HeapGame) -> Box<dyn Strategy + '_> {
+    let takes = match &game.shape {
+        Shape::Subtraction(takes) => Some(takes),
+        _ => None,
+    };
+    Box::new(SubtractionPeriod { takes })
+}
+
+impl Strategy for SubtractionPeriod<'_> {
     fn fit(&self, _: Subject) -> Fit {
-        if self.0.is_some() {
+        if self.takes.is_some() {
             Fit::Certain
         } else {
             Fit::Declined("it is not a finite subtraction game")
@@ -27,19 +30,13 @@ impl Strategy for TakePeriod<'_> {
     }
 
     fn attempt(&mut self, task: &Task, pace: &Pace) -> Result<HeapTheorem> {
-        let proof = of_subtraction(
-            task.game,
-            self.0.expect("it is asked only if it fits"),
-            task.of,
-            pace,
-        )?;
-        let claim = periodic_claim(
-            task.of,
-            Cycle {
-                period: proof.period,
-                preperiod: proof.preperiod,
-            },
-        );
+        let takes = self.takes.expect("it is asked only if it fits");
+        let proof = of_subtraction(task.game, takes, task.of, pace)?;
+        let cycle = Cycle {
+            period: proof.period,
+            preperiod: proof.preperiod,
+        };
+        let claim = periodic_claim(task.of, cycle);
         task.certify(claim, Hints::Subtraction(proof), Effort::Small, pace)
     }
 }

@@ -1,4 +1,4 @@
-//! What a strategy is asked, and what it must be able to do.
+//! What a *strategy*, which is one way to find theorems, is asked, and what it must be able to do.
 
 use crate::pattern::conjecture::Conjecture;
 use crate::pattern::doubt::Evidence;
@@ -13,11 +13,13 @@ use lastmove_rules::heaps::HeapGame;
 
 /// One way to find theorems about one game. It keeps its own state, and goes on when it is asked again.
 pub trait Strategy {
+    /// Whether it is worth trying for this subject.
     fn fit(&self, of: Subject) -> Fit;
 
-    /// It may prove more than it was asked for, such as the nim-values in place of the outcomes.
+    /// Looks for a theorem. It may prove more than it was asked for, such as the nim-values in place of the outcomes.
     fn attempt(&mut self, task: &Task, pace: &Pace) -> Result<HeapTheorem>;
 
+    /// A pattern that it has seen and could not prove.
     fn conjecture(&self, _of: Subject) -> Option<&Conjecture> {
         None
     }
@@ -38,16 +40,19 @@ pub trait Strategy {
     }
 }
 
+/// How well a strategy suits a game.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fit {
     /// It is made for this family of games, so nothing else need be tried.
     Certain,
     Possible,
+    /// With the reason, which the user is told if no strategy fits.
     Declined(&'static str),
     /// It is for other questions, and that needs no mention.
     Aside,
 }
 
+/// The heaps whose sums a theorem is to cover.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Coverage {
     All,
@@ -56,7 +61,7 @@ pub enum Coverage {
     SoFar,
 }
 
-/// Is implemented by each kind of model.
+/// Which other claims a theorem's model supports. Each kind of model implements it.
 pub trait Restates {
     /// The best claim about `of` that the model supports. The theorem's own claim is about the other subject.
     fn restate(
@@ -75,6 +80,7 @@ pub trait Restates {
     }
 }
 
+/// The request for a theorem about the outcomes or the nim-values of a game.
 #[derive(Clone, Copy)]
 pub struct Task<'g> {
     pub game: &'g HeapGame,
@@ -95,6 +101,7 @@ pub enum Effort {
     Unlimited,
 }
 
+/// A certificate for this game, without an argument.
 pub fn certificate(game: &HeapGame, claim: Claim, proof: Hints) -> Certificate {
     Certificate {
         format: lastmove_check::certificate::FORMAT,
@@ -110,15 +117,13 @@ impl Task<'_> {
         certificate(self.game, claim, proof)
     }
 
-    /// Coordinates that no move changes are parameters too. But a pattern in them with constant periods is automatic, and
-    /// has more exports as such.
+    /// Fails where an automaton should state the pattern instead. Coordinates that no move changes are parameters too. But a
+    /// pattern in them with constant periods is automatic, and has more exports as such.
     pub fn leave_to_automata(&self, has_linear_period: bool) -> Result<()> {
-        let is_left = !has_linear_period && self.game.open_names().is_empty();
-        if is_left {
-            Err(Error::undecided("its periods are constant"))
-        } else {
-            Ok(())
+        if !has_linear_period && self.game.open_names().is_empty() {
+            return Err(Error::undecided("its periods are constant"));
         }
+        Ok(())
     }
 
     /// Has the checker verify a pattern that the search is sure of. The budget's time no longer applies.
@@ -133,31 +138,36 @@ impl Task<'_> {
             .map_err(|rejection| not_proved(&rejection, pace))
     }
 
-    /// The same, for a strategy that can go on after a rejection.
-    pub fn submit(&self, claim: Claim, proof: Hints, effort: Effort, pace: &Pace) -> Judged {
+    /// As [`Task::certify`], for a strategy that can go on after a rejection.
+    pub fn submit(
+        &self,
+        claim: Claim,
+        proof: Hints,
+        effort: Effort,
+        pace: &Pace,
+    ) -> std::result::Result<HeapTheorem, Rejection> {
         pace.untimed().checking(effort != Effort::Small, |limits| {
             let steps = if pace.is_saved() || effort == Effort::Unlimited {
                 u64::MAX
             } else {
                 limits.steps
             };
+            let limits = Limits {
+                keep_table: self.keep_table,
+                steps,
+                ..limits
+            };
             journal::check(
                 HeapTheorem::check,
                 self.certificate(claim, proof),
-                Limits {
-                    keep_table: self.keep_table,
-                    steps,
-                    ..limits
-                },
+                limits,
                 pace,
             )
         })
     }
 }
 
-type Judged = std::result::Result<HeapTheorem, Rejection>;
-
-/// A guess of ours that the checker does not accept is no answer, and it refutes nothing that the user said.
+/// The error for a rejected guess. A guess of ours that the checker does not accept is no answer, and it refutes nothing that the user said.
 pub fn not_proved(rejection: &Rejection, pace: &Pace) -> Error {
     let stopped = pace
         .untimed()
@@ -167,13 +177,14 @@ pub fn not_proved(rejection: &Rejection, pace: &Pace) -> Error {
     stopped.after("A pattern was found, but it is not proved")
 }
 
-/// For a claim that the model is sure to support.
+/// The theorem with another claim, which its model is sure to support. The budget's time does not apply.
 pub fn reclaim(theorem: &HeapTheorem, claim: Claim, pace: &Pace) -> Result<HeapTheorem> {
     pace.untimed()
         .checking(false, |limits| theorem.with_claim(claim, limits))
         .map_err(rejected)
 }
 
+/// The claim that the subject repeats with this cycle, without a saltus.
 pub fn periodic_claim(of: Subject, Cycle { period, preperiod }: Cycle) -> Claim {
     Claim::Periodic(Period::plain(of, period, preperiod))
 }
@@ -186,9 +197,10 @@ impl Restates for Periodic {
         of: Subject,
         pace: &Pace,
     ) -> Result<Option<HeapTheorem>> {
-        self.own_claim(of)
-            .map(|claim| reclaim(theorem, claim, pace))
-            .transpose()
+        let Some(claim) = self.own_claim(of) else {
+            return Ok(None);
+        };
+        reclaim(theorem, claim, pace).map(Some)
     }
 
     fn own_claim(&self, of: Subject) -> Option<Claim> {

@@ -4,10 +4,13 @@ use super::task::Strategy;
 use super::{automatic, cases, code, pumping, quotient, range, subtraction};
 use lastmove_rules::heaps::HeapGame;
 
+/// Makes a strategy for one game.
 type NewStrategy = for<'g> fn(&'g HeapGame) -> Box<dyn Strategy + 'g>;
 
 /// Makes [`STRATEGIES`], and `with_theorem!(theorem, |hints, model| …)`. That evaluates its body with the theorem's own
 /// types, so each later stage needs its trait for each theorem, and the compiler names one that is missing.
+///
+/// Its first token is a `$`, which the inner macro needs and which cannot be written inside this one.
 macro_rules! theorems {
     ($d:tt $($($name:ident)|+ $(=> $strategy:expr)?,)*) => {
         pub const STRATEGIES: &[NewStrategy] = &[$($($strategy,)?)*];

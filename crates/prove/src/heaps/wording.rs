@@ -1,4 +1,7 @@
 //! Finds a readable claim that the checker accepts as equal to a verified automaton.
+//!
+//! The claim is a period, a condition for the losing positions, or an expression for the nim-value. It is guessed from what
+//! the automaton says of sample points, and a counter-example from the checker joins those for the next guess.
 
 use super::task::{Restates, reclaim};
 use crate::argue::cloud::{Cloud, Lessons, Point};
@@ -15,8 +18,10 @@ use lastmove_rules::heaps::HeapGame;
 use lastmove_rules::validator::Validator;
 use lastmove_tables::heaps::entry::Entry;
 
-/// A period is looked for among so many heaps.
-const HEAPS: i64 = 700;
+/// A period is looked for among so many heaps, which shows one that ends within a third of them.
+const HEAPS_FOR_PERIOD: i64 = 700;
+/// What is counted for reading one nim-value from a model, which may have to search an automaton for it.
+pub(super) const STEPS_PER_VALUE: u64 = 1000;
 
 impl Restates for Automatic {
     fn restate(
@@ -26,37 +31,24 @@ impl Restates for Automatic {
         of: Subject,
         pace: &Pace,
     ) -> Result<Option<HeapTheorem>> {
-        periodic(game, theorem, of, None, pace).map(Some)
+        with_period_if_any(game, theorem, of, None, pace).map(Some)
     }
 }
 
-/// With the claim of a period, if it has one.
-pub fn periodic(
+/// The theorem with a claim about this subject: its period, if one is seen and accepted, and else the automaton itself.
+pub fn with_period_if_any(
     game: &HeapGame,
     theorem: &HeapTheorem,
     of: Subject,
     sample: Option<&Sample>,
     pace: &Pace,
 ) -> Result<HeapTheorem> {
-    let (pace, model) = (pace.within(schedule::WORDING), theorem.model());
-    let entry = |heap: i64| match of {
-        Subject::Values => Some(Entry::Value(Nimber(
-            model.value(&[heap.into()])?.0.try_into().ok()?,
-        ))),
-        Subject::Outcomes => Some(Entry::Outcomes([
-            model.outcome(&[heap.into()], Side::Left)?,
-            model.outcome(&[heap.into()], Side::Right)?,
-        ])),
-    };
-    let own = || {
-        (game.width() == 1)
-            .then(|| Progression::of(&(0..HEAPS).map(entry).collect::<Option<Vec<_>>>()?))?
-    };
-    if let Some(Progression { cycle, saltus, .. }) = sample
+    let pace = pace.within(schedule::WORDING);
+    let progression = sample
         .filter(|sample| sample.of == of)
         .and_then(Sample::progression)
-        .or_else(own)
-    {
+        .or_else(|| progression_in_model(game, theorem, of));
+    if let Some(Progression { cycle, saltus, .. }) = progression {
         let claim = Claim::Periodic(Period {
             saltus: saltus.into(),
             ..Period::plain(of, cycle.period, cycle.preperiod)
@@ -68,11 +60,36 @@ pub fn periodic(
     reclaim(theorem, Claim::Described { of }, &pace)
 }
 
-pub fn ints(point: &Point) -> Vec<Int> {
-    point.iter().map(|&x| x.into()).collect()
+/// How the first heaps repeat by the theorem's model, in a game of one coordinate.
+fn progression_in_model(
+    game: &HeapGame,
+    theorem: &HeapTheorem,
+    of: Subject,
+) -> Option<Progression> {
+    if game.width() != 1 {
+        return None;
+    }
+    let model = theorem.model();
+    let mut entries = Vec::new();
+    for heap in 0..HEAPS_FOR_PERIOD {
+        let position = [heap.into()];
+        entries.push(match of {
+            Subject::Values => Entry::Value(Nimber(model.value(&position)?.0.try_into().ok()?)),
+            Subject::Outcomes => Entry::Outcomes([
+                model.outcome(&position, Side::Left)?,
+                model.outcome(&position, Side::Right)?,
+            ]),
+        });
+    }
+    Progression::of(&entries)
 }
 
-/// Those in which the theorem's pattern is automatic.
+/// A sample point in the numbers that a model takes.
+pub fn ints(point: &Point) -> Vec<Int> {
+    point.iter().map(|&coordinate| coordinate.into()).collect()
+}
+
+/// The digits of the theorem's automaton, or base 2 if it has none.
 pub fn digits(theorem: &HeapTheorem) -> Digits {
     if let Established::Automatic(_, model) = theorem.established() {
         model.digits
@@ -81,8 +98,8 @@ pub fn digits(theorem: &HeapTheorem) -> Digits {
     }
 }
 
-/// With the first guessed claim that the checker accepts.
-fn refined(
+/// The theorem with the first guessed claim that the checker accepts. Each guess learns from the failures before it.
+fn with_first_accepted(
     theorem: &HeapTheorem,
     game: &HeapRules,
     pace: &Pace,
@@ -94,10 +111,14 @@ fn refined(
     })
 }
 
-/// With a short condition for the positions that `mover` loses.
-pub fn losing(theorem: &HeapTheorem, mover: Side, pace: &Pace) -> Option<HeapTheorem> {
+/// The theorem with a short condition for the positions that `mover` loses.
+pub fn with_losing_condition(
+    theorem: &HeapTheorem,
+    mover: Side,
+    pace: &Pace,
+) -> Option<HeapTheorem> {
     let game = theorem.game();
-    refined(theorem, game, pace, |cloud| {
+    with_first_accepted(theorem, game, pace, |cloud| {
         let lost =
             cloud.such(|point| theorem.model().outcome(&ints(point), mover) == Some(Outcome::Lost));
         let when = hypothesis::losing(game, cloud, &lost, digits(theorem), pace)?;
@@ -109,21 +130,24 @@ pub fn losing(theorem: &HeapTheorem, mover: Side, pace: &Pace) -> Option<HeapThe
     })
 }
 
-/// The same for the positions at the start, in the coordinates that have no start value.
+/// The theorem with a short condition for the start positions that the first player loses, in the coordinates that have no
+/// start value.
 pub fn losing_at_start(game: &HeapGame, theorem: &HeapTheorem, pace: &Pace) -> Option<HeapTheorem> {
     let validator = Validator::new(game, "").ok()?;
-    let mut given = theorem.game().clone();
-    given.setup.domain = None;
-    given.setup.coordinates.retain(|own| own.start.is_none());
-    refined(theorem, &given, pace, |cloud| {
-        let outcome = |point: &Point| {
-            theorem
-                .model()
-                .outcome(&validator.complete(&ints(point)).ok()??, game.first)
-        };
-        let cloud = cloud.only(&cloud.such(|point| outcome(point).is_some()));
-        let lost = cloud.such(|point| outcome(point) == Some(Outcome::Lost));
-        let when = hypothesis::describe(&given, &cloud, &lost, digits(theorem), pace)?;
+    let mut at_start = theorem.game().clone();
+    at_start.setup.domain = None;
+    at_start
+        .setup
+        .coordinates
+        .retain(|coordinate| coordinate.start.is_none());
+    let outcome = |point: &Point| {
+        let position = validator.complete(&ints(point)).ok()??;
+        theorem.model().outcome(&position, game.first)
+    };
+    with_first_accepted(theorem, &at_start, pace, |cloud| {
+        let positions = cloud.only(&cloud.such(|point| outcome(point).is_some()));
+        let lost = positions.such(|point| outcome(point) == Some(Outcome::Lost));
+        let when = hypothesis::describe(&at_start, &positions, &lost, digits(theorem), pace)?;
         Some(Claim::Losing {
             mover: game.first,
             when,
@@ -132,29 +156,23 @@ pub fn losing_at_start(game: &HeapGame, theorem: &HeapTheorem, pace: &Pace) -> O
     })
 }
 
-/// With a short expression for the nim-value or, where the automaton reads that as a place, for the worth of that place.
-pub fn value(theorem: &HeapTheorem, pace: &Pace) -> Option<HeapTheorem> {
+/// The theorem with a short expression for the nim-value or, where the automaton reads that as a place, for that place's worth.
+pub fn with_value_formula(theorem: &HeapTheorem, pace: &Pace) -> Option<HeapTheorem> {
     let Established::Automatic(_, model) = theorem.established() else {
         return None;
     };
-    let as_place = model.values.as_ref()?.1;
-    refined(theorem, theorem.game(), pace, |cloud| {
-        let code = |point: &Point| {
-            pace.tick(1000).ok()?;
-            let value = model.value(&ints(point))?.0;
+    let &(_, as_place) = model.values.as_ref()?;
+    with_first_accepted(theorem, theorem.game(), pace, |cloud| {
+        let mut numbers = Vec::new();
+        for point in &cloud.points {
+            pace.tick(STEPS_PER_VALUE).ok()?;
+            let mut number = model.value(&ints(point))?.0;
             if as_place {
-                model.digits.places().nth(value.try_into().ok()?)?
-            } else {
-                value
+                number = model.digits.places().nth(number.try_into().ok()?)?;
             }
-            .try_into()
-            .ok()
-        };
-        let is = nimbers::describe(
-            cloud,
-            &cloud.points.iter().map(code).collect::<Option<Vec<_>>>()?,
-            model.digits,
-        )?;
+            numbers.push(number.try_into().ok()?);
+        }
+        let is = nimbers::describe(cloud, &numbers, model.digits)?;
         Some(Claim::Value { is, as_place })
     })
 }

@@ -6,3 +6,23 @@ pub mod guess;
 mod proof;
 pub mod prover;
 pub mod strategy;
+
+use lastmove_check::List;
+use lastmove_rules::lists::rulebook::Rulebook;
+
+/// Whether the order of the game's list matters. If not, the list is a bag.
+fn is_row(book: &Rulebook) -> bool {
+    book.kind().is_some_and(|kind| kind.is_row)
+}
+
+/// The game's list, by its name.
+fn whole_list(book: &Rulebook) -> List {
+    List::name(book.game.heap())
+}
+
+/// Appends the item unless it is there already.
+fn push_new<T: PartialEq>(items: &mut Vec<T>, item: T) {
+    if !items.contains(&item) {
+        items.push(item);
+    }
+}

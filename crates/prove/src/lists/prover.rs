@@ -1,9 +1,9 @@
 //! Looks for a rule that says who wins each list, and then for its proof.
 
 use super::guess::rule::{HAS_MOVE, ListRule};
+use super::guess::trial::TestExtent;
 use super::guess::{Survivor, guess};
 use super::proof::prove;
-use crate::lists::guess::trial::Credentials;
 use lastmove_base::error::{Error, ErrorKind, Result};
 use lastmove_base::pace::Pace;
 use lastmove_base::schedule;
@@ -26,13 +26,13 @@ impl Default for RuleStatus {
 }
 
 impl RuleStatus {
-    /// Goes on where the time ran out before. The error is a fault in the rules.
+    /// Guesses a rule and tries to prove it, going on where the time ran out before. The error is a fault in the rules.
     pub fn advance(&mut self, book: &Rulebook, pace: &Pace) -> Result<()> {
-        let survivor = match std::mem::take(self) {
-            RuleStatus::Conjectured(survivor, why) if why.kind() == ErrorKind::Time => survivor,
+        let tested = match std::mem::take(self) {
+            RuleStatus::Conjectured(tested, why) if why.kind() == ErrorKind::Time => tested,
             RuleStatus::Unknown(why) if why.kind() == ErrorKind::Time => {
                 match guess(book, &pace.within(schedule::LIST_GUESS)) {
-                    Ok(survivor) => survivor,
+                    Ok(tested) => tested,
                     Err(error) => {
                         *self = RuleStatus::Unknown(error.clone().after("No rule was found"));
                         return if error.is_final() { Err(error) } else { Ok(()) };
@@ -44,9 +44,9 @@ impl RuleStatus {
                 return Ok(());
             }
         };
-        *self = match prove(book, &survivor.guess, pace) {
-            Ok(theorem) => RuleStatus::Proved(survivor.guess, theorem),
-            Err(why) => RuleStatus::Conjectured(survivor, why),
+        *self = match prove(book, &tested.guess, pace) {
+            Ok(theorem) => RuleStatus::Proved(tested.guess, theorem),
+            Err(why) => RuleStatus::Conjectured(tested, why),
         };
         Ok(())
     }
@@ -54,8 +54,8 @@ impl RuleStatus {
     /// The rule, proved or not.
     pub fn rule(&self) -> Option<&ListRule> {
         match self {
-            RuleStatus::Proved(rule, _)
-            | RuleStatus::Conjectured(Survivor { guess: rule, .. }, _) => Some(rule),
+            RuleStatus::Proved(rule, _) => Some(rule),
+            RuleStatus::Conjectured(tested, _) => Some(&tested.guess),
             RuleStatus::Unknown(_) => None,
         }
     }
@@ -64,18 +64,19 @@ impl RuleStatus {
     pub fn theorem(&self, game: &ListGame) -> Result<&ListTheorem> {
         match self {
             RuleStatus::Proved(_, theorem) => Ok(theorem),
-            RuleStatus::Conjectured(survivor, why) => Err(why.between(
-                format!("{}\nIt is not proved: ", survivor.statement(game)),
+            RuleStatus::Conjectured(tested, why) => Err(why.between(
+                format!("{}\nIt is not proved: ", tested.statement(game)),
                 "",
             )),
             RuleStatus::Unknown(error) => Err(error.clone()),
         }
     }
 
+    /// The theorem or the conjecture in words, or why there is neither.
     pub fn statement(&self, game: &ListGame, pace: &Pace) -> String {
         match self {
             RuleStatus::Proved(_, theorem) => theorem.statement(),
-            RuleStatus::Conjectured(survivor, _) => survivor.statement(game),
+            RuleStatus::Conjectured(tested, _) => tested.statement(game),
             RuleStatus::Unknown(error) => pace.say(error) + ".",
         }
     }
@@ -84,12 +85,12 @@ impl RuleStatus {
 impl Survivor {
     /// The rule in words, with how far it held.
     pub fn statement(&self, game: &ListGame) -> String {
-        let Credentials {
-            solved,
+        let solved = self.solved;
+        let TestExtent {
             tested,
             longest,
             largest,
-        } = self.evidence;
+        } = self.extent;
         // A guess only ever compares this with 0.
         let in_words =
             |cond: &Cond| cond.substitute(&[HAS_MOVE], &[Expr::name("the number of moves")]);

@@ -1,8 +1,12 @@
 //! Looks for the period of a game with a finite code.
+//!
+//! There are three ways to find it. While the *whole* table is in memory, that is searched now and then. Once only its start and
+//! its end are kept, a *hunt* watches for a window of values that comes again. And in a game with few rare heaps, a
+//! [`Lookahead`] runs far beyond the table.
 
 use super::doubt::{Evidence, Facts};
-use super::periods::pursue;
-use super::scout::{self, Scout};
+use super::periods::run_hunt;
+use super::scout::{Lookahead, MAX_RARE_HEAPS};
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
 use lastmove_check::{Cycle, Hints, Nimber, OctalProof, SparseSpace, WindowProof};
@@ -13,66 +17,79 @@ use lastmove_tables::heaps::entry::Fact;
 use lastmove_tables::heaps::octal::Run;
 
 /// A search holds its whole table up to this many bytes. That finds a period sooner, and the outcomes' period with it.
-const WHOLE: u64 = 512 << 20;
-const WHOLE_BEHIND_SCOUT: u64 = 16 << 20;
+const WHOLE_TABLE_BYTES: u64 = 512 << 20;
+/// A lookahead sees any period before the table does, so little of the table is worth keeping then.
+const WHOLE_TABLE_BYTES_WITH_LOOKAHEAD: u64 = 16 << 20;
 /// A certificate lists at most this many rare heaps, which keeps it under a megabyte.
-const MAX_RARE: usize = 80_000;
+const MAX_LISTED_RARE_HEAPS: usize = 80_000;
+/// Up to so many heaps, the checker is quick without a list of the rare ones.
+const SHORT_TABLE: u64 = 1000;
+/// A certificate gets a mask only if all values are below this. Otherwise the checker computes the table plainly.
+const MASKED_VALUES: u32 = 512;
 
-fn whole_bytes(most: u64, pace: &Pace) -> u64 {
+/// The bytes that a whole table may take: at most these, and half of the memory.
+fn whole_table_bytes(most: u64, pace: &Pace) -> u64 {
     most.min(pace.memory() / 2)
 }
 
 /// The search for the period of a code. It can be taken up again where it stopped.
 pub struct CodeSearch<'g> {
     run: Run<'g>,
-    scout: Option<Scout>,
-    /// Whether the latest proof came from the scout.
-    is_scouting: bool,
+    lookahead: Option<Lookahead>,
+    is_from_lookahead: bool,
 }
 
 impl<'g> CodeSearch<'g> {
+    /// A search that goes on from what the checkpoint holds.
     pub fn new(digits: &'g [u8], unequal: bool, pace: &Pace) -> Result<CodeSearch<'g>> {
-        let mut run = Run::new(digits, unequal, whole_bytes(WHOLE, pace), u64::MAX, pace)?;
+        let bytes = whole_table_bytes(WHOLE_TABLE_BYTES, pace);
+        let mut run = Run::new(digits, unequal, bytes, u64::MAX, pace)?;
         // Before the clock is looked at, so that the shortest of turns adds to what a checkpoint holds.
         while run.table.prefix().is_none() && run.totals.heaps < run.table.heaps() as u64 {
             run.step(usize::MAX, pace)?;
         }
         Ok(CodeSearch {
             run,
-            scout: None,
-            is_scouting: false,
+            lookahead: None,
+            is_from_lookahead: false,
         })
     }
 
-    /// No theorem covers unequal parts, so that search only counts.
+    /// Searches until it has a period with its proof, and saves its state. No theorem covers unequal parts, so that search
+    /// only counts.
     pub fn run(&mut self, pace: &Pace) -> Result<(Cycle, Hints)> {
-        self.is_scouting = false;
+        self.is_from_lookahead = false;
         let found = self.search(pace);
         self.run.offer(&self.run.hunt, true);
-        self.scout.iter().for_each(Scout::save);
+        if let Some(lookahead) = &self.lookahead {
+            lookahead.save();
+        }
         found
     }
 
     /// Whether the latest proof rests on heaps that were only guessed.
-    pub fn is_scouting(&self) -> bool {
-        self.is_scouting
+    pub fn is_from_lookahead(&self) -> bool {
+        self.is_from_lookahead
     }
 
-    pub fn is_rejected(&mut self) {
-        self.scout.iter_mut().for_each(Scout::is_rejected);
+    /// Notes that the checker turned the latest proof down.
+    pub fn note_rejection(&mut self) {
+        if let Some(lookahead) = &mut self.lookahead {
+            lookahead.note_rejection();
+        }
     }
 
-    /// Looks at a whole table each time it has grown by an eighth.
+    /// Extends the table until some way gives a proof. A whole table is looked at each time it has grown by an eighth.
     fn search(&mut self, pace: &Pace) -> Result<(Cycle, Hints)> {
         loop {
-            if let Some(proof) = self.whole_proof() {
+            if let Some(proof) = self.proof_from_whole_table() {
                 return Ok(proof);
             }
             let heaps = self.run.table.heaps().max(self.run.totals.heaps as usize);
             let goal = heaps + heaps / 8 + 32;
             while self.run.totals.heaps < goal as u64 {
                 if self.run.hunt.has_period() {
-                    return self.window_proof(pace);
+                    return self.proof_from_hunt(pace);
                 }
                 match self.step(goal, pace) {
                     Ok(None) => {}
@@ -80,7 +97,7 @@ impl<'g> CodeSearch<'g> {
                     Err(error) if error.is_final() => return Err(error),
                     Err(error) => {
                         return self
-                            .whole_proof()
+                            .proof_from_whole_table()
                             .ok_or_else(|| error.after(self.report(pace)));
                     }
                 }
@@ -88,106 +105,126 @@ impl<'g> CodeSearch<'g> {
         }
     }
 
-    /// Gives the scout its turn. A new rare heap, or another mask, needs a new scout.
-    fn scout(&mut self, pace: &Pace) -> Result<Option<(Cycle, Hints)>> {
+    /// Starts a lookahead once the table suits one. A new rare heap, or another mask, needs a new one.
+    fn renew_lookahead(&mut self, pace: &Pace) -> Result<()> {
         let table = &self.run.table;
-        let space = table
-            .space()
-            .filter(|space| !self.run.unequal && space.rare.len() <= scout::FEW_RARE);
-        let space = space.map(|space| hints(space, u64::MAX));
-        self.scout
-            .take_if(|scout| !space.as_ref().is_some_and(|space| scout.assumes(space)));
-        if let (None, Some(space)) = (&self.scout, space) {
-            self.scout = Scout::new(table, space, pace)?;
+        let space = match table.space() {
+            Some(rarity) if !self.run.unequal && rarity.rare.len() <= MAX_RARE_HEAPS => {
+                sparse_space(rarity, u64::MAX)
+            }
+            _ => {
+                self.lookahead = None;
+                return Ok(());
+            }
+        };
+        self.lookahead
+            .take_if(|lookahead| !lookahead.assumes(&space));
+        if self.lookahead.is_none() {
+            self.lookahead = Lookahead::new(table, space, pace)?;
         }
-        let is_going = self.scout.as_ref().is_some_and(Scout::is_going);
-        self.run.whole = whole_bytes(if is_going { WHOLE_BEHIND_SCOUT } else { WHOLE }, pace);
-        Ok(self
-            .scout
-            .as_mut()
-            .map(|scout| scout.keep_ahead(table, pace))
-            .transpose()?
-            .flatten())
+        Ok(())
     }
 
+    /// Gives the lookahead its turn, if there is one, and the table as much memory as suits that.
+    fn look_ahead(&mut self, pace: &Pace) -> Result<Option<(Cycle, Hints)>> {
+        self.renew_lookahead(pace)?;
+        let bytes = match &self.lookahead {
+            Some(lookahead) if lookahead.is_going() => WHOLE_TABLE_BYTES_WITH_LOOKAHEAD,
+            _ => WHOLE_TABLE_BYTES,
+        };
+        self.run.whole = whole_table_bytes(bytes, pace);
+        match &mut self.lookahead {
+            Some(lookahead) => lookahead.keep_ahead(&self.run.table, pace),
+            None => Ok(None),
+        }
+    }
+
+    /// How many heaps the lookahead has gone through without a repeat, or 0.
+    fn looked_ahead(&self) -> u64 {
+        self.lookahead
+            .as_ref()
+            .and_then(Lookahead::searched)
+            .unwrap_or(0)
+    }
+
+    /// Gives the lookahead's proof if it has one. Otherwise extends the table towards the goal, and shows the hunt what is new.
     fn step(&mut self, goal: usize, pace: &Pace) -> Result<Option<(Cycle, Hints)>> {
-        if let Some(proof) = self.scout(pace)? {
-            self.is_scouting = true;
+        if let Some(proof) = self.look_ahead(pace)? {
+            self.is_from_lookahead = true;
             return Ok(Some(proof));
         }
         let run = &mut self.run;
         let fresh = run.step(goal, pace)?;
-        if let Some(replay) = Replay::new(&run.table).filter(|_| !run.unequal && !fresh.is_empty())
+        if let Some(replay) = Replay::new(&run.table)
+            && !run.unequal
+            && !fresh.is_empty()
         {
             let first = fresh.start - replay.reach();
-            run.hunt.watch(
-                first as u64,
-                run.table.latest(first..fresh.end).bytes(),
-                replay.width(),
-                replay.reach(),
-            );
+            let values = run.table.latest(first..fresh.end);
+            run.hunt
+                .watch(first as u64, values.bytes(), replay.width(), replay.reach());
         }
         run.offer(&run.hunt, false);
-        let scouted = self.scout.as_ref().and_then(Scout::searched).unwrap_or(0);
-        pace.report(scouted.max(run.table.heaps() as u64), None)
-            .map(|()| None)
+        pace.report(self.looked_ahead().max(self.run.table.heaps() as u64), None)?;
+        Ok(None)
     }
 
-    fn whole_proof(&self) -> Option<(Cycle, Hints)> {
-        let (Repeat { period, preperiod }, table) = (self.run.cycle()?, &self.run.table);
+    /// A proof by Guy and Smith's theorem, if the whole table shows a period for long enough.
+    fn proof_from_whole_table(&self) -> Option<(Cycle, Hints)> {
+        let Repeat { period, preperiod } = self.run.cycle()?;
         let start = preperiod.max(1);
-        let heaps = 2 * (start + period) + self.run.digits.len() as u64 - 1;
-        let space = (heaps > 1000 && table.max() < 512)
-            .then(|| table.best_space())
-            .flatten();
-        let sparse = space
-            .map(|space| hints(&space, heaps))
-            .filter(|space| space.rare.len() <= MAX_RARE.min(heaps as usize / 10));
-        Some((
-            Cycle { period, preperiod },
-            Hints::Octal(OctalProof {
-                period,
-                start,
-                largest: table.max(),
-                sparse,
-            }),
-        ))
+        let checked_heaps = 2 * (start + period) + self.run.digits.len() as u64 - 1;
+        let proof = OctalProof {
+            period,
+            start,
+            largest: self.run.table.max(),
+            sparse: self.helpful_space(checked_heaps),
+        };
+        Some((Cycle { period, preperiod }, Hints::Octal(proof)))
     }
 
-    fn window_proof(&mut self, pace: &Pace) -> Result<(Cycle, Hints)> {
-        let (run, mut hunt) = (&self.run, self.run.hunt.clone());
-        let (Some(replay), Some(space), Some(near)) = (
-            Replay::new(&run.table),
-            run.table.space(),
-            run.table.prefix(),
-        ) else {
-            unreachable!("only a table with a gap is watched")
-        };
-        let cycle = pursue(&mut hunt, &replay, replay.reach(), pace, |hunt, ends| {
+    /// The rare heaps among so many, if they are few enough to make the checker's work on that table quicker.
+    fn helpful_space(&self, heaps: u64) -> Option<SparseSpace> {
+        let table = &self.run.table;
+        if heaps <= SHORT_TABLE || table.max() >= MASKED_VALUES {
+            return None;
+        }
+        let space = sparse_space(&table.best_space()?, heaps);
+        if space.rare.len() > MAX_LISTED_RARE_HEAPS.min(heaps as usize / 10) {
+            return None;
+        }
+        Some(space)
+    }
+
+    /// Once the hunt has seen a period, has it find the preperiod too, and makes a proof by one window of that.
+    fn proof_from_hunt(&mut self, pace: &Pace) -> Result<(Cycle, Hints)> {
+        const HAS_GAP: &str = "only a table with a gap is watched";
+        let run = &self.run;
+        let replay = Replay::new(&run.table).expect(HAS_GAP);
+        let sparse = sparse_space(run.table.space().expect(HAS_GAP), u64::MAX);
+        let near = run.table.prefix().expect(HAS_GAP) as u64;
+        let mut hunt = run.hunt.clone();
+        let found = run_hunt(&mut hunt, &replay, replay.reach(), pace, |hunt, ends| {
             run.offer(hunt, ends)
         });
-        let (near, largest, sparse) = (near as u64, run.table.max(), hints(space, u64::MAX));
         self.run.hunt = hunt;
-        let Repeat { period, preperiod } = cycle?;
-        Ok((
-            Cycle { period, preperiod },
-            Hints::Window(WindowProof {
-                period,
-                preperiod,
-                near,
-                largest,
-                sparse,
-            }),
-        ))
+        let Repeat { period, preperiod } = found?;
+        let proof = WindowProof {
+            period,
+            preperiod,
+            near,
+            largest: self.run.table.max(),
+            sparse,
+        };
+        Ok((Cycle { period, preperiod }, Hints::Window(proof)))
     }
 
-    /// What is known of an open game.
+    /// What is known of a game whose period has not been found, in words that lead up to the reason for stopping.
     fn report(&self, pace: &Pace) -> String {
-        let (table, mut totals) = (&self.run.table, self.run.totals.clone());
-        totals.add_values(
-            table.latest(table.heaps().min(totals.heaps as usize)..table.heaps()),
-            pace.backend,
-        );
+        let table = &self.run.table;
+        let mut totals = self.run.totals.clone();
+        let uncounted = table.heaps().min(totals.heaps as usize)..table.heaps();
+        totals.add_values(table.latest(uncounted), pace.backend);
         let Summary {
             heaps,
             max,
@@ -196,52 +233,54 @@ impl<'g> CodeSearch<'g> {
             last_losing,
             ..
         } = totals;
-        let rare = table.best_space().map_or(String::new(), |space| {
-            format!(
+
+        let mut text = format!("Heaps computed: {heaps}. Largest value: {max}, at heap {max_at}.");
+        if let Some(space) = table.best_space() {
+            text += &format!(
                 " Rare heaps (mask {:#b}): {}, the last {}.",
                 space.mask,
                 space.rare.len(),
                 space.last_rare()
-            )
-        });
-        let scouted = self
-            .scout
-            .as_ref()
-            .and_then(Scout::searched)
-            .filter(|&scouted| scouted > heaps);
-        let scouted = scouted.map_or(String::new(), |heaps| {
-            format!(" If no later heap is rare, no period was seen in {heaps} heaps.")
-        });
-        let last_losing = last_losing.unwrap_or(0);
-        format!(
-            "Heaps computed: {heaps}. Largest value: {max}, at heap {max_at}.{rare} Losing heaps: {losing}, the last {last_losing}.{scouted} So far, no period proved"
-        )
+            );
+        }
+        text += &format!(
+            " Losing heaps: {losing}, the last {}.",
+            last_losing.unwrap_or(0)
+        );
+        let looked_ahead = self.looked_ahead();
+        if looked_ahead > heaps {
+            text +=
+                &format!(" If no later heap is rare, no period was seen in {looked_ahead} heaps.");
+        }
+        text + " So far, no period proved"
     }
 }
 
 impl Evidence for CodeSearch<'_> {
+    /// The value of each heap, while the table is whole.
     fn facts(&self) -> Facts<'_> {
         let table = &self.run.table;
-        let whole = table
-            .prefix()
-            .is_none()
-            .then(|| table.latest(0..table.heaps()));
-        Box::new(whole.into_iter().flat_map(|all| {
-            (0..all.len()).map(move |heap| (heap as u64, Fact::Value(Nimber(all.get(heap)))))
-        }))
+        if table.prefix().is_some() {
+            return Box::new(std::iter::empty());
+        }
+        let values = table.latest(0..table.heaps());
+        Box::new(
+            (0..values.len()).map(move |heap| (heap as u64, Fact::Value(Nimber(values.get(heap))))),
+        )
     }
 }
 
-fn hints(space: &Rarity, heaps: u64) -> SparseSpace {
-    let rare = space
+/// The mask and the rare heaps below `end`, as a certificate gives them.
+fn sparse_space(rarity: &Rarity, end: u64) -> SparseSpace {
+    let rare = rarity
         .rare
         .iter()
         .map(|&(heap, _)| heap as u64)
-        .filter(|&heap| heap < heaps)
+        .filter(|&heap| heap < end)
         .collect();
     SparseSpace {
-        mask: space.mask,
-        parity: space.parity.is_some(),
+        mask: rarity.mask,
+        parity: rarity.parity.is_some(),
         rare,
     }
 }

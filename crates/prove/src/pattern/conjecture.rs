@@ -1,14 +1,25 @@
 //! Patterns that hold throughout a table and that nothing here can prove.
+//!
+//! The table is of a game with one coordinate. It may repeat, follow a recurrence such as G(2k) = k and G(2k+1) = G(k), or
+//! count prime factors.
 
 use super::growth::Growth;
 use super::sample::{Progression, Sample};
-use lastmove_check::{Int, Losses, Nimber, Repeating, Side, Subject, english, list};
+use lastmove_check::{Cycle, Int, Losses, Nimber, Repeating, Side, Subject, english, list};
 use lastmove_rules::primes::prime_factors;
 use lastmove_tables::heaps::entry::Entry;
 
 /// A shorter table suggests too much.
 pub const LEAST_HEAPS: usize = 512;
 
+/// A recurrence has a branch for each remainder, so its modulus is kept to what reads as one sentence.
+const LARGEST_MODULUS: usize = 6;
+/// At most the least modulus, which keeps the values that a recurrence gives from overflowing.
+const LARGEST_TIMES: i64 = 2;
+/// The slope is found by trying each, and only small ones are likely.
+const LARGEST_SLOPE: i64 = 4;
+
+/// A law that fits the table of all heaps below `held_below`.
 #[derive(Clone, Debug)]
 pub struct Conjecture {
     pub of: Subject,
@@ -39,22 +50,19 @@ pub struct Branch {
 }
 
 impl Conjecture {
+    /// The first kind of law that fits the whole sample, if that has one coordinate and is long enough.
     pub fn of(sample: &Sample) -> Option<Conjecture> {
         if sample.width > 1 || sample.size < LEAST_HEAPS {
             return None;
         }
-        let of_values = || {
-            let table = sample
-                .entries
-                .iter()
-                .map(|entry| entry.as_ref()?.value())
-                .collect::<Option<Vec<u32>>>()?;
-            recurrence(&table).or_else(|| by_factors(&table))
+        let law = match sample.progression() {
+            Some(progression) => Regularity::Progression(progression),
+            None => {
+                let values = sample.entries.iter().map(|entry| entry.as_ref()?.value());
+                let table: Vec<u32> = values.collect::<Option<_>>()?;
+                find_recurrence(&table).or_else(|| find_factor_count(&table))?
+            }
         };
-        let law = sample
-            .progression()
-            .map(Regularity::Progression)
-            .or_else(of_values)?;
         Some(Conjecture {
             of: sample.of,
             law,
@@ -78,7 +86,10 @@ impl Conjecture {
                 )
             }
             Regularity::Recurrence(cases, start) => {
-                let (mut heap, mut total, mut weight) = (heap.clone(), Int::ZERO, Int::ONE);
+                // The value that is asked for is always total + weight·G(heap).
+                let mut heap = heap.clone();
+                let mut total = Int::ZERO;
+                let mut weight = Int::ONE;
                 while heap >= start.len().into() {
                     let Branch { times, slope, plus } = cases[&heap % cases.len()];
                     heap /= cases.len();
@@ -108,7 +119,8 @@ impl Conjecture {
             }
             Regularity::Recurrence(cases, start) => {
                 // Each step at least halves the heap and at most doubles the weight, so nothing overflows.
-                let (mut total, mut weight) = (0, 1);
+                let mut total = 0;
+                let mut weight = 1;
                 while heap >= start.len() as u64 {
                     let Branch { times, slope, plus } = cases[(heap % cases.len() as u64) as usize];
                     heap /= cases.len() as u64;
@@ -125,7 +137,7 @@ impl Conjecture {
         Some(entry.map(|value| value.try_into().unwrap_or(u32::MAX)))
     }
 
-    /// For answers that rest on it.
+    /// The statement with how far it held, for answers that rest on it.
     pub fn caveat(&self, heap: &str, sides: &[Side]) -> String {
         format!(
             "Conjecture, which held below {}: {}",
@@ -134,126 +146,130 @@ impl Conjecture {
         )
     }
 
+    /// The law as a sentence, in which the heap has this name.
     pub fn statement(&self, heap: &str, sides: &[Side]) -> String {
         match &self.law {
-            Regularity::Progression(Progression { cycle, saltus, .. })
-                if self.of == Subject::Values =>
-            {
-                let (value, saltus) = (&|n: u64| self.entry(&n.into())?.value(), &(*saltus).into());
-                Repeating {
-                    value,
-                    cycle: *cycle,
-                    saltus,
+            Regularity::Progression(progression) => match self.of {
+                Subject::Values => self.repeating_values_in_words(progression, heap),
+                Subject::Outcomes => {
+                    self.repeating_outcomes_in_words(progression.cycle, heap, sides)
                 }
-                .words(heap, english::PLAIN)
-            }
-            Regularity::Progression(Progression { cycle, .. }) => {
-                let losses =
-                    Losses::new(&|n| Some(self.small_entry(n)?.outcome(Side::Left)), *cycle)
-                        .filter(|_| sides.len() == 1);
-                losses.map_or(
-                    format!(
-                        "The outcomes repeat with period {} from heap {} on.",
-                        cycle.period, cycle.preperiod
-                    ),
-                    |losses| format!("The player to move {}.", losses.words(heap, english::PLAIN)),
-                )
-            }
-            Regularity::Recurrence(cases, _) => {
-                let case = |(rest, Branch { times, slope, plus }): (usize, &Branch)| {
-                    let terms = [(times, "G(k)"), (slope, "k"), (plus, "")]
-                        .into_iter()
-                        .filter(|(factor, _)| **factor != 0);
-                    let terms: Vec<String> = terms
-                        .map(|(factor, term)| {
-                            if *factor == 1 && !term.is_empty() {
-                                term.into()
-                            } else {
-                                format!("{factor}{term}")
-                            }
-                        })
-                        .collect();
-                    let rest = if rest > 0 {
-                        format!("+{rest}")
-                    } else {
-                        String::new()
-                    };
-                    format!(
-                        "G({}k{rest}) = {}",
-                        cases.len(),
-                        if terms.is_empty() {
-                            "0".into()
-                        } else {
-                            terms.join("+").replace("+-", "-")
-                        }
-                    )
-                };
-                format!(
-                    "For k from 1 up, {}.",
-                    list(cases.iter().enumerate().map(case), "and")
-                )
+            },
+            Regularity::Recurrence(branches, _) => {
+                let equations = branches
+                    .iter()
+                    .enumerate()
+                    .map(|(remainder, branch)| branch.equation(branches.len(), remainder));
+                format!("For k from 1 up, {}.", list(equations, "and"))
             }
             Regularity::Growth(growth) => growth.statement(self.of),
-            Regularity::PrimeFactors { repeats, plus } => {
-                let more = if *plus > 0 {
+            &Regularity::PrimeFactors { repeats, plus } => {
+                let more = if plus > 0 {
                     format!("{plus} more than ")
                 } else {
                     String::new()
                 };
+                let with = if repeats { "with" } else { "without" };
                 format!(
-                    "From heap 1 on, the nim-value is {more}the number of prime factors of {heap}, counted {} repeats.",
-                    if *repeats { "with" } else { "without" }
+                    "From heap 1 on, the nim-value is {more}the number of prime factors of {heap}, counted {with} repeats."
                 )
             }
         }
     }
-}
 
-fn recurrence(table: &[u32]) -> Option<Regularity> {
-    let case = |modulus: usize, rest: usize| {
-        let gap = |k: usize, times: i64, slope: i64| {
-            i64::from(table[modulus * k + rest]) - times * i64::from(table[k]) - slope * k as i64
+    fn repeating_values_in_words(&self, progression: &Progression, heap: &str) -> String {
+        let repeating = Repeating {
+            value: &|size: u64| self.entry(&size.into())?.value(),
+            cycle: progression.cycle,
+            saltus: &progression.saltus.into(),
         };
-        let mut cases = (0..=2).flat_map(|times| {
-            (0..=4).map(move |slope| Branch {
-                times,
-                slope,
-                plus: gap(1, times, slope),
-            })
-        });
-        cases.find(|case| {
-            (1..table.len() / modulus).all(|k| gap(k, case.times, case.slope) == case.plus)
-        })
-    };
-    (2..=6).find_map(|modulus| {
-        Some(Regularity::Recurrence(
-            (0..modulus)
-                .map(|rest| case(modulus, rest))
-                .collect::<Option<_>>()?,
-            table[..table.len() / modulus * modulus].to_vec(),
-        ))
-    })
-}
+        repeating.words(heap, english::PLAIN)
+    }
 
-fn count_factors(heap: u64, repeats: bool, plus: u32) -> u32 {
-    if heap == 0 {
-        0
-    } else {
-        plus + prime_factors(heap)
-            .chunk_by(|a, b| !repeats && a == b)
-            .count() as u32
+    /// Names the losing heaps of an impartial game where they have a short description, and else only the period.
+    fn repeating_outcomes_in_words(&self, cycle: Cycle, heap: &str, sides: &[Side]) -> String {
+        let outcome = |size| Some(self.small_entry(size)?.outcome(Side::Left));
+        match Losses::new(&outcome, cycle) {
+            Some(losses) if sides.len() == 1 => {
+                format!("The player to move {}.", losses.words(heap, english::PLAIN))
+            }
+            _ => format!(
+                "The outcomes repeat with period {} from heap {} on.",
+                cycle.period, cycle.preperiod
+            ),
+        }
     }
 }
 
-fn by_factors(table: &[u32]) -> Option<Regularity> {
-    let holds = |&repeats: &bool| {
-        (1..table.len()).all(|heap| table[heap] == count_factors(heap as u64, repeats, table[1]))
-    };
-    [true, false]
-        .into_iter()
-        .find(holds)
-        .map(|repeats| Regularity::PrimeFactors {
-            repeats,
-            plus: table[1],
-        })
+impl Branch {
+    /// The simplest branch that gives the table's value of each heap `modulus`·k + `remainder`, from k = 1 on.
+    fn fitting(table: &[u32], modulus: usize, remainder: usize) -> Option<Branch> {
+        for times in 0..=LARGEST_TIMES {
+            for slope in 0..=LARGEST_SLOPE {
+                let excess = |k: usize| {
+                    i64::from(table[modulus * k + remainder])
+                        - times * i64::from(table[k])
+                        - slope * k as i64
+                };
+                let plus = excess(1);
+                if (1..table.len() / modulus).all(|k| excess(k) == plus) {
+                    return Some(Branch { times, slope, plus });
+                }
+            }
+        }
+        None
+    }
+
+    /// As text, such as `G(2k+1) = G(k)+1`.
+    fn equation(&self, modulus: usize, remainder: usize) -> String {
+        let mut terms = Vec::new();
+        for (factor, symbol) in [(self.times, "G(k)"), (self.slope, "k"), (self.plus, "")] {
+            match factor {
+                0 => {}
+                1 if !symbol.is_empty() => terms.push(symbol.to_string()),
+                _ => terms.push(format!("{factor}{symbol}")),
+            }
+        }
+        let value = if terms.is_empty() {
+            "0".into()
+        } else {
+            terms.join("+").replace("+-", "-")
+        };
+        match remainder {
+            0 => format!("G({modulus}k) = {value}"),
+            _ => format!("G({modulus}k+{remainder}) = {value}"),
+        }
+    }
+}
+
+/// The recurrence with the least modulus that fits the table.
+fn find_recurrence(table: &[u32]) -> Option<Regularity> {
+    for modulus in 2..=LARGEST_MODULUS {
+        let branches = (0..modulus).map(|remainder| Branch::fitting(table, modulus, remainder));
+        if let Some(branches) = branches.collect() {
+            let covered = table.len() / modulus * modulus;
+            return Some(Regularity::Recurrence(branches, table[..covered].to_vec()));
+        }
+    }
+    None
+}
+
+/// The value that [`Regularity::PrimeFactors`] gives to a heap. That of the empty heap is 0.
+fn count_factors(heap: u64, repeats: bool, plus: u32) -> u32 {
+    if heap == 0 {
+        return 0;
+    }
+    let factors = prime_factors(heap);
+    plus + factors.chunk_by(|a, b| !repeats && a == b).count() as u32
+}
+
+/// The law that the values count prime factors, if that fits the table.
+fn find_factor_count(table: &[u32]) -> Option<Regularity> {
+    let plus = table[1];
+    for repeats in [true, false] {
+        if (1..table.len()).all(|heap| table[heap] == count_factors(heap as u64, repeats, plus)) {
+            return Some(Regularity::PrimeFactors { repeats, plus });
+        }
+    }
+    None
 }

@@ -1,4 +1,4 @@
-//! Guesses patterns from tables. Nothing here is believed until the checker has accepted it.
+//! Guesses patterns from the tables of heap games. Nothing here is believed until the checker has accepted it.
 
 pub mod automata;
 pub mod code;

@@ -1,4 +1,7 @@
 //! Looks for the period of a finite subtraction game, by a hunt that codes use too.
+//!
+//! Each value follows from a window of those before it, so a window that comes again gives a period. The *hunt* finds one by
+//! Brent's method, which keeps a few windows and no table.
 
 use lastmove_base::checkpoint::Section;
 use lastmove_base::error::{Error, Result};
@@ -12,18 +15,20 @@ use lastmove_tables::heaps::subtraction;
 
 /// About what a hunt does between two reports.
 const STEPS_A_REPORT: u64 = 1 << 16;
+/// No memory holds a window for a larger move, and sizes up to this cannot overflow.
+const LARGEST_MOVE: u64 = 1 << 56;
 
+/// The period and preperiod of the outcomes or the nim-values, as a proof for the checker.
 pub fn of_subtraction(
     game: &HeapGame,
     takes: &[Takes; 2],
     of: Subject,
     pace: &Pace,
 ) -> Result<SubtractionProof> {
-    const BEYOND: u64 = 1 << 56;
     if takes
         .iter()
         .flatten()
-        .any(|(_, high)| *high > BEYOND.into())
+        .any(|(_, high)| *high > LARGEST_MOVE.into())
     {
         return Err(Error::undecided(
             "No period was looked for: the largest move is beyond any table",
@@ -31,47 +36,53 @@ pub fn of_subtraction(
     }
     let takes = takes
         .each_ref()
-        .map(|takes| subtraction::up_to(takes, BEYOND));
-    let (reach, section) = (
-        subtraction::reach(&takes).max(1),
-        section("period", game, of, pace),
-    );
-    let cycle = match of {
-        Subject::Outcomes => brent(
-            &subtraction::outcomes(game, &takes, pace)?,
-            reach,
-            &section,
-            pace,
-        ),
-        Subject::Values => brent(&subtraction::values(&takes, pace)?, reach, &section, pace),
+        .map(|takes| subtraction::up_to(takes, LARGEST_MOVE));
+    let reach = subtraction::reach(&takes).max(1);
+    let section = section("period", game, of, pace);
+    let Repeat { period, preperiod } = match of {
+        Subject::Outcomes => {
+            let outcomes = subtraction::outcomes(game, &takes, pace)?;
+            hunt_with_checkpoint(&outcomes, reach, &section, pace)?
+        }
+        Subject::Values => {
+            let values = subtraction::values(&takes, pace)?;
+            hunt_with_checkpoint(&values, reach, &section, pace)?
+        }
     };
-    cycle.map(|Repeat { period, preperiod }| SubtractionProof {
+    Ok(SubtractionProof {
         of,
         period,
         preperiod,
     })
 }
 
-fn brent(stream: &impl Stream, reach: usize, section: &Section, pace: &Pace) -> Result<Repeat> {
+/// Hunts for the period of a stream whose windows have `reach` values, going on from the checkpoint and saving to it.
+fn hunt_with_checkpoint(
+    stream: &impl Stream,
+    reach: usize,
+    section: &Section,
+    pace: &Pace,
+) -> Result<Repeat> {
     pace.fit(24 * reach as u128 * stream.width() as u128)
         .map_err(|error| error.after("No period was looked for"))?;
-    let mut hunt = section
-        .take(|hunt: Hunt| hunt.suits(stream.width(), reach).then_some(hunt))?
-        .unwrap_or_default();
-    pursue(&mut hunt, stream, reach, pace, |hunt, ends| {
+    let saved =
+        section.take(|hunt: Hunt| Some(hunt).filter(|hunt| hunt.suits(stream.width(), reach)))?;
+    let mut hunt = saved.unwrap_or_default();
+    run_hunt(&mut hunt, stream, reach, pace, |hunt, ends| {
         section.offer([hunt.progress(), 0, 0], ends, || hunt)
     })
 }
 
 /// Runs a hunt to its end. `offer` is given its state often, and is told when the work ends.
-pub(super) fn pursue(
+pub(super) fn run_hunt(
     hunt: &mut Hunt,
     stream: &impl Stream,
     reach: usize,
     pace: &Pace,
     offer: impl Fn(&Hunt, bool),
 ) -> Result<Repeat> {
-    let (mut furthest, mut stopped) = (0, None);
+    let mut furthest = 0;
+    let mut stopped = None;
     let cycle = hunt.run(stream, reach, &mut |hunt, heaps| {
         furthest = heaps.max(furthest);
         offer(hunt, false);
@@ -80,10 +91,14 @@ pub(super) fn pursue(
         stopped.is_none()
     });
     offer(hunt, true);
-    cycle.ok_or_else(|| {
-        stopped.unwrap_or_else(|| Error::undecided("a value has outgrown the table")).after(match hunt.has_period() {
-            true => "No period proved: one seems to be there, and the search for its start has not ended".into(),
-            false => format!("No period proved in {furthest} heaps"),
-        })
-    })
+    if let Some(cycle) = cycle {
+        return Ok(cycle);
+    }
+    let cause = stopped.unwrap_or_else(|| Error::undecided("a value has outgrown the table"));
+    if hunt.has_period() {
+        return Err(cause.after(
+            "No period proved: one seems to be there, and the search for its start has not ended",
+        ));
+    }
+    Err(cause.after(format!("No period proved in {furthest} heaps")))
 }

@@ -11,6 +11,7 @@ use lastmove_tables::heaps::{grid, tabulate};
 #[derive(Clone)]
 pub struct Sample {
     pub of: Subject,
+    /// The number of coordinates.
     pub width: usize,
     /// Each coordinate runs below this. The first varies fastest.
     pub size: usize,
@@ -28,8 +29,10 @@ pub struct Progression {
 }
 
 impl Sample {
+    /// Solves each position whose coordinates are all below `size`.
     pub fn new(game: &HeapGame, of: Subject, size: usize, pace: &Pace) -> Result<Sample> {
-        let (width, pace) = (game.width(), &pace.unsaved());
+        let width = game.width();
+        let pace = &pace.unsaved();
         pace.fit(16 * size.pow(width as u32) as u128)?;
         let mut entries = vec![None; size.pow(width as u32)];
         tabulate(
@@ -51,12 +54,14 @@ impl Sample {
         })
     }
 
+    /// The coordinates of the entry with this index.
     pub fn point(&self, index: usize) -> Vec<i64> {
         (0..self.width)
             .map(|place| (index / self.size.pow(place as u32) % self.size) as i64)
             .collect()
     }
 
+    /// Each point of the cube that is a position, with its entry.
     pub fn positions(&self) -> impl Iterator<Item = (Vec<i64>, Entry)> + Clone {
         self.entries
             .iter()
@@ -66,41 +71,47 @@ impl Sample {
 
     /// Whether the positions seem to end well inside the cube.
     pub fn is_board(&self) -> bool {
-        self.positions()
-            .all(|(point, _)| point.iter().all(|&x| 2 * x <= self.size as i64))
+        self.positions().all(|(point, _)| {
+            point
+                .iter()
+                .all(|&coordinate| 2 * coordinate <= self.size as i64)
+        })
     }
 
-    /// For one coordinate whose every number is a heap.
+    /// How the entries repeat, in a game of one coordinate whose every number is a heap.
     pub fn progression(&self) -> Option<Progression> {
-        Progression::of(
-            &self
-                .entries
-                .iter()
-                .map(|entry| entry.filter(|_| self.width == 1))
-                .collect::<Option<Vec<_>>>()?,
-        )
+        if self.width != 1 {
+            return None;
+        }
+        let entries: Vec<Entry> = self.entries.iter().copied().collect::<Option<_>>()?;
+        Progression::of(&entries)
     }
 }
 
 impl Progression {
     /// One whose preperiod and period together fill at most a third of the entries.
     pub fn of(entries: &[Entry]) -> Option<Progression> {
-        let symbol = |entry: &Entry| {
-            entry
-                .value()
-                .unwrap_or_else(|| entry.number(Side::Left) + 2 * entry.number(Side::Right))
-        };
-        let steps: Vec<u32> = entries
+        // With a saltus the entries do not repeat, but their differences do.
+        let differences: Vec<u32> = entries
             .windows(2)
-            .map(|pair| symbol(&pair[1]).wrapping_sub(symbol(&pair[0])))
+            .map(|pair| as_number(&pair[1]).wrapping_sub(as_number(&pair[0])))
             .collect();
-        let period::Repeat { period, preperiod } = period::of_table(Values::U32(&steps), 3, 0)?;
-        let (first, end) = (preperiod as usize, (preperiod + period) as usize);
-        let saltus = symbol(&entries[end]).checked_sub(symbol(&entries[first]))?;
+        let period::Repeat { period, preperiod } =
+            period::of_table(Values::U32(&differences), 3, 0)?;
+        let first = preperiod as usize;
+        let end = (preperiod + period) as usize;
+        let saltus = as_number(&entries[end]).checked_sub(as_number(&entries[first]))?;
         Some(Progression {
             cycle: Cycle { period, preperiod },
             saltus,
             start: entries[..end].to_vec(),
         })
     }
+}
+
+/// The nim-value, or else a bit for the outcome of each side.
+fn as_number(entry: &Entry) -> u32 {
+    entry
+        .value()
+        .unwrap_or_else(|| entry.number(Side::Left) + 2 * entry.number(Side::Right))
 }

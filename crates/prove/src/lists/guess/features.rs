@@ -1,358 +1,499 @@
 //! The features of one player's samples, and the condition that a table of some of them stands for.
+//!
+//! A *feature* puts each position into one of a few classes, such as by the parity of its sum. A few features make a table with
+//! a *cell* for each combination of classes. If no cell has both a lost and a won sample, the lost cells give a condition.
 
 use super::lists::constants;
-use super::rule::{names_of_guesses, note_moves};
+use super::rule::{names_of_guesses, set_has_move};
 use super::samples::Samples;
 use super::separator::{Partition, separate};
-use super::terms::{Priced, moduli, vocabulary};
+use super::terms::{LARGEST_CONSTANTS, Term, moduli, vocabulary};
+use crate::lists::whole_list;
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
 use lastmove_check::Relation::{Eq, Ge, Gt, Le, Lt, Ne};
-use lastmove_check::{Cond, Expr, Fold, Item, List, Op, Side};
+use lastmove_check::{Cond, Expr, Fold, Item, Op, Side};
 use lastmove_rules::lists::evaluate::{Reckoning, Workspace};
 use lastmove_rules::lists::rulebook::Rulebook;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 
-/// A feature of a term, by the index of that. Some name a second term.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum ListFeature {
-    IsZero(usize),
-    /// Up to 0, 1, or from 2 up.
-    Clipped(usize),
-    Remainder(usize, i64),
-    Divisible(usize, i64),
-    Below(usize, i64),
-    Equal(usize, usize),
-    /// So many times the first is at most the second.
-    Within(i64, usize, usize),
+/// A term's values are smaller than this, so that twice one fits 64 bits.
+const VALUE_LIMIT: u64 = 1 << 61;
+/// Only terms up to this cost get features for the constants of the rules, which would otherwise multiply all terms.
+const CHEAP_TERM: u32 = 2;
+/// Each remainder is a class, and the separator allows a feature few classes.
+const LARGEST_MODULUS: i64 = 12;
+
+/// The most that one term, and all the features of a condition together, may cost.
+#[derive(Clone, Copy)]
+pub struct CostLimit {
+    pub term: u32,
+    pub condition: u32,
 }
 
-pub struct Catalogue<'b> {
+/// A feature of one or two terms, which it names by their indices. In a feature of two classes, class 0 is where it holds.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Feature {
+    IsZero {
+        term: usize,
+    },
+    /// Up to 0, 1, or from 2 up.
+    Clipped {
+        term: usize,
+    },
+    Remainder {
+        term: usize,
+        modulus: i64,
+    },
+    Divisible {
+        term: usize,
+        modulus: i64,
+    },
+    Below {
+        term: usize,
+        bound: i64,
+    },
+    Equal {
+        term: usize,
+        other: usize,
+    },
+    /// So many times the term is at most the other.
+    AtMost {
+        times: i64,
+        term: usize,
+        other: usize,
+    },
+}
+
+/// A term with its values on the samples.
+struct Column {
+    term: Term,
+    compiled: Reckoning,
+    /// For each sample so far. `None` once it has had no value on one.
+    values: Option<Vec<i64>>,
+}
+
+/// Looks for the condition under which one player loses.
+pub struct ConditionSearch<'b> {
     book: &'b Rulebook<'b>,
     side: Side,
-    /// Each term with its value on each sample so far. `None` once it has had no value on one.
-    terms: Vec<(Priced, Reckoning, Option<Vec<i64>>)>,
-    latest: Vec<ListFeature>,
+    /// Ascending by cost.
+    columns: Vec<Column>,
+    /// The features of the latest condition.
+    latest: Vec<Feature>,
     /// Sets of features whose table failed the one-move test, where no small position shows why.
-    rejected: Vec<Vec<ListFeature>>,
+    rejected: Vec<Vec<Feature>>,
 }
 
-/// The classes that a part of the table allows for each feature, a bit for each.
+/// A part of the table: for each feature, a bit for each class that it allows. A cell allows one class of each.
 type Cube = Vec<u32>;
 
-impl ListFeature {
-    fn count(self) -> u32 {
+/// The cells that have a sample, each with whether it is lost.
+struct Table(BTreeMap<Cube, bool>);
+
+impl Feature {
+    fn class_count(self) -> u32 {
         match self {
-            ListFeature::Clipped(_) => 3,
-            ListFeature::Remainder(_, modulus) => modulus as u32,
+            Feature::Clipped { .. } => 3,
+            Feature::Remainder { modulus, .. } => modulus as u32,
             _ => 2,
         }
     }
 }
 
-impl<'b> Catalogue<'b> {
-    pub fn new(book: &'b Rulebook, side: Side, pace: &Pace) -> Catalogue<'b> {
+impl<'b> ConditionSearch<'b> {
+    pub fn new(book: &'b Rulebook, side: Side, pace: &Pace) -> ConditionSearch<'b> {
         let names = names_of_guesses(book);
-        let terms = vocabulary(book, pace)
-            .into_iter()
-            .map(|own| (names.number(&own.expr), own))
-            .map(|(value, own)| (own, value, Some(Vec::new())));
-        Catalogue {
+        let columns = vocabulary(book, pace).into_iter().map(|term| Column {
+            compiled: names.number(&term.expr),
+            term,
+            values: Some(Vec::new()),
+        });
+        ConditionSearch {
             book,
             side,
-            terms: terms.collect(),
+            columns: columns.collect(),
             latest: Vec::new(),
             rejected: Vec::new(),
         }
     }
 
+    /// The cheapest condition that fits the samples, within the limit.
+    pub fn cheapest(
+        &mut self,
+        samples: &Samples,
+        limit: CostLimit,
+        pace: &Pace,
+    ) -> Result<Option<Cond>> {
+        let affordable = self
+            .columns
+            .partition_point(|column| column.term.cost <= limit.term);
+        self.evaluate(samples, affordable, pace)?;
+        let terms = self.distinct_terms(affordable);
+        let (features, partitions) = self.distinct_features(&terms, pace)?;
+        let lost = Vec::from_iter(samples.of(self.side).iter().map(|sample| sample.is_lost));
+
+        let features_at =
+            |indices: &[usize]| Vec::from_iter(indices.iter().map(|&index| features[index]));
+        let is_new = |indices: &[usize]| !self.is_rejected(&features_at(indices));
+        let Some(mut found) = separate(&partitions, &lost, limit.condition, &is_new, pace)? else {
+            return Ok(None);
+        };
+        found.sort_unstable();
+        self.latest = features_at(&found);
+        Ok(Some(self.losing_condition(&self.latest, &lost)))
+    }
+
+    /// Bars the features of the latest condition from being used together again.
     pub fn reject_latest(&mut self) {
         self.rejected.push(self.latest.clone());
     }
 
-    fn values(&self, term: usize) -> &[i64] {
-        self.terms[term].2.as_deref().unwrap_or_default()
+    /// Whether these features include a whole set that was rejected.
+    fn is_rejected(&self, features: &[Feature]) -> bool {
+        self.rejected
+            .iter()
+            .any(|set| set.iter().all(|feature| features.contains(feature)))
     }
 
-    /// Brings the terms up to this cost up to date, and gives those that differ from all cheaper ones.
-    fn evaluate(&mut self, samples: &Samples, most: u32, pace: &Pace) -> Result<Vec<usize>> {
-        let (count, mut frame) = (
-            self.terms.partition_point(|own| own.0.cost <= most),
-            Workspace::new(pace),
-        );
-        let done = self.terms[..count]
+    /// The term's value on each sample.
+    fn values(&self, term: usize) -> &[i64] {
+        self.columns[term].values.as_deref().unwrap_or_default()
+    }
+
+    /// Works out the first `count` terms on the samples for which they have no value yet.
+    fn evaluate(&mut self, samples: &Samples, count: usize, pace: &Pace) -> Result<()> {
+        let columns = &mut self.columns[..count];
+        let lengths = columns
             .iter()
-            .filter_map(|own| own.2.as_ref().map(Vec::len))
-            .min()
-            .unwrap_or(0);
-        for (index, (own, _)) in samples.solved[self.side as usize]
-            .iter()
-            .enumerate()
-            .skip(done)
-        {
-            frame.load(&own.list, &own.numbers);
-            note_moves(self.book, &mut frame, self.side, pace)
-                .map_err(|halt| self.book.explain(halt, own, pace))?;
-            for (_, term, values) in self.terms[..count]
-                .iter_mut()
-                .filter(|own| own.2.as_ref().is_some_and(|own| own.len() == index))
-            {
-                let value = frame
-                    .number(term)
-                    .ok()
-                    .filter(|value| value.unsigned_abs() < 1 << 61);
-                *values = values
-                    .take()
-                    .zip(value)
-                    .map(|(mut values, value)| (values.push(value), values).1);
-                frame.store.truncate(own.list.len());
+            .filter_map(|column| column.values.as_ref().map(Vec::len));
+        let done = lengths.min().unwrap_or(0);
+        let mut frame = Workspace::new(pace);
+        for (index, sample) in samples.of(self.side).iter().enumerate().skip(done) {
+            let position = &sample.position;
+            frame.load(&position.list, &position.numbers);
+            set_has_move(self.book, &mut frame, self.side, pace)
+                .map_err(|halt| self.book.explain(halt, position, pace))?;
+            for column in columns.iter_mut() {
+                if let Some(values) = &mut column.values
+                    && values.len() == index
+                {
+                    match frame.number(&column.compiled) {
+                        Ok(value) if value.unsigned_abs() < VALUE_LIMIT => values.push(value),
+                        _ => column.values = None,
+                    }
+                    frame.store.truncate(position.list.len());
+                }
             }
             pace.check()?;
         }
+        Ok(())
+    }
+
+    /// Those of the first `count` terms that have a value on each sample, and differ somewhere from each cheaper one.
+    fn distinct_terms(&self, count: usize) -> Vec<usize> {
         let mut seen = FxHashSet::default();
-        Ok((0..count)
-            .filter(|&term| {
-                self.terms[term]
-                    .2
-                    .as_ref()
-                    .is_some_and(|values| seen.insert(values))
-            })
-            .collect())
-    }
-
-    /// Each with its cost, ascending.
-    fn features(&self, terms: &[usize]) -> Vec<(u32, ListFeature)> {
-        let (moduli, mut all) = (moduli(self.book), Vec::new());
-        let bounds = Vec::from_iter(
-            constants(self.book)
-                .into_iter()
-                .rev()
-                .take(3)
-                .flat_map(|own| [own, own.saturating_add(1)]),
-        );
-        for &term in terms {
-            let Priced { cost, is_basic, .. } = self.terms[term].0;
-            // The XOR of remainders says the same where this would fit, and is easier to prove.
-            let is_xor = matches!(self.terms[term].0.expr, Expr::Fold(Fold::Xor, _));
-            all.extend(
-                [
-                    (1, ListFeature::IsZero(term)),
-                    (1, ListFeature::Remainder(term, 2)),
-                    (1, ListFeature::Below(term, 2)),
-                ]
-                .map(|(own, feature)| (cost + own, feature)),
-            );
-            all.extend([
-                (cost + 2, ListFeature::Clipped(term)),
-                (cost + 3, ListFeature::Remainder(term, 4)),
-            ]);
-            all.extend(
-                bounds
-                    .iter()
-                    .filter(|_| cost <= 2)
-                    .map(|&bound| (cost + 2, ListFeature::Below(term, bound))),
-            );
-            all.extend(moduli.iter().filter(|_| cost <= 2).map(|&modulus| {
-                (
-                    cost + 2 + 2 * u32::from(is_xor),
-                    ListFeature::Divisible(term, modulus),
-                )
-            }));
-            all.extend(
-                moduli
-                    .iter()
-                    .filter(|&&own| cost <= 2 && own <= 12)
-                    .map(|&modulus| (cost + 3, ListFeature::Remainder(term, modulus))),
-            );
-            for &other in terms
-                .iter()
-                .filter(|&&other| is_basic && other != term && self.terms[other].0.is_basic)
+        let mut terms = Vec::new();
+        for (term, column) in self.columns[..count].iter().enumerate() {
+            if let Some(values) = &column.values
+                && seen.insert(values)
             {
-                let both = cost + self.terms[other].0.cost;
-                all.extend([
-                    (both + 2, ListFeature::Within(1, term, other)),
-                    (both + 3, ListFeature::Within(2, term, other)),
-                ]);
-                all.extend((term > other).then_some((both + 1, ListFeature::Equal(term, other))));
+                terms.push(term);
             }
         }
-        all.sort_by_key(|(cost, _)| *cost);
-        all
+        terms
     }
 
-    fn classes(&self, feature: ListFeature) -> Vec<u8> {
-        let each = |term: usize, class: &dyn Fn(i64) -> i64| {
-            self.values(term)
-                .iter()
-                .map(|&own| class(own) as u8)
-                .collect()
-        };
-        let pairs = |a: usize, b: usize| self.values(a).iter().zip(self.values(b));
-        match feature {
-            ListFeature::IsZero(term) => each(term, &|own| (own != 0).into()),
-            ListFeature::Clipped(term) => each(term, &|own| own.clamp(0, 2)),
-            ListFeature::Remainder(term, modulus) => each(term, &|own| own.rem_euclid(modulus)),
-            ListFeature::Divisible(term, modulus) => each(term, &|own| (own % modulus != 0).into()),
-            ListFeature::Below(term, bound) => each(term, &|own| (own >= bound).into()),
-            ListFeature::Equal(a, b) => pairs(a, b).map(|(a, b)| (a != b).into()).collect(),
-            ListFeature::Within(times, a, b) => {
-                pairs(a, b).map(|(a, b)| (times * a > *b).into()).collect()
-            }
-        }
-    }
-
-    /// That the feature's class is one of these, which are neither none nor all.
-    fn cond(&self, feature: ListFeature, classes: u32) -> Cond {
-        let (term, is_first) = (|term: usize| self.terms[term].0.expr.clone(), classes == 1);
-        let (equal, zero) = (if is_first { Eq } else { Ne }, Expr::int(0));
-        match feature {
-            ListFeature::IsZero(own) => term(own).is(equal, zero),
-            ListFeature::Clipped(own) => {
-                let least = if self.values(own).iter().any(|&own| own < 0) {
-                    [Le, Gt]
-                } else {
-                    [Eq, Ne]
-                };
-                let (relation, bound) = [
-                    (least[0], 0),
-                    (Eq, 1),
-                    (Le, 1),
-                    (Ge, 2),
-                    (Ne, 1),
-                    (least[1], 0),
-                ][classes as usize - 1];
-                term(own).is(relation, Expr::int(bound))
-            }
-            ListFeature::Remainder(own, modulus) => {
-                let rest = term(own).op(Op::Mod, Expr::int(modulus));
-                match &Vec::from_iter(
-                    (0..modulus)
-                        .filter(|own| classes >> own & 1 == 1)
-                        .map(Expr::int),
-                )[..]
-                {
-                    [only] => rest.is(Eq, only.clone()),
-                    several => Cond::In(rest, several.iter().cloned().map(Item::Value).collect()),
-                }
-            }
-            ListFeature::Divisible(own, modulus) => {
-                term(own).op(Op::Mod, Expr::int(modulus)).is(equal, zero)
-            }
-            ListFeature::Below(own, bound) if is_first => term(own).is(Le, Expr::int(bound - 1)),
-            ListFeature::Below(own, bound) => term(own).is(Ge, Expr::int(bound)),
-            ListFeature::Equal(a, b) => term(a).is(equal, term(b)),
-            ListFeature::Within(1, a, b) => term(a).is(if is_first { Le } else { Gt }, term(b)),
-            ListFeature::Within(times, a, b) => Expr::int(times)
-                .op(Op::Mul, term(a))
-                .is(if is_first { Le } else { Gt }, term(b)),
-        }
-    }
-
-    /// Covers the lost cells with parts of the table that have no won cell. A cell without a sample may go either way.
-    fn formula(&self, features: &[ListFeature], lost: &[bool]) -> Cond {
-        let classes = Vec::from_iter(features.iter().map(|&own| self.classes(own)));
-        let cell = |sample: usize| Cube::from_iter(classes.iter().map(|own| 1 << own[sample]));
-        let table = BTreeMap::from_iter((0..lost.len()).map(|sample| (cell(sample), lost[sample])));
-        let holds =
-            |cube: &Cube, cell: &Cube| cube.iter().zip(cell).all(|(cube, cell)| cube & cell != 0);
-        let is_safe = |cube: &Cube| table.iter().all(|(cell, lost)| *lost || !holds(cube, cell));
-        let (full, mut cubes) = (
-            Cube::from_iter(features.iter().map(|own| (1 << own.count()) - 1)),
-            Vec::<Cube>::new(),
-        );
-        let lost_cells = || {
-            table
-                .iter()
-                .filter(|(_, lost)| **lost)
-                .map(|(cell, _)| cell)
-        };
-        for cell in lost_cells() {
-            if cubes.iter().any(|cube| holds(cube, cell)) {
-                continue;
-            }
-            let whole = (0..full.len()).rev().map(|at| {
-                Cube::from_iter((0..full.len()).map(|own| if own == at { full[at] } else { 0 }))
-            });
-            cubes.push(
-                whole
-                    .chain(lost_cells().cloned())
-                    .fold(cell.clone(), |cube, more| {
-                        Some(
-                            cube.iter()
-                                .zip(more)
-                                .map(|(own, more)| own | more)
-                                .collect(),
-                        )
-                        .filter(is_safe)
-                        .unwrap_or(cube)
-                    }),
-            );
-        }
-        for at in (0..cubes.len()).rev() {
-            let others = |cell: &Cube| {
-                cubes
-                    .iter()
-                    .enumerate()
-                    .any(|(other, cube)| other != at && holds(cube, cell))
-            };
-            if lost_cells().all(others) {
-                cubes.remove(at);
-            }
-        }
-        let length = || Fold::Len.of(List::name(self.book.game.heap()));
-        let cond = |cube: &Cube| {
-            let parts = (0..full.len())
-                .filter(|&at| cube[at] != full[at])
-                .map(|at| self.cond(features[at], cube[at]));
-            Cond::all(parts).unwrap_or(length().is(Ge, Expr::int(0)))
-        };
-        match Vec::from_iter(cubes.iter().map(cond)) {
-            parts if parts.len() > 1 => Cond::Or(parts),
-            mut parts => parts.pop().unwrap_or(length().is(Lt, Expr::int(0))),
-        }
-    }
-
-    /// The cheapest condition that fits the samples, within these costs.
-    pub fn cheapest(
-        &mut self,
-        samples: &Samples,
-        term_cost: u32,
-        cost: u32,
+    /// The features of these terms that divide the samples in a new way, the cheapest first, and how each divides them.
+    fn distinct_features(
+        &self,
+        terms: &[usize],
         pace: &Pace,
-    ) -> Result<Option<Cond>> {
-        let terms = self.evaluate(samples, term_cost, pace)?;
-        let lost = Vec::from_iter(
-            samples.solved[self.side as usize]
-                .iter()
-                .map(|(_, lost)| *lost),
-        );
-        let (mut seen, mut features, mut all) = (FxHashSet::default(), Vec::new(), Vec::new());
-        for (cost, feature) in self.features(&terms) {
+    ) -> Result<(Vec<Feature>, Vec<Partition>)> {
+        let mut seen = FxHashSet::default();
+        let mut features = Vec::new();
+        let mut partitions = Vec::new();
+        for (cost, feature) in self.features(terms) {
             let classes = self.classes(feature);
             pace.tick(classes.len() as u64 / 4)?;
-            pace.fit((all.len() * classes.len()) as u128)?;
-            let is_suspect = self.rejected.iter().flatten().any(|own| *own == feature);
-            if classes.iter().any(|&own| own != classes[0])
-                && (is_suspect || seen.insert(FxBuildHasher.hash_one(&classes)))
-            {
+            pace.fit((partitions.len() * classes.len()) as u128)?;
+            let is_constant = classes.iter().all(|&class| class == classes[0]);
+            // A feature that has failed must not hide a dearer one that divides the samples alike.
+            let has_failed = self.rejected.iter().any(|set| set.contains(&feature));
+            if !is_constant && (has_failed || seen.insert(FxBuildHasher.hash_one(&classes))) {
                 features.push(feature);
-                all.push(Partition { cost, classes });
+                partitions.push(Partition { cost, classes });
             }
         }
-        let chosen = |indices: &[usize]| Vec::from_iter(indices.iter().map(|&at| features[at]));
-        let is_new = |indices: &[usize]| {
-            !self
-                .rejected
+        Ok((features, partitions))
+    }
+
+    /// All the features of these terms, each with its cost, ascending.
+    fn features(&self, terms: &[usize]) -> Vec<(u32, Feature)> {
+        let moduli = moduli(self.book);
+        let mut bounds = Vec::new();
+        for constant in constants(self.book)
+            .into_iter()
+            .rev()
+            .take(LARGEST_CONSTANTS)
+        {
+            bounds.extend([constant, constant.saturating_add(1)]);
+        }
+        let mut features = Vec::new();
+        for &term in terms {
+            features.extend(self.features_alone(term, &bounds, &moduli));
+            features.extend(self.comparisons(term, terms));
+        }
+        features.sort_by_key(|(cost, _)| *cost);
+        features
+    }
+
+    /// The features that look at this term alone, each with its cost.
+    fn features_alone(&self, term: usize, bounds: &[i64], moduli: &[i64]) -> Vec<(u32, Feature)> {
+        let Term { cost, ref expr, .. } = self.columns[term].term;
+        let mut features = vec![
+            (cost + 1, Feature::IsZero { term }),
+            (cost + 1, Feature::Remainder { term, modulus: 2 }),
+            (cost + 1, Feature::Below { term, bound: 2 }),
+            (cost + 2, Feature::Clipped { term }),
+            (cost + 3, Feature::Remainder { term, modulus: 4 }),
+        ];
+        if cost > CHEAP_TERM {
+            return features;
+        }
+        for &bound in bounds {
+            features.push((cost + 2, Feature::Below { term, bound }));
+        }
+        // The XOR of remainders says the same where a divisible XOR would fit, and is easier to prove.
+        let is_xor = matches!(expr, Expr::Fold(Fold::Xor, _));
+        let divisible_cost = if is_xor { cost + 4 } else { cost + 2 };
+        for &modulus in moduli {
+            features.push((divisible_cost, Feature::Divisible { term, modulus }));
+        }
+        for &modulus in moduli.iter().filter(|&&modulus| modulus <= LARGEST_MODULUS) {
+            features.push((cost + 3, Feature::Remainder { term, modulus }));
+        }
+        features
+    }
+
+    /// The features that compare a basic term with each other basic one of `terms`, each with its cost.
+    fn comparisons(&self, term: usize, terms: &[usize]) -> Vec<(u32, Feature)> {
+        let mut features = Vec::new();
+        if !self.columns[term].term.is_basic {
+            return features;
+        }
+        for &other in terms {
+            if other == term || !self.columns[other].term.is_basic {
+                continue;
+            }
+            let cost = self.columns[term].term.cost + self.columns[other].term.cost;
+            features.push((
+                cost + 2,
+                Feature::AtMost {
+                    times: 1,
+                    term,
+                    other,
+                },
+            ));
+            features.push((
+                cost + 3,
+                Feature::AtMost {
+                    times: 2,
+                    term,
+                    other,
+                },
+            ));
+            if term > other {
+                features.push((cost + 1, Feature::Equal { term, other }));
+            }
+        }
+        features
+    }
+
+    /// The class of each sample.
+    fn classes(&self, feature: Feature) -> Vec<u8> {
+        let by_value = |term: usize, class: &dyn Fn(i64) -> i64| {
+            self.values(term)
                 .iter()
-                .any(|own| own.iter().all(|own| chosen(indices).contains(own)))
+                .map(|&value| class(value) as u8)
+                .collect()
         };
-        let Some(mut found) = separate(&all, &lost, cost, &is_new, pace)? else {
-            return Ok(None);
+        let pairs = |term: usize, other: usize| self.values(term).iter().zip(self.values(other));
+        match feature {
+            Feature::IsZero { term } => by_value(term, &|value| (value != 0).into()),
+            Feature::Clipped { term } => by_value(term, &|value| value.clamp(0, 2)),
+            Feature::Remainder { term, modulus } => {
+                by_value(term, &|value| value.rem_euclid(modulus))
+            }
+            Feature::Divisible { term, modulus } => {
+                by_value(term, &|value| (value % modulus != 0).into())
+            }
+            Feature::Below { term, bound } => by_value(term, &|value| (value >= bound).into()),
+            Feature::Equal { term, other } => {
+                pairs(term, other).map(|(a, b)| (a != b).into()).collect()
+            }
+            Feature::AtMost { times, term, other } => pairs(term, other)
+                .map(|(a, b)| (times * a > *b).into())
+                .collect(),
+        }
+    }
+
+    fn expr(&self, term: usize) -> Expr {
+        self.columns[term].term.expr.clone()
+    }
+
+    /// The condition that the feature's class is one of these. They have a bit each, and are neither none nor all.
+    fn class_condition(&self, feature: Feature, classes: u32) -> Cond {
+        let holds = classes == 0b01;
+        let equality = if holds { Eq } else { Ne };
+        let order = if holds { Le } else { Gt };
+        match feature {
+            Feature::IsZero { term } => self.expr(term).is(equality, Expr::int(0)),
+            Feature::Clipped { term } => self.clipped_condition(term, classes),
+            Feature::Remainder { term, modulus } => {
+                remainder_condition(self.expr(term), modulus, classes)
+            }
+            Feature::Divisible { term, modulus } => self
+                .expr(term)
+                .op(Op::Mod, Expr::int(modulus))
+                .is(equality, Expr::int(0)),
+            Feature::Below { term, bound } if holds => self.expr(term).is(Le, Expr::int(bound - 1)),
+            Feature::Below { term, bound } => self.expr(term).is(Ge, Expr::int(bound)),
+            Feature::Equal { term, other } => self.expr(term).is(equality, self.expr(other)),
+            Feature::AtMost {
+                times: 1,
+                term,
+                other,
+            } => self.expr(term).is(order, self.expr(other)),
+            Feature::AtMost { times, term, other } => Expr::int(times)
+                .op(Op::Mul, self.expr(term))
+                .is(order, self.expr(other)),
+        }
+    }
+
+    /// The condition that the term is in one of these classes: from the lowest bit, up to 0, 1, and from 2 up.
+    fn clipped_condition(&self, term: usize, classes: u32) -> Cond {
+        let may_be_negative = self.values(term).iter().any(|&value| value < 0);
+        let (relation, bound) = match classes {
+            0b001 if may_be_negative => (Le, 0),
+            0b001 => (Eq, 0),
+            0b010 => (Eq, 1),
+            0b011 => (Le, 1),
+            0b100 => (Ge, 2),
+            0b101 => (Ne, 1),
+            0b110 if may_be_negative => (Gt, 0),
+            0b110 => (Ne, 0),
+            _ => unreachable!("the classes are neither none nor all"),
         };
-        found.sort_unstable();
-        self.latest = chosen(&found);
-        Ok(Some(self.formula(&self.latest, &lost)))
+        self.expr(term).is(relation, Expr::int(bound))
+    }
+
+    /// A condition on these features that holds of just the lost samples. A cell without a sample may go either way.
+    fn losing_condition(&self, features: &[Feature], lost: &[bool]) -> Cond {
+        let classes = Vec::from_iter(features.iter().map(|&feature| self.classes(feature)));
+        let cell_of =
+            |sample: usize| Cube::from_iter(classes.iter().map(|classes| 1 << classes[sample]));
+        let table = Table(
+            (0..lost.len())
+                .map(|sample| (cell_of(sample), lost[sample]))
+                .collect(),
+        );
+        let everything = Cube::from_iter(
+            features
+                .iter()
+                .map(|feature| (1 << feature.class_count()) - 1),
+        );
+
+        let length = || Fold::Len.of(whole_list(self.book));
+        let always = || length().is(Ge, Expr::int(0));
+        let never = || length().is(Lt, Expr::int(0));
+        let mut alternatives = Vec::new();
+        for cube in table.cover_lost_cells(&everything) {
+            let parts = (0..features.len())
+                .filter(|&index| cube[index] != everything[index])
+                .map(|index| self.class_condition(features[index], cube[index]));
+            alternatives.push(Cond::all(parts).unwrap_or_else(always));
+        }
+        if alternatives.len() > 1 {
+            return Cond::Or(alternatives);
+        }
+        alternatives.pop().unwrap_or_else(never)
+    }
+}
+
+/// The condition that the term has one of these remainders, which have a bit each.
+fn remainder_condition(term: Expr, modulus: i64, remainders: u32) -> Cond {
+    let remainder = term.op(Op::Mod, Expr::int(modulus));
+    let allowed = (0..modulus).filter(|value| remainders >> value & 1 == 1);
+    match &Vec::from_iter(allowed.map(Expr::int))[..] {
+        [only] => remainder.is(Eq, only.clone()),
+        several => Cond::In(
+            remainder,
+            several.iter().cloned().map(Item::Value).collect(),
+        ),
+    }
+}
+
+fn covers(cube: &Cube, cell: &Cube) -> bool {
+    cube.iter()
+        .zip(cell)
+        .all(|(allowed, class)| allowed & class != 0)
+}
+
+impl Table {
+    fn lost_cells(&self) -> impl Iterator<Item = &Cube> {
+        self.0
+            .iter()
+            .filter(|(_, is_lost)| **is_lost)
+            .map(|(cell, _)| cell)
+    }
+
+    fn covers_won_cell(&self, cube: &Cube) -> bool {
+        self.0
+            .iter()
+            .any(|(cell, is_lost)| !is_lost && covers(cube, cell))
+    }
+
+    /// A few cubes that together cover each lost cell and no won one. `everything` is the cube of the whole table.
+    fn cover_lost_cells(&self, everything: &Cube) -> Vec<Cube> {
+        let mut cubes: Vec<Cube> = Vec::new();
+        for cell in self.lost_cells() {
+            if !cubes.iter().any(|cube| covers(cube, cell)) {
+                cubes.push(self.widened(cell.clone(), everything));
+            }
+        }
+        // Later cubes may have made an earlier one needless.
+        for index in (0..cubes.len()).rev() {
+            let cube = cubes.remove(index);
+            let is_covered = |cell: &Cube| cubes.iter().any(|other| covers(other, cell));
+            if !self.lost_cells().all(is_covered) {
+                cubes.insert(index, cube);
+            }
+        }
+        cubes
+    }
+
+    /// Widens the cube while it covers no won cell: first by ignoring a feature, the dearest first, and then to other lost cells.
+    fn widened(&self, mut cube: Cube, everything: &Cube) -> Cube {
+        for feature in (0..everything.len()).rev() {
+            let mut wider = cube.clone();
+            wider[feature] = everything[feature];
+            if !self.covers_won_cell(&wider) {
+                cube = wider;
+            }
+        }
+        for cell in self.lost_cells() {
+            let wider = cube
+                .iter()
+                .zip(cell)
+                .map(|(allowed, class)| allowed | class)
+                .collect();
+            if !self.covers_won_cell(&wider) {
+                cube = wider;
+            }
+        }
+        cube
     }
 }

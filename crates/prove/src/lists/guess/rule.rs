@@ -12,10 +12,12 @@ use lastmove_rules::words::brief;
 /// In a guess, this is 1 if the mover has a move, and else 0. The rule language has no such name.
 pub const HAS_MOVE: &str = "#moves";
 
+/// A guess or a claim about who loses, with its conditions compiled.
 pub struct ListRule {
     pub rule: FoldRule,
     within: Option<Criterion>,
     loses: Vec<Criterion>,
+    /// It mentions [`HAS_MOVE`].
     pub asks_for_moves: bool,
     /// The user stated it. A condition without a value is then an error, where of a guess it only shows that it is wrong.
     is_claim: bool,
@@ -28,12 +30,15 @@ pub fn names_of_guesses(book: &Rulebook) -> Namespace {
     names
 }
 
-pub fn note_moves(book: &Rulebook, frame: &mut Workspace, side: Side, pace: &Pace) -> Flow {
-    book.has_move(frame, side, pace)
-        .map(|has_move| frame.set(book.names.numbers.len(), has_move.into()))
+/// Gives [`HAS_MOVE`] its value for the position in the frame.
+pub fn set_has_move(book: &Rulebook, frame: &mut Workspace, side: Side, pace: &Pace) -> Flow {
+    let has_move = book.has_move(frame, side, pace)?;
+    frame.set(book.names.numbers.len(), has_move.into());
+    Ok(())
 }
 
 impl ListRule {
+    /// The guess that, in the positions that meet `within`, each side loses just under its condition.
     pub fn new(book: &Rulebook, within: Option<Cond>, loses: Vec<Cond>) -> ListRule {
         let names = names_of_guesses(book);
         ListRule {
@@ -48,6 +53,7 @@ impl ListRule {
         }
     }
 
+    /// As [`ListRule::new`], for a rule that the user stated.
     pub fn of_claim(book: &Rulebook, within: Option<Cond>, loses: Vec<Cond>) -> ListRule {
         ListRule {
             is_claim: true,
@@ -55,7 +61,7 @@ impl ListRule {
         }
     }
 
-    /// Of the position in the frame. `None` if the guess is not about it, or has no value there.
+    /// Whether the rule says that `side` loses the position in the frame. `None` if it is not about that position, or has no value there.
     pub fn loses_in(
         &self,
         book: &Rulebook,
@@ -63,14 +69,13 @@ impl ListRule {
         side: Side,
         pace: &Pace,
     ) -> Flow<Option<bool>> {
-        if !self
-            .within
-            .as_ref()
-            .map_or(Ok(true), |within| frame.holds(within))?
+        if let Some(within) = &self.within
+            && !frame.holds(within)?
         {
             return Ok(None);
-        } else if self.asks_for_moves {
-            note_moves(book, frame, side, pace)?;
+        }
+        if self.asks_for_moves {
+            set_has_move(book, frame, side, pace)?;
         }
         match frame.holds(&self.loses[side as usize]) {
             Err(Halt::Fault(_)) if !self.is_claim => Ok(None),
@@ -79,24 +84,25 @@ impl ListRule {
     }
 
     /// The error for a halt of [`ListRule::loses_in`].
-    pub fn explain(&self, book: &Rulebook, halt: Halt, at: &ListState, pace: &Pace) -> Error {
+    pub fn explain(&self, book: &Rulebook, halt: Halt, position: &ListState, pace: &Pace) -> Error {
         match halt {
             Halt::Fault(fault) if self.is_claim => Error::input(format!(
                 "at position {}, the claim needs {fault}",
-                brief(&book.text(at))
+                brief(&book.text(position))
             )),
-            _ => book.explain(halt, at, pace),
+            _ => book.explain(halt, position, pace),
         }
     }
 
+    /// As [`ListRule::loses_in`], for a position that is in no frame yet.
     pub fn loses(
         &self,
         book: &Rulebook,
-        at: &ListState,
+        position: &ListState,
         side: Side,
         pace: &Pace,
     ) -> Result<Option<bool>> {
-        self.loses_in(book, &mut Workspace::at(at, pace), side, pace)
-            .map_err(|halt| self.explain(book, halt, at, pace))
+        self.loses_in(book, &mut Workspace::at(position, pace), side, pace)
+            .map_err(|halt| self.explain(book, halt, position, pace))
     }
 }

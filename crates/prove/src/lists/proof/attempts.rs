@@ -1,7 +1,11 @@
-//! The ways to cut a list for a rule's pattern, and the values for its `for`s, that a strategy is put together from.
+//! The moves that a strategy is put together from.
+//!
+//! A *shape* says how to cut a list so that it matches a rule's pattern: for a pattern of a stretch, an entry `x` and a stretch,
+//! one shape is "let `x` be the first largest entry". A *choice* gives a value to each `for` of the rule, such as `x - 1`.
 
-use crate::lists::guess::terms::Phrasebook;
+use crate::lists::guess::terms::{Comprehensions, EntryTest};
 use crate::lists::strategy::has_begun;
+use crate::lists::{is_row, push_new, whole_list};
 use lastmove_check::Relation::{Eq, Gt, Lt};
 use lastmove_check::theorems::folds::{Cut, EACH, End, Manoeuvre, SEEN};
 use lastmove_check::{
@@ -9,333 +13,400 @@ use lastmove_check::{
 };
 use lastmove_rules::lists::rulebook::Rulebook;
 
+/// The shapes multiply with each entry of a pattern, and each is played on all samples.
 const MAX_SHAPES: usize = 120;
-const MAX_VALUES: usize = 400;
+/// The choices multiply with each `for` of a rule, and each is played for each shape.
+const MAX_CHOICES: usize = 400;
 
-/// Cuts so far, and the pieces for each name of the pattern.
-#[derive(Clone, Default)]
-struct Carved {
-    cuts: Vec<Cut>,
-    matched: Vec<(String, String)>,
-}
-
-pub struct Carver<'b> {
+/// Lists the shapes and the choices that are worth trying in one game.
+pub struct MoveCandidates<'b> {
     book: &'b Rulebook<'b>,
     /// The folds of the losing condition, and then a few that often serve.
     pub folds: Vec<Expr>,
 }
 
-fn renamed(term: &Expr, from: &str, to: &str) -> Expr {
-    term.substitute(&[from], &[Expr::name(to)])
+/// The cuts so far, and the pieces that they have given to the names of the pattern.
+#[derive(Clone, Default)]
+struct PartialMatch {
+    cuts: Vec<Cut>,
+    assignments: Vec<Assignment>,
 }
 
-impl Carved {
-    fn with(&self, binder: &Binder, piece: &str) -> Carved {
-        Carved {
-            cuts: self.cuts.clone(),
-            matched: [&self.matched[..], &[(binder.name.clone(), piece.into())]].concat(),
-        }
+/// That a piece belongs to a name of the pattern.
+#[derive(Clone)]
+struct Assignment {
+    name: String,
+    piece: String,
+}
+
+/// How one entry of a stretch is found: going from this end, it is one at which the condition turns true.
+struct Pick {
+    from: End,
+    until: Cond,
+}
+
+/// A match after a cut at one entry, with the names of the stretches on each side of that entry.
+struct CutAtEntry {
+    matched: PartialMatch,
+    front: String,
+    back: String,
+}
+
+impl PartialMatch {
+    /// The same, with one more piece for this name of the pattern.
+    fn with(&self, binder: &Binder, piece: &str) -> PartialMatch {
+        let mut longer = self.clone();
+        longer.assignments.push(Assignment {
+            name: binder.name.clone(),
+            piece: piece.into(),
+        });
+        longer
+    }
+
+    /// The same, with all these pieces for one name of the pattern.
+    fn with_all(&self, binder: &Binder, pieces: &[String]) -> PartialMatch {
+        pieces
+            .iter()
+            .fold(self.clone(), |matched, piece| matched.with(binder, piece))
+    }
+
+    fn pieces_of(&self, binder: &Binder) -> Vec<String> {
+        self.assignments
+            .iter()
+            .filter(|assignment| assignment.name == binder.name)
+            .map(|assignment| assignment.piece.clone())
+            .collect()
     }
 }
 
-impl<'b> Carver<'b> {
-    pub fn new(book: &'b Rulebook, mut folds: Vec<Expr>) -> Carver<'b> {
-        let (words, whole) = (Phrasebook::new(book), List::name(book.game.heap()));
-        let counts = [
-            (None, Gt, 1),
-            (None, Eq, 1),
-            (Some(2), Eq, 1),
-            (Some(2), Eq, 0),
-            (None, Gt, 0),
-        ];
-        let counts = counts.map(|(modulus, relation, to)| {
-            Fold::Len.of(words.those(&whole, modulus, relation, to))
-        });
-        for own in [Fold::Max, Fold::Min]
-            .map(|fold| fold.of(whole.clone()))
-            .into_iter()
-            .chain(counts)
-        {
-            folds.extend((!folds.contains(&own)).then_some(own));
-        }
-        Carver { book, folds }
-    }
-
-    /// A name that neither the game nor an earlier cut has.
-    fn fresh(&self, carved: &Carved, wanted: &str) -> String {
-        let is_taken = |name: &String| carved.cuts.iter().any(|cut| cut.pieces().contains(name));
-        let names = (1..).map(|count| {
-            if count == 1 {
-                wanted.into()
-            } else {
-                format!("{wanted}{count}")
-            }
-        });
-        names
-            .map(|name| self.book.game.tree.unused_name(&name))
-            .find(|name| !is_taken(name))
-            .unwrap_or_default()
-    }
-
-    fn cross(
-        &self,
-        carved: &Carved,
-        of: &str,
-        from: End,
-        until: &Cond,
-        entry: &Binder,
-    ) -> (Carved, [String; 2]) {
-        let into = ["front", &entry.name, "back"].map(|name| self.fresh(carved, name));
-        let mut longer = carved.with(entry, &into[1]);
-        longer.cuts.push(Cut::Crossing {
-            of: of.into(),
+impl Pick {
+    /// The entry that stands at this end.
+    fn at_end(from: End) -> Pick {
+        Pick {
             from,
-            until: until.clone(),
-            into: into.clone(),
-        });
-        (longer, [into[0].clone(), into[2].clone()])
-    }
-
-    /// The conditions that pick an entry of a stretch.
-    fn picks(&self, of: &str) -> Vec<(End, Cond)> {
-        let (whole, is_row) = (
-            self.book.game.heap(),
-            self.book.kind().is_some_and(|kind| kind.is_row),
-        );
-        let mut all = vec![(End::Front, has_begun())];
-        all.extend(is_row.then(|| (End::Back, has_begun())));
-        for term in &self.folds {
-            let (Expr::Fold(fold, list), seen) = (term, renamed(term, whole, SEEN)) else {
-                continue;
-            };
-            let end = if list.to_string().contains(&View::Reverse.name()) {
-                End::Back
-            } else {
-                End::Front
-            };
-            let is_filtered = matches!(&**list, List::Each(each) if each.test.is_some());
-            all.push((
-                end,
-                match fold {
-                    Fold::Xor => seen.clone().op(Op::Xor, term.clone()).is(Lt, seen),
-                    Fold::Max | Fold::Min => {
-                        Cond::And(vec![has_begun(), seen.is(Eq, renamed(term, whole, of))])
-                    }
-                    Fold::Len if is_filtered => seen.is(Gt, Expr::int(0)),
-                    Fold::Sum => seen.is(Gt, Expr::int(0)),
-                    _ => continue,
-                },
-            ));
+            until: has_begun(),
         }
-        all
+    }
+}
+
+impl<'b> MoveCandidates<'b> {
+    pub fn new(book: &'b Rulebook, mut folds: Vec<Expr>) -> MoveCandidates<'b> {
+        let comprehensions = Comprehensions::new(book);
+        let whole = whole_list(book);
+        push_new(&mut folds, Fold::Max.of(whole.clone()));
+        push_new(&mut folds, Fold::Min.of(whole.clone()));
+        for test in [
+            EntryTest::ABOVE_ONE,
+            EntryTest::ONE,
+            EntryTest::ODD,
+            EntryTest::EVEN,
+            EntryTest::POSITIVE,
+        ] {
+            push_new(&mut folds, comprehensions.count(&whole, test));
+        }
+        MoveCandidates { book, folds }
     }
 
-    fn in_row(&self, carved: Carved, pattern: &[Binder], of: &str) -> Vec<Carved> {
+    /// The ways to match the pattern of this rule, each as a move that has no condition and no choices yet.
+    pub fn shapes(&self, rule: usize) -> Vec<Manoeuvre> {
+        let whole = self.book.game.heap();
+        let pattern = self.book.game.normal.moves[rule].pattern.as_deref();
+        let uncut = PartialMatch::default();
+        let matches = match pattern {
+            None => vec![uncut],
+            Some(pattern) if is_row(self.book) => self.matches_in_row(uncut, pattern, whole),
+            Some(pattern) => {
+                let (parts, entries): (Vec<_>, Vec<_>) =
+                    pattern.iter().partition(|binder| binder.is_stretch);
+                self.matches_in_bag(uncut, &entries, &parts, &[whole.into()])
+            }
+        };
+        let binders = pattern.unwrap_or_default();
+        matches
+            .into_iter()
+            .map(|found| Manoeuvre {
+                when: None,
+                rule,
+                matched: binders
+                    .iter()
+                    .map(|binder| found.pieces_of(binder))
+                    .collect(),
+                cuts: found.cuts,
+                choices: Vec::new(),
+            })
+            .collect()
+    }
+
+    /// A name like `wanted` that neither the game nor an earlier cut has.
+    fn fresh_name(&self, matched: &PartialMatch, wanted: &str) -> String {
+        let tree = &self.book.game.tree;
+        let mut name = tree.unused_name(wanted);
+        let mut suffix = 1;
+        while matched.cuts.iter().any(|cut| cut.pieces().contains(&name)) {
+            suffix += 1;
+            name = tree.unused_name(&format!("{wanted}{suffix}"));
+        }
+        name
+    }
+
+    /// Cuts the stretch at the picked entry, and gives that entry to this name of the pattern.
+    fn cut_at_entry(
+        &self,
+        matched: &PartialMatch,
+        stretch: &str,
+        pick: &Pick,
+        binder: &Binder,
+    ) -> CutAtEntry {
+        let front = self.fresh_name(matched, "front");
+        let entry = self.fresh_name(matched, &binder.name);
+        let back = self.fresh_name(matched, "back");
+        let mut matched = matched.with(binder, &entry);
+        matched.cuts.push(Cut::Crossing {
+            of: stretch.into(),
+            from: pick.from,
+            until: pick.until.clone(),
+            into: [front.clone(), entry, back.clone()],
+        });
+        CutAtEntry {
+            matched,
+            front,
+            back,
+        }
+    }
+
+    /// The ways to pick an entry of the stretch: by its place at an end, or by one of the folds.
+    fn picks(&self, stretch: &str) -> Vec<Pick> {
+        let mut picks = vec![Pick::at_end(End::Front)];
+        if is_row(self.book) {
+            picks.push(Pick::at_end(End::Back));
+        }
+        picks.extend(
+            self.folds
+                .iter()
+                .filter_map(|term| self.pick_by_fold(term, stretch)),
+        );
+        picks
+    }
+
+    /// The entry that matters most to a fold, if there is one: for a maximum a largest one, and for an XOR one with its top bit.
+    fn pick_by_fold(&self, term: &Expr, stretch: &str) -> Option<Pick> {
+        let Expr::Fold(fold, list) = term else {
+            return None;
+        };
+        let applied_to =
+            |name: &str| term.substitute(&[self.book.game.heap()], &[Expr::name(name)]);
+        let so_far = applied_to(SEEN);
+        let is_filtered = matches!(&**list, List::Each(each) if each.test.is_some());
+        let until = match fold {
+            Fold::Xor => so_far.clone().op(Op::Xor, term.clone()).is(Lt, so_far),
+            Fold::Max | Fold::Min => {
+                Cond::And(vec![has_begun(), so_far.is(Eq, applied_to(stretch))])
+            }
+            Fold::Len if is_filtered => so_far.is(Gt, Expr::int(0)),
+            Fold::Sum => so_far.is(Gt, Expr::int(0)),
+            _ => return None,
+        };
+        let is_reversed = list.to_string().contains(&View::Reverse.name());
+        let from = if is_reversed { End::Back } else { End::Front };
+        Some(Pick { from, until })
+    }
+
+    /// The ways to go on from `matched`, so that this stretch of a row matches this part of the pattern.
+    fn matches_in_row(
+        &self,
+        matched: PartialMatch,
+        pattern: &[Binder],
+        stretch: &str,
+    ) -> Vec<PartialMatch> {
         match pattern {
-            [] => vec![carved],
-            [only] if only.is_stretch => vec![carved.with(only, of)],
+            [] => vec![matched],
             [first, rest @ ..] if !first.is_stretch => {
-                let (carved, [_, back]) = self.cross(&carved, of, End::Front, &has_begun(), first);
-                self.in_row(carved, rest, &back)
+                let cut = self.cut_at_entry(&matched, stretch, &Pick::at_end(End::Front), first);
+                self.matches_in_row(cut.matched, rest, &cut.back)
             }
             [rest @ .., last] if !last.is_stretch => {
-                let (carved, [front, _]) = self.cross(&carved, of, End::Back, &has_begun(), last);
-                self.in_row(carved, rest, &front)
+                let cut = self.cut_at_entry(&matched, stretch, &Pick::at_end(End::Back), last);
+                self.matches_in_row(cut.matched, rest, &cut.front)
             }
-            _ if pattern.iter().all(|own| own.is_stretch) => {
-                pattern.iter().map(|own| carved.with(own, of)).collect()
-            }
-            _ => {
-                let (picks, entries) = (
-                    self.picks(of),
-                    (0..pattern.len()).filter(|&at| !pattern[at].is_stretch),
-                );
-                let choices = picks
-                    .iter()
-                    .flat_map(|pick| entries.clone().map(move |at| (at, pick)));
-                let each = choices.flat_map(|(at, (from, until))| {
-                    let (carved, [front, back]) =
-                        self.cross(&carved, of, *from, until, &pattern[at]);
-                    self.in_row(carved, &pattern[..at], &front)
-                        .into_iter()
-                        .flat_map(move |own| self.in_row(own, &pattern[at + 1..], &back))
-                });
-                each.take(MAX_SHAPES).collect()
-            }
+            _ if pattern.iter().all(|binder| binder.is_stretch) => pattern
+                .iter()
+                .map(|binder| matched.with(binder, stretch))
+                .collect(),
+            _ => self.matches_around_entry(&matched, pattern, stretch),
         }
     }
 
-    /// `pieces` are what is left of the bag.
-    fn in_bag(
+    /// For a pattern with entries only in its middle: picks one of those in each way, and matches the two sides of it.
+    fn matches_around_entry(
         &self,
-        carved: Carved,
+        matched: &PartialMatch,
+        pattern: &[Binder],
+        stretch: &str,
+    ) -> Vec<PartialMatch> {
+        let mut matches = Vec::new();
+        for pick in self.picks(stretch) {
+            for (place, binder) in pattern.iter().enumerate() {
+                if binder.is_stretch {
+                    continue;
+                }
+                let cut = self.cut_at_entry(matched, stretch, &pick, binder);
+                for with_front in self.matches_in_row(cut.matched, &pattern[..place], &cut.front) {
+                    matches.extend(self.matches_in_row(
+                        with_front,
+                        &pattern[place + 1..],
+                        &cut.back,
+                    ));
+                    if matches.len() >= MAX_SHAPES {
+                        matches.truncate(MAX_SHAPES);
+                        return matches;
+                    }
+                }
+            }
+        }
+        matches
+    }
+
+    /// The ways to give what is left of a bag, its `pieces`, to the pattern's names for entries and then to those for parts.
+    fn matches_in_bag(
+        &self,
+        matched: PartialMatch,
         entries: &[&Binder],
         parts: &[&Binder],
         pieces: &[String],
-    ) -> Vec<Carved> {
-        let all_to = |carved: &Carved, part: &Binder| {
-            pieces
-                .iter()
-                .fold(carved.clone(), |carved, piece| carved.with(part, piece))
-        };
+    ) -> Vec<PartialMatch> {
         match (entries, parts, pieces) {
-            ([entry, later @ ..], _, [.., of]) => {
-                // The first entry of a bag leaves all the others behind it.
-                let each = self.picks(of).into_iter().flat_map(|(from, until)| {
-                    let (carved, both) = self.cross(&carved, of, from, &until, entry);
-                    self.in_bag(
-                        carved,
-                        later,
-                        parts,
-                        &[&pieces[..pieces.len() - 1], &both].concat(),
-                    )
+            ([entry, later_entries @ ..], _, [earlier_pieces @ .., last_piece]) => {
+                // The first entry of a bag leaves all the others behind it, so the last piece is the one to cut.
+                let picks = self.picks(last_piece);
+                let matches = picks.iter().flat_map(|pick| {
+                    let cut = self.cut_at_entry(&matched, last_piece, pick, entry);
+                    let pieces = [earlier_pieces, &[cut.front, cut.back]].concat();
+                    self.matches_in_bag(cut.matched, later_entries, parts, &pieces)
                 });
-                each.take(MAX_SHAPES).collect()
+                matches.take(MAX_SHAPES).collect()
             }
-            ([], [first, second], [of]) => {
-                let tests = self.folds.iter().filter_map(|term| match term {
-                    Expr::Fold(Fold::Len, list) => match &**list {
-                        List::Each(each) => Some(
-                            each.test
-                                .as_ref()?
-                                .substitute(&[&each.name], &[Expr::name(EACH)]),
-                        ),
-                        _ => None,
-                    },
-                    _ => None,
-                });
-                let split = |test: Cond| {
-                    let into = [first, second].map(|own| self.fresh(&carved, &own.name));
-                    let mut own = carved.with(first, &into[0]).with(second, &into[1]);
-                    own.cuts.push(Cut::Split {
-                        of: of.clone(),
-                        test,
-                        into,
-                    });
-                    own
-                };
-                let single = self.picks(of).into_iter().map(|(from, until)| {
-                    let (own, both) = self.cross(&carved, of, from, &until, first);
-                    own.with(second, &both[0]).with(second, &both[1])
-                });
-                let both_ways = tests
-                    .flat_map(|test| [test.clone(), test.opposite()])
-                    .map(split);
-                parts
-                    .iter()
-                    .map(|part| all_to(&carved, part))
-                    .chain(both_ways)
-                    .chain(single)
-                    .collect()
-            }
-            (_, [], _) => vec![carved],
-            _ => parts.iter().map(|part| all_to(&carved, part)).collect(),
-        }
-    }
-
-    /// Manoeuvres that lack their values.
-    pub fn shapes(&self, rule: usize) -> Vec<Manoeuvre> {
-        let (whole, pattern) = (
-            self.book.game.heap(),
-            self.book.game.normal.moves[rule].pattern.as_deref(),
-        );
-        let all = match pattern {
-            None => vec![Carved::default()],
-            Some(pattern) if self.book.kind().is_some_and(|kind| kind.is_row) => {
-                self.in_row(Carved::default(), pattern, whole)
-            }
-            Some(pattern) => {
-                let (parts, entries): (Vec<_>, Vec<_>) =
-                    pattern.iter().partition(|own| own.is_stretch);
-                self.in_bag(Carved::default(), &entries, &parts, &[whole.into()])
-            }
-        };
-        let manoeuvre = |Carved { cuts, matched }: Carved| {
-            let pieces = |own: &Binder| {
-                matched
-                    .iter()
-                    .filter(|(name, _)| *name == own.name)
-                    .map(|(_, piece)| piece.clone())
-                    .collect()
-            };
-            Manoeuvre {
-                when: None,
-                cuts,
-                rule,
-                matched: pattern.unwrap_or_default().iter().map(pieces).collect(),
-                choices: Vec::new(),
-            }
-        };
-        all.into_iter().map(manoeuvre).collect()
-    }
-
-    /// For each `for` of the rule, something to try.
-    pub fn values(&self, shape: &Manoeuvre, rule: &ListMove) -> Vec<Vec<Expr>> {
-        let (minus, plus) = (
-            |a: &Expr, b: Expr| a.clone().op(Op::Sub, b),
-            |a: &Expr, b: i64| a.clone().op(Op::Add, Expr::int(b)),
-        );
-        let entries = shape
-            .cuts
-            .iter()
-            .filter_map(Cut::entry)
-            .chain(&self.book.names.numbers)
-            .map(|name| Expr::name(name));
-        let mut own = Vec::from_iter((0..=2).map(Expr::int));
-        for entry in entries {
-            own.extend([
-                entry.clone(),
-                minus(&entry, Expr::int(1)),
-                minus(&entry, Expr::int(2)),
-            ]);
-            for term in &self.folds {
-                let Expr::Fold(fold, list) = term else {
-                    continue;
-                };
-                let rest = match &**list {
-                    List::Each(each) => each
-                        .value
-                        .substitute(&[&each.name], std::slice::from_ref(&entry)),
-                    _ => entry.clone(),
-                };
-                let left = rest.clone().op(Op::Xor, term.clone());
-                match fold {
-                    Fold::Xor => own.extend([
-                        minus(&rest, left.clone()),
-                        left.clone(),
-                        minus(&rest, left.op(Op::Xor, Expr::int(1))),
-                    ]),
-                    Fold::Min | Fold::Max | Fold::Sum => own.extend([
-                        term.clone(),
-                        minus(&entry, term.clone()),
-                        plus(&minus(&entry, term.clone()), 1),
-                    ]),
-                    _ => {}
-                }
-                own.extend((rest != entry).then_some(rest));
-            }
-        }
-        let sets = rule.clauses.iter().filter_map(|own| {
-            if let ListClause::Plain(Clause::For(_, set)) = own {
-                Some(set)
-            } else {
-                None
-            }
-        });
-        sets.fold(vec![Vec::new()], |all: Vec<Vec<Expr>>, set| {
-            let constants = set
+            ([], [first, second], [bag]) => self.divisions(&matched, bag, first, second),
+            (_, [], _) => vec![matched],
+            _ => parts
                 .iter()
-                .flat_map(Item::exprs)
-                .filter(|own| own.constant().is_some());
-            let choices = Vec::from_iter(own.iter().chain(constants));
-            all.iter()
-                .flat_map(|start| {
-                    choices
-                        .iter()
-                        .map(move |&own| [&start[..], std::slice::from_ref(own)].concat())
-                })
-                .take(MAX_VALUES)
-                .collect()
-        })
+                .map(|part| matched.with_all(part, pieces))
+                .collect(),
+        }
     }
+
+    /// The ways to share a bag between two names: all to one of them, by a test on each entry, or one entry to the first.
+    fn divisions(
+        &self,
+        matched: &PartialMatch,
+        bag: &str,
+        first: &Binder,
+        second: &Binder,
+    ) -> Vec<PartialMatch> {
+        let mut divisions = vec![matched.with(first, bag), matched.with(second, bag)];
+        for counted in self.folds.iter().filter_map(counted_entries) {
+            for test in [counted.clone(), counted.opposite()] {
+                let passed = self.fresh_name(matched, &first.name);
+                let others = self.fresh_name(matched, &second.name);
+                let mut split = matched.with(first, &passed).with(second, &others);
+                split.cuts.push(Cut::Split {
+                    of: bag.into(),
+                    test,
+                    into: [passed, others],
+                });
+                divisions.push(split);
+            }
+        }
+        for pick in self.picks(bag) {
+            let cut = self.cut_at_entry(matched, bag, &pick, first);
+            divisions.push(cut.matched.with_all(second, &[cut.front, cut.back]));
+        }
+        divisions
+    }
+
+    /// The choices to try for a shape. Each has a value for each `for` of the rule.
+    pub fn choices(&self, shape: &Manoeuvre, rule: &ListMove) -> Vec<Vec<Expr>> {
+        let likely = self.likely_values(shape);
+        let mut choices: Vec<Vec<Expr>> = vec![Vec::new()];
+        for clause in &rule.clauses {
+            let ListClause::Plain(Clause::For(_, set)) = clause else {
+                continue;
+            };
+            let in_set = set.iter().flat_map(Item::exprs);
+            let constants = in_set.filter(|expr| expr.constant().is_some());
+            let values = Vec::from_iter(likely.iter().chain(constants));
+            let longer = choices.iter().flat_map(|start| {
+                values
+                    .iter()
+                    .map(move |&value| [&start[..], std::slice::from_ref(value)].concat())
+            });
+            choices = longer.take(MAX_CHOICES).collect();
+        }
+        choices
+    }
+
+    /// Values for a `for`: small numbers, and what the shape's entries and the position's numbers suggest.
+    fn likely_values(&self, shape: &Manoeuvre) -> Vec<Expr> {
+        let mut values = Vec::from_iter((0..=2).map(Expr::int));
+        let entries = shape.cuts.iter().filter_map(Cut::entry);
+        for name in entries.chain(&self.book.names.numbers) {
+            let entry = Expr::name(name);
+            values.push(entry.clone());
+            values.push(entry.clone().op(Op::Sub, Expr::int(1)));
+            values.push(entry.clone().op(Op::Sub, Expr::int(2)));
+            for term in &self.folds {
+                values.extend(values_from_fold(term, &entry));
+            }
+        }
+        values
+    }
+}
+
+/// For a fold that counts the entries that pass a test, that test, about [`EACH`].
+fn counted_entries(term: &Expr) -> Option<Cond> {
+    let Expr::Fold(Fold::Len, list) = term else {
+        return None;
+    };
+    let List::Each(each) = &**list else {
+        return None;
+    };
+    Some(
+        each.test
+            .as_ref()?
+            .substitute(&[&each.name], &[Expr::name(EACH)]),
+    )
+}
+
+/// Amounts to take from an entry, or to leave of it, that would set a fold right. For an XOR they make it 0 or 1.
+fn values_from_fold(term: &Expr, entry: &Expr) -> Vec<Expr> {
+    let Expr::Fold(fold, list) = term else {
+        return Vec::new();
+    };
+    let contribution = match &**list {
+        List::Each(each) => each
+            .value
+            .substitute(&[&each.name], std::slice::from_ref(entry)),
+        _ => entry.clone(),
+    };
+    let mut values = match fold {
+        Fold::Xor => {
+            let xor_of_others = contribution.clone().op(Op::Xor, term.clone());
+            let to_zero = contribution.clone().op(Op::Sub, xor_of_others.clone());
+            let flipped = xor_of_others.clone().op(Op::Xor, Expr::int(1));
+            let to_one = contribution.clone().op(Op::Sub, flipped);
+            vec![to_zero, xor_of_others, to_one]
+        }
+        Fold::Min | Fold::Max | Fold::Sum => {
+            let excess = entry.clone().op(Op::Sub, term.clone());
+            vec![
+                term.clone(),
+                excess.clone(),
+                excess.op(Op::Add, Expr::int(1)),
+            ]
+        }
+        _ => Vec::new(),
+    };
+    if contribution != *entry {
+        values.push(contribution);
+    }
+    values
 }

@@ -1,54 +1,130 @@
 //! Facts that tie some folds of a list together, such as "the largest entry is at most the sum".
 //!
-//! A candidate is one comparison or an `or` of two, and holds of all sample lists. Beside the samples stand *fakes*: their
-//! values, slightly changed. The candidates that rule out most fakes are taken, and the checker's induction has the last word.
+//! A *row* holds the values of the folds on one sample list. A candidate is one comparison or an `or` of two, and holds of all
+//! those rows. Beside them stand *fakes*: the same rows, slightly changed. The candidates that rule out most fakes are taken,
+//! and the checker's induction has the last word.
 
-use crate::lists::guess::lists::{ListMaker, constants, each_part_of_game};
+use crate::lists::guess::lists::{
+    HUGE_CONSTANT, ListMaker, constants, each_part_of_expr, each_part_of_game,
+};
+use crate::lists::{push_new, whole_list};
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
-use lastmove_check::Relation::{self, Eq, Ge, Le, Lt, Ne};
+use lastmove_check::Relation::{Eq, Ge, Le, Lt, Ne};
 use lastmove_check::{Cond, Expr, Fold, List, ListPiece, Op, View};
 use lastmove_rules::lists::evaluate::Workspace;
 use lastmove_rules::lists::rulebook::Rulebook;
 use std::cell::RefCell;
+use std::ptr;
 
-const REAL: usize = 1024;
-const FAKE: usize = 6 * REAL;
-const MAX_TERMS: usize = 14;
+/// The rows of sample lists. A multiple of 64, so that their bits share no word with those of the fakes.
+const REAL_ROWS: usize = 1024;
+/// Each real row gets one fake of each of these kinds.
+const FAKE_KINDS: [FakeKind; 6] = [
+    FakeKind {
+        is_shifted: false,
+        changes: 1,
+    },
+    FakeKind {
+        is_shifted: false,
+        changes: 1,
+    },
+    FakeKind {
+        is_shifted: false,
+        changes: 2,
+    },
+    FakeKind {
+        is_shifted: true,
+        changes: 0,
+    },
+    FakeKind {
+        is_shifted: true,
+        changes: 0,
+    },
+    FakeKind {
+        is_shifted: true,
+        changes: 1,
+    },
+];
+const REAL_WORDS: usize = REAL_ROWS / 64;
+const ALL_WORDS: usize = REAL_WORDS * (1 + FAKE_KINDS.len());
+/// A value in a real row is smaller than this, so that the sums in fakes and comparisons fit 64 bits.
+const VALUE_LIMIT: i64 = 1 << 59;
+/// The comparisons grow with the cube of the number of folds.
+const MAX_FOLDS: usize = 14;
+/// The checker assumes each fact of each stretch of a list, so many facts slow every obligation.
 const MAX_FACTS: usize = 48;
+/// If the checker turns facts down, others are chosen in their place. That is costly, so there are few such rounds.
+const MAX_ROUNDS: usize = 4;
+/// An `or` makes the checker split cases, so a single comparison counts as ruling out so many times as much.
+const SINGLE_COMPARISON_WEIGHT: u32 = 1000;
 
+/// How a fake differs from its real row.
+struct FakeKind {
+    /// The difference of two other real rows is added. That keeps each linear equation that the samples meet.
+    is_shifted: bool,
+    /// So many single values are then changed.
+    changes: usize,
+}
+
+type Row = Vec<i64>;
+
+/// Whether the checker shows the second by induction on the list, assuming all the first of the shorter list.
+type IsInductive<'k> = &'k dyn Fn(&[Cond], &Cond) -> Result<bool>;
+
+/// Finds facts about sets of folds, and remembers them.
 pub struct FactFinder<'b> {
     book: &'b Rulebook<'b>,
     maker: ListMaker<'b>,
-    found: Vec<(Vec<Expr>, Vec<Cond>)>,
+    known: Vec<KnownFacts>,
 }
 
-/// A comparison, and a bit for each sample and then each fake of which it holds.
-struct Comparing {
+struct KnownFacts {
+    folds: Vec<Expr>,
+    facts: Vec<Cond>,
+}
+
+/// A comparison of folds, and a bit for each real row and then each fake of which it holds.
+struct Comparison {
     cond: Cond,
     bits: Vec<u64>,
 }
 
-type Keeps<'k> = &'k dyn Fn(&[Cond], &Cond) -> Result<bool>;
+/// All the comparisons of some folds, the simplest first.
+struct Comparisons<'r> {
+    rows: &'r [Row],
+    all: Vec<Comparison>,
+    /// So many of them, from the start, may be the first half of an `or`.
+    guards: usize,
+}
 
-/// The list that a view or a comprehension is of, if it uses no other name.
+/// A possible fact: `guard or main`, or `main` alone.
+#[derive(Clone, Copy)]
+struct Candidate<'c> {
+    guard: Option<&'c Comparison>,
+    main: &'c Comparison,
+}
+
+/// The name of the list that a view or a comprehension is of, if it uses no other name.
 fn source(list: &List) -> Option<&str> {
     match list {
         List::Name(name) => Some(name),
-        List::View(_, list) => source(list),
-        List::Each(each) => source(&each.of).filter(|_| {
-            each.exprs()
-                .iter()
-                .all(|own| !own.has_name(&|name| name != each.name))
-        }),
+        List::View(_, inner) => source(inner),
+        List::Each(each) => {
+            let has_other_name = |expr: &&Expr| expr.has_name(&|name| name != each.name);
+            if each.exprs().iter().any(has_other_name) {
+                return None;
+            }
+            source(&each.of)
+        }
         List::Pieces(_) => None,
     }
 }
 
-/// The list with another at its source.
+/// The same views and comprehensions as in `list`, applied to `base`.
 fn rebased(list: &List, base: &List) -> List {
     match list {
-        List::View(view, list) => view.of(rebased(list, base)),
+        List::View(view, inner) => view.of(rebased(inner, base)),
         List::Each(each) => {
             rebased(&each.of, base).each(&each.name, each.value.clone(), each.test.clone())
         }
@@ -56,51 +132,67 @@ fn rebased(list: &List, base: &List) -> List {
     }
 }
 
-/// The lists that joining this one's folds needs: it, and the same with the other parity of places.
-fn with_twins(list: &List) -> Vec<List> {
+/// The list with each choice of odd or even places where it has one of those views. Joining two stretches needs them all.
+fn with_both_parities(list: &List) -> Vec<List> {
     match list {
-        List::View(View::OddPlaces | View::EvenPlaces, inner) => with_twins(inner)
+        List::View(View::OddPlaces | View::EvenPlaces, inner) => with_both_parities(inner)
             .into_iter()
-            .flat_map(|own| [View::OddPlaces.of(own.clone()), View::EvenPlaces.of(own)])
+            .flat_map(|inner| {
+                [
+                    View::OddPlaces.of(inner.clone()),
+                    View::EvenPlaces.of(inner),
+                ]
+            })
             .collect(),
-        List::View(view, inner) => with_twins(inner)
+        List::View(view, inner) => with_both_parities(inner)
             .into_iter()
-            .map(|own| view.of(own))
+            .map(|inner| view.of(inner))
             .collect(),
-        List::Each(each) => with_twins(&each.of)
+        List::Each(each) => with_both_parities(&each.of)
             .into_iter()
-            .map(|own| own.each(&each.name, each.value.clone(), each.test.clone()))
+            .map(|inner| inner.each(&each.name, each.value.clone(), each.test.clone()))
             .collect(),
         List::Name(_) | List::Pieces(_) => vec![list.clone()],
     }
 }
 
 /// What the rules make of whole stretches, as views of the game's list.
-fn mappings(book: &Rulebook, whole: &List) -> Vec<List> {
-    let parts = book
-        .game
-        .normal
-        .moves
-        .iter()
-        .flat_map(|rule| match &rule.list {
-            Some(List::Pieces(all)) => Vec::from_iter(all.iter().filter_map(|own| {
-                if let ListPiece::Spread(own) = own {
-                    Some(own)
-                } else {
-                    None
+fn mappings_in_rules(book: &Rulebook) -> Vec<List> {
+    let mut stretches = Vec::new();
+    for rule in &book.game.normal.moves {
+        match &rule.list {
+            Some(List::Pieces(pieces)) => {
+                for piece in pieces {
+                    if let ListPiece::Spread(stretch) = piece {
+                        stretches.push(stretch);
+                    }
                 }
-            })),
-            other => Vec::from_iter(other),
-        });
-    parts
-        .filter(|own| !matches!(own, List::Name(_)) && source(own).is_some())
-        .map(|own| rebased(own, whole))
+            }
+            Some(list) => stretches.push(list),
+            None => {}
+        }
+    }
+    let whole = whole_list(book);
+    stretches
+        .into_iter()
+        .filter(|stretch| !matches!(stretch, List::Name(_)) && source(stretch).is_some())
+        .map(|stretch| rebased(stretch, &whole))
         .collect()
 }
 
-/// The folds in these expressions and in the rules, and those that joining them needs, all as folds of the game's list.
-pub fn folds_of(book: &Rulebook, exprs: &[&Expr]) -> Vec<Expr> {
-    let (whole, found) = (List::name(book.game.heap()), RefCell::new(Vec::new()));
+/// The list without the entries that vanish in this game.
+fn without_dropped(book: &Rulebook, list: List) -> List {
+    let Some(dropped) = book.kind().and_then(|kind| kind.drop.clone()) else {
+        return list;
+    };
+    let entry = Expr::name("x");
+    list.each("x", entry.clone(), Some(entry.is(Ne, Expr::Int(dropped.0))))
+}
+
+/// The length, and the folds that stand in these expressions or in the rules, each moved to the game's list.
+fn mentioned_folds(book: &Rulebook, exprs: &[&Expr]) -> Vec<(Fold, List)> {
+    let whole = whole_list(book);
+    let found = RefCell::new(vec![(Fold::Len, whole.clone())]);
     let note = |part: &Expr| match part {
         Expr::Fold(fold, list) if source(list).is_some() => {
             found.borrow_mut().push((*fold, rebased(list, &whole)))
@@ -110,49 +202,51 @@ pub fn folds_of(book: &Rulebook, exprs: &[&Expr]) -> Vec<Expr> {
         }
         _ => {}
     };
-    note(&Fold::Len.of(whole.clone()));
-    exprs
-        .iter()
-        .for_each(|expr| _ = expr.find::<()>(&|part| (note(part), None).1));
+    for expr in exprs {
+        each_part_of_expr(expr, &note);
+    }
     each_part_of_game(book, &note);
-    let mut found = found.take();
-    for mapping in mappings(book, &whole) {
-        let (entry, size) = (
-            Expr::name("x"),
-            book.kind().and_then(|kind| kind.drop.clone()),
-        );
-        let left = size.map_or(mapping.clone(), |size| {
-            mapping
-                .clone()
-                .each("x", entry.clone(), Some(entry.is(Ne, Expr::Int(size.0))))
-        });
-        found.extend(Vec::from_iter(
-            found
-                .iter()
-                .map(|(fold, list)| (*fold, rebased(list, &left))),
-        ));
+    found.into_inner()
+}
+
+/// The folds of the two halves of a list from which this fold of the whole follows.
+fn needed_for_joining(fold: Fold, list: &List) -> Vec<Fold> {
+    // A comprehension without a test is as long as its source, so its length is nothing new.
+    let keeps_length = matches!(list, List::Each(each) if each.test.is_none());
+    let mut needed = Vec::new();
+    if fold != Fold::Len || !keeps_length {
+        needed.push(fold);
+    }
+    if fold == Fold::Argmin {
+        needed.push(Fold::Min);
+    }
+    if !keeps_length && !matches!(fold, Fold::Sum | Fold::Xor) {
+        needed.push(Fold::Len);
+    }
+    needed
+}
+
+/// The folds in these expressions and in the rules, and those that joining them needs, all as folds of the game's list.
+pub fn folds_of(book: &Rulebook, exprs: &[&Expr]) -> Vec<Expr> {
+    let mut found = mentioned_folds(book, exprs);
+    for mapping in mappings_in_rules(book) {
+        let after_move = without_dropped(book, mapping.clone());
+        for index in 0..found.len() {
+            let (fold, list) = &found[index];
+            found.push((*fold, rebased(list, &after_move)));
+        }
         found.push((Fold::Min, mapping));
     }
-    let mut all = Vec::new();
-    for (fold, list) in found
-        .iter()
-        .flat_map(|(fold, list)| with_twins(list).into_iter().map(move |own| (*fold, own)))
-    {
-        let least = (fold == Fold::Argmin).then_some(Fold::Min);
-        let keeps_length = matches!(&list, List::Each(each) if each.test.is_none());
-        let length = (!keeps_length && !matches!(fold, Fold::Sum | Fold::Xor)).then_some(Fold::Len);
-        for term in [fold]
-            .into_iter()
-            .filter(|&own| own != Fold::Len || !keeps_length)
-            .chain(least)
-            .chain(length)
-            .map(|own| own.of(list.clone()))
-        {
-            all.extend((!all.contains(&term)).then_some(term));
+    let mut folds = Vec::new();
+    for (fold, list) in found {
+        for variant in with_both_parities(&list) {
+            for needed in needed_for_joining(fold, &variant) {
+                push_new(&mut folds, needed.of(variant.clone()));
+            }
         }
     }
-    all.truncate(MAX_TERMS);
-    all
+    folds.truncate(MAX_FOLDS);
+    folds
 }
 
 impl<'b> FactFinder<'b> {
@@ -160,228 +254,331 @@ impl<'b> FactFinder<'b> {
         FactFinder {
             book,
             maker: ListMaker::new(book, None),
-            found: Vec::new(),
+            known: Vec::new(),
         }
     }
 
-    /// The terms' values on sample lists, and then the fakes.
-    fn rows(&mut self, terms: &[Expr], pace: &Pace) -> Option<Vec<Vec<i64>>> {
-        let (values, mut frame) = (
-            Vec::from_iter(terms.iter().map(|term| self.book.names.number(term))),
-            Workspace::new(pace),
-        );
-        let far = constants(self.book)
-            .last()
-            .map_or(0, |own| *own.min(&(1 << 40)))
-            + 2;
+    /// Facts about these folds, which the checker's induction shows together.
+    pub fn about(
+        &mut self,
+        folds: Vec<Expr>,
+        is_inductive: IsInductive,
+        pace: &Pace,
+    ) -> Result<Vec<Cond>> {
+        let has_same_folds = |known: &&KnownFacts| {
+            known.folds.len() == folds.len() && known.folds.iter().all(|fold| folds.contains(fold))
+        };
+        if let Some(known) = self.known.iter().find(has_same_folds) {
+            return Ok(known.facts.clone());
+        }
+        let Some(mut rows) = self.real_rows(&folds, pace) else {
+            pace.check()?;
+            return Ok(Vec::new());
+        };
+        self.add_fakes(&mut rows);
+        let comparisons = Comparisons::new(&folds, &bounds(self.book), &rows);
+        let facts = choose_facts(comparisons.candidates(pace)?, is_inductive, pace)?;
+        self.known.push(KnownFacts {
+            folds,
+            facts: facts.clone(),
+        });
+        Ok(facts)
+    }
+
+    /// The values of the folds on random lists. `None` if one has no value, or too large a one.
+    fn real_rows(&mut self, folds: &[Expr], pace: &Pace) -> Option<Vec<Row>> {
+        let compiled = Vec::from_iter(folds.iter().map(|fold| self.book.names.number(fold)));
+        let mut frame = Workspace::new(pace);
+        // Some lists go past the constants of the rules, or else those would pass for bounds on all entries.
+        let largest_constant = constants(self.book).pop_last().unwrap_or(0);
+        let past_constants = largest_constant.min(HUGE_CONSTANT) + 2;
+        let largest_entries = [1, 2, 3, 5, 12, past_constants, 2 * past_constants + 30];
+
         let mut rows = Vec::new();
-        for round in 0..REAL {
-            let mut list = self.maker.entries(
-                round % 5 + round % 7 / 6 * 4,
-                [1, 2, 3, 5, 12, far, 2 * far + 30][round / 35 % 7],
-            );
+        for draw in 0..REAL_ROWS {
+            // Up to four entries, and in every seventh draw four more. That repeats after 35 draws.
+            let length = draw % 5 + if draw % 7 == 6 { 4 } else { 0 };
+            let largest = largest_entries[draw / 35 % largest_entries.len()];
+            let mut list = self.maker.entries(length, largest);
             self.book.settle(&mut list, 0);
             frame.load(&list, &[]);
-            rows.push(
-                values
-                    .iter()
-                    .map(|own| frame.number(own).ok().filter(|own| own.abs() < 1 << 59))
-                    .collect::<Option<Vec<_>>>()?,
-            );
-        }
-        for round in 0..FAKE {
-            let mut row = rows[round % REAL].clone();
-            if round >= FAKE / 2 {
-                // This one keeps each linear equation that the samples meet.
-                let [more, less] = [0; 2].map(|_| self.maker.below(REAL as i64) as usize);
-                (0..row.len()).for_each(|at| row[at] += rows[more][at] - rows[less][at]);
-            }
-            for _ in 0..[1, 1, 2, 0, 0, 1][round / REAL] {
-                let (at, other) = (
-                    self.maker.below(row.len() as i64) as usize,
-                    self.maker.below(row.len() as i64) as usize,
+            let mut row = Row::new();
+            for fold in &compiled {
+                row.push(
+                    frame
+                        .number(fold)
+                        .ok()
+                        .filter(|value| value.abs() < VALUE_LIMIT)?,
                 );
-                row[at] = [
-                    row[at] + 1,
-                    row[at] - 1,
-                    row[other],
-                    row[other] + 1,
-                    self.maker.below(5) - 1,
-                ][self.maker.below(5) as usize];
             }
             rows.push(row);
         }
         Some(rows)
     }
 
-    /// The simplest come first. With how many of them may be the first half of an `or`.
-    fn comparisons(&self, terms: &[Expr], rows: &[Vec<i64>]) -> (Vec<Comparing>, usize) {
-        let (mut all, count) = (Vec::<Comparing>::new(), terms.len());
-        let mut add = |cond: Cond, test: &dyn Fn(&[i64]) -> bool| {
-            let bits = rows.chunks(64).map(|rows| {
-                rows.iter()
-                    .rfold(0, |bits, row| bits << 1 | u64::from(test(row)))
-            });
-            all.push(Comparing {
-                cond,
-                bits: bits.collect(),
-            });
-            all.len()
-        };
-        let (mut guards, parity) = (0, |term: &Expr| term.clone().op(Op::Mod, Expr::int(2)));
-        let bounds = Vec::from_iter(
-            (0..=3).chain(
-                constants(self.book)
-                    .split_off(&3)
-                    .into_iter()
-                    .take(2)
-                    .flat_map(|own| [own, own.saturating_add(1)]),
-            ),
-        );
-        for (a, &bound) in bounds
-            .iter()
-            .flat_map(|bound| (0..count).map(move |a| (a, bound)))
-        {
-            for (relation, bound) in [(Ge, bound), (Le, bound - 1)] {
-                add(terms[a].clone().is(relation, Expr::int(bound)), &|row| {
-                    relation.holds(&row[a], &bound)
-                });
-            }
-        }
-        let pairs = || {
-            (0..count)
-                .flat_map(|a| (0..count).map(move |b| (a, b)))
-                .filter(|(a, b)| a != b)
-        };
-        for relation in [Ne, Eq, Le, Lt] as [Relation; 4] {
-            for (a, b) in pairs().filter(|(a, b)| a > b || matches!(relation, Le | Lt)) {
-                let so_far = add(terms[a].clone().is(relation, terms[b].clone()), &|row| {
-                    relation.holds(&row[a], &row[b])
-                });
-                guards = if relation == Ne { so_far } else { guards };
-            }
-        }
-        for (a, b) in pairs() {
-            add(
-                terms[a]
-                    .clone()
-                    .op(Op::Add, Expr::int(1))
-                    .is(Eq, terms[b].clone()),
-                &|row| row[a] + 1 == row[b],
-            );
-        }
-        for (a, b) in pairs().filter(|(a, b)| a < b) {
-            add(parity(&terms[a]).is(Eq, parity(&terms[b])), &|row| {
-                (row[a] - row[b]) % 2 == 0
-            });
-            for c in (0..count).filter(|&c| c != a && c != b) {
-                for relation in [Eq, Le] {
-                    add(
-                        terms[a]
-                            .clone()
-                            .op(Op::Add, terms[b].clone())
-                            .is(relation, terms[c].clone()),
-                        &|row| relation.holds(&(row[a] + row[b]), &row[c]),
-                    );
+    /// Appends a fake of each kind for each of the real rows.
+    fn add_fakes(&mut self, rows: &mut Vec<Row>) {
+        for kind in FAKE_KINDS {
+            for real in 0..REAL_ROWS {
+                let mut fake = rows[real].clone();
+                if kind.is_shifted {
+                    let added = &rows[self.maker.index_below(REAL_ROWS)];
+                    let subtracted = &rows[self.maker.index_below(REAL_ROWS)];
+                    for (column, value) in fake.iter_mut().enumerate() {
+                        *value += added[column] - subtracted[column];
+                    }
                 }
+                for _ in 0..kind.changes {
+                    self.change_one_value(&mut fake);
+                }
+                rows.push(fake);
             }
         }
-        (all, guards)
     }
 
-    /// Facts about these folds, which the checker's induction shows together.
-    pub fn about(&mut self, terms: Vec<Expr>, keeps: Keeps, pace: &Pace) -> Result<Vec<Cond>> {
-        if let Some((_, facts)) = self
-            .found
-            .iter()
-            .find(|(own, _)| own.len() == terms.len() && own.iter().all(|own| terms.contains(own)))
-        {
-            return Ok(facts.clone());
-        }
-        let Some(rows) = self.rows(&terms, pace) else {
-            return pace.check().map(|()| Vec::new());
+    /// Moves a random value of the row by one, or to about another of its values, or to a small number.
+    fn change_one_value(&mut self, row: &mut Row) {
+        let changed = self.maker.index_below(row.len());
+        let other = self.maker.index_below(row.len());
+        let small = self.maker.below(5) - 1;
+        let values = [
+            row[changed] + 1,
+            row[changed] - 1,
+            row[other],
+            row[other] + 1,
+            small,
+        ];
+        row[changed] = values[self.maker.index_below(values.len())];
+    }
+}
+
+/// The numbers that a fold is compared with: 0 to 3, and the two least constants of the rules from 3 up with their successors.
+fn bounds(book: &Rulebook) -> Vec<i64> {
+    let mut bounds = vec![0, 1, 2, 3];
+    for &constant in constants(book).range(3..).take(2) {
+        bounds.extend([constant, constant.saturating_add(1)]);
+    }
+    bounds
+}
+
+/// The ordered pairs of different numbers below `count`.
+fn pairs(count: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..count)
+        .flat_map(move |a| (0..count).map(move |b| (a, b)))
+        .filter(|(a, b)| a != b)
+}
+
+impl<'r> Comparisons<'r> {
+    fn new(folds: &[Expr], bounds: &[i64], rows: &'r [Row]) -> Comparisons<'r> {
+        let mut comparisons = Comparisons {
+            rows,
+            all: Vec::new(),
+            guards: 0,
         };
-        let (all, guards) = self.comparisons(&terms, &rows);
-        let (words, none) = (
-            REAL / 64,
-            Comparing {
-                cond: Cond::Or(Vec::new()),
-                bits: vec![0; rows.len() / 64],
-            },
-        );
-        let is_true =
-            |a: &Comparing, b: &Comparing| (0..words).all(|at| a.bits[at] | b.bits[at] == u64::MAX);
-        let mut candidates = Vec::from_iter(
-            all.iter()
-                .filter(|own| is_true(&none, own))
-                .map(|own| (&none, own)),
-        );
-        let open = |some: &'_ [Comparing]| {
-            Vec::from_iter((0..some.len()).filter(|&at| !is_true(&none, &all[at])))
+        comparisons.add_bounds(folds, bounds);
+        comparisons.add_orders(folds);
+        comparisons.add_sums(folds);
+        comparisons
+    }
+
+    /// Adds a comparison. `holds` must say of a row what `cond` says of a list.
+    fn add(&mut self, cond: Cond, holds: impl Fn(&Row) -> bool) {
+        let word = |chunk: &[Row]| {
+            chunk
+                .iter()
+                .rfold(0, |bits, row| bits << 1 | u64::from(holds(row)))
         };
-        let others = open(&all);
-        for a in open(&all[..guards]) {
-            pace.tick(others.len() as u64)?;
-            candidates.extend(
-                others
-                    .iter()
-                    .filter(|&&b| b > a && is_true(&all[a], &all[b]))
-                    .map(|&b| (&all[a], &all[b])),
-            );
+        let bits = self.rows.chunks(64).map(word).collect();
+        self.all.push(Comparison { cond, bits });
+    }
+
+    /// Adds that each fold reaches each bound, and that it does not.
+    fn add_bounds(&mut self, folds: &[Expr], bounds: &[i64]) {
+        for &bound in bounds {
+            for (column, fold) in folds.iter().enumerate() {
+                for (relation, number) in [(Ge, bound), (Le, bound - 1)] {
+                    let cond = fold.clone().is(relation, Expr::int(number));
+                    self.add(cond, |row| relation.holds(&row[column], &number));
+                }
+            }
         }
-        let cond = |(a, b): &(&Comparing, &Comparing)| {
-            if std::ptr::eq(*a, &none) {
-                b.cond.clone()
+    }
+
+    /// Adds `a != b`, `a == b`, `a <= b` and `a < b` for each two folds. The guards end with the last `!=`.
+    fn add_orders(&mut self, folds: &[Expr]) {
+        for relation in [Ne, Eq, Le, Lt] {
+            let is_symmetric = matches!(relation, Ne | Eq);
+            for (a, b) in pairs(folds.len()) {
+                if is_symmetric && a < b {
+                    continue;
+                }
+                let cond = folds[a].clone().is(relation, folds[b].clone());
+                self.add(cond, |row| relation.holds(&row[a], &row[b]));
+                if relation == Ne {
+                    self.guards = self.all.len();
+                }
+            }
+        }
+    }
+
+    /// Adds `a + 1 == b`, `a % 2 == b % 2`, `a + b == c` and `a + b <= c` for different folds.
+    fn add_sums(&mut self, folds: &[Expr]) {
+        for (a, b) in pairs(folds.len()) {
+            let successor = folds[a].clone().op(Op::Add, Expr::int(1));
+            self.add(successor.is(Eq, folds[b].clone()), |row| {
+                row[a] + 1 == row[b]
+            });
+        }
+        let parity = |fold: &Expr| fold.clone().op(Op::Mod, Expr::int(2));
+        for (a, b) in pairs(folds.len()).filter(|(a, b)| a < b) {
+            let same_parity = parity(&folds[a]).is(Eq, parity(&folds[b]));
+            self.add(same_parity, |row| (row[a] - row[b]) % 2 == 0);
+            let sum = folds[a].clone().op(Op::Add, folds[b].clone());
+            for c in (0..folds.len()).filter(|&c| c != a && c != b) {
+                for relation in [Eq, Le] {
+                    let cond = sum.clone().is(relation, folds[c].clone());
+                    self.add(cond, |row| relation.holds(&(row[a] + row[b]), &row[c]));
+                }
+            }
+        }
+    }
+
+    /// The comparisons that hold of all real rows, and then the `or`s of two others that do.
+    fn candidates(&self, pace: &Pace) -> Result<Vec<Candidate<'_>>> {
+        let mut candidates = Vec::new();
+        let mut failing = Vec::new();
+        for (index, main) in self.all.iter().enumerate() {
+            let alone = Candidate { guard: None, main };
+            if alone.holds_of_real_rows() {
+                candidates.push(alone);
             } else {
-                Cond::Or(vec![a.cond.clone(), b.cond.clone()])
+                failing.push(index);
             }
-        };
-        let (mut chosen, mut facts) = (Vec::<(&Comparing, &Comparing)>::new(), Vec::new());
-        for _ in 0..4 {
-            let rule_out = |left: &mut [u64], (a, b): &(&Comparing, &Comparing)| {
-                (0..left.len()).for_each(|at| left[at] &= a.bits[at] | b.bits[at])
-            };
-            let (mut left, known) = (vec![u64::MAX; none.bits.len()], chosen.len());
-            chosen.iter().for_each(|own| rule_out(&mut left, own));
-            let mut useful = Vec::from_iter(0..candidates.len());
-            while chosen.len() < MAX_FACTS {
-                pace.tick((useful.len() * left.len()) as u64 / 4)?;
-                let gain = |&at: &usize| {
-                    let (a, b) = candidates[at];
-                    let gone: u32 = (words..left.len())
-                        .map(|at| (left[at] & !(a.bits[at] | b.bits[at])).count_ones())
-                        .sum();
-                    gone * if std::ptr::eq(a, &none) { 1000 } else { 1 }
-                };
-                useful.retain(|own| gain(own) > 0);
-                let Some(best) = useful.iter().copied().rev().max_by_key(gain) else {
-                    break;
-                };
-                rule_out(&mut left, &candidates[best]);
-                chosen.push(candidates[best]);
-            }
-            let (tried, is_same) = (
-                chosen.clone(),
-                |a: &(&Comparing, &Comparing), b: &(&Comparing, &Comparing)| {
-                    std::ptr::eq(a.0, b.0) && std::ptr::eq(a.1, b.1)
-                },
-            );
-            candidates.retain(|own| !tried.iter().any(|tried| is_same(own, tried)));
-            loop {
-                facts = chosen.iter().map(cond).collect();
-                let mut kept = chosen[..known].to_vec();
-                for (own, fact) in chosen.iter().zip(&facts).skip(known) {
-                    kept.extend(keeps(&facts, fact)?.then_some(*own));
-                }
-                if std::mem::replace(&mut chosen, kept).len() == chosen.len() {
-                    break;
-                }
-            }
-            if chosen.len() == tried.len() {
+        }
+        for (place, &guard) in failing.iter().enumerate() {
+            if guard >= self.guards {
                 break;
             }
+            pace.tick(failing.len() as u64)?;
+            for &main in &failing[place + 1..] {
+                let either = Candidate {
+                    guard: Some(&self.all[guard]),
+                    main: &self.all[main],
+                };
+                if either.holds_of_real_rows() {
+                    candidates.push(either);
+                }
+            }
         }
-        self.found.push((terms, facts.clone()));
-        Ok(facts)
+        Ok(candidates)
+    }
+}
+
+impl Candidate<'_> {
+    /// Of which it holds, among the 64 rows of this word.
+    fn bits(&self, word: usize) -> u64 {
+        self.guard.map_or(0, |guard| guard.bits[word]) | self.main.bits[word]
+    }
+
+    fn holds_of_real_rows(&self) -> bool {
+        (0..REAL_WORDS).all(|word| self.bits(word) == u64::MAX)
+    }
+
+    /// Whether both are made of the very same comparisons.
+    fn is_same(&self, other: &Candidate) -> bool {
+        self.guard.map(ptr::from_ref) == other.guard.map(ptr::from_ref)
+            && ptr::eq(self.main, other.main)
+    }
+
+    fn cond(&self) -> Cond {
+        match self.guard {
+            Some(guard) => Cond::Or(vec![guard.cond.clone(), self.main.cond.clone()]),
+            None => self.main.cond.clone(),
+        }
+    }
+
+    /// Takes the rows of which it does not hold out of the set.
+    fn rule_out(&self, rows: &mut [u64; ALL_WORDS]) {
+        for (word, bits) in rows.iter_mut().enumerate() {
+            *bits &= self.bits(word);
+        }
+    }
+
+    /// How many of the fakes in the set it would rule out, weighted in favour of a single comparison.
+    fn gain(&self, rows: &[u64; ALL_WORDS]) -> u32 {
+        let ruled_out: u32 = (REAL_WORDS..ALL_WORDS)
+            .map(|word| (rows[word] & !self.bits(word)).count_ones())
+            .sum();
+        match self.guard {
+            Some(_) => ruled_out,
+            None => ruled_out * SINGLE_COMPARISON_WEIGHT,
+        }
+    }
+}
+
+/// Candidates that rule out many fakes, and that the checker's induction shows together.
+fn choose_facts(
+    mut candidates: Vec<Candidate>,
+    is_inductive: IsInductive,
+    pace: &Pace,
+) -> Result<Vec<Cond>> {
+    let mut chosen = Vec::new();
+    for _ in 0..MAX_ROUNDS {
+        let proved = chosen.len();
+        choose_greedily(&mut chosen, &candidates, pace)?;
+        candidates.retain(|candidate| !chosen.iter().any(|taken| taken.is_same(candidate)));
+        let proposed = chosen.len();
+        keep_inductive(&mut chosen, proved, is_inductive)?;
+        if chosen.len() == proposed {
+            break;
+        }
+    }
+    Ok(chosen.iter().map(Candidate::cond).collect())
+}
+
+/// Adds to `chosen` the candidate with the largest gain, again and again, until none gains anything or there are enough.
+fn choose_greedily<'c>(
+    chosen: &mut Vec<Candidate<'c>>,
+    candidates: &[Candidate<'c>],
+    pace: &Pace,
+) -> Result<()> {
+    let mut allowed_rows = [u64::MAX; ALL_WORDS];
+    for fact in chosen.iter() {
+        fact.rule_out(&mut allowed_rows);
+    }
+    let mut useful = candidates.to_vec();
+    while chosen.len() < MAX_FACTS {
+        pace.tick((useful.len() * ALL_WORDS) as u64 / 4)?;
+        useful.retain(|candidate| candidate.gain(&allowed_rows) > 0);
+        // In reverse, so that a tie goes to the simplest.
+        let best = useful
+            .iter()
+            .rev()
+            .max_by_key(|candidate| candidate.gain(&allowed_rows));
+        let Some(&best) = best else { break };
+        best.rule_out(&mut allowed_rows);
+        chosen.push(best);
+    }
+    Ok(())
+}
+
+/// Drops the facts whose induction fails, until those that are left carry each other. The first `proved` are known to stay.
+fn keep_inductive(
+    chosen: &mut Vec<Candidate>,
+    proved: usize,
+    is_inductive: IsInductive,
+) -> Result<()> {
+    loop {
+        let facts = Vec::from_iter(chosen.iter().map(Candidate::cond));
+        let mut kept = chosen[..proved].to_vec();
+        for (&candidate, fact) in chosen.iter().zip(&facts).skip(proved) {
+            if is_inductive(&facts, fact)? {
+                kept.push(candidate);
+            }
+        }
+        if kept.len() == chosen.len() {
+            return Ok(());
+        }
+        *chosen = kept;
     }
 }

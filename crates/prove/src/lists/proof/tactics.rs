@@ -1,443 +1,490 @@
-//! Finds a strategy: a list of conditions, each with a move. Samples choose the next of them, and the checker confirms it.
+//! Finds a strategy: a list of *cases*, each a condition with a move. Samples choose the next case, and the checker confirms it.
+//!
+//! Each candidate move is played on sample positions, to see from which of them it reaches the *goal*: a position that the
+//! opponent loses. The next case is the move and short condition that cover most of the samples that are still open. In misère
+//! Nim, one case is "if no entry is above 1, take a whole entry". This goes on until no sample is open.
 
-use super::attempts::Carver;
+use super::attempts::MoveCandidates;
 use super::facts::folds_of;
-use super::{Workbench, declined};
+use super::sample_set::{Conjunction, SAMPLES, SampleSet, Test};
+use super::{ProofSearch, undecided, without_strategy};
 use crate::lists::guess::lists::ListMaker;
-use crate::lists::strategy::Carving;
+use crate::lists::strategy::CutPosition;
+use crate::lists::{is_row, whole_list};
 use lastmove_base::error::{Error, Result};
 use lastmove_check::Relation::{Eq, Ge, Le};
 use lastmove_check::theorems::folds::{Cut, Manoeuvre, Stage, Tactics};
-use lastmove_check::{Cond, Convention, Expr, Fold, List, Op, Side};
-use lastmove_rules::lists::evaluate::Workspace;
+use lastmove_check::{Cond, Convention, Expr, Fold, Op, Side};
+use lastmove_rules::lists::evaluate::{Criterion, Reckoning, Workspace};
 use lastmove_rules::lists::state::ListState;
+use lastmove_rules::number::Flow;
 use rustc_hash::FxHashSet;
-use smallvec::SmallVec;
 use std::cmp::Reverse;
 
-const SAMPLES: usize = 512;
+/// Few random positions may meet the conditions, so many more are drawn than are needed.
+const MAX_DRAWS: usize = 30 * SAMPLES;
+/// The largest entry of a drawn list. Most are small, since cases turn on small and equal entries.
+const LARGEST_ENTRIES: [i64; 6] = [1, 2, 3, 4, 7, 20];
+/// A strategy is for a person to read, so it has few cases.
 const MAX_CASES: usize = 10;
-const MAX_CONDITIONS: usize = 3;
+/// The tests in one case's condition. The search for a condition is exponential in this.
+const MAX_TESTS: usize = 3;
+/// The alternative values in one case's move. The reader has to try each.
 const MAX_CHOICES: usize = 3;
-/// So many of the best candidates for a case are put to the checker.
-const TRIED: usize = 6;
+/// So many of the best candidates for a case are put to the checker. Each check costs far more than the samples do.
+const CANDIDATES_CHECKED: usize = 6;
+/// Each remainder of a modulus is a test, so a large modulus gets only its first ones.
+const MAX_REMAINDERS: u8 = 12;
+/// A multiple of each number up to `MAX_TESTS + 1`, so that a [`score`] is a whole number.
+const SCORE_SCALE: u32 = 12;
 
-/// A bit for each sample.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct SampleSet(SmallVec<[u64; SAMPLES / 64]>);
+/// A move that a case may make, with the samples from which it reaches the goal.
+struct SampledMove {
+    manoeuvre: Manoeuvre,
+    succeeds: SampleSet,
+}
 
-impl SampleSet {
-    fn of(truths: impl IntoIterator<Item = bool>) -> SampleSet {
-        SampleSet(
-            Vec::from_iter(truths)
-                .chunks(64)
-                .map(|own| own.iter().rfold(0, |bits, &own| bits << 1 | u64::from(own)))
-                .collect(),
-        )
-    }
+/// A value for each `for` of a rule, with the samples from which those values reach the goal.
+struct SampledChoice {
+    values: Vec<Expr>,
+    succeeds: SampleSet,
+}
 
-    fn and(&self, other: &SampleSet, wanted: bool) -> SampleSet {
-        SampleSet(
-            self.0
-                .iter()
-                .zip(&other.0)
-                .map(|(own, other)| own & if wanted { *other } else { !other })
-                .collect(),
-        )
-    }
+/// A possible next case: the move reaches the goal from each open sample that meets the condition.
+struct Candidate<'a> {
+    manoeuvre: &'a Manoeuvre,
+    when: Conjunction<'a>,
+}
 
-    fn or(&self, other: &SampleSet) -> SampleSet {
-        SampleSet(
-            self.0
-                .iter()
-                .zip(&other.0)
-                .map(|(own, other)| own | other)
-                .collect(),
-        )
-    }
+/// Tells whether a position is one that the strategy is to reach.
+struct GoalTest<'p> {
+    /// `None` if any move will do.
+    goal: Option<Criterion>,
+    frame: Workspace<'p>,
+}
 
-    fn has(&self, sample: usize) -> bool {
-        self.0[sample / 64] >> (sample % 64) & 1 == 1
-    }
-
-    fn first(&self) -> Option<usize> {
-        self.0
-            .iter()
-            .position(|&own| own != 0)
-            .map(|at| 64 * at + self.0[at].trailing_zeros() as usize)
-    }
-
-    fn count(&self) -> u32 {
-        self.0.iter().map(|own| own.count_ones()).sum()
+impl GoalTest<'_> {
+    fn is_met_by(&mut self, position: &ListState) -> bool {
+        let Some(goal) = &self.goal else {
+            return true;
+        };
+        self.frame.load(&position.list, &position.numbers);
+        self.frame.holds(goal) == Ok(true)
     }
 }
 
-/// Of the conjunctions of up to so many tests that leave only good samples of `left`, one that leaves the most.
-fn narrowed<'c>(
-    left: &SampleSet,
-    good: &SampleSet,
-    tests: &'c [(Cond, SampleSet)],
-    most: usize,
-    to_beat: u32,
-) -> Option<(Vec<&'c Cond>, SampleSet)> {
-    if left.and(good, true).count() <= to_beat {
-        return None;
-    }
-    let Some(bad) = left.and(good, false).first() else {
-        return Some((Vec::new(), left.clone()));
-    };
-    let mut best: Option<(Vec<&Cond>, SampleSet)> = None;
-    for (cond, own) in tests.iter().filter(|(_, own)| most > 0 && !own.has(bad)) {
-        let to_beat = best.as_ref().map_or(to_beat, |(_, best)| best.count());
-        if let Some((conds, covered)) =
-            narrowed(&left.and(own, true), good, tests, most - 1, to_beat)
-        {
-            best = Some(([&[cond], &conds[..]].concat(), covered));
+impl ProofSearch<'_> {
+    /// One player's part of the proof: the winning moves and, in misère play, who is stuck and how a loser goes on.
+    pub(super) fn tactics(&mut self, side: Side) -> Result<Tactics> {
+        let normal = &self.book.game.normal;
+        let conditions = &self.guess.rule.loses;
+        let loses = &conditions[side as usize];
+        let opponent_loses = &conditions[normal.after(side) as usize];
+        let is_misere = normal.convention == Convention::Misere;
+
+        let mut tactics = without_strategy(loses.clone());
+        if is_misere {
+            tactics.stuck = self.stuck_condition(side, loses)?;
         }
-    }
-    best
-}
-
-fn worth(conds: &[&Cond], covered: &SampleSet) -> u32 {
-    12 * covered.count() / (1 + conds.len() as u32)
-}
-
-fn exprs_of(own: &Manoeuvre) -> Vec<&Expr> {
-    let conds = own
-        .cuts
-        .iter()
-        .map(|(Cut::Crossing { until: cond, .. } | Cut::Split { test: cond, .. })| cond);
-    conds
-        .chain(&own.when)
-        .flat_map(Cond::exprs)
-        .chain(own.choices.iter().flatten())
-        .collect()
-}
-
-impl Workbench<'_> {
-    fn holds(&self, cond: &Cond, samples: &[ListState]) -> SampleSet {
-        let (cond, mut frame) = (self.book.names.cond(cond), Workspace::new(self.pace));
-        SampleSet::of(samples.iter().map(|own| {
-            (
-                frame.load(&own.list, &own.numbers),
-                frame.holds(&cond) == Ok(true),
-            )
-                .1
-        }))
-    }
-
-    /// Different positions that meet the conditions.
-    fn samples(&self, given: &[Cond]) -> Result<Vec<ListState>> {
-        let (mut maker, mut all) = (
-            ListMaker::new(self.book, self.guess.rule.within.as_ref()),
-            Vec::new(),
-        );
-        let given = self.book.names.cond(&Cond::And(given.into()));
-        for round in 0..30 * SAMPLES {
-            let mut own = maker.position(
-                round % 5 + round % 7 / 6 * 3,
-                [1, 2, 3, 4, 7, 20][round / 35 % 6],
-                self.pace,
-            )?;
-            // The checker takes a bag in any order, so a cut must not seem to work because this one is sorted.
-            for own in own
-                .iter_mut()
-                .filter(|_| self.book.kind().is_some_and(|kind| !kind.is_row))
-            {
-                (1..own.list.len())
-                    .for_each(|at| own.list.swap(at, maker.below(at as i64 + 1) as usize));
-            }
-            all.extend(own.filter(|own| {
-                !all.contains(own) && Workspace::at(own, self.pace).holds(&given) == Ok(true)
-            }));
-            if all.len() == SAMPLES {
-                break;
-            }
+        let mut wins_by_moving = vec![!loses.clone()];
+        if let Some(stuck) = &tactics.stuck {
+            wins_by_moving.push(!stuck.clone());
         }
-        Ok(all)
-    }
-
-    /// What a case may ask of a position, the simplest first.
-    fn tests(&self, folds: &[Expr], samples: &[ListState]) -> Vec<(Cond, SampleSet)> {
-        let stated = self.guess.rule.loses.iter().flat_map(Cond::atoms).cloned();
-        let rests = stated.clone().filter_map(|own| match own.exprs()[0] {
-            rest @ Expr::Binary(Op::Mod, _, modulus) => Some((
-                rest.clone(),
-                u8::try_from(modulus.constant()?).ok()?.min(12),
-            )),
-            _ => None,
-        });
-        let rests = rests.flat_map(|(rest, modulus)| {
-            (0..modulus).map(move |own| rest.clone().is(Eq, Expr::int(own)))
-        });
-        let ends = [Fold::First, Fold::Last]
-            .into_iter()
-            .filter(|_| self.book.kind().is_some_and(|kind| kind.is_row));
-        let terms = self
-            .book
-            .names
-            .numbers
-            .iter()
-            .map(|name| Expr::name(name))
-            .chain(folds.iter().cloned());
-        let terms = Vec::from_iter(
-            terms.chain(ends.map(|fold| fold.of(List::name(self.book.game.heap())))),
-        );
-        let small = terms.iter().flat_map(|own| {
-            [(Eq, 0), (Le, 1), (Eq, 1), (Le, 2)].map(|(is, to)| own.clone().is(is, Expr::int(to)))
-        });
-        let even = terms
-            .iter()
-            .map(|own| own.clone().op(Op::Mod, Expr::int(2)).is(Eq, Expr::int(0)));
-        let mut seen = FxHashSet::default();
-        let both_ways = stated
-            .chain(rests)
-            .chain(small)
-            .chain(even)
-            .flat_map(|own| [own.clone(), own.opposite()]);
-        both_ways
-            .map(|own| (self.holds(&own, samples), own))
-            .filter(|(marks, _)| seen.insert(marks.clone()))
-            .map(|(marks, own)| (own, marks))
-            .collect()
-    }
-
-    /// Each move that may be tried, with the samples from which it reaches the goal.
-    fn attempts(
-        &self,
-        carver: &Carver,
-        side: Side,
-        samples: &[ListState],
-        goal: Option<&Cond>,
-    ) -> Result<Vec<(Manoeuvre, SampleSet)>> {
-        let (book, pace, mut all) = (self.book, self.pace, Vec::new());
-        let (goal, mut after) = (goal.map(|goal| book.names.cond(goal)), Workspace::new(pace));
-        for shape in book.rules_of(side).flat_map(|rule| carver.shapes(rule)) {
-            let (values, mut compiled) = (
-                carver.values(&shape, &book.game.normal.moves[shape.rule]),
-                None,
-            );
-            let mut good = vec![vec![false; samples.len()]; values.len()];
-            for (index, at) in samples.iter().enumerate() {
-                let Ok(Some(mut carving)) = Carving::new(book, at, &shape.cuts, pace) else {
-                    continue;
-                };
-                let Some(mut frame) = carving.matched(book, at, shape.rule, &shape.matched, pace)
-                else {
-                    continue;
-                };
-                let compile = |own: &Vec<Expr>| {
-                    Vec::from_iter(own.iter().map(|own| carving.names.number(own)))
-                };
-                let mut known: Vec<(Vec<i64>, bool)> = Vec::new();
-                for (own, good) in compiled
-                    .get_or_insert_with(|| Vec::from_iter(values.iter().map(compile)))
-                    .iter()
-                    .zip(&mut good)
-                {
-                    let Ok(own) = own
-                        .iter()
-                        .map(|own| carving.frame.number(own))
-                        .collect::<std::result::Result<Vec<_>, _>>()
-                    else {
-                        continue;
-                    };
-                    good[index] = known
-                        .iter()
-                        .find(|(known, _)| *known == own)
-                        .map(|(_, good)| *good)
-                        .unwrap_or_else(|| {
-                            let next = book
-                                .one_move(&mut frame, shape.rule, &own, pace)
-                                .ok()
-                                .flatten();
-                            next.is_some_and(|next| {
-                                goal.iter().all(|goal| {
-                                    (after.load(&next.list, &next.numbers), after.holds(goal)).1
-                                        == Ok(true)
-                                })
-                            })
-                        });
-                    known.push((own, good[index]));
-                }
-            }
-            pace.check()?;
-            let mut seen = FxHashSet::default();
-            let useful = values
-                .into_iter()
-                .zip(good.into_iter().map(SampleSet::of))
-                .filter(|(_, good)| good.count() > 0 && seen.insert(good.clone()));
-            let useful = Vec::from_iter(useful);
-            let with = |choices: Vec<Vec<Expr>>| Manoeuvre {
-                choices,
-                ..shape.clone()
-            };
-            all.extend(
-                useful
-                    .iter()
-                    .map(|(values, good)| (with(vec![values.clone()]), good.clone())),
-            );
-            // Which of a few values serves may depend on the pieces, of which no condition speaks.
-            let (mut choices, mut covered) =
-                (Vec::new(), SampleSet::of(samples.iter().map(|_| false)));
-            while let Some((values, good)) = useful
-                .iter()
-                .rev()
-                .max_by_key(|(_, good)| good.or(&covered).count())
-                && good.or(&covered) != covered
-                && choices.len() < MAX_CHOICES
-            {
-                choices.push(values.clone());
-                covered = good.or(&covered);
-                all.extend((choices.len() > 1).then(|| (with(choices.clone()), covered.clone())));
-            }
+        tactics.wins = self.strategy(side, wins_by_moving, Some(opponent_loses))?;
+        if is_misere {
+            tactics.goes_on = self.strategy(side, vec![loses.clone()], None)?;
         }
-        Ok(all)
+        Ok(tactics)
     }
 
-    /// Moves to the goal from all positions that meet the conditions.
+    /// Cases that move to the goal from all positions that meet the `given` conditions. Without a goal, any move will do.
     fn strategy(
         &mut self,
         side: Side,
         mut given: Vec<Cond>,
         goal: Option<&Cond>,
     ) -> Result<Vec<Manoeuvre>> {
-        let (book, samples, mut cases) = (self.book, self.samples(&given)?, Vec::new());
-        let carver = Carver::new(
-            book,
-            folds_of(
-                book,
-                &Vec::from_iter(self.guess.rule.loses.iter().flat_map(Cond::exprs)),
-            ),
-        );
-        let (tests, attempts) = (
-            self.tests(&carver.folds, &samples),
-            self.attempts(&carver, side, &samples, goal)?,
-        );
-        let mut left = SampleSet::of(samples.iter().map(|_| true));
-        while left.count() > 0 {
-            let mut candidates: Vec<(&Manoeuvre, (Vec<&Cond>, SampleSet))> = Vec::new();
-            for (most, (own, good)) in
-                (0..=MAX_CONDITIONS).flat_map(|most| attempts.iter().map(move |own| (most, own)))
-            {
-                self.pace.check()?;
-                // A longer condition is likelier to fit the samples by chance, so it must cover far more.
-                let to_beat = candidates
-                    .iter()
-                    .map(|(_, (conds, covered))| worth(conds, covered))
-                    .max()
-                    .unwrap_or(0)
-                    * (1 + most as u32)
-                    / 24;
-                let found = narrowed(&left, good, &tests, most, to_beat)
-                    .filter(|(conds, _)| conds.len() == most && cases.len() < MAX_CASES);
-                candidates.extend(found.map(|found| (own, found)));
+        let samples = self.draw_samples(&given)?;
+        let stated = Vec::from_iter(self.guess.rule.loses.iter().flat_map(Cond::exprs));
+        let move_candidates = MoveCandidates::new(self.book, folds_of(self.book, &stated));
+        let tests = self.distinct_tests(&move_candidates.folds, &samples);
+        let moves = self.sampled_moves(&move_candidates, side, &samples, goal)?;
+
+        let mut cases = Vec::new();
+        let mut open = SampleSet::all(samples.len());
+        while open.count() > 0 {
+            let candidates = self.candidate_cases(&moves, &tests, &open)?;
+            if cases.len() == MAX_CASES {
+                return Err(no_strategy());
             }
-            candidates.sort_by_key(|(own, (conds, covered))| {
-                (Reverse(worth(conds, covered)), own.choices.len())
-            });
-            let mut failure = Error::undecided("no strategy was found");
-            let accepted = 'accepted: {
-                for (own, (conds, covered)) in candidates.into_iter().take(TRIED) {
-                    let own = Manoeuvre {
-                        when: Cond::all(conds.into_iter().cloned()),
-                        ..own.clone()
-                    };
-                    let premises = [&given, own.when.as_slice()].concat();
-                    let exprs = Vec::from_iter(
-                        exprs_of(&own)
-                            .into_iter()
-                            .chain(given.iter().flat_map(Cond::exprs)),
-                    );
-                    match self
-                        .accepts(&exprs, &|stage| stage.confirm(side, &premises, &own, goal))?
-                    {
-                        Ok(()) => break 'accepted Some((own, covered)),
-                        Err(rejection) => failure = declined(rejection),
-                    }
-                }
-                None
-            };
-            let (own, covered) = accepted.ok_or(failure)?;
-            given.extend(own.when.iter().map(|when| !when.clone()));
-            left = left.and(&covered, false);
-            cases.push(own);
+            let (case, covered) = self.first_confirmed(candidates, side, &given, goal)?;
+            if let Some(when) = &case.when {
+                given.push(!when.clone());
+            }
+            open = open.difference(&covered);
+            cases.push(case);
         }
         Ok(cases)
     }
 
-    /// A short condition for the positions without a move, if there are any.
-    fn stuck(&mut self, side: Side, loses: &Cond) -> Result<Option<Cond>> {
-        let (book, pace, whole) = (self.book, self.pace, List::name(self.book.game.heap()));
-        let samples = self.samples(&[Fold::Len.of(whole).is(Ge, Expr::int(0))])?;
-        let is_stuck = SampleSet::of(
-            samples
-                .iter()
-                .map(|own| book.has_move(&mut Workspace::at(own, pace), side, pace) == Ok(false)),
-        );
-        let tests = self.tests(&Carver::new(book, folds_of(book, &[])).folds, &samples);
-        let (mut left, mut parts) = (SampleSet::of(samples.iter().map(|_| true)), Vec::new());
-        while left.and(&is_stuck, true).count() > 0 {
-            let found = (1..=MAX_CONDITIONS)
-                .find_map(|most| narrowed(&left, &is_stuck, &tests, most, 0))
-                .and_then(|(conds, covered)| {
-                    Some((Cond::all(conds.into_iter().cloned())?, covered))
-                });
-            let (part, covered) = found
-                .ok_or_else(|| Error::undecided("no short condition says when there is no move"))?;
-            parts.push(part);
-            left = left.and(&covered, false);
+    /// Moves, each with a condition under which it succeeds on the open samples. The best come first.
+    fn candidate_cases<'c>(
+        &self,
+        moves: &'c [SampledMove],
+        tests: &'c [Test],
+        open: &SampleSet,
+    ) -> Result<Vec<Candidate<'c>>> {
+        let mut candidates = Vec::new();
+        let mut best_score = 0;
+        for test_count in 0..=MAX_TESTS {
+            for SampledMove {
+                manoeuvre,
+                succeeds,
+            } in moves
+            {
+                self.pace.check()?;
+                // To be kept, a candidate has to reach more than half of the best score.
+                let to_beat = best_score * (1 + test_count as u32) / (2 * SCORE_SCALE);
+                if let Some(when) = Conjunction::widest(open, succeeds, tests, test_count, to_beat)
+                    && when.test_count() == test_count
+                {
+                    best_score = best_score.max(score(&when));
+                    candidates.push(Candidate { manoeuvre, when });
+                }
+            }
         }
-        let stuck = if parts.len() > 1 {
-            Some(Cond::Or(parts))
-        } else {
-            parts.pop()
-        };
-        let never = Tactics {
-            loses: Cond::Or(Vec::new()),
-            stuck: stuck.clone(),
-            wins: Vec::new(),
-            goes_on: Vec::new(),
-        };
-        let is_right = |stage: Stage| {
-            book.rules_of(side)
-                .try_for_each(|rule| stage.separates(&stage.rules[rule], &never, &never))
-        };
-        self.accepts(
-            &Vec::from_iter(stuck.iter().chain([loses]).flat_map(Cond::exprs)),
-            &is_right,
-        )?
-        .map_err(declined)
-        .map(|()| stuck)
+        candidates.sort_by_key(|candidate| {
+            let choices = candidate.manoeuvre.choices.len();
+            (Reverse(score(&candidate.when)), choices)
+        });
+        Ok(candidates)
     }
 
-    pub(super) fn tactics(&mut self, side: Side) -> Result<Tactics> {
-        let (normal, all) = (&self.book.game.normal, &self.guess.rule.loses);
-        let (loses, is_misere) = (
-            all[side as usize].clone(),
-            normal.convention == Convention::Misere,
-        );
-        let stuck = if is_misere {
-            self.stuck(side, &loses)?
-        } else {
-            None
-        };
-        let must_move = [&loses]
-            .into_iter()
-            .chain(&stuck)
-            .map(|own| !own.clone())
-            .collect();
-        let wins = self.strategy(side, must_move, Some(&all[normal.after(side) as usize]))?;
-        let goes_on = if is_misere {
-            self.strategy(side, vec![loses.clone()], None)?
-        } else {
-            Vec::new()
-        };
-        Ok(Tactics {
-            loses,
-            stuck,
-            wins,
-            goes_on,
-        })
+    /// The first candidate that the checker confirms for all lists, as a case, with the samples that it covers.
+    fn first_confirmed(
+        &mut self,
+        candidates: Vec<Candidate>,
+        side: Side,
+        given: &[Cond],
+        goal: Option<&Cond>,
+    ) -> Result<(Manoeuvre, SampleSet)> {
+        let mut failure = no_strategy();
+        for candidate in candidates.into_iter().take(CANDIDATES_CHECKED) {
+            let case = Manoeuvre {
+                when: candidate.when.cond(),
+                ..candidate.manoeuvre.clone()
+            };
+            let premises = [given, case.when.as_slice()].concat();
+            let mut exprs = exprs_of(&case);
+            exprs.extend(given.iter().flat_map(Cond::exprs));
+            let reaches_goal = |stage: Stage| stage.confirm(side, &premises, &case, goal);
+            match self.check_with_facts(&exprs, &reaches_goal)? {
+                Ok(()) => return Ok((case, candidate.when.covered)),
+                Err(rejection) => failure = undecided(rejection),
+            }
+        }
+        Err(failure)
     }
+
+    /// A short condition for the positions in which this side has no move. `None` if no sample is such a position.
+    fn stuck_condition(&mut self, side: Side, loses: &Cond) -> Result<Option<Cond>> {
+        let book = self.book;
+        let pace = self.pace;
+        let always = Fold::Len.of(whole_list(book)).is(Ge, Expr::int(0));
+        let samples = self.draw_samples(&[always])?;
+        let stuck_samples = SampleSet::of(samples.iter().map(|sample| {
+            book.has_move(&mut Workspace::at(sample, pace), side, pace) == Ok(false)
+        }));
+        let folds = MoveCandidates::new(book, folds_of(book, &[])).folds;
+        let tests = self.distinct_tests(&folds, &samples);
+        let stuck = describe_stuck(&stuck_samples, samples.len(), &tests)?;
+
+        // Where nobody ever loses, all that separation asks is that a stuck player has no move.
+        let never_loses = Tactics {
+            stuck: stuck.clone(),
+            ..without_strategy(Cond::Or(Vec::new()))
+        };
+        let has_no_move = |stage: Stage| {
+            for rule in book.rules_of(side) {
+                stage.separates(&stage.rules[rule], &never_loses, &never_loses)?;
+            }
+            Ok(())
+        };
+        let exprs = Vec::from_iter(stuck.iter().chain([loses]).flat_map(Cond::exprs));
+        self.check_with_facts(&exprs, &has_no_move)?
+            .map_err(undecided)?;
+        Ok(stuck)
+    }
+
+    /// Up to [`SAMPLES`] different random positions that meet the conditions.
+    fn draw_samples(&self, given: &[Cond]) -> Result<Vec<ListState>> {
+        let mut maker = ListMaker::new(self.book, self.guess.rule.within.as_ref());
+        let given = self.book.names.cond(&Cond::And(given.into()));
+        let is_bag = self.book.kind().is_some_and(|kind| !kind.is_row);
+        let mut samples = Vec::new();
+        for draw in 0..MAX_DRAWS {
+            // Up to four entries, and in every seventh draw three more. That repeats after 35 draws.
+            let length = draw % 5 + if draw % 7 == 6 { 3 } else { 0 };
+            let largest = LARGEST_ENTRIES[draw / 35 % LARGEST_ENTRIES.len()];
+            let Some(mut position) = maker.position(length, largest, self.pace)? else {
+                continue;
+            };
+            // The checker takes a bag in any order, so a cut must not seem to work because this one is sorted.
+            if is_bag {
+                for index in 1..position.list.len() {
+                    let other = maker.below(index as i64 + 1) as usize;
+                    position.list.swap(index, other);
+                }
+            }
+            if !samples.contains(&position)
+                && Workspace::at(&position, self.pace).holds(&given) == Ok(true)
+            {
+                samples.push(position);
+            }
+            if samples.len() == SAMPLES {
+                break;
+            }
+        }
+        Ok(samples)
+    }
+
+    /// The samples that meet the condition.
+    fn samples_meeting(&self, cond: &Cond, samples: &[ListState]) -> SampleSet {
+        let criterion = self.book.names.cond(cond);
+        let mut frame = Workspace::new(self.pace);
+        SampleSet::of(samples.iter().map(|sample| {
+            frame.load(&sample.list, &sample.numbers);
+            frame.holds(&criterion) == Ok(true)
+        }))
+    }
+
+    /// What a case may ask of a position, the simplest first: parts of the guess, and small values and parities of terms.
+    fn simple_conditions(&self, folds: &[Expr]) -> Vec<Cond> {
+        let stated = Vec::from_iter(self.guess.rule.loses.iter().flat_map(Cond::atoms));
+        let mut conds = Vec::from_iter(stated.iter().copied().cloned());
+        for atom in stated {
+            conds.extend(remainder_conditions(atom));
+        }
+
+        let numbers = &self.book.names.numbers;
+        let mut terms = Vec::from_iter(numbers.iter().map(|name| Expr::name(name)));
+        terms.extend_from_slice(folds);
+        if is_row(self.book) {
+            terms.push(Fold::First.of(whole_list(self.book)));
+            terms.push(Fold::Last.of(whole_list(self.book)));
+        }
+        for term in &terms {
+            for (relation, bound) in [(Eq, 0), (Le, 1), (Eq, 1), (Le, 2)] {
+                conds.push(term.clone().is(relation, Expr::int(bound)));
+            }
+        }
+        for term in terms {
+            conds.push(term.op(Op::Mod, Expr::int(2)).is(Eq, Expr::int(0)));
+        }
+        conds
+    }
+
+    /// The simple conditions and their opposites, without those that agree with an earlier one on all samples.
+    fn distinct_tests(&self, folds: &[Expr], samples: &[ListState]) -> Vec<Test> {
+        let mut seen = FxHashSet::default();
+        let mut tests = Vec::new();
+        for simple in self.simple_conditions(folds) {
+            for cond in [simple.clone(), simple.opposite()] {
+                let passed = self.samples_meeting(&cond, samples);
+                if seen.insert(passed.clone()) {
+                    tests.push(Test { cond, passed });
+                }
+            }
+        }
+        tests
+    }
+
+    /// Each move that may be tried, with the samples from which it reaches the goal.
+    fn sampled_moves(
+        &self,
+        candidates: &MoveCandidates,
+        side: Side,
+        samples: &[ListState],
+        goal: Option<&Cond>,
+    ) -> Result<Vec<SampledMove>> {
+        let book = self.book;
+        let mut goal = GoalTest {
+            goal: goal.map(|goal| book.names.cond(goal)),
+            frame: Workspace::new(self.pace),
+        };
+        let mut moves = Vec::new();
+        for rule in book.rules_of(side) {
+            for shape in candidates.shapes(rule) {
+                let choices = candidates.choices(&shape, &book.game.normal.moves[rule]);
+                let successes = self.play_choices(&shape, &choices, samples, &mut goal);
+                self.pace.check()?;
+                let useful = useful_choices(choices, successes);
+                for choice in &useful {
+                    moves.push(SampledMove {
+                        manoeuvre: with_choices(&shape, vec![choice.values.clone()]),
+                        succeeds: choice.succeeds.clone(),
+                    });
+                }
+                moves.extend(moves_with_alternatives(&shape, &useful, samples.len()));
+            }
+        }
+        Ok(moves)
+    }
+
+    /// Plays the shape with each choice of values on each sample. Gives, for each choice, where it reaches the goal.
+    fn play_choices(
+        &self,
+        shape: &Manoeuvre,
+        choices: &[Vec<Expr>],
+        samples: &[ListState],
+        goal: &mut GoalTest,
+    ) -> Vec<SampleSet> {
+        let book = self.book;
+        let pace = self.pace;
+        let mut successes = vec![vec![false; samples.len()]; choices.len()];
+        // The cuts name their pieces alike in each sample, so the choices are compiled once.
+        let mut compiled: Option<Vec<Vec<Reckoning>>> = None;
+        for (index, sample) in samples.iter().enumerate() {
+            let Ok(Some(mut cut)) = CutPosition::new(book, sample, &shape.cuts, pace) else {
+                continue;
+            };
+            let Some(mut frame) = cut.matched(book, sample, shape.rule, &shape.matched, pace)
+            else {
+                continue;
+            };
+            let compiled = compiled.get_or_insert_with(|| compile_choices(choices, &cut));
+            // Many choices come to the same numbers, which are played only once.
+            let mut played: Vec<(Vec<i64>, bool)> = Vec::new();
+            for (choice, succeeds) in compiled.iter().zip(&mut successes) {
+                let values = choice.iter().map(|value| cut.frame.number(value));
+                let Ok(values) = values.collect::<Flow<Vec<i64>>>() else {
+                    continue;
+                };
+                if let Some((_, known)) = played.iter().find(|(earlier, _)| *earlier == values) {
+                    succeeds[index] = *known;
+                    continue;
+                }
+                if let Ok(Some(option)) = book.one_move(&mut frame, shape.rule, &values, pace) {
+                    succeeds[index] = goal.is_met_by(&option);
+                }
+                played.push((values, succeeds[index]));
+            }
+        }
+        successes.into_iter().map(SampleSet::of).collect()
+    }
+}
+
+fn no_strategy() -> Error {
+    Error::undecided("no strategy was found")
+}
+
+/// Ranks a case's condition. A longer one is likelier to fit the samples by chance, so it must cover far more.
+fn score(when: &Conjunction) -> u32 {
+    SCORE_SCALE * when.covered.count() / (1 + when.test_count() as u32)
+}
+
+/// The expressions in a case's cuts, condition and choices.
+fn exprs_of(case: &Manoeuvre) -> Vec<&Expr> {
+    let mut exprs = Vec::new();
+    for Cut::Crossing { until: cond, .. } | Cut::Split { test: cond, .. } in &case.cuts {
+        exprs.extend(cond.exprs());
+    }
+    if let Some(when) = &case.when {
+        exprs.extend(when.exprs());
+    }
+    exprs.extend(case.choices.iter().flatten());
+    exprs
+}
+
+/// For a comparison that starts with `x % m`, the conditions `x % m == 0`, `x % m == 1` and so on. None for any other.
+fn remainder_conditions(comparison: &Cond) -> Vec<Cond> {
+    let remainder = comparison.exprs()[0];
+    let Expr::Binary(Op::Mod, _, modulus) = remainder else {
+        return Vec::new();
+    };
+    let Some(Ok(modulus)) = modulus.constant().map(u8::try_from) else {
+        return Vec::new();
+    };
+    (0..modulus.min(MAX_REMAINDERS))
+        .map(|value| remainder.clone().is(Eq, Expr::int(value)))
+        .collect()
+}
+
+/// An `or` of short conjunctions that holds of exactly the stuck samples. `None` if there are none.
+fn describe_stuck(stuck: &SampleSet, samples: usize, tests: &[Test]) -> Result<Option<Cond>> {
+    let too_long = || Error::undecided("no short condition says when there is no move");
+    let mut open = SampleSet::all(samples);
+    let mut parts = Vec::new();
+    while open.intersection(stuck).count() > 0 {
+        let shortest = (1..=MAX_TESTS)
+            .find_map(|most_tests| Conjunction::widest(&open, stuck, tests, most_tests, 0))
+            .ok_or_else(too_long)?;
+        parts.push(shortest.cond().ok_or_else(too_long)?);
+        open = open.difference(&shortest.covered);
+    }
+    if parts.len() > 1 {
+        return Ok(Some(Cond::Or(parts)));
+    }
+    Ok(parts.pop())
+}
+
+/// Makes the choices ready to be worked out in a position that has been cut like this one.
+fn compile_choices(choices: &[Vec<Expr>], cut: &CutPosition) -> Vec<Vec<Reckoning>> {
+    choices
+        .iter()
+        .map(|values| values.iter().map(|value| cut.names.number(value)).collect())
+        .collect()
+}
+
+/// The choices that succeed somewhere, without those that succeed on just the same samples as an earlier one.
+fn useful_choices(choices: Vec<Vec<Expr>>, successes: Vec<SampleSet>) -> Vec<SampledChoice> {
+    let mut seen = FxHashSet::default();
+    let mut useful = Vec::new();
+    for (values, succeeds) in choices.into_iter().zip(successes) {
+        if succeeds.count() > 0 && seen.insert(succeeds.clone()) {
+            useful.push(SampledChoice { values, succeeds });
+        }
+    }
+    useful
+}
+
+fn with_choices(shape: &Manoeuvre, choices: Vec<Vec<Expr>>) -> Manoeuvre {
+    Manoeuvre {
+        choices,
+        ..shape.clone()
+    }
+}
+
+/// Moves that offer two or more choices, each time adding the one that covers most further samples.
+///
+/// Which of a few values serves may depend on the pieces, of which no condition speaks.
+fn moves_with_alternatives(
+    shape: &Manoeuvre,
+    choices: &[SampledChoice],
+    samples: usize,
+) -> Vec<SampledMove> {
+    let mut moves = Vec::new();
+    let mut taken = Vec::new();
+    let mut covered = SampleSet::none(samples);
+    while taken.len() < MAX_CHOICES {
+        // In reverse, so that a tie goes to the earliest.
+        let best = choices
+            .iter()
+            .rev()
+            .max_by_key(|choice| choice.succeeds.union(&covered).count());
+        let Some(best) = best else { break };
+        let wider = best.succeeds.union(&covered);
+        if wider == covered {
+            break;
+        }
+        covered = wider;
+        taken.push(best.values.clone());
+        if taken.len() > 1 {
+            moves.push(SampledMove {
+                manoeuvre: with_choices(shape, taken.clone()),
+                succeeds: covered.clone(),
+            });
+        }
+    }
+    moves
 }

@@ -7,7 +7,7 @@
 mod diagram;
 pub mod presentation;
 
-use diagram::{Bag, Diagrams, Found, Level, overgrown};
+use diagram::{Bag, Diagrams, Found, Heap, Level, Set, too_large};
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
 use lastmove_check::game::options::options;
@@ -17,39 +17,56 @@ use lastmove_check::{Limits, Meter, QuotientProof, Rejection};
 use lastmove_kernels::{Values, period};
 use lastmove_rules::heaps::HeapGame;
 use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
+/// The checker's tests keep a set of elements for each element, so their work grows with the square of this.
 const MAX_ORDER: usize = 1 << 13;
+/// Solving the game of the generators recurses once for each of them.
 const MAX_GENERATORS: usize = 200;
+/// An option that leaves many copies of a heap is written out copy by copy.
 const MAX_COPIES: usize = 1 << 10;
-/// A heap that fails gets another sum so many times, and then becomes a generator.
-const TRIES: u8 = 2;
+/// A heap that fails gets another sum so many times, and then becomes a generator. That makes the mending end.
+const MAX_TRIES: u8 = 2;
 
+/// What one heap is in the game of the generators.
 #[derive(Clone, Default)]
-struct Standin {
+struct Role {
     /// The generators that it stands for.
     bag: Bag,
     is_generator: bool,
     has_move: bool,
 }
 
-/// A monoid, and what the checker's tests have seen of it.
-struct Trial {
+/// A monoid that may be the quotient, and what the checker's tests have seen of it.
+struct Candidate {
     proof: QuotientProof,
     monoid: Monoid,
     /// For each element, generators whose sum has it. Those of smaller generators come first.
     spellings: Vec<Bag>,
     stuck: Stuck,
+    /// For each number of stones, the values that two heaps of so many have.
     splits: Vec<Elements>,
 }
 
+/// The elements of the quotient of the generators.
+struct Classes {
+    /// For each element, the sums that are lost beside a sum of that value.
+    lost_beside: Vec<Set>,
+    /// For each element, generators whose sum has it.
+    spellings: Vec<Bag>,
+    element_of: FxHashMap<Set, Element>,
+}
+
+/// The search for the quotient of one game. It can be taken up again where it stopped.
 pub struct QuotientSearch<'g> {
     game: &'g HeapGame,
     repertoire: Repertoire<'g>,
     diagrams: Diagrams,
-    roles: Vec<Standin>,
-    trial: Trial,
-    /// The quotient of the heaps so far, while the trial is being mended for one more.
+    /// For each heap.
+    roles: Vec<Role>,
+    candidate: Candidate,
+    /// The quotient of the heaps so far, while the candidate is being mended for one more.
     earlier: Option<QuotientProof>,
 }
 
@@ -57,26 +74,30 @@ fn level(heap: usize) -> Level {
     heap as Level + 1
 }
 
+/// Runs the work with a meter that only the pace's time and memory stop, and turns a rejection into an error.
 fn metered<T>(pace: &Pace, work: impl FnOnce(&Meter) -> Found<T>) -> Result<T> {
-    pace.checking(false, |limits| {
+    let found = pace.checking(false, |limits| {
         work(&Meter::new(Limits {
             steps: u64::MAX,
             ..limits
         }))
-    })
-    .map_err(|rejection| match rejection {
-        Rejection::Unproved(why) => Error::undecided(why),
-        _ => pace
-            .check()
-            .and_then(|()| pace.fit(u128::from(pace.memory()) + 1))
-            .expect_err("only a limit is left"),
-    })
+    });
+    match found {
+        Ok(result) => Ok(result),
+        Err(Rejection::Unproved(why)) => Err(Error::undecided(why)),
+        Err(_) => {
+            pace.check()?;
+            // It was not the time, so it was the memory.
+            let too_much = u128::from(pace.memory()) + 1;
+            Err(pace.fit(too_much).expect_err("only a limit is left"))
+        }
+    }
 }
 
-impl Trial {
-    fn new(proof: QuotientProof, spellings: Vec<Bag>, meter: &Meter) -> Found<Trial> {
+impl Candidate {
+    fn new(proof: QuotientProof, spellings: Vec<Bag>, meter: &Meter) -> Found<Candidate> {
         let monoid = Monoid::new(&proof.maps, &proof.losing, meter)?;
-        Ok(Trial {
+        Ok(Candidate {
             stuck: Stuck::new(monoid.order()),
             proof,
             monoid,
@@ -85,93 +106,93 @@ impl Trial {
         })
     }
 
-    /// Takes on a heap of this value if no sum is then called wrongly. Without `may_add`, only if it changes nothing.
-    fn admits(
+    /// Takes on a heap of this value if no sum is then called wrongly, and says whether it did. `wins` are the elements beside
+    /// which the heap has a winning move. Without `may_change`, it is taken only if the tests learn nothing new from it.
+    fn admit(
         &mut self,
         value: Element,
         wins: &Elements,
-        may_add: bool,
+        may_change: bool,
         meter: &Meter,
     ) -> Found<bool> {
         if wins.meets(self.monoid.lost_with(value)) {
             return Ok(false);
         }
         meter.spend(self.monoid.order() as u64)?;
-        let own = Stuck::contexts(&self.monoid, value, wins);
-        if own.is_within(self.stuck.of(value)) {
+        let stuck_beside = Stuck::contexts(&self.monoid, value, wins);
+        if stuck_beside.is_within(self.stuck.of(value)) {
             return Ok(true);
-        } else if !may_add
-            || own.has(0)
-            || own
-                .iter()
-                .any(|beside| self.stuck.of(beside).has(value.into()))
-        {
+        }
+        if !may_change {
+            return Ok(false);
+        }
+        // These two failures are quick to see, and save the copy.
+        let is_stuck_in_turn = |beside| self.stuck.of(beside).has(value.into());
+        if stuck_beside.has(0) || stuck_beside.iter().any(is_stuck_in_turn) {
             return Ok(false);
         }
         let mut stuck = self.stuck.clone();
-        Ok(stuck
-            .admit(&self.monoid, value, &own, meter)?
-            .then(|| self.stuck = stuck)
-            .is_some())
+        let is_admitted = stuck.admit(&self.monoid, value, &stuck_beside, meter)?;
+        if is_admitted {
+            self.stuck = stuck;
+        }
+        Ok(is_admitted)
     }
 }
 
 impl<'g> QuotientSearch<'g> {
     pub fn new(game: &'g HeapGame, pace: &Pace) -> Result<QuotientSearch<'g>> {
+        let trivial = QuotientProof {
+            losing: vec![false],
+            maps: Vec::new(),
+            values: Vec::new(),
+            period: None,
+        };
         metered(pace, |meter| {
-            let proof = QuotientProof {
-                losing: vec![false],
-                maps: Vec::new(),
-                values: Vec::new(),
-                period: None,
-            };
-            let (repertoire, trial) = (
-                Repertoire::of(&game.normal, meter)?,
-                Trial::new(proof, vec![Bag::new()], meter)?,
-            );
             Ok(QuotientSearch {
                 game,
-                repertoire,
+                repertoire: Repertoire::of(&game.normal, meter)?,
                 diagrams: Diagrams::new(),
                 roles: Vec::new(),
-                trial,
+                candidate: Candidate::new(trivial, vec![Bag::new()], meter)?,
                 earlier: None,
             })
         })
     }
 
+    /// Whether the moves are bounded, so that a period can be proved.
     pub fn may_repeat(&self) -> bool {
         self.repertoire.most_taken().is_some()
     }
 
     /// What it has found. It lists no heap at first.
     pub fn found(&self) -> &QuotientProof {
-        self.earlier.as_ref().unwrap_or(&self.trial.proof)
+        self.earlier.as_ref().unwrap_or(&self.candidate.proof)
     }
 
     /// Goes on until it has covered this heap, or has a period.
     pub fn extend(&mut self, last: u64, pace: &Pace) -> Result<()> {
         metered(pace, |meter| {
             while self.found().period.is_none() && self.found().values.len() as u64 <= last {
-                let heaps = self.found().values.len();
+                let heap = self.found().values.len();
                 self.add_heap(meter)?;
-                meter.room(heaps as u64, 128)?;
-                if heaps.is_multiple_of((heaps / 32 + 1).next_power_of_two()) {
+                meter.room(heap as u64, 128)?;
+                // Each look goes through all values, so there are only about 16 for each doubling.
+                if heap.is_multiple_of((heap / 32 + 1).next_power_of_two()) {
                     self.look_for_period();
-                    _ = pace.report(heaps as u64, None);
+                    _ = pace.report(heap as u64, None);
                 }
             }
             Ok(())
         })
     }
 
+    /// If the values have repeated for long enough, notes the period in the proof and cuts them back to its end.
     fn look_for_period(&mut self) {
-        let proof = &mut self.trial.proof;
-        let cycle = self
-            .repertoire
-            .most_taken()
-            .and_then(|most| period::of_table(Values::U16(&proof.values), 2, most));
-        if let Some(cycle) = cycle {
+        let proof = &mut self.candidate.proof;
+        if let Some(most_taken) = self.repertoire.most_taken()
+            && let Some(cycle) = period::of_table(Values::U16(&proof.values), 2, most_taken)
+        {
             proof
                 .values
                 .truncate((cycle.preperiod.max(1) + cycle.period) as usize);
@@ -179,22 +200,24 @@ impl<'g> QuotientSearch<'g> {
         }
     }
 
+    /// Gives the next heap its value, in a larger monoid if need be. Where that was interrupted, it starts the mending again.
     fn add_heap(&mut self, meter: &Meter) -> Found<()> {
         if self.earlier.is_none() {
-            let heap = self.trial.proof.values.len();
-            self.roles.resize(heap + 1, Standin::default());
-            if let Some(value) = self.interpolate(heap, meter)? {
-                self.trial.proof.values.push(value);
+            let heap = self.candidate.proof.values.len();
+            self.roles.resize(heap + 1, Role::default());
+            if let Some(value) = self.find_value(heap, meter)? {
+                self.candidate.proof.values.push(value);
                 return Ok(());
             }
-            (self.earlier, self.roles[heap].is_generator) = (Some(self.trial.proof.clone()), true);
+            self.earlier = Some(self.candidate.proof.clone());
+            self.roles[heap].is_generator = true;
         }
-        // Heaps that stand for the wrong sums may be what makes the game too large.
         match self.mend(meter) {
+            // Heaps that stand for the wrong sums may be what makes the game too large.
             Err(Rejection::Unproved(_)) => {
-                self.roles
-                    .iter_mut()
-                    .for_each(|role| role.is_generator = role.has_move);
+                for role in &mut self.roles {
+                    role.is_generator = role.has_move;
+                }
                 self.mend(meter)?
             }
             mended => mended?,
@@ -203,44 +226,49 @@ impl<'g> QuotientSearch<'g> {
         Ok(())
     }
 
-    fn wins(&mut self, heap: usize, meter: &Meter) -> Found<Option<Elements>> {
-        let Trial {
+    /// The elements beside which the heap has a move to a losing value. `None` if it has no move.
+    fn winning_contexts(&mut self, heap: usize, meter: &Meter) -> Found<Option<Elements>> {
+        let Candidate {
             proof,
             monoid,
             splits,
             ..
-        } = &mut self.trial;
+        } = &mut self.candidate;
         self.repertoire
             .winning_contexts(heap, &proof.values, monoid, splits, meter)
     }
 
-    /// An element for the heap that smaller generators spell.
-    fn interpolate(&mut self, heap: usize, meter: &Meter) -> Found<Option<Element>> {
-        let Some(wins) = self.wins(heap, meter)? else {
+    /// The first element that smaller generators spell and that passes the tests for this heap. The heap then stands for those.
+    fn find_value(&mut self, heap: usize, meter: &Meter) -> Found<Option<Element>> {
+        let Some(wins) = self.winning_contexts(heap, meter)? else {
             return Ok(Some(0));
         };
         self.roles[heap].has_move = true;
-        let spelt = self
-            .trial
+        let spelt_by_smaller = self
+            .candidate
             .spellings
             .partition_point(|bag| bag.last().is_none_or(|&last| last < level(heap)));
-        for (may_add, value) in [false, true]
-            .into_iter()
-            .flat_map(|may_add| (0..spelt).map(move |x| (may_add, x as Element)))
-        {
-            if self.trial.admits(value, &wins, may_add, meter)? {
-                self.roles[heap].bag = self.trial.spellings[usize::from(value)].clone();
-                return Ok(Some(value));
+        for may_change in [false, true] {
+            for value in 0..spelt_by_smaller {
+                if self
+                    .candidate
+                    .admit(value as Element, &wins, may_change, meter)?
+                {
+                    self.roles[heap].bag = self.candidate.spellings[value].clone();
+                    return Ok(Some(value as Element));
+                }
             }
         }
         Ok(None)
     }
 
+    /// Whether the heap passes the tests with the value that it has.
     fn passes(&mut self, heap: usize, meter: &Meter) -> Found<bool> {
-        let value = self.trial.proof.values[heap];
-        self.wins(heap, meter)?.map_or(Ok(true), |wins| {
-            self.trial.admits(value, &wins, true, meter)
-        })
+        let value = self.candidate.proof.values[heap];
+        match self.winning_contexts(heap, meter)? {
+            Some(wins) => self.candidate.admit(value, &wins, true, meter),
+            None => Ok(true),
+        }
     }
 
     /// Solves the game of the generators again and again, until every other heap passes with the sum that it stands for.
@@ -248,48 +276,59 @@ impl<'g> QuotientSearch<'g> {
         let mut tries = vec![0; self.roles.len()];
         loop {
             self.rebuild(meter)?;
-            let (generators, others): (Vec<usize>, _) =
-                (0..self.roles.len()).partition(|&heap| self.roles[heap].is_generator);
-            for heap in generators {
-                self.passes(heap, meter)?
-                    .then_some(())
-                    .ok_or_else(overgrown)?;
-            }
-            let mut is_whole = true;
-            for heap in others {
-                if self.passes(heap, meter)? {
-                    continue;
+            for heap in self.generators() {
+                if !self.passes(heap, meter)? {
+                    return Err(too_large());
                 }
-                (is_whole, tries[heap]) = (false, tries[heap] + 1);
-                let Some(value) = (tries[heap] <= TRIES)
-                    .then(|| self.interpolate(heap, meter))
-                    .transpose()?
-                    .flatten()
-                else {
-                    self.roles[heap].is_generator = true;
-                    break;
-                };
-                self.trial.proof.values[heap] = value;
-                self.trial.splits.truncate(heap + 1);
             }
-            if is_whole {
+            if self.test_other_heaps(&mut tries, meter)? {
                 return Ok(());
             }
         }
     }
 
-    /// The options of a generator, in generators.
-    fn bags(&self, heap: usize, meter: &Meter) -> Found<Rc<[Bag]>> {
+    /// Whether all heaps that are no generators pass. One that fails gets another value, or else becomes a generator, which
+    /// ends this round. `tries` counts the failures of each heap.
+    fn test_other_heaps(&mut self, tries: &mut [u8], meter: &Meter) -> Found<bool> {
+        let mut all_pass = true;
+        for (heap, tries) in tries.iter_mut().enumerate() {
+            if self.roles[heap].is_generator || self.passes(heap, meter)? {
+                continue;
+            }
+            all_pass = false;
+            *tries += 1;
+            if *tries <= MAX_TRIES
+                && let Some(value) = self.find_value(heap, meter)?
+            {
+                self.candidate.proof.values[heap] = value;
+                self.candidate.splits.truncate(heap + 1);
+            } else {
+                self.roles[heap].is_generator = true;
+                break;
+            }
+        }
+        Ok(all_pass)
+    }
+
+    /// The heaps that are generators, ascending.
+    fn generators(&self) -> Vec<usize> {
+        (0..self.roles.len())
+            .filter(|&heap| self.roles[heap].is_generator)
+            .collect()
+    }
+
+    /// The different options of a heap, each written as the generators that its heaps stand for.
+    fn options_in_generators(&self, heap: usize, meter: &Meter) -> Found<Rc<[Bag]>> {
         let mut bags = Vec::new();
         for (heaps, copies) in options(&self.game.normal, heap, meter)? {
             let once: Bag = heaps
                 .iter()
                 .flat_map(|&part| self.roles[part].bag.iter().copied())
                 .collect();
-            let copies = usize::try_from(copies)
-                .ok()
-                .filter(|&copies| copies <= MAX_COPIES || once.is_empty());
-            let mut bag = once.repeat(copies.ok_or_else(overgrown)?);
+            let mut bag = match usize::try_from(copies) {
+                Ok(copies) if copies <= MAX_COPIES || once.is_empty() => once.repeat(copies),
+                _ => return Err(too_large()),
+            };
             bag.sort_unstable();
             bags.push(bag);
         }
@@ -298,65 +337,89 @@ impl<'g> QuotientSearch<'g> {
         Ok(bags.into())
     }
 
+    /// Solves the game of the generators, and makes its quotient the candidate.
     fn rebuild(&mut self, meter: &Meter) -> Found<()> {
-        let generators =
-            Vec::from_iter((0..self.roles.len()).filter(|&heap| self.roles[heap].is_generator));
-        (generators.len() <= MAX_GENERATORS)
-            .then_some(())
-            .ok_or_else(overgrown)?;
-        generators
-            .iter()
-            .for_each(|&heap| self.roles[heap].bag = vec![level(heap)]);
-        let heaps = generators
-            .iter()
-            .map(|&heap| Ok((level(heap), self.bags(heap, meter)?)))
-            .collect::<Found<_>>()?;
-        let lost = self.diagrams.lost_sums(heaps, meter)?;
-
-        let (mut sets, mut spellings, mut elements) = (
-            vec![lost],
-            vec![Bag::new()],
-            FxHashMap::from_iter([(lost, 0)]),
-        );
+        let generators = self.generators();
+        if generators.len() > MAX_GENERATORS {
+            return Err(too_large());
+        }
         for &heap in &generators {
-            let mut x = 0;
-            while x < sets.len() {
-                let shifted = self.diagrams.shifted(sets[x], level(heap), meter)?;
-                elements.entry(shifted).or_insert_with(|| {
-                    sets.push(shifted);
-                    spellings.push([&spellings[x][..], &[level(heap)]].concat());
-                    sets.len() as Element - 1
-                });
-                (sets.len() <= MAX_ORDER)
-                    .then(|| x += 1)
-                    .ok_or_else(overgrown)?;
+            self.roles[heap].bag = vec![level(heap)];
+        }
+        let mut heaps = Vec::new();
+        for &heap in &generators {
+            heaps.push(Heap {
+                level: level(heap),
+                options: self.options_in_generators(heap, meter)?,
+            });
+        }
+        let lost = self.diagrams.lost_sums(heaps, meter)?;
+        let levels = Vec::from_iter(generators.into_iter().map(level));
+        let classes = self.classes(lost, &levels, meter)?;
+        let proof = self.proof_of(&classes, &levels, meter)?;
+        self.candidate = Candidate::new(proof, classes.spellings, meter)?;
+        Ok(())
+    }
+
+    /// Finds each element, by adding generators to those that are known. `lost` are the lost sums, which are the identity's set.
+    fn classes(&mut self, lost: Set, generators: &[Level], meter: &Meter) -> Found<Classes> {
+        let mut classes = Classes {
+            lost_beside: vec![lost],
+            spellings: vec![Bag::new()],
+            element_of: FxHashMap::from_iter([(lost, 0)]),
+        };
+        for &generator in generators {
+            let mut element = 0;
+            while let Some(&set) = classes.lost_beside.get(element) {
+                let product = self.diagrams.shifted(set, generator, meter)?;
+                if let Entry::Vacant(place) = classes.element_of.entry(product) {
+                    place.insert(classes.lost_beside.len() as Element);
+                    classes.lost_beside.push(product);
+                    let spelling = [&classes.spellings[element][..], &[generator]].concat();
+                    classes.spellings.push(spelling);
+                }
+                if classes.lost_beside.len() > MAX_ORDER {
+                    return Err(too_large());
+                }
+                element += 1;
             }
         }
+        Ok(classes)
+    }
+
+    /// The monoid of these classes as a certificate gives it, with the value of the sum that each heap stands for.
+    fn proof_of(
+        &mut self,
+        classes: &Classes,
+        generators: &[Level],
+        meter: &Meter,
+    ) -> Found<QuotientProof> {
         let mut maps = Vec::new();
-        for &heap in &generators {
-            let product = |&set| Ok(elements[&self.diagrams.shifted(set, level(heap), meter)?]);
-            maps.push(sets.iter().map(product).collect::<Found<Vec<Element>>>()?);
+        for &generator in generators {
+            let mut products = Vec::new();
+            for &set in &classes.lost_beside {
+                products.push(classes.element_of[&self.diagrams.shifted(set, generator, meter)?]);
+            }
+            maps.push(products);
         }
-        let map = |own: &Level| &maps[generators.partition_point(|&heap| level(heap) < *own)];
+        let times = |element: Element, generator: &Level| {
+            maps[generators.partition_point(|smaller| smaller < generator)][usize::from(element)]
+        };
         let values = self
             .roles
             .iter()
-            .map(|role| role.bag.iter().fold(0, |x, own| map(own)[usize::from(x)]))
+            .map(|role| role.bag.iter().fold(0, times))
             .collect();
-        let losing = sets
+        let losing = classes
+            .lost_beside
             .iter()
             .map(|&set| self.diagrams.has_empty_sum(set))
             .collect();
-        self.trial = Trial::new(
-            QuotientProof {
-                losing,
-                maps,
-                values,
-                period: None,
-            },
-            spellings,
-            meter,
-        )?;
-        Ok(())
+        Ok(QuotientProof {
+            losing,
+            maps,
+            values,
+            period: None,
+        })
     }
 }

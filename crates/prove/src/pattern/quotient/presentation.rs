@@ -1,7 +1,12 @@
 //! A quotient as the literature writes it: generators, a word for each element, and relations.
+//!
+//! That of misère Nim with heaps up to 2, for example, has the generators a and b, and the relations a^2 = 1 and b^3 = b.
 
 use lastmove_check::MisereQuotient;
 use lastmove_check::monoid::{Element, Elements, Monoid};
+
+/// With more generators than the alphabet has letters, they are numbered.
+const ALPHABET: usize = 26;
 
 /// A product of generators, by their indices, ascending.
 type Letters = Vec<usize>;
@@ -17,50 +22,58 @@ pub struct Presentation {
     relations: Vec<(Letters, Element)>,
 }
 
-fn generated(monoid: &Monoid, generators: impl Iterator<Item = Element> + Clone) -> Elements {
-    let (mut all, mut open) = (Elements::none(monoid.order()), vec![0]);
-    while let Some(x) = open.pop() {
-        if !all.has(x.into()) {
-            all.add(x);
+/// All the products of these generators.
+fn generated(monoid: &Monoid, generators: &[(Element, usize)]) -> Elements {
+    let mut products = Elements::none(monoid.order());
+    let mut open = vec![0];
+    while let Some(element) = open.pop() {
+        if !products.has(element.into()) {
+            products.add(element);
             open.extend(
                 generators
-                    .clone()
-                    .map(|generator| monoid.times(x, generator)),
+                    .iter()
+                    .map(|&(generator, _)| monoid.times(element, generator)),
             );
         }
     }
-    all
+    products
+}
+
+/// Values of heaps that generate all the others, none of them needless, each with its first heap.
+fn minimal_generators(quotient: &MisereQuotient) -> Vec<(Element, usize)> {
+    let monoid = quotient.monoid();
+    let mut generators = Vec::new();
+    let mut reached = generated(monoid, &[]);
+    for (heap, &value) in quotient.values().iter().enumerate() {
+        if !reached.has(value.into()) {
+            generators.push((value, heap));
+            reached = generated(monoid, &generators);
+        }
+    }
+    // An early value may be a product of later ones.
+    for (value, _) in generators.clone() {
+        let mut others = generators.clone();
+        others.retain(|&(other, _)| other != value);
+        if generated(monoid, &others).has(value.into()) {
+            generators = others;
+        }
+    }
+    generators
 }
 
 impl Presentation {
+    /// Goes through the words, the shorter first. One that reaches a new element names it, and any other may be a relation.
     pub fn new(quotient: &MisereQuotient) -> Presentation {
-        let (monoid, mut generators) = (quotient.monoid(), Vec::<(Element, usize)>::new());
-        let mut reached = generated(monoid, std::iter::empty());
-        for (heap, &value) in quotient.values().iter().enumerate() {
-            if !reached.has(value.into()) {
-                generators.push((value, heap));
-                reached = generated(monoid, generators.iter().map(|own| own.0));
-            }
-        }
-        for (value, _) in generators.clone() {
-            if generated(
-                monoid,
-                generators
-                    .iter()
-                    .map(|own| own.0)
-                    .filter(|&own| own != value),
-            )
-            .has(value.into())
-            {
-                generators.retain(|own| own.0 != value);
-            }
-        }
+        let monoid = quotient.monoid();
+        let generators = minimal_generators(quotient);
         let product = |word: &[usize]| {
-            word.iter()
-                .fold(0, |x, &letter| monoid.times(x, generators[letter].0))
+            word.iter().fold(0, |element, &letter| {
+                monoid.times(element, generators[letter].0)
+            })
         };
-        let (mut elements, mut words, mut relations) =
-            (vec![0], vec![None; monoid.order()], Vec::new());
+        let mut elements = vec![0];
+        let mut words = vec![None; monoid.order()];
+        let mut relations = Vec::new();
         words[0] = Some(Letters::new());
         for next in 0..monoid.order() {
             let shorter = words[usize::from(elements[next])]
@@ -68,16 +81,14 @@ impl Presentation {
                 .unwrap_or_default();
             for letter in shorter.last().copied().unwrap_or(0)..generators.len() {
                 let word = [&shorter[..], &[letter]].concat();
-                let is_least =
+                let element = product(&word);
+                let is_name =
                     |part: Letters| words[usize::from(product(&part))].as_ref() == Some(&part);
-                let x = product(&word);
-                if words[usize::from(x)].is_none() {
-                    elements.push(x);
-                    words[usize::from(x)] = Some(word);
-                } else if (0..word.len())
-                    .all(|gone| is_least([&word[..gone], &word[gone + 1..]].concat()))
-                {
-                    relations.push((word, x));
+                if words[usize::from(element)].is_none() {
+                    elements.push(element);
+                    words[usize::from(element)] = Some(word);
+                } else if without_one_letter(&word).all(is_name) {
+                    relations.push((word, element));
                 }
             }
         }
@@ -89,39 +100,44 @@ impl Presentation {
         }
     }
 
+    /// The generators of the element's word, by their indices.
     pub fn letters(&self, element: Element) -> &[usize] {
         &self.words[usize::from(element)]
     }
 
-    /// Such as `1` or `ab^2`.
+    /// The element's word, such as `1` or `ab^2`.
     pub fn name(&self, element: Element) -> String {
         self.spelt(self.letters(element))
     }
 
+    /// Each relation as text, such as `b^3 = b`.
     pub fn relations(&self) -> impl ExactSizeIterator<Item = String> {
         self.relations
             .iter()
-            .map(|(word, x)| format!("{} = {}", self.spelt(word), self.name(*x)))
+            .map(|(word, element)| format!("{} = {}", self.spelt(word), self.name(*element)))
     }
 
+    /// A word as text, with powers for repeated letters.
     fn spelt(&self, word: &[usize]) -> String {
-        let has_alphabet = self.generators.len() <= 26;
-        let power = |same: &[usize]| {
-            let letter = if has_alphabet {
-                char::from(b'a' + same[0] as u8).into()
-            } else {
-                format!("g{}", same[0] + 1)
-            };
-            if same.len() > 1 {
-                format!("{letter}^{}", same.len())
-            } else {
-                letter
-            }
-        };
         if word.is_empty() {
-            "1".into()
-        } else {
-            word.chunk_by(usize::eq).map(power).collect()
+            return "1".into();
         }
+        let mut text = String::new();
+        for run in word.chunk_by(usize::eq) {
+            if self.generators.len() <= ALPHABET {
+                text.push(char::from(b'a' + run[0] as u8));
+            } else {
+                text += &format!("g{}", run[0] + 1);
+            }
+            if run.len() > 1 {
+                text += &format!("^{}", run.len());
+            }
+        }
+        text
     }
+}
+
+/// Each word that is left when one letter is taken out of this one.
+fn without_one_letter(word: &[usize]) -> impl Iterator<Item = Letters> {
+    (0..word.len()).map(|gone| [&word[..gone], &word[gone + 1..]].concat())
 }
