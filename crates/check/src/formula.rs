@@ -115,18 +115,18 @@ impl std::ops::Not for Formula {
 }
 
 /// The coordinates of each heap that a move leaves.
-pub type Remains = [Vec<Expr>];
+pub type HeapsLeft = [Vec<Expr>];
 
 /// A game's positions and moves, as formulas in the names of its coordinates.
-pub struct Board<'a> {
+pub struct GameFormulas<'a> {
     pub game: &'a HeapRules,
     /// Holds of the coordinates that make a position.
     pub position: Rc<Predicate>,
 }
 
-impl<'a> Board<'a> {
+impl<'a> GameFormulas<'a> {
     /// Refuses a game that automata do not cover, or whose formulas would not fit in memory.
-    pub fn new(game: &'a HeapRules, meter: &Meter) -> Result<Board<'a>, Rejection> {
+    pub fn new(game: &'a HeapRules, meter: &Meter) -> Result<GameFormulas<'a>, Rejection> {
         let covered = game.coordinates.len() <= MAX_COORDINATES && game.open.is_empty();
         require(
             covered,
@@ -147,18 +147,18 @@ impl<'a> Board<'a> {
             .sum();
         meter.room(size * game.orderings().len() as u64, BYTES_PER_CHARACTER)?;
         let domain = Formula::All(game.domain.iter().cloned().map(Formula::Holds).collect());
-        Ok(Board {
+        Ok(GameFormulas {
             game,
             position: Predicate::new("position", &game.names(), Meaning::Formula(domain)),
         })
     }
 
-    pub fn are_positions(&self, heaps: &Remains) -> Formula {
+    pub fn are_positions(&self, heaps: &HeapsLeft) -> Formula {
         Formula::All(heaps.iter().map(|heap| self.position.of(heap)).collect())
     }
 
     /// The side has a move whose heaps pass the test. The test must fail heaps that are not positions.
-    pub fn can_move(&self, side: Side, test: &dyn Fn(&Remains) -> Formula) -> Formula {
+    pub fn can_move(&self, side: Side, test: &dyn Fn(&HeapsLeft) -> Formula) -> Formula {
         let orders = self.game.orderings();
         let mut ways = Vec::new();
         for rule in self.game.moves_of(side) {
@@ -169,12 +169,12 @@ impl<'a> Board<'a> {
         Formula::Any(ways)
     }
 
-    /// As [`Board::can_move`], for one of the game's rules under one ordering of the coordinates.
+    /// As [`GameFormulas::can_move`], for one of the game's rules under one ordering of the coordinates.
     pub fn can_apply(
         &self,
         rule: &Move,
         order: &[usize],
-        test: &dyn Fn(&Remains) -> Formula,
+        test: &dyn Fn(&HeapsLeft) -> Formula,
     ) -> Formula {
         let rule = rule.reordered(&self.game.names(), order);
         let (heaps, copies) = heaps_of(&rule).expect("`new` has looked at each rule");
@@ -195,7 +195,7 @@ impl<'a> Board<'a> {
 /// The number of copies is not negative, and that many copies of the heaps pass the test.
 ///
 /// Only nim-values and measures meet copies, and to both any even number of them is as good as two.
-fn copies_pass(heaps: &Remains, copies: &Expr, test: &dyn Fn(&Remains) -> Formula) -> Formula {
+fn copies_pass(heaps: &HeapsLeft, copies: &Expr, test: &dyn Fn(&HeapsLeft) -> Formula) -> Formula {
     let has_parity = |parity: u8| {
         let remainder = copies.clone().op(Op::Mod, Expr::int(2));
         Formula::from(remainder.is(Relation::Eq, Expr::int(parity)))

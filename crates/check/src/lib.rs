@@ -41,14 +41,14 @@ pub use int::Int;
 pub use limits::{Limits, Meter, Rejection, position_text};
 pub use models::{
     Model, automatic::Automatic, misere::MisereQuotient, periodic::Periodic, pumped::Pumped,
-    regimes::Regimes,
+    regimes::CaseLaws,
 };
 pub use repeating::{Losses, Repeating};
 pub use theorems::automatic::{
     AutomaticProof, Hypothesis, Rank, has_total, is_lost, measure_fails,
 };
 pub use theorems::folds::{FoldRule, FoldsProof};
-pub use theorems::gain::{GainProof, Gaining};
+pub use theorems::gain::{GainProof, PeriodicGain};
 pub use theorems::quotient::QuotientProof;
 pub use theorems::range::{Range, RangeProof};
 pub use theorems::segments::SegmentsProof;

@@ -184,7 +184,7 @@ impl<'a> Meter<'a> {
     }
 
     /// Refuses if the work has been stopped.
-    pub(crate) fn heed(&self) -> Result<(), Rejection> {
+    pub(crate) fn require_running(&self) -> Result<(), Rejection> {
         self.spend(Limits::POLL)
     }
 

@@ -9,7 +9,7 @@ use crate::formula::VALUE;
 use crate::game::{Cond, Coordinate, Expr, HeapRules, ListRules, Normal, Side};
 use crate::int::Int;
 use crate::limits::{Limits, Meter, Rejection, malformed, require, uncovered};
-use crate::models::{Exam, Model, unrelated};
+use crate::models::{ClaimContext, Model, unrelated};
 use crate::theorems::folds::{FoldRule, FoldsProof};
 use crate::theorems::{Established, Hints};
 use std::sync::Arc;
@@ -174,7 +174,7 @@ impl HeapTheorem {
     fn counter_example(&self, meter: &Meter) -> Result<Option<Vec<Int>>, Rejection> {
         let tree = &self.certificate.game;
         let model = self.model();
-        let exam = Exam {
+        let context = ClaimContext {
             game: &self.game,
             start: self.claim().at_start(),
             meter,
@@ -185,17 +185,17 @@ impl HeapTheorem {
                 None => Err(unrelated()),
             },
             Claim::Periodic(claim) => {
-                model.confirm_period(&exam, claim)?;
+                model.confirm_period(&context, claim)?;
                 Ok(None)
             }
             Claim::Losing { mover, when, .. } => {
-                model.refute_losing(&exam, *mover, &tree.normal_condition(when, meter)?)
+                model.refute_losing(&context, *mover, &tree.normal_condition(when, meter)?)
             }
             Claim::Value { is, as_place } => {
-                model.refute_value(&exam, &tree.normal_expression(is, meter)?, *as_place)
+                model.refute_value(&context, &tree.normal_expression(is, meter)?, *as_place)
             }
             Claim::Relation { that, .. } => {
-                model.refute_relation(&exam, &self.normal_relation(that, meter)?)
+                model.refute_relation(&context, &self.normal_relation(that, meter)?)
             }
         }
     }

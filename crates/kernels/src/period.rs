@@ -1,6 +1,6 @@
 //! Looks for periods. What is found here is a guess until the checker has accepted it.
 //!
-//! [`Hunt`] searches a stream, of which it holds only a few windows. [`of_table`] searches a table that is all in memory.
+//! [`CycleSearch`] searches a stream, of which it holds only a few windows. [`of_table`] searches a table that is all in memory.
 
 use crate::stream::Cursor;
 use crate::{Mark, Stream, Values};
@@ -25,7 +25,7 @@ pub struct Repeat {
 /// Brent's method gives the period: each time the stream has doubled, remember a window and wait for it to come again.
 /// Then two copies of the stream, a period apart, run from the start until a whole window agrees.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Hunt {
+pub struct CycleSearch {
     /// The window that is waited for, and later the first copy.
     behind: Mark,
     /// How far the stream has been watched, and later the second copy.
@@ -35,7 +35,7 @@ pub struct Hunt {
     preperiod: u64,
 }
 
-impl Hunt {
+impl CycleSearch {
     pub fn has_period(&self) -> bool {
         self.period.is_some()
     }
@@ -76,9 +76,9 @@ impl Hunt {
             )
         {
             let period = self.ahead.heaps + at as u64 + 1 - self.behind.heaps;
-            *self = Hunt {
+            *self = CycleSearch {
                 period: Some(period),
-                ..Hunt::default()
+                ..CycleSearch::default()
             };
             return;
         }
@@ -94,7 +94,7 @@ impl Hunt {
         &mut self,
         stream: &S,
         reach: usize,
-        go_on: &mut dyn FnMut(&Hunt, u64) -> bool,
+        go_on: &mut dyn FnMut(&CycleSearch, u64) -> bool,
     ) -> Option<Repeat> {
         let period = self.find_period(stream, reach, go_on)?;
         self.find_preperiod(stream, reach, period, go_on)?;
@@ -109,7 +109,7 @@ impl Hunt {
         &mut self,
         stream: &S,
         reach: usize,
-        go_on: &mut dyn FnMut(&Hunt, u64) -> bool,
+        go_on: &mut dyn FnMut(&CycleSearch, u64) -> bool,
     ) -> Option<u64> {
         let window = reach as u64;
         let mut cursor = None;
@@ -131,7 +131,7 @@ impl Hunt {
         stream: &S,
         reach: usize,
         period: u64,
-        go_on: &mut dyn FnMut(&Hunt, u64) -> bool,
+        go_on: &mut dyn FnMut(&CycleSearch, u64) -> bool,
     ) -> Option<()> {
         let width = stream.width();
         let window = reach as u64;

@@ -115,14 +115,14 @@ proptest! {
     #[test]
     fn a_hunt_that_is_often_stopped_ends_the_same(set in prop::collection::btree_set(1..90usize, 3..6), patience in 8..40u32) {
         let (stream, reach) = (NimValues::new(&ranges(&set), Backend::available()[0]), *set.last().unwrap());
-        let (mut hunt, mut asked) = (period::Hunt::default(), 0);
+        let (mut hunt, mut asked) = (period::CycleSearch::default(), 0);
         let found = loop {
             prop_assert!(hunt.suits(stream.width(), reach));
             if let Some(cycle) = hunt.run(&stream, reach, &mut |_, _| (asked += 1, asked % patience != 0).1) {
                 break cycle;
             }
         };
-        prop_assert_eq!(Some(found), period::Hunt::default().run(&stream, reach, &mut |_, _| true));
+        prop_assert_eq!(Some(found), period::CycleSearch::default().run(&stream, reach, &mut |_, _| true));
     }
 
     #[test]
@@ -141,7 +141,7 @@ proptest! {
         let preperiod = (0..2000).rfind(|&n| table[n] != table[n + period]).map_or(0, |n| n + 1);
         let expected = Some(Repeat { period: period as u64, preperiod: preperiod as u64 });
         let stream = NimValues::new(&ranges(&set), Backend::available()[0]);
-        prop_assert_eq!(period::Hunt::default().run(&stream, *set.last().unwrap(), &mut |_, _| true), expected);
+        prop_assert_eq!(period::CycleSearch::default().run(&stream, *set.last().unwrap(), &mut |_, _| true), expected);
         let enough = 2 * (preperiod.max(1) + period) + 18;
         prop_assert_eq!(period::of_table(Column::U32(table[..enough].to_vec()).values(), 2, 18), expected);
         prop_assert_eq!(period::of_table(Column::U32(table[..enough - 1].to_vec()).values(), 2, 18), None);

@@ -45,7 +45,7 @@ pub use statement::{claim, rules, rules_and_remarks};
 /// Is called often while long text is read. An error ends the reading.
 pub type Poll<'a> = &'a dyn Fn() -> lastmove_base::error::Result<()>;
 /// For text that is short by its limit.
-pub const UNHURRIED: Poll = &|| Ok(());
+pub const NEVER_STOP: Poll = &|| Ok(());
 
 /// The longest rules, claim or value of a parameter. It keeps short the readings that nothing can interrupt.
 pub const MAX_RULE_BYTES: usize = 1 << 20;

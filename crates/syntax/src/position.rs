@@ -4,7 +4,7 @@ use crate::expr::LONG_BITS;
 use crate::lexer::Kind;
 use crate::mend::advised;
 use crate::parser::Parser;
-use crate::{Poll, UNHURRIED};
+use crate::{NEVER_STOP, Poll};
 use lastmove_base::error::{Error, Result};
 use lastmove_check::Int;
 use lastmove_check::int::{self, MAX_BITS};
@@ -96,7 +96,7 @@ pub(crate) fn parts(
 /// One number from 0 up, in any spelling that a heap may have.
 pub fn number(text: &str) -> Result<Int> {
     advised(text, false, |text| {
-        let parts = parts(text, 0..text.len(), 1, UNHURRIED)?;
+        let parts = parts(text, 0..text.len(), 1, NEVER_STOP)?;
         if let [(part, _)] = &parts[..]
             && let Group::One(state) = &part.group
             && state.len() == 1

@@ -7,7 +7,7 @@ use crate::lexer::{self, Kind, Token};
 use crate::lists::EXAMPLE;
 use crate::mend::advised;
 use crate::parser::{Name, OPENINGS, Parser, nearest, spells, spells_any};
-use crate::{MAX_RULE_BYTES, UNHURRIED, classics};
+use crate::{MAX_RULE_BYTES, NEVER_STOP, classics};
 use lastmove_base::error::{Error, Result};
 use lastmove_base::remedy::Remedy;
 use lastmove_check::{
@@ -36,7 +36,7 @@ pub fn rules_and_remarks(text: &str, values: &[(&str, &str)]) -> Result<Remarked
 
 /// As [`rules_and_remarks`], without trying whether another spelling would mend an error.
 fn read_rules(text: &str, values: &[(&str, &str)]) -> Result<Remarked> {
-    let mut parser = Parser::new(text, 0..text.len(), UNHURRIED)?;
+    let mut parser = Parser::new(text, 0..text.len(), NEVER_STOP)?;
     parser.expand_classics()?;
     let mut starts = parser.statement_starts();
     if let Some(&first) = starts.first()
@@ -104,7 +104,7 @@ fn refuse_stray_values(values: &[(&str, &str)], params: &[Param]) -> Result<()> 
 /// A condition on the coordinates and parameters of a game, and the warnings about its spelling.
 pub fn claim(text: &str, game: &Tree) -> Result<(Cond, Vec<String>)> {
     advised(within_limit(text)?, false, |text| {
-        let mut parser = Parser::of_phrase(text, 0..text.len(), UNHURRIED)?;
+        let mut parser = Parser::of_phrase(text, 0..text.len(), NEVER_STOP)?;
         parser.is_claim = true;
         parser.names.extend(game.params.iter().map(name_of_param));
         parser.params = parser.names.len();
@@ -151,7 +151,7 @@ fn stands_for(given: &str, name: &str, params: &[Param]) -> bool {
 /// Parses the text of a parameter's value, and adds to the warnings.
 fn param_value(name: &str, text: &str, warnings: &mut Vec<String>) -> Result<Vec<Item>> {
     let read = |text: &str| {
-        let mut parser = Parser::of_phrase(within_limit(text)?, 0..text.len(), UNHURRIED)?;
+        let mut parser = Parser::of_phrase(within_limit(text)?, 0..text.len(), NEVER_STOP)?;
         let set = parser.set(false)?;
         parser.expect_end("write a number, or a set such as 2,5,7")?;
         Ok((set, parser.warnings))
@@ -221,7 +221,7 @@ impl Parser<'_> {
             match classics::find(&self.text[span.clone()]) {
                 None => tokens.extend_from_slice(line),
                 Some(rules) => {
-                    let expansion = lexer::tokens(rules, 0..rules.len(), UNHURRIED)?;
+                    let expansion = lexer::tokens(rules, 0..rules.len(), NEVER_STOP)?;
                     tokens.extend(expansion.into_iter().map(|token| Token {
                         span: span.clone(),
                         ..token

@@ -12,7 +12,7 @@
 use super::{Argument, Case, Effect, Lemma, Reason, Thesis, Why, sum};
 use crate::automata::{Bound, Dfa, Scope, Space};
 use crate::digits::Digits;
-use crate::formula::{Board, Formula, Meaning, Predicate, Remains, VALUE};
+use crate::formula::{Formula, GameFormulas, HeapsLeft, Meaning, Predicate, VALUE};
 use crate::game::{Cond, Convention, Expr, HeapRules, Op, Relation::*, Side};
 use crate::limits::{Meter, Rejection, require, unproved};
 use crate::theorems::automatic::{Rank, has_total, is_lost, measure_fails};
@@ -24,7 +24,7 @@ const MAX_SENTENCES: usize = 256;
 const MAX_INSPECTED: u32 = 1000;
 /// Expressions are put into each other, so none may be long when it is written out.
 const MAX_EXPR_BYTES: usize = 1000;
-/// A case of a strategy for nim-values leaves no more heaps than a move of a [`Board`] may.
+/// A case of a strategy for nim-values leaves no more heaps than a move of a [`GameFormulas`] may.
 const MAX_HEAPS: usize = 4;
 
 type Checked = Result<(), Rejection>;
@@ -73,7 +73,7 @@ impl Argument {
         climbs: bool,
         space: &Space,
     ) -> Checked {
-        let board = Board::new(game, space.meter)?;
+        let board = GameFormulas::new(game, space.meter)?;
         require(
             lemmas.len() == game.sides().len(),
             "an argument needs a lemma for each player",
@@ -133,7 +133,7 @@ fn vet(names: &[&str], cond: &Cond, meter: &Meter) -> Checked {
 }
 
 /// The losing positions or, with its value as one more number, each position. The lemma must be in the rule language.
-fn thesis(board: &Board, lemma: &Lemma, meter: &Meter) -> Result<Rc<Predicate>, Rejection> {
+fn thesis(board: &GameFormulas, lemma: &Lemma, meter: &Meter) -> Result<Rc<Predicate>, Rejection> {
     let game = board.game;
     let mut names = game.names();
     require(
@@ -169,7 +169,7 @@ fn thesis(board: &Board, lemma: &Lemma, meter: &Meter) -> Result<Rc<Predicate>, 
 /// The check of one player's lemma.
 struct LemmaCheck<'a> {
     space: &'a Space<'a>,
-    board: &'a Board<'a>,
+    board: &'a GameFormulas<'a>,
     game: &'a HeapRules,
     side: Side,
     lemma: &'a Lemma,
@@ -240,7 +240,7 @@ impl LemmaCheck<'_> {
     }
 
     /// What a move leaves is losing, or has the value [`VALUE`].
-    fn is_goal(&self, heaps: &Remains) -> Formula {
+    fn is_goal(&self, heaps: &HeapsLeft) -> Formula {
         match self.lemma.thesis {
             Thesis::Losing(_) => is_lost(self.game, self.next, heaps),
             Thesis::Value(_) => has_total(self.thesis, false, heaps, Expr::name(VALUE)),
@@ -368,7 +368,7 @@ impl LemmaCheck<'_> {
         )?;
         let mut named = self.game.clone();
         named.moves.retain(|(rule, _)| case.by.contains(rule));
-        let board = Board {
+        let board = GameFormulas {
             game: &named,
             position: self.board.position.clone(),
         };
@@ -376,9 +376,9 @@ impl LemmaCheck<'_> {
     }
 
     /// A move of the rule, from a position that the reasons are about, leaves heaps that pass the test.
-    fn rule_has_move(&self, rule: usize, test: &dyn Fn(&Remains) -> Formula) -> Formula {
+    fn rule_has_move(&self, rule: usize, test: &dyn Fn(&HeapsLeft) -> Formula) -> Formula {
         let order = Vec::from_iter(0..self.game.coordinates.len());
-        let legal = |heaps: &Remains| self.board.are_positions(heaps).and(test(heaps));
+        let legal = |heaps: &HeapsLeft| self.board.are_positions(heaps).and(test(heaps));
         let mut ways = Vec::new();
         for (index, candidate) in &self.game.moves {
             if *index == rule && candidate.side != Some(self.side.other()) {
@@ -394,14 +394,14 @@ impl LemmaCheck<'_> {
     }
 
     /// A move that the reason is about leaves heaps that pass the test.
-    fn reason_has_move(&self, reason: &Reason, test: &dyn Fn(&Remains) -> Formula) -> Formula {
+    fn reason_has_move(&self, reason: &Reason, test: &dyn Fn(&HeapsLeft) -> Formula) -> Formula {
         self.rule_has_move(reason.rule, &|heaps| {
             self.covers(reason, heaps).and(test(heaps))
         })
     }
 
     /// The reason is about the move to these heaps.
-    fn covers(&self, reason: &Reason, heaps: &Remains) -> Formula {
+    fn covers(&self, reason: &Reason, heaps: &HeapsLeft) -> Formula {
         let mut parts = Vec::new();
         if let Some(from) = &reason.from {
             parts.push(from.clone().into());
@@ -472,7 +472,7 @@ impl LemmaCheck<'_> {
         {
             return Ok(());
         }
-        let is_missed = |heaps: &Remains| {
+        let is_missed = |heaps: &HeapsLeft| {
             !Formula::Any(
                 reasons
                     .iter()
@@ -495,7 +495,7 @@ impl LemmaCheck<'_> {
                 for effect in effects {
                     self.vetted(&[], &self.effect(effect, &here))?;
                 }
-                let lacks_effects = |heaps: &Remains| self.lacks_effects(effects, heaps);
+                let lacks_effects = |heaps: &HeapsLeft| self.lacks_effects(effects, heaps);
                 self.never(&[], self.reason_has_move(reason, &lacks_effects))?;
                 self.effects_separate(effects, from)
             }
@@ -544,7 +544,7 @@ impl LemmaCheck<'_> {
     }
 
     /// The move to these heaps is not as the effects say.
-    fn lacks_effects(&self, effects: &[Effect], heaps: &Remains) -> Formula {
+    fn lacks_effects(&self, effects: &[Effect], heaps: &HeapsLeft) -> Formula {
         let [heap] = heaps else {
             return Formula::truth(true);
         };
@@ -622,7 +622,7 @@ impl LemmaCheck<'_> {
 }
 
 /// The two lists have as many heaps, and the same coordinates in the same order.
-fn are_same_heaps(left: &Remains, wanted: &Remains) -> Formula {
+fn are_same_heaps(left: &HeapsLeft, wanted: &HeapsLeft) -> Formula {
     let mut parts = vec![Formula::truth(left.len() == wanted.len())];
     for (left, wanted) in left.iter().flatten().zip(wanted.iter().flatten()) {
         parts.push(left.clone().is(Eq, wanted.clone()).into());

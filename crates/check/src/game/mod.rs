@@ -2,9 +2,9 @@
 
 mod function;
 mod heap_rules;
+mod kind;
 mod lifted;
 mod linear;
-mod kind;
 mod list_rules;
 mod lists;
 mod normal;

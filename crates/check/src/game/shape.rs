@@ -76,7 +76,7 @@ impl Shape {
         if let Some(shape) = Shape::recognise(game, meter) {
             return Ok(shape);
         }
-        meter.heed()?;
+        meter.require_running()?;
         Ok(Shape::Other)
     }
 

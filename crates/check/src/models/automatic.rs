@@ -1,6 +1,6 @@
 //! Outcomes, and perhaps nim-values, that automata accept.
 
-use super::{Description, Exam, Model, NOT_LEAST, Verdict, Wording, unrelated};
+use super::{ClaimContext, Description, Model, NOT_LEAST, Verdict, Wording, unrelated};
 use crate::automata::{Dfa, Space, Track};
 use crate::claim::{Period, Subject};
 use crate::cycle::Cycle;
@@ -117,7 +117,7 @@ impl Model for Automatic {
         Some(Nimber(self.digits.read(&digits)))
     }
 
-    fn confirm_period(&self, context: &Exam, claim: &Period) -> Result<(), Rejection> {
+    fn confirm_period(&self, context: &ClaimContext, claim: &Period) -> Result<(), Rejection> {
         let space = Space::new(self.digits, context.meter)?;
         let cycle = claim
             .cycle()
@@ -133,11 +133,11 @@ impl Model for Automatic {
         require(self.least_cycle(claim.of, cycle) == cycle, NOT_LEAST)
     }
 
-    fn refute_losing(&self, context: &Exam, mover: Side, when: &Cond) -> Verdict {
+    fn refute_losing(&self, context: &ClaimContext, mover: Side, when: &Cond) -> Verdict {
         context.against_losing(self.digits, when, |_, _| Ok(self.lost_by(mover).clone()))
     }
 
-    fn refute_value(&self, context: &Exam, is: &Expr, as_place: bool) -> Verdict {
+    fn refute_value(&self, context: &ClaimContext, is: &Expr, as_place: bool) -> Verdict {
         let values = match &self.values {
             Some((values, are_places)) if *are_places == as_place => values,
             _ => return Err(unrelated()),
@@ -155,7 +155,7 @@ impl Model for Automatic {
         })
     }
 
-    fn refute_relation(&self, context: &Exam, that: &Cond) -> Verdict {
+    fn refute_relation(&self, context: &ClaimContext, that: &Cond) -> Verdict {
         let Some((values, false)) = &self.values else {
             return Err(unproved("the nim-values are known as powers only"));
         };

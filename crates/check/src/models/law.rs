@@ -9,7 +9,7 @@ pub const REMAINDER: &str = "#remainder";
 
 /// A case, by its condition on the parameters, and its law. `None` always applies.
 #[derive(Clone, Debug)]
-pub struct Regime {
+pub struct CaseLaw {
     pub when: Option<Cond>,
     pub law: Law,
 }
@@ -18,7 +18,7 @@ pub struct Regime {
 #[derive(Clone, Debug)]
 pub struct Law {
     pub period: Option<Expr>,
-    pub doctrine: Doctrine,
+    pub doctrine: LawFormula,
     /// For each side, the least amount that wins, wherever one does. It may be empty.
     pub strategy: Vec<Vec<Piece>>,
 }
@@ -26,7 +26,7 @@ pub struct Law {
 /// The losing positions or the nim-values, in the coordinates and the heap's [`REMAINDER`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
-pub enum Doctrine {
+pub enum LawFormula {
     /// For each side, where it loses moving first.
     Losing(Vec<Cond>),
     Values(Vec<Piece>),
@@ -81,8 +81,8 @@ impl Law {
     /// At least the number of parts that its formula has, with the period written out.
     pub(crate) fn size(&self) -> usize {
         let formula_size: usize = match &self.doctrine {
-            Doctrine::Losing(conds) => conds.iter().map(size).sum(),
-            Doctrine::Values(pieces) => pieces.iter().map(Piece::size).sum(),
+            LawFormula::Losing(conds) => conds.iter().map(size).sum(),
+            LawFormula::Values(pieces) => pieces.iter().map(Piece::size).sum(),
         };
         let period_size = self
             .period
@@ -102,8 +102,8 @@ impl Law {
     /// The condition under which this side loses moving first, with [`REMAINDER`] in it.
     pub fn losing(&self, mover: Side) -> Option<Cond> {
         match &self.doctrine {
-            Doctrine::Losing(conds) => conds.get(mover as usize).or(conds.first()).cloned(),
-            Doctrine::Values(_) => {
+            LawFormula::Losing(conds) => conds.get(mover as usize).or(conds.first()).cloned(),
+            LawFormula::Values(_) => {
                 self.value_meets(&Expr::name(VALUE).is(Relation::Eq, Expr::int(0)))
             }
         }
@@ -111,7 +111,7 @@ impl Law {
 
     /// That the nim-value meets a condition on [`VALUE`]. `None` if the law gives no values.
     pub(super) fn value_meets(&self, that: &Cond) -> Option<Cond> {
-        let Doctrine::Values(pieces) = &self.doctrine else {
+        let LawFormula::Values(pieces) = &self.doctrine else {
             return None;
         };
         let meets = |value: &Expr| that.substitute(&[VALUE], std::slice::from_ref(value));

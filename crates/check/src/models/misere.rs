@@ -1,7 +1,7 @@
 //! A misère quotient: who wins each sum of heaps, or each sum of those up to some size.
 
 use super::periodic::{Periodic, Stored};
-use super::{Description, Exam, Model, Verdict, Wording, unrelated};
+use super::{ClaimContext, Description, Model, Verdict, Wording, unrelated};
 use crate::claim::{Period, Subject};
 use crate::cycle::Cycle;
 use crate::game::{Cond, Outcome, Side};
@@ -81,13 +81,13 @@ impl Model for MisereQuotient {
         ))
     }
 
-    fn confirm_period(&self, context: &Exam, claim: &Period) -> Result<(), Rejection> {
+    fn confirm_period(&self, context: &ClaimContext, claim: &Period) -> Result<(), Rejection> {
         self.outcomes()
             .ok_or_else(unrelated)?
             .confirm_period(context, claim)
     }
 
-    fn refute_losing(&self, context: &Exam, mover: Side, when: &Cond) -> Verdict {
+    fn refute_losing(&self, context: &ClaimContext, mover: Side, when: &Cond) -> Verdict {
         self.outcomes()
             .ok_or_else(unrelated)?
             .refute_losing(context, mover, when)

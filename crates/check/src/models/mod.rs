@@ -12,7 +12,7 @@ pub(crate) mod residues;
 use crate::automata::{Bound, Dfa, Scope, Space, Track};
 use crate::claim::{Period, Subject};
 use crate::digits::Digits;
-use crate::formula::{Board, VALUE};
+use crate::formula::{GameFormulas, VALUE};
 use crate::game::{Cond, Expr, HeapRules, Nimber, Outcome, Side};
 use crate::int::Int;
 use crate::limits::{Meter, Rejection, unproved};
@@ -44,22 +44,22 @@ pub trait Model: std::fmt::Debug + Send + Sync {
     }
 
     /// Accepts a claim that names the least period and preperiod.
-    fn confirm_period(&self, _context: &Exam, _claim: &Period) -> Result<(), Rejection> {
+    fn confirm_period(&self, _context: &ClaimContext, _claim: &Period) -> Result<(), Rejection> {
         Err(unrelated())
     }
 
     /// Tests the claim that the mover loses exactly under a condition, which is in normal form.
-    fn refute_losing(&self, _context: &Exam, _mover: Side, _when: &Cond) -> Verdict {
+    fn refute_losing(&self, _context: &ClaimContext, _mover: Side, _when: &Cond) -> Verdict {
         Err(unrelated())
     }
 
     /// Tests the claim that the nim-value is an expression in normal form or, with `as_place`, the place that it is worth.
-    fn refute_value(&self, _context: &Exam, _is: &Expr, _as_place: bool) -> Verdict {
+    fn refute_value(&self, _context: &ClaimContext, _is: &Expr, _as_place: bool) -> Verdict {
         Err(unrelated())
     }
 
     /// Tests the claim that a condition holds at each position. It is in normal form, with [`VALUE`] for the nim-value.
-    fn refute_relation(&self, _context: &Exam, _that: &Cond) -> Verdict {
+    fn refute_relation(&self, _context: &ClaimContext, _that: &Cond) -> Verdict {
         Err(unrelated())
     }
 
@@ -110,17 +110,20 @@ pub(crate) fn capitalised(sentence: &str) -> String {
 }
 
 /// The game and the meter with which a claim is compared with a model.
-pub struct Exam<'a> {
+pub struct ClaimContext<'a> {
     pub(crate) game: &'a HeapRules,
     /// Only the positions with their start values count.
     pub(crate) start: bool,
     pub(crate) meter: &'a Meter<'a>,
 }
 
-impl Exam<'_> {
+impl ClaimContext<'_> {
     /// All the positions of the game, on the tracks from 0 up.
     pub(crate) fn positions(&self, space: &Space) -> Result<Dfa, Rejection> {
-        space.predicate(&Board::new(self.game, self.meter)?.position, Bound::Exact)
+        space.predicate(
+            &GameFormulas::new(self.game, self.meter)?.position,
+            Bound::Exact,
+        )
     }
 
     /// The least position in a set. A claim need have a value at positions only.

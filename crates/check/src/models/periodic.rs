@@ -1,6 +1,6 @@
 //! A sequence that is proved to repeat, with the heaps up to the end of its first period.
 
-use super::{Exam, Model, NOT_LEAST, Verdict, residues};
+use super::{ClaimContext, Model, NOT_LEAST, Verdict, residues};
 use crate::automata::{Dfa, Space};
 use crate::claim::{Period, Subject};
 use crate::cycle::Cycle;
@@ -146,7 +146,7 @@ impl Model for Periodic {
             .map(|value| Nimber(value.0.into()))
     }
 
-    fn confirm_period(&self, _: &Exam, claim: &Period) -> Result<(), Rejection> {
+    fn confirm_period(&self, _: &ClaimContext, claim: &Period) -> Result<(), Rejection> {
         let Cycle { period, preperiod } = self.least(claim.of).ok_or_else(not_kept)?;
         require(
             *claim == Period::plain(claim.of, period, preperiod),
@@ -154,7 +154,7 @@ impl Model for Periodic {
         )
     }
 
-    fn refute_losing(&self, context: &Exam, mover: Side, when: &Cond) -> Verdict {
+    fn refute_losing(&self, context: &ClaimContext, mover: Side, when: &Cond) -> Verdict {
         let cycle = self
             .table
             .as_ref()
@@ -169,7 +169,7 @@ impl Model for Periodic {
         context.against_losing(digits, when, |space, _| space.periodic(0, cycle, loses))
     }
 
-    fn refute_relation(&self, context: &Exam, that: &Cond) -> Verdict {
+    fn refute_relation(&self, context: &ClaimContext, that: &Cond) -> Verdict {
         context.meter.room(self.cycle.end(), 1 << 10)?;
         let values: BTreeSet<u32> = (0..self.cycle.end())
             .map(|heap| self.entry(heap))

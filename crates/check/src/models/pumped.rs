@@ -1,6 +1,6 @@
 //! The tables of all k, from a few tables and the columns that repeat in them.
 
-use super::{Description, Exam, Model, Verdict, Wording};
+use super::{ClaimContext, Description, Model, Verdict, Wording};
 use crate::claim::Subject;
 use crate::cycle::Cycle;
 use crate::english::LISTED;
@@ -76,7 +76,7 @@ impl Class {
 
 /// The table of one k, at least to the end of its first period.
 #[derive(Debug)]
-pub struct Sheet {
+pub struct MemberTable {
     pub cycle: Cycle,
     pub table: Vec<u8>,
 }
@@ -85,13 +85,13 @@ pub struct Sheet {
 #[derive(Debug)]
 pub struct Pumped {
     pub of: Subject,
-    pub classes: Vec<(Class, Sheet)>,
-    pub singles: BTreeMap<u16, Sheet>,
+    pub classes: Vec<(Class, MemberTable)>,
+    pub singles: BTreeMap<u16, MemberTable>,
 }
 
 impl Pumped {
     /// The first class that holds this k, with its table.
-    pub fn class_of(&self, k: &Int) -> Option<&(Class, Sheet)> {
+    pub fn class_of(&self, k: &Int) -> Option<&(Class, MemberTable)> {
         self.classes
             .iter()
             .find(|(class, _)| *k >= class.k.into() && k % class.step == class.k % class.step)
@@ -153,11 +153,11 @@ impl Model for Pumped {
         self.entry(state).map(|entry| Nimber(entry.into()))
     }
 
-    fn refute_losing(&self, _: &Exam, _: Side, _: &Cond) -> Verdict {
+    fn refute_losing(&self, _: &ClaimContext, _: Side, _: &Cond) -> Verdict {
         Err(no_formula())
     }
 
-    fn refute_relation(&self, _: &Exam, _: &Cond) -> Verdict {
+    fn refute_relation(&self, _: &ClaimContext, _: &Cond) -> Verdict {
         Err(no_formula())
     }
 

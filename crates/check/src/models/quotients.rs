@@ -5,8 +5,8 @@
 //! of which only some linear facts are kept. That lets in solutions that are none, but loses no true one. So "there is
 //! none" is a proof, and a solution is believed only once the condition has been worked out at it.
 
-use super::law::{Doctrine, Law, REMAINDER, Regime, size};
-use super::{Exam, Verdict};
+use super::law::{CaseLaw, Law, LawFormula, REMAINDER, size};
+use super::{ClaimContext, Verdict};
 use crate::automata::{Bound, Dfa, Scope, Space, Track};
 use crate::digits::Digits;
 use crate::game::{Cond, Expr, Linear, Op, Relation::*, value};
@@ -28,8 +28,8 @@ const MAX_DEPTH: usize = 200;
 
 /// The least position at which the condition holds that `failure` makes of its law.
 pub(super) fn least_where(
-    context: &Exam,
-    cases: &[Regime],
+    context: &ClaimContext,
+    cases: &[CaseLaw],
     claim: &Cond,
     failure: impl Fn(&Law) -> Option<Cond>,
 ) -> Verdict {
@@ -40,7 +40,7 @@ pub(super) fn least_where(
     let mut open = context.positions(&space)?;
     let mut confirmed = Vec::new();
     let mut may_fail = false;
-    for Regime { when, law } in cases {
+    for CaseLaw { when, law } in cases {
         let positions = match when {
             Some(when) => space.and(&open, &space.cond(&Scope::of(&names), when, Bound::Exact)?)?,
             None => open.clone(),
@@ -80,8 +80,8 @@ pub(super) fn least_where(
 fn failure_size(claim: &Cond, law: &Law) -> usize {
     match law.doctrine {
         // Each piece gets a copy of the claim, with itself in the place of each nim-value.
-        Doctrine::Values(_) => size(claim).saturating_mul(law.size()),
-        Doctrine::Losing(_) => size(claim) + law.size(),
+        LawFormula::Values(_) => size(claim).saturating_mul(law.size()),
+        LawFormula::Losing(_) => size(claim) + law.size(),
     }
 }
 

@@ -1,7 +1,7 @@
 //! A formula for each case of a family's parameters.
 
-use super::law::{Doctrine, Law, Piece, REMAINDER, Regime, first_that_applies};
-use super::{Description, Exam, Model, Verdict, Wording, capitalised, quotients};
+use super::law::{CaseLaw, Law, LawFormula, Piece, REMAINDER, first_that_applies};
+use super::{ClaimContext, Description, Model, Verdict, Wording, capitalised, quotients};
 use crate::claim::Subject;
 use crate::english::{PLAIN, ending, spoken, the_mover, words};
 use crate::formula::VALUE;
@@ -9,12 +9,12 @@ use crate::game::{Cond, Expr, Nimber, Outcome, Relation, Side, value};
 use crate::int::{self, Int};
 
 #[derive(Debug)]
-pub struct Regimes {
+pub struct CaseLaws {
     pub of: Subject,
     /// The heap, and then the parameters.
     pub names: Vec<String>,
     /// The first that applies holds. Some applies to each position.
-    pub regimes: Vec<Regime>,
+    pub regimes: Vec<CaseLaw>,
 }
 
 /// Whether a guard holds. A missing one does, and one without a value does not.
@@ -23,7 +23,7 @@ fn applies(when: &Option<Cond>, lookup: &impl Fn(&Expr) -> Option<Int>) -> bool 
         .is_none_or(|when| value::holds(when, lookup) == Ok(true))
 }
 
-impl Regimes {
+impl CaseLaws {
     /// The values of the names at a position. Any name that is no coordinate's stands for the remainder.
     fn lookup<'a>(
         &'a self,
@@ -67,7 +67,7 @@ impl Regimes {
     /// One condition on the coordinates, from one for each law.
     fn over_all_cases(&self, of_law: impl Fn(&Law) -> Option<Cond>) -> Option<Cond> {
         let mut guarded = Vec::new();
-        for Regime { when, law } in &self.regimes {
+        for CaseLaw { when, law } in &self.regimes {
             let cond = of_law(law)?.substitute(&[REMAINDER], &[law.remainder(&self.names[0])]);
             guarded.push((when, cond));
         }
@@ -98,8 +98,8 @@ impl Regimes {
         let name = &wording.remainder;
         let fact = match (&law.doctrine, wording.of) {
             (_, Subject::Outcomes) => self.losing_in_words(law, wording)?,
-            (Doctrine::Values(pieces), Subject::Values) => values_in_words(pieces, name),
-            (Doctrine::Losing(_), Subject::Values) => return None,
+            (LawFormula::Values(pieces), Subject::Values) => values_in_words(pieces, name),
+            (LawFormula::Losing(_), Subject::Values) => return None,
         };
         if law.period.is_none() {
             return Some(fact);
@@ -111,7 +111,7 @@ impl Regimes {
     /// A sentence for each case. The last needs no condition.
     fn sentences(&self, wording: &Wording) -> Option<Vec<String>> {
         let mut sentences = Vec::new();
-        for (index, Regime { when, law }) in self.regimes.iter().enumerate() {
+        for (index, CaseLaw { when, law }) in self.regimes.iter().enumerate() {
             let fact = self.law_in_words(law, wording)?;
             let is_last = index + 1 == self.regimes.len();
             sentences.push(match when {
@@ -145,7 +145,7 @@ fn values_in_words(pieces: &[Piece], remainder: &str) -> String {
     format!("the nim-value is {}", clauses.join("; else "))
 }
 
-impl Model for Regimes {
+impl Model for CaseLaws {
     fn has_values(&self) -> bool {
         self.of == Subject::Values
     }
@@ -153,13 +153,13 @@ impl Model for Regimes {
     fn outcome(&self, state: &[Int], mover: Side) -> Option<Outcome> {
         let (law, remainder) = self.law_at(state)?;
         match &law.doctrine {
-            Doctrine::Losing(conds) => {
+            LawFormula::Losing(conds) => {
                 let cond = conds.get(mover as usize).or(conds.first())?;
                 value::holds(cond, &self.lookup(state, Some(&remainder)))
                     .ok()
                     .map(Outcome::lost_if)
             }
-            Doctrine::Values(pieces) => {
+            LawFormula::Values(pieces) => {
                 Some(Nimber(self.evaluate(pieces, state, &remainder)?).outcome())
             }
         }
@@ -167,13 +167,13 @@ impl Model for Regimes {
 
     fn value(&self, state: &[Int]) -> Option<Nimber> {
         let (law, remainder) = self.law_at(state)?;
-        let Doctrine::Values(pieces) = &law.doctrine else {
+        let LawFormula::Values(pieces) = &law.doctrine else {
             return None;
         };
         self.evaluate(pieces, state, &remainder).map(Nimber)
     }
 
-    fn refute_losing(&self, context: &Exam, mover: Side, when: &Cond) -> Verdict {
+    fn refute_losing(&self, context: &ClaimContext, mover: Side, when: &Cond) -> Verdict {
         let differs = |law: &Law| {
             let lost = law.losing(mover)?;
             Some(Cond::Or(vec![
@@ -184,7 +184,7 @@ impl Model for Regimes {
         quotients::least_where(context, &self.regimes, when, differs)
     }
 
-    fn refute_relation(&self, context: &Exam, that: &Cond) -> Verdict {
+    fn refute_relation(&self, context: &ClaimContext, that: &Cond) -> Verdict {
         quotients::least_where(context, &self.regimes, that, |law| {
             law.value_meets(&!that.clone())
         })

@@ -12,7 +12,7 @@
 use super::Theorem;
 use crate::automata::{Bound, Scope, Space};
 use crate::digits::Digits;
-use crate::formula::{Automaton, Board, Formula, Meaning, Predicate, Remains, VALUE};
+use crate::formula::{Automaton, Formula, GameFormulas, HeapsLeft, Meaning, Predicate, VALUE};
 use crate::game::{Cond, Convention, Coordinate, Expr, HeapRules, Item, Op, Relation::*, Side};
 use crate::limits::{Meter, Rejection, malformed, require};
 use crate::models::automatic::Automatic;
@@ -87,7 +87,7 @@ impl Theorem for AutomaticProof {
 
     fn verify(&self, game: &HeapRules, meter: &Meter) -> Result<Automatic, Rejection> {
         let space = Space::new(self.digits, meter)?;
-        let board = Board::new(game, meter)?;
+        let board = GameFormulas::new(game, meter)?;
         let positions = space.predicate(&board.position, Bound::Exact)?;
         let scope = Scope::of(&game.names());
         let where_true = |formula: &Formula| {
@@ -128,7 +128,7 @@ impl Theorem for AutomaticProof {
 
 impl AutomaticProof {
     /// What must be shown of the pattern, if it is of a kind that suits the game.
-    pub fn induction(&self, board: &Board) -> Result<Induction, Rejection> {
+    pub fn induction(&self, board: &GameFormulas) -> Result<Induction, Rejection> {
         let game = board.game;
         match &self.pattern {
             Hypothesis::Losing(sets) => {
@@ -157,7 +157,11 @@ impl AutomaticProof {
 
 /// The formula that a measure fails at a position. A measure is a list of numbers from 0 up, and each heap that a move
 /// leaves must have a smaller list, in dictionary order.
-pub fn measure_fails(board: &Board, measure: &[Rank], meter: &Meter) -> Result<Formula, Rejection> {
+pub fn measure_fails(
+    board: &GameFormulas,
+    measure: &[Rank],
+    meter: &Meter,
+) -> Result<Formula, Rejection> {
     let game = board.game;
     let names = game.names();
     let ranks: Option<Vec<Expr>> = measure
@@ -178,7 +182,7 @@ pub fn measure_fails(board: &Board, measure: &[Rank], meter: &Meter) -> Result<F
     let rank_bytes: u64 = ranks.iter().map(|rank| rank.to_string().len() as u64).sum();
     meter.room(target_bytes.saturating_mul(rank_bytes), 256)?;
 
-    let fails_to_fall = |heaps: &Remains| {
+    let fails_to_fall = |heaps: &HeapsLeft| {
         let each = heaps.iter().map(|heap| is_no_smaller(&ranks, &names, heap));
         board.are_positions(heaps).and(Formula::Any(each.collect()))
     };
@@ -201,7 +205,12 @@ fn is_no_smaller(ranks: &[Expr], names: &[&str], heap: &[Expr]) -> Formula {
 }
 
 /// What an automaton accepts of the positions, each with `more` numbers after it.
-fn on_positions(board: &Board, name: &str, more: &[&str], automaton: &Automaton) -> Rc<Predicate> {
+fn on_positions(
+    board: &GameFormulas,
+    name: &str,
+    more: &[&str],
+    automaton: &Automaton,
+) -> Rc<Predicate> {
     let names = [&board.game.names(), more].concat();
     let accepts = Predicate::new(
         format!("{name}Automaton"),
@@ -217,7 +226,7 @@ fn on_positions(board: &Board, name: &str, more: &[&str], automaton: &Automaton)
 }
 
 /// The player to move loses what is left, which is one heap or none. `losing` are that player's losing positions.
-pub fn is_lost(game: &HeapRules, losing: &Rc<Predicate>, heaps: &Remains) -> Formula {
+pub fn is_lost(game: &HeapRules, losing: &Rc<Predicate>, heaps: &HeapsLeft) -> Formula {
     match heaps.first() {
         Some(heap) => losing.of(heap),
         None => Formula::truth(game.convention.without_move().is_lost()),
@@ -225,7 +234,7 @@ pub fn is_lost(game: &HeapRules, losing: &Rc<Predicate>, heaps: &Remains) -> For
 }
 
 /// The induction for outcomes. It fails where a side is called lost and can win, or is called won and cannot.
-pub(super) fn of_outcomes(board: &Board, losing: Vec<Rc<Predicate>>) -> Induction {
+pub(super) fn of_outcomes(board: &GameFormulas, losing: Vec<Rc<Predicate>>) -> Induction {
     let game = board.game;
     let here = game.here();
     let mut failures = Vec::new();
@@ -254,7 +263,12 @@ fn has_value(values: &Rc<Predicate>, heap: &[Expr], value: Expr) -> Formula {
 }
 
 /// The values of the heaps have the XOR `total`. With `as_place` the value 0 is written as 1, and nothing is split.
-pub fn has_total(values: &Rc<Predicate>, as_place: bool, heaps: &Remains, total: Expr) -> Formula {
+pub fn has_total(
+    values: &Rc<Predicate>,
+    as_place: bool,
+    heaps: &HeapsLeft,
+    total: Expr,
+) -> Formula {
     match heaps {
         [] => total.is(Eq, Expr::int(as_place)).into(),
         [heap] => has_value(values, heap, total),
@@ -281,7 +295,11 @@ fn is_written_value(places: Option<Digits>, number: &Expr) -> Formula {
 /// The induction for nim-values. It fails where a position has not exactly one value, or where that is not the mex.
 ///
 /// With `places`, a value g is written as the worth of the place g in those digits. That keeps the order of values.
-pub(super) fn of_values(board: &Board, values: Rc<Predicate>, places: Option<Digits>) -> Induction {
+pub(super) fn of_values(
+    board: &GameFormulas,
+    values: Rc<Predicate>,
+    places: Option<Digits>,
+) -> Induction {
     let here = board.game.here();
     let names = [&board.game.names()[..], &[VALUE]].concat();
     let reached = board.can_move(Side::Left, &|heaps| {

@@ -1,7 +1,7 @@
 //! One case of a family: some values of its parameters, and what the theorems about [cases](super::cases) ask of them.
 
 use crate::automata::{Bound, Dfa, Scope, Space, Track};
-use crate::formula::{Board, Formula, Meaning, Predicate, Remains};
+use crate::formula::{Formula, GameFormulas, HeapsLeft, Meaning, Predicate};
 use crate::game::{Cond, Expr, Op, Relation::*, Side};
 use crate::limits::{Rejection, require};
 use std::rc::Rc;
@@ -13,7 +13,7 @@ const MAX_EXPR_BYTES: usize = 1000;
 
 pub(super) struct Case<'a> {
     pub space: &'a Space<'a>,
-    pub board: &'a Board<'a>,
+    pub board: &'a GameFormulas<'a>,
     /// On the tracks of the coordinates after the heap.
     pub parameters: Dfa,
     /// For each side, the positions with each heap that it can leave.
@@ -21,8 +21,8 @@ pub(super) struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    pub fn new(space: &'a Space<'a>, board: &'a Board<'a>, parameters: Dfa) -> Case<'a> {
-        let leaves = |heaps: &Remains| {
+    pub fn new(space: &'a Space<'a>, board: &'a GameFormulas<'a>, parameters: Dfa) -> Case<'a> {
+        let leaves = |heaps: &HeapsLeft| {
             board
                 .are_positions(heaps)
                 .and(heaps[0][0].clone().is(Eq, Expr::name(LEFT)))

@@ -11,11 +11,11 @@ use super::range::Ends;
 use crate::automata::{Bound, Scope, Space};
 use crate::claim::Subject;
 use crate::digits::Digits;
-use crate::formula::Board;
+use crate::formula::GameFormulas;
 use crate::game::{Cond, HeapRules};
 use crate::limits::{Meter, Rejection, require, uncovered};
-use crate::models::law::{Law, Regime};
-use crate::models::regimes::Regimes;
+use crate::models::law::{CaseLaw, Law};
+use crate::models::regimes::CaseLaws;
 use serde::{Deserialize, Serialize};
 
 /// Each case builds automata of its own, so their number is bounded.
@@ -57,9 +57,9 @@ impl Ground {
 }
 
 impl Theorem for CasesProof {
-    type Model = Regimes;
+    type Model = CaseLaws;
 
-    fn verify(&self, game: &HeapRules, meter: &Meter) -> Result<Regimes, Rejection> {
+    fn verify(&self, game: &HeapRules, meter: &Meter) -> Result<CaseLaws, Rejection> {
         if !game.is_family() {
             return Err(uncovered());
         }
@@ -72,7 +72,7 @@ impl Theorem for CasesProof {
             "the game has no nim-values",
         )?;
         let space = Space::new(Digits::Base(2), meter)?;
-        let board = Board::new(game, meter)?;
+        let board = GameFormulas::new(game, meter)?;
         let scope = Scope::of(&game.names());
         let positions = space.predicate(&board.position, Bound::Exact)?;
         // The parameters to which no case so far applies.
@@ -88,7 +88,7 @@ impl Theorem for CasesProof {
             require(!case.parameters.is_empty(), "a case never applies")?;
             let law = by.verify(&case, self.of)?;
             meter.spend_on_nodes(law.size())?;
-            laws.push(Regime {
+            laws.push(CaseLaw {
                 when: when.clone(),
                 law,
             });
@@ -98,7 +98,7 @@ impl Theorem for CasesProof {
         if let Some(position) = space.least(&missed, game.coordinates.len())? {
             return Err(Rejection::Induction(position));
         }
-        Ok(Regimes {
+        Ok(CaseLaws {
             of: self.of,
             names: game.names().into_iter().map(String::from).collect(),
             regimes: laws,

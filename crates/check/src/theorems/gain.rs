@@ -34,16 +34,16 @@ pub struct GainProof {
 
 /// From the preperiod on, a period more stones are worth the gain more.
 #[derive(Debug)]
-pub struct Gaining {
+pub struct PeriodicGain {
     period: u32,
     preperiod: u32,
     gain: Option<String>,
 }
 
 impl Theorem for GainProof {
-    type Model = Gaining;
+    type Model = PeriodicGain;
 
-    fn verify(&self, game: &HeapRules, meter: &Meter) -> Result<Gaining, Rejection> {
+    fn verify(&self, game: &HeapRules, meter: &Meter) -> Result<PeriodicGain, Rejection> {
         let Shape::Subtraction(takes) = Shape::within(game, meter)? else {
             return Err(uncovered());
         };
@@ -70,7 +70,7 @@ impl Theorem for GainProof {
         )?;
 
         self.confirm_rows(&amounts, meter)?;
-        Ok(Gaining {
+        Ok(PeriodicGain {
             period: self.period,
             preperiod: self.preperiod,
             gain: self.gain_in_braces(),
@@ -244,9 +244,9 @@ fn options_text(options: &[usize], texts: &[Option<String>]) -> Option<String> {
     Some(each?.join(","))
 }
 
-impl Model for Gaining {
+impl Model for PeriodicGain {
     fn describe(&self, _: &Wording) -> Option<Description> {
-        let Gaining {
+        let PeriodicGain {
             period,
             preperiod,
             gain,

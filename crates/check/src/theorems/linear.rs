@@ -13,7 +13,7 @@ use crate::claim::Subject;
 use crate::formula::{Formula, Meaning, Predicate, VALUE};
 use crate::game::{Cond, Expr, Op, Relation::*, Side};
 use crate::limits::{Rejection, require, unproved};
-use crate::models::law::{Doctrine, Law, Piece, REMAINDER};
+use crate::models::law::{Law, LawFormula, Piece, REMAINDER};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
@@ -27,7 +27,7 @@ const MAX_PIECES: usize = 256;
 pub struct LinearProof {
     pub period: Option<LinearPeriod>,
     /// In the coordinates and, with a period, the heap's [`REMAINDER`].
-    pub doctrine: Doctrine,
+    pub doctrine: LawFormula,
     /// For each side, the least amount that wins, wherever one does. It is empty if there is no strategy.
     pub strategy: Vec<Vec<Piece>>,
 }
@@ -152,7 +152,7 @@ impl LinearProof {
     /// The ways in which the hypothesis could break the rules of play. It must be about the theorem's subject.
     fn induction(&self, case: &Case, of: Subject) -> Result<Induction, Rejection> {
         match (&self.doctrine, of) {
-            (Doctrine::Losing(conds), Subject::Outcomes)
+            (LawFormula::Losing(conds), Subject::Outcomes)
                 if conds.len() == case.board.game.sides().len() =>
             {
                 let mut losing = Vec::new();
@@ -161,7 +161,7 @@ impl LinearProof {
                 }
                 Ok(of_outcomes(case.board, losing))
             }
-            (Doctrine::Values(pieces), Subject::Values) if self.strategy.is_empty() => {
+            (LawFormula::Values(pieces), Subject::Values) if self.strategy.is_empty() => {
                 let values = self.hypothesis(case, &[VALUE], self.gives_value(case, pieces)?)?;
                 Ok(of_values(case.board, values, None))
             }

@@ -11,7 +11,7 @@ use super::range::Range;
 use crate::claim::Subject;
 use crate::game::{Cond, Convention, Expr, Item, Op, Relation::*};
 use crate::limits::Rejection;
-use crate::models::law::{Doctrine, Law, Piece, REMAINDER};
+use crate::models::law::{Law, LawFormula, Piece, REMAINDER};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,20 +50,20 @@ impl PairProof {
     }
 
     /// The nim-values or the losing heaps, in terms of the remainder.
-    fn formula(&self, of: Subject, convention: Convention) -> Doctrine {
+    fn formula(&self, of: Subject, convention: Convention) -> LawFormula {
         let in_even_block = self.block_has_parity(Expr::name(REMAINDER), 0);
         let in_odd_block = self.block_has_parity(Expr::name(REMAINDER), 1);
         let below_larger = Expr::name(REMAINDER).is(Lt, self.larger.clone());
         match (of, convention) {
-            (Subject::Values, _) => Doctrine::Values(vec![
+            (Subject::Values, _) => LawFormula::Values(vec![
                 Piece::guarded(in_odd_block, Expr::int(1)),
                 Piece::guarded(below_larger, Expr::int(0)),
                 Piece::always(Expr::int(2)),
             ]),
             (Subject::Outcomes, Convention::Normal) => {
-                Doctrine::Losing(vec![Cond::And(vec![below_larger, in_even_block])])
+                LawFormula::Losing(vec![Cond::And(vec![below_larger, in_even_block])])
             }
-            (Subject::Outcomes, Convention::Misere) => Doctrine::Losing(vec![in_odd_block]),
+            (Subject::Outcomes, Convention::Misere) => LawFormula::Losing(vec![in_odd_block]),
         }
     }
 

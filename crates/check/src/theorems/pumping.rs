@@ -20,7 +20,7 @@ use crate::cycle::Cycle;
 use crate::game::{Convention, Expr, HeapRules, Item, Linear, value};
 use crate::int::{self, Int};
 use crate::limits::{Meter, Rejection, require, uncovered};
-use crate::models::pumped::{Class, Pumped, Sheet};
+use crate::models::pumped::{Class, MemberTable, Pumped};
 use serde::{Deserialize, Serialize};
 
 /// A nim-value is then below 64.
@@ -213,7 +213,7 @@ impl Tables<'_> {
         cycle: Cycle,
         window: u64,
         heaps: u64,
-    ) -> Result<Sheet, Rejection> {
+    ) -> Result<MemberTable, Rejection> {
         let takes = self.amounts.at(k).ok_or(Rejection::Measure)?;
         let window = takes
             .iter()
@@ -230,11 +230,11 @@ impl Tables<'_> {
         let window_at = |heap: u64| &table[heap as usize..][..window as usize];
         let repeats = window_at(cycle.preperiod) == window_at(cycle.end());
         require(cycle.period >= 1 && repeats, "the period does not hold")?;
-        Ok(Sheet { cycle, table })
+        Ok(MemberTable { cycle, table })
     }
 
     /// The table of a class's first k, if it has the class's period and its columns repeat.
-    fn of_class(&mut self, class: &Class) -> Result<Sheet, Rejection> {
+    fn of_class(&mut self, class: &Class) -> Result<MemberTable, Rejection> {
         let [k, q, x] = [class.k, class.step, class.column].map(usize::from);
         let (rows, margin) = class.extent(self.amounts);
         require(

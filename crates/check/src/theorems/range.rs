@@ -16,10 +16,10 @@ use crate::game::{
 };
 use crate::int::Int;
 use crate::limits::{Meter, Rejection, require, unproved};
-use crate::models::law::{Doctrine, Law, Piece, REMAINDER};
+use crate::models::law::{Law, LawFormula, Piece, REMAINDER};
 use crate::models::periodic::Periodic;
 use crate::models::{
-    Description, Exam, Model, NOT_LEAST, Verdict, Wording, capitalised, residues, unrelated,
+    ClaimContext, Description, Model, NOT_LEAST, Verdict, Wording, capitalised, residues, unrelated,
 };
 use serde::{Deserialize, Serialize};
 
@@ -63,11 +63,11 @@ impl Ends {
         let convention = case.board.game.convention;
         let (doctrine, strategy) = match of {
             Subject::Values => (
-                Doctrine::Values(vec![Piece::always(self.value())]),
+                LawFormula::Values(vec![Piece::always(self.value())]),
                 Vec::new(),
             ),
             Subject::Outcomes => (
-                Doctrine::Losing(vec![self.losing(convention)]),
+                LawFormula::Losing(vec![self.losing(convention)]),
                 vec![self.winning_amount(convention, &period)],
             ),
         };
@@ -311,12 +311,12 @@ impl Model for Range {
         self.block(state).map(Nimber)
     }
 
-    fn confirm_period(&self, _: &Exam, claim: &Period) -> Result<(), Rejection> {
+    fn confirm_period(&self, _: &ClaimContext, claim: &Period) -> Result<(), Rejection> {
         let (_, period) = self.constants().ok_or_else(unrelated)?;
         require(*claim == Period::plain(claim.of, period, 0), NOT_LEAST)
     }
 
-    fn refute_losing(&self, context: &Exam, mover: Side, when: &Cond) -> Verdict {
+    fn refute_losing(&self, context: &ClaimContext, mover: Side, when: &Cond) -> Verdict {
         let (least, period) = self.constants().ok_or_else(unrelated)?;
         let from = least * self.lost_value();
         let remainder = context.game.here().remove(0).op(Op::Mod, Expr::Int(period));
@@ -339,7 +339,7 @@ impl Model for Range {
         Periodic::never_lost().refute_losing(context, mover, &differ)
     }
 
-    fn refute_relation(&self, context: &Exam, that: &Cond) -> Verdict {
+    fn refute_relation(&self, context: &ClaimContext, that: &Cond) -> Verdict {
         let (least, period) = self.constants().ok_or_else(unrelated)?;
         let remainder = context.game.here().remove(0).op(Op::Mod, Expr::Int(period));
         let value = if least.is_one() {

@@ -3,8 +3,8 @@
 //! Each atom comes with the sample points at which it holds, and with a cost: its length, and more if it is likely to fit
 //! by chance.
 
-use super::positions::Cloud;
 use super::mask::Mask;
+use super::positions::SamplePositions;
 use super::terms::Feature;
 use super::tidy::{against_zero, among, cond_length, negated};
 use lastmove_check::{Cond, Expr, Function, Op, Relation};
@@ -110,7 +110,7 @@ impl FewValued {
 
 impl Atoms {
     /// Compares each feature, and the remainders of the short linear ones, with constants. The coordinates must come first.
-    pub fn new(sample: &Cloud, features: &[Feature], moduli: &[Modulus]) -> Atoms {
+    pub fn new(sample: &SamplePositions, features: &[Feature], moduli: &[Modulus]) -> Atoms {
         let mut atoms = Atoms {
             fixed: Vec::new(),
             index_by_mask: FxHashMap::default(),
@@ -130,7 +130,7 @@ impl Atoms {
     }
 
     /// Adds the comparisons of the feature at this index with constants, and notes the feature if it has few values.
-    fn add_feature(&mut self, sample: &Cloud, index: usize, feature: &Feature) {
+    fn add_feature(&mut self, sample: &SamplePositions, index: usize, feature: &Feature) {
         let points_by_value = points_by_value(feature.values.iter().copied());
         let is_coordinate = index < sample.names.len();
         let is_free = is_coordinate && sample.free[index];
@@ -233,7 +233,7 @@ impl Atoms {
     }
 
     /// Adds a condition and its opposite.
-    pub fn add_with_opposite(&mut self, sample: &Cloud, cond: Cond) {
+    pub fn add_with_opposite(&mut self, sample: &SamplePositions, cond: Cond) {
         let mask = sample.holding(&cond);
         let cost = cond_length(&cond);
         self.add(self.all_points.without(&mask), cost + 1, || negated(&cond));

@@ -4,8 +4,8 @@
 //! takes the conjunction that covers the most for its length, until the points that are left are better listed.
 
 use super::atoms::{Atom, Atoms};
-use super::positions::Cloud;
 use super::mask::Mask;
+use super::positions::SamplePositions;
 use super::tidy::{any, cond_length, with_fixed};
 use lastmove_base::pace::Pace;
 use lastmove_check::{Cond, Relation};
@@ -237,7 +237,7 @@ fn next_beam(beam: &[Unfinished], mut extensions: Vec<Extension>) -> Vec<Unfinis
 }
 
 /// The condition that lists the points, if they are few and none is far out.
-pub fn short_list(sample: &Cloud, set: &Mask) -> Option<Cond> {
+pub fn short_list(sample: &SamplePositions, set: &Mask) -> Option<Cond> {
     if set.count() > MAX_LISTED || set.meets(&sample.outer_part()) {
         return None;
     }
@@ -246,7 +246,7 @@ pub fn short_list(sample: &Cloud, set: &Mask) -> Option<Cond> {
 
 /// Clauses that cover every wanted point and no unwanted one, with a list for the points that are left over.
 pub fn disjunction(
-    sample: &Cloud,
+    sample: &SamplePositions,
     atoms: &Atoms,
     wanted: &Mask,
     unwanted: &Mask,
@@ -285,7 +285,7 @@ pub fn disjunction(
 /// to take in a few points that another covers, or that are better listed.
 fn shorten_each(
     clauses: &mut [Cond],
-    sample: &Cloud,
+    sample: &SamplePositions,
     atoms: &Atoms,
     covered: &Mask,
     unwanted: &Mask,

@@ -3,7 +3,7 @@
 //! An *effect* is such as "keeps b" or "changes a mod 3". In Wythoff's game, taking from both heaps keeps a - b, and no two
 //! losing positions agree in a - b. So that one effect shows that the rule never joins two losing positions.
 
-use super::positions::{Cloud, Point};
+use super::positions::{Point, SamplePositions};
 use super::terms::Feature;
 use super::tidy::{among, cond_length, negative};
 use lastmove_base::pace::Pace;
@@ -77,7 +77,7 @@ fn is_multiple(fall: i64, modulus: i64) -> bool {
 
 /// Looks for effects, and tests them against the pairs of points that no move may join.
 pub struct EffectSearch<'a> {
-    pub sample: &'a Cloud,
+    pub sample: &'a SamplePositions,
     /// The coordinates come first.
     pub features: &'a [Feature],
     pub moduli: &'a [i64],

@@ -1,7 +1,7 @@
 //! Guesses the outcomes of a game as a short formula, and turns that into automata.
 
-use super::positions::{Cloud, Lessons};
 use super::hypothesis;
+use super::positions::{CounterExamples, SamplePositions};
 use crate::pattern::automata::exported;
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
@@ -15,7 +15,7 @@ use lastmove_tables::heaps::search::Search;
 pub fn guess(game: &HeapGame, digits: Digits, pace: &Pace) -> Result<Option<Hypothesis>> {
     let rules = &game.normal;
     let pace = &pace.unsaved();
-    let sample = Cloud::new(rules, &Lessons::default());
+    let sample = SamplePositions::new(rules, &CounterExamples::default());
     let outcomes = solve_each(game, &sample, pace)?;
     let tracks = Vec::from_iter(0..game.width() as Track);
 
@@ -46,7 +46,7 @@ pub fn guess(game: &HeapGame, digits: Digits, pace: &Pace) -> Result<Option<Hypo
 }
 
 /// The outcomes at each point of the sample, by search.
-fn solve_each(game: &HeapGame, sample: &Cloud, pace: &Pace) -> Result<Vec<Entry>> {
+fn solve_each(game: &HeapGame, sample: &SamplePositions, pace: &Pace) -> Result<Vec<Entry>> {
     let mut corner = Vec::new();
     for axis in 0..game.width() {
         let largest = sample.points.iter().map(|point| point[axis]).max();

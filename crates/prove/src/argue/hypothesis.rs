@@ -8,9 +8,9 @@
 //! The last three may have a short list of exceptions.
 
 use super::atoms::{Atoms, Modulus};
-use super::positions::{Cloud, Point};
 use super::cover::{disjunction, short_list};
 use super::mask::Mask;
+use super::positions::{Point, SamplePositions};
 use super::rules::{constants, moduli_of_rules};
 use super::terms::Feature;
 use super::tidy::{among, any, cond_length, negated, tidy};
@@ -43,7 +43,7 @@ const OTHER_MODULUS_COST: usize = 3;
 /// A short condition for the losing positions. If the heaps are independent, their nim-values say it.
 pub fn losing(
     game: &HeapRules,
-    sample: &Cloud,
+    sample: &SamplePositions,
     lost: &Mask,
     digits: Digits,
     pace: &Pace,
@@ -60,7 +60,7 @@ pub fn losing(
 /// The shortest condition that is found to hold at just the points of the set.
 pub fn describe(
     game: &HeapRules,
-    sample: &Cloud,
+    sample: &SamplePositions,
     set: &Mask,
     digits: Digits,
     pace: &Pace,
@@ -121,14 +121,14 @@ fn reading_cost(cond: &Cond) -> usize {
 }
 
 /// Describes the set as a list, as periodic rows, or as a table of remainders.
-pub fn plainly(sample: &Cloud, set: &Mask) -> Option<Cond> {
+pub fn plainly(sample: &SamplePositions, set: &Mask) -> Option<Cond> {
     short_list(sample, set)
         .or_else(|| as_periodic_rows(sample, set))
         .or_else(|| as_remainder_table(sample, set))
 }
 
 /// Mends a formula with short lists of the points at which it is wrong about the set. `None` if those are not short.
-fn with_exceptions(sample: &Cloud, formula: Cond, set: &Mask) -> Option<Cond> {
+fn with_exceptions(sample: &SamplePositions, formula: Cond, set: &Mask) -> Option<Cond> {
     let holds = sample.holding(&formula);
     let wrongly_in = holds.without(set);
     let wrongly_out = set.without(&holds);
@@ -144,7 +144,7 @@ fn with_exceptions(sample: &Cloud, formula: Cond, set: &Mask) -> Option<Cond> {
 }
 
 /// With two free coordinates: the pairs of remainders that the set has far out, by the least modulus that fits.
-fn as_remainder_table(sample: &Cloud, set: &Mask) -> Option<Cond> {
+fn as_remainder_table(sample: &SamplePositions, set: &Mask) -> Option<Cond> {
     if sample.free != [true, true] {
         return None;
     }
@@ -156,7 +156,7 @@ fn as_remainder_table(sample: &Cloud, set: &Mask) -> Option<Cond> {
 }
 
 /// The condition that the coordinates leave the same remainders as some point of the set. `None` if it lists none, or too many.
-fn remainder_table(sample: &Cloud, set: &Mask, modulus: i64) -> Option<Cond> {
+fn remainder_table(sample: &SamplePositions, set: &Mask, modulus: i64) -> Option<Cond> {
     let mut classes = BTreeSet::new();
     for index in set.indices() {
         let point = &sample.points[index];
@@ -177,7 +177,7 @@ fn remainder_table(sample: &Cloud, set: &Mask, modulus: i64) -> Option<Cond> {
 }
 
 /// The atoms from which a formula for this game is built.
-fn atoms_for(game: &HeapRules, sample: &Cloud, digits: Digits) -> Atoms {
+fn atoms_for(game: &HeapRules, sample: &SamplePositions, digits: Digits) -> Atoms {
     let free_count = sample.free.iter().filter(|free| **free).count();
     let factors: &[i64] = if free_count > 1 { &[2, 3] } else { &[] };
     let exprs = [
@@ -203,7 +203,7 @@ fn atoms_for(game: &HeapRules, sample: &Cloud, digits: Digits) -> Atoms {
 }
 
 /// The usual moduli and those that the rules suggest, as far as the box shows them twice over.
-fn moduli_for(game: &HeapRules, sample: &Cloud) -> Vec<Modulus> {
+fn moduli_for(game: &HeapRules, sample: &SamplePositions) -> Vec<Modulus> {
     let mut suggested = moduli_of_rules(game);
     for constant in constants(game) {
         suggested.extend([constant + 1, 2 * constant, 2 * constant + 2]);
@@ -321,7 +321,7 @@ impl Tail {
 }
 
 /// With one free coordinate: for each value of the others, a period and some exceptions.
-fn as_periodic_rows(sample: &Cloud, set: &Mask) -> Option<Cond> {
+fn as_periodic_rows(sample: &SamplePositions, set: &Mask) -> Option<Cond> {
     let free_axes = Vec::from_iter((0..sample.free.len()).filter(|&axis| sample.free[axis]));
     let [axis] = free_axes[..] else {
         return None;
@@ -344,7 +344,7 @@ fn as_periodic_rows(sample: &Cloud, set: &Mask) -> Option<Cond> {
         }
     }
 
-    let mut all_keys = Cloud {
+    let mut all_keys = SamplePositions {
         points: rows.keys().cloned().collect(),
         ..sample.clone()
     };

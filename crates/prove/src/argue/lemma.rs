@@ -3,8 +3,8 @@
 //! A thesis gives either the losing positions or the nim-value. Its reasons say why no move joins two losing positions, or
 //! two of one value. Its strategy gives a move from each other position to a losing one, or to each smaller value.
 
-use super::positions::{Cloud, Lessons, Point};
 use super::mask::Mask;
+use super::positions::{CounterExamples, Point, SamplePositions};
 use super::rules::{each_option, xor_over};
 use super::strategy::{self, StrategyProblem};
 use super::targets::TargetStyle;
@@ -34,7 +34,7 @@ const SMALLEST_OPTIONS: usize = 12;
 const LARGEST_OPTIONS: usize = 20;
 
 /// What a lemma is to show, and how.
-pub struct Brief<'a> {
+pub struct LemmaGoal<'a> {
     pub game: &'a HeapRules,
     pub side: Side,
     /// That of the player to move, and that of the player who moves next.
@@ -55,7 +55,7 @@ struct FoundStrategy {
 }
 
 /// A lemma that holds on the sample positions, if one is found.
-pub fn guess(goal: &Brief, counter_examples: &Lessons, pace: &Pace) -> Option<Lemma> {
+pub fn guess(goal: &LemmaGoal, counter_examples: &CounterExamples, pace: &Pace) -> Option<Lemma> {
     let game = goal.game;
     let [thesis, next_thesis] = goal.theses;
     let sample = sample_for(game, counter_examples)?;
@@ -84,8 +84,8 @@ pub fn guess(goal: &Brief, counter_examples: &Lessons, pace: &Pace) -> Option<Le
 }
 
 /// The usual sample or, for a game with splits, only its smallest points.
-fn sample_for(game: &HeapRules, counter_examples: &Lessons) -> Option<Cloud> {
-    let mut sample = Cloud::new(game, counter_examples);
+fn sample_for(game: &HeapRules, counter_examples: &CounterExamples) -> Option<SamplePositions> {
+    let mut sample = SamplePositions::new(game, counter_examples);
     let max_points = SPLIT_POINTS << counter_examples.doublings;
     if game.splits() && sample.points.len() > max_points {
         sample.points.truncate(max_points);
@@ -95,7 +95,7 @@ fn sample_for(game: &HeapRules, counter_examples: &Lessons) -> Option<Cloud> {
 }
 
 /// The side of the least box that holds these points of the sample. `None` if there is none.
-fn side_around(sample: &Cloud, points: &[Point]) -> Option<i64> {
+fn side_around(sample: &SamplePositions, points: &[Point]) -> Option<i64> {
     points.iter().map(|point| sample.extent(point) + 1).max()
 }
 
@@ -110,7 +110,7 @@ struct Options {
 fn list_options(
     game: &HeapRules,
     side: Side,
-    sample: &Cloud,
+    sample: &SamplePositions,
     mut test: impl FnMut(usize, &[i64]) -> bool,
     pace: &Pace,
 ) -> Option<Options> {
@@ -136,8 +136,8 @@ fn list_options(
 
 /// For each point that is not lost, its options of one heap at which the next player loses.
 fn winning_options(
-    goal: &Brief,
-    sample: &Cloud,
+    goal: &LemmaGoal,
+    sample: &SamplePositions,
     lost: &Mask,
     next_losing: &Cond,
     pace: &Pace,
@@ -163,7 +163,7 @@ fn winning_options(
 }
 
 /// Whether there are two coordinates and some winning moves, and those look the same with the coordinates swapped.
-fn is_symmetric(sample: &Cloud, wins: &[Vec<Point>]) -> bool {
+fn is_symmetric(sample: &SamplePositions, wins: &[Vec<Point>]) -> bool {
     if sample.names.len() != 2 {
         return false;
     }
@@ -181,8 +181,8 @@ fn is_symmetric(sample: &Cloud, wins: &[Vec<Point>]) -> bool {
 
 /// The search for moves to the positions that the next player loses.
 struct WinningMoveSearch<'a> {
-    goal: &'a Brief<'a>,
-    sample: &'a Cloud,
+    goal: &'a LemmaGoal<'a>,
+    sample: &'a SamplePositions,
     /// For each point, what its winning moves leave.
     wins: &'a [Vec<Point>],
     /// Where the player to move loses, and where the next one does.
@@ -231,8 +231,8 @@ impl WinningMoveSearch<'_> {
 
 /// A strategy that moves from each won position with a move to one that the next player loses.
 fn strategy_for_outcomes(
-    goal: &Brief,
-    sample: &Cloud,
+    goal: &LemmaGoal,
+    sample: &SamplePositions,
     losing: &Cond,
     next_losing: &Cond,
     pace: &Pace,
@@ -276,7 +276,7 @@ fn strategy_for_outcomes(
 
 /// Cases that give any move at all, from each position that meets the condition.
 pub fn some_move(game: &HeapRules, side: Side, from: &Cond, pace: &Pace) -> Option<Vec<Case>> {
-    let sample = Cloud::new(game, &Lessons::default());
+    let sample = SamplePositions::new(game, &CounterExamples::default());
     let sample = sample.only(&sample.holding(from));
     let mut wins = list_options(game, side, &sample, |_, _| true, pace)?.kept;
     for options in &mut wins {
@@ -298,8 +298,8 @@ pub fn some_move(game: &HeapRules, side: Side, from: &Cond, pace: &Pace) -> Opti
 
 /// A strategy that moves from each position to each smaller nim-value. The wanted value counts as one more coordinate.
 fn strategy_for_values(
-    goal: &Brief,
-    sample: &Cloud,
+    goal: &LemmaGoal,
+    sample: &SamplePositions,
     formula: &Expr,
     pace: &Pace,
 ) -> Option<FoundStrategy> {
@@ -329,7 +329,7 @@ fn strategy_for_values(
     let largest_value = values.iter().max();
     let values_grow = largest_value.is_some_and(|&largest| 4 * largest > sample.side);
     let side = side_around(sample, &sample.points[..used]).unwrap_or(0);
-    let pairs = Cloud {
+    let pairs = SamplePositions {
         names: [&sample.names[..], &[VALUE.into()]].concat(),
         points,
         free: [&sample.free[..], &[values_grow]].concat(),
@@ -370,7 +370,7 @@ fn points_within_max_pairs(values: &[i64]) -> usize {
 /// Terms in the nim-value's formula and the wanted value, from which a move to that value may be built.
 fn terms_with_value(
     game: &HeapRules,
-    sample: &Cloud,
+    sample: &SamplePositions,
     formula: &Expr,
     values_grow: bool,
 ) -> Vec<Expr> {

@@ -3,12 +3,12 @@
 //! The [hypothesis] comes first: a condition for the losing positions, or an expression for the [nim-value](nimbers). A
 //! [lemma] builds the strategy and the reasons from its terms, and [phrases] puts them into words.
 
-pub mod positions;
 pub mod formula;
 pub mod hypothesis;
 pub mod lemma;
 pub mod nimbers;
 pub mod phrases;
+pub mod positions;
 pub mod tidy;
 
 mod atoms;

@@ -3,7 +3,7 @@
 //! Every expression of a few fixed shapes is tried against the values on the sample, and the shortest that fits is taken.
 //! If none fits a game of one heap, a table by remainders is tried.
 
-use super::positions::{Cloud, Lessons};
+use super::positions::{CounterExamples, SamplePositions};
 use super::rules::each_option;
 use super::terms::{self, Feature};
 use super::tidy::{length, tidy};
@@ -28,7 +28,7 @@ pub fn of_heaps(game: &HeapRules, pace: &Pace) -> Option<Vec<Expr>> {
     let mut formulas = Vec::new();
     let mut has_value_above_one = false;
     for heap in &sum::heaps(game)? {
-        let sample = Cloud::new(heap, &Lessons::default());
+        let sample = SamplePositions::new(heap, &CounterExamples::default());
         let values = nim_values(heap, &sample, pace)?;
         formulas.push(describe(&sample, &values, Digits::Base(2))?);
         has_value_above_one |= values.iter().any(|&value| value > 1);
@@ -41,7 +41,7 @@ pub fn of_heaps(game: &HeapRules, pace: &Pace) -> Option<Vec<Expr>> {
 }
 
 /// The nim-value at each point, for a game of one coordinate. `None` unless every move leads to an earlier point.
-fn nim_values(game: &HeapRules, sample: &Cloud, pace: &Pace) -> Option<Vec<i64>> {
+fn nim_values(game: &HeapRules, sample: &SamplePositions, pace: &Pace) -> Option<Vec<i64>> {
     let mut moves = Moves::of(game);
     let mut value_of: FxHashMap<i64, i64> = FxHashMap::default();
     for point in &sample.points {
@@ -65,7 +65,7 @@ fn nim_values(game: &HeapRules, sample: &Cloud, pace: &Pace) -> Option<Vec<i64>>
 }
 
 /// A short expression with these values at the points.
-pub fn describe(sample: &Cloud, wanted: &[i64], digits: Digits) -> Option<Expr> {
+pub fn describe(sample: &SamplePositions, wanted: &[i64], digits: Digits) -> Option<Expr> {
     let exprs = [terms::linear(sample), terms::nonlinear(sample, digits)].concat();
     let features = terms::features(sample, exprs);
     let largest = *wanted.iter().max()?;
@@ -164,7 +164,7 @@ fn fitting_positive_multiples(feature: &Feature, wanted: &[i64]) -> Vec<Expr> {
 }
 
 /// For one coordinate: a table by remainders, added to the heap or alone, that gives the wanted values.
-fn by_table(sample: &Cloud, wanted: &[i64]) -> Option<Expr> {
+fn by_table(sample: &SamplePositions, wanted: &[i64]) -> Option<Expr> {
     let [heap] = &sample.coordinates()[..] else {
         return None;
     };

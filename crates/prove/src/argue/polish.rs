@@ -4,9 +4,9 @@
 //! takes those points. A condition *stands alone* if the move wins wherever it holds.
 
 use super::atoms::{Atom, Atoms};
-use super::positions::{Cloud, Point};
 use super::cover::{covering_conjunction, disjunction, short_list};
 use super::mask::Mask;
+use super::positions::{Point, SamplePositions};
 use super::rules::{each_option, rules_of_side};
 use super::tidy::{against_zero, among, cond_length, length, tidy};
 use lastmove_base::pace::Pace;
@@ -30,7 +30,7 @@ pub struct StrategySimplifier<'a> {
     pub game: &'a HeapRules,
     pub side: Side,
     /// The points from which a move is due.
-    pub sample: &'a Cloud,
+    pub sample: &'a SamplePositions,
     /// For each point, what its winning moves leave.
     pub wins: &'a [Vec<Point>],
     pub atoms: &'a Atoms,
@@ -38,7 +38,7 @@ pub struct StrategySimplifier<'a> {
 }
 
 /// For each coordinate of a move's target, the atoms "it is smaller than before" and "it is at least 0", unless constant.
-pub fn legality_atoms(sample: &Cloud, target: &[Vec<Expr>]) -> Vec<Atom> {
+pub fn legality_atoms(sample: &SamplePositions, target: &[Vec<Expr>]) -> Vec<Atom> {
     let mut atoms = Vec::new();
     for heap in target {
         for (after, before) in heap.iter().zip(sample.coordinates()) {
@@ -59,7 +59,7 @@ pub fn legality_atoms(sample: &Cloud, target: &[Vec<Expr>]) -> Vec<Atom> {
 }
 
 /// The value of the expression, if it has the same one at all the points, of which there must be some.
-fn constant_on(points: &Cloud, expr: &Expr) -> Option<Expr> {
+fn constant_on(points: &SamplePositions, expr: &Expr) -> Option<Expr> {
     let values = points.values(expr)?;
     if values.iter().any(|value| *value != values[0]) {
         return None;
@@ -68,7 +68,7 @@ fn constant_on(points: &Cloud, expr: &Expr) -> Option<Expr> {
 }
 
 /// Rewrites a heap of a target for the points that use it: each coordinate as unchanged, as a constant, or as short as can be.
-fn plainer_heap(heap: &[Expr], points: &Cloud) -> Vec<Expr> {
+fn plainer_heap(heap: &[Expr], points: &SamplePositions) -> Vec<Expr> {
     let coordinates = points.coordinates();
     let names = Vec::from_iter(points.names.iter().map(String::as_str));
     let constants_or_names = Vec::from_iter(
@@ -216,7 +216,7 @@ impl StrategySimplifier<'_> {
     }
 
     /// A few rules that between them allow the move to the target from all these points, chosen greedily.
-    fn rules_for(&self, target: &[Vec<Expr>], points: &Cloud) -> Option<Vec<usize>> {
+    fn rules_for(&self, target: &[Vec<Expr>], points: &SamplePositions) -> Option<Vec<usize>> {
         let rules = BTreeSet::from_iter(rules_of_side(self.game, self.side));
         if rules.len() == 1 {
             return Some(rules.into_iter().collect());
@@ -244,7 +244,12 @@ impl StrategySimplifier<'_> {
     }
 
     /// Those of the points from which this rule allows the move to the target.
-    fn allowed_by(&self, rule: usize, target: &[Vec<Expr>], points: &Cloud) -> Option<Mask> {
+    fn allowed_by(
+        &self,
+        rule: usize,
+        target: &[Vec<Expr>],
+        points: &SamplePositions,
+    ) -> Option<Mask> {
         let mut target_values = Vec::new();
         for expr in target.iter().flatten() {
             target_values.push(points.values(expr)?);

@@ -26,7 +26,7 @@ const MAX_COORDINATE: i64 = 1 << 12;
 const MAX_DOUBLINGS: u32 = 2;
 
 #[derive(Clone)]
-pub struct Cloud {
+pub struct SamplePositions {
     /// The names of the coordinates.
     pub names: Vec<String>,
     /// Ascending by their sums.
@@ -39,18 +39,18 @@ pub struct Cloud {
 
 /// The positions at which the checker has refuted guesses, and how often they have made the box double.
 #[derive(Default)]
-pub struct Lessons {
+pub struct CounterExamples {
     pub doublings: u32,
     pub points: Vec<Point>,
 }
 
-impl Lessons {
+impl CounterExamples {
     /// Repeats an attempt, which guesses and asks the checker. Each counter-example is passed to the next attempt.
     pub fn until_accepted<T>(
         game: &HeapRules,
-        attempt: impl Fn(&Lessons) -> Option<Result<T, Rejection>>,
+        attempt: impl Fn(&CounterExamples) -> Option<Result<T, Rejection>>,
     ) -> Option<T> {
-        let mut counter_examples = Lessons::default();
+        let mut counter_examples = CounterExamples::default();
         loop {
             match attempt(&counter_examples)? {
                 Err(Rejection::Induction(numbers) | Rejection::Refuted(numbers)) => {
@@ -133,9 +133,9 @@ fn box_side(game: &HeapRules, bounds: &[Option<i64>], doublings: u32) -> i64 {
         .unwrap_or(MIN_SIDE)
 }
 
-impl Cloud {
+impl SamplePositions {
     /// The positions in the box and the counter-examples, for a game of up to four coordinates.
-    pub fn new(game: &HeapRules, counter_examples: &Lessons) -> Cloud {
+    pub fn new(game: &HeapRules, counter_examples: &CounterExamples) -> SamplePositions {
         let names = Vec::from_iter(game.names().into_iter().map(String::from));
         let width = game.coordinates.len();
         let domain = game
@@ -159,7 +159,7 @@ impl Cloud {
         let mut points = Vec::from_iter(cuboid(&sizes).chain(refuting).filter(is_position));
         points.sort_by_cached_key(|point| (point.iter().sum::<i64>(), point.clone()));
         points.dedup();
-        Cloud {
+        SamplePositions {
             names,
             points,
             free: bounds.iter().map(Option::is_none).collect(),
@@ -188,8 +188,8 @@ impl Cloud {
     }
 
     /// A sample with the same box, and only the points of the set.
-    pub fn only(&self, kept: &Mask) -> Cloud {
-        Cloud {
+    pub fn only(&self, kept: &Mask) -> SamplePositions {
+        SamplePositions {
             points: kept
                 .indices()
                 .map(|index| self.points[index].clone())

@@ -5,11 +5,11 @@
 //! called *sources*.
 
 use super::atoms::{Atoms, Modulus};
-use super::positions::{Cloud, Point};
 use super::cover::{disjunction, short_list};
 use super::effects::{EffectSearch, SampleMove, SeparatingEffects};
 use super::hypothesis::plainly;
 use super::mask::Mask;
+use super::positions::{Point, SamplePositions};
 use super::rules::{each_option, moduli_of_rules, rules_of_side};
 use super::terms::{self, Feature};
 use super::tidy::{any, clauses, cond_length, moduli_of, negated};
@@ -63,7 +63,7 @@ impl RuleReason {
 const LOSING_CLASS: i64 = 0;
 
 struct ReasonSearch<'a> {
-    sample: &'a Cloud,
+    sample: &'a SamplePositions,
     side: Side,
     features: Vec<Feature>,
     moduli: Vec<i64>,
@@ -90,7 +90,7 @@ fn thinned(indices: impl Iterator<Item = usize>, count: usize) -> Vec<usize> {
 pub fn find(
     game: &HeapRules,
     side: Side,
-    sample: &Cloud,
+    sample: &SamplePositions,
     thesis: &Thesis,
     next_thesis: &Thesis,
     pace: &Pace,
@@ -142,7 +142,7 @@ impl<'a> ReasonSearch<'a> {
     fn new(
         game: &HeapRules,
         side: Side,
-        sample: &'a Cloud,
+        sample: &'a SamplePositions,
         thesis: &Thesis,
         next_thesis: &Thesis,
         pace: &'a Pace<'a>,
@@ -378,7 +378,7 @@ impl<'a> ReasonSearch<'a> {
         // The outermost points are left out, since the moves to them start beyond the sample.
         let side = self.sample.side - amounts.iter().map(|amount| amount.abs()).max()?;
         let inner_points = self.sample.such(|point| self.sample.extent(point) < side);
-        let inner = Cloud {
+        let inner = SamplePositions {
             side,
             ..self.sample.only(&inner_points)
         };

@@ -4,10 +4,10 @@
 //! for the best of them. The case that settles the most open points for its length is taken, until no point is open.
 
 use super::atoms::{Atom, Atoms, Modulus};
-use super::positions::{Cloud, Point};
 use super::cover::{conjunction, short_list};
 use super::mask::Mask;
 use super::polish::{StrategySimplifier, legality_atoms};
+use super::positions::{Point, SamplePositions};
 use super::rules::moduli_of_rules;
 use super::targets::{CASE_COST, Target, TargetSearch, TargetStyle};
 use super::terms::{self, Feature, is_golden_multiple};
@@ -47,7 +47,7 @@ pub struct StrategyProblem<'a> {
     pub game: &'a HeapRules,
     pub side: Side,
     /// The points from which a move is due.
-    pub sample: &'a Cloud,
+    pub sample: &'a SamplePositions,
     /// For each point, what its winning moves leave.
     pub wins: &'a [Vec<Point>],
     /// The conditions that cases may borrow. The last, if there is one, holds where a winning move lands.

@@ -4,8 +4,8 @@
 //! the seed goes from (7, 3) to (3, 3), the first coordinate may become `a - 4`, `3` or `b`. A beam search keeps the formulas
 //! that also agree with winning moves from many other points.
 
-use super::positions::Point;
 use super::mask::Mask;
+use super::positions::Point;
 use super::terms::Feature;
 use super::tidy::tidy;
 use lastmove_check::{Expr, Op};

@@ -2,7 +2,7 @@
 //!
 //! A term together with its values on the sample positions is a [`Feature`].
 
-use super::positions::Cloud;
+use super::positions::SamplePositions;
 use super::tidy::{length, parts_of, tidy};
 use lastmove_check::argument::sum::xor;
 use lastmove_check::{Cond, Digits, Expr, Function, Item, Linear, Op, Relation};
@@ -24,7 +24,7 @@ impl Feature {
 }
 
 /// The coordinates, and then those of the terms that vary on the sample. Of terms with the same values, the earliest is kept.
-pub fn features(sample: &Cloud, exprs: impl IntoIterator<Item = Expr>) -> Vec<Feature> {
+pub fn features(sample: &SamplePositions, exprs: impl IntoIterator<Item = Expr>) -> Vec<Feature> {
     let coordinates = sample.coordinates();
     let others = exprs.into_iter().filter(|expr| !coordinates.contains(expr));
     let mut seen = FxHashSet::default();
@@ -47,7 +47,7 @@ pub fn features(sample: &Cloud, exprs: impl IntoIterator<Item = Expr>) -> Vec<Fe
 }
 
 /// Each two coordinates, the earlier one first.
-fn coordinate_pairs(sample: &Cloud) -> Vec<(Expr, Expr)> {
+fn coordinate_pairs(sample: &SamplePositions) -> Vec<(Expr, Expr)> {
     let coordinates = sample.coordinates();
     let mut pairs = Vec::new();
     for (index, second) in coordinates.iter().enumerate() {
@@ -71,7 +71,7 @@ fn golden(argument: Expr) -> Expr {
 }
 
 /// Sums and differences of the coordinates.
-pub fn linear(sample: &Cloud) -> Vec<Expr> {
+pub fn linear(sample: &SamplePositions) -> Vec<Expr> {
     let coordinates = sample.coordinates();
     let mut terms = Vec::new();
     for (first, second) in coordinate_pairs(sample) {
@@ -89,7 +89,7 @@ pub fn linear(sample: &Cloud) -> Vec<Expr> {
 }
 
 /// Each coordinate less each of these multiples of another.
-pub fn scaled(sample: &Cloud, factors: &[i64]) -> Vec<Expr> {
+pub fn scaled(sample: &SamplePositions, factors: &[i64]) -> Vec<Expr> {
     let mut terms = Vec::new();
     for (first, second) in coordinate_pairs(sample) {
         for (whole, subtracted) in [(&first, &second), (&second, &first)] {
@@ -103,7 +103,7 @@ pub fn scaled(sample: &Cloud, factors: &[i64]) -> Vec<Expr> {
 }
 
 /// What a hypothesis may need beside linear terms, in these digits.
-pub fn nonlinear(sample: &Cloud, digits: Digits) -> Vec<Expr> {
+pub fn nonlinear(sample: &SamplePositions, digits: Digits) -> Vec<Expr> {
     let coordinates = sample.coordinates();
     let mut free = Vec::new();
     for (name, &is_free) in coordinates.iter().zip(&sample.free) {
@@ -183,7 +183,7 @@ fn digit_terms(name: &Expr, coordinates: &[Expr], digits: Digits) -> Vec<Expr> {
 }
 
 /// The terms that stand in a hypothesis, and those that moves towards it are made of. `stated` are its expressions.
-pub fn of_hypothesis(sample: &Cloud, stated: &[&Expr]) -> Vec<Expr> {
+pub fn of_hypothesis(sample: &SamplePositions, stated: &[&Expr]) -> Vec<Expr> {
     let coordinates = sample.coordinates();
     let uses = |test: fn(&Expr) -> bool| !parts_of(stated, test).is_empty();
     let is_digit_sum =
@@ -264,7 +264,7 @@ impl MultipleOfPower<'_> {
 }
 
 /// Where a condition speaks of powers: the nearest such number up to each coordinate, and below the one that it names.
-pub fn of_powers(sample: &Cloud, conds: &[Cond]) -> Vec<Expr> {
+pub fn of_powers(sample: &SamplePositions, conds: &[Cond]) -> Vec<Expr> {
     let mut terms = Vec::new();
     let atoms = conds.iter().flat_map(Cond::atoms);
     for multiple in atoms.filter_map(MultipleOfPower::read) {

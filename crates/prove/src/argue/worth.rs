@@ -3,8 +3,8 @@
 //! It looks for a *mark* of a value, such as its parity, in which a heap differs from all its options. The heaps may first be
 //! sorted by a remainder: "where n is odd, a split gives an odd value, and the formula gives an even one".
 
-use super::positions::Cloud;
 use super::effects::SampleMove;
+use super::positions::SamplePositions;
 use super::reasons::RuleReason;
 use super::rules::xor_over;
 use super::tidy::among;
@@ -34,7 +34,7 @@ struct MarkSearch {
 
 /// Reasons that name a mark which the values of the moves have, and the position's value by the formula lacks.
 pub fn by_option_values(
-    sample: &Cloud,
+    sample: &SamplePositions,
     formula: &Expr,
     moves: &[SampleMove],
 ) -> Option<Vec<RuleReason>> {

@@ -9,7 +9,7 @@ use super::members::{MAX_PARAMETER, Parameters};
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
 use lastmove_base::schedule;
-use lastmove_check::models::law::{Doctrine, Piece};
+use lastmove_check::models::law::{LawFormula, Piece};
 use lastmove_check::theorems::cases::{CaseProof, Ground};
 use lastmove_check::theorems::linear::{LinearPeriod, LinearProof};
 use lastmove_check::{CasesProof, Cond, Expr, Int, Linear, Op, Subject};
@@ -24,7 +24,7 @@ const MAX_SAMPLED: i64 = MAX_PARAMETER / 4;
 const MAX_STRATEGY_LINES: usize = 40;
 
 /// A search for the cases of one family. It keeps its tables and formulas from one guess to the next.
-pub struct Casework<'g> {
+pub struct CaseSearch<'g> {
     fitter: Fitter<'g>,
     covering: Covering,
 }
@@ -58,19 +58,19 @@ fn box_from(least: &[i64]) -> impl Iterator<Item = Parameters> {
     })
 }
 
-impl<'g> Casework<'g> {
+impl<'g> CaseSearch<'g> {
     /// `least` are the smallest parameters, and `known` the theorems that need no fitting.
     pub fn new(
         game: &'g HeapGame,
         of: Subject,
         least: &[i64],
         known: Vec<Candidate>,
-    ) -> Casework<'g> {
+    ) -> CaseSearch<'g> {
         let fitter = Fitter::new(game, of);
         let samples = box_from(least)
             .filter(|parameters| fitter.members.has(parameters))
             .collect();
-        Casework {
+        CaseSearch {
             fitter,
             covering: Covering::new(FitColumns::Pattern, samples, known),
         }
@@ -171,7 +171,7 @@ impl<'g> Casework<'g> {
         let doctrine = match self.fitter.members.of {
             Subject::Outcomes => {
                 let heap = self.fitter.heap_name();
-                Doctrine::Losing(
+                LawFormula::Losing(
                     guess
                         .sides
                         .iter()
@@ -180,7 +180,7 @@ impl<'g> Casework<'g> {
                 )
             }
             Subject::Values => {
-                Doctrine::Values(self.fitter.pieces(&FitColumns::Pattern, &guess.sides[0]))
+                LawFormula::Values(self.fitter.pieces(&FitColumns::Pattern, &guess.sides[0]))
             }
         };
         Ok(LinearProof {

@@ -4,8 +4,8 @@
 //! between two numbers: "x if a > b, and else y" is `pick(min(1, max(0, a - b)), y, x)`.
 
 use lastmove_check::argument::Case;
-use lastmove_check::models::law::{Doctrine, Piece, REMAINDER, Regime};
-use lastmove_check::{Cond, Expr, Function, Item, Linear, Op, Regimes, Relation, Side};
+use lastmove_check::models::law::{CaseLaw, LawFormula, Piece, REMAINDER};
+use lastmove_check::{CaseLaws, Cond, Expr, Function, Item, Linear, Op, Relation, Side};
 
 /// The indicator of the opposite condition.
 fn not(indicator: Expr) -> Expr {
@@ -102,10 +102,10 @@ fn with_safe_divisors(expr: &Expr, positive: bool) -> Expr {
 }
 
 /// One expression for the nim-value, if each case gives nim-values. With `positive`, each parameter is at least 1.
-pub fn value(model: &Regimes, positive: bool) -> Option<Expr> {
+pub fn value(model: &CaseLaws, positive: bool) -> Option<Expr> {
     let mut cases = Vec::new();
-    for Regime { when, law } in &model.regimes {
-        let Doctrine::Values(pieces) = &law.doctrine else {
+    for CaseLaw { when, law } in &model.regimes {
+        let LawFormula::Values(pieces) = &law.doctrine else {
             return None;
         };
         let value = first_that_applies(pieces)?;
@@ -124,10 +124,10 @@ pub fn value(model: &Regimes, positive: bool) -> Option<Expr> {
 
 /// Cases of which the first that applies gives a winning move, from a won heap that has a move. `None` unless each law has
 /// a strategy.
-pub fn strategy(model: &Regimes, side: Side) -> Option<Vec<Case>> {
+pub fn strategy(model: &CaseLaws, side: Side) -> Option<Vec<Case>> {
     let coordinates = Vec::from_iter(model.names.iter().map(|name| Expr::name(name)));
     let mut cases = Vec::new();
-    for Regime { when: guard, law } in &model.regimes {
+    for CaseLaw { when: guard, law } in &model.regimes {
         for Piece { when, is: amount } in law.strategy.get(side as usize)? {
             let mut after = coordinates.clone();
             after[0] = coordinates[0].clone().op(Op::Sub, amount.clone());

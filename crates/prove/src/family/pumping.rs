@@ -33,7 +33,7 @@ const FIRST_LOOK: u16 = 16;
 const CHUNK: usize = 1 << 14;
 
 /// A search for classes, which can be stopped and taken up again.
-pub struct Pumps {
+pub struct PumpingSearch {
     amounts: LinearTakes,
     /// The classes and the single values of k so far.
     proof: PumpingProof,
@@ -85,14 +85,14 @@ fn column_hashes(table: &[u8], k: usize) -> Vec<u64> {
     hashers.iter().map(Hasher::finish).collect()
 }
 
-impl Pumps {
-    pub fn new(amounts: LinearTakes, of: Subject) -> Pumps {
+impl PumpingSearch {
+    pub fn new(amounts: LinearTakes, of: Subject) -> PumpingSearch {
         let proof = PumpingProof {
             of,
             classes: Vec::new(),
             singles: Vec::new(),
         };
-        Pumps {
+        PumpingSearch {
             amounts,
             proof,
             cycles: Vec::new(),

@@ -5,8 +5,8 @@
 
 use super::cases;
 use super::wording::{self, STEPS_PER_VALUE, ints};
-use crate::argue::cloud::{Cloud, Lessons};
-use crate::argue::lemma::{self, Brief};
+use crate::argue::lemma::{self, LemmaGoal};
+use crate::argue::positions::{CounterExamples, SamplePositions};
 use crate::argue::tidy::{cond_length, moduli_of};
 use crate::argue::{hypothesis, nimbers};
 use crate::family::joined;
@@ -124,9 +124,9 @@ fn with_first_accepted(
     theorem: &HeapTheorem,
     about: &HeapRules,
     pace: &Pace,
-    guess: impl Fn(&Lessons) -> Option<Argument>,
+    guess: impl Fn(&CounterExamples) -> Option<Argument>,
 ) -> Option<HeapTheorem> {
-    Lessons::until_accepted(about, |lessons| {
+    CounterExamples::until_accepted(about, |lessons| {
         let argument = guess(lessons)?;
         Some(pace.checking(false, |limits| theorem.with_argument(argument, limits)))
     })
@@ -141,7 +141,7 @@ fn argued_as_sum(theorem: &HeapTheorem, pace: &Pace) -> Option<HeapTheorem> {
         let mut lemmas = Vec::new();
         for (heap, value) in heaps.iter().zip(&values) {
             let thesis = Thesis::Value(value.clone());
-            let brief = Brief {
+            let brief = LemmaGoal {
                 game: heap,
                 side: Side::Left,
                 theses: [&thesis; 2],
@@ -175,7 +175,7 @@ fn argued_as_whole(game: &HeapGame, theorem: &HeapTheorem, pace: &Pace) -> Optio
     with_first_accepted(theorem, normal, pace, |lessons| {
         let mut lemmas = Vec::new();
         for &side in normal.sides() {
-            let brief = Brief {
+            let brief = LemmaGoal {
                 game: normal,
                 side,
                 theses: [&theses[side as usize], &theses[normal.after(side) as usize]],
@@ -265,9 +265,10 @@ fn shortest_losing(theorem: &HeapTheorem, mover: Side, pace: &Pace) -> Option<Co
     if theorem.claim().period().is_none() {
         return Some(stated);
     }
-    let cloud = Cloud::new(theorem.game(), &Lessons::default());
+    let sample_positions = SamplePositions::new(theorem.game(), &CounterExamples::default());
     // One with other moduli may fit the sample points by chance.
-    if let Some(guessed) = hypothesis::plainly(&cloud, &cloud.holding(&stated))
+    if let Some(guessed) =
+        hypothesis::plainly(&sample_positions, &sample_positions.holding(&stated))
         && moduli_of(&guessed.exprs()) == moduli_of(&stated.exprs())
         && cond_length(&guessed) < cond_length(&stated)
     {
@@ -286,11 +287,11 @@ fn shortest_value(theorem: &HeapTheorem, pace: &Pace) -> Option<Expr> {
     if stated.is_some() && theorem.claim().period().is_none() {
         return stated;
     }
-    let cloud = Cloud::new(theorem.game(), &Lessons::default());
+    let sample_positions = SamplePositions::new(theorem.game(), &CounterExamples::default());
     let mut values: Vec<i64> = Vec::new();
-    for point in &cloud.points {
+    for point in &sample_positions.points {
         pace.tick(STEPS_PER_VALUE).ok()?;
         values.push(theorem.model().value(&ints(point))?.0.try_into().ok()?);
     }
-    nimbers::describe(&cloud, &values, wording::digits(theorem)).or(stated)
+    nimbers::describe(&sample_positions, &values, wording::digits(theorem)).or(stated)
 }

@@ -3,7 +3,7 @@
 //! A case may also be left to a theorem that is made for its rules: that for a range of amounts, or that for two amounts.
 
 use super::task::{Fit, Restates, Strategy, Task};
-use crate::family::cases::{Casework, small};
+use crate::family::cases::{CaseSearch, small};
 use crate::family::cover::Candidate;
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
@@ -11,7 +11,7 @@ use lastmove_check::theorems::cases::Ground;
 use lastmove_check::theorems::pair::PairProof;
 use lastmove_check::theorems::range::Ends;
 use lastmove_check::{
-    Board, Bound, Claim, Cond, Digits, Expr, HeapTheorem, Hints, Item, Regimes, Rejection,
+    Bound, CaseLaws, Claim, Cond, Digits, Expr, GameFormulas, HeapTheorem, Hints, Item, Rejection,
     Relation, Subject,
 };
 use lastmove_rules::heaps::HeapGame;
@@ -27,7 +27,7 @@ const MAX_WIDTH: usize = 4;
 
 struct ByCases<'g> {
     game: &'g HeapGame,
-    searches: BTreeMap<Subject, Casework<'g>>,
+    searches: BTreeMap<Subject, CaseSearch<'g>>,
 }
 
 pub fn strategy(game: &HeapGame) -> Box<dyn Strategy + '_> {
@@ -52,7 +52,7 @@ impl Strategy for ByCases<'_> {
             Entry::Occupied(begun) => begun.into_mut(),
             Entry::Vacant(place) => {
                 let least = least_parameters(game, pace)?;
-                place.insert(Casework::new(game, task.of, &least, known_theorems(game)))
+                place.insert(CaseSearch::new(game, task.of, &least, known_theorems(game)))
             }
         };
         guess_and_verify(task, search, pace)
@@ -68,7 +68,7 @@ fn by_pair_theorem(task: &Task, error: Error, pace: &Pace) -> Result<HeapTheorem
     match &fixed_amounts(game)[..] {
         [Item::Value(a), Item::Value(b)] if game.width() == 2 && pace.check().is_ok() => {
             let least = least_parameters(game, pace)?;
-            let mut search = Casework::new(game, task.of, &least, pair_in_each_order(a, b));
+            let mut search = CaseSearch::new(game, task.of, &least, pair_in_each_order(a, b));
             guess_and_verify(task, &mut search, pace)
         }
         _ => Err(error),
@@ -78,7 +78,7 @@ fn by_pair_theorem(task: &Task, error: Error, pace: &Pace) -> Result<HeapTheorem
 /// The parameters of the least position.
 fn least_parameters(game: &HeapGame, pace: &Pace) -> Result<Vec<i64>> {
     let least = pace.in_space(Digits::Base(2), |space| {
-        let board = Board::new(&game.normal, space.meter)?;
+        let board = GameFormulas::new(&game.normal, space.meter)?;
         let positions = space.predicate(&board.position, Bound::Exact)?;
         space.least(&positions, game.width())
     })?;
@@ -150,7 +150,7 @@ fn pair_in_each_order(a: &Expr, b: &Expr) -> Vec<Candidate> {
 
 /// Puts guesses to the checker. After a failure it learns from the game that failed, or else has more periods checked, or else
 /// does without a strategy.
-fn guess_and_verify(task: &Task, search: &mut Casework, pace: &Pace) -> Result<HeapTheorem> {
+fn guess_and_verify(task: &Task, search: &mut CaseSearch, pace: &Pace) -> Result<HeapTheorem> {
     let mut with_strategy = true;
     let mut spare_rounds = 0;
     for _ in 0..MAX_GUESSES {
@@ -194,7 +194,7 @@ pub fn with_formulas(game: &HeapGame, of: Subject, pace: &Pace) -> Option<HeapTh
 }
 
 /// Nothing is restated: the outcomes have a shorter formula than the nim-values give them, so they get a theorem of their own.
-impl Restates for Regimes {
+impl Restates for CaseLaws {
     fn own_claim(&self, of: Subject) -> Option<Claim> {
         Some(Claim::Described { of })
     }

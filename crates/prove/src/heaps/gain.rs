@@ -6,7 +6,7 @@ use crate::pattern::gain::{Gain, guess, most_taken};
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
 use lastmove_base::schedule;
-use lastmove_check::{Gaining, HeapTheorem, Hints};
+use lastmove_check::{HeapTheorem, Hints, PeriodicGain};
 use lastmove_rules::heaps::HeapGame;
 use lastmove_tables::forms::Forms;
 use lastmove_tables::search::PartSearch;
@@ -91,4 +91,4 @@ pub fn conjecture(pattern: &Gain, gain: &str) -> String {
     )
 }
 
-impl Restates for Gaining {}
+impl Restates for PeriodicGain {}

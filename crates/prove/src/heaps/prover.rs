@@ -52,7 +52,7 @@ impl<'g> Prover<'g> {
     }
 
     /// Withdraws a conjecture that does not fit everything that has been computed or proved.
-    pub fn confront(&self, finding: Finding, pace: &Pace) -> Finding {
+    pub fn withdraw_if_contradicted(&self, finding: Finding, pace: &Pace) -> Finding {
         let Finding::Conjectured(conjecture, why) = &finding else {
             return finding;
         };
@@ -196,7 +196,7 @@ impl<'g> Prover<'g> {
             .find_map(|strategy| strategy.conjecture(of))
         {
             Some(conjecture) => {
-                self.confront(Finding::Conjectured(conjecture.clone(), error), pace)
+                self.withdraw_if_contradicted(Finding::Conjectured(conjecture.clone(), error), pace)
             }
             None => Finding::Unknown(error),
         }

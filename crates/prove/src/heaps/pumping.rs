@@ -1,9 +1,9 @@
 //! The strategy for a subtraction game whose amounts are linear in one parameter, such as 1, k and 2k+1.
 //!
-//! The search itself is [`Pumps`]. Where that fails, how the periods grow with the parameter may still give a conjecture.
+//! The search itself is [`PumpingSearch`]. Where that fails, how the periods grow with the parameter may still give a conjecture.
 
 use super::task::{Effort, Fit, Restates, Strategy, Task};
-use crate::family::pumping::Pumps;
+use crate::family::pumping::PumpingSearch;
 use crate::pattern::conjecture::{Conjecture, Regularity};
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 
 struct Pumping {
     amounts: Option<LinearTakes>,
-    searches: BTreeMap<Subject, Pumps>,
+    searches: BTreeMap<Subject, PumpingSearch>,
     conjectures: BTreeMap<Subject, Conjecture>,
 }
 
@@ -55,7 +55,7 @@ impl Strategy for Pumping {
         let pumps = self
             .searches
             .entry(of)
-            .or_insert_with(|| Pumps::new(amounts.clone(), of));
+            .or_insert_with(|| PumpingSearch::new(amounts.clone(), of));
         let proof = match pumps.search(&game.normal, pace) {
             Ok(proof) => proof,
             Err(error) => {

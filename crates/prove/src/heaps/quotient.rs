@@ -1,6 +1,8 @@
 //! The misère quotient of a game of one coordinate: whole if it has a period, and else up to some heap.
 
-use super::task::{Coverage, Effort, Fit, Restates, Strategy, Task, periodic_claim, reclaim};
+use super::task::{
+    Coverage, Effort, Fit, Restates, Strategy, Task, periodic_claim, with_supported_claim,
+};
 use crate::pattern::quotient::QuotientSearch;
 use lastmove_base::error::{Error, ErrorKind, Result};
 use lastmove_base::pace::Pace;
@@ -151,7 +153,7 @@ impl Strategy for ByQuotient<'_> {
         let cycle = quotient_of(&theorem)
             .and_then(|quotient| quotient.outcomes()?.least(Subject::Outcomes))
             .expect("it covers all heaps");
-        reclaim(&theorem, periodic_claim(Subject::Outcomes, cycle), pace)
+        with_supported_claim(&theorem, periodic_claim(Subject::Outcomes, cycle), pace)
     }
 
     fn about_sums(

@@ -1,6 +1,6 @@
 //! `take a..b`, for a range too long to go through case by case, or with its ends left open.
 
-use super::task::{Effort, Fit, Restates, Strategy, Task, reclaim};
+use super::task::{Effort, Fit, Restates, Strategy, Task, with_supported_claim};
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
 use lastmove_check::{Claim, HeapTheorem, Hints, Period, Range, RangeProof, Subject};
@@ -53,7 +53,7 @@ impl Restates for Range {
         of: Subject,
         pace: &Pace,
     ) -> Result<Option<HeapTheorem>> {
-        reclaim(theorem, claim(self, of), pace).map(Some)
+        with_supported_claim(theorem, claim(self, of), pace).map(Some)
     }
 }
 

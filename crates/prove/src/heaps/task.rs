@@ -178,7 +178,11 @@ pub fn not_proved(rejection: &Rejection, pace: &Pace) -> Error {
 }
 
 /// The theorem with another claim, which its model is sure to support. The budget's time does not apply.
-pub fn reclaim(theorem: &HeapTheorem, claim: Claim, pace: &Pace) -> Result<HeapTheorem> {
+pub fn with_supported_claim(
+    theorem: &HeapTheorem,
+    claim: Claim,
+    pace: &Pace,
+) -> Result<HeapTheorem> {
     pace.untimed()
         .checking(false, |limits| theorem.with_claim(claim, limits))
         .map_err(rejected)
@@ -200,7 +204,7 @@ impl Restates for Periodic {
         let Some(claim) = self.own_claim(of) else {
             return Ok(None);
         };
-        reclaim(theorem, claim, pace).map(Some)
+        with_supported_claim(theorem, claim, pace).map(Some)
     }
 
     fn own_claim(&self, of: Subject) -> Option<Claim> {

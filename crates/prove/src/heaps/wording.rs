@@ -3,8 +3,8 @@
 //! The claim is a period, a condition for the losing positions, or an expression for the nim-value. It is guessed from what
 //! the automaton says of sample points, and a counter-example from the checker joins those for the next guess.
 
-use super::task::{Restates, reclaim};
-use crate::argue::cloud::{Cloud, Lessons, Point};
+use super::task::{Restates, with_supported_claim};
+use crate::argue::positions::{CounterExamples, Point, SamplePositions};
 use crate::argue::{hypothesis, nimbers};
 use crate::pattern::sample::{Progression, Sample};
 use lastmove_base::error::Result;
@@ -57,7 +57,7 @@ pub fn with_period_if_any(
             return Ok(theorem);
         }
     }
-    reclaim(theorem, Claim::Described { of }, &pace)
+    with_supported_claim(theorem, Claim::Described { of }, &pace)
 }
 
 /// How the first heaps repeat by the theorem's model, in a game of one coordinate.
@@ -103,10 +103,10 @@ fn with_first_accepted(
     theorem: &HeapTheorem,
     game: &HeapRules,
     pace: &Pace,
-    guess: impl Fn(&Cloud) -> Option<Claim>,
+    guess: impl Fn(&SamplePositions) -> Option<Claim>,
 ) -> Option<HeapTheorem> {
-    Lessons::until_accepted(game, |lessons| {
-        let claim = guess(&Cloud::new(game, lessons))?;
+    CounterExamples::until_accepted(game, |lessons| {
+        let claim = guess(&SamplePositions::new(game, lessons))?;
         Some(pace.checking(false, |limits| theorem.with_claim(claim, limits)))
     })
 }
@@ -118,10 +118,10 @@ pub fn with_losing_condition(
     pace: &Pace,
 ) -> Option<HeapTheorem> {
     let game = theorem.game();
-    with_first_accepted(theorem, game, pace, |cloud| {
-        let lost =
-            cloud.such(|point| theorem.model().outcome(&ints(point), mover) == Some(Outcome::Lost));
-        let when = hypothesis::losing(game, cloud, &lost, digits(theorem), pace)?;
+    with_first_accepted(theorem, game, pace, |sample_positions| {
+        let lost = sample_positions
+            .such(|point| theorem.model().outcome(&ints(point), mover) == Some(Outcome::Lost));
+        let when = hypothesis::losing(game, sample_positions, &lost, digits(theorem), pace)?;
         Some(Claim::Losing {
             mover,
             when,
@@ -144,8 +144,9 @@ pub fn losing_at_start(game: &HeapGame, theorem: &HeapTheorem, pace: &Pace) -> O
         let position = validator.complete(&ints(point)).ok()??;
         theorem.model().outcome(&position, game.first)
     };
-    with_first_accepted(theorem, &at_start, pace, |cloud| {
-        let positions = cloud.only(&cloud.such(|point| outcome(point).is_some()));
+    with_first_accepted(theorem, &at_start, pace, |sample_positions| {
+        let positions =
+            sample_positions.only(&sample_positions.such(|point| outcome(point).is_some()));
         let lost = positions.such(|point| outcome(point) == Some(Outcome::Lost));
         let when = hypothesis::describe(&at_start, &positions, &lost, digits(theorem), pace)?;
         Some(Claim::Losing {
@@ -162,9 +163,9 @@ pub fn with_value_formula(theorem: &HeapTheorem, pace: &Pace) -> Option<HeapTheo
         return None;
     };
     let &(_, as_place) = model.values.as_ref()?;
-    with_first_accepted(theorem, theorem.game(), pace, |cloud| {
+    with_first_accepted(theorem, theorem.game(), pace, |sample_positions| {
         let mut numbers = Vec::new();
-        for point in &cloud.points {
+        for point in &sample_positions.points {
             pace.tick(STEPS_PER_VALUE).ok()?;
             let mut number = model.value(&ints(point))?.0;
             if as_place {
@@ -172,7 +173,7 @@ pub fn with_value_formula(theorem: &HeapTheorem, pace: &Pace) -> Option<HeapTheo
             }
             numbers.push(number.try_into().ok()?);
         }
-        let is = nimbers::describe(cloud, &numbers, model.digits)?;
+        let is = nimbers::describe(sample_positions, &numbers, model.digits)?;
         Some(Claim::Value { is, as_place })
     })
 }

@@ -4,14 +4,14 @@
 
 use super::strategy::has_begun;
 use lastmove_check::list_words::{amount, entries, said};
-use lastmove_check::theorems::folds::{Cut, EACH, End, Manoeuvre, SEEN};
+use lastmove_check::theorems::folds::{Cut, EACH, End, SEEN, StrategyMove};
 use lastmove_check::{
     Binder, Clause, Cond, Expr, Fold, List, ListClause, ListMove, Relation, list,
 };
 use lastmove_rules::lists::ListGame;
 
 /// One case of a strategy, as a sentence.
-pub fn manoeuvre_in_words(game: &ListGame, cases: &[Manoeuvre], index: usize) -> String {
+pub fn strategy_move_in_words(game: &ListGame, cases: &[StrategyMove], index: usize) -> String {
     let action = move_in_words(game, &cases[index]);
     match &cases[index].when {
         Some(when) => format!("If {}: {action}.", said(when, game.heap())),
@@ -21,7 +21,7 @@ pub fn manoeuvre_in_words(game: &ListGame, cases: &[Manoeuvre], index: usize) ->
 }
 
 /// What a case says to do, without its condition: each cut, and then the move.
-pub fn move_in_words(game: &ListGame, case: &Manoeuvre) -> String {
+pub fn move_in_words(game: &ListGame, case: &StrategyMove) -> String {
     let rules = &game.normal.moves;
     let Some(rule) = rules.get(case.rule) else {
         return String::new();
@@ -68,7 +68,7 @@ fn first_or_last(end: End) -> &'static str {
 }
 
 /// Which pieces a name of the rule's pattern gets. `None` where that goes without saying.
-fn binding_in_words(case: &Manoeuvre, binder: &Binder, pieces: &[String]) -> Option<String> {
+fn binding_in_words(case: &StrategyMove, binder: &Binder, pieces: &[String]) -> Option<String> {
     let name = &binder.name;
     let piece = match pieces {
         [] => return Some(format!("`{name}` empty")),
@@ -90,7 +90,7 @@ fn binding_in_words(case: &Manoeuvre, binder: &Binder, pieces: &[String]) -> Opt
 }
 
 /// The values that the case gives to the `for`s of its rule. Empty if there are none.
-fn choices_in_words(case: &Manoeuvre, rule: &ListMove) -> String {
+fn choices_in_words(case: &StrategyMove, rule: &ListMove) -> String {
     let mut names = Vec::new();
     for clause in &rule.clauses {
         if let ListClause::Plain(Clause::For(name, _)) = clause {
@@ -112,7 +112,7 @@ fn choices_in_words(case: &Manoeuvre, rule: &ListMove) -> String {
 }
 
 /// One cut of a case, such as "let `x` be a largest entry".
-fn cut_in_words(game: &ListGame, case: &Manoeuvre, cut: &Cut) -> String {
+fn cut_in_words(game: &ListGame, case: &StrategyMove, cut: &Cut) -> String {
     match cut {
         Cut::Crossing {
             of,
@@ -151,7 +151,7 @@ fn cut_in_words(game: &ListGame, case: &Manoeuvre, cut: &Cut) -> String {
 }
 
 /// Whether a cut or a choice of the case names this piece.
-fn is_used(case: &Manoeuvre, piece: &str) -> bool {
+fn is_used(case: &StrategyMove, piece: &str) -> bool {
     case.cuts.iter().any(|cut| cut.of() == piece)
         || case
             .choices

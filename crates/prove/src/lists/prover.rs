@@ -2,7 +2,7 @@
 
 use super::guess::rule::{HAS_MOVE, ListRule};
 use super::guess::trial::TestExtent;
-use super::guess::{Survivor, guess};
+use super::guess::{TestedGuess, guess};
 use super::proof::prove;
 use lastmove_base::error::{Error, ErrorKind, Result};
 use lastmove_base::pace::Pace;
@@ -15,7 +15,7 @@ use lastmove_rules::lists::rulebook::Rulebook;
 pub enum RuleStatus {
     Proved(ListRule, ListTheorem),
     /// With the reason why it is not proved.
-    Conjectured(Survivor, Error),
+    Conjectured(TestedGuess, Error),
     Unknown(Error),
 }
 
@@ -82,7 +82,7 @@ impl RuleStatus {
     }
 }
 
-impl Survivor {
+impl TestedGuess {
     /// The rule in words, with how far it held.
     pub fn statement(&self, game: &ListGame) -> String {
         let solved = self.solved;

@@ -4,7 +4,7 @@
 //! It then gives those pieces to the names of a rule's pattern, and plays that rule.
 
 use lastmove_base::pace::Pace;
-use lastmove_check::theorems::folds::{Cut, EACH, End, Manoeuvre, SEEN};
+use lastmove_check::theorems::folds::{Cut, EACH, End, SEEN, StrategyMove};
 use lastmove_check::{Cond, Expr, Fold, List, Relation};
 use lastmove_rules::lists::evaluate::{Namespace, Workspace};
 use lastmove_rules::lists::rulebook::Rulebook;
@@ -164,7 +164,7 @@ impl<'p> CutPosition<'p> {
 pub fn perform(
     book: &Rulebook,
     position: &ListState,
-    cases: &[Manoeuvre],
+    cases: &[StrategyMove],
     goal: &Cond,
     pace: &Pace,
 ) -> Flow<Option<(usize, ListState)>> {
@@ -184,7 +184,7 @@ pub fn perform(
 fn play_case(
     book: &Rulebook,
     position: &ListState,
-    case: &Manoeuvre,
+    case: &StrategyMove,
     goal: &Cond,
     pace: &Pace,
 ) -> Flow<Option<ListState>> {

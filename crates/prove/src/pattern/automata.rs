@@ -7,8 +7,8 @@ use super::sample::{Progression, Sample};
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
 use lastmove_check::{
-    Automaton, Board, Bound, Clause, Dfa, Digits, Formula, HeapRules, Hypothesis, Rejection,
-    Relation, Remains, Scope, Side, Space, Subject,
+    Automaton, Bound, Clause, Dfa, Digits, Formula, GameFormulas, HeapRules, HeapsLeft, Hypothesis,
+    Rejection, Relation, Scope, Side, Space, Subject,
 };
 use lastmove_tables::heaps::entry::Entry;
 use std::ops::Range;
@@ -89,11 +89,11 @@ pub fn guess(
 
 /// Tests whether automata can describe the game. Fails if the positions are not automatic, or the moves have no such bound.
 pub fn bound_moves(game: &HeapRules, space: &Space, bound: Bound) -> Checked<()> {
-    let board = Board::new(game, space.meter)?;
+    let board = GameFormulas::new(game, space.meter)?;
     let order = Vec::from_iter(0..game.coordinates.len());
     space.predicate(&board.position, Bound::Exact)?;
     // Only whether the formula can be translated matters, so it just has to mention each coordinate that a move leaves.
-    let mentioning = |heaps: &Remains| {
+    let mentioning = |heaps: &HeapsLeft| {
         let coordinates = heaps.iter().flatten();
         let has_value = coordinates.map(|expr| expr.clone().is(Relation::Eq, expr.clone()).into());
         Formula::All(has_value.collect()).and(Formula::truth(false))

@@ -5,8 +5,8 @@
 //! [`Lookahead`] runs far beyond the table.
 
 use super::doubt::{Evidence, Facts};
+use super::lookahead::{Lookahead, MAX_RARE_HEAPS};
 use super::periods::run_hunt;
-use super::scout::{Lookahead, MAX_RARE_HEAPS};
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
 use lastmove_check::{Cycle, Hints, Nimber, OctalProof, SparseSpace, WindowProof};

@@ -8,7 +8,7 @@ use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
 use lastmove_check::{Subject, SubtractionProof, Takes};
 use lastmove_kernels::Stream;
-use lastmove_kernels::period::{Hunt, Repeat};
+use lastmove_kernels::period::{CycleSearch, Repeat};
 use lastmove_rules::heaps::HeapGame;
 use lastmove_tables::heaps::resume::section;
 use lastmove_tables::heaps::subtraction;
@@ -65,8 +65,8 @@ fn hunt_with_checkpoint(
 ) -> Result<Repeat> {
     pace.fit(24 * reach as u128 * stream.width() as u128)
         .map_err(|error| error.after("No period was looked for"))?;
-    let saved =
-        section.take(|hunt: Hunt| Some(hunt).filter(|hunt| hunt.suits(stream.width(), reach)))?;
+    let saved = section
+        .take(|hunt: CycleSearch| Some(hunt).filter(|hunt| hunt.suits(stream.width(), reach)))?;
     let mut hunt = saved.unwrap_or_default();
     run_hunt(&mut hunt, stream, reach, pace, |hunt, ends| {
         section.offer([hunt.progress(), 0, 0], ends, || hunt)
@@ -75,11 +75,11 @@ fn hunt_with_checkpoint(
 
 /// Runs a hunt to its end. `offer` is given its state often, and is told when the work ends.
 pub(super) fn run_hunt(
-    hunt: &mut Hunt,
+    hunt: &mut CycleSearch,
     stream: &impl Stream,
     reach: usize,
     pace: &Pace,
-    offer: impl Fn(&Hunt, bool),
+    offer: impl Fn(&CycleSearch, bool),
 ) -> Result<Repeat> {
     let mut furthest = 0;
     let mut stopped = None;

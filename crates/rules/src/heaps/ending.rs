@@ -3,13 +3,13 @@
 use crate::heaps::HeapGame;
 use lastmove_base::pace::Pace;
 use lastmove_base::schedule;
-use lastmove_check::{Board, Bound, Digits, Rank, Scope, Shape, Space, measure_fails};
+use lastmove_check::{Bound, Digits, GameFormulas, Rank, Scope, Shape, Space, measure_fails};
 
 /// Whether each heap that a move leaves is sure to have a smaller sum of coordinates.
 pub fn surely_ends(game: &HeapGame, pace: &Pace) -> bool {
     let sum = [Rank::Weights([vec![1; game.width()], vec![0]].concat())];
     let sum_always_falls = |space: &Space| {
-        let board = Board::new(&game.normal, space.meter)?;
+        let board = GameFormulas::new(&game.normal, space.meter)?;
         let fails =
             measure_fails(&board, &sum, space.meter)?.and(board.position.of(&game.normal.here()));
         Ok(space

@@ -7,8 +7,8 @@ use crate::span::Span;
 use lastmove_base::pace::Pace;
 use lastmove_base::schedule;
 use lastmove_check::{
-    Board, Bound, Clause, Cond, Digits, Expr, Formula, Function, HeapRules, Heaps, Int, Item, Move,
-    Op, Relation, Remains, Scope, Space, Target,
+    Bound, Clause, Cond, Digits, Expr, Formula, Function, GameFormulas, HeapRules, Heaps,
+    HeapsLeft, Int, Item, Move, Op, Relation, Scope, Space, Target,
 };
 
 /// Whether no move raises a coordinate, for any values of the open parameters from 0 up. `false` only says "not shown".
@@ -143,8 +143,8 @@ impl Facts<'_> {
 fn shown_by_automata(game: HeapRules, pace: &Pace) -> bool {
     let here = game.here();
     let none_rises = |space: &Space| {
-        let board = Board::new(&game, space.meter)?;
-        let rises = |heaps: &Remains| {
+        let board = GameFormulas::new(&game, space.meter)?;
+        let rises = |heaps: &HeapsLeft| {
             let coordinates = heaps.iter().flat_map(|heap| heap.iter().zip(&here));
             let larger = coordinates
                 .map(|(after, before)| after.clone().is(Relation::Gt, before.clone()).into());

@@ -16,19 +16,19 @@ use lastmove_check::{
 use std::ops::Range;
 
 /// An expression, compiled.
-pub enum Reckoning {
+pub enum CompiledExpr {
     Small(i64),
     Large(Int),
     Slot(usize),
-    Binary(Op, Box<[Reckoning; 2]>),
-    Call(Function, Vec<Reckoning>),
+    Binary(Op, Box<[CompiledExpr; 2]>),
+    Call(Function, Vec<CompiledExpr>),
     Fold(Fold, ListTerm),
 }
 
 /// An expression for a list, compiled.
 pub enum ListTerm {
     Slot(usize),
-    Entry(Box<Reckoning>),
+    Entry(Box<CompiledExpr>),
     Joined(Vec<ListTerm>),
     Each(Box<Mapping>),
     View(View, Box<ListTerm>),
@@ -38,23 +38,23 @@ pub enum ListTerm {
 pub struct Mapping {
     slot: usize,
     of: ListTerm,
-    test: Option<Criterion>,
-    value: Reckoning,
+    test: Option<CompiledCond>,
+    value: CompiledExpr,
 }
 
 /// A condition, compiled.
-pub enum Criterion {
-    Compare(Reckoning, Relation, Reckoning),
-    In(Reckoning, SetItem),
-    Not(Box<Criterion>),
-    And(Vec<Criterion>),
-    Or(Vec<Criterion>),
+pub enum CompiledCond {
+    Compare(CompiledExpr, Relation, CompiledExpr),
+    In(CompiledExpr, SetItem),
+    Not(Box<CompiledCond>),
+    And(Vec<CompiledCond>),
+    Or(Vec<CompiledCond>),
 }
 
 /// An item of a set, with its expressions compiled.
 pub struct SetItem {
     pub item: Item,
-    pub exprs: Vec<Reckoning>,
+    pub exprs: Vec<CompiledExpr>,
 }
 
 /// The names in scope. A name's slot is its index.
@@ -120,22 +120,22 @@ impl Namespace {
     }
 
     /// Compiles an expression.
-    pub fn number(&self, expr: &Expr) -> Reckoning {
+    pub fn number(&self, expr: &Expr) -> CompiledExpr {
         match expr {
             Expr::Int(value) => i64::try_from(value)
-                .map_or_else(|_| Reckoning::Large(value.clone()), Reckoning::Small),
-            Expr::Name(name) => Reckoning::Slot(self.slot(name, false)),
+                .map_or_else(|_| CompiledExpr::Large(value.clone()), CompiledExpr::Small),
+            Expr::Name(name) => CompiledExpr::Slot(self.slot(name, false)),
             Expr::Neg(a) => {
-                Reckoning::Binary(Op::Sub, [Reckoning::Small(0), self.number(a)].into())
+                CompiledExpr::Binary(Op::Sub, [CompiledExpr::Small(0), self.number(a)].into())
             }
             Expr::Binary(op, a, b) => {
-                Reckoning::Binary(*op, [self.number(a), self.number(b)].into())
+                CompiledExpr::Binary(*op, [self.number(a), self.number(b)].into())
             }
             Expr::Call(function, arguments) => {
                 let arguments = arguments.iter().map(|argument| self.number(argument));
-                Reckoning::Call(*function, arguments.collect())
+                CompiledExpr::Call(*function, arguments.collect())
             }
-            Expr::Fold(fold, list) => Reckoning::Fold(*fold, self.list(list)),
+            Expr::Fold(fold, list) => CompiledExpr::Fold(*fold, self.list(list)),
         }
     }
 
@@ -178,24 +178,24 @@ impl Namespace {
     }
 
     /// Compiles a condition.
-    pub fn cond(&self, cond: &Cond) -> Criterion {
+    pub fn cond(&self, cond: &Cond) -> CompiledCond {
         let all = |parts: &[Cond]| parts.iter().map(|part| self.cond(part)).collect();
         let link = |(left, (is, right)): (&Expr, &(_, Expr))| {
-            Criterion::Compare(self.number(left), *is, self.number(right))
+            CompiledCond::Compare(self.number(left), *is, self.number(right))
         };
         match cond {
             Cond::Compare(first, links) if links.len() == 1 => link((first, &links[0])),
             Cond::Compare(_, links) => {
-                Criterion::And(cond.exprs().into_iter().zip(links).map(link).collect())
+                CompiledCond::And(cond.exprs().into_iter().zip(links).map(link).collect())
             }
-            Cond::In(member, set) => Criterion::Or(
+            Cond::In(member, set) => CompiledCond::Or(
                 set.iter()
-                    .map(|item| Criterion::In(self.number(member), self.members(item)))
+                    .map(|item| CompiledCond::In(self.number(member), self.members(item)))
                     .collect(),
             ),
-            Cond::Not(inner) => Criterion::Not(self.cond(inner).into()),
-            Cond::And(parts) => Criterion::And(all(parts)),
-            Cond::Or(parts) => Criterion::Or(all(parts)),
+            Cond::Not(inner) => CompiledCond::Not(self.cond(inner).into()),
+            Cond::And(parts) => CompiledCond::And(all(parts)),
+            Cond::Or(parts) => CompiledCond::Or(all(parts)),
         }
     }
 }
@@ -321,9 +321,9 @@ impl<'p> Workspace<'p> {
 
     /// The value of an expression, which must fit 64 bits. What is worked out on the way need not.
     #[inline]
-    pub fn number(&mut self, expr: &Reckoning) -> Flow<i64> {
+    pub fn number(&mut self, expr: &CompiledExpr) -> Flow<i64> {
         match expr {
-            Reckoning::Slot(slot) => Ok(self.numbers[*slot]),
+            CompiledExpr::Slot(slot) => Ok(self.numbers[*slot]),
             _ => self.retried(
                 |workspace| workspace.value(expr),
                 |workspace| i64::from_int(&workspace.value(expr)?),
@@ -332,15 +332,15 @@ impl<'p> Workspace<'p> {
     }
 
     /// The value of an expression, worked out in this kind of integer.
-    pub fn value<N: Number>(&mut self, expr: &Reckoning) -> Flow<N> {
+    pub fn value<N: Number>(&mut self, expr: &CompiledExpr) -> Flow<N> {
         if N::COST > 1 {
             self.spend(N::COST as usize)?;
         }
         match expr {
-            Reckoning::Small(value) => Ok((*value).into()),
-            Reckoning::Large(value) => N::from_int(value),
-            Reckoning::Slot(slot) => Ok(self.numbers[*slot].into()),
-            Reckoning::Binary(op, operands) => {
+            CompiledExpr::Small(value) => Ok((*value).into()),
+            CompiledExpr::Large(value) => N::from_int(value),
+            CompiledExpr::Slot(slot) => Ok(self.numbers[*slot].into()),
+            CompiledExpr::Binary(op, operands) => {
                 let left = self.value::<N>(&operands[0])?;
                 let right = self.value(&operands[1])?;
                 let result = left.apply(*op, &right);
@@ -352,11 +352,11 @@ impl<'p> Workspace<'p> {
                 }
                 result
             }
-            Reckoning::Call(function, arguments) => {
+            CompiledExpr::Call(function, arguments) => {
                 let values = self.exact_values(arguments)?;
                 N::from_int(&function.apply(&values).map_err(Halt::Fault)?)
             }
-            Reckoning::Fold(fold, list) => {
+            CompiledExpr::Fold(fold, list) => {
                 let value = self.fold(*fold, list)?;
                 match i64::try_from(value) {
                     Ok(small) => Ok(small.into()),
@@ -366,7 +366,7 @@ impl<'p> Workspace<'p> {
         }
     }
 
-    fn exact_values(&mut self, exprs: &[Reckoning]) -> Flow<Vec<Int>> {
+    fn exact_values(&mut self, exprs: &[CompiledExpr]) -> Flow<Vec<Int>> {
         exprs.iter().map(|expr| self.value(expr)).collect()
     }
 
@@ -438,24 +438,24 @@ impl<'p> Workspace<'p> {
     /// The truth of a comparison, worked out in this kind of integer.
     fn compares<N: Number>(
         &mut self,
-        a: &Reckoning,
+        a: &CompiledExpr,
         relation: Relation,
-        b: &Reckoning,
+        b: &CompiledExpr,
     ) -> Flow<bool> {
         Ok(relation.holds(&self.value::<N>(a)?, &self.value(b)?))
     }
 
     /// The truth of a condition.
-    pub fn holds(&mut self, cond: &Criterion) -> Flow<bool> {
+    pub fn holds(&mut self, cond: &CompiledCond) -> Flow<bool> {
         match cond {
-            Criterion::And(parts) => Ok(!self.any_comes_out(parts, false)?),
-            Criterion::Or(parts) => self.any_comes_out(parts, true),
-            Criterion::Not(inner) => Ok(!self.holds(inner)?),
-            Criterion::Compare(a, relation, b) => self.retried(
+            CompiledCond::And(parts) => Ok(!self.any_comes_out(parts, false)?),
+            CompiledCond::Or(parts) => self.any_comes_out(parts, true),
+            CompiledCond::Not(inner) => Ok(!self.holds(inner)?),
+            CompiledCond::Compare(a, relation, b) => self.retried(
                 |workspace| workspace.compares::<i64>(a, *relation, b),
                 |workspace| workspace.compares::<Int>(a, *relation, b),
             ),
-            Criterion::In(member, item) => {
+            CompiledCond::In(member, item) => {
                 let member = self.value(member)?;
                 self.is_member(&member, item)
             }
@@ -464,7 +464,7 @@ impl<'p> Workspace<'p> {
 
     /// Whether some condition comes out as `truth`. Those after it are not evaluated.
     #[inline]
-    fn any_comes_out(&mut self, conds: &[Criterion], truth: bool) -> Flow<bool> {
+    fn any_comes_out(&mut self, conds: &[CompiledCond], truth: bool) -> Flow<bool> {
         for cond in conds {
             if self.holds(cond)? == truth {
                 return Ok(true);

@@ -4,7 +4,7 @@
 //! choice of their lengths. In a bag a match is a choice of entries for each piece. Conditions such as `len(part) <= 3`
 //! bound the lengths beforehand, so that few matches are tried in vain.
 
-use super::evaluate::{Namespace, Reckoning, Workspace};
+use super::evaluate::{CompiledExpr, Namespace, Workspace};
 use crate::number::Flow;
 use lastmove_check::{Binder, Clause, Cond, Expr, Fold, List, ListClause, Op, Relation};
 use smallvec::SmallVec;
@@ -26,7 +26,7 @@ type Lengths = SmallVec<[LengthRange; 4]>;
 struct LengthBound {
     piece: usize,
     is_upper: bool,
-    length: Reckoning,
+    length: CompiledExpr,
 }
 
 /// The entries of a bag that have one size.

@@ -1,7 +1,7 @@
 //! Reads the positions of a game on a list or with a score, and holds them against the game.
 
 use super::ListGame;
-use super::evaluate::{Criterion, Namespace, Reckoning, Workspace};
+use super::evaluate::{CompiledCond, CompiledExpr, Namespace, Workspace};
 use crate::completer::Completer;
 use crate::graph::small;
 use crate::lists::state::ListState;
@@ -41,8 +41,8 @@ pub fn settle(kind: &ListKind, dropped: Option<i64>, store: &mut Vec<i64>, start
 pub struct ListCompleter<'g> {
     game: &'g ListGame,
     /// For each number that is not given, by its slot.
-    starts: Vec<(usize, Reckoning)>,
-    domain: Option<Criterion>,
+    starts: Vec<(usize, CompiledExpr)>,
+    domain: Option<CompiledCond>,
 }
 
 impl<'g> ListCompleter<'g> {

@@ -2,7 +2,7 @@
 //! names, and a target. A move is one way through them.
 
 use super::ListGame;
-use super::evaluate::{Criterion, ListTerm, Namespace, Reckoning, SetItem, Workspace};
+use super::evaluate::{CompiledCond, CompiledExpr, ListTerm, Namespace, SetItem, Workspace};
 use super::matching::Matcher;
 use super::members::{is_endless, members};
 use super::pins::{Pin, keeps_list, pinned_values, pins};
@@ -21,7 +21,7 @@ use std::ops::Range;
 
 /// One clause of a rule, compiled.
 enum Instruction {
-    If(Criterion),
+    If(CompiledCond),
     For(Loop),
     /// Puts each entry of the list in the slot.
     Entries(usize, ListTerm),
@@ -33,7 +33,7 @@ struct Loop {
     slot: usize,
     set: Vec<SetItem>,
     /// Above each of these, a coordinate of the target is negative.
-    ceilings: Vec<Reckoning>,
+    ceilings: Vec<CompiledExpr>,
     pins: Vec<Pin>,
 }
 
@@ -51,8 +51,8 @@ pub struct CompiledMove {
     pub matcher: Option<Matcher>,
     instructions: Vec<Instruction>,
     list: Option<ListTerm>,
-    numbers: Vec<Reckoning>,
-    score: Option<Reckoning>,
+    numbers: Vec<CompiledExpr>,
+    score: Option<CompiledExpr>,
     /// The pieces of the pattern that are the target, if they are neighbours in a row.
     pub kept: Option<Range<usize>>,
 }
@@ -77,7 +77,7 @@ pub struct Rulebook<'g> {
     pub recipes: Vec<CompiledMove>,
     /// Each move leaves a slice of the row.
     pub is_of_slices: bool,
-    domain: Option<Criterion>,
+    domain: Option<CompiledCond>,
     drop: Option<i64>,
     /// The rule that was used last, for the message about a fault.
     latest: Cell<usize>,

@@ -6,7 +6,7 @@ use crate::solver::Sought;
 use lastmove_base::error::{Error, Result};
 use lastmove_check::Int;
 use lastmove_rules::kinds::AnyGame;
-use lastmove_syntax::UNHURRIED;
+use lastmove_syntax::NEVER_STOP;
 use lastmove_syntax::position::{number, signed_number};
 
 /// The form of a contest's input and output. By default that is a count and then the positions, with `First` or `Second`
@@ -141,7 +141,7 @@ fn promise(name: &str, range: &str, is_signed: bool) -> Result<Promise> {
             return Ok(None);
         }
         let read = if is_signed {
-            signed_number(text, 0..text.len(), UNHURRIED)
+            signed_number(text, 0..text.len(), NEVER_STOP)
         } else {
             number(text)
         };

@@ -4,7 +4,7 @@ use super::oracles::oracle::Answers;
 use crate::certainty::Certainty;
 use lastmove_base::pace::Pace;
 use lastmove_base::schedule;
-use lastmove_check::{Gaining, HeapTheorem, MisereQuotient};
+use lastmove_check::{HeapTheorem, MisereQuotient, PeriodicGain};
 use lastmove_prove::heaps::gain;
 use lastmove_prove::heaps::prover::Prover;
 use lastmove_prove::heaps::quotient::{has_quotient, may_repeat, quotient_of};
@@ -207,4 +207,4 @@ impl fmt::Display for CanonicalPattern {
 
 // These theorems are about sums, and have no oracle for single heaps.
 impl Answers for MisereQuotient {}
-impl Answers for Gaining {}
+impl Answers for PeriodicGain {}

@@ -139,7 +139,7 @@ fn find(
 
 /// Withdraws a conjecture that does not fit all that has been computed, the example's answer included.
 fn tested(prover: &Prover, finding: Finding, example: Option<Example>, pace: &Pace) -> Finding {
-    let finding = prover.confront(finding, pace);
+    let finding = prover.withdraw_if_contradicted(finding, pace);
     let is_refuted = example.and_then(|example| {
         Some(prediction(prover.game, example.position, &finding)?.is_refuted_by(example.settled?))
     });

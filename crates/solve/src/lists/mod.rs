@@ -15,9 +15,9 @@ use lastmove_base::pace::Pace;
 use lastmove_base::schedule::{self, Allowance};
 use lastmove_check::{ListTheorem, Outcome, Verified};
 use lastmove_prove::argue::phrases::plain;
-use lastmove_prove::lists::advice::manoeuvre_in_words;
+use lastmove_prove::lists::advice::strategy_move_in_words;
 use lastmove_prove::lists::claim::prove_claim;
-use lastmove_prove::lists::guess::Survivor;
+use lastmove_prove::lists::guess::TestedGuess;
 use lastmove_prove::lists::prover::RuleStatus;
 use lastmove_rules::lists::ListGame;
 use lastmove_rules::lists::rulebook::Rulebook;
@@ -70,7 +70,7 @@ impl<'g> ListAnalysis<'g> {
 
     /// What a conjectured rule says of a position.
     fn prediction(&self, position: &Position, pace: &Pace) -> Option<Prediction> {
-        let RuleStatus::Conjectured(Survivor { guess, .. }, _) = &*self.status.borrow() else {
+        let RuleStatus::Conjectured(TestedGuess { guess, .. }, _) = &*self.status.borrow() else {
             return None;
         };
         let state = ListState::of(position.single()?, self.book.game).ok()?;
@@ -224,7 +224,7 @@ impl Analysis for ListAnalysis<'_> {
         .ok()??;
         Some(Advice {
             change,
-            case: plain(&manoeuvre_in_words(
+            case: plain(&strategy_move_in_words(
                 game,
                 &theorem.proof().players[game.first as usize].wins,
                 case,

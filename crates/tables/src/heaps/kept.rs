@@ -14,7 +14,7 @@ use lastmove_rules::heaps::HeapGame;
 const VOLUMES_FOR_LINES: std::ops::Range<u128> = 1 << 12..1 << 34;
 
 /// The table of the box up to a corner, computed by lines when a position is first asked for.
-pub struct Lined {
+pub struct TableByLines {
     pub of: Subject,
     pub corner: Vec<Int>,
     /// In a table of outcomes, each row starts at a multiple of 64.
@@ -29,10 +29,10 @@ pub struct Kept {
     pub heaps: usize,
 }
 
-impl Lined {
+impl TableByLines {
     /// A table that is still to be computed. `None` unless lines serve the game and the box.
-    pub fn new(game: &HeapGame, of: Subject, corner: &[Int], pace: &Pace) -> Option<Lined> {
-        Lined::lines(game, of, corner, pace).map(|_| Lined {
+    pub fn new(game: &HeapGame, of: Subject, corner: &[Int], pace: &Pace) -> Option<TableByLines> {
+        TableByLines::lines(game, of, corner, pace).map(|_| TableByLines {
             of,
             corner: corner.to_vec(),
             table: None,
@@ -54,7 +54,7 @@ impl Lined {
         corner: &[Int],
         pace: &Pace,
     ) -> Option<Lines<'g>> {
-        Lines::of(game, of, Lined::sizes(corner)?, pace)
+        Lines::of(game, of, TableByLines::sizes(corner)?, pace)
             .filter(|lines| VOLUMES_FOR_LINES.contains(&lines.volume()))
     }
 
@@ -86,7 +86,8 @@ impl Lined {
             .product();
         let entry_bits = if self.of == Subject::Values { 32 } else { 1 };
         let bytes = rows * self.row_length() as u128 * entry_bits / 8;
-        let Some(lines) = Lined::lines(game, self.of, &self.corner, &pace.beside(bytes)) else {
+        let Some(lines) = TableByLines::lines(game, self.of, &self.corner, &pace.beside(bytes))
+        else {
             return Ok(None);
         };
         let mut table = Kept::default();

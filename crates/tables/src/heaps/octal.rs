@@ -9,7 +9,7 @@ use lastmove_base::checkpoint::Section;
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
 use lastmove_kernels::octal::{CodeTable, Replay, SavedTable};
-use lastmove_kernels::period::{self, Hunt, Repeat};
+use lastmove_kernels::period::{self, CycleSearch, Repeat};
 use lastmove_kernels::{Stream, Summary};
 use std::ops::Range;
 
@@ -26,7 +26,7 @@ const SMALL_EFFORT: u64 = 4_000_000;
 const FIRST_LOOK: usize = 256;
 
 /// What a checkpoint holds of a run: its table, totals, hunt and needed prefix.
-type SavedRun<'a> = (SavedTable<'a>, Summary, Hunt, usize);
+type SavedRun<'a> = (SavedTable<'a>, Summary, CycleSearch, usize);
 
 /// A table that grows step by step, forgets what it can, and is saved in the checkpoint.
 pub struct Run<'g> {
@@ -36,7 +36,7 @@ pub struct Run<'g> {
     /// Of the heaps that steps have handed over.
     pub totals: Summary,
     /// For a table with a gap.
-    pub hunt: Hunt,
+    pub hunt: CycleSearch,
     /// The least prefix to keep: a shorter one has left a heap unsettled.
     needed: usize,
     /// The table stays whole up to this many bytes.
@@ -58,7 +58,7 @@ impl<'g> Run<'g> {
             unequal,
             table: CodeTable::new(digits, unequal, pace.backend, pace.threads()),
             totals: Summary::default(),
-            hunt: Hunt::default(),
+            hunt: CycleSearch::default(),
             needed: 0,
             whole,
             section: Section::default(),
@@ -133,13 +133,13 @@ impl<'g> Run<'g> {
             })?;
             *table = CodeTable::new(self.digits, self.unequal, pace.backend, pace.threads());
             self.needed = heap / 2 + 1;
-            self.hunt = Hunt::default();
+            self.hunt = CycleSearch::default();
         }
         Ok(())
     }
 
     /// Saves the run with this state of its hunt, if that is due or the work ends.
-    pub fn offer(&self, hunt: &Hunt, ends: bool) {
+    pub fn offer(&self, hunt: &CycleSearch, ends: bool) {
         let progress = [
             self.needed as u64,
             self.table.heaps() as u64,

@@ -7,7 +7,7 @@ use crate::templates::template;
 use lastmove_check::english::{PLAIN, words};
 use lastmove_check::models::law::{Piece, REMAINDER};
 use lastmove_check::theorems::cases::{CaseProof, Ground};
-use lastmove_check::{CasesProof, Expr, Op, Regimes, Subject};
+use lastmove_check::{CaseLaws, CasesProof, Expr, Op, Subject};
 use lastmove_prove::argue::tidy::tidy;
 use lastmove_rules::heaps::HeapGame;
 use serde::Serialize;
@@ -108,7 +108,7 @@ impl CaseText {
 }
 
 impl Explained for CasesProof {
-    fn outline(&self, _: &Regimes, game: &HeapGame, _: Subject) -> Outline {
+    fn outline(&self, _: &CaseLaws, game: &HeapGame, _: Subject) -> Outline {
         let remainder = game.tree.unused_name("r");
         let cases = self
             .cases

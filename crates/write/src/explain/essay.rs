@@ -10,7 +10,7 @@ use crate::templates::Template;
 use lastmove_base::pace::Pace;
 use lastmove_base::remedy::Remedy;
 use lastmove_check::{Cond, HeapTheorem, ListTheorem, Rule, Shape, Side, Subject};
-use lastmove_prove::heaps::task::{Restates, reclaim};
+use lastmove_prove::heaps::task::{Restates, with_supported_claim};
 use lastmove_prove::with_theorem;
 use lastmove_rules::game::Game;
 use lastmove_rules::heaps::HeapGame;
@@ -154,7 +154,7 @@ fn heap_text(game: &HeapGame, theorem: &HeapTheorem, pace: &Pace) -> String {
     // A theorem about a period proves that, and the user's own claim follows from it.
     let claim_of_model = with_theorem!(theorem, |_, model| model.own_claim(of))
         .filter(|claim| claim != theorem.claim());
-    let proved = claim_of_model.and_then(|claim| reclaim(theorem, claim, pace).ok());
+    let proved = claim_of_model.and_then(|claim| with_supported_claim(theorem, claim, pace).ok());
     let math = |text| format!("${text}$");
     let setting = Setting {
         of,

@@ -3,16 +3,16 @@
 use super::essay::Outline;
 use crate::templates::template;
 use lastmove_check::list_words::said;
-use lastmove_check::theorems::folds::{Cut, Manoeuvre, Tactics};
+use lastmove_check::theorems::folds::{Cut, PlayerHints, StrategyMove};
 use lastmove_check::{FoldsProof, Side};
-use lastmove_prove::lists::advice::{descent_in_words, manoeuvre_in_words};
+use lastmove_prove::lists::advice::{descent_in_words, strategy_move_in_words};
 use lastmove_rules::lists::ListGame;
 use minijinja::{Value, context};
 
 /// What the template is told of one side: when it has no move, its winning moves, and its moves where it loses.
-fn player(game: &ListGame, side: Side, tactics: &Tactics) -> Value {
-    let in_words = |cases: &[Manoeuvre]| {
-        Vec::from_iter((0..cases.len()).map(|case| manoeuvre_in_words(game, cases, case)))
+fn player(game: &ListGame, side: Side, tactics: &PlayerHints) -> Value {
+    let in_words = |cases: &[StrategyMove]| {
+        Vec::from_iter((0..cases.len()).map(|case| strategy_move_in_words(game, cases, case)))
     };
     context! {
         side => side.to_string(),

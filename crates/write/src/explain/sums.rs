@@ -5,7 +5,7 @@ use crate::templates::template;
 use lastmove_check::game::options::options;
 use lastmove_check::monoid::Element;
 use lastmove_check::{
-    GainProof, Gaining, Limits, Meter, MisereQuotient, QuotientProof, Shape, Subject,
+    GainProof, Limits, Meter, MisereQuotient, PeriodicGain, QuotientProof, Shape, Subject,
 };
 use lastmove_prove::pattern::quotient::presentation::Presentation;
 use lastmove_rules::heaps::HeapGame;
@@ -209,7 +209,7 @@ impl Explained for QuotientProof {
 }
 
 impl Explained for GainProof {
-    fn outline(&self, _: &Gaining, _: &HeapGame, _: Subject) -> Outline {
+    fn outline(&self, _: &PeriodicGain, _: &HeapGame, _: Subject) -> Outline {
         let steps = context! {
             period => self.period,
             preperiod => self.preperiod,

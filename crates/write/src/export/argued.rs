@@ -9,8 +9,8 @@ use crate::templates::template;
 use lastmove_base::pace::Pace;
 use lastmove_check::argument::{Argument, Case};
 use lastmove_check::{
-    Board, Bound, Cond, Convention, Digits, Expr, Formula, HeapRules, HeapTheorem, Limits, Linear,
-    Meter, Op, Relation, Remains, Scope, Side, Subject, int,
+    Bound, Cond, Convention, Digits, Expr, Formula, GameFormulas, HeapRules, HeapTheorem,
+    HeapsLeft, Limits, Linear, Meter, Op, Relation, Scope, Side, Subject, int,
 };
 use lastmove_prove::argue::lemma::some_move;
 use lastmove_prove::argue::tidy::{tidy, tidy_case};
@@ -32,7 +32,7 @@ fn after(game: &HeapRules) -> Vec<Expr> {
 }
 
 /// The formula that the coordinates [`after`] the move are those of these heaps.
-fn reaches(game: &HeapRules, heaps: &Remains) -> Formula {
+fn reaches(game: &HeapRules, heaps: &HeapsLeft) -> Formula {
     let equations = after(game)
         .into_iter()
         .zip(heaps.concat())
@@ -41,7 +41,7 @@ fn reaches(game: &HeapRules, heaps: &Remains) -> Formula {
 }
 
 /// A side's rules under each ordering, for a game whose moves leave one heap each.
-fn flat_rules(board: &Board, side: Side) -> Vec<FlatRule> {
+fn flat_rules(board: &GameFormulas, side: Side) -> Vec<FlatRule> {
     let Formula::Any(formulas) = board.can_move(side, &|heaps| reaches(board.game, heaps)) else {
         return Vec::new();
     };
@@ -192,7 +192,7 @@ struct WitnessedRules<'a> {
 
 impl<'a> WitnessedRules<'a> {
     /// `None` if a rule cannot be written in Lean's arithmetic.
-    fn of(board: &Board<'a>, side: Side) -> Option<WitnessedRules<'a>> {
+    fn of(board: &GameFormulas<'a>, side: Side) -> Option<WitnessedRules<'a>> {
         let mut all = WitnessedRules {
             game: board.game,
             rules: Vec::new(),
@@ -263,7 +263,7 @@ fn stuck_condition(game: &HeapRules, argument: &Argument, side: Side) -> Option<
 }
 
 /// What the template is told of one side. `None` if Lean would not get through its proof.
-fn player(board: &Board, argument: &Argument, side: Side, pace: &Pace) -> Option<Value> {
+fn player(board: &GameFormulas, argument: &Argument, side: Side, pace: &Pace) -> Option<Value> {
     let game = board.game;
     let losing = argument.losing(game, side);
     let strategy = argument.cases(game, side);
@@ -340,7 +340,7 @@ pub fn lean(theorem: &HeapTheorem, pace: &Pace) -> Option<LeanParts> {
     if !leaves_one_heap || theorem.claim().subject() != Subject::Outcomes {
         return None;
     }
-    let board = Board::new(game, &Meter::new(Limits::default())).ok()?;
+    let board = GameFormulas::new(game, &Meter::new(Limits::default())).ok()?;
     let players = game
         .sides()
         .iter()

@@ -8,8 +8,9 @@ use super::mona::never_true;
 use crate::templates::template;
 use lastmove_base::pace::Pace;
 use lastmove_check::{
-    Automatic, AutomaticProof, Board, Bound, Dfa, Digits, Expr, Formula, HeapRules, HeapTheorem,
-    Limits, Meter, Rejection, Relation, Remains, Scope, Side, Space, Subject, measure_fails,
+    Automatic, AutomaticProof, Bound, Dfa, Digits, Expr, Formula, GameFormulas, HeapRules,
+    HeapTheorem, HeapsLeft, Limits, Meter, Rejection, Relation, Scope, Side, Space, Subject,
+    measure_fails,
 };
 use lastmove_prove::pattern::automata::exported;
 use lastmove_rules::heaps::HeapGame;
@@ -74,7 +75,7 @@ impl Exports<AutomaticProof> for Automatic {
 /// The file for MONA which says that at no position does the induction step or the measure fail.
 fn mona_file(proof: &AutomaticProof, game: &HeapGame) -> Option<String> {
     let meter = Meter::new(Limits::default());
-    let board = Board::new(&game.normal, &meter).ok()?;
+    let board = GameFormulas::new(&game.normal, &meter).ok()?;
     let mut failures = proof.induction(&board).ok()?.failures;
     failures.push(measure_fails(&board, &proof.measure, &meter).ok()?);
     let is_position = board.position.of(&game.normal.here());
@@ -104,14 +105,14 @@ fn is_nim_with_three_heaps(game: &HeapGame, pace: &Pace) -> bool {
 /// The automaton that reads a position of three coordinates, and one that a move from it leaves.
 fn move_relation(game: &HeapRules, space: &Space) -> Result<Dfa, Rejection> {
     let names_after = ["#a", "#b", "#c"];
-    let has_those_names = |heaps: &Remains| {
+    let has_those_names = |heaps: &HeapsLeft| {
         let equations = heaps[0]
             .iter()
             .zip(names_after)
             .map(|(size, name)| size.clone().is(Relation::Eq, Expr::name(name)).into());
         Formula::All(equations.collect())
     };
-    let moves = Board::new(game, space.meter)?.can_move(Side::Left, &has_those_names);
+    let moves = GameFormulas::new(game, space.meter)?.can_move(Side::Left, &has_those_names);
     let scope = Scope::of(&[game.names(), names_after.into()].concat());
     space.formula(&scope, &moves, Bound::Exact)
 }

@@ -4,7 +4,7 @@ use super::format::Proved;
 use crate::explain::argued::{boards, reasons};
 use lastmove_base::pace::Pace;
 use lastmove_check::argument::{Argument, Case};
-use lastmove_check::theorems::folds::Manoeuvre;
+use lastmove_check::theorems::folds::StrategyMove;
 use lastmove_check::{
     Established, Expr, HeapRules, HeapTheorem, Heaps, ListTheorem, Relation, Side, Subject, Target,
     VALUE,
@@ -154,7 +154,7 @@ impl Player {
     }
 
     fn of_lists(game: &ListGame, theorem: &ListTheorem, side: Side) -> Player {
-        let recommendation = |case: &Manoeuvre| Recommendation {
+        let recommendation = |case: &StrategyMove| Recommendation {
             when: match &case.when {
                 Some(when) => when.to_string(),
                 None => format!("len({}) >= 0", game.heap()),

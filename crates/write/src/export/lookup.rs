@@ -3,7 +3,7 @@
 //! A [`Lookup`] is a theorem or a conjecture, boiled down to the formulas or tables that a short program can hold.
 
 use lastmove_base::pace::Pace;
-use lastmove_check::models::law::{Doctrine, Law, Piece, REMAINDER, Regime};
+use lastmove_check::models::law::{CaseLaw, Law, LawFormula, Piece, REMAINDER};
 use lastmove_check::{
     Automaton, Claim, Cond, Cycle, Digits, Expr, HeapTheorem, Int, Side, Subject,
 };
@@ -19,7 +19,7 @@ const MAX_FORMULA_BYTES: usize = 160;
 /// A number that stands for an outcome is 0 exactly if the heap is lost.
 pub enum Lookup {
     /// The first that applies gives the formula.
-    Formulas(Vec<Regime>),
+    Formulas(Vec<CaseLaw>),
     /// The nim-value is the exponent of this power of the base.
     Power(Expr, usize),
     /// For each side the entries up to the end of the first period, and what each period adds to them.
@@ -40,8 +40,8 @@ pub enum Lookup {
 }
 
 /// The nim-value is always this expression.
-fn always_value(value: Expr) -> Doctrine {
-    Doctrine::Values(vec![Piece {
+fn always_value(value: Expr) -> LawFormula {
+    LawFormula::Values(vec![Piece {
         when: None,
         is: value,
     }])
@@ -68,8 +68,8 @@ fn entries(theorem: &HeapTheorem, of: Subject, side: Side, end: u64) -> Option<V
 
 impl Lookup {
     /// One formula for all values of the parameters, without a strategy.
-    pub fn plain(period: Option<Expr>, doctrine: Doctrine) -> Lookup {
-        Lookup::Formulas(vec![Regime {
+    pub fn plain(period: Option<Expr>, doctrine: LawFormula) -> Lookup {
+        Lookup::Formulas(vec![CaseLaw {
             when: None,
             law: Law {
                 period,
@@ -86,7 +86,7 @@ impl Lookup {
                 return Some(Lookup::Power(is.clone(), theorem.model().radix()));
             }
             claim if claim.subject() == Subject::Values => always_value(stated_value(theorem)?),
-            _ => Doctrine::Losing(
+            _ => LawFormula::Losing(
                 game.normal
                     .sides()
                     .iter()
@@ -105,7 +105,7 @@ impl Lookup {
         if claim.of == Subject::Outcomes
             && let Some(conds) = short_formulas(theorem, sides)
         {
-            return Some(Lookup::plain(None, Doctrine::Losing(conds)));
+            return Some(Lookup::plain(None, LawFormula::Losing(conds)));
         }
         if cycle.end() * sides.len() as u64 > MAX_ENTRIES {
             if !claim.saltus.is_zero() {

@@ -4,7 +4,7 @@ use super::exports::{Exports, Offered};
 use super::lean::LeanParts;
 use super::lookup::Lookup;
 use lastmove_base::pace::Pace;
-use lastmove_check::models::pumped::Sheet;
+use lastmove_check::models::pumped::MemberTable;
 use lastmove_check::{HeapTheorem, Pumped, PumpingProof};
 use lastmove_rules::heaps::HeapGame;
 
@@ -28,7 +28,7 @@ impl Exports<PumpingProof> for Pumped {
             let heaps = (row + slope + 1) * k;
             sheets.push((numbers, sheet.table[..heaps as usize].into()));
         }
-        for (&k, Sheet { cycle, table }) in &self.singles {
+        for (&k, MemberTable { cycle, table }) in &self.singles {
             let preperiod = cycle.preperiod as i64;
             let period = cycle.period as i64;
             let numbers = [k.into(), 0, preperiod, 0, 0, period];

@@ -6,10 +6,10 @@ use super::lean::{LeanParts, NO_VALUES, argued_lemmas, guard_prop, lean_name, pr
 use super::lookup::Lookup;
 use crate::templates::template;
 use lastmove_base::pace::Pace;
-use lastmove_check::models::law::{Law, REMAINDER, Regime};
+use lastmove_check::models::law::{CaseLaw, Law, REMAINDER};
 use lastmove_check::theorems::cases::Ground;
 use lastmove_check::{
-    CasesProof, Clause, Cond, Convention, Expr, HeapRules, HeapTheorem, Move, Op, Regimes,
+    CaseLaws, CasesProof, Clause, Cond, Convention, Expr, HeapRules, HeapTheorem, Move, Op,
     Relation, Side, Subject,
 };
 use lastmove_rules::heaps::HeapGame;
@@ -18,7 +18,7 @@ use minijinja::{Value, context};
 /// Lean gets through a proof of this length in about a minute.
 const MAX_BYTES: usize = 9000;
 
-impl Exports<CasesProof> for Regimes {
+impl Exports<CasesProof> for CaseLaws {
     fn lean(
         &self,
         proof: &CasesProof,
@@ -196,7 +196,7 @@ fn law_in_lean(game: &HeapRules, law: &Law, side: Side) -> Option<Value> {
 }
 
 /// What the template is told of one case of the parameters.
-fn case_in_lean(game: &HeapRules, Regime { when, law }: &Regime) -> Option<Value> {
+fn case_in_lean(game: &HeapRules, CaseLaw { when, law }: &CaseLaw) -> Option<Value> {
     let players = game
         .sides()
         .iter()
@@ -217,7 +217,7 @@ fn parameter_domain(game: &HeapRules) -> Option<Cond> {
 }
 
 /// All that the template is told. `None` if something is beyond Lean's linear arithmetic.
-fn template_values(model: &Regimes, game: &HeapRules, rounds: u8) -> Option<Value> {
+fn template_values(model: &CaseLaws, game: &HeapRules, rounds: u8) -> Option<Value> {
     let players = game.sides().iter().map(|&side| moves_in_lean(game, side));
     let cases = model
         .regimes

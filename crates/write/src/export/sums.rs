@@ -4,7 +4,7 @@ use super::exports::{Exports, Offered};
 use super::lean::LeanParts;
 use super::lookup::Lookup;
 use lastmove_base::pace::Pace;
-use lastmove_check::{GainProof, Gaining, HeapTheorem, MisereQuotient, QuotientProof};
+use lastmove_check::{GainProof, HeapTheorem, MisereQuotient, PeriodicGain, QuotientProof};
 use lastmove_rules::heaps::HeapGame;
 
 impl Exports<QuotientProof> for MisereQuotient {
@@ -23,7 +23,7 @@ impl Exports<QuotientProof> for MisereQuotient {
     }
 }
 
-impl Exports<GainProof> for Gaining {
+impl Exports<GainProof> for PeriodicGain {
     fn lean(&self, _: &GainProof, _: &HeapGame, _: &HeapTheorem, _: &Pace) -> Offered<LeanParts> {
         Err("it is about canonical forms")
     }

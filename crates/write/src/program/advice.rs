@@ -10,9 +10,9 @@ use lastmove_base::remedy::Remedy;
 use lastmove_base::schedule;
 use lastmove_check::Relation::*;
 use lastmove_check::argument::Case;
-use lastmove_check::models::law::{Doctrine, Law, Piece, REMAINDER, Regime};
+use lastmove_check::models::law::{CaseLaw, Law, LawFormula, Piece, REMAINDER};
 use lastmove_check::{
-    Board, Bound, Cond, Convention, Expr, Formula, HeapTheorem, Item, Op, Remains, Scope,
+    Bound, Cond, Convention, Expr, Formula, GameFormulas, HeapTheorem, HeapsLeft, Item, Op, Scope,
 };
 use lastmove_prove::argue::tidy::{any, tidy};
 use lastmove_prove::heaps::argued::explained;
@@ -29,7 +29,7 @@ pub enum Advice {
     /// A function gives it for one heap, from the others' value in the quotient.
     ByQuotient,
     /// The strategy of each case gives it for one heap. In misère play, the heap must first have a move under this condition.
-    Formula(Vec<Regime>, Option<Cond>),
+    Formula(Vec<CaseLaw>, Option<Cond>),
     /// It is among these amounts, in which `#goal` is the nim-value that is wanted. An `#amount` is legal under the condition.
     Among(Vec<Expr>, Cond),
     /// All moves are tried.
@@ -82,11 +82,11 @@ fn among(game: &HeapGame, lookup: &Lookup, goal: Expr) -> Option<Advice> {
     let (heap, amount) = (Expr::name(game.heap()), Expr::name("#amount"));
     if let Lookup::Formulas(regimes) = lookup
         && let [
-            Regime {
+            CaseLaw {
                 law:
                     Law {
                         period: None,
-                        doctrine: Doctrine::Values(pieces),
+                        doctrine: LawFormula::Values(pieces),
                         ..
                     },
                 ..
@@ -128,7 +128,7 @@ fn argued(
     game: &HeapGame,
     theorem: &HeapTheorem,
     pace: &Pace,
-) -> Option<(Vec<Regime>, Option<Cond>)> {
+) -> Option<(Vec<CaseLaw>, Option<Cond>)> {
     let theorem = explained(game, theorem.clone(), &pace.within(schedule::WORDING));
     let (argument, normal) = (
         theorem.argument().filter(|_| game.normal.open.is_empty())?,
@@ -157,7 +157,10 @@ fn argued(
         .map(piece)
         .collect::<Option<Vec<_>>>()?;
     let is_least = pace.in_space(argument.digits, |space| {
-        let (board, scope) = (Board::new(normal, space.meter)?, Scope::of(&normal.names()));
+        let (board, scope) = (
+            GameFormulas::new(normal, space.meter)?,
+            Scope::of(&normal.names()),
+        );
         let mut open = space.predicate(&board.position, Bound::Exact)?;
         open = space.without(
             &open,
@@ -180,7 +183,7 @@ fn argued(
                 .try_fold(open.clone(), |set, cond| {
                     within(&set, &cond.clone().into(), Bound::Exact)
                 })?;
-            let takes_less = |heaps: &Remains| match heaps {
+            let takes_less = |heaps: &HeapsLeft| match heaps {
                 [heap] => {
                     let natural = Vec::from_iter(
                         heap.iter().map(|own| own.clone().op(Op::Max, Expr::int(0))),
@@ -210,12 +213,12 @@ fn argued(
         .map(Cond::opposite);
     let law = Law {
         period: None,
-        doctrine: Doctrine::Losing(Vec::new()),
+        doctrine: LawFormula::Losing(Vec::new()),
         strategy: vec![pieces; 2],
     };
     let is_usable =
         is_least == Ok(true) && (has_move.is_some() || normal.convention == Convention::Normal);
-    is_usable.then(|| (vec![Regime { when: None, law }], has_move))
+    is_usable.then(|| (vec![CaseLaw { when: None, law }], has_move))
 }
 
 /// What a program knows beside the rules.

@@ -4,7 +4,7 @@ use super::body::{Body, Prelude, named};
 use super::callee::{Callee, Gives, Signature, used_names};
 use super::tree::{Expression, Function, Type, call, choice};
 use crate::export::lookup::Lookup;
-use lastmove_check::models::law::{Doctrine, Law, Piece, REMAINDER, Regime};
+use lastmove_check::models::law::{CaseLaw, Law, LawFormula, Piece, REMAINDER};
 use lastmove_check::{
     Automaton, Cond, Cycle, Digits, Expr, HeapRules, Int, Op, Relation, Side, Subject,
 };
@@ -29,11 +29,11 @@ impl Body<'_> {
     /// `write` gives the result under a law, in which the remainder has its name.
     fn by_cases(
         &mut self,
-        regimes: &[Regime],
+        regimes: &[CaseLaw],
         heap: &str,
         write: impl Fn(&mut Body, &Law, &[Expr; 1]),
     ) {
-        for (at, Regime { when, law }) in regimes.iter().enumerate() {
+        for (at, CaseLaw { when, law }) in regimes.iter().enumerate() {
             let depth = self.depth();
             if let Some(when) = when.as_ref().filter(|_| at + 1 < regimes.len()) {
                 self.open_where(when);
@@ -208,8 +208,8 @@ impl Body<'_> {
         match lookup {
             Lookup::Formulas(regimes) => {
                 self.by_cases(regimes, heap, |body, law, remainder| match &law.doctrine {
-                    Doctrine::Values(pieces) => body.pieces(&with_remainder(pieces, remainder)),
-                    Doctrine::Losing(conds) => {
+                    LawFormula::Values(pieces) => body.pieces(&with_remainder(pieces, remainder)),
+                    LawFormula::Losing(conds) => {
                         let test = body.test(
                             &conds[(side as usize).min(conds.len() - 1)]
                                 .substitute(&[REMAINDER], remainder),
@@ -394,7 +394,7 @@ pub fn functions(
 pub fn advice(
     prelude: &Prelude,
     game: &HeapRules,
-    regimes: &[Regime],
+    regimes: &[CaseLaw],
     side: Side,
 ) -> (Function, Callee) {
     let mut body = Body::of_theorem(prelude);

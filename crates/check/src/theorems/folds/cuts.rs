@@ -4,8 +4,8 @@
 //! condition false on l and true on (...l, x). The same goes from the back.
 
 use super::Result;
-use super::hints::{Cut, EACH, End, Manoeuvre, SEEN};
-use super::deduction::{Deduction, Stage};
+use super::deduction::{Deduction, FoldsContext};
+use super::hints::{Cut, EACH, End, SEEN, StrategyMove};
 use super::summaries::{Bindings, Part, Parts};
 use crate::arithmetic::Prop;
 use crate::game::{Binder, Cond, Expr, Fold, List, ListMove, Relation::Eq, Side};
@@ -49,7 +49,7 @@ impl Contents<'_> {
 
 /// The pieces that these cuts leave, in order. Each needs a new name, so that no name changes its meaning from one cut to
 /// the next.
-fn pieces_after(context: Stage, cuts: &[Cut]) -> Result<Vec<Piece>> {
+fn pieces_after(context: FoldsContext, cuts: &[Cut]) -> Result<Vec<Piece>> {
     let mut pieces = vec![Piece {
         name: context.list_name().to_owned(),
         is_stretch: true,
@@ -129,7 +129,7 @@ fn assume_cut(
 
 impl<'a> CutPosition<'a> {
     /// Makes a position out of unknown pieces, and assumes of it the given conditions and what the cuts say.
-    fn new(context: Stage<'a>, given: &[Cond], cuts: &[Cut]) -> Result<CutPosition<'a>> {
+    fn new(context: FoldsContext<'a>, given: &[Cond], cuts: &[Cut]) -> Result<CutPosition<'a>> {
         let mut deduction = context.deduction();
         let pieces = pieces_after(context, cuts)?;
         let mut names = Bindings::default();
@@ -258,13 +258,13 @@ impl<'a> CutPosition<'a> {
     }
 }
 
-impl Stage<'_> {
+impl FoldsContext<'_> {
     /// Shows that from each position that meets `given`, the advice is a legal move of this side, to a position that meets `goal`.
     pub fn confirm(
         self,
         side: Side,
         given: &[Cond],
-        advice: &Manoeuvre,
+        advice: &StrategyMove,
         goal: Option<&Cond>,
     ) -> Result<()> {
         let cuts = &advice.cuts;
@@ -302,12 +302,12 @@ impl Stage<'_> {
         )
     }
 
-    /// As [`Stage::confirm`], for the first of a strategy's moves that applies. It also shows that one always does.
+    /// As [`FoldsContext::confirm`], for the first of a strategy's moves that applies. It also shows that one always does.
     pub fn confirm_all(
         self,
         side: Side,
         mut given: Vec<Cond>,
-        strategy: &[Manoeuvre],
+        strategy: &[StrategyMove],
         goal: Option<&Cond>,
     ) -> Result<()> {
         for advice in strategy {

@@ -8,7 +8,7 @@ use crate::limits::{Meter, require, uncovered, unproved};
 
 /// What all the obligations of one proof share.
 #[derive(Clone, Copy)]
-pub struct Stage<'a> {
+pub struct FoldsContext<'a> {
     pub game: &'a ListRules,
     pub kind: &'a ListKind,
     pub rules: &'a [ListMove],
@@ -19,7 +19,7 @@ pub struct Stage<'a> {
 
 /// Some unknown lists and numbers, with what is assumed of them. Goals are shown to follow from that.
 pub struct Deduction<'a> {
-    pub context: Stage<'a>,
+    pub context: FoldsContext<'a>,
     pub summaries: Summaries<'a>,
     premises: Vec<Prop>,
 }
@@ -30,19 +30,19 @@ pub struct Change<T> {
     pub after: T,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> FoldsContext<'a> {
     /// Refuses a game that has no list, is scored, or has an open parameter.
     pub fn new(
         game: &'a ListRules,
         within: Option<&'a Cond>,
         facts: &'a [Cond],
         meter: &'a Meter,
-    ) -> Result<Stage<'a>> {
+    ) -> Result<FoldsContext<'a>> {
         let kind = game.list.as_ref().ok_or_else(uncovered)?;
         if game.is_scored() || !game.open.is_empty() {
             return Err(uncovered());
         }
-        Ok(Stage {
+        Ok(FoldsContext {
             game,
             kind,
             rules: &game.moves,

@@ -17,7 +17,7 @@ pub struct FoldsProof {
     pub facts: Vec<Cond>,
     pub descent: Descent,
     /// For Left and, in a partizan game, for Right.
-    pub players: Vec<Tactics>,
+    pub players: Vec<PlayerHints>,
 }
 
 /// Each move lowers these in dictionary order. What it lowers stays at least 0.
@@ -39,20 +39,20 @@ pub enum End {
 /// Where one player loses, and how that player moves elsewhere.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Tactics {
+pub struct PlayerHints {
     pub loses: Cond,
     /// In misère play: the player has no move here.
     pub stuck: Option<Cond>,
     /// For the other positions that are not lost, a move to one that is. The first that applies is taken.
-    pub wins: Vec<Manoeuvre>,
+    pub wins: Vec<StrategyMove>,
     /// In misère play: some move from each lost position.
-    pub goes_on: Vec<Manoeuvre>,
+    pub goes_on: Vec<StrategyMove>,
 }
 
 /// One case of a strategy: a condition, some cuts of the list, and a use of a rule on the pieces.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Manoeuvre {
+pub struct StrategyMove {
     pub when: Option<Cond>,
     pub cuts: Vec<Cut>,
     pub rule: usize,

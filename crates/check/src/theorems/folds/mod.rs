@@ -9,12 +9,12 @@
 //! 4. Each move descends, so the game ends, and induction along the descent gives the theorem.
 
 mod cuts;
-mod hints;
 mod deduction;
+mod hints;
 mod summaries;
 
+pub use deduction::{Deduction, FoldsContext};
 pub use hints::*;
-pub use deduction::{Deduction, Stage};
 
 use crate::arithmetic::{Affine, Prop};
 use crate::english::mover;
@@ -37,7 +37,7 @@ pub struct FoldRule {
     pub loses: Vec<Cond>,
 }
 
-impl Stage<'_> {
+impl FoldsContext<'_> {
     /// Obligation 1 for one fact. All the facts may be assumed of the shorter list.
     pub fn keeps(self, fact: &Cond) -> Result<()> {
         let mut deduction = self.deduction();
@@ -54,7 +54,12 @@ impl Stage<'_> {
     }
 
     /// Obligation 2 for one rule of one player. Also, the rule is not legal where that player is called stuck.
-    pub fn separates(self, rule: &ListMove, mover: &Tactics, opponent: &Tactics) -> Result<()> {
+    pub fn separates(
+        self,
+        rule: &ListMove,
+        mover: &PlayerHints,
+        opponent: &PlayerHints,
+    ) -> Result<()> {
         let mut deduction = self.deduction();
         let Change { before, after } = deduction.any_move(rule)?;
         let stays = deduction.meets(&after, self.within)?;
@@ -112,7 +117,7 @@ impl Stage<'_> {
     }
 
     /// Obligations 2 and 3 for one player.
-    fn confirm_player(self, side: Side, mover: &Tactics, opponent: &Tactics) -> Result<()> {
+    fn confirm_player(self, side: Side, mover: &PlayerHints, opponent: &PlayerHints) -> Result<()> {
         self.require_defined(&mover.loses)?;
         for rule in self.rules {
             if rule.side != Some(side.other()) {
@@ -169,7 +174,7 @@ fn row_falls(old_row: &[Part], new_row: &[Part], end: End) -> Prop {
 impl FoldsProof {
     /// Checks the four obligations for this game, trusting nothing in the hints.
     pub(crate) fn verify(&self, game: &ListRules, meter: &Meter) -> Result<FoldRule> {
-        let context = Stage::new(game, self.within.as_ref(), &self.facts, meter)?;
+        let context = FoldsContext::new(game, self.within.as_ref(), &self.facts, meter)?;
         require(
             self.players.len() == game.sides().len(),
             "it needs one condition for each player",

@@ -393,7 +393,7 @@ impl<'a> Summaries<'a> {
         };
         for expr in each.exprs() {
             if expr.find(&captures).is_some() {
-                self.meter.heed()?;
+                self.meter.require_running()?;
                 return Err(no_fold(expr));
             }
         }

@@ -13,7 +13,7 @@
 mod moves;
 mod stuck;
 
-pub use moves::Repertoire;
+pub use moves::MisereMoves;
 pub use stuck::Stuck;
 
 use super::Theorem;
@@ -42,7 +42,7 @@ impl Theorem for QuotientProof {
     type Model = MisereQuotient;
 
     fn verify(&self, game: &HeapRules, meter: &Meter) -> Result<MisereQuotient, Rejection> {
-        let moves = Repertoire::of(game, meter)?;
+        let moves = MisereMoves::of(game, meter)?;
         let monoid = Monoid::new(&self.maps, &self.losing, meter)?;
         let mut values = self.values.clone();
         let order = monoid.order();
@@ -77,7 +77,7 @@ impl Theorem for QuotientProof {
 fn extend_by_period(
     values: &mut Vec<Element>,
     period: usize,
-    moves: &Repertoire,
+    moves: &MisereMoves,
 ) -> Result<Cycle, Rejection> {
     let Some(most_taken) = moves.most_taken() else {
         return Err(unproved("no theorem gives this game's quotient a period"));
@@ -98,7 +98,7 @@ fn extend_by_period(
 
 /// Checks what the three conditions ask of each heap that has a value, from the smallest up.
 fn confirm_heaps(
-    moves: &Repertoire,
+    moves: &MisereMoves,
     monoid: &Monoid,
     values: &[Element],
     meter: &Meter,

@@ -8,7 +8,7 @@ use crate::monoid::{Element, Elements, Monoid};
 /// A subtraction game is taken as a code if no amount is larger. A code lists each amount, so ranges must be short.
 const MAX_AMOUNT: usize = 1 << 16;
 
-pub enum Repertoire<'g> {
+pub enum MisereMoves<'g> {
     Code(OctalMoves),
     /// Any other game, whose moves are worked out from its rules.
     Rules(&'g HeapRules),
@@ -23,9 +23,9 @@ pub struct OctalMoves {
     unequal: bool,
 }
 
-impl<'g> Repertoire<'g> {
+impl<'g> MisereMoves<'g> {
     /// Refuses any game but an impartial misère one, with one coordinate and no open parameter.
-    pub fn of(game: &'g HeapRules, meter: &Meter) -> Result<Repertoire<'g>, Rejection> {
+    pub fn of(game: &'g HeapRules, meter: &Meter) -> Result<MisereMoves<'g>, Rejection> {
         if game.convention != Convention::Misere
             || game.partizan
             || game.coordinates.len() != 1
@@ -35,7 +35,7 @@ impl<'g> Repertoire<'g> {
         }
         Ok(match Shape::within(game, meter)? {
             Shape::Code { digits, unequal } if digits.iter().all(|&digit| digit < 8) => {
-                Repertoire::Code(OctalMoves {
+                MisereMoves::Code(OctalMoves {
                     leaving_none: amounts_leaving(&digits, 0),
                     leaving_one: amounts_leaving(&digits, 1),
                     leaving_two: amounts_leaving(&digits, 2),
@@ -50,21 +50,21 @@ impl<'g> Repertoire<'g> {
                     .iter()
                     .flat_map(|(low, high)| small(low)..=small(high))
                     .collect();
-                Repertoire::Code(OctalMoves {
+                MisereMoves::Code(OctalMoves {
                     leaving_none: amounts.clone(),
                     leaving_one: amounts,
                     leaving_two: Vec::new(),
                     unequal: false,
                 })
             }
-            _ => Repertoire::Rules(game),
+            _ => MisereMoves::Rules(game),
         })
     }
 
     /// The most that a move takes, if the theorem on periods covers the game.
     pub fn most_taken(&self) -> Option<usize> {
         match self {
-            Repertoire::Code(code) if !code.unequal => {
+            MisereMoves::Code(code) if !code.unequal => {
                 let amounts = [&code.leaving_none, &code.leaving_one, &code.leaving_two];
                 Some(amounts.into_iter().flatten().copied().max().unwrap_or(0))
             }
@@ -85,8 +85,8 @@ impl<'g> Repertoire<'g> {
         meter: &Meter,
     ) -> Result<Option<Elements>, Rejection> {
         let reached = match self {
-            Repertoire::Code(code) => code.option_values(heap, values, monoid, splits, meter)?,
-            Repertoire::Rules(game) => option_values_by_rules(game, heap, values, monoid, meter)?,
+            MisereMoves::Code(code) => code.option_values(heap, values, monoid, splits, meter)?,
+            MisereMoves::Rules(game) => option_values_by_rules(game, heap, values, monoid, meter)?,
         };
         let order = monoid.order();
         meter.spend((order + reached.iter().count() * (1 + order / 64)) as u64)?;

@@ -13,7 +13,7 @@ use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
 use lastmove_check::Relation::{Eq, Ge, Gt, Le, Lt, Ne};
 use lastmove_check::{Cond, Expr, Fold, Item, Op, Side};
-use lastmove_rules::lists::evaluate::{Reckoning, Workspace};
+use lastmove_rules::lists::evaluate::{CompiledExpr, Workspace};
 use lastmove_rules::lists::rulebook::Rulebook;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::collections::BTreeMap;
@@ -70,7 +70,7 @@ enum Feature {
 /// A term with its values on the samples.
 struct Column {
     term: Term,
-    compiled: Reckoning,
+    compiled: CompiledExpr,
     /// For each sample so far. `None` once it has had no value on one.
     values: Option<Vec<i64>>,
 }

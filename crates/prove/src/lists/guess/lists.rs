@@ -7,7 +7,7 @@ use lastmove_base::dice::Dice;
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
 use lastmove_check::{Cond, Expr, Int, List, ListClause, ListMove};
-use lastmove_rules::lists::evaluate::{Criterion, Workspace};
+use lastmove_rules::lists::evaluate::{CompiledCond, Workspace};
 use lastmove_rules::lists::rulebook::Rulebook;
 use lastmove_rules::lists::state::ListState;
 use std::cell::RefCell;
@@ -26,7 +26,7 @@ const TRIES_PER_BOUND: usize = 8;
 pub struct ListMaker<'b> {
     pub book: &'b Rulebook<'b>,
     /// Only positions that meet this are given.
-    region: Option<Criterion>,
+    region: Option<CompiledCond>,
     pub dice: Dice,
 }
 

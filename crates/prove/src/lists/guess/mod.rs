@@ -43,7 +43,7 @@ const ROUNDS: [CostLimit; 3] = [
 const MAX_FAILURES: usize = 60;
 
 /// A guess that has passed the one-move test.
-pub struct Survivor {
+pub struct TestedGuess {
     pub guess: ListRule,
     /// It fits so many solved positions.
     pub solved: usize,
@@ -55,7 +55,7 @@ fn not_found() -> Error {
 }
 
 /// A rule for the positions that play seems to reach or, failing that, for all positions.
-pub fn guess(book: &Rulebook, pace: &Pace) -> Result<Survivor> {
+pub fn guess(book: &Rulebook, pace: &Pace) -> Result<TestedGuess> {
     let region = region::reached_in_play(book, pace)?;
     match guess_within(book, region.clone(), pace) {
         Err(error) if region.is_some() && !error.is_final() && pace.check().is_ok() => {
@@ -66,7 +66,7 @@ pub fn guess(book: &Rulebook, pace: &Pace) -> Result<Survivor> {
 }
 
 /// The first of ever dearer rules that fits the samples of the region and passes the one-move test there.
-fn guess_within(book: &Rulebook, region: Option<Cond>, pace: &Pace) -> Result<Survivor> {
+fn guess_within(book: &Rulebook, region: Option<Cond>, pace: &Pace) -> Result<TestedGuess> {
     let mut samples = Samples::new(ListMaker::new(book, region.as_ref()), pace)?;
     let sides = book.game.normal.sides().iter();
     let mut searches = Vec::from_iter(sides.map(|&side| ConditionSearch::new(book, side, pace)));
@@ -80,7 +80,7 @@ fn guess_within(book: &Rulebook, region: Option<Cond>, pace: &Pace) -> Result<Su
             match trial::run(book, &guess, pace)? {
                 Ok(extent) => {
                     let solved = samples.count();
-                    return Ok(Survivor {
+                    return Ok(TestedGuess {
                         guess,
                         solved,
                         extent,

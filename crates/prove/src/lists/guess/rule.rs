@@ -3,7 +3,7 @@
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
 use lastmove_check::{Cond, FoldRule, Side};
-use lastmove_rules::lists::evaluate::{Criterion, Namespace, Workspace};
+use lastmove_rules::lists::evaluate::{CompiledCond, Namespace, Workspace};
 use lastmove_rules::lists::rulebook::Rulebook;
 use lastmove_rules::lists::state::ListState;
 use lastmove_rules::number::{Flow, Halt};
@@ -15,8 +15,8 @@ pub const HAS_MOVE: &str = "#moves";
 /// A guess or a claim about who loses, with its conditions compiled.
 pub struct ListRule {
     pub rule: FoldRule,
-    within: Option<Criterion>,
-    loses: Vec<Criterion>,
+    within: Option<CompiledCond>,
+    loses: Vec<CompiledCond>,
     /// It mentions [`HAS_MOVE`].
     pub asks_for_moves: bool,
     /// The user stated it. A condition without a value is then an error, where of a guess it only shows that it is wrong.

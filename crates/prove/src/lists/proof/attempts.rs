@@ -7,7 +7,7 @@ use crate::lists::guess::terms::{Comprehensions, EntryTest};
 use crate::lists::strategy::has_begun;
 use crate::lists::{is_row, push_new, whole_list};
 use lastmove_check::Relation::{Eq, Gt, Lt};
-use lastmove_check::theorems::folds::{Cut, EACH, End, Manoeuvre, SEEN};
+use lastmove_check::theorems::folds::{Cut, EACH, End, SEEN, StrategyMove};
 use lastmove_check::{
     Binder, Clause, Cond, Expr, Fold, Item, List, ListClause, ListMove, Op, View,
 };
@@ -108,7 +108,7 @@ impl<'b> MoveCandidates<'b> {
     }
 
     /// The ways to match the pattern of this rule, each as a move that has no condition and no choices yet.
-    pub fn shapes(&self, rule: usize) -> Vec<Manoeuvre> {
+    pub fn shapes(&self, rule: usize) -> Vec<StrategyMove> {
         let whole = self.book.game.heap();
         let pattern = self.book.game.normal.moves[rule].pattern.as_deref();
         let uncut = PartialMatch::default();
@@ -124,7 +124,7 @@ impl<'b> MoveCandidates<'b> {
         let binders = pattern.unwrap_or_default();
         matches
             .into_iter()
-            .map(|found| Manoeuvre {
+            .map(|found| StrategyMove {
                 when: None,
                 rule,
                 matched: binders
@@ -324,7 +324,7 @@ impl<'b> MoveCandidates<'b> {
     }
 
     /// The choices to try for a shape. Each has a value for each `for` of the rule.
-    pub fn choices(&self, shape: &Manoeuvre, rule: &ListMove) -> Vec<Vec<Expr>> {
+    pub fn choices(&self, shape: &StrategyMove, rule: &ListMove) -> Vec<Vec<Expr>> {
         let likely = self.likely_values(shape);
         let mut choices: Vec<Vec<Expr>> = vec![Vec::new()];
         for clause in &rule.clauses {
@@ -345,7 +345,7 @@ impl<'b> MoveCandidates<'b> {
     }
 
     /// Values for a `for`: small numbers, and what the shape's entries and the position's numbers suggest.
-    fn likely_values(&self, shape: &Manoeuvre) -> Vec<Expr> {
+    fn likely_values(&self, shape: &StrategyMove) -> Vec<Expr> {
         let mut values = Vec::from_iter((0..=2).map(Expr::int));
         let entries = shape.cuts.iter().filter_map(Cut::entry);
         for name in entries.chain(&self.book.names.numbers) {

@@ -19,7 +19,7 @@ use facts::{FactFinder, folds_of};
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
 use lastmove_base::schedule;
-use lastmove_check::theorems::folds::{Descent, End, Stage, Tactics};
+use lastmove_check::theorems::folds::{Descent, End, FoldsContext, PlayerHints};
 use lastmove_check::{
     Certificate, Claim, Cond, Expr, Fold, FoldsProof, Hints, Limits, ListTheorem, Meter, Op,
     Rejection, Subject,
@@ -35,7 +35,7 @@ const COUNTER_CEILING: i64 = 3;
 type Verdict = std::result::Result<(), Rejection>;
 
 /// One step of the checker, to be run with a game and its facts.
-type Obligation<'o> = &'o dyn Fn(Stage) -> Verdict;
+type Obligation<'o> = &'o dyn Fn(FoldsContext) -> Verdict;
 
 /// Tests parts of a proof, with the facts that they seem to need.
 struct ProofSearch<'a> {
@@ -124,7 +124,7 @@ fn check_obligation(
             steps: limits.steps.min(STEPS_PER_OBLIGATION),
             ..limits
         });
-        obligation(Stage::new(&book.game.normal, within, facts, &meter)?)
+        obligation(FoldsContext::new(&book.game.normal, within, facts, &meter)?)
     });
     pace.check()?;
     Ok(verdict)
@@ -158,7 +158,7 @@ impl ProofSearch<'_> {
     /// The first candidate measure that the checker agrees each move lowers.
     fn find_descent(&mut self) -> Result<Descent> {
         for descent in candidate_descents(self.book) {
-            let each_move_descends = |stage: Stage| {
+            let each_move_descends = |stage: FoldsContext| {
                 for rule in stage.rules {
                     stage.descends(rule, &descent)?;
                 }
@@ -178,7 +178,7 @@ impl ProofSearch<'_> {
         let normal = &book.game.normal;
         let conditions = self.guess.rule.loses.iter().cloned();
         let players = Vec::from_iter(conditions.map(without_strategy));
-        let separates = |stage: Stage| {
+        let separates = |stage: FoldsContext| {
             for &side in normal.sides() {
                 let mover = &players[side as usize];
                 let opponent = &players[normal.after(side) as usize];
@@ -242,8 +242,8 @@ fn candidate_descents(book: &Rulebook) -> Vec<Descent> {
 }
 
 /// A player's part of a proof, with only the losing condition filled in.
-fn without_strategy(loses: Cond) -> Tactics {
-    Tactics {
+fn without_strategy(loses: Cond) -> PlayerHints {
+    PlayerHints {
         loses,
         stuck: None,
         wins: Vec::new(),

@@ -13,9 +13,9 @@ use crate::lists::strategy::CutPosition;
 use crate::lists::{is_row, whole_list};
 use lastmove_base::error::{Error, Result};
 use lastmove_check::Relation::{Eq, Ge, Le};
-use lastmove_check::theorems::folds::{Cut, Manoeuvre, Stage, Tactics};
+use lastmove_check::theorems::folds::{Cut, FoldsContext, PlayerHints, StrategyMove};
 use lastmove_check::{Cond, Convention, Expr, Fold, Op, Side};
-use lastmove_rules::lists::evaluate::{Criterion, Reckoning, Workspace};
+use lastmove_rules::lists::evaluate::{CompiledCond, CompiledExpr, Workspace};
 use lastmove_rules::lists::state::ListState;
 use lastmove_rules::number::Flow;
 use rustc_hash::FxHashSet;
@@ -40,7 +40,7 @@ const SCORE_SCALE: u32 = 12;
 
 /// A move that a case may make, with the samples from which it reaches the goal.
 struct SampledMove {
-    manoeuvre: Manoeuvre,
+    strategy_move: StrategyMove,
     succeeds: SampleSet,
 }
 
@@ -52,14 +52,14 @@ struct SampledChoice {
 
 /// A possible next case: the move reaches the goal from each open sample that meets the condition.
 struct Candidate<'a> {
-    manoeuvre: &'a Manoeuvre,
+    strategy_move: &'a StrategyMove,
     when: Conjunction<'a>,
 }
 
 /// Tells whether a position is one that the strategy is to reach.
 struct GoalTest<'p> {
     /// `None` if any move will do.
-    goal: Option<Criterion>,
+    goal: Option<CompiledCond>,
     frame: Workspace<'p>,
 }
 
@@ -75,7 +75,7 @@ impl GoalTest<'_> {
 
 impl ProofSearch<'_> {
     /// One player's part of the proof: the winning moves and, in misère play, who is stuck and how a loser goes on.
-    pub(super) fn tactics(&mut self, side: Side) -> Result<Tactics> {
+    pub(super) fn tactics(&mut self, side: Side) -> Result<PlayerHints> {
         let normal = &self.book.game.normal;
         let conditions = &self.guess.rule.loses;
         let loses = &conditions[side as usize];
@@ -103,7 +103,7 @@ impl ProofSearch<'_> {
         side: Side,
         mut given: Vec<Cond>,
         goal: Option<&Cond>,
-    ) -> Result<Vec<Manoeuvre>> {
+    ) -> Result<Vec<StrategyMove>> {
         let samples = self.draw_samples(&given)?;
         let stated = Vec::from_iter(self.guess.rule.loses.iter().flat_map(Cond::exprs));
         let move_candidates = MoveCandidates::new(self.book, folds_of(self.book, &stated));
@@ -138,7 +138,7 @@ impl ProofSearch<'_> {
         let mut best_score = 0;
         for test_count in 0..=MAX_TESTS {
             for SampledMove {
-                manoeuvre,
+                strategy_move,
                 succeeds,
             } in moves
             {
@@ -149,12 +149,15 @@ impl ProofSearch<'_> {
                     && when.test_count() == test_count
                 {
                     best_score = best_score.max(score(&when));
-                    candidates.push(Candidate { manoeuvre, when });
+                    candidates.push(Candidate {
+                        strategy_move,
+                        when,
+                    });
                 }
             }
         }
         candidates.sort_by_key(|candidate| {
-            let choices = candidate.manoeuvre.choices.len();
+            let choices = candidate.strategy_move.choices.len();
             (Reverse(score(&candidate.when)), choices)
         });
         Ok(candidates)
@@ -167,17 +170,17 @@ impl ProofSearch<'_> {
         side: Side,
         given: &[Cond],
         goal: Option<&Cond>,
-    ) -> Result<(Manoeuvre, SampleSet)> {
+    ) -> Result<(StrategyMove, SampleSet)> {
         let mut failure = no_strategy();
         for candidate in candidates.into_iter().take(CANDIDATES_CHECKED) {
-            let case = Manoeuvre {
+            let case = StrategyMove {
                 when: candidate.when.cond(),
-                ..candidate.manoeuvre.clone()
+                ..candidate.strategy_move.clone()
             };
             let premises = [given, case.when.as_slice()].concat();
             let mut exprs = exprs_of(&case);
             exprs.extend(given.iter().flat_map(Cond::exprs));
-            let reaches_goal = |stage: Stage| stage.confirm(side, &premises, &case, goal);
+            let reaches_goal = |stage: FoldsContext| stage.confirm(side, &premises, &case, goal);
             match self.check_with_facts(&exprs, &reaches_goal)? {
                 Ok(()) => return Ok((case, candidate.when.covered)),
                 Err(rejection) => failure = undecided(rejection),
@@ -200,11 +203,11 @@ impl ProofSearch<'_> {
         let stuck = describe_stuck(&stuck_samples, samples.len(), &tests)?;
 
         // Where nobody ever loses, all that separation asks is that a stuck player has no move.
-        let never_loses = Tactics {
+        let never_loses = PlayerHints {
             stuck: stuck.clone(),
             ..without_strategy(Cond::Or(Vec::new()))
         };
-        let has_no_move = |stage: Stage| {
+        let has_no_move = |stage: FoldsContext| {
             for rule in book.rules_of(side) {
                 stage.separates(&stage.rules[rule], &never_loses, &never_loses)?;
             }
@@ -321,7 +324,7 @@ impl ProofSearch<'_> {
                 let useful = useful_choices(choices, successes);
                 for choice in &useful {
                     moves.push(SampledMove {
-                        manoeuvre: with_choices(&shape, vec![choice.values.clone()]),
+                        strategy_move: with_choices(&shape, vec![choice.values.clone()]),
                         succeeds: choice.succeeds.clone(),
                     });
                 }
@@ -334,7 +337,7 @@ impl ProofSearch<'_> {
     /// Plays the shape with each choice of values on each sample. Gives, for each choice, where it reaches the goal.
     fn play_choices(
         &self,
-        shape: &Manoeuvre,
+        shape: &StrategyMove,
         choices: &[Vec<Expr>],
         samples: &[ListState],
         goal: &mut GoalTest,
@@ -343,7 +346,7 @@ impl ProofSearch<'_> {
         let pace = self.pace;
         let mut successes = vec![vec![false; samples.len()]; choices.len()];
         // The cuts name their pieces alike in each sample, so the choices are compiled once.
-        let mut compiled: Option<Vec<Vec<Reckoning>>> = None;
+        let mut compiled: Option<Vec<Vec<CompiledExpr>>> = None;
         for (index, sample) in samples.iter().enumerate() {
             let Ok(Some(mut cut)) = CutPosition::new(book, sample, &shape.cuts, pace) else {
                 continue;
@@ -384,7 +387,7 @@ fn score(when: &Conjunction) -> u32 {
 }
 
 /// The expressions in a case's cuts, condition and choices.
-fn exprs_of(case: &Manoeuvre) -> Vec<&Expr> {
+fn exprs_of(case: &StrategyMove) -> Vec<&Expr> {
     let mut exprs = Vec::new();
     for Cut::Crossing { until: cond, .. } | Cut::Split { test: cond, .. } in &case.cuts {
         exprs.extend(cond.exprs());
@@ -429,7 +432,7 @@ fn describe_stuck(stuck: &SampleSet, samples: usize, tests: &[Test]) -> Result<O
 }
 
 /// Makes the choices ready to be worked out in a position that has been cut like this one.
-fn compile_choices(choices: &[Vec<Expr>], cut: &CutPosition) -> Vec<Vec<Reckoning>> {
+fn compile_choices(choices: &[Vec<Expr>], cut: &CutPosition) -> Vec<Vec<CompiledExpr>> {
     choices
         .iter()
         .map(|values| values.iter().map(|value| cut.names.number(value)).collect())
@@ -448,8 +451,8 @@ fn useful_choices(choices: Vec<Vec<Expr>>, successes: Vec<SampleSet>) -> Vec<Sam
     useful
 }
 
-fn with_choices(shape: &Manoeuvre, choices: Vec<Vec<Expr>>) -> Manoeuvre {
-    Manoeuvre {
+fn with_choices(shape: &StrategyMove, choices: Vec<Vec<Expr>>) -> StrategyMove {
+    StrategyMove {
         choices,
         ..shape.clone()
     }
@@ -459,7 +462,7 @@ fn with_choices(shape: &Manoeuvre, choices: Vec<Vec<Expr>>) -> Manoeuvre {
 ///
 /// Which of a few values serves may depend on the pieces, of which no condition speaks.
 fn moves_with_alternatives(
-    shape: &Manoeuvre,
+    shape: &StrategyMove,
     choices: &[SampledChoice],
     samples: usize,
 ) -> Vec<SampledMove> {
@@ -481,7 +484,7 @@ fn moves_with_alternatives(
         taken.push(best.values.clone());
         if taken.len() > 1 {
             moves.push(SampledMove {
-                manoeuvre: with_choices(shape, taken.clone()),
+                strategy_move: with_choices(shape, taken.clone()),
                 succeeds: covered.clone(),
             });
         }

@@ -12,7 +12,7 @@ use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
 use lastmove_check::game::options::options;
 use lastmove_check::monoid::{Element, Elements, Monoid};
-use lastmove_check::theorems::quotient::{Repertoire, Stuck};
+use lastmove_check::theorems::quotient::{MisereMoves, Stuck};
 use lastmove_check::{Limits, Meter, QuotientProof, Rejection};
 use lastmove_kernels::{Values, period};
 use lastmove_rules::heaps::HeapGame;
@@ -61,7 +61,7 @@ struct Classes {
 /// The search for the quotient of one game. It can be taken up again where it stopped.
 pub struct QuotientSearch<'g> {
     game: &'g HeapGame,
-    repertoire: Repertoire<'g>,
+    misere_moves: MisereMoves<'g>,
     diagrams: Diagrams,
     /// For each heap.
     roles: Vec<Role>,
@@ -151,7 +151,7 @@ impl<'g> QuotientSearch<'g> {
         metered(pace, |meter| {
             Ok(QuotientSearch {
                 game,
-                repertoire: Repertoire::of(&game.normal, meter)?,
+                misere_moves: MisereMoves::of(&game.normal, meter)?,
                 diagrams: Diagrams::new(),
                 roles: Vec::new(),
                 candidate: Candidate::new(trivial, vec![Bag::new()], meter)?,
@@ -162,7 +162,7 @@ impl<'g> QuotientSearch<'g> {
 
     /// Whether the moves are bounded, so that a period can be proved.
     pub fn may_repeat(&self) -> bool {
-        self.repertoire.most_taken().is_some()
+        self.misere_moves.most_taken().is_some()
     }
 
     /// What it has found. It lists no heap at first.
@@ -190,7 +190,7 @@ impl<'g> QuotientSearch<'g> {
     /// If the values have repeated for long enough, notes the period in the proof and cuts them back to its end.
     fn look_for_period(&mut self) {
         let proof = &mut self.candidate.proof;
-        if let Some(most_taken) = self.repertoire.most_taken()
+        if let Some(most_taken) = self.misere_moves.most_taken()
             && let Some(cycle) = period::of_table(Values::U16(&proof.values), 2, most_taken)
         {
             proof
@@ -234,7 +234,7 @@ impl<'g> QuotientSearch<'g> {
             splits,
             ..
         } = &mut self.candidate;
-        self.repertoire
+        self.misere_moves
             .winning_contexts(heap, &proof.values, monoid, splits, meter)
     }
 

@@ -68,7 +68,7 @@ enum Token {
 type Sources = Vec<Option<usize>>;
 
 /// A case whose position is still to be chosen.
-pub struct Pending {
+pub struct CaseDraft {
     pub arguments: Arguments,
     /// For each heap.
     pub sources: Vec<Sources>,
@@ -107,9 +107,9 @@ pub struct Drafter<'a> {
 
 /// One file while it is drafted.
 #[derive(Default)]
-pub struct Sketch {
+pub struct FileDraft {
     tokens: Vec<Token>,
-    pub cases: Vec<Pending>,
+    pub cases: Vec<CaseDraft>,
     /// The latest number of each field that is no coordinate.
     numbers: Vec<Int>,
     arguments: Arguments,
@@ -271,13 +271,13 @@ impl<'a> Drafter<'a> {
     }
 
     /// Drafts the next file.
-    pub fn sketch(&mut self, scale: Scale, pace: &Pace) -> Result<Sketch> {
+    pub fn sketch(&mut self, scale: Scale, pace: &Pace) -> Result<FileDraft> {
         let layout = &self.setting.layout;
-        let mut sketch = Sketch {
+        let mut sketch = FileDraft {
             numbers: vec![Int::ZERO; layout.fields.len()],
             arguments: vec![State::new(); layout.is_set.len()],
             sources: vec![None; self.game.width()],
-            ..Sketch::default()
+            ..FileDraft::default()
         };
         self.scale = scale;
         self.draft_rounds(&layout.whole, &mut sketch, pace)?;
@@ -323,7 +323,7 @@ impl<'a> Drafter<'a> {
     }
 
     /// The number for a field that is a count, a parameter or ignored.
-    fn choose_number(&mut self, field: usize, sketch: &Sketch) -> Int {
+    fn choose_number(&mut self, field: usize, sketch: &FileDraft) -> Int {
         let layout = &self.setting.layout;
         // A large file has all its cases. Sums keep their random lengths, but for the first.
         if let Some(rounds) = layout.whole.counted_by(field)
@@ -342,7 +342,7 @@ impl<'a> Drafter<'a> {
     }
 
     /// How many rounds are drafted for a pair of brackets.
-    fn count_of(&self, rounds: &Repeated, sketch: &Sketch) -> u64 {
+    fn count_of(&self, rounds: &Repeated, sketch: &FileDraft) -> u64 {
         match rounds.times {
             Times::Fixed(count) => count,
             Times::Counted(field) => u64::try_from(&sketch.numbers[field]).unwrap_or(u64::MAX),
@@ -358,7 +358,12 @@ impl<'a> Drafter<'a> {
     }
 
     /// Drafts all the rounds of one pair of brackets, with their line breaks and closing zeros.
-    fn draft_rounds(&mut self, rounds: &Repeated, sketch: &mut Sketch, pace: &Pace) -> Result<()> {
+    fn draft_rounds(
+        &mut self,
+        rounds: &Repeated,
+        sketch: &mut FileDraft,
+        pace: &Pace,
+    ) -> Result<()> {
         // Without breaks in the layout, rounds of cases and counted heaps get lines of their own.
         let layout = &self.setting.layout;
         let has_line_each = rounds.holds_cases() || (!layout.has_breaks && rounds.items.len() > 1);
@@ -393,7 +398,12 @@ impl<'a> Drafter<'a> {
     }
 
     /// Drafts one round, item by item.
-    fn draft_round(&mut self, rounds: &Repeated, sketch: &mut Sketch, pace: &Pace) -> Result<()> {
+    fn draft_round(
+        &mut self,
+        rounds: &Repeated,
+        sketch: &mut FileDraft,
+        pace: &Pace,
+    ) -> Result<()> {
         let start = sketch.tokens.len();
         for item in &rounds.items {
             match item {
@@ -416,7 +426,7 @@ impl<'a> Drafter<'a> {
     }
 
     /// Adds a field to the file: gaps if it belongs to the position, and otherwise a number.
-    fn draft_field(&mut self, field: usize, sketch: &mut Sketch) {
+    fn draft_field(&mut self, field: usize, sketch: &mut FileDraft) {
         let layout = &self.setting.layout;
         let case = sketch.cases.len();
         match layout.fields[field].role {
@@ -467,7 +477,7 @@ impl<'a> Drafter<'a> {
     }
 
     /// Draws the latest parameters again, until they meet their `where`.
-    fn redraw_until_admitted(&mut self, sketch: &mut Sketch) -> Result<()> {
+    fn redraw_until_admitted(&mut self, sketch: &mut FileDraft) -> Result<()> {
         for _ in 0..TRIES {
             if self.assembler.admits(&sketch.arguments) {
                 sketch.drawn.clear();
@@ -491,7 +501,7 @@ impl<'a> Drafter<'a> {
     /// Adds the case that has just been drafted to the file, with its candidates.
     fn end_case(
         &mut self,
-        sketch: &mut Sketch,
+        sketch: &mut FileDraft,
         not_all_zero: Vec<(usize, usize)>,
         pace: &Pace,
     ) -> Result<()> {
@@ -505,7 +515,7 @@ impl<'a> Drafter<'a> {
         let mut kept = outside.clone();
         kept.retain(|coordinate| !sketch.fresh.contains(coordinate));
         sketch.fresh.clear();
-        let mut draft = Pending {
+        let mut draft = CaseDraft {
             arguments: sketch.arguments.clone(),
             sources: sketch.take_sources(layout.is_sum()),
             kept,
@@ -522,8 +532,8 @@ impl<'a> Drafter<'a> {
     /// and keeps that as its only candidate if it fits.
     fn draw_candidates(
         &mut self,
-        draft: &mut Pending,
-        earlier: &[Pending],
+        draft: &mut CaseDraft,
+        earlier: &[CaseDraft],
         outside: &[usize],
         pace: &Pace,
     ) -> Result<()> {
@@ -537,7 +547,7 @@ impl<'a> Drafter<'a> {
             && outside.is_empty()
             && !draft.sources.is_empty();
         let mut edge = if gets_edge { self.edges.pop() } else { None };
-        let of_case_before = earlier.last().and_then(Pending::first_heap);
+        let of_case_before = earlier.last().and_then(CaseDraft::first_heap);
         for _ in 0..TRIES {
             pace.tick(self.bytes_a_number as u64 * draft.sources.len() as u64)?;
             let mut heaps = self.random_heaps(draft, draft.first_heap().or(of_case_before));
@@ -565,7 +575,7 @@ impl<'a> Drafter<'a> {
     }
 
     /// Random heaps for a case, which need not be positions. The coordinates that it keeps are those of `earlier`.
-    fn random_heaps(&mut self, draft: &Pending, earlier: Option<&State>) -> Vec<State> {
+    fn random_heaps(&mut self, draft: &CaseDraft, earlier: Option<&State>) -> Vec<State> {
         let mut heaps: Vec<State> = Vec::new();
         for sources in &draft.sources {
             let mut heap = State::new();
@@ -586,7 +596,7 @@ impl<'a> Drafter<'a> {
     }
 
     /// The heaps with their start values, if they can fill the case's gaps and are positions.
-    pub fn valid(&self, draft: &Pending, heaps: Vec<State>) -> Option<Vec<State>> {
+    pub fn valid(&self, draft: &CaseDraft, heaps: Vec<State>) -> Option<Vec<State>> {
         let fits = self.are_within_bounds(&heaps, &draft.sources)
             && !draft.would_end_input(&heaps)
             && self.agree_where_shared(&heaps)
@@ -629,7 +639,7 @@ impl<'a> Drafter<'a> {
     }
 
     /// A part with its start values, if it is a position under the case's parameters.
-    fn completed(&self, state: State, draft: &Pending) -> Option<State> {
+    fn completed(&self, state: State, draft: &CaseDraft) -> Option<State> {
         self.assembler
             .complete(state, &draft.arguments, &self.pace)
             .ok()
@@ -649,7 +659,7 @@ impl<'a> Drafter<'a> {
     }
 
     /// The position of a candidate, or of a part of one.
-    pub fn query(&self, draft: &Pending, heaps: &[State]) -> Option<Query> {
+    pub fn query(&self, draft: &CaseDraft, heaps: &[State]) -> Option<Query> {
         if self.game.has_list() {
             return self
                 .completed(self.as_list(heaps), draft)
@@ -675,7 +685,7 @@ impl<'a> Drafter<'a> {
     }
 }
 
-impl Pending {
+impl CaseDraft {
     /// The first heap of its first candidate.
     fn first_heap(&self) -> Option<&State> {
         self.candidates.first()?.first()
@@ -713,7 +723,7 @@ fn gaps_among_zeros(tokens: &[Token]) -> Vec<(usize, usize)> {
     gaps
 }
 
-impl Sketch {
+impl FileDraft {
     /// Adds a field's number to the file.
     fn push_number(&mut self, field: usize, number: Int) {
         self.numbers[field] = number.clone();

@@ -13,7 +13,7 @@ use super::setting::Setting;
 use crate::contest::cases::Cases;
 use crate::contest::rulings::{Procedure, Ruling};
 use crate::solver::Sought;
-use drafting::{CAREFUL_CASES, Drafter, Pending, Scale, Sketch};
+use drafting::{CAREFUL_CASES, CaseDraft, Drafter, FileDraft, Scale};
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
 use lastmove_check::Digits;
@@ -65,7 +65,7 @@ fn rulings(
 /// A case for each of these candidates, which are all positions.
 fn cases_of<'c>(
     drafter: &Drafter,
-    candidates: impl Iterator<Item = (&'c Pending, &'c Vec<State>)>,
+    candidates: impl Iterator<Item = (&'c CaseDraft, &'c Vec<State>)>,
 ) -> Cases {
     let mut cases = Cases::default();
     for (draft, heaps) in candidates {
@@ -100,11 +100,11 @@ fn likely_loss(random: &[State], way: usize) -> Vec<State> {
 fn add_losses(
     game: &AnyGame,
     drafter: &Drafter,
-    sketches: &mut [Sketch],
+    sketches: &mut [FileDraft],
     pace: &Pace,
 ) -> Result<()> {
     let before = game.with_first(game.setup.after(game.first));
-    let is_free = |draft: &&mut Pending| draft.candidates.len() > 1;
+    let is_free = |draft: &&mut CaseDraft| draft.candidates.len() > 1;
     let mut free = Vec::from_iter(
         sketches
             .iter_mut()
@@ -169,7 +169,7 @@ impl Chooser {
     /// The text of a file, given who wins each candidate of each case. `None` if there is such a file already.
     fn text(
         &mut self,
-        sketch: &Sketch,
+        sketch: &FileDraft,
         wins: &mut impl Iterator<Item = bool>,
         drafter: &mut Drafter,
     ) -> Option<String> {
@@ -197,7 +197,7 @@ fn inputs(
     game: &AnyGame,
     drafter: &mut Drafter,
     chooser: &mut Chooser,
-    mut sketches: Vec<Sketch>,
+    mut sketches: Vec<FileDraft>,
     pace: &Pace,
 ) -> Result<Vec<String>> {
     add_losses(game, drafter, &mut sketches, pace)?;
@@ -268,7 +268,9 @@ pub fn test_files(
             _ => Scale::Large,
         };
         batch.push(drafter.sketch(scale, pace)?);
-        if index + 1 == count || batch.iter().map(Sketch::numbers).sum::<usize>() >= BATCH_NUMBERS {
+        if index + 1 == count
+            || batch.iter().map(FileDraft::numbers).sum::<usize>() >= BATCH_NUMBERS
+        {
             let inputs = inputs(
                 game,
                 &mut drafter,

@@ -16,9 +16,9 @@ use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
 use lastmove_base::schedule;
 use lastmove_check::{
-    Automatic, Board, Bound, Dfa, Digits, Expr, Formula, HeapTheorem, Int, Linear, Meaning, Model,
-    Nimber, Op, Outcome, Predicate, Rejection, Relation, Remains, Scope, Side, Space, Subject,
-    Track, has_total, is_lost,
+    Automatic, Bound, Dfa, Digits, Expr, Formula, GameFormulas, HeapTheorem, HeapsLeft, Int,
+    Linear, Meaning, Model, Nimber, Op, Outcome, Predicate, Rejection, Relation, Scope, Side,
+    Space, Subject, Track, has_total, is_lost,
 };
 use lastmove_prove::pattern::automata::{bound_moves, exported};
 use lastmove_prove::pattern::doubt::Evidence;
@@ -349,7 +349,7 @@ fn read_heaps(digits: Digits, numbers: &[Vec<u8>], width: usize) -> Vec<Part> {
 }
 
 /// The [stones](Game::stones) of these heaps.
-fn stones(game: &HeapGame, heaps: &Remains) -> Expr {
+fn stones(game: &HeapGame, heaps: &HeapsLeft) -> Expr {
     let piles = heaps.iter().flat_map(|heap| game.piles(heap)).cloned();
     piles
         .reduce(|sum, pile| sum.op(Op::Add, pile))
@@ -357,14 +357,14 @@ fn stones(game: &HeapGame, heaps: &Remains) -> Expr {
 }
 
 /// The formula that a move which leaves these heaps takes [`AMOUNT`] stones.
-fn takes_amount(game: &HeapGame, heaps: &Remains) -> Formula {
+fn takes_amount(game: &HeapGame, heaps: &HeapsLeft) -> Formula {
     let before = stones(game, &[game.normal.here()]);
     let left_and_taken = stones(game, heaps).op(Op::Add, Expr::name(AMOUNT));
     left_and_taken.is(Relation::Eq, before).into()
 }
 
 /// The formula that a move which leaves these heaps leaves more stones than there were.
-fn adds_stones(game: &HeapGame, heaps: &Remains) -> Formula {
+fn adds_stones(game: &HeapGame, heaps: &HeapsLeft) -> Formula {
     let before = stones(game, &[game.normal.here()]);
     stones(game, heaps).is(Relation::Gt, before).into()
 }
@@ -400,7 +400,7 @@ impl AutomaticOracle<'_> {
     }
 
     /// The test that what a side's move leaves has the value [`WANTED`] or, in a model of outcomes, is lost.
-    fn meets_goal(&self, side: Side) -> impl Fn(&Remains) -> Formula {
+    fn meets_goal(&self, side: Side) -> impl Fn(&HeapsLeft) -> Formula {
         let game = self.game;
         let values = self.model.values.as_ref();
         let set = as_predicate(values.map_or(
@@ -449,8 +449,8 @@ impl AutomaticOracle<'_> {
         let meets_goal = self.meets_goal(side);
         let scope = Scope::of(&[&game.normal.names()[..], &[WANTED, AMOUNT]].concat());
         pace.in_space(self.model.digits, |space| {
-            let board = Board::new(&game.normal, space.meter)?;
-            let with_move_that = |test: fn(&HeapGame, &Remains) -> Formula| {
+            let board = GameFormulas::new(&game.normal, space.meter)?;
+            let with_move_that = |test: fn(&HeapGame, &HeapsLeft) -> Formula| {
                 let formula =
                     board.can_move(side, &|heaps| meets_goal(heaps).and(test(game, heaps)));
                 let moves = space.formula(&scope, &formula, Bound::Exact)?;
@@ -532,7 +532,7 @@ impl AutomaticOracle<'_> {
         let mut names = game.normal.names();
         names.extend([WANTED, AMOUNT]);
         names.extend(names_left.iter().map(String::as_str));
-        let test = |heaps: &Remains| {
+        let test = |heaps: &HeapsLeft| {
             let mut formula = meets_goal(heaps);
             if has_amount {
                 formula = formula.and(takes_amount(game, heaps));
@@ -544,7 +544,7 @@ impl AutomaticOracle<'_> {
             formula
         };
         pace.in_space(self.model.digits, |space| {
-            let board = Board::new(&game.normal, space.meter)?;
+            let board = GameFormulas::new(&game.normal, space.meter)?;
             let mut all = Vec::new();
             for rule in game.normal.moves_of(side) {
                 for order in game.normal.orderings() {

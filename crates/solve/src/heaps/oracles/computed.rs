@@ -8,7 +8,7 @@ use lastmove_prove::pattern::doubt::{Evidence, Facts};
 use lastmove_rules::heaps::HeapGame;
 use lastmove_rules::words::brief;
 use lastmove_tables::heaps::feed::Chunk;
-use lastmove_tables::heaps::kept::{Kept, Lined, index, keep};
+use lastmove_tables::heaps::kept::{Kept, TableByLines, index, keep};
 use lastmove_tables::heaps::row::TableRow;
 use lastmove_tables::heaps::search::Search;
 use lastmove_tables::heaps::stretches::Stretches;
@@ -30,7 +30,7 @@ pub struct Computed<'g> {
 enum Knowledge<'g> {
     Table(Kept),
     Stretches(Stretches),
-    Lines(Lined),
+    Lines(TableByLines),
     Search(Box<Search<'g>>),
 }
 
@@ -69,7 +69,7 @@ impl<'g> Knowledge<'g> {
                 Err(error) => return Err(error),
             }
         }
-        if let Some(lined) = Lined::new(game, of, corner, pace) {
+        if let Some(lined) = TableByLines::new(game, of, corner, pace) {
             return Ok(Knowledge::Lines(lined));
         }
         Ok(Knowledge::Search(

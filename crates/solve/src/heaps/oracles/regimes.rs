@@ -8,9 +8,9 @@ use super::oracle::{Answers, Collector, Goal, Oracle, scan_options, unknown_to_t
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
 use lastmove_check::int::{floor_div, modulo};
-use lastmove_check::models::law::{Doctrine, Law, REMAINDER};
+use lastmove_check::models::law::{Law, LawFormula, REMAINDER};
 use lastmove_check::{
-    Cond, Convention, Expr, HeapTheorem, Int, Model, Nimber, Op, Outcome, Regimes, Relation, Side,
+    CaseLaws, Cond, Convention, Expr, HeapTheorem, Int, Model, Nimber, Op, Outcome, Relation, Side,
     value,
 };
 use lastmove_prove::pattern::doubt::Evidence;
@@ -28,10 +28,10 @@ const MAX_PERIODS: u8 = 34;
 
 struct RegimesOracle<'g> {
     game: &'g HeapGame,
-    model: Arc<Regimes>,
+    model: Arc<CaseLaws>,
 }
 
-impl Answers for Regimes {
+impl Answers for CaseLaws {
     fn oracle<'g>(
         self: Arc<Self>,
         game: &'g HeapGame,
@@ -76,8 +76,8 @@ impl Sink<Int> for NearTurns {
 /// The conditions that decide whether a heap meets the goal.
 fn conditions(law: &Law, goal: &Goal) -> Vec<Cond> {
     let pieces = match &law.doctrine {
-        Doctrine::Losing(conds) => return conds.clone(),
-        Doctrine::Values(pieces) => pieces,
+        LawFormula::Losing(conds) => return conds.clone(),
+        LawFormula::Values(pieces) => pieces,
     };
     let wanted = Expr::Int(goal.value_or(&Int::ZERO).clone());
     // A quotient keeps the value until it reaches the next.
