@@ -45,6 +45,9 @@ struct Definitions {
 
 impl Certificate {
     /// Reads a certificate from JSON. Nothing that it claims has been checked yet.
+    // The readers of JSON are a quarter of this crate's code, and are not hot. `#[inline]` leaves them to be compiled in the
+    // caller's crate, which need not be optimised.
+    #[inline]
     pub fn parse(text: &str) -> Result<Certificate, Rejection> {
         if text.len() > MAX_BYTES || depth(text) > MAX_DEPTH {
             return Err(Rejection::Limit(format!(
@@ -84,6 +87,7 @@ fn read<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Rejection> {
 }
 
 /// Reads a certificate without the `with` of its claim, and then writes those definitions out in the claim.
+#[inline]
 fn read_with_definitions(text: &str, definitions: &[Definition]) -> Result<Certificate, Rejection> {
     let mut json: serde_json::Value = read(text)?;
     if let Some(claim) = json
