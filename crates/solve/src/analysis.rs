@@ -18,7 +18,7 @@ use lastmove_rules::position::{Change, Position};
 use lastmove_rules::ruleset::Ruleset;
 use lastmove_tables::heaps::faults::Starts;
 
-/// The list of the kinds of game. With `keeps_tables`, a theorem must be able to answer for each position.
+/// The analysis for the game's kind. With `keeps_tables`, a theorem must be able to answer for each position.
 pub fn analysis(game: &AnyGame, keeps_tables: bool) -> Result<Box<dyn Analysis + '_>> {
     Ok(match game {
         AnyGame::Heaps(game) => Box::new(crate::heaps::HeapAnalysis::new(game, keeps_tables)),
@@ -58,7 +58,7 @@ pub struct Advice {
     pub case: String,
 }
 
-/// It remembers what it finds, so a theorem is looked for once.
+/// What one kind of game adds to searching. It remembers what it finds, so a theorem is looked for once.
 pub trait Analysis {
     fn rules(&self) -> &dyn Ruleset;
 
@@ -77,12 +77,12 @@ pub trait Analysis {
         false
     }
 
-    /// What a nim-value gets that nobody asked for.
+    /// How much work may go into a nim-value that nobody asked for.
     fn allowance_for_value(&self) -> Allowance {
         schedule::SEARCH_ASIDE
     }
 
-    /// For a user who allows answers from a conjecture.
+    /// A solver that rests on a conjecture, if there is one, for a user who allows such answers.
     fn guess(&self, _question: &Question, _pace: &Pace) -> Result<Option<Guess<'_>>> {
         Ok(None)
     }
@@ -97,13 +97,15 @@ pub trait Analysis {
         let Patterns {
             outcomes, theorem, ..
         } = self.patterns(None, pace)?;
-        Ok(Surveyed::new(
-            Some(Subject::Outcomes).filter(|_| !self.rules().is_scored),
-            outcomes,
-            theorem,
-        ))
+        let of = if self.rules().is_scored {
+            None
+        } else {
+            Some(Subject::Outcomes)
+        };
+        Ok(Surveyed::new(of, outcomes, theorem))
     }
 
+    /// The theorem that is asked for, as the checker accepted it.
     fn prove(&self, _request: &Request, _pace: &Pace) -> Result<Verified> {
         Err(Error::undecided(
             "no theorem is known for this kind of game",

@@ -102,12 +102,9 @@ impl OutcomeClass {
 }
 
 impl Answer {
-    /// With no move, and no value.
-    fn bare(
-        rules: &dyn Ruleset,
-        position: &Position,
-        Verdict { payoff, basis }: Verdict,
-    ) -> Answer {
+    /// An answer that says who wins, with no move and no value.
+    fn bare(rules: &dyn Ruleset, position: &Position, verdict: Verdict) -> Answer {
+        let Verdict { payoff, basis } = verdict;
         Answer {
             position: rules.text(position),
             first_wins: payoff.is_won(),
@@ -126,7 +123,7 @@ impl Answer {
         }
     }
 
-    /// A strategy's advice takes the place of the move that was found.
+    /// Writes out what was settled. A strategy's advice takes the place of the move that was found.
     pub(crate) fn new(
         rules: &dyn Ruleset,
         position: &Position,
@@ -137,23 +134,24 @@ impl Answer {
         let mut answer = Answer::bare(rules, position, settled.verdict);
         answer.value = settled.nim_value.map(|value| value.0.to_string());
         answer.canonical = settled.canonical_form;
-        answer.outcome = settled.other_payoff.map(|other| {
-            let [first, other] =
-                [settled.verdict.payoff, other].map(|payoff| Outcome::lost_if(payoff.is_lost()));
-            OutcomeClass::of(if rules.first == Side::Left {
-                [first, other]
-            } else {
-                [other, first]
-            })
-        });
+        if let Some(other_payoff) = settled.other_payoff {
+            let of_first = Outcome::lost_if(settled.verdict.payoff.is_lost());
+            let of_other = Outcome::lost_if(other_payoff.is_lost());
+            answer.outcome = Some(match rules.first {
+                Side::Left => OutcomeClass::of([of_first, of_other]),
+                Side::Right => OutcomeClass::of([of_other, of_first]),
+            });
+        }
         let (best, case) = match advice {
             Some(Advice { change, case }) => (Ok(Some(change)), Some(case)),
             None => (settled.best, None),
         };
-        match best.and_then(|best| {
-            best.map(|change| change.made(rules, position, &[]))
-                .transpose()
-        }) {
+        let after = match best {
+            Ok(Some(change)) => change.made(rules, position, &[]).map(Some),
+            Ok(None) => Ok(None),
+            Err(error) => Err(error),
+        };
+        match after {
             Ok(after) => {
                 answer.winning_move = after.map(|after| rules.text(&after));
                 answer.case = case;
@@ -161,16 +159,14 @@ impl Answer {
             Err(error) => answer.incomplete = Some(pace.say(&error)),
         }
         if let Some(all) = settled.all {
-            answer.list(
-                all.written(rules, position, &pace.within(schedule::FINISHING)),
-                pace,
-            );
+            let (moves, stopped) = all.written(rules, position, &pace.within(schedule::FINISHING));
+            answer.set_moves(moves, stopped, pace);
         }
         answer
     }
 
     /// Takes the texts of the moves, and the reason why there may be more.
-    fn list(&mut self, (mut moves, stopped): (Vec<String>, Option<Error>), pace: &Pace) {
+    fn set_moves(&mut self, mut moves: Vec<String>, stopped: Option<Error>, pace: &Pace) {
         // A list that was cut short still has the move that is known.
         if let Some(known) = &self.winning_move
             && stopped.is_some()
@@ -183,21 +179,21 @@ impl Answer {
         self.incomplete = stopped.map(|error| pace.say(&error));
     }
 
+    /// The answer that a conjecture predicts. It has no move.
     pub(crate) fn conjectured(
         rules: &dyn Ruleset,
         position: &Position,
         prediction: Prediction,
     ) -> Answer {
-        let mut answer = Answer::bare(
-            rules,
-            position,
-            Verdict {
-                payoff: prediction.payoff,
-                basis: Certainty::Conjectured,
-            },
-        );
+        let verdict = Verdict {
+            payoff: prediction.payoff,
+            basis: Certainty::Conjectured,
+        };
+        let mut answer = Answer::bare(rules, position, verdict);
         answer.value = prediction.nim_value.map(|value| value.0.to_string());
-        answer.incomplete = answer.first_wins.then(|| NO_MOVE_BY_CONJECTURE.into());
+        if answer.first_wins {
+            answer.incomplete = Some(NO_MOVE_BY_CONJECTURE.into());
+        }
         answer
     }
 

@@ -1,4 +1,4 @@
-//! Counts won and lost positions.
+//! Counts won and lost positions. A solver that has no quicker way is asked for the verdict of each.
 
 use crate::analysis::analysis;
 use crate::methods::{Question, answer};
@@ -16,6 +16,9 @@ use lastmove_tables::heaps::faults::Starts;
 use lastmove_tables::search::payoffs::Payoff;
 use rustc_hash::FxHashSet;
 use std::cmp::Ordering;
+
+/// The steps counted for putting one sum together, beside what its verdict takes.
+const STEPS_A_SUM: u64 = 64;
 
 /// The sums that are counted: of so many parts, each of whose axes runs from `first` to `last`.
 pub struct Tally {
@@ -44,6 +47,7 @@ impl Totals {
         }
     }
 
+    /// Counts so many positions that have this payoff.
     pub fn add(&mut self, payoff: Payoff, count: &Int) {
         match payoff.margin.cmp(&0) {
             Ordering::Greater => self.winning += count,
@@ -53,11 +57,13 @@ impl Totals {
     }
 }
 
+/// Whether a position is a list whose order does not matter.
 fn is_bag(game: &Game) -> bool {
     game.tree.list.as_ref().is_some_and(|kind| !kind.is_row)
 }
 
-fn refuse_nonsense(game: &Game, tally: &Tally) -> Result<()> {
+/// Refuses a tally that is empty, that does not fit the game, or whose count may be too long.
+fn validate(game: &Game, tally: &Tally) -> Result<()> {
     let Tally {
         first,
         last,
@@ -82,11 +88,10 @@ fn refuse_nonsense(game: &Game, tally: &Tally) -> Result<()> {
                 .with(Remedy::Unsorted),
         );
     }
-    if int::bits(last)
+    let bits_of_count = int::bits(last)
         .max(1)
-        .saturating_mul(axes * *heaps as usize)
-        > int::MAX_BITS
-    {
+        .saturating_mul(axes * *heaps as usize);
+    if bits_of_count > int::MAX_BITS {
         return Err(Error::input(format!(
             "the count may have more than {} digits, which is the limit",
             int::MAX_DIGITS
@@ -95,9 +100,10 @@ fn refuse_nonsense(game: &Game, tally: &Tally) -> Result<()> {
     Ok(())
 }
 
+/// How many of the tally's sums the player to move wins, loses and draws.
 pub fn count(game: &AnyGame, tally: &Tally, pace: &Pace) -> Result<Totals> {
     let points = Points::new(&**game)?;
-    refuse_nonsense(game, tally)?;
+    validate(game, tally)?;
     let analysis = analysis(game, true)?;
     analysis.look_for_faults(Starts::Between(&tally.first, &tally.last), pace)?;
     let question = Question {
@@ -105,14 +111,11 @@ pub fn count(game: &AnyGame, tally: &Tally, pace: &Pace) -> Result<Totals> {
         is_sum: tally.heaps > 1,
         ..Question::new(game)
     };
-    let (totals, _) = answer(
-        analysis.methods(&question),
-        pace,
-        |solver, pace| match solver.count(tally, pace)? {
-            Some(totals) => Ok(totals),
-            None => one_by_one(solver, game, &points, tally, pace),
-        },
-    )?;
+    let work = |solver: &mut dyn Solver, pace: &Pace| match solver.count(tally, pace)? {
+        Some(totals) => Ok(totals),
+        None => one_by_one(solver, game, &points, tally, pace),
+    };
+    let (totals, _) = answer(analysis.methods(&question), pace, work)?;
     Ok(totals)
 }
 
@@ -137,20 +140,11 @@ fn one_by_one(
         })?;
         return Ok(totals);
     }
-    let bytes_of_part = (size_of::<Part>() + 4 * size_of::<Int>() * game.axes().len()) as u128;
-    let mut parts = Vec::new();
-    let mut seen = FxHashSet::default();
-    points.each_between(&tally.first, &tally.last, pace, |state| {
-        // The state of a bag is sorted already.
-        if !merges_orders || seen.insert(state.clone()) {
-            parts.push(Part::one(state));
-        }
-        pace.fit(parts.len() as u128 * bytes_of_part)
-    })?;
+    let parts = all_parts(game, points, tally, merges_orders, pace)?;
     // The indices of the parts count up like the digits of a number, the first fastest.
     let mut chosen = vec![0; tally.heaps as usize];
     while !parts.is_empty() {
-        pace.tick(64)?;
+        pace.tick(STEPS_A_SUM)?;
         add(Position(
             chosen.iter().map(|&index| parts[index].clone()).collect(),
         ))?;
@@ -162,4 +156,25 @@ fn one_by_one(
         chosen[..place].fill(restart);
     }
     Ok(totals)
+}
+
+/// The parts that the tally's sums are made of. With `merges_orders`, bags of the same entries are listed once.
+fn all_parts(
+    game: &Game,
+    points: &Points,
+    tally: &Tally,
+    merges_orders: bool,
+    pace: &Pace,
+) -> Result<Vec<Part>> {
+    let bytes_of_part = (size_of::<Part>() + 4 * size_of::<Int>() * game.axes().len()) as u128;
+    let mut parts = Vec::new();
+    let mut seen = FxHashSet::default();
+    points.each_between(&tally.first, &tally.last, pace, |state| {
+        // The state of a bag is sorted already.
+        if !merges_orders || seen.insert(state.clone()) {
+            parts.push(Part::one(state));
+        }
+        pace.fit(parts.len() as u128 * bytes_of_part)
+    })?;
+    Ok(parts)
 }

@@ -13,6 +13,10 @@ use std::collections::HashSet;
 /// Nobody reads more, and a position may have 10^18.
 pub const MAX_MOVES: usize = 1000;
 
+/// The steps counted for turning to the next part, beside what its moves take.
+const STEPS_A_PART: u64 = 256;
+
+/// Some of the best moves of a position, or all.
 pub struct Listing {
     pub moves: Vec<Change>,
     /// Why there may be more.
@@ -27,6 +31,7 @@ pub struct Gatherer<'a> {
     moves: Vec<Change>,
     /// What the moves in the latest part leave, in a form that ignores the order.
     seen: HashSet<Vec<(Option<State>, Int)>>,
+    /// About how much memory the moves take.
     bytes: usize,
 }
 
@@ -37,7 +42,7 @@ pub fn rank(game: &Game, left: &[Part]) -> impl Ord + use<> {
 }
 
 impl Listing {
-    /// Of a search for one move.
+    /// The result of a search for one move, as a listing.
     pub fn of(found: Result<Option<Change>>) -> Listing {
         match found {
             Ok(change) => Listing {
@@ -53,7 +58,10 @@ impl Listing {
 
     /// The move, where only one was sought.
     pub fn only(mut self) -> Result<Option<Change>> {
-        self.stopped.map_or(Ok(self.moves.pop()), Err)
+        match self.stopped {
+            Some(error) => Err(error),
+            None => Ok(self.moves.pop()),
+        }
     }
 
     /// Hands `offer` each of these heaps or parts, with the index of its place in the position, until enough moves are found.
@@ -81,7 +89,7 @@ impl Listing {
         for (index, state) in parts {
             gatherer.seen.clear();
             stopped = pace
-                .tick(256)
+                .tick(STEPS_A_PART)
                 .and_then(|()| offer(index, &state, &mut gatherer))
                 .err();
             if stopped.is_some() || !gatherer.wants_more() {
@@ -111,18 +119,15 @@ impl Listing {
             Ok(generator) => generator,
             Err(error) => return Listing::of(Err(error)),
         };
-        Listing::gather(
-            rules,
-            position.indexed_parts(),
-            sought,
-            pace,
-            |index, state, gatherer| {
-                generator.each(state, rules.first, pace, &mut |option| {
-                    Ok(!is_best(index, state, option)?
-                        || gatherer.add(index, state, option.parts(), option.score)?)
-                })
-            },
-        )
+        let offer = |index: usize, state: &State, gatherer: &mut Gatherer| {
+            generator.each(state, rules.first, pace, &mut |option| {
+                if !is_best(index, state, option)? {
+                    return Ok(true);
+                }
+                gatherer.add(index, state, option.parts(), option.score)
+            })
+        };
+        Listing::gather(rules, position.indexed_parts(), sought, pace, offer)
     }
 
     /// The position after each move as text, as far as the memory allows. With the reason why there may be more.
@@ -137,19 +142,15 @@ impl Listing {
         let mut texts = Vec::new();
         let mut bytes = 0;
         for change in &self.moves {
-            let text = change
-                .made(rules, position, &[])
-                .map(|after| rules.text(&after))
-                .and_then(|text| {
-                    bytes += COPIES * text.len();
-                    pace.fit(bytes as u128)
-                        .and(pace.tick(text.len() as u64))
-                        .map(|()| text)
-                });
-            match text {
-                Ok(text) => texts.push(text),
+            let text = match change.made(rules, position, &[]) {
+                Ok(after) => rules.text(&after),
                 Err(error) => return (texts, Some(error)),
+            };
+            bytes += COPIES * text.len();
+            if let Err(error) = pace.fit(bytes as u128).and(pace.tick(text.len() as u64)) {
+                return (texts, Some(error));
             }
+            texts.push(text);
         }
         (texts, self.stopped)
     }
@@ -173,28 +174,36 @@ impl Gatherer<'_> {
             score,
         };
         match self.sought {
-            Sought::Least
+            Sought::Any => self.moves = vec![change],
+            Sought::Least => {
                 if self
                     .moves
                     .first()
-                    .is_some_and(|best| !self.takes_less(&change, best)) => {}
-            Sought::Any | Sought::Least => self.moves = vec![change],
-            Sought::All => {
-                let mut parts: Vec<_> = change
-                    .left
-                    .iter()
-                    .map(|part| (part.group.states().next(), part.copies.clone()))
-                    .collect();
-                parts.sort();
-                if self.seen.insert(parts) {
-                    // Its state stands before the move, after it, and among those that have been seen.
-                    self.bytes += 3 * size_of_val(&from[..]);
-                    self.moves.push(change);
-                    self.pace.fit(self.bytes as u128)?;
+                    .is_none_or(|least| self.takes_less(&change, least))
+                {
+                    self.moves = vec![change];
                 }
             }
+            Sought::All => self.add_if_new(change)?,
         }
         Ok(self.wants_more())
+    }
+
+    /// Lists a move, unless an earlier one in its part leaves the same.
+    fn add_if_new(&mut self, change: Change) -> Result<()> {
+        let mut parts: Vec<_> = change
+            .left
+            .iter()
+            .map(|part| (part.group.states().next(), part.copies.clone()))
+            .collect();
+        parts.sort();
+        if !self.seen.insert(parts) {
+            return Ok(());
+        }
+        // Its state stands before the move, after it, and among those that have been seen.
+        self.bytes += 3 * size_of_val(&change.from[..]);
+        self.moves.push(change);
+        self.pace.fit(self.bytes as u128)
     }
 
     /// Of two moves that take equally many stones, the one in the earlier heap counts as less.

@@ -1,4 +1,7 @@
 //! A *method* is one way to get a [`Solver`]. The methods that suit a question take turns at it.
+//!
+//! Nobody knows beforehand whether a proof or a computation will be quicker. So each method gets an allowance of work
+//! in each round, and the first whose solver gets the work done gives the answer.
 
 use crate::solver::Solver;
 use lastmove_base::error::{Error, ErrorKind, Result};
@@ -23,6 +26,7 @@ pub struct Question {
     pub is_one_of_many: bool,
 }
 
+/// What is asked about each position.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Asked {
     Verdict,
@@ -48,6 +52,7 @@ impl Question {
         self.is_sum |= position.single().is_none();
     }
 
+    /// Another question about the same positions.
     pub fn asking(&self, asked: Asked) -> Question {
         Question {
             asked,
@@ -70,8 +75,10 @@ pub enum Ground {
 pub type BoxedSolver<'a> = Box<dyn Solver + 'a>;
 type MakeSolver<'a> = Box<dyn FnMut(&Pace) -> Result<BoxedSolver<'a>> + 'a>;
 
+/// A way to make a solver, with the work that it may do.
 pub struct Method<'a> {
     ground: Ground,
+    /// Its allowance in each round.
     turns: &'static [Allowance],
     make: MakeSolver<'a>,
     /// The word before its error, if all fail. Without one the error is not shown.
@@ -95,6 +102,7 @@ impl<'a> Method<'a> {
         }
     }
 
+    /// Has its error shown after this word, if all methods fail.
     pub fn labelled(self, label: &'static str) -> Method<'a> {
         Method {
             label: Some(label),
@@ -102,6 +110,7 @@ impl<'a> Method<'a> {
         }
     }
 
+    /// Limits it to a third of the memory while other methods still take turns.
     pub fn sharing_memory(self) -> Method<'a> {
         Method {
             shares_memory: true,
@@ -124,6 +133,7 @@ pub fn answer<'a, T>(
         let method = &mut methods[turn.method];
         let attempt = attempt(method, &mut kept[turn.method], &turn, pace, &mut work);
         attempt.map_err(|error| {
+            // The fault may be in a position that play never reaches.
             if error.is_local() && method.ground != Ground::Play {
                 error.set_aside()
             } else {
@@ -139,7 +149,7 @@ pub fn answer<'a, T>(
     answered.map_err(|stop| stop.into_error(|errors| no_certain_answer(&methods, errors)))
 }
 
-/// One turn of one method. `whole` is the pace that all turns share.
+/// One turn of one method: makes its solver, unless one was `kept`, and gives that the work. `whole` is the pace that all turns share.
 fn attempt<'a, T>(
     method: &mut Method<'a>,
     kept: &mut Option<BoxedSolver<'a>>,
@@ -147,12 +157,12 @@ fn attempt<'a, T>(
     whole: &Pace,
     work: &mut dyn FnMut(&mut dyn Solver, &Pace) -> Result<T>,
 ) -> Result<(T, BoxedSolver<'a>)> {
-    let of_others = if method.shares_memory && !turn.is_alone {
+    let bytes_of_others = if method.shares_memory && !turn.is_alone {
         u128::from(whole.memory()) * 2 / 3
     } else {
         0
     };
-    let pace = turn.pace.beside(of_others);
+    let pace = turn.pace.beside(bytes_of_others);
     let mut solver = match kept.take() {
         Some(solver) => solver,
         None => (method.make)(&pace)?,

@@ -40,7 +40,7 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    /// With no figures.
+    /// A pattern that is only stated, with no formula and no period.
     pub(crate) fn new(status: Certainty, statement: String) -> Pattern {
         Pattern {
             status,

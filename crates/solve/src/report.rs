@@ -17,9 +17,10 @@ impl fmt::Display for Pattern {
             write!(f, "; held below {limit}")?;
         }
         f.write_str(")")?;
-        self.statement
-            .split('\n')
-            .try_for_each(|line| write!(f, "\n  {line}"))
+        for line in self.statement.split('\n') {
+            write!(f, "\n  {line}")?;
+        }
+        Ok(())
     }
 }
 
@@ -51,9 +52,10 @@ impl Answer {
             Some(OutcomeClass::Second) => " Whoever starts loses.",
             None => "",
         })?;
-        self.canonical
-            .as_ref()
-            .map_or(Ok(()), |form| write!(f, " The canonical form is {form}."))
+        if let Some(form) = &self.canonical {
+            write!(f, " The canonical form is {form}.")?;
+        }
+        Ok(())
     }
 
     fn write_moves(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -79,12 +81,13 @@ impl Answer {
             }
             _ => {}
         }
-        self.incomplete.as_ref().map_or(Ok(()), |why| {
+        if let Some(why) = &self.incomplete {
             write!(
                 f,
                 "\n  There may be {good} moves that are not shown: {why}."
-            )
-        })
+            )?;
+        }
+        Ok(())
     }
 }
 

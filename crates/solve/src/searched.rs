@@ -55,10 +55,12 @@ pub fn by_values<'a, A: Algebra + 'a>(
     method.labelled("by values").sharing_memory()
 }
 
+/// A method for impartial sums in misère play, which serves while the parts are tame.
 pub fn by_genus(rules: &dyn Ruleset) -> Method<'_> {
     by_values(rules, move |_| PartSearch::of_parts(rules, TameValues))
 }
 
+/// A method that searches whole positions, and so needs no theory of sums.
 pub fn by_playing(rules: &dyn Ruleset) -> Method<'_> {
     let method = Method::new(Ground::Play, &schedule::SUM_TURNS, move |_| {
         Ok(Box::new(WholeSearch::new(rules)?))
@@ -81,11 +83,8 @@ impl Solver for WholeSearch<'_> {
             Err(error) => return Listing::of(Err(error)),
         };
         Listing::by_trying(rules, position, sought, pace, |index, state, option| {
-            let next = self.payoff(
-                &position.replace(index, state, option.parts()),
-                rules.setup.after(rules.first),
-                pace,
-            )?;
+            let after = position.replace(index, state, option.parts());
+            let next = self.payoff(&after, rules.setup.after(rules.first), pace)?;
             Ok(Payoffs::of(rules).before(next, option.score)? == best)
         })
     }

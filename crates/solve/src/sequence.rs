@@ -17,8 +17,8 @@ use lastmove_tables::search::whole::WholeSearch;
 
 /// So many heaps are searched. With a few moves each, that takes some milliseconds.
 const HEAPS: usize = 2048;
-/// A pattern must start within this part of them, and its period must fit so many times into them.
-const SHARE: usize = 8;
+/// The largest period and the largest preperiod. With an eighth of the heaps for each, a period is seen at least seven times.
+const MAX_PERIOD: usize = HEAPS / 8;
 
 /// From the preperiod on, adding the period to a heap adds the saltus to its margin.
 struct Repetition {
@@ -37,11 +37,8 @@ fn margins(rules: &dyn Ruleset, pace: &Pace) -> Result<Vec<i64>> {
     let mut search = WholeSearch::new(rules)?;
     let mut margins = Vec::new();
     Points::new(rules)?.each_between(&Int::ZERO, &(HEAPS - 1).into(), pace, |state| {
-        margins.push(
-            search
-                .payoff(&Position::of(state), rules.first, pace)?
-                .margin,
-        );
+        let payoff = search.payoff(&Position::of(state), rules.first, pace)?;
+        margins.push(payoff.margin);
         Ok(())
     })?;
     if margins.len() < HEAPS {
@@ -50,33 +47,39 @@ fn margins(rules: &dyn Ruleset, pace: &Pace) -> Result<Vec<i64>> {
     Ok(margins)
 }
 
-/// The one with the least period, and for that the least preperiod.
+/// The repetition of the margins with the least period, and for that the least preperiod.
 fn repetition(margins: &[i64]) -> Option<Repetition> {
-    (1..=HEAPS / SHARE).find_map(|period| {
+    for period in 1..=MAX_PERIOD {
         let gain = |heap: usize| margins[heap + period].checked_sub(margins[heap]);
         let last = HEAPS - 1 - period;
-        let preperiod = (0..last)
-            .rfind(|&heap| gain(heap) != gain(last))
-            .map_or(0, |heap| heap + 1);
-        Some(Repetition {
-            period,
-            preperiod,
-            saltus: gain(last)?,
-        })
-        .filter(|_| preperiod <= HEAPS / SHARE)
-    })
+        let Some(saltus) = gain(last) else {
+            continue;
+        };
+        let last_exception = (0..last).rfind(|&heap| gain(heap) != Some(saltus));
+        let preperiod = last_exception.map_or(0, |heap| heap + 1);
+        if preperiod <= MAX_PERIOD {
+            return Some(Repetition {
+                period,
+                preperiod,
+                saltus,
+            });
+        }
+    }
+    None
 }
 
 impl Repetition {
+    /// The margin that it predicts for any heap, from those of the first heaps.
     fn margin(&self, margins: &[i64], heap: &Int) -> Int {
-        let first = Cycle {
+        let cycle = Cycle {
             period: self.period as u64,
             preperiod: self.preperiod as u64,
-        }
-        .reduce(heap);
+        };
+        let first = cycle.reduce(heap);
         (heap - first) / self.period * self.saltus + margins[first as usize]
     }
 
+    /// States it as a conjecture.
     fn pattern(&self, game: &Game) -> Pattern {
         let Repetition {
             period,
@@ -111,27 +114,37 @@ fn refutes(
     found: &Repetition,
     margins: &[i64],
     pace: &Pace,
-) -> Option<bool> {
-    let state = example.position.single()?;
-    let heap = &state[rules.given().next()?];
-    let is_in_sequence = Points::new(rules)
-        .ok()?
-        .state(std::slice::from_ref(heap), pace)
-        .ok()?
-        .as_ref()
-        == Some(state);
-    Some(
-        is_in_sequence
-            && found.margin(margins, heap) != example.settled?.verdict.payoff.margin.into(),
-    )
+) -> bool {
+    let Some(heap) = heap_in_sequence(rules, example.position, pace) else {
+        return false;
+    };
+    let Some(settled) = example.settled else {
+        return false;
+    };
+    found.margin(margins, heap) != settled.verdict.payoff.margin.into()
 }
 
+/// The size of the position's only heap, if its other coordinates have their start values.
+fn heap_in_sequence<'p>(
+    rules: &dyn Ruleset,
+    position: &'p Position,
+    pace: &Pace,
+) -> Option<&'p Int> {
+    let state = position.single()?;
+    let heap = &state[rules.given().next()?];
+    let points = Points::new(rules).ok()?;
+    let at_start = points.state(std::slice::from_ref(heap), pace).ok()??;
+    if at_start == *state { Some(heap) } else { None }
+}
+
+/// Conjectures a period, or says why there is none. Beside an example it gets little time, and a fault is no error.
 pub fn patterns(rules: &dyn Ruleset, example: Option<Example>, pace: &Pace) -> Result<Patterns> {
-    let pace = &pace.unsaved().within(if example.is_some() {
+    let allowance = if example.is_some() {
         schedule::SEARCH_ASIDE
     } else {
         schedule::ALL
-    });
+    };
+    let pace = &pace.unsaved().within(allowance);
     let unknown = |why: Error| {
         Pattern::new(
             Certainty::Unknown,
@@ -143,8 +156,8 @@ pub fn patterns(rules: &dyn Ruleset, example: Option<Example>, pace: &Pace) -> R
         Err(error) => unknown(error),
         Ok(margins) => match repetition(&margins) {
             Some(found)
-                if example.and_then(|example| refutes(rules, example, &found, &margins, pace))
-                    != Some(true) =>
+                if !example
+                    .is_some_and(|example| refutes(rules, example, &found, &margins, pace)) =>
             {
                 found.pattern(rules)
             }

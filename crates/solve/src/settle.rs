@@ -14,6 +14,7 @@ use lastmove_tables::search::payoffs::Payoff;
 /// Among more parts than this, equal ones are not looked for. So many are rarely typed, and are quick to add up.
 const MAX_PAIRED: usize = 1 << 12;
 
+/// The certain answer for one position.
 pub struct Settled {
     /// For the game's first player.
     pub verdict: Verdict,
@@ -35,27 +36,23 @@ pub struct Extras {
     pub pattern: bool,
 }
 
+/// Answers for a position. If that is slow and some parts cancel in pairs, it answers for the other parts alone.
 pub fn settle(
     analysis: &dyn Analysis,
     position: &Position,
     extras: Extras,
     pace: &Pace,
 ) -> Result<Settled> {
-    if !analysis.rules().has_values()
-        || !(2..=MAX_PAIRED).contains(&position.0.len()) && !has_even_copies(position)
-    {
+    let may_have_pairs = (2..=MAX_PAIRED).contains(&position.0.len()) || has_even_copies(position);
+    if !analysis.rules().has_values() || !may_have_pairs {
         return settle_whole(analysis, position, extras, pace);
     }
     let (odd, cancelled) = position.odd_and_even();
     if cancelled.is_empty() {
         return settle_whole(analysis, position, extras, pace);
     }
-    match settle_whole(
-        analysis,
-        position,
-        extras,
-        &pace.within(schedule::WITH_PAIRS),
-    ) {
+    let first_try = pace.within(schedule::WITH_PAIRS);
+    match settle_whole(analysis, position, extras, &first_try) {
         Err(error) if error.is_final() => Err(error),
         // Pairs of equal parts cancel, whatever their value is, if they have one.
         Err(_) if analysis.surely_ends(pace) => {
@@ -93,6 +90,7 @@ impl Settled {
     }
 }
 
+/// Answers for a position with all its parts: first the winner, then the moves, and then the values.
 fn settle_whole(
     analysis: &dyn Analysis,
     position: &Position,
@@ -129,40 +127,48 @@ fn settle_whole(
         all,
     };
     if rules.setup.partizan && !rules.is_scored {
-        let other = solver.verdict(
-            position,
-            rules.first.other(),
-            &pace.within(schedule::OTHER_PLAYER),
-        );
+        let pace = pace.within(schedule::OTHER_PLAYER);
+        let other = solver.verdict(position, rules.first.other(), &pace);
         settled.other_payoff = other.ok().map(|verdict| verdict.payoff);
     }
     if rules.setup.partizan && !rules.is_scored && !rules.is_misere() {
-        let ask = |solver: &mut dyn Solver, pace: &Pace| solver.canonical_form(position, pace);
         let pace = pace.within(schedule::FORM_ASIDE);
-        let known = ask(&mut *solver, &pace).ok().flatten();
-        settled.canonical_form =
-            known.or_else(|| aside(analysis, &question.asking(Asked::CanonicalForm), &pace, ask));
+        settled.canonical_form = canonical_form(analysis, &mut *solver, &question, position, &pace);
     }
     if rules.has_values() {
-        settled.nim_value = match verdict.payoff.is_lost() {
-            true => Some(Nimber::default()),
-            false => solver
-                .nim_value(position, &pace.within(schedule::FINISHING))
-                .ok()
-                .flatten(),
+        settled.nim_value = if verdict.payoff.is_lost() {
+            Some(Nimber::default())
+        } else {
+            let pace = pace.within(schedule::FINISHING);
+            solver.nim_value(position, &pace).ok().flatten()
         };
     }
     solver.hand_back();
     if rules.has_values() && settled.nim_value.is_none() {
         let pace = pace.within(analysis.allowance_for_value());
-        settled.nim_value = aside(
-            analysis,
-            &question.asking(Asked::NimValue),
-            &pace,
-            |solver, pace| solver.nim_value(position, pace),
-        );
+        let question = question.asking(Asked::NimValue);
+        settled.nim_value = aside(analysis, &question, &pace, |solver, pace| {
+            solver.nim_value(position, pace)
+        });
     }
     Ok(settled)
+}
+
+/// The position's canonical form: from the solver that found the winner if it knows, and else from another method.
+fn canonical_form(
+    analysis: &dyn Analysis,
+    solver: &mut dyn Solver,
+    question: &Question,
+    position: &Position,
+    pace: &Pace,
+) -> Option<String> {
+    if let Ok(Some(form)) = solver.canonical_form(position, pace) {
+        return Some(form);
+    }
+    let question = question.asking(Asked::CanonicalForm);
+    aside(analysis, &question, pace, |solver, pace| {
+        solver.canonical_form(position, pace)
+    })
 }
 
 /// Something that nobody asked for, if one of the methods for it is quick.

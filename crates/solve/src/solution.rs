@@ -41,6 +41,7 @@ pub fn solution(
     })
 }
 
+/// Settles the position, and then finds the patterns. If it cannot be settled, a conjecture may still answer.
 fn with_position(
     analysis: &dyn Analysis,
     position: &Position,
@@ -51,32 +52,25 @@ fn with_position(
     // The answer holds the position again, as its winning move.
     let pace = &pace.beside(2 * size_of_val(&position.0[..]) as u128);
     analysis.look_for_faults(Starts::Heaps(&mut position.heaps()), pace)?;
-    let settled = match settle(
-        analysis,
-        position,
-        Extras {
-            all_moves,
-            pattern: true,
-        },
-        pace,
-    ) {
+    let extras = Extras {
+        all_moves,
+        pattern: true,
+    };
+    let settled = match settle(analysis, position, extras, pace) {
         Err(error) if error.is_final() => return Err(error),
         settled => settled,
     };
-    let mut patterns = analysis.patterns(
-        Some(Example {
-            position,
-            settled: settled.as_ref().ok(),
-        }),
-        pace,
-    )?;
+    let example = Example {
+        position,
+        settled: settled.as_ref().ok(),
+    };
+    let mut patterns = analysis.patterns(Some(example), pace)?;
     match settled {
         Ok(settled) => {
-            let theorem = patterns
-                .theorem
-                .as_ref()
-                .filter(|_| matches!(settled.best, Ok(Some(_))));
-            let advice = theorem.and_then(|theorem| analysis.advice(theorem, position, pace));
+            let advice = match (&patterns.theorem, &settled.best) {
+                (Some(theorem), Ok(Some(_))) => analysis.advice(theorem, position, pace),
+                _ => None,
+            };
             Ok(Findings {
                 patterns,
                 answer: Some(Answer::new(rules, position, settled, advice, pace)),

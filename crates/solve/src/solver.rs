@@ -25,13 +25,15 @@ pub enum Sought {
     All,
 }
 
+/// Answers questions about the positions of one game.
 pub trait Solver {
+    /// What the position is worth to `mover`, who is to move in it.
     fn verdict(&mut self, position: &Position, mover: Side, pace: &Pace) -> Result<Verdict>;
 
     /// The winning moves of the game's first player, who wins the position. In a game with a score, the best moves.
     fn best_moves(&mut self, position: &Position, sought: Sought, pace: &Pace) -> Listing;
 
-    /// `None` if it has no quicker way than to ask for each verdict.
+    /// Counts the won and the lost sums. `None` if it has no quicker way than to ask for each verdict.
     fn count(&mut self, _tally: &Tally, _pace: &Pace) -> Result<Option<Totals>> {
         Ok(None)
     }

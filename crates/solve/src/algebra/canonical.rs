@@ -12,10 +12,12 @@ use lastmove_rules::heaps::HeapGame;
 use lastmove_rules::ruleset::Ruleset;
 use lastmove_tables::forms::{Form, Forms};
 use lastmove_tables::search::PartSearch;
+use std::cmp::Reverse;
 
 /// Beyond this heap a form is not computed while a period may still be found, since that would take minutes.
 const MAX_COMPUTED: u32 = 1 << 16;
 
+/// The algebra of canonical forms, which come from a search or from a proved period.
 pub struct Canonical<'g> {
     values: PartSearch<'g, Forms>,
     /// The game, while a period of its forms is still to be looked for.
@@ -34,6 +36,7 @@ impl<'g> Canonical<'g> {
         })
     }
 
+    /// The form of one part. Before the first, a period is looked for.
     fn form(&mut self, state: &[Int], pace: &Pace) -> Result<Form> {
         if let Some(game) = self.may_repeat {
             match gain::find(game, &mut self.values, &pace.within(schedule::PERIOD_FIRST)) {
@@ -63,14 +66,15 @@ impl Algebra for Canonical<'_> {
         Ok([self.form(heap, pace)?, Form::ZERO])
     }
 
+    /// Adds up the smallest two of the four forms until two are left, or one if all are plain values.
     fn add(&mut self, a: &[Form; 2], b: &[Form; 2], pace: &Pace) -> Result<[Form; 2]> {
-        let (forms, mut parts) = (&mut self.values.valuation, [a[0], a[1], b[0], b[1]]);
-        for count in (1..4).rev() {
-            parts[..=count]
-                .sort_unstable_by_key(|&part| std::cmp::Reverse((forms.size(part), part)));
-            if count > 1 || forms.size(parts[0]) == 0 {
-                (parts[count - 1], parts[count]) =
-                    (forms.sum(parts[count - 1], parts[count], pace)?, Form::ZERO);
+        let forms = &mut self.values.valuation;
+        let mut parts = [a[0], a[1], b[0], b[1]];
+        for last in (1..4).rev() {
+            parts[..=last].sort_unstable_by_key(|&part| Reverse((forms.size(part), part)));
+            if last > 1 || forms.size(parts[0]) == 0 {
+                parts[last - 1] = forms.sum(parts[last - 1], parts[last], pace)?;
+                parts[last] = Form::ZERO;
             }
         }
         Ok([parts[0], parts[1]])

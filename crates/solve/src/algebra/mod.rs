@@ -13,17 +13,22 @@ use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
 use lastmove_check::{Cycle, Int, Nimber, Outcome, Side};
 
+/// Values of parts that add up, and whose sum tells who wins.
 pub trait Algebra {
     /// The default is the value of no part at all.
     type Value: Clone + Default + Ord;
+    /// How far its values can be trusted.
     const BASIS: Certainty;
 
+    /// The value of one part.
     fn part(&mut self, state: &[Int], pace: &Pace) -> Result<Self::Value>;
 
     fn add(&mut self, a: &Self::Value, b: &Self::Value, pace: &Pace) -> Result<Self::Value>;
 
+    /// The value of so many copies.
     fn times(&mut self, value: &Self::Value, copies: &Int, pace: &Pace) -> Result<Self::Value>;
 
+    /// Whether `mover` wins a sum of this value.
     fn outcome(&mut self, value: &Self::Value, mover: Side, pace: &Pace) -> Result<Outcome>;
 
     /// The one value that stands for all that equal this one. It matters only where equal values can differ in form.
@@ -31,7 +36,7 @@ pub trait Algebra {
         Ok(value)
     }
 
-    /// If the values of heaps are known to repeat.
+    /// The period of the values of heaps, if they are known to repeat.
     fn cycle(&self) -> Option<Cycle> {
         None
     }
@@ -41,12 +46,12 @@ pub trait Algebra {
         0
     }
 
-    /// If its values are nim-values.
+    /// The value as a nim-value, if its values are such.
     fn nim_value(&self, _value: &Self::Value) -> Option<Nimber> {
         None
     }
 
-    /// If its values are canonical forms, and this one is short enough to print.
+    /// The value as text, if its values are canonical forms, and this one is short enough to print.
     fn canonical_form(&mut self, _value: &Self::Value, _pace: &Pace) -> Result<Option<String>> {
         Ok(None)
     }

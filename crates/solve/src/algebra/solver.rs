@@ -2,14 +2,17 @@
 
 use super::{Algebra, counting};
 use crate::count::{Tally, Totals};
-use crate::listing::Listing;
+use crate::listing::{Gatherer, Listing};
 use crate::solver::{Solver, Sought, Verdict};
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
 use lastmove_check::{Int, Nimber, Side};
 use lastmove_rules::position::Position;
 use lastmove_rules::ruleset::{Move, Repetition, Ruleset};
-use lastmove_syntax::position::{Group, Part};
+use lastmove_syntax::position::{Group, Part, State};
+
+/// The steps counted for adding one part to a sum, beside what its value takes.
+const STEPS_A_PART: u64 = 16;
 
 pub struct ByAlgebra<'g, A> {
     pub rules: &'g dyn Ruleset,
@@ -17,6 +20,7 @@ pub struct ByAlgebra<'g, A> {
 }
 
 impl<A: Algebra> ByAlgebra<'_, A> {
+    /// The value of one part, or of the sum of a run of heaps.
     fn value_of_group(&mut self, group: &Group, pace: &Pace) -> Result<A::Value> {
         let (low, high) = match group {
             Group::One(state) => return self.algebra.part(state, pace),
@@ -42,7 +46,7 @@ impl<A: Algebra> ByAlgebra<'_, A> {
 
     fn plus_parts(&mut self, mut sum: A::Value, parts: &[Part], pace: &Pace) -> Result<A::Value> {
         for Part { group, copies } in parts {
-            pace.tick(16)?;
+            pace.tick(STEPS_A_PART)?;
             let once = self.value_of_group(group, pace)?;
             sum = self.plus_copies(&sum, &once, copies, pace)?;
         }
@@ -53,7 +57,7 @@ impl<A: Algebra> ByAlgebra<'_, A> {
         self.plus_parts(A::Value::default(), &position.0, pace)
     }
 
-    /// The value of the first none of these parts, of the first one, and so on up to all but the last.
+    /// For each of these parts, the value of the sum of those before it.
     fn running_sums<'p>(
         &mut self,
         parts: impl ExactSizeIterator<Item = &'p Part>,
@@ -75,31 +79,50 @@ impl<A: Algebra> ByAlgebra<'_, A> {
             left = self.algebra.add(&left, &value, pace)?;
         }
         let after = self.plus_copies(rest, &left, &option.copies, pace)?;
-        Ok(self
-            .algebra
-            .outcome(&after, self.rules.setup.after(self.rules.first), pace)?
-            .is_lost())
+        let opponent = self.rules.setup.after(self.rules.first);
+        Ok(self.algebra.outcome(&after, opponent, pace)?.is_lost())
     }
 
+    /// The heaps of a group in which a winning move is looked for.
+    ///
     /// Of a long run in which the values repeat, the heaps at its two ends have all the moves that any has.
-    fn telling_groups(&self, group: &Group) -> Vec<Group> {
-        // A move leaves up to three heaps, each of which may have to pass the preperiod.
-        match (
-            group,
-            self.algebra
-                .cycle()
-                .map(|cycle| 3 * cycle.end() + self.algebra.reach()),
-        ) {
-            (Group::Run(low, high), Some(each)) if high - low > (2 * each).into() => {
-                vec![
-                    Group::Run(high - each, high.clone()),
-                    Group::Run(low.clone(), low + each),
-                ]
+    fn groups_to_try(&self, group: &Group) -> Vec<Group> {
+        if let Group::Run(low, high) = group
+            && let Some(cycle) = self.algebra.cycle()
+        {
+            // A move leaves up to three heaps, each of which may have to pass the preperiod.
+            let end_length = 3 * cycle.end() + self.algebra.reach();
+            if high - low > (2 * end_length).into() {
+                return vec![
+                    Group::Run(high - end_length, high.clone()),
+                    Group::Run(low.clone(), low + end_length),
+                ];
             }
-            _ => vec![group.clone()],
         }
+        vec![group.clone()]
     }
 
+    /// The heaps whose moves are tried, each with the index of its part.
+    fn heaps_to_try(
+        &self,
+        position: &Position,
+        sought: Sought,
+    ) -> impl Iterator<Item = (usize, State)> + use<A> {
+        let mut groups = Vec::new();
+        for (index, Part { group, .. }) in position.0.iter().enumerate() {
+            let tried = if sought == Sought::All {
+                vec![group.clone()]
+            } else {
+                self.groups_to_try(group)
+            };
+            groups.extend(tried.into_iter().map(|group| (index, group)));
+        }
+        groups
+            .into_iter()
+            .flat_map(|(index, group)| group.states().map(move |state| (index, state)))
+    }
+
+    /// Tries the moves of each heap against the value of all the others.
     fn winning_moves(
         &mut self,
         position: &Position,
@@ -114,42 +137,27 @@ impl<A: Algebra> ByAlgebra<'_, A> {
             depth: cycle.end().into(),
             wants_repeats: sought == Sought::All,
         });
-        let mut groups = Vec::new();
-        for (index, Part { group, .. }) in position.0.iter().enumerate() {
-            let tried = if sought == Sought::All {
-                vec![group.clone()]
-            } else {
-                self.telling_groups(group)
-            };
-            groups.extend(tried.into_iter().map(|group| (index, group)));
-        }
-        let parts = groups
-            .into_iter()
-            .flat_map(|(index, group)| group.states().map(move |state| (index, state)));
-        Ok(Listing::gather(
-            rules,
-            parts,
-            sought,
-            pace,
-            |index, state, gatherer| {
-                let others =
-                    self.algebra
-                        .add(&before[index], &after[after.len() - 1 - index], pace)?;
-                let siblings =
-                    Position(vec![position.0[index].clone()]).replace(0, state, Vec::new());
-                let rest = self.plus_parts(others, &siblings.0, pace)?;
-                let mut wins = |option: &Move| self.wins(&rest, option, pace);
-                let mut found = |option: &Move| gatherer.add(index, state, option.parts(), 0);
-                generator.each_passing(
-                    state,
-                    rules.first,
-                    repetition.clone(),
-                    pace,
-                    &mut wins,
-                    &mut found,
-                )
-            },
-        ))
+        let heaps = self.heaps_to_try(position, sought);
+        let offer = |index: usize, state: &State, gatherer: &mut Gatherer| {
+            let other_parts =
+                self.algebra
+                    .add(&before[index], &after[after.len() - 1 - index], pace)?;
+            // The heap may be one of several copies, or one of a run.
+            let rest_of_part =
+                Position(vec![position.0[index].clone()]).replace(0, state, Vec::new());
+            let rest = self.plus_parts(other_parts, &rest_of_part.0, pace)?;
+            let mut wins = |option: &Move| self.wins(&rest, option, pace);
+            let mut found = |option: &Move| gatherer.add(index, state, option.parts(), 0);
+            generator.each_passing(
+                state,
+                rules.first,
+                repetition.clone(),
+                pace,
+                &mut wins,
+                &mut found,
+            )
+        };
+        Ok(Listing::gather(rules, heaps, sought, pace, offer))
     }
 }
 

@@ -15,8 +15,10 @@ use lastmove_rules::words::brief;
 /// About so many of the smallest positions are looked at. Any later move that removes nothing is refused once it wins.
 const SAMPLE: u64 = 300;
 
+/// The error for a move that `{take}` cannot name.
 pub fn no_amount(rules: &dyn Ruleset, before: &Position, after: &Position) -> Error {
-    let (before, after) = (brief(&rules.text(before)), brief(&rules.text(after)));
+    let before = brief(&rules.text(before));
+    let after = brief(&rules.text(after));
     Error::input(format!(
         "in the template: the move from {before} to {after} removes no stones, so {{take}} cannot name it; \
          write {{move}} for the position after a winning move"
@@ -32,6 +34,7 @@ pub fn require_amounts(game: &Game, setting: &Setting, pace: &Pace) -> Result<()
         return Ok(());
     };
     let pace = pace.within(schedule::FAULTS);
+    // With several coordinates, each runs less far.
     let last = (1..=SAMPLE)
         .rfind(|last| last.saturating_pow(game.given_width() as u32) <= SAMPLE)
         .unwrap_or(1);

@@ -1,7 +1,7 @@
 //! Makes the position of a case from the numbers that its layout reads, for parameters that may come with the input.
 
 use super::cases::Arguments;
-use crate::contest::layout::Layout;
+use super::layout::Layout;
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
 use lastmove_check::{Cond, Expr, Int};
@@ -26,6 +26,7 @@ fn values(arguments: &Arguments) -> SmallVec<[Int; 4]> {
 }
 
 impl<'g> Assembler<'g> {
+    /// Refuses a game whose `where` uses a set that comes with the input.
     pub fn new(game: &'g AnyGame, layout: &Layout) -> Result<Assembler<'g>> {
         let setup = &game.setup;
         let exprs: Vec<&Expr> = setup
@@ -34,11 +35,8 @@ impl<'g> Assembler<'g> {
             .chain(&setup.admits)
             .flat_map(Cond::exprs)
             .collect();
-        if let Some(name) = layout
-            .set_names(game)
-            .iter()
-            .find(|name| exprs.iter().any(|expr| expr.mentions(name)))
-        {
+        let is_in_where = |name: &str| exprs.iter().any(|expr| expr.mentions(name));
+        if let Some(name) = layout.set_names(game).iter().find(|name| is_in_where(name)) {
             return Err(Error::input(format!(
                 "a `where` cannot use {name}, a set that comes with the input; put the condition on the moves"
             )));

@@ -23,6 +23,7 @@ impl Query {
         }
     }
 
+    /// The position that has this one part.
     pub fn of_part(state: State) -> Query {
         if let [number] = &state[..]
             && let Ok(number) = u64::try_from(number)
@@ -68,6 +69,7 @@ impl Default for Scratch {
     }
 }
 
+/// The cases of an input, in their order.
 #[derive(Default)]
 pub struct Cases {
     pub queries: Vec<Query>,
@@ -76,6 +78,7 @@ pub struct Cases {
 }
 
 impl Cases {
+    /// Adds a case. Its parameters are stored only if they differ from those of the case before.
     pub fn push(&mut self, query: Query, arguments: &Arguments) {
         if self
             .arguments
@@ -89,26 +92,22 @@ impl Cases {
 
     pub fn append(&mut self, more: Cases) {
         let before = self.queries.len();
-        self.arguments.extend(
-            more.arguments
-                .into_iter()
-                .map(|(first, arguments)| (before + first, arguments)),
-        );
+        for (first, arguments) in more.arguments {
+            self.arguments.push((before + first, arguments));
+        }
         self.queries.extend(more.queries);
     }
 
     /// The stretches of cases that share their parameters.
     pub fn stretches(&self) -> Vec<(Range<usize>, &Arguments)> {
-        let ends = self
-            .arguments
-            .iter()
-            .skip(1)
-            .map(|(start, _)| *start)
-            .chain([self.queries.len()]);
-        self.arguments
-            .iter()
-            .zip(ends)
-            .map(|((start, arguments), end)| (*start..end, arguments))
-            .collect()
+        let mut stretches = Vec::with_capacity(self.arguments.len());
+        for (index, (start, arguments)) in self.arguments.iter().enumerate() {
+            let end = match self.arguments.get(index + 1) {
+                Some((next_start, _)) => *next_start,
+                None => self.queries.len(),
+            };
+            stretches.push((*start..end, arguments));
+        }
+        stretches
     }
 }

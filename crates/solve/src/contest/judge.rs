@@ -6,7 +6,7 @@ use super::cases::{Arguments, Cases, Query, Scratch};
 use super::output::printed;
 use super::reading::read;
 use super::rulings::{Procedure, Ruling, Rulings, ruling, rulings};
-use crate::contest::setting::Setting;
+use super::setting::Setting;
 use crate::heaps::family::ForAllValues;
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
@@ -63,14 +63,9 @@ impl ManyGames<'_> {
             }
             let solver = family.with_values(&values);
             for case in cases.clone() {
-                let ruling = ruling(
-                    solver,
-                    self.game,
-                    self.queries[case].position(&mut scratch),
-                    self.procedure.sought,
-                    &values,
-                    &pace,
-                );
+                let position = self.queries[case].position(&mut scratch);
+                let sought = self.procedure.sought;
+                let ruling = ruling(solver, self.game, position, sought, &values, &pace);
                 self.rulings.cases[case] = ruling.map_err(|error| error.at_query(case))?;
             }
         }
@@ -104,6 +99,7 @@ impl ManyGames<'_> {
         result
     }
 
+    /// Decides the cases of these stretches, which all have these parameters.
     fn one_game(
         &mut self,
         arguments: &Arguments,
@@ -118,16 +114,14 @@ impl ManyGames<'_> {
             .with_values(arguments.iter().map(|members| as_set(members)).collect());
         let decided =
             game.and_then(|game| rulings(&game.recognised(pace), queries, procedure, pace));
-        let decided =
-            decided.map_err(
-                |error| match error.query().and_then(|index| cases().nth(index)) {
-                    Some(case) => error.at_query(case),
-                    None => error.between(
-                        format!("with the parameters of case {}: ", stretches[0].start + 1),
-                        "",
-                    ),
-                },
-            )?;
+        let decided = decided.map_err(|error| {
+            // The error counts among this game's cases only.
+            if let Some(case) = error.query().and_then(|index| cases().nth(index)) {
+                return error.at_query(case);
+            }
+            let first_case = stretches[0].start + 1;
+            error.between(format!("with the parameters of case {first_case}: "), "")
+        })?;
         for (case, ruling) in cases().zip(decided.cases) {
             self.rulings.cases[case] = ruling;
         }
@@ -149,6 +143,7 @@ fn as_set(members: &[Int]) -> Vec<Item> {
     }
 }
 
+/// Decides all cases, each with the parameters that come with it.
 pub(super) fn decide(
     game: &AnyGame,
     cases: &Cases,
@@ -173,24 +168,23 @@ pub(super) fn decide(
         .arguments
         .iter()
         .all(|(_, arguments)| arguments.iter().all(|members| members.len() == 1));
-    match game
-        .as_heaps()
-        .filter(|_| are_numbers && cases.arguments.len() > 1)
-    {
-        None => work.one_by_one(pace)?,
-        Some(heaps) => {
+    match game.as_heaps() {
+        Some(heaps) if are_numbers && cases.arguments.len() > 1 => {
+            const BY_THEOREM: usize = 0;
+            const ONE_BY_ONE: usize = 1;
             let turns: [&[Allowance]; 2] = [&schedule::FAMILY_TURNS, &schedule::ONE_BY_ONE_TURNS];
             let decided = take_turns(&turns, pace, |turn| match turn.method {
-                0 => work.by_theorem(heaps, &turn.pace),
+                BY_THEOREM => work.by_theorem(heaps, &turn.pace),
                 _ => work.one_by_one(&turn.pace),
             });
-            decided.map_err(|stop| stop.into_error(|mut errors| errors.swap_remove(1)))?;
+            decided.map_err(|stop| stop.into_error(|mut errors| errors.swap_remove(ONE_BY_ONE)))?;
         }
+        _ => work.one_by_one(pace)?,
     }
     Ok(work.rulings)
 }
 
-/// The positions, if they are needed to print a move, and the ruling of each case.
+/// Reads the input and decides it. Returns the positions, which may be left out if no move is printed, and the rulings.
 fn judge_all(
     game: &AnyGame,
     setting: &Setting,
@@ -225,6 +219,7 @@ pub fn winners(game: &AnyGame, setting: &Setting, input: &str, pace: &Pace) -> R
         .collect())
 }
 
+/// The output for a contest's input.
 pub fn judgement(game: &AnyGame, setting: &Setting, input: &str, pace: &Pace) -> Result<Judgement> {
     let (queries, Rulings { cases, conjecture }) = judge_all(game, setting, input, pace)?;
     Ok(Judgement {

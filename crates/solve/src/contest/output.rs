@@ -3,8 +3,8 @@
 use super::amounts::no_amount;
 use super::cases::{Query, Scratch};
 use super::rulings::Ruling;
+use super::setting::Setting;
 use super::template::{NO_MOVE, Segment};
-use crate::contest::setting::Setting;
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
 use lastmove_check::Int;
@@ -24,18 +24,15 @@ fn numbers(game: &Game, setting: &Setting, position: &Position) -> Result<String
             ));
         };
         let (numbers, entries) = state.split_at(game.numbers().len());
-        let read = game
-            .numbers()
-            .zip(numbers)
-            .filter(|(at, _)| setting.layout.reads(*at))
-            .map(|(_, number)| number);
-        written.extend(
-            std::iter::repeat_n(
-                entries.iter().chain(read).map(Int::to_string),
-                copies.into(),
-            )
-            .flatten(),
-        );
+        let mut of_part: Vec<&Int> = entries.iter().collect();
+        for (coordinate, number) in game.numbers().zip(numbers) {
+            if setting.layout.reads(coordinate) {
+                of_part.push(number);
+            }
+        }
+        for _ in 0..copies {
+            written.extend(of_part.iter().map(|number| number.to_string()));
+        }
     }
     Ok(written.join(" "))
 }
@@ -74,11 +71,11 @@ pub fn printed(
                 (Segment::Total, _) => write!(output, "{}", payoff.total),
                 (Segment::Case, _) => write!(output, "{}", case + 1),
                 (Segment::Take, None) => output.write_str("0"),
-                (Segment::Take, Some(after)) => write!(
-                    output,
-                    "{}",
-                    amount(game, &queries[case], after).map_err(|error| error.in_case(case + 1))?
-                ),
+                (Segment::Take, Some(after)) => {
+                    let taken = amount(game, &queries[case], after)
+                        .map_err(|error| error.in_case(case + 1))?;
+                    write!(output, "{taken}")
+                }
                 (Segment::Move, None) => output.write_str(NO_MOVE),
                 (Segment::Move, Some(after)) => output.write_str(&numbers(game, setting, after)?),
             };

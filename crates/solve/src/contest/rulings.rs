@@ -16,6 +16,9 @@ use lastmove_syntax::position::Part;
 use lastmove_tables::heaps::faults::Starts;
 use lastmove_tables::search::payoffs::Payoff;
 
+/// The steps counted for one case, beside what its verdict and its move take.
+const STEPS_A_CASE: u64 = 16;
+
 /// The answer for one case.
 #[derive(Clone, Default)]
 pub struct Ruling {
@@ -24,6 +27,7 @@ pub struct Ruling {
     pub after: Option<Box<Position>>,
 }
 
+/// The answers for all cases, in their order.
 #[derive(Default)]
 pub struct Rulings {
     pub cases: Vec<Ruling>,
@@ -41,7 +45,7 @@ pub struct Procedure {
     pub is_one_of_many: bool,
 }
 
-/// `parameters` has the values of the game's open ones.
+/// Decides one case, and finds its move if one is sought. `parameters` has the values of the game's open ones.
 #[inline]
 pub fn ruling(
     solver: &mut dyn Solver,
@@ -51,24 +55,19 @@ pub fn ruling(
     parameters: &[Int],
     pace: &Pace,
 ) -> Result<Ruling> {
-    pace.tick(16)?;
+    pace.tick(STEPS_A_CASE)?;
     let payoff = solver.verdict(position, game.first, pace)?.payoff;
-    let Some(sought) = sought.filter(|_| payoff.is_won() || game.is_scored) else {
-        return Ok(Ruling {
-            payoff,
-            after: None,
-        });
-    };
-    let best = solver.best_moves(position, sought, pace).only()?;
-    Ok(Ruling {
-        payoff,
-        after: best
-            .map(|change| change.made(&**game, position, parameters).map(Box::new))
-            .transpose()?,
-    })
+    let mut after = None;
+    if let Some(sought) = sought
+        && (payoff.is_won() || game.is_scored)
+        && let Some(change) = solver.best_moves(position, sought, pace).only()?
+    {
+        after = Some(Box::new(change.made(&**game, position, parameters)?));
+    }
+    Ok(Ruling { payoff, after })
 }
 
-/// Pairs of equal parts cancel in normal play, so they need no value.
+/// Removes the parts that come in an even number of copies. In normal play those cancel, so they need no value.
 fn drop_pairs(analysis: &dyn Analysis, queries: &mut [Query], pace: &Pace) {
     let cancels = |part: &Part| &part.copies % 2u8 == 0;
     let has_pairs =
@@ -86,6 +85,7 @@ fn drop_pairs(analysis: &dyn Analysis, queries: &mut [Query], pace: &Pace) {
     }
 }
 
+/// The question that covers all these positions.
 fn question_about(game: &Game, queries: &[Query], is_one_of_many: bool) -> Question {
     let mut question = Question {
         is_one_of_many,
@@ -102,7 +102,10 @@ fn question_about(game: &Game, queries: &[Query], is_one_of_many: bool) -> Quest
     question
 }
 
-/// The game has no open parameter.
+/// Decides all positions of a game that has no open parameter.
+///
+/// If guessing is allowed, the certain methods get a share of the time first, and a conjecture answers the cases that
+/// are left. Without a conjecture, the certain methods go on.
 pub fn rulings(
     game: &AnyGame,
     mut queries: Vec<Query>,
@@ -111,38 +114,30 @@ pub fn rulings(
 ) -> Result<Rulings> {
     let analysis = analysis(game, true)?;
     // A subtraction game cannot loop, and among many games the look would take longer than the answers.
-    if !(procedure.is_one_of_many && game.as_heaps().is_some_and(HeapGame::is_subtraction)) {
-        analysis.look_for_faults(
-            Starts::Heaps(&mut queries.iter().flat_map(Query::parts)),
-            pace,
-        )?;
+    let skips_faults =
+        procedure.is_one_of_many && game.as_heaps().is_some_and(HeapGame::is_subtraction);
+    if !skips_faults {
+        let mut parts = queries.iter().flat_map(Query::parts);
+        analysis.look_for_faults(Starts::Heaps(&mut parts), pace)?;
     }
     if procedure.sought.is_none() {
         drop_pairs(&*analysis, &mut queries, pace);
     }
     let question = question_about(game, &queries, procedure.is_one_of_many);
     let mut cases = Vec::with_capacity(queries.len());
+    // It goes on at the first case that is still open.
     let mut work = |solver: &mut dyn Solver, pace: &Pace| {
         let mut scratch = Scratch::default();
         for (index, query) in queries.iter().enumerate().skip(cases.len()) {
-            let ruling = ruling(
-                solver,
-                game,
-                query.position(&mut scratch),
-                procedure.sought,
-                &[],
-                pace,
-            );
+            let position = query.position(&mut scratch);
+            let ruling = ruling(solver, game, position, procedure.sought, &[], pace);
             cases.push(ruling.map_err(|error| error.at_query(index))?);
         }
         Ok(())
     };
     if procedure.may_guess {
-        let stopped = match answer(
-            analysis.methods(&question),
-            &pace.within(schedule::BEFORE_GUESSING),
-            &mut work,
-        ) {
+        let first_try = pace.within(schedule::BEFORE_GUESSING);
+        let stopped = match answer(analysis.methods(&question), &first_try, &mut work) {
             Ok(_) => {
                 return Ok(Rulings {
                     cases,

@@ -99,7 +99,7 @@ impl Contest {
     }
 }
 
-/// What has been promised of a number.
+/// The limits that the problem promises for one number of the input.
 #[derive(Clone, Default)]
 pub struct Promise {
     pub low: Option<Int>,
@@ -126,6 +126,7 @@ pub struct Setting {
     pub usual: Option<bool>,
     /// For a win, and for a loss.
     pub lines: [Vec<Segment>; 2],
+    /// What `{word}` is for a win, and for a loss.
     pub words: [String; 2],
     pub draw: String,
     pub max: Option<Int>,
@@ -134,7 +135,7 @@ pub struct Setting {
     pub conjecture: bool,
 }
 
-/// Only the entries of a signed list may have a limit below 0.
+/// Reads the limit of one name: `LOW..HIGH`, `LOW..` or `HIGH`. Only the entries of a signed list may have a limit below 0.
 fn promise(name: &str, range: &str, is_signed: bool) -> Result<Promise> {
     let end = |text: &str| {
         if text.trim().is_empty() {
@@ -161,7 +162,49 @@ fn promise(name: &str, range: &str, is_signed: bool) -> Result<Promise> {
     }
 }
 
+/// The limits of each field of the layout. `max` bounds each heap and parameter that is given no upper limit by name.
+fn promises(
+    game: &AnyGame,
+    layout: &Layout,
+    max: Option<&Int>,
+    limits: &[(String, String)],
+) -> Result<Vec<Promise>> {
+    let mut promises = Vec::new();
+    for field in &layout.fields {
+        let high = if field.role == Role::Other {
+            None
+        } else {
+            max.cloned()
+        };
+        promises.push(Promise {
+            high,
+            ..Promise::default()
+        });
+    }
+    for (name, range) in limits {
+        if !layout.fields.iter().any(|field| field.name == *name) {
+            let names =
+                Vec::from_iter(layout.fields.iter().map(|field| field.name.as_str())).join(", ");
+            return Err(Error::input(format!(
+                "{name} has a limit, but is not in the layout; its names are {names}"
+            )));
+        }
+        for (known, field) in promises.iter_mut().zip(&layout.fields) {
+            if field.name != *name {
+                continue;
+            }
+            let is_signed = field.role == Role::Heaps && game.has_signed_entries();
+            let stated = promise(name, range, is_signed)?;
+            known.has_own_high |= stated.has_own_high;
+            known.high = stated.high.or(known.high.take());
+            known.low = stated.low.or(known.low.take());
+        }
+    }
+    Ok(promises)
+}
+
 impl Setting {
+    /// Reads the contest's layout, limits and templates, and refuses those that do not fit the game.
     pub fn new(game: &AnyGame, contest: &Contest) -> Result<Setting> {
         let layout = match &contest.input {
             Some(_) if contest.heaps => {
@@ -178,36 +221,7 @@ impl Setting {
             .map(number)
             .transpose()
             .map_err(|error| error.between("in the largest number: ", ""))?;
-        let plain = |role: Role| Promise {
-            high: max.clone().filter(|_| role != Role::Other),
-            ..Promise::default()
-        };
-        let mut promises = Vec::from_iter(layout.fields.iter().map(|field| plain(field.role)));
-        for (name, range) in &contest.limits {
-            let mut is_known = false;
-            for (known, field) in promises
-                .iter_mut()
-                .zip(&layout.fields)
-                .filter(|(_, field)| field.name == *name)
-            {
-                let stated = promise(
-                    name,
-                    range,
-                    field.role == Role::Heaps && game.has_signed_entries(),
-                )?;
-                known.has_own_high |= stated.has_own_high;
-                known.high = stated.high.or(known.high.take());
-                known.low = stated.low.or(known.low.take());
-                is_known = true;
-            }
-            if !is_known {
-                let names = Vec::from_iter(layout.fields.iter().map(|field| field.name.as_str()))
-                    .join(", ");
-                return Err(Error::input(format!(
-                    "{name} has a limit, but is not in the layout; its names are {names}"
-                )));
-            }
-        }
+        let promises = promises(game, &layout, max.as_ref(), &contest.limits)?;
         let words = contest
             .words
             .clone()
@@ -215,17 +229,16 @@ impl Setting {
         let win = contest.print.as_deref().unwrap_or("{word}");
         let loss = contest.print_loss.as_deref().unwrap_or(win);
         let draw = contest.draw.clone().unwrap_or("Draw".into());
-        if words
-            .iter()
-            .map(String::as_str)
-            .chain([win, loss, &draw])
-            .any(|text| text.contains('\0'))
-        {
+        let texts: [&str; 5] = [&words[0], &words[1], win, loss, &draw];
+        if texts.iter().any(|text| text.contains('\0')) {
             return Err(Error::input(
                 "the words and the template cannot hold the character NUL",
             ));
         }
-        let usual = contest.input.is_none().then_some(contest.heaps);
+        let usual = match contest.input {
+            Some(_) => None,
+            None => Some(contest.heaps),
+        };
         let lines = [segments(win, game)?, segments(loss, game)?];
         Ok(Setting {
             layout,
@@ -239,6 +252,7 @@ impl Setting {
         })
     }
 
+    /// Whether the line for a win, or that for a loss, has this segment.
     pub fn prints(&self, segment: &Segment) -> bool {
         self.lines.iter().any(|line| line.contains(segment))
     }
@@ -247,8 +261,13 @@ impl Setting {
         self.prints(&Segment::Take) || self.prints(&Segment::Move)
     }
 
+    /// Which move must be found for the output, if any.
     pub(super) fn sought(&self) -> Option<Sought> {
-        self.wants_move().then_some(Sought::Least)
+        if self.wants_move() {
+            Some(Sought::Least)
+        } else {
+            None
+        }
     }
 
     /// The largest that a coordinate may be, if all have a bound.
@@ -256,7 +275,7 @@ impl Setting {
         self.largest(|role| matches!(role, Role::Coordinate(_) | Role::Heaps))
     }
 
-    /// The same, over the parameters too.
+    /// The largest that a coordinate or a parameter may be, if all have a bound.
     pub fn largest_number(&self) -> Option<Int> {
         self.largest(|role| role != Role::Other)
     }
@@ -270,16 +289,14 @@ impl Setting {
         }
     }
 
+    /// The largest upper limit among the fields of these roles. `None` if one has no limit, or there is no such field.
     fn largest(&self, is_meant: impl Fn(Role) -> bool) -> Option<Int> {
-        let own = self
-            .layout
-            .fields
-            .iter()
-            .zip(&self.promises)
-            .filter(|(field, _)| is_meant(field.role));
-        own.map(|(_, promise)| promise.high.clone())
-            .collect::<Option<Vec<_>>>()?
-            .into_iter()
-            .max()
+        let mut largest = None;
+        for (field, promise) in self.layout.fields.iter().zip(&self.promises) {
+            if is_meant(field.role) {
+                largest = largest.max(Some(promise.high.as_ref()?));
+            }
+        }
+        largest.cloned()
     }
 }

@@ -14,14 +14,15 @@ use lastmove_rules::heaps::HeapGame;
 use std::cell::RefCell;
 use std::rc::Rc;
 
+/// A solver whose parameters can be changed from one position to the next.
 pub struct ForAllValues<'g> {
     solver: BoxedSolver<'g>,
-    /// Those that the solver answers for.
+    /// The values that the solver answers for at present. Its oracle shares them.
     values: Rc<RefCell<Vec<Int>>>,
 }
 
 impl<'g> ForAllValues<'g> {
-    /// `is_sum` says whether a position may be other than one heap.
+    /// Proves the game with its parameters as coordinates. `is_sum` says whether a position may be other than one heap.
     pub fn prove(game: &'g HeapGame, is_sum: bool, pace: &Pace) -> Result<ForAllValues<'g>> {
         let theory = theory_for(game, !is_sum)
             .ok_or_else(|| Error::undecided("no theory decides these sums"))?;
@@ -29,13 +30,9 @@ impl<'g> ForAllValues<'g> {
         let theorem = Prover::new(&asked.lifted(), true).prove(of, pace)?;
         let values = Rc::default();
         let oracle = Instance::new(asked, theorem, Rc::clone(&values))?;
+        let solver = ByTheory::new(game, theory, Box::new(oracle), Certainty::Proved);
         Ok(ForAllValues {
-            solver: Box::new(ByTheory::new(
-                game,
-                theory,
-                Box::new(oracle),
-                Certainty::Proved,
-            )),
+            solver: Box::new(solver),
             values,
         })
     }

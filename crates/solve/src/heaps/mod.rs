@@ -50,11 +50,13 @@ const MAX_GLANCED: u32 = 1 << 22;
 /// Up to this heap a canonical form is quicker to compute than a period is to find.
 const MAX_WITHOUT_PERIOD: u32 = 200;
 
+/// The analysis of a game on heaps. Each of its provers is made when it is first needed.
 pub struct HeapAnalysis<'g> {
     game: &'g HeapGame,
     keeps_tables: bool,
-    /// For the game, and for the same moves in normal play. Each is made when it is first needed.
-    provers: [OnceCell<RefCell<Prover<'g>>>; 2],
+    game_prover: OnceCell<RefCell<Prover<'g>>>,
+    /// For the same moves in normal play, where the game is in misère play.
+    normal_play_prover: OnceCell<RefCell<Prover<'g>>>,
 }
 
 impl<'g> HeapAnalysis<'g> {
@@ -62,7 +64,8 @@ impl<'g> HeapAnalysis<'g> {
         HeapAnalysis {
             game,
             keeps_tables,
-            provers: Default::default(),
+            game_prover: OnceCell::new(),
+            normal_play_prover: OnceCell::new(),
         }
     }
 
@@ -70,15 +73,19 @@ impl<'g> HeapAnalysis<'g> {
         self.prover_of(self.game)
     }
 
-    /// `game` is the game, or the same moves in normal play.
+    /// The prover of `game`, which is the game or the same moves in normal play.
     fn prover_of(&self, game: &'g HeapGame) -> RefMut<'_, Prover<'g>> {
-        let is_twin = game.is_misere() != self.game.is_misere();
-        self.provers[usize::from(is_twin)]
+        let prover = if game.is_misere() == self.game.is_misere() {
+            &self.game_prover
+        } else {
+            &self.normal_play_prover
+        };
+        prover
             .get_or_init(|| RefCell::new(Prover::new(game, self.keeps_tables)))
             .borrow_mut()
     }
 
-    /// `None` if only an algebra or a search decides these sums.
+    /// The theory of sums that answers the question. `None` if only an algebra or a search decides these sums.
     fn theory(&self, question: &Question) -> Option<&'static dyn Sums> {
         match question.asked {
             Asked::Verdict => theory_for(self.game, !question.is_sum),
@@ -95,44 +102,38 @@ impl<'g> HeapAnalysis<'g> {
         };
         let corner = question.corner.clone();
         let compute = move |pace: &Pace| {
-            Ok(solver(
-                Box::new(Computed::new(game, of, &corner, pace)?),
-                Certainty::Computed,
-            ))
+            let oracle = Computed::new(game, of, &corner, pace)?;
+            Ok(solver(Box::new(oracle), Certainty::Computed))
         };
+        let prove = move |pace: &Pace| {
+            let theorem = self.prover_of(game).prove(of, pace)?;
+            let oracle = with_theorem!(theorem, |_, model| model.clone().oracle(game, &theorem))?;
+            Ok(solver(oracle, Certainty::Proved))
+        };
+        let generalise = move |pace: &Pace| {
+            let Some(general) = self.prover_of(game).general(of, pace) else {
+                return Err(Error::undecided("it has no large parameter"));
+            };
+            let (theorem, values) = general?;
+            let oracle = Instance::new(game, theorem, Rc::new(values.into()))?;
+            Ok(solver(Box::new(oracle), Certainty::Proved))
+        };
+
         let mut methods = Vec::new();
-        if question.is_one_of_many
-            && question
-                .corner
-                .iter()
-                .all(|size| *size <= MAX_GLANCED.into())
-        {
+        let is_small = question
+            .corner
+            .iter()
+            .all(|size| *size <= MAX_GLANCED.into());
+        if question.is_one_of_many && is_small {
             methods.push(Method::new(
                 Ground::Play,
                 &schedule::GLANCING_TURNS,
                 compute.clone(),
             ));
         }
-        let prove = move |pace: &Pace| {
-            let theorem = self.prover_of(game).prove(of, pace)?;
-            Ok(solver(
-                with_theorem!(theorem, |_, model| model.clone().oracle(game, &theorem))?,
-                Certainty::Proved,
-            ))
-        };
         methods.push(
             Method::new(Ground::Theorem, &schedule::PROVING_TURNS, prove).labelled("proving"),
         );
-        let generalise = move |pace: &Pace| {
-            let (theorem, values) = self
-                .prover_of(game)
-                .general(of, pace)
-                .unwrap_or(Err(Error::undecided("it has no large parameter")))?;
-            Ok(solver(
-                Box::new(Instance::new(game, theorem, Rc::new(values.into()))?),
-                Certainty::Proved,
-            ))
-        };
         if !game.tree.params.is_empty() {
             methods.push(Method::new(
                 Ground::Theorem,
@@ -212,12 +213,8 @@ impl Analysis for HeapAnalysis<'_> {
             return Ok(None);
         };
         let caveat = conjecture.caveat(game.heap(), game.setup.sides());
-        let solver = ByTheory::new(
-            self.game,
-            theory,
-            Box::new(Guessed { game, conjecture }),
-            Certainty::Conjectured,
-        );
+        let oracle = Box::new(Guessed { game, conjecture });
+        let solver = ByTheory::new(self.game, theory, oracle, Certainty::Conjectured);
         Ok(Some(Guess {
             solver: Box::new(solver),
             caveat,
@@ -241,11 +238,8 @@ impl Analysis for HeapAnalysis<'_> {
             .prover()
             .prove(Subject::Outcomes, &pace.within(schedule::ADORNING))
             .ok()?;
-        Some(Verified::Heaps(worded(
-            self.game,
-            theorem,
-            &pace.within(schedule::ADORNING),
-        )))
+        let theorem = worded(self.game, theorem, &pace.within(schedule::ADORNING));
+        Some(Verified::Heaps(theorem))
     }
 
     fn cycle(&self, of: Subject, pace: &Pace) -> Option<Cycle> {

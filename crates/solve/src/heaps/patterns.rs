@@ -25,7 +25,7 @@ struct Findings {
     values: Option<Finding>,
 }
 
-/// With an example, the patterns were not what was asked for, and get little time.
+/// Finds and words all the patterns. With an example, the patterns were not what was asked for, and get little time.
 pub fn patterns(prover: &mut Prover, example: Option<Example>, pace: &Pace) -> Result<Patterns> {
     let game = prover.game;
     let Findings { outcomes, values } = find_both(prover, example.is_some(), pace)?;
@@ -60,27 +60,17 @@ pub fn patterns(prover: &mut Prover, example: Option<Example>, pace: &Pace) -> R
     })
 }
 
+/// Looks for the pattern of the outcomes, and then for that of the nim-values. `is_aside` leaves little time for each.
 fn find_both(prover: &mut Prover, is_aside: bool, pace: &Pace) -> Result<Findings> {
     let game = prover.game;
-    let aside = is_aside.then_some(if game.shape == Shape::Other {
-        schedule::PATTERN_ASIDE
-    } else {
-        schedule::PERIOD_ASIDE
-    });
-    let values_need_own_table =
+    let values_need_another_table =
         game.shape == Shape::Other && game.has_values() && !game.normal.splits();
-    let allowance = if values_need_own_table {
+    let allowance = if values_need_another_table {
         schedule::OUTCOMES_FIRST
     } else {
         schedule::PATTERN
     };
-    let outcomes = find(
-        prover,
-        Subject::Outcomes,
-        aside.unwrap_or(allowance),
-        is_aside,
-        pace,
-    )?;
+    let outcomes = find(prover, Subject::Outcomes, allowance, is_aside, pace)?;
     if !game.has_values() {
         return Ok(Findings {
             outcomes,
@@ -94,22 +84,15 @@ fn find_both(prover: &mut Prover, is_aside: bool, pace: &Pace) -> Result<Finding
     } else {
         schedule::VALUES_ASIDE
     };
-    let values = find(
-        prover,
-        Subject::Values,
-        aside.unwrap_or(allowance),
-        is_aside,
-        pace,
-    )?;
+    let values = find(prover, Subject::Values, allowance, is_aside, pace)?;
     let outcomes = match (&game.shape, outcomes, &values) {
         // One search serves both, and it has come further by now.
         (Shape::Code { .. }, Finding::Unknown(_), Finding::Unknown(_)) => values.clone(),
         (_, outcomes, Finding::Proved(_)) if outcomes.theorem().is_none() => {
-            let restated = prover.find(Subject::Outcomes, &pace.within(schedule::WORDING_ASIDE));
-            restated
-                .ok()
-                .filter(|restated| restated.theorem().is_some())
-                .unwrap_or(values.clone())
+            match prover.find(Subject::Outcomes, &pace.within(schedule::WORDING_ASIDE)) {
+                Ok(restated) if restated.theorem().is_some() => restated,
+                _ => values.clone(),
+            }
         }
         (_, outcomes, _) => outcomes,
     };
@@ -119,7 +102,9 @@ fn find_both(prover: &mut Prover, is_aside: bool, pace: &Pace) -> Result<Finding
     })
 }
 
-/// Beside a position, a fault that only other positions have is no error.
+/// Looks for one pattern and, failing that, for a theorem about all values of the game's large parameters.
+///
+/// Beside a position, a short allowance takes the place of this one, and a fault that only other positions have is no error.
 fn find(
     prover: &mut Prover,
     of: Subject,
@@ -127,6 +112,13 @@ fn find(
     is_aside: bool,
     pace: &Pace,
 ) -> Result<Finding> {
+    let allowance = if !is_aside {
+        allowance
+    } else if prover.game.shape == Shape::Other {
+        schedule::PATTERN_ASIDE
+    } else {
+        schedule::PERIOD_ASIDE
+    };
     match prover.find(of, &pace.within(allowance)) {
         Err(error) if is_aside && error.is_local() => Ok(Finding::Unknown(error)),
         Ok(Finding::Unknown(error)) => Ok(match prover.general(of, &pace.within(allowance)) {
@@ -140,12 +132,18 @@ fn find(
 /// Withdraws a conjecture that does not fit all that has been computed, the example's answer included.
 fn tested(prover: &Prover, finding: Finding, example: Option<Example>, pace: &Pace) -> Finding {
     let finding = prover.withdraw_if_contradicted(finding, pace);
-    let is_refuted = example.and_then(|example| {
-        Some(prediction(prover.game, example.position, &finding)?.is_refuted_by(example.settled?))
-    });
+    let is_refuted = example.is_some_and(|example| refutes(prover.game, example, &finding));
     match finding {
-        Finding::Conjectured(_, why) if is_refuted == Some(true) => Finding::Unknown(why),
+        Finding::Conjectured(_, why) if is_refuted => Finding::Unknown(why),
         finding => finding,
+    }
+}
+
+/// Whether the finding is a conjecture that the example's certain answer contradicts.
+fn refutes(game: &HeapGame, example: Example, finding: &Finding) -> bool {
+    match (prediction(game, example.position, finding), example.settled) {
+        (Some(prediction), Some(settled)) => prediction.is_refuted_by(settled),
+        _ => false,
     }
 }
 
@@ -173,6 +171,7 @@ fn prediction(game: &HeapGame, position: &Position, finding: &Finding) -> Option
     })
 }
 
+/// A finding as it is reported: in words, with its formula and its period if it has them.
 fn pattern(game: &HeapGame, asked: Subject, finding: &Finding, pace: &Pace) -> Pattern {
     let formula = finding.theorem().and_then(|theorem| match asked {
         Subject::Outcomes => losing_for(theorem, Side::Left, &pace.within(schedule::WORDING_ASIDE))
@@ -231,7 +230,7 @@ fn figures(asked: Subject, finding: &Finding) -> Pattern {
     }
 }
 
-/// A survey asks for one pattern only.
+/// Finds the one pattern that a survey asks for.
 pub fn surveyed(prover: &mut Prover, survey: &Survey, pace: &Pace) -> Result<Surveyed> {
     let game = prover.game;
     if survey.sums
@@ -266,49 +265,27 @@ pub fn surveyed(prover: &mut Prover, survey: &Survey, pace: &Pace) -> Result<Sur
     ))
 }
 
-/// `None` for a game that has neither a quotient nor a period of canonical forms.
+/// What a survey records of sums. `None` for a game that has neither a quotient nor a period of canonical forms.
 fn surveyed_sums(prover: &mut Prover, pace: &Pace) -> Option<Surveyed> {
-    if let Some((
-        Quotient {
-            status,
-            statement,
-            order,
-            period,
-            preperiod,
-            up_to,
-            ..
-        },
-        theorem,
-    )) = Quotient::find(prover, pace)
-    {
+    if let Some((quotient, theorem)) = Quotient::find(prover, pace) {
         let pattern = Pattern {
-            period,
-            preperiod,
-            ..Pattern::new(status, statement)
+            period: quotient.period,
+            preperiod: quotient.preperiod,
+            ..Pattern::new(quotient.status, quotient.statement)
         };
         return Some(Surveyed {
-            order,
-            up_to,
+            order: quotient.order,
+            up_to: quotient.up_to,
             ..Surveyed::new(None, pattern, theorem.map(Verified::Heaps))
         });
     }
-    let (
-        CanonicalPattern {
-            status,
-            statement,
-            period,
-            preperiod,
-            gain,
-            held_below,
-        },
-        theorem,
-    ) = CanonicalPattern::find(prover.game, pace)?;
+    let (forms, theorem) = CanonicalPattern::find(prover.game, pace)?;
     let pattern = Pattern {
-        period,
-        preperiod,
-        saltus: gain,
-        held_below,
-        ..Pattern::new(status, statement)
+        period: forms.period,
+        preperiod: forms.preperiod,
+        saltus: forms.gain,
+        held_below: forms.held_below,
+        ..Pattern::new(forms.status, forms.statement)
     };
     Some(Surveyed::new(None, pattern, theorem.map(Verified::Heaps)))
 }

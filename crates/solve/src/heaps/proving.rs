@@ -15,7 +15,7 @@ use lastmove_prove::heaps::wording::losing_at_start;
 use lastmove_rules::heaps::HeapGame;
 use lastmove_tables::heaps::faults::{Starts, look_for_faults};
 
-/// The prover's game has its open parameters as coordinates, where that is possible.
+/// Finds the theorem that the request asks for. The prover's game has its open parameters as coordinates, where that is possible.
 pub fn prove(prover: &mut Prover, request: &Request, pace: &Pace) -> Result<HeapTheorem> {
     let game = prover.game;
     let written = game.lowered();
@@ -35,7 +35,7 @@ pub fn prove(prover: &mut Prover, request: &Request, pace: &Pace) -> Result<Heap
     }
     let of = request.of.subject(game)?;
     if request.at_start {
-        refuse_idle_start(&written, of, request)?;
+        validate_start(&written, of, request)?;
     }
     let claim = request
         .claim
@@ -43,30 +43,34 @@ pub fn prove(prover: &mut Prover, request: &Request, pace: &Pace) -> Result<Heap
         .transpose()?;
     look_for_faults(game, Starts::All, pace)?;
     match claim {
-        Some((cond, _)) => prover.prove_claim(
-            &Assertion {
+        Some((cond, _)) => {
+            let assertion = Assertion {
                 of,
                 cond,
                 start: request.at_start,
-            },
-            pace,
-        ),
-        None if request.at_start => losing_at_start(
-            game,
-            &prover.prove(of, pace)?,
-            &pace.within(schedule::WORDING),
-        )
-        .ok_or_else(|| {
-            let no_formula = Error::undecided(
-                "the game is proved, but no short formula was found for its start; try a claim",
-            );
-            pace.check().err().unwrap_or(no_formula)
-        }),
+            };
+            prover.prove_claim(&assertion, pace)
+        }
+        None if request.at_start => formula_at_start(prover, of, pace),
         None => prover.prove_in_any_form(&written, of, pace),
     }
 }
 
-fn refuse_idle_start(game: &HeapGame, of: Subject, request: &Request) -> Result<()> {
+/// Proves the whole game, and then a short formula for the lost positions among those with their start values.
+fn formula_at_start(prover: &mut Prover, of: Subject, pace: &Pace) -> Result<HeapTheorem> {
+    let theorem = prover.prove(of, pace)?;
+    if let Some(at_start) = losing_at_start(prover.game, &theorem, &pace.within(schedule::WORDING))
+    {
+        return Ok(at_start);
+    }
+    pace.check()?;
+    Err(Error::undecided(
+        "the game is proved, but no short formula was found for its start; try a claim",
+    ))
+}
+
+/// Refuses a request about the start if the game has none, or if it is for nim-values and has no claim.
+fn validate_start(game: &HeapGame, of: Subject, request: &Request) -> Result<()> {
     if game.setup.at_start().is_none() || game.width() == 1 {
         return Err(Error::input(
             "a start needs coordinates with a start value and without one, as in `position n, most = n-1`",
@@ -80,6 +84,7 @@ fn refuse_idle_start(game: &HeapGame, of: Subject, request: &Request) -> Result<
     Ok(())
 }
 
+/// Proves the misère quotient, for all heaps or up to one. A failure suggests a smaller heap.
 fn quotient(prover: &mut Prover, up_to: Option<u64>, pace: &Pace) -> Result<HeapTheorem> {
     prover
         .about_sums(up_to.map_or(Coverage::All, Coverage::UpTo), pace)

@@ -23,6 +23,7 @@ pub struct ByTheory<'a, 'g> {
     is_of_game: bool,
     /// Whether it knows the game's nim-values.
     has_values: bool,
+    /// Where the oracle goes in the end.
     analysis: Option<&'a HeapAnalysis<'g>>,
 }
 
@@ -81,14 +82,17 @@ impl Solver for ByTheory<'_, '_> {
     }
 
     fn nim_value(&mut self, position: &Position, pace: &Pace) -> Result<Option<Nimber>> {
-        self.has_values
-            .then(|| total(&NimSums, &mut *self.oracle, position, pace))
-            .transpose()
+        if !self.has_values {
+            return Ok(None);
+        }
+        total(&NimSums, &mut *self.oracle, position, pace).map(Some)
     }
 
     fn hand_back(self: Box<Self>) {
         // What is found out about another game says nothing of this one's patterns.
-        if let Some(analysis) = self.analysis.filter(|_| self.is_of_game) {
+        if self.is_of_game
+            && let Some(analysis) = self.analysis
+        {
             analysis.prover().keep(self.oracle);
         }
     }

@@ -28,8 +28,10 @@ use rule::ByRule;
 use slices::BySlices;
 use std::cell::RefCell;
 
+/// The analysis of a game on a list.
 pub struct ListAnalysis<'g> {
     book: Rulebook<'g>,
+    /// How far the search for a rule has come.
     status: RefCell<RuleStatus>,
 }
 
@@ -46,10 +48,12 @@ impl<'g> ListAnalysis<'g> {
         self.status.borrow_mut().advance(&self.book, pace)
     }
 
+    /// The theorem that has been proved so far, or the reason why there is none.
     fn theorem(&self) -> Result<ListTheorem> {
         self.status.borrow().theorem(self.book.game).cloned()
     }
 
+    /// A solver that answers from the rule, whether that is proved or conjectured.
     fn by_rule(&self) -> Result<ByRule<'_>> {
         Ok(ByRule {
             book: &self.book,
@@ -58,6 +62,7 @@ impl<'g> ListAnalysis<'g> {
         })
     }
 
+    /// A method that looks for a rule and its proof, and then answers from the rule.
     fn by_theorem(&self, turns: &'static [Allowance]) -> Method<'_> {
         Method::new(Ground::Theorem, turns, |pace| {
             // A fault at some other small position need not matter to the ones that are asked about.
@@ -74,13 +79,9 @@ impl<'g> ListAnalysis<'g> {
             return None;
         };
         let state = ListState::of(position.single()?, self.book.game).ok()?;
+        let pace = pace.within(schedule::APPLYING);
         let loses = guess
-            .loses(
-                &self.book,
-                &state,
-                self.book.game.first,
-                &pace.within(schedule::APPLYING),
-            )
+            .loses(&self.book, &state, self.book.game.first, &pace)
             .ok()??;
         Some(Prediction {
             payoff: Outcome::lost_if(loses).into(),
@@ -88,6 +89,7 @@ impl<'g> ListAnalysis<'g> {
         })
     }
 
+    /// The rule as it is reported.
     fn pattern(&self, pace: &Pace) -> Pattern {
         let status = self.status.borrow();
         let certainty = match *status {
@@ -119,12 +121,12 @@ impl Analysis for ListAnalysis<'_> {
             Ok(Box::new(BySlices::new(&self.book)?))
         })
         .labelled("searching");
-        match self.book.game.is_scored {
-            true => vec![search],
-            false if question.reports_pattern => {
-                vec![self.by_theorem(&schedule::LIST_RULE_FIRST_TURNS), search]
-            }
-            false => vec![search, self.by_theorem(&schedule::LIST_RULE_TURNS)],
+        if self.book.game.is_scored {
+            vec![search]
+        } else if question.reports_pattern {
+            vec![self.by_theorem(&schedule::LIST_RULE_FIRST_TURNS), search]
+        } else {
+            vec![search, self.by_theorem(&schedule::LIST_RULE_TURNS)]
         }
     }
 
@@ -139,12 +141,12 @@ impl Analysis for ListAnalysis<'_> {
         {
             return Ok(None);
         }
-        let RuleStatus::Conjectured(survivor, _) = &*self.status.borrow() else {
+        let RuleStatus::Conjectured(conjecture, _) = &*self.status.borrow() else {
             return Ok(None);
         };
         Ok(Some(Guess {
             solver: Box::new(self.by_rule()?),
-            caveat: survivor.statement(self.book.game),
+            caveat: conjecture.statement(self.book.game),
         }))
     }
 
@@ -162,10 +164,8 @@ impl Analysis for ListAnalysis<'_> {
         }
         let prediction = example.and_then(|example| self.prediction(example.position, pace));
         let settled = example.and_then(|example| example.settled);
-        if prediction
-            .as_ref()
-            .zip(settled)
-            .is_some_and(|(prediction, settled)| prediction.is_refuted_by(settled))
+        if let (Some(prediction), Some(settled)) = (&prediction, settled)
+            && prediction.is_refuted_by(settled)
         {
             self.status.replace(RuleStatus::Unknown(Error::undecided(
                 "The rule that was guessed fails at this position",
@@ -185,11 +185,10 @@ impl Analysis for ListAnalysis<'_> {
             ));
         }
         let theorem = match request.claim {
-            Some(claim) => prove_claim(
-                &self.book,
-                &lastmove_syntax::claim(claim, &self.book.game.tree)?.0,
-                pace,
-            )?,
+            Some(claim) => {
+                let (cond, _) = lastmove_syntax::claim(claim, &self.book.game.tree)?;
+                prove_claim(&self.book, &cond, pace)?
+            }
             None if self.book.game.is_scored => {
                 return Err(Error::undecided(
                     "no theorem is known for games with a score",
@@ -215,20 +214,12 @@ impl Analysis for ListAnalysis<'_> {
             return None;
         };
         let game = self.book.game;
-        let (case, change) = rule::strategy_move(
-            &self.book,
-            theorem,
-            position,
-            &pace.within(schedule::FINISHING),
-        )
-        .ok()??;
+        let pace = pace.within(schedule::FINISHING);
+        let (case, change) = rule::strategy_move(&self.book, theorem, position, &pace).ok()??;
+        let strategy = &theorem.proof().players[game.first as usize].wins;
         Some(Advice {
             change,
-            case: plain(&strategy_move_in_words(
-                game,
-                &theorem.proof().players[game.first as usize].wins,
-                case,
-            )),
+            case: plain(&strategy_move_in_words(game, strategy, case)),
         })
     }
 }

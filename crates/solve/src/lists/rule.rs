@@ -38,24 +38,33 @@ pub fn strategy_move(
     let goal = &players[game.setup.after(game.first) as usize].loses;
     let found = perform(book, &state, &players[game.first as usize].wins, goal, pace)
         .map_err(|halt| book.explain(halt, &state, pace))?;
-    Ok(found.map(|(case, after)| {
-        (
-            case,
-            Change::new(0, from.clone(), vec![Part::one(after.to_state())]),
-        )
-    }))
+    let Some((case, after)) = found else {
+        return Ok(None);
+    };
+    let change = Change::new(0, from.clone(), vec![Part::one(after.to_state())]);
+    Ok(Some((case, change)))
 }
 
 impl ByRule<'_> {
-    /// `None` where the rule is silent.
-    fn loses(&self, state: Option<&[Int]>, mover: Side, pace: &Pace) -> Result<Option<bool>> {
-        match self.status.borrow().rule().zip(state) {
-            Some((rule, state)) => rule.loses(
-                self.book,
-                &ListState::of(state, self.book.game)?,
-                mover,
-                pace,
-            ),
+    /// Whether the rule says that `mover` loses this list. `None` where it is silent.
+    fn loses(&self, state: &[Int], mover: Side, pace: &Pace) -> Result<Option<bool>> {
+        let status = self.status.borrow();
+        let Some(rule) = status.rule() else {
+            return Ok(None);
+        };
+        let state = ListState::of(state, self.book.game)?;
+        rule.loses(self.book, &state, mover, pace)
+    }
+
+    /// Whether the rule says that `mover` loses this position. `None` where it is silent, as it is on any sum.
+    fn loses_position(
+        &self,
+        position: &Position,
+        mover: Side,
+        pace: &Pace,
+    ) -> Result<Option<bool>> {
+        match position.single() {
+            Some(state) => self.loses(state, mover, pace),
             None => Ok(None),
         }
     }
@@ -63,8 +72,7 @@ impl ByRule<'_> {
 
 impl Solver for ByRule<'_> {
     fn verdict(&mut self, position: &Position, mover: Side, pace: &Pace) -> Result<Verdict> {
-        let Some(loses) = self.loses(position.single().map(|state| &state[..]), mover, pace)?
-        else {
+        let Some(loses) = self.loses_position(position, mover, pace)? else {
             return self.search.verdict(position, mover, pace);
         };
         let basis = if matches!(*self.status.borrow(), RuleStatus::Proved(..)) {
@@ -84,19 +92,16 @@ impl Solver for ByRule<'_> {
         let RuleStatus::Proved(rule, theorem) = &*status.borrow() else {
             return Listing::of(Err(Error::undecided(NO_MOVE_BY_CONJECTURE)));
         };
-        if rule.rule.within.is_some()
-            && self.loses(position.single().map(|state| &state[..]), game.first, pace) == Ok(None)
+        if rule.rule.within.is_some() && self.loses_position(position, game.first, pace) == Ok(None)
         {
             return self.search.best_moves(position, sought, pace);
         }
         if sought != Sought::All {
-            return Listing::of(
-                strategy_move(self.book, theorem, position, pace)
-                    .map(|found| found.map(|(_, change)| change)),
-            );
+            let found = strategy_move(self.book, theorem, position, pace);
+            return Listing::of(found.map(|found| found.map(|(_, change)| change)));
         }
         Listing::by_trying(game, position, sought, pace, |_, _, option| {
-            Ok(self.loses(Some(option.numbers), game.setup.after(game.first), pace)? == Some(true))
+            Ok(self.loses(option.numbers, game.setup.after(game.first), pace)? == Some(true))
         })
     }
 }

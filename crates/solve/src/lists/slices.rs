@@ -38,7 +38,10 @@ impl<'a> BySlices<'a> {
         position: &Position,
         pace: &Pace,
     ) -> Result<Option<&(ListState, SliceTable)>> {
-        let Some(state) = position.single().filter(|_| self.book.is_of_slices) else {
+        if !self.book.is_of_slices {
+            return Ok(None);
+        }
+        let Some(state) = position.single() else {
             return Ok(None);
         };
         let row = ListState::of(state, self.book.game)?;
@@ -63,30 +66,20 @@ fn offer_best_moves(
     let from = row.to_state();
     let best = table.get(0..row.list.len(), game.first);
     let mut wants_more = Ok(true);
-    let flow = book.each_move(
-        &mut Workspace::at(row, pace),
-        game.first,
-        pace,
-        &mut |next| {
-            let payoff = Payoffs::of(game).before(
-                table.get(next.part.clone(), game.setup.after(game.first)),
-                next.score,
-            );
-            if payoff == Ok(best) {
-                wants_more = gatherer.add(
-                    0,
-                    &from,
-                    vec![Part::one(next.state().to_state())],
-                    next.score,
-                );
-            }
-            if wants_more == Ok(true) {
-                Ok(())
-            } else {
-                Err(Halt::Done)
-            }
-        },
-    );
+    let opponent = game.setup.after(game.first);
+    let mut workspace = Workspace::at(row, pace);
+    let flow = book.each_move(&mut workspace, game.first, pace, &mut |next| {
+        let of_opponent = table.get(next.part.clone(), opponent);
+        if Payoffs::of(game).before(of_opponent, next.score) == Ok(best) {
+            let left = vec![Part::one(next.state().to_state())];
+            wants_more = gatherer.add(0, &from, left, next.score);
+        }
+        if wants_more == Ok(true) {
+            Ok(())
+        } else {
+            Err(Halt::Done)
+        }
+    });
     match flow {
         Ok(()) | Err(Halt::Done) => wants_more.map(drop),
         Err(halt) => Err(book.explain(halt, row, pace)),

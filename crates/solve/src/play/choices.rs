@@ -8,11 +8,11 @@ use lastmove_rules::ruleset::Wanted;
 use lastmove_syntax::position::State;
 use std::collections::HashSet;
 
-/// The parts in a form that ignores their order, and the empty heaps if those are `idle`.
-fn essence(parts: &[State], is_idle: bool) -> Vec<State> {
+/// The parts in sorted order, and without the empty heaps if `drops_empty`. Moves that leave the same essence are one.
+fn essence(parts: &[State], drops_empty: bool) -> Vec<State> {
     let mut parts: Vec<State> = parts
         .iter()
-        .filter(|part| !(is_idle && part.iter().all(Int::is_zero)))
+        .filter(|part| !(drops_empty && part.iter().all(Int::is_zero)))
         .cloned()
         .collect();
     parts.sort();
@@ -28,7 +28,7 @@ impl Play {
         most: usize,
         pace: &Pace,
     ) -> Result<Vec<Choice>> {
-        let is_idle = self.empty_heaps_are_idle(pace);
+        let drops_empty = self.empty_heaps_are_idle(pace);
         let mut found = Vec::new();
         let mut seen = HashSet::new();
         self.game.generator()?.each_wanted(
@@ -41,7 +41,7 @@ impl Play {
                 if self.parts.len() - 1 + left.len() > MAX_HEAPS {
                     return Err(too_many());
                 }
-                let essence = essence(&left, is_idle);
+                let essence = essence(&left, drops_empty);
                 let fits = match wanted {
                     Wanted::Some(_) => true,
                     Wanted::Leaving(count) => stones(&left) == *count,

@@ -38,6 +38,7 @@ struct Choice {
     score: i64,
 }
 
+/// The error for a position of more than [`MAX_HEAPS`] heaps.
 fn too_many() -> Error {
     Error::input(format!(
         "a game to play has at most {MAX_HEAPS} heaps; `solve` answers for larger ones"
@@ -60,6 +61,7 @@ fn spelt_out(parts: &[Part]) -> Result<Vec<State>> {
     Ok(all)
 }
 
+/// The sum of the first coordinates of these heaps.
 fn stones(heaps: &[State]) -> Int {
     heaps.iter().map(|heap| &heap[0]).sum()
 }
@@ -79,7 +81,7 @@ impl Choice {
 }
 
 impl Play {
-    /// The game's first player is to move.
+    /// Starts a game from the position that this text gives. The game's first player is to move.
     pub fn new(game: &AnyGame, position: &str) -> Result<Play> {
         let position = game.position(position, &Pace::start(&Budget::default())?)?;
         game.generator()?;
@@ -104,6 +106,7 @@ impl Play {
         position_of(&self.parts)
     }
 
+    /// The game after a move, with the other player to move.
     fn after(&self, choice: &Choice) -> Play {
         let [mover, other] = self.points;
         let game = self.game.with_first(self.game.setup.after(self.game.first));
@@ -126,6 +129,7 @@ impl Play {
             .filter(|(index, part)| !self.parts[..*index].contains(part))
     }
 
+    /// One part as text. A long list is shortened.
     fn part_text(&self, state: &[Int]) -> String {
         let text = self.game.state_text(state);
         if self.game.has_list() {
@@ -147,13 +151,12 @@ impl Play {
         };
         if self.names_amounts() && state[0] > stones(left) {
             let taken = &state[0] - stones(left);
-            let is_plain = left.len() <= 1
-                && (taken == state[0]
-                    || self
-                        .game
-                        .as_heaps()
-                        .is_none_or(|game| !game.normal.splits()));
-            return if is_plain {
+            let may_split = self
+                .game
+                .as_heaps()
+                .is_some_and(|game| game.normal.splits());
+            let amount_tells_all = left.len() <= 1 && (taken == state[0] || !may_split);
+            return if amount_tells_all {
                 format!("take {taken}{from}")
             } else {
                 format!("take {taken}{from}, leaving {after}")

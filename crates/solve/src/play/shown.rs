@@ -3,6 +3,7 @@
 use super::Choice;
 use serde::Serialize;
 
+/// A position as the player to move sees it, with the moves and with what perfect play knows.
 #[derive(Clone, Debug, Serialize)]
 pub struct Turn {
     pub position: String,
@@ -17,6 +18,7 @@ pub struct Turn {
     pub rows: Vec<Row>,
     /// Empty when the game is over.
     pub moves: Vec<Offer>,
+    /// Whether there are moves that are not listed.
     pub more_moves: bool,
     /// Whether each winning move is among the moves, and is marked so.
     pub marks_all_wins: bool,
@@ -37,6 +39,7 @@ pub struct Row {
     pub stones: Option<usize>,
 }
 
+/// A move that the player may make.
 #[derive(Clone, Debug, Serialize)]
 pub struct Offer {
     pub label: String,

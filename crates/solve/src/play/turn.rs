@@ -18,8 +18,12 @@ use std::collections::HashSet;
 
 /// A longer canonical form explains nothing to a player.
 const SHORT_FORM: usize = 40;
-/// More moves than this of one part, and ten times as many in all, are not listed. Nobody would look through them.
+/// More moves than this of one part are not listed. Nobody would look through them.
 const LISTED: usize = 200;
+/// Once so many moves are listed in all, each further part gets only one.
+const LISTED_IN_ALL: usize = 10 * LISTED;
+/// However long the position is, there is room for so many moves, which leaves the player a choice.
+const ALWAYS_LISTED: usize = 20;
 /// Each move holds the whole position after it, so those of a long position are fewer.
 const LISTED_BYTES: usize = 1 << 20;
 /// More stones than this do not fit a row.
@@ -56,21 +60,21 @@ impl Play {
 
         let pace = &pace.within(schedule::FINISHING);
         let theorem = analysis.theorem_at_a_glance(pace);
-        let advice = theorem
-            .as_ref()
-            .filter(|_| found.is_some())
-            .and_then(|theorem| analysis.advice(theorem, &position, pace));
+        let advice = match &theorem {
+            Some(theorem) if found.is_some() => analysis.advice(theorem, &position, pace),
+            _ => None,
+        };
         let change = advice
             .as_ref()
             .map(|advice| &advice.change)
             .or(found.as_ref());
         let menu = self.menu(&*analysis, &settled, pace)?;
         let best = match change {
-            Some(change) => Some(
-                change
-                    .made(&**game, &position, &[])
-                    .and_then(|_| Choice::of(change))?,
-            ),
+            Some(change) => {
+                // This has the referee check the move.
+                change.made(&**game, &position, &[])?;
+                Some(Choice::of(change)?)
+            }
             None => menu
                 .choices
                 .iter()
@@ -83,6 +87,17 @@ impl Play {
                 || (!menu.winning.is_empty()
                     && menu.winning.contains(&self.essence(&choice.left, pace)))
         };
+        let moves = menu
+            .choices
+            .iter()
+            .map(|choice| self.offer(choice, wins(choice)))
+            .collect();
+        let reason = self.reason(&*analysis, &settled, theorem.as_ref(), pace);
+        let hinted = if change.is_some() {
+            best.as_ref()
+        } else {
+            None
+        };
         Ok(Turn {
             position: self.to_string(),
             mover: game.setup.partizan.then(|| game.first.to_string()),
@@ -92,19 +107,12 @@ impl Play {
                 .then(|| self.points.map(|points| points.to_string())),
             is_draw: lead == 0,
             rows: self.rows(),
-            moves: menu
-                .choices
-                .iter()
-                .map(|choice| self.offer(choice, wins(choice)))
-                .collect(),
+            moves,
             more_moves: menu.is_cut,
             marks_all_wins: menu.has_all_wins,
             best: best.as_ref().map(|choice| self.offer(choice, lead > 0)),
-            verdict: self.verdict(
-                lead,
-                self.reason(&*analysis, &settled, theorem.as_ref(), pace),
-            ),
-            hint: self.hint(best.as_ref().filter(|_| change.is_some()), advice.as_ref()),
+            verdict: self.verdict(lead, reason),
+            hint: self.hint(hinted, advice.as_ref()),
             invariant: self.invariant(&settled, theorem.as_ref()),
         })
     }
@@ -114,6 +122,7 @@ impl Play {
         self.after(&made.choice)
     }
 
+    /// Lists the moves, as many as a player can use, and marks those that win where that is quick.
     fn menu(&self, analysis: &dyn Analysis, settled: &Settled, pace: &Pace) -> Result<Menu> {
         let is_won = settled.verdict.payoff.is_won() && !self.game.is_scored;
         let mut menu = Menu {
@@ -121,7 +130,7 @@ impl Play {
             ..Menu::default()
         };
         for part in 0..self.parts.len() {
-            let is_full = menu.choices.len() >= 10 * LISTED;
+            let is_full = menu.choices.len() >= LISTED_IN_ALL;
             let most = if is_full { 1 } else { LISTED };
             let choices = self.choices(part, &Wanted::Some(most), most, pace)?;
             menu.is_cut |= is_full || choices.len() == LISTED;
@@ -134,7 +143,7 @@ impl Play {
         if is_won && matches!(&self.parts[..], [state] if !menu.is_cut || is_pictured(state)) {
             self.mark_wins(analysis, &mut menu, pace)?;
         }
-        let room = (LISTED_BYTES / self.to_string().len()).max(20);
+        let room = (LISTED_BYTES / self.to_string().len()).max(ALWAYS_LISTED);
         menu.is_cut |= menu.choices.len() > room;
         menu.choices.truncate(room);
         Ok(menu)
@@ -146,12 +155,9 @@ impl Play {
             all_moves: true,
             ..Extras::default()
         };
-        let Ok(Settled { all: Some(all), .. }) = settle(
-            analysis,
-            &self.position(),
-            extras,
-            &pace.within(schedule::MARKING),
-        ) else {
+        let marking = pace.within(schedule::MARKING);
+        let settled = settle(analysis, &self.position(), extras, &marking);
+        let Ok(Settled { all: Some(all), .. }) = settled else {
             return Ok(());
         };
         menu.has_all_wins = all.stopped.is_none();
@@ -202,13 +208,11 @@ impl Play {
             String::new()
         };
         let reason = reason.map_or(String::new(), |reason| format!("{reason}, so "));
-        format!(
-            "{reason}{mover} {}{margin}.",
-            if lead > 0 { "wins" } else { "loses" }
-        )
+        let result = if lead > 0 { "wins" } else { "loses" };
+        format!("{reason}{mover} {result}{margin}.")
     }
 
-    /// Why that is so, if it can be said in a few words.
+    /// Why the position is won or lost, if it can be said in a few words.
     fn reason(
         &self,
         analysis: &dyn Analysis,
@@ -216,51 +220,45 @@ impl Play {
         theorem: Option<&Verified>,
         pace: &Pace,
     ) -> Option<String> {
-        match (
-            &self.parts[..],
-            theorem.and_then(|theorem| theorem.certificate().claim.period()),
-            &settled.canonical_form,
-        ) {
-            (
-                [heap],
-                Some(Period {
-                    period, preperiod, ..
-                }),
-                _,
-            ) if heap[0] >= *preperiod && *period > Int::ONE => Some(format!(
-                "{} mod {period} is {}",
-                brief(&heap[0].to_string()),
-                &heap[0] % period
-            )),
-            (_, _, Some(form)) => {
-                (form.len() <= SHORT_FORM).then(|| format!("Its value is {form}"))
-            }
-            (parts, ..) if self.game.has_values() && (2..=EXPLAINED).contains(&parts.len()) => {
-                let value = |state: &State| {
-                    Some(
-                        settle(
-                            analysis,
-                            &Position::of(state.clone()),
-                            Extras::default(),
-                            pace,
-                        )
-                        .ok()?
-                        .nim_value?
-                        .0,
-                    )
-                };
-                let values: Vec<Int> = parts.iter().map(value).collect::<Option<_>>()?;
-                let total = values.iter().fold(Int::ZERO, |total, value| total ^ value);
-                Some(brief(&format!(
-                    "The nim-values are {}. Their XOR is {total}",
-                    list(values, "and")
-                )))
-            }
-            _ => None,
+        if let [heap] = &self.parts[..]
+            && let Some(theorem) = theorem
+            && let Some(Period {
+                period, preperiod, ..
+            }) = theorem.certificate().claim.period()
+            && heap[0] >= *preperiod
+            && *period > Int::ONE
+        {
+            let size = brief(&heap[0].to_string());
+            return Some(format!("{size} mod {period} is {}", &heap[0] % period));
         }
+        if let Some(form) = &settled.canonical_form {
+            if form.len() > SHORT_FORM {
+                return None;
+            }
+            return Some(format!("Its value is {form}"));
+        }
+        if self.game.has_values() && (2..=EXPLAINED).contains(&self.parts.len()) {
+            return self.nim_sum_in_words(analysis, pace);
+        }
+        None
     }
 
-    /// `best` is a winning move or, in a game with a score, a best one.
+    /// States the nim-value of each part, and their XOR. `None` if one of them is not found.
+    fn nim_sum_in_words(&self, analysis: &dyn Analysis, pace: &Pace) -> Option<String> {
+        let mut values = Vec::new();
+        for state in &self.parts {
+            let part = Position::of(state.clone());
+            let settled = settle(analysis, &part, Extras::default(), pace).ok()?;
+            values.push(settled.nim_value?.0);
+        }
+        let total = values.iter().fold(Int::ZERO, |total, value| total ^ value);
+        let values = list(values, "and");
+        Some(brief(&format!(
+            "The nim-values are {values}. Their XOR is {total}"
+        )))
+    }
+
+    /// Advice for the player to move. `best` is a winning move or, in a game with a score, a best one.
     fn hint(&self, best: Option<&Choice>, advice: Option<&Advice>) -> String {
         let Some(best) = best else {
             return "Every move leaves a position that the other player wins.".into();
@@ -268,33 +266,37 @@ impl Play {
         let case = advice.map_or(String::new(), |advice| {
             format!(" The strategy's first case that applies: {}", advice.case)
         });
-        format!(
-            "A {} move is to {}.{case}",
-            if self.game.is_scored {
-                "best"
-            } else {
-                "winning"
-            },
-            self.label(best)
-        )
+        let good = if self.game.is_scored {
+            "best"
+        } else {
+            "winning"
+        };
+        format!("A {good} move is to {}.{case}", self.label(best))
     }
 
-    /// What the winner keeps.
+    /// A sentence on what each move of the winner keeps true.
     fn invariant(&self, settled: &Settled, theorem: Option<&Verified>) -> String {
         let has_sums = self.parts.len() > 1
             || self
                 .game
                 .as_heaps()
                 .is_some_and(|game| game.normal.splits());
-        match theorem.filter(|_| self.parts.len() == 1).map(Verified::statement) {
-            _ if self.game.is_scored => "A best move makes its score, less the other player's margin after it, as large as it can be.".into(),
-            _ if has_sums && self.game.has_values() => "The winner always leaves heaps whose nim-values have an XOR of 0.".into(),
-            _ if has_sums && settled.canonical_form.is_some() => {
-                "Left wins by always leaving a value of at least 0, and Right by leaving one of at most 0.".into()
-            }
-            Some(statement) if !statement.contains('\n') => format!("The winner always leaves a losing position. {statement}"),
-            _ => "The winner always leaves a position that the player to move loses.".into(),
+        if self.game.is_scored {
+            return "A best move makes its score, less the other player's margin after it, as large as it can be.".into();
         }
+        if has_sums && self.game.has_values() {
+            return "The winner always leaves heaps whose nim-values have an XOR of 0.".into();
+        }
+        if has_sums && settled.canonical_form.is_some() {
+            return "Left wins by always leaving a value of at least 0, and Right by leaving one of at most 0.".into();
+        }
+        if self.parts.len() == 1
+            && let Some(statement) = theorem.map(Verified::statement)
+            && !statement.contains('\n')
+        {
+            return format!("The winner always leaves a losing position. {statement}");
+        }
+        "The winner always leaves a position that the player to move loses.".into()
     }
 
     /// A row of stones for each entry, and for each number that a user gives.
@@ -316,10 +318,8 @@ impl Play {
             rows.extend(entries.iter().map(|entry| row(entry.to_string(), entry)));
             for (at, number) in game.numbers().zip(numbers) {
                 if !game.takes_stones() || game.given().any(|given| given == at) {
-                    rows.push(row(
-                        format!("{} = {number}", game.setup.coordinates[at].name),
-                        number,
-                    ));
+                    let name = &game.setup.coordinates[at].name;
+                    rows.push(row(format!("{name} = {number}"), number));
                 }
             }
         }
@@ -340,11 +340,10 @@ impl Play {
                 .iter()
                 .fold(whole, |rest, &part| rest.saturating_sub(part));
             // A row that splits in two may do so from either end.
-            if kept.is_empty()
-                || (matches!(kept[..], [only] if only > 0)
-                    && game.normal.splits()
-                    && game.given_width() == 1)
-            {
+            let is_from_either_end = matches!(kept[..], [only] if only > 0)
+                && game.normal.splits()
+                && game.given_width() == 1;
+            if kept.is_empty() || is_from_either_end {
                 kept.push(0);
             }
             let places = kept
@@ -356,13 +355,13 @@ impl Play {
         stones
     }
 
+    /// A move as it is shown.
     fn offer(&self, choice: &Choice, wins: bool) -> Offer {
-        let leaves = choice
-            .left
-            .iter()
-            .filter(|_| self.game.takes_stones())
-            .map(|heap| position_text(heap))
-            .collect();
+        let leaves = if self.game.takes_stones() {
+            choice.left.iter().map(|heap| position_text(heap)).collect()
+        } else {
+            Vec::new()
+        };
         let to = self.game.text(&position_of(&self.parts_after(choice)));
         Offer {
             label: self.label(choice),

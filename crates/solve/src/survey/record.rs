@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use std::collections::BTreeMap;
 
+/// The version of the layout of a line. A line of another version is refused.
 const FORMAT: u32 = 1;
 
 /// What all lines of one file share.
@@ -42,6 +43,7 @@ pub(super) enum Status {
     Invalid,
 }
 
+/// What a survey found of one game. It is stored as one line of JSON.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Record {
@@ -63,7 +65,7 @@ pub struct Record {
     pub(super) saltus: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     held_below: Option<String>,
-    /// Of a misère quotient, and the largest heap that it covers if it does not cover all.
+    /// The order of a misère quotient, and the largest heap that it covers if it does not cover all.
     #[serde(skip_serializing_if = "Option::is_none")]
     order: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -81,7 +83,7 @@ pub struct Surveyed {
     pub of: Option<Subject>,
     /// Its statement is empty where a proved period says enough.
     pub pattern: Pattern,
-    /// Of a misère quotient, and the largest heap that it covers if it does not cover all.
+    /// The order of a misère quotient, and the largest heap that it covers if it does not cover all.
     pub order: Option<String>,
     pub up_to: Option<String>,
     pub theorem: Option<Verified>,
@@ -99,6 +101,7 @@ impl Surveyed {
     }
 }
 
+/// Checks one game for faults, and finds the pattern that the survey asks for.
 fn surveyed(game: &AnyGame, survey: &Survey, pace: &Pace) -> Result<Surveyed> {
     let written = game.recognised(pace);
     let game = written.for_all_values(pace)?;
@@ -108,36 +111,33 @@ fn surveyed(game: &AnyGame, survey: &Survey, pace: &Pace) -> Result<Surveyed> {
 }
 
 impl Record {
-    /// A record that says nothing of its game yet.
+    /// A record that says nothing of its game yet, and that game, unless its rules are invalid.
     fn blank(survey: &Survey, games: &Games, index: u64) -> Result<(Record, Result<AnyGame>)> {
         if index >= games.count {
             return Err(Error::input(format!("the family has no game {index}")));
         }
         let (rules, game) = games.game(index, survey.misere);
-        let (of, period, preperiod, saltus, held_below, order, up_to, statement, certificate) =
-            Default::default();
-        let (survey, status) = (survey.clone(), Status::Unknown);
         let record = Record {
             format: FORMAT,
-            survey,
+            survey: survey.clone(),
             index,
             rules,
             params: games.family.values(index).into_iter().collect(),
-            status,
-            of,
-            period,
-            preperiod,
-            saltus,
-            held_below,
-            order,
-            up_to,
-            statement,
-            certificate,
+            status: Status::Unknown,
+            of: None,
+            period: None,
+            preperiod: None,
+            saltus: None,
+            held_below: None,
+            order: None,
+            up_to: None,
+            statement: None,
+            certificate: None,
         };
         Ok((record, game))
     }
 
-    /// An open game, on which no work is done.
+    /// The record of a game that is left unsolved for this reason. No work is done on it.
     pub fn given_up(survey: &Survey, games: &Games, index: u64, why: &str) -> Result<Record> {
         Ok(Record {
             statement: Some(why.into()),
@@ -147,18 +147,18 @@ impl Record {
 
     /// Works on one game. A game that was cancelled has no record.
     pub fn new(survey: &Survey, games: &Games, index: u64, budget: &Budget) -> Result<Record> {
-        let ((mut record, game), pace) =
-            (Record::blank(survey, games, index)?, Pace::start(&budget)?);
-        let found = game
-            .and_then(|game| surveyed(&game, survey, &pace))
-            .map(|found| record.enter(found));
-        if let Err(error) = found {
-            record.status = if error.kind() == ErrorKind::Input {
-                Status::Invalid
-            } else {
-                Status::Unknown
-            };
-            record.statement = Some(pace.say(&error));
+        let (mut record, game) = Record::blank(survey, games, index)?;
+        let pace = Pace::start(budget)?;
+        match game.and_then(|game| surveyed(&game, survey, &pace)) {
+            Ok(found) => record.enter(found),
+            Err(error) => {
+                record.status = if error.kind() == ErrorKind::Input {
+                    Status::Invalid
+                } else {
+                    Status::Unknown
+                };
+                record.statement = Some(pace.say(&error));
+            }
         }
         if record.status != Status::Proved {
             pace.untimed().check()?;
@@ -166,16 +166,15 @@ impl Record {
         Ok(record)
     }
 
-    fn enter(
-        &mut self,
-        Surveyed {
+    /// Fills in what was found.
+    fn enter(&mut self, found: Surveyed) {
+        let Surveyed {
             of,
             pattern,
             order,
             up_to,
             theorem,
-        }: Surveyed,
-    ) {
+        } = found;
         self.status = match pattern.status {
             Certainty::Proved => Status::Proved,
             Certainty::Conjectured => Status::Conjectured,
@@ -235,17 +234,16 @@ impl Record {
 
 impl std::fmt::Display for Survey {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(
-            f,
-            "{}{}",
-            self.family,
-            if self.misere { ", in misère play" } else { "" }
-        )?;
-        f.write_str(if self.outcomes { ", outcomes only" } else { "" })?;
-        if self.shard == Shard::WHOLE {
-            Ok(())
-        } else {
-            write!(f, ", shard {}", self.shard)
+        write!(f, "{}", self.family)?;
+        if self.misere {
+            f.write_str(", in misère play")?;
         }
+        if self.outcomes {
+            f.write_str(", outcomes only")?;
+        }
+        if self.shard != Shard::WHOLE {
+            write!(f, ", shard {}", self.shard)?;
+        }
+        Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! A table that is held in memory.
 
+use super::quantity::Quantity;
 use super::rows;
-use crate::table::quantity::Quantity;
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
 use lastmove_check::{Side, Subject};
@@ -10,7 +10,7 @@ use lastmove_rules::kinds::AnyGame;
 use lastmove_tables::heaps::Kernel;
 use lastmove_tables::heaps::feed::Chunk;
 
-/// The first axis varies fastest.
+/// An entry for each point of a cube. The first axis varies fastest.
 pub struct Array {
     pub entries: Numbers,
     /// Which points are no positions, if any are not. Their entries are 0.
@@ -36,6 +36,7 @@ impl Numbers {
 }
 
 impl Array {
+    /// Computes the table whose axes all run from `first` to `last`, by a kernel if the game has one.
     pub fn new(
         game: &AnyGame,
         quantity: Quantity,
@@ -46,20 +47,16 @@ impl Array {
         rows::look_for_faults(game, (first, last), pace)?;
         let side = last - first + 1;
         let volume = u128::from(side).saturating_pow(game.axes().len() as u32);
-        let fit = |width: usize| {
-            pace.fit(volume.saturating_mul(width as u128))
+        let fit = |bytes_an_entry: usize| {
+            pace.fit(volume.saturating_mul(bytes_an_entry as u128))
                 .map_err(|error| error.after(format!("no table to {last} was made")))
         };
-        fit(if quantity == Quantity::Scores {
-            size_of::<i64>()
-        } else {
-            1
-        })?;
+        let is_of_scores = quantity == Quantity::Scores;
+        fit(if is_of_scores { size_of::<i64>() } else { 1 })?;
         let pace = &pace.beside(volume);
-        if let Some(kernel) = game
-            .as_heaps()
-            .filter(|_| first == 0)
-            .and_then(|game| Kernel::of(game, of))
+        if first == 0
+            && let Some(heaps) = game.as_heaps()
+            && let Some(kernel) = Kernel::of(heaps, of)
         {
             let mut column = Column::default();
             kernel.stream(last, pace, &mut |chunk| {
@@ -71,7 +68,7 @@ impl Array {
                 gaps: None,
             });
         }
-        let entries = if quantity == Quantity::Scores {
+        let entries = if is_of_scores {
             Numbers::Margins(Vec::new())
         } else {
             Numbers::Natural(Column::default())
@@ -90,7 +87,9 @@ impl Array {
             array.entries.push(cell.number(quantity, game.first))
         })?;
         array.skip_to(volume as usize, &mut gaps)?;
-        array.gaps = gaps.contains(&true).then_some(gaps);
+        if gaps.contains(&true) {
+            array.gaps = Some(gaps);
+        }
         Ok(array)
     }
 
@@ -103,7 +102,7 @@ impl Array {
         Ok(())
     }
 
-    /// The least and the largest entry, or 0 if that lies beyond.
+    /// The least and the largest among the entries and 0.
     pub fn extremes(&self) -> (i64, i64) {
         self.positions().fold((0, 0), |(least, most), (_, entry)| {
             (entry.min(least), entry.max(most))
@@ -128,8 +127,8 @@ impl Array {
     ) -> Vec<u32> {
         let mut counts = vec![0u32; columns * rows];
         for (index, entry) in self.positions() {
-            let count =
-                &mut counts[entry.abs_diff(lowest) as usize / height * columns + index / width];
+            let row = entry.abs_diff(lowest) as usize / height;
+            let count = &mut counts[row * columns + index / width];
             *count = count.saturating_add(1);
         }
         counts

@@ -1,7 +1,7 @@
 //! What a table holds for one position.
 
+use super::quantity::Quantity;
 use crate::answer::{OutcomeClass, winner};
-use crate::table::quantity::Quantity;
 use lastmove_check::{Outcome, Side};
 use lastmove_tables::heaps::entry::Entry;
 use lastmove_tables::search::payoffs::Payoff;
@@ -50,10 +50,11 @@ impl Cell {
     pub fn winner(self) -> &'static str {
         match self {
             Cell::Score(payoff) => winner(payoff),
-            _ => OutcomeClass::of(
-                [Side::Left, Side::Right].map(|side| Outcome::lost_if(self.is_lost(side))),
-            )
-            .into(),
+            _ => {
+                let outcomes =
+                    [Side::Left, Side::Right].map(|side| Outcome::lost_if(self.is_lost(side)));
+                OutcomeClass::of(outcomes).into()
+            }
         }
     }
 }

@@ -71,21 +71,19 @@ fn each_element(
     let names = Presentation::new(quotient);
     let points = Points::new(heaps)?;
     for heap in first..=last {
-        pace.tick(64)?;
+        pace.tick(rows::STEPS_A_POINT)?;
         let name = |heap: State| {
             quotient
                 .element(&heap[0])
                 .map_or(TOO_LONG.into(), |element| names.name(element))
         };
-        visit(
-            &[heap as i64],
-            points.state(&[heap.into()], pace)?.map(name),
-        )?;
+        let state = points.state(&[heap.into()], pace)?;
+        visit(&[heap as i64], state.map(name))?;
     }
     Ok(())
 }
 
-/// A position and its text on each line. A failure to write ends the work and is the inner error.
+/// Writes a position and its text on each line. A failure to write ends the work and is the inner error.
 pub fn write(
     game: &AnyGame,
     of: Quantity,
@@ -100,10 +98,13 @@ pub fn write(
         ));
     }
     let is_csv = format == TableFormat::Csv;
-    let (mut header, mut written) = (
-        is_csv.then(|| format!("{},{of}\n", game.axes().join(","))),
-        Ok(()),
-    );
+    let separator = if is_csv { "," } else { " " };
+    // It goes out with the first line, so that nothing is written of a table that is refused.
+    let mut header = String::new();
+    if is_csv {
+        header = format!("{},{of}\n", game.axes().join(","));
+    }
+    let mut failure = None;
     let listed = each(game, of, ends, pace, |point, text| {
         let Some(text) = text else { return Ok(()) };
         let text = if is_csv && text.contains(',') {
@@ -112,20 +113,15 @@ pub fn write(
             text
         };
         let fields = Vec::from_iter(point.iter().map(i64::to_string).chain([text]));
-        written = writeln!(
-            out,
-            "{}{}",
-            header.take().unwrap_or_default(),
-            fields.join(if is_csv { "," } else { " " })
-        );
-        written
-            .as_ref()
-            .map_err(|_| Error::undecided("the output failed"))
-            .copied()
+        let header = std::mem::take(&mut header);
+        writeln!(out, "{header}{}", fields.join(separator)).map_err(|error| {
+            failure = Some(error);
+            Error::undecided("the output failed")
+        })
     });
-    if written.is_err() {
-        Ok(written)
-    } else {
-        listed.map(|()| out.write_all(header.unwrap_or_default().as_bytes()))
+    if let Some(failure) = failure {
+        return Ok(Err(failure));
     }
+    listed?;
+    Ok(out.write_all(header.as_bytes()))
 }

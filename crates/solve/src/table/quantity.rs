@@ -35,10 +35,12 @@ pub enum Quantity {
 impl Quantity {
     /// What a table of this game holds unless something else is asked for.
     pub fn usual(game: &Game) -> Quantity {
-        match game {
-            _ if game.is_scored => Quantity::Scores,
-            _ if game.has_values() => Quantity::Values,
-            _ => Quantity::Outcomes,
+        if game.is_scored {
+            Quantity::Scores
+        } else if game.has_values() {
+            Quantity::Values
+        } else {
+            Quantity::Outcomes
         }
     }
 
@@ -56,7 +58,7 @@ impl Quantity {
         }
     }
 
-    /// Whether its entries are text.
+    /// Whether it is the quotient or the canonical forms, which decide sums. Their entries are text.
     pub fn is_of_sums(self) -> bool {
         matches!(self, Quantity::Quotient | Quantity::Canonical)
     }

@@ -21,10 +21,14 @@ use lastmove_tables::heaps::tabulate;
 /// A short table that starts beyond this is answered heap by heap, by a theorem if there is one. Up to here, the heaps
 /// before it take under a second.
 const FAR: u64 = 1 << 24;
+/// A table is short if it has so many times fewer heaps than lie before it. A fast table would compute all of those.
+const SHORT: u64 = 64;
+/// The steps counted for making the position of one point, beside what its entry takes.
+pub const STEPS_A_POINT: u64 = 64;
 
 /// The game, if its fast tables serve: its moves leave no sums without nim-values, and the rows are not few and far out.
 pub fn with_fast_tables(game: &AnyGame, (first, last): (u64, u64)) -> Option<&HeapGame> {
-    let is_far = first >= FAR && last - first < first / 64;
+    let is_far = first >= FAR && last - first < first / SHORT;
     game.as_heaps()
         .filter(|game| !is_far && Search::covers(game))
 }
@@ -61,6 +65,7 @@ pub fn each(
     })
 }
 
+/// Asks the solver for the entry of one position.
 fn cell(
     game: &Game,
     of: Subject,
@@ -87,14 +92,12 @@ fn cell(
             .map(|verdict| Outcome::lost_if(verdict.payoff.is_lost()))
     };
     let left = outcome(Side::Left)?;
-    Ok(Cell::Outcomes([
-        left,
-        if game.setup.partizan {
-            outcome(Side::Right)?
-        } else {
-            left
-        },
-    ]))
+    let right = if game.setup.partizan {
+        outcome(Side::Right)?
+    } else {
+        left
+    };
+    Ok(Cell::Outcomes([left, right]))
 }
 
 /// Gives the entry of a position.
@@ -122,7 +125,7 @@ pub fn one_by_one<T>(
     // A failure to write ends the work, and is no reason to try another method.
     let (written, _) = answer(analysis.methods(&question), pace, |solver, pace| {
         loop {
-            pace.tick(64)?;
+            pace.tick(STEPS_A_POINT)?;
             let state = points.state(&to_ints::<i64, Vec<Int>>(&point), pace)?;
             let entry = state
                 .map(|state| ask(solver, &Position::of(state), pace))

@@ -1,7 +1,7 @@
 //! The totals that stand in the place of a table.
 
 use super::cell::Cell;
-use crate::table::quantity::Quantity;
+use super::quantity::Quantity;
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
 use lastmove_check::{Int, Side, position_text};
@@ -22,7 +22,7 @@ pub struct TableTotals {
 }
 
 impl TableTotals {
-    /// Of a kernel's heaps from 0 up.
+    /// The totals that a kernel has made of the heaps from 0 up.
     pub fn of_kernel(summary: &Summary) -> TableTotals {
         TableTotals {
             max: summary.max.into(),
@@ -41,10 +41,11 @@ impl TableTotals {
         }
     }
 
+    /// Counts the entry of one position.
     #[inline(always)]
     pub fn add(&mut self, point: &[i64], cell: Cell, of: Quantity, mover: Side) {
         let number = cell.number(of, mover);
-        self.note_entry(point, number);
+        self.keep_if_largest(point, number);
         self.sum += number;
         if cell.is_lost(mover) {
             self.losing += 1;
@@ -52,8 +53,9 @@ impl TableTotals {
         }
     }
 
+    /// Keeps this entry and its point if it is the largest so far.
     #[inline(always)]
-    fn note_entry(&mut self, point: &[i64], number: i128) {
+    fn keep_if_largest(&mut self, point: &[i64], number: i128) {
         if number > self.max || self.max_at.is_empty() {
             self.max = number;
             point.clone_into(&mut self.max_at);
@@ -78,7 +80,7 @@ impl TableTotals {
                 Ok(())
             })?,
         }
-        self.note_entry(&row.position(summary.max_at as usize), summary.max.into());
+        self.keep_if_largest(&row.position(summary.max_at as usize), summary.max.into());
         if let Some(index) = summary.last_losing {
             row.position(index as usize)[..].clone_into(&mut self.last_losing);
         }

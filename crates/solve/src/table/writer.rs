@@ -1,9 +1,9 @@
 //! Tables as text, CSV, a b-file or a summary. They are written as they are computed.
 
 use super::cell::Cell;
+use super::quantity::{Quantity, TableFormat};
 use super::rows;
 use super::totals::TableTotals;
-use crate::table::quantity::{Quantity, TableFormat};
 use lastmove_base::error::{Error, ErrorKind, Result};
 use lastmove_base::pace::Pace;
 use lastmove_base::remedy::Remedy;
@@ -17,7 +17,10 @@ use lastmove_tables::heaps::{Kernel, tabulate_rows};
 use lastmove_tables::search::payoffs::Payoff;
 use std::io::{self, Write};
 
-/// A failure to write ends the work and is the inner error.
+/// The steps counted for finding out whether one heap is a position.
+const STEPS_A_HEAP: u64 = 16;
+
+/// Computes a table and writes it to `out`. A failure to write ends the work and is the inner error.
 pub fn write_rows(
     game: &AnyGame,
     of: Quantity,
@@ -63,7 +66,7 @@ pub fn write_rows(
     }
 }
 
-/// The indices of a b-file go up by one from each line to the next.
+/// Refuses a range with a gap between two positions, since the indices of a b-file go up by one from each line to the next.
 fn refuse_gaps(game: &AnyGame, (first, last): (u64, u64), pace: &Pace) -> Result<()> {
     let has_no_starts = game
         .setup
@@ -79,7 +82,7 @@ fn refuse_gaps(game: &AnyGame, (first, last): (u64, u64), pace: &Pace) -> Result
     let points = Points::new(&**game)?;
     let mut expected = None;
     for heap in first..=last {
-        pace.tick(16)?;
+        pace.tick(STEPS_A_HEAP)?;
         if points.state(&[heap.into()], pace)?.is_none() {
             continue;
         }
@@ -107,6 +110,7 @@ struct TableWriter<'a> {
     totals: TableTotals,
     /// The cells of a grid, with the first axis fastest. They are written when all are known.
     grid: Vec<Option<Cell>>,
+    /// Why the output could not be written.
     failure: Option<io::Error>,
 }
 
@@ -115,6 +119,7 @@ impl TableWriter<'_> {
         self.format == TableFormat::Text && self.axes.len() == 2 && self.of != Quantity::Losing
     }
 
+    /// Computes all entries, and writes, totals or keeps each.
     fn fill(&mut self, game: &AnyGame, pace: &Pace) -> Result<()> {
         let of = self.of.subject(game)?;
         let ends = (self.first, self.last);
@@ -134,34 +139,32 @@ impl TableWriter<'_> {
         rows::each(game, of, ends, &pace, |point, cell| self.entry(point, cell))
     }
 
+    /// Computes the totals, or writes the losing positions, a whole row of a fast table at a time.
     fn fill_by_rows(&mut self, game: &HeapGame, of: Subject, pace: &Pace) -> Result<()> {
         let is_summary = self.format == TableFormat::Summary;
-        if let Some(kernel) = Kernel::of(game, of).filter(|_| self.first == 0 && is_summary) {
+        if self.first == 0
+            && is_summary
+            && let Some(kernel) = Kernel::of(game, of)
+        {
             let mut summary = Summary::default();
             let result = kernel.total(self.last, pace, &mut summary);
             self.rows = summary.heaps;
             self.totals = TableTotals::of_kernel(&summary);
             return result;
         }
-        tabulate_rows(
-            game,
-            of,
-            game.given_width(),
-            (self.first, self.last),
-            pace,
-            &mut |row| {
-                if !is_summary {
-                    return row.each_lost(self.mover, |index| {
-                        self.entry(&row.position(index), row.chunk.entry(of, index).into())
-                    });
-                }
-                self.rows += 1;
-                self.totals.add_row(row, self.mover, pace)
-            },
-        )
+        let ends = (self.first, self.last);
+        tabulate_rows(game, of, game.given_width(), ends, pace, &mut |row| {
+            if !is_summary {
+                return row.each_lost(self.mover, |index| {
+                    self.entry(&row.position(index), row.chunk.entry(of, index).into())
+                });
+            }
+            self.rows += 1;
+            self.totals.add_row(row, self.mover, pace)
+        })
     }
 
-    /// Keeps a failure to write, and ends the work with another error.
+    /// Does some writing. If that fails, it keeps the failure, and ends the work with another error.
     fn write(&mut self, write: impl FnOnce(&mut Self) -> io::Result<()>) -> Result<()> {
         write(self).map_err(|failure| {
             self.failure = Some(failure);
@@ -169,6 +172,7 @@ impl TableWriter<'_> {
         })
     }
 
+    /// Takes the entry of one position: into the totals, into the grid, or as a line of output.
     #[inline(always)]
     fn entry(&mut self, point: &[i64], cell: Cell) -> Result<()> {
         if self.format == TableFormat::Summary {
@@ -187,6 +191,7 @@ impl TableWriter<'_> {
         Ok(())
     }
 
+    /// Writes the first line of a CSV file.
     fn header(&mut self) -> io::Result<()> {
         let columns = match self.of {
             Quantity::Values => ",value",
@@ -197,6 +202,7 @@ impl TableWriter<'_> {
         writeln!(self.out, "{}{columns}", self.axes.join(","))
     }
 
+    /// Writes the line for one position.
     fn row(&mut self, point: &[i64], cell: Cell) -> io::Result<()> {
         let is_csv = self.format == TableFormat::Csv;
         let is_bfile = self.format == TableFormat::Bfile;
@@ -224,6 +230,7 @@ impl TableWriter<'_> {
         }
     }
 
+    /// Writes what had to wait for the end: the totals, the grid, or the header of an empty CSV file.
     fn finish(&mut self) -> io::Result<()> {
         match self.format {
             TableFormat::Summary => writeln!(self.out, "{}", self.totals.json(self.of)),
@@ -242,7 +249,7 @@ impl TableWriter<'_> {
         }
     }
 
-    /// Rows are the first axis. A point that is not a position is left blank.
+    /// Writes the grid, with the first axis running down. A point that is not a position is left blank.
     fn write_grid(&mut self) -> io::Result<()> {
         let size = (self.last - self.first) as usize + 1;
         let width = self
@@ -261,10 +268,8 @@ impl TableWriter<'_> {
             let mut line = format!("{:>margin$}", self.first + row as u64);
             for column in 0..size {
                 let cell = self.grid.get(column * size + row).copied().flatten();
-                line += &format!(
-                    " {:>width$}",
-                    cell.map_or(String::new(), |cell| self.grid_text(cell))
-                );
+                let text = cell.map_or(String::new(), |cell| self.grid_text(cell));
+                line += &format!(" {text:>width$}");
             }
             writeln!(self.out, "{}", line.trim_end())?;
         }

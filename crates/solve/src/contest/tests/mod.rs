@@ -6,12 +6,12 @@
 mod drafting;
 mod numbers;
 
+use super::cases::Cases;
 use super::judge::decide;
 use super::output::printed;
 use super::reading::read;
+use super::rulings::{Procedure, Ruling};
 use super::setting::Setting;
-use crate::contest::cases::Cases;
-use crate::contest::rulings::{Procedure, Ruling};
 use crate::solver::Sought;
 use drafting::{CAREFUL_CASES, CaseDraft, Drafter, FileDraft, Scale};
 use lastmove_base::error::Result;
@@ -43,11 +43,18 @@ pub struct TestFile {
     pub first_wins: usize,
 }
 
-/// How many files there are, if each has many cases and if it has one.
-const FILES: [usize; 2] = [10, 40];
+/// How many files there are, if each has many cases.
+const FILES_OF_MANY_CASES: usize = 10;
+/// How many there are if each has one case, and so tests less.
+const FILES_OF_ONE_CASE: usize = 40;
+/// How many ways [`likely_loss`] has.
+const WAYS: usize = 4;
+/// The steps counted for the further candidates of one case, each of which is copied and checked.
+const STEPS_A_CASE: u64 = 1024;
 /// Files are answered together until they have so many numbers. That shares the search for a theorem, and bounds the memory.
 const BATCH_NUMBERS: usize = 50_000;
 
+/// Decides the cases, with no conjecture.
 fn rulings(
     game: &AnyGame,
     cases: &Cases,
@@ -69,17 +76,16 @@ fn cases_of<'c>(
 ) -> Cases {
     let mut cases = Cases::default();
     for (draft, heaps) in candidates {
-        cases.push(
-            drafter
-                .query(draft, heaps)
-                .expect("a candidate is a position"),
-            &draft.arguments,
-        );
+        let query = drafter
+            .query(draft, heaps)
+            .expect("a candidate is a position");
+        cases.push(query, &draft.arguments);
     }
     cases
 }
 
-/// Random heaps, changed in one of four ways after which many games are lost.
+/// Random heaps, changed in one of four ways after which many games are lost: the first number is rounded down to a
+/// Fibonacci number, to a power of 2, or to one less than that power; or the heaps come in equal pairs.
 fn likely_loss(random: &[State], way: usize) -> Vec<State> {
     let (digits, less) = match way {
         0 => (Digits::Zeckendorf, 0u8),
@@ -95,63 +101,79 @@ fn likely_loss(random: &[State], way: usize) -> Vec<State> {
     heaps
 }
 
+/// The positions in which a winning move is looked for, to get a lost position for this case.
+fn starts_of_moves(game: &AnyGame, draft: &CaseDraft) -> Vec<Vec<State>> {
+    let heaps = &draft.candidates[0];
+    let mut starts = vec![heaps.clone()];
+    // A move may split a heap, so a sum is tried with one heap fewer too.
+    if !game.has_list() && heaps.len() > 1 {
+        starts.push(heaps[1..].to_vec());
+    }
+    starts
+}
+
 /// Adds positions that the player to move may lose: those after a winning move of the player before, those at or next to a
 /// power or a Fibonacci number, and sums of pairs.
+///
+/// Only the first [`CAREFUL_CASES`] of a file get moves found for them, and all the ways of [`likely_loss`]. A later case
+/// reuses the moves of one of those, and gets one way.
 fn add_losses(
     game: &AnyGame,
     drafter: &Drafter,
-    sketches: &mut [FileDraft],
+    files: &mut [FileDraft],
     pace: &Pace,
 ) -> Result<()> {
-    let before = game.with_first(game.setup.after(game.first));
-    let is_free = |draft: &&mut CaseDraft| draft.candidates.len() > 1;
-    let mut free = Vec::from_iter(
-        sketches
-            .iter_mut()
-            .flat_map(|own| own.cases.iter_mut().filter(is_free).enumerate()),
-    );
-    // A move may split a heap, so a sum is tried with one heap fewer too.
-    let most_starts = if game.has_list() { 1 } else { 2 };
-    let starts = |heaps: &[State]| {
-        Vec::from_iter((0..heaps.len().clamp(1, most_starts)).map(|first| heaps[first..].to_vec()))
-    };
-    let starts = Vec::from_iter(free.iter().map(|(at, draft)| {
-        if *at < CAREFUL_CASES {
-            starts(&draft.candidates[0])
+    // The cases that have a choice, each with its index among those of its file.
+    let mut free = Vec::new();
+    for file in files {
+        free.extend(
+            file.cases
+                .iter_mut()
+                .filter(|draft| draft.candidates.len() > 1)
+                .enumerate(),
+        );
+    }
+    let mut starts = Vec::new();
+    for (index, draft) in &free {
+        starts.push(if *index < CAREFUL_CASES {
+            starts_of_moves(game, draft)
         } else {
             Vec::new()
-        }
-    }));
+        });
+    }
     let asked = free
         .iter()
         .zip(&starts)
-        .flat_map(|((_, draft), own)| own.iter().map(|heaps| (&**draft, heaps)));
-    let mut moves =
-        rulings(&before, &cases_of(drafter, asked), Some(Sought::Any), pace)?.into_iter();
-    let mut found = vec![Vec::new(); CAREFUL_CASES];
-    for ((at, draft), starts) in free.iter_mut().zip(&starts) {
-        if *at < CAREFUL_CASES {
-            let afters = moves
+        .flat_map(|((_, draft), starts)| starts.iter().map(|heaps| (&**draft, heaps)));
+    let asked = cases_of(drafter, asked);
+    let for_player_before = game.with_first(game.setup.after(game.first));
+    let mut moves = rulings(&for_player_before, &asked, Some(Sought::Any), pace)?.into_iter();
+
+    let mut after_moves = vec![Vec::new(); CAREFUL_CASES];
+    for ((index, draft), starts) in free.into_iter().zip(&starts) {
+        let is_careful = index < CAREFUL_CASES;
+        if is_careful {
+            after_moves[index] = moves
                 .by_ref()
                 .take(starts.len())
-                .filter_map(|ruling| ruling.after);
-            found[*at] = afters
+                .filter_map(|ruling| ruling.after)
                 .map(|after| drafter.as_heaps(&after, draft.sources.len() + 1))
                 .collect();
         }
-        pace.tick(1024)?;
-        let mut more = found[*at % CAREFUL_CASES].clone();
-        let ways = if *at < CAREFUL_CASES {
-            0..4
+        pace.tick(STEPS_A_CASE)?;
+        let mut losses = after_moves[index % CAREFUL_CASES].clone();
+        let random = &draft.candidates[1];
+        if is_careful {
+            losses.extend((0..WAYS).map(|way| likely_loss(random, way)));
         } else {
-            *at % 4..*at % 4 + 1
-        };
-        more.extend(ways.map(|way| likely_loss(&draft.candidates[1], way)));
-        let more = Vec::from_iter(
-            more.into_iter()
+            losses.push(likely_loss(random, index % WAYS));
+        }
+        let valid = Vec::from_iter(
+            losses
+                .into_iter()
                 .filter_map(|heaps| drafter.valid(draft, heaps)),
         );
-        draft.candidates.extend(more);
+        draft.candidates.extend(valid);
     }
     Ok(())
 }
@@ -169,57 +191,61 @@ impl Chooser {
     /// The text of a file, given who wins each candidate of each case. `None` if there is such a file already.
     fn text(
         &mut self,
-        sketch: &FileDraft,
+        file: &FileDraft,
         wins: &mut impl Iterator<Item = bool>,
         drafter: &mut Drafter,
     ) -> Option<String> {
         let mut chosen = Vec::new();
-        for draft in &sketch.cases {
+        for draft in &file.cases {
             let mut candidates = Vec::from_iter(draft.candidates.iter().zip(&mut *wins));
-            if sketch.cases.len() == 1 {
-                candidates.retain(|(heaps, _)| !self.written.contains(&sketch.text(&[heaps])));
+            if file.cases.len() == 1 {
+                candidates.retain(|(heaps, _)| !self.written.contains(&file.text(&[heaps])));
             }
             // Chance decides near a tie, or the answers would alternate.
-            let wanted = self.lead + (drafter.dice.next() % 4) as i64 <= 1;
+            let wants_win = self.lead + (drafter.dice.next() % 4) as i64 <= 1;
             let (heaps, is_won) = candidates
                 .iter()
-                .find(|(_, is_won)| *is_won == wanted)
+                .find(|(_, is_won)| *is_won == wants_win)
                 .or(candidates.first())?;
             self.lead += if *is_won { 1 } else { -1 };
             chosen.push(*heaps);
         }
-        let text = sketch.text(&chosen);
-        self.written.insert(text.clone()).then_some(text)
+        let text = file.text(&chosen);
+        let is_new = self.written.insert(text.clone());
+        if is_new { Some(text) } else { None }
     }
 }
 
+/// Solves the candidates of these drafts, picks one for each case, and gives the text of each file that is new.
 fn inputs(
     game: &AnyGame,
     drafter: &mut Drafter,
     chooser: &mut Chooser,
-    mut sketches: Vec<FileDraft>,
+    mut files: Vec<FileDraft>,
     pace: &Pace,
 ) -> Result<Vec<String>> {
-    add_losses(game, drafter, &mut sketches, pace)?;
-    let cases = sketches.iter().flat_map(|sketch| &sketch.cases);
-    let all = cases.flat_map(|draft| draft.candidates.iter().map(move |heaps| (draft, heaps)));
-    let mut wins = rulings(game, &cases_of(drafter, all), None, pace)?
+    add_losses(game, drafter, &mut files, pace)?;
+    let cases = files.iter().flat_map(|file| &file.cases);
+    let candidates =
+        cases.flat_map(|draft| draft.candidates.iter().map(move |heaps| (draft, heaps)));
+    let mut wins = rulings(game, &cases_of(drafter, candidates), None, pace)?
         .into_iter()
         .map(|ruling| ruling.payoff.is_won());
-    Ok(sketches
+    Ok(files
         .iter()
-        .filter_map(|sketch| chooser.text(sketch, &mut wins, drafter))
+        .filter_map(|file| chooser.text(file, &mut wins, drafter))
         .collect())
 }
 
-/// The answers are those to the text as it is read back.
+/// Gives each input its output. The answers are those to the text as it is read back.
 fn answered(
     game: &AnyGame,
     setting: &Setting,
     inputs: Vec<String>,
     pace: &Pace,
 ) -> Result<Vec<TestFile>> {
-    let (mut all, mut ends) = (Cases::default(), vec![0]);
+    let mut all = Cases::default();
+    let mut ends = vec![0];
     for input in &inputs {
         all.append(read(game, setting, input, pace)?.0);
         ends.push(all.queries.len());
@@ -227,7 +253,8 @@ fn answered(
     let rulings = rulings(game, &all, setting.sought(), pace)?;
     let mut files = Vec::new();
     for (input, ends) in inputs.into_iter().zip(ends.windows(2)) {
-        let (queries, rulings) = (&all.queries[ends[0]..ends[1]], &rulings[ends[0]..ends[1]]);
+        let queries = &all.queries[ends[0]..ends[1]];
+        let rulings = &rulings[ends[0]..ends[1]];
         let output = printed(game, setting, queries, rulings, pace)?;
         let first_wins = rulings
             .iter()
@@ -243,41 +270,36 @@ fn answered(
     Ok(files)
 }
 
+/// The tests for a problem. A tenth of the files have small numbers, half have large ones, and the rest are in between.
 pub fn test_files(
     game: &AnyGame,
     setting: &Setting,
     seed: u64,
     pace: &Pace,
 ) -> Result<Vec<TestFile>> {
-    let count = FILES[usize::from(setting.layout.whole.is_case)];
+    let count = if setting.layout.whole.is_case {
+        FILES_OF_ONE_CASE
+    } else {
+        FILES_OF_MANY_CASES
+    };
     let mut drafter = Drafter::new(game, setting, seed, pace)?;
     let mut chooser = Chooser::default();
     let mut files: Vec<TestFile> = Vec::new();
     let mut batch = Vec::new();
     for index in 0..count {
         // The chooser holds each input again.
-        let pace = &pace.beside(
-            files
-                .iter()
-                .map(|file| (2 * file.input.len() + file.output.len()) as u128)
-                .sum(),
-        );
+        let bytes_of_file = |file: &TestFile| (2 * file.input.len() + file.output.len()) as u128;
+        let pace = &pace.beside(files.iter().map(bytes_of_file).sum());
         let scale = match 10 * index / count {
             0 => Scale::Small,
             1..5 => Scale::Spread,
             _ => Scale::Large,
         };
         batch.push(drafter.sketch(scale, pace)?);
-        if index + 1 == count
-            || batch.iter().map(FileDraft::numbers).sum::<usize>() >= BATCH_NUMBERS
-        {
-            let inputs = inputs(
-                game,
-                &mut drafter,
-                &mut chooser,
-                std::mem::take(&mut batch),
-                pace,
-            )?;
+        let numbers: usize = batch.iter().map(FileDraft::numbers).sum();
+        if index + 1 == count || numbers >= BATCH_NUMBERS {
+            let drafts = std::mem::take(&mut batch);
+            let inputs = inputs(game, &mut drafter, &mut chooser, drafts, pace)?;
             files.extend(answered(game, setting, inputs, pace)?);
         }
     }
