@@ -233,3 +233,25 @@ fn test_files_keep_to_the_memory() {
         .unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Memory);
 }
+
+#[test]
+fn test_files_may_have_empty_cases_beside_a_number_for_all_cases() {
+    for (rules, layout) in [
+        ("position n, b; take 1..b", "b t (c heaps*c)*t"),
+        (
+            "position row a, b; move (x, ...r) -> (r, b) if x < b",
+            "b t (c a*c)*t",
+        ),
+    ] {
+        let game = Game::parse(rules).unwrap();
+        let contest = Contest::default().input(layout).limit("c", "0..3").max("9");
+        for file in game.tests(&contest, 1, &budget()).unwrap() {
+            assert_eq!(
+                game.judge_with(&file.input, &contest, &budget())
+                    .unwrap()
+                    .output,
+                file.output
+            );
+        }
+    }
+}

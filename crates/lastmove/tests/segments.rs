@@ -1,4 +1,4 @@
-//! Long periods: the scout's search, and the check in segments between waypoints.
+//! Long periods: the search that looks ahead, and the check in segments between waypoints.
 
 use crate::common::budget;
 use lastmove::{Budget, Entries, Format, Game, Quantity};
@@ -267,7 +267,7 @@ fn a_check_that_is_stopped_after_each_stage_comes_to_the_same_end() {
 
 #[test]
 #[ignore = "takes long; .ci/run runs it"]
-fn a_scout_finds_the_published_periods() {
+fn a_look_ahead_finds_the_published_periods() {
     let budget = Budget::default().time(None).memory(100_000_000);
     // The figures of the nim-values are Flammenkamp's. Those of the outcomes are from a whole table.
     for (code, values, outcomes) in [

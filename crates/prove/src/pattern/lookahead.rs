@@ -1,4 +1,4 @@
-//! Runs ahead of a sparse game's table, on the assumption that no further heap is rare. The manual calls this the scout.
+//! Runs ahead of a sparse game's table, on the assumption that no further heap is rare.
 //!
 //! It seeks no witnesses, so nothing that it finds is known until the checker has followed its *waypoints*: windows of values,
 //! from each of which one segment of the table can be computed on its own.

@@ -105,7 +105,7 @@ pub struct Promise {
     pub low: Option<Int>,
     pub high: Option<Int>,
     /// `high` was given for this name, and not for all numbers.
-    pub has_own_high: bool,
+    pub is_high_by_name: bool,
 }
 
 impl Promise {
@@ -155,7 +155,7 @@ fn promise(name: &str, range: &str, is_signed: bool) -> Result<Promise> {
             "the limit of {name} is empty; write it upwards, as in 1..100"
         ))),
         (low, high) => Ok(Promise {
-            has_own_high: high.is_some(),
+            is_high_by_name: high.is_some(),
             low,
             high,
         }),
@@ -195,7 +195,7 @@ fn promises(
             }
             let is_signed = field.role == Role::Heaps && game.has_signed_entries();
             let stated = promise(name, range, is_signed)?;
-            known.has_own_high |= stated.has_own_high;
+            known.is_high_by_name |= stated.is_high_by_name;
             known.high = stated.high.or(known.high.take());
             known.low = stated.low.or(known.low.take());
         }
@@ -281,7 +281,7 @@ impl Setting {
     }
 
     /// How often the innermost brackets round a field are repeated at most, if the limits say.
-    pub fn most_rounds_round(&self, field: usize) -> Option<Int> {
+    pub fn most_repeats_around(&self, field: usize) -> Option<Int> {
         match self.layout.times_of(field) {
             Times::Fixed(count) => Some(count.into()),
             Times::Counted(count) => self.promises[count].high.clone(),

@@ -135,7 +135,7 @@ fn longest_list(setting: &Setting) -> Option<Int> {
         .fields
         .iter()
         .position(|field| field.role == Role::Heaps)?;
-    setting.most_rounds_round(field)
+    setting.most_repeats_around(field)
 }
 
 /// Rounded to one digit, as `300` or `4*10^9`.

@@ -78,7 +78,7 @@ pub fn positions_searched(
         .fields
         .iter()
         .position(|field| field.role == Role::Heaps);
-    let length = entries.map_or(Some(Int::ONE), |field| setting.most_rounds_round(field));
+    let length = entries.map_or(Some(Int::ONE), |field| setting.most_repeats_around(field));
     let length = length
         .map_or(TRIED_LENGTH, |length| {
             length.try_into().unwrap_or(usize::MAX)

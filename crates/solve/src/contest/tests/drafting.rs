@@ -210,7 +210,7 @@ impl Bounds {
     fn of_field(setting: &Setting, field: usize, is_nonzero: bool) -> Result<Bounds> {
         let promise = &setting.promises[field];
         let limit = promise.high.clone().or(setting.max.clone());
-        let usual = if promise.has_own_high {
+        let usual = if promise.is_high_by_name {
             None
         } else {
             usual_high(setting, field)
@@ -699,12 +699,12 @@ impl CaseDraft {
 
     /// Whether these heaps agree with its first candidate, if it has one, in the coordinates that it keeps.
     fn agrees_where_kept(&self, heaps: &[State]) -> bool {
-        let Some(first) = self.candidates.first() else {
+        let Some((first, heap)) = self.first_heap().zip(heaps.first()) else {
             return true;
         };
         self.kept
             .iter()
-            .all(|&coordinate| first[0][coordinate] == heaps[0][coordinate])
+            .all(|&coordinate| first[coordinate] == heap[coordinate])
     }
 }
 
