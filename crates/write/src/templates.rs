@@ -21,7 +21,7 @@ macro_rules! template {
 pub(crate) use template;
 
 impl Template {
-    /// Nothing is escaped: the caller has made its values fit for the language of the template.
+    /// The text with these values put in. Nothing is escaped: the caller has made them fit for the template's language.
     pub fn fill(self, values: Value) -> String {
         let mut engine = Environment::new();
         let syntax = SyntaxConfig::builder()
@@ -35,8 +35,8 @@ impl Template {
         engine.add_filter("runs", |numbers: Vec<u64>, last_word: &str| {
             english::runs(&numbers, last_word)
         });
-        let frame = engine.add_template("frame", template!("proofs/frame.txt").0);
-        frame
+        engine
+            .add_template("frame", template!("proofs/frame.txt").0)
             .and_then(|()| engine.render_str(self.0, values))
             .unwrap_or_else(|error| panic!("{error:#}"))
     }

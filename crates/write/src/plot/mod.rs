@@ -17,10 +17,16 @@ use lastmove_solve::table::array::{Array, Numbers};
 use lastmove_solve::table::quantity::Quantity;
 use lastmove_tables::heaps::entry::Entry;
 
-/// More heaps than this are binned, into at most this many columns and rows.
+/// More points than this are counted in bins, since their dots would cover each other.
 const DOTS: usize = 2000;
+/// Bins stand in at most so many columns and rows, so that each is about two pixels wide in a plot of the usual size. A plane
+/// is square, and has as many rows as columns.
 const COLUMNS: usize = 400;
 const ROWS: usize = 200;
+/// A period is conjectured only if the table is so many times as long as the preperiod and one period together.
+const TABLE_PARTS: usize = 3;
+/// Rare heaps are marked only if they are fewer than one in so many. More crosses would hide the plot.
+const RARE_ONE_IN: usize = 5;
 
 /// The result of `Game::plot`.
 ///
@@ -38,14 +44,18 @@ pub struct Plot {
     size: [usize; 2],
     /// Whether the upright axis is 0 for a loss and 1 for a win.
     outcomes: bool,
+    /// Whether it shows the losing positions of two coordinates.
     plane: bool,
     /// The number at the foot of the upright axis. Only a margin can be below 0.
     lowest: i64,
     marks: Points,
+    /// So many heaps from 0 are shaded.
     preperiod: usize,
+    /// The points that get a cross.
     rare: Vec<[usize; 2]>,
 }
 
+/// The points of a plot: each on its own, or counted in bins.
 #[derive(Clone, Debug)]
 enum Points {
     Dots(Vec<[usize; 2]>),
@@ -58,18 +68,15 @@ enum Points {
 }
 
 impl Points {
-    fn new(
-        points: impl Iterator<Item = [usize; 2]>,
-        size: [usize; 2],
-        binned: bool,
-        rows: usize,
-    ) -> Points {
-        if !binned {
-            return Points::Dots(points.collect());
+    /// The points of a plane of this size, in bins if they are many.
+    fn of_plane(points: Vec<[usize; 2]>, size: [usize; 2]) -> Points {
+        if points.len() <= DOTS {
+            return Points::Dots(points);
         }
-        let bin = [size[0].div_ceil(COLUMNS), size[1].div_ceil(rows)];
+        let bin = size.map(|length| length.div_ceil(COLUMNS));
         let columns = size[0].div_ceil(bin[0]);
-        let mut counts = vec![0u32; columns * size[1].div_ceil(bin[1])];
+        let rows = size[1].div_ceil(bin[1]);
+        let mut counts = vec![0u32; columns * rows];
         for [x, y] in points {
             let count = &mut counts[y / bin[1] * columns + x / bin[0]];
             *count = count.saturating_add(1);
@@ -80,13 +87,63 @@ impl Points {
             counts,
         }
     }
+
+    /// A point for each heap of the array, as high as its entry is above `lowest`. They are in bins if they are many.
+    fn of_entries(array: &Array, lowest: i64, size: [usize; 2]) -> Points {
+        if size[0] <= DOTS {
+            let dots = array
+                .positions()
+                .map(|(heap, entry)| [heap, entry.abs_diff(lowest) as usize]);
+            return Points::Dots(dots.collect());
+        }
+        let bin = [size[0].div_ceil(COLUMNS), size[1].div_ceil(ROWS)];
+        let columns = size[0].div_ceil(bin[0]);
+        let rows = size[1].div_ceil(bin[1]);
+        Points::Bins {
+            bin,
+            columns,
+            counts: array.binned(lowest, bin, [columns, rows]),
+        }
+    }
+}
+
+/// The period that a table without gaps seems to have, if that is a credible conjecture.
+fn conjectured_cycle(
+    game: &HeapGame,
+    subject: Subject,
+    table: Values,
+    pace: &Pace,
+) -> Option<Cycle> {
+    // The table holds one player's outcomes, which say nothing of the other's options.
+    if game.normal.partizan || table.len() < LEAST_HEAPS {
+        return None;
+    }
+    let period::Repeat { period, preperiod } = period::of_table(table, TABLE_PARTS, 0)?;
+    let cycle = Cycle { period, preperiod };
+    let start = (0..period + preperiod)
+        .map(|heap| Entry::new(subject, [table.get(heap as usize); 2]))
+        .collect();
+    let conjecture = Conjecture {
+        of: subject,
+        law: Regularity::Progression(Progression {
+            cycle,
+            saltus: 0,
+            start,
+        }),
+        held_below: table.len(),
+    };
+    if !conjecture.is_credible(game, pace) {
+        return None;
+    }
+    Some(cycle)
 }
 
 impl Plot {
+    /// Works out the plot of a game whose coordinates run from 0 to `last`.
     #[doc(hidden)]
     pub fn new(game: &AnyGame, last: u64, pace: &Pace) -> Result<Plot> {
         let axes = game.axes();
-        let of = match axes.len() {
+        let quantity = match axes.len() {
             1 => Quantity::usual(game),
             2 => Quantity::Losing,
             _ => {
@@ -95,15 +152,15 @@ impl Plot {
                 ));
             }
         };
-        let array = Array::new(game, of, (0, last), pace)?;
+        let array = Array::new(game, quantity, (0, last), pace)?;
         let side = last as usize + 1;
         let mut plot = Plot {
             title: game.tree.with_values(),
             notes: Vec::new(),
             axes: [axes[0].clone(), axes[axes.len() - 1].clone()],
             size: [side; 2],
-            outcomes: of == Quantity::Outcomes,
-            plane: of == Quantity::Losing,
+            outcomes: quantity == Quantity::Outcomes,
+            plane: quantity == Quantity::Losing,
             lowest: 0,
             marks: Points::Dots(Vec::new()),
             preperiod: 0,
@@ -113,22 +170,18 @@ impl Plot {
             plot.mark_losses(game, &array);
             return Ok(plot);
         }
-        plot.mark_entries(game, of, &array)?;
+        plot.mark_entries(game, quantity, &array)?;
         if let Some(game) = game.as_heaps()
             && let Numbers::Natural(column) = &array.entries
         {
-            plot.mark_period(
-                game,
-                of.subject(game)?,
-                column.values(),
-                array.gaps.is_none(),
-                pace,
-            );
+            let subject = quantity.subject(game)?;
+            plot.mark_period(game, subject, column.values(), array.gaps.is_none(), pace);
             plot.mark_rare_heaps(game, column.values());
         }
         Ok(plot)
     }
 
+    /// Puts a point on each position of the plane that the player to move does not win, and notes how many there are.
     fn mark_losses(&mut self, game: &Game, array: &Array) {
         let side = self.size[0];
         let losing: Vec<[usize; 2]> = array
@@ -141,127 +194,93 @@ impl Plot {
         } else {
             "the player to move".into()
         };
+        let fate = if game.is_scored {
+            "does not win"
+        } else {
+            "loses"
+        };
         self.notes.push(format!(
-            "The {} positions that {mover} {}",
-            losing.len(),
-            if game.is_scored {
-                "does not win"
-            } else {
-                "loses"
-            }
+            "The {} positions that {mover} {fate}",
+            losing.len()
         ));
-        self.marks = Points::new(
-            losing.iter().copied(),
-            self.size,
-            losing.len() > DOTS,
-            COLUMNS,
-        );
+        self.marks = Points::of_plane(losing, self.size);
     }
 
-    fn mark_entries(&mut self, game: &Game, of: Quantity, array: &Array) -> Result<()> {
+    /// Puts a point on each heap's entry, and fits the upright axis to them.
+    fn mark_entries(&mut self, game: &Game, quantity: Quantity, array: &Array) -> Result<()> {
         let (least, most) = array.extremes();
         self.lowest = least.min(0);
         let height = u32::try_from(most.max(1).abs_diff(self.lowest))
             .map_err(|_| Error::undecided("these margins are too far apart to plot"))?;
         self.size[1] = height as usize + 1;
-        self.axes[1] = match of {
+        self.axes[1] = match quantity {
             Quantity::Values => "nim-value".into(),
             Quantity::Scores => "margin".into(),
             _ if game.setup.partizan => format!("{} moving first", game.first),
             _ => "the player to move".into(),
         };
-        self.marks = if self.size[0] <= DOTS {
-            Points::Dots(
-                array
-                    .positions()
-                    .map(|(heap, entry)| [heap, entry.abs_diff(self.lowest) as usize])
-                    .collect(),
-            )
-        } else {
-            let bin = [self.size[0].div_ceil(COLUMNS), self.size[1].div_ceil(ROWS)];
-            let columns = self.size[0].div_ceil(bin[0]);
-            Points::Bins {
-                bin,
-                columns,
-                counts: array.binned(self.lowest, bin, [columns, self.size[1].div_ceil(bin[1])]),
-            }
-        };
+        self.marks = Points::of_entries(array, self.lowest, self.size);
         Ok(())
     }
 
+    /// Notes the period that is proved, or else one that the table suggests. `is_whole` says that the table has no gaps.
     fn mark_period(
         &mut self,
         game: &HeapGame,
-        of: Subject,
+        subject: Subject,
         table: Values,
         is_whole: bool,
         pace: &Pace,
     ) {
-        let proved = Prover::new(game, false).cycle(of, pace);
-        let seen = || {
-            let table = Some(table).filter(|table| table.len() >= LEAST_HEAPS && is_whole)?;
-            let period::Repeat { period, preperiod } = period::of_table(table, 3, 0)?;
-            let (cycle, start) = (
-                Cycle { period, preperiod },
-                (0..period + preperiod).map(|n| Entry::new(of, [table.get(n as usize); 2])),
-            );
-            let law = Regularity::Progression(Progression {
-                cycle,
-                saltus: 0,
-                start: start.collect(),
-            });
-            // The table holds one player's outcomes, which say nothing of the other's options.
-            let conjecture = Conjecture {
-                of,
-                law,
-                held_below: table.len(),
-            };
-            (!game.normal.partizan && conjecture.is_credible(game, pace)).then_some(())?;
-            Some((
-                period,
-                preperiod,
-                format!("conjectured; held below {}", table.len()),
-            ))
-        };
-        if let Some((period, preperiod, status)) = proved
-            .map(|cycle| (cycle.period, cycle.preperiod, "proved".into()))
-            .or_else(seen)
-        {
-            self.preperiod =
-                usize::try_from(preperiod).map_or(self.size[0], |heap| heap.min(self.size[0]));
-            let shaded = if preperiod > 0 {
-                "; the preperiod is shaded"
-            } else {
-                ""
-            };
-            self.notes.push(format!(
-                "Period {period} from heap {preperiod} ({status}){shaded}"
-            ));
+        if let Some(cycle) = Prover::new(game, false).cycle(subject, pace) {
+            self.note_cycle(cycle, "proved");
+        } else if is_whole && let Some(cycle) = conjectured_cycle(game, subject, table, pace) {
+            self.note_cycle(cycle, &format!("conjectured; held below {}", table.len()));
         }
     }
 
-    fn mark_rare_heaps(&mut self, game: &HeapGame, table: Values) {
-        let (Shape::Code { digits, .. }, false) = (&game.shape, self.outcomes) else {
-            return;
-        };
-        let space = octal::Rarity::of(digits, table);
-        let Some(space) = space.filter(|space| (1..self.size[0] / 5).contains(&space.rare.len()))
-        else {
-            return;
+    /// Shades the preperiod, and adds a note on the period. `status` says how sure it is.
+    fn note_cycle(&mut self, cycle: Cycle, status: &str) {
+        let Cycle { period, preperiod } = cycle;
+        self.preperiod =
+            usize::try_from(preperiod).map_or(self.size[0], |heap| heap.min(self.size[0]));
+        let shaded = if preperiod > 0 {
+            "; the preperiod is shaded"
+        } else {
+            ""
         };
         self.notes.push(format!(
-            "× marks {} rare heaps, the last {}",
-            space.rare.len(),
-            space.last_rare()
+            "Period {period} from heap {preperiod} ({status}){shaded}"
         ));
-        self.rare = space
+    }
+
+    /// In a plot of an octal game's nim-values, puts a cross on each heap with a rare value, if those are few.
+    fn mark_rare_heaps(&mut self, game: &HeapGame, table: Values) {
+        let Shape::Code { digits, .. } = &game.shape else {
+            return;
+        };
+        if self.outcomes {
+            return;
+        }
+        let Some(rarity) = octal::Rarity::of(digits, table) else {
+            return;
+        };
+        let [width, height] = self.size;
+        if rarity.rare.is_empty() || rarity.rare.len() >= width / RARE_ONE_IN {
+            return;
+        }
+        self.notes.push(format!(
+            "× marks {} rare heaps, the last {}",
+            rarity.rare.len(),
+            rarity.last_rare()
+        ));
+        self.rare = rarity
             .rare
             .iter()
             .map(|&(heap, value)| [heap, value as usize])
             .collect();
         // Crosses that would cover each other are drawn once.
-        let place =
-            |&[x, y]: &[usize; 2]| (x * COLUMNS / 2 / self.size[0], y * ROWS / 2 / self.size[1]);
+        let place = |&[x, y]: &[usize; 2]| (x * COLUMNS / 2 / width, y * ROWS / 2 / height);
         self.rare.sort_by_key(place);
         self.rare.dedup_by_key(|point| place(point));
     }

@@ -1,18 +1,22 @@
-//! Chooses how a program finds the least amount that wins.
+//! Chooses how a program finds the least amount that wins in a game on heaps. That choice is its [`Advice`].
+//!
+//! Trying every move always works, but is too slow on large heaps. So where a heap has many moves, we look for a formula:
+//! a theorem's own strategy, or a few amounts of which one must be the least. In nim the only amount that reaches the
+//! nim-value `goal` is `heap - goal`.
 
-use super::lookups::ZeroCase;
 use super::moves::are_few;
-use super::plan::Summing;
+use super::plan::{Plan, Summing};
 use crate::export::lookup::Lookup;
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
 use lastmove_base::remedy::Remedy;
 use lastmove_base::schedule;
-use lastmove_check::Relation::*;
-use lastmove_check::argument::Case;
+use lastmove_check::Relation::{Ge, Le, Lt};
+use lastmove_check::argument::Argument;
 use lastmove_check::models::law::{CaseLaw, Law, LawFormula, Piece, REMAINDER};
 use lastmove_check::{
-    Bound, Cond, Convention, Expr, Formula, GameFormulas, HeapTheorem, HeapsLeft, Item, Op, Scope,
+    Bound, Cond, Convention, Dfa, Expr, Formula, GameFormulas, HeapRules, HeapTheorem, HeapsLeft,
+    Item, Op, Rejection, Scope, Space,
 };
 use lastmove_prove::argue::tidy::{any, tidy};
 use lastmove_prove::heaps::argued::explained;
@@ -21,19 +25,102 @@ use lastmove_rules::ruleset::Ruleset;
 use lastmove_solve::contest::setting::Setting;
 use lastmove_solve::contest::template::Segment;
 
-/// A program tries all moves of a heap up to this.
+/// A program tries all moves of a heap up to this. That many rounds of a loop still fit a judge's time limit.
 const MAX_TRIED: u32 = 100_000_000;
 
 /// How the least amount that wins is found.
 pub enum Advice {
     /// A function gives it for one heap, from the others' value in the quotient.
     ByQuotient,
-    /// The strategy of each case gives it for one heap. In misère play, the heap must first have a move under this condition.
-    Formula(Vec<CaseLaw>, Option<Cond>),
-    /// It is among these amounts, in which `#goal` is the nim-value that is wanted. An `#amount` is legal under the condition.
-    Among(Vec<Expr>, Cond),
+    /// The strategy of each case gives it for one heap.
+    Formula {
+        cases: Vec<CaseLaw>,
+        /// In misère play the strategy applies only where the heap has a move, which is under this condition.
+        has_move: Option<Cond>,
+    },
+    /// It is one of a few amounts.
+    Among {
+        /// In these, `#goal` is the nim-value that is wanted.
+        amounts: Vec<Expr>,
+        /// That `#amount` may be taken.
+        is_legal: Cond,
+    },
     /// All moves are tried.
-    Trial,
+    TryAll,
+}
+
+/// Chooses how a program that goes by this plan finds the least amount that wins. It fails if no way is fast enough.
+pub fn choose(game: &HeapGame, setting: &Setting, plan: &Plan, pace: &Pace) -> Result<Advice> {
+    if plan.summing == Summing::Quotient {
+        return Ok(Advice::ByQuotient);
+    }
+    let Some(lookup) = plan.lookup() else {
+        return Ok(Advice::TryAll);
+    };
+    if are_few(&game.normal) {
+        return Ok(Advice::TryAll);
+    }
+    // A formula gives the amount, and not what else a move does.
+    let amount_suffices = !setting.prints(&Segment::Move) || is_known_by_amount(game);
+    let can_try_all = setting
+        .largest_number()
+        .is_some_and(|largest| largest <= MAX_TRIED.into());
+    // Where a parameter is 0 no formula applies, and the moves are tried.
+    let can_try_zero_cases =
+        can_try_all || plan.zero_cases().iter().all(|case| are_few(&case.game));
+    if amount_suffices
+        && can_try_zero_cases
+        && let Some(advice) = without_trying_all(game, plan, lookup, pace)
+    {
+        return Ok(advice);
+    }
+    if can_try_all {
+        return Ok(Advice::TryAll);
+    }
+    Err(too_many_moves(setting))
+}
+
+fn too_many_moves(setting: &Setting) -> Error {
+    let error = Error::undecided(format!(
+        "no formula gives the least amount that wins, and a program tries the moves of heaps up to {MAX_TRIED} only"
+    ));
+    if setting.max.is_some() {
+        error
+    } else {
+        error.with(Remedy::Largest)
+    }
+}
+
+/// A formula for the least amount that wins, or a few amounts among which it is.
+fn without_trying_all(
+    game: &HeapGame,
+    plan: &Plan,
+    lookup: &Lookup,
+    pace: &Pace,
+) -> Option<Advice> {
+    let is_one_part = plan.summing == Summing::One;
+    if is_one_part && let Some(advice) = by_stated_strategy(game, lookup) {
+        return Some(advice);
+    }
+    let goal = if is_one_part {
+        Expr::int(game.normal.convention == Convention::Misere)
+    } else {
+        Expr::name("#goal")
+    };
+    if value_is_heap(game, lookup) && !game.normal.splits() {
+        // Only one heap has each value, so by the mex there is a move to each smaller one.
+        return Some(Advice::Among {
+            amounts: vec![Expr::name(game.heap()).op(Op::Sub, goal)],
+            is_legal: Expr::name("#amount").is(Ge, Expr::int(1)),
+        });
+    }
+    if let Some(advice) = for_one_range(game, goal) {
+        return Some(advice);
+    }
+    if !is_one_part {
+        return None;
+    }
+    by_explained_strategy(game, plan.theorem.as_ref()?, pace)
 }
 
 /// Whether the amount says all about a move: it takes from one heap, and leaves one.
@@ -41,255 +128,258 @@ pub fn is_known_by_amount(game: &HeapGame) -> bool {
     game.width() == 1 && !Ruleset::splits(game)
 }
 
-/// The ranges that the game's moves take, if that is all that they do.
-fn ranges(game: &HeapGame) -> Option<Vec<(Expr, Option<Expr>)>> {
-    let sets = game
-        .normal
-        .moves_of(game.first)
-        .map(|rule| Some(rule.amounts(game.heap())?.0));
-    let range = |item: Item| match item {
-        Item::Value(only) => Some((only.clone(), Some(only))),
-        Item::Range(low, high) => Some((low, high)),
-        _ => None,
-    };
-    let is_plain = game.width() == 1 && game.normal.domain.is_none();
-    sets.collect::<Option<Vec<_>>>()
-        .filter(|_| is_plain)?
-        .concat()
-        .into_iter()
-        .map(range)
-        .collect()
+/// Amounts that a move may take.
+struct AmountRange {
+    low: Expr,
+    high: Option<Expr>,
 }
 
-fn is_legal(game: &HeapGame, amount: &Expr, (low, high): &(Expr, Option<Expr>)) -> Cond {
-    let least = if low.constant().is_some() {
-        low.clone()
-    } else {
-        low.clone().op(Op::Max, Expr::int(1))
-    };
-    let most = high.iter().fold(Expr::name(game.heap()), |heap, high| {
-        heap.op(Op::Min, high.clone())
-    });
-    if *amount == least {
-        least.is(Le, most)
-    } else {
-        Cond::Compare(least, vec![(Le, amount.clone()), (Le, most)])
-    }
-}
-
-/// In a game whose nim-value is its heap, and in a range, the amounts that can be the least to reach a nim-value.
-fn among(game: &HeapGame, lookup: &Lookup, goal: Expr) -> Option<Advice> {
-    let (heap, amount) = (Expr::name(game.heap()), Expr::name("#amount"));
-    if let Lookup::Formulas(regimes) = lookup
-        && let [
-            CaseLaw {
-                law:
-                    Law {
-                        period: None,
-                        doctrine: LawFormula::Values(pieces),
-                        ..
+impl AmountRange {
+    /// The ranges that the first player's moves take, if that is all that they do.
+    fn all_of(game: &HeapGame) -> Option<Vec<AmountRange>> {
+        if game.width() != 1 || game.normal.domain.is_some() {
+            return None;
+        }
+        let mut ranges = Vec::new();
+        for rule in game.normal.moves_of(game.first) {
+            let (items, _) = rule.amounts(game.heap())?;
+            for item in items {
+                ranges.push(match item {
+                    Item::Value(only) => AmountRange {
+                        low: only.clone(),
+                        high: Some(only),
                     },
-                ..
-            },
-        ] = &regimes[..]
-        && matches!(&pieces[..], [only] if only.is == heap || only.is == Expr::name(REMAINDER))
-        && !game.normal.splits()
-    {
-        // Only one heap has each value, so by the mex there is a move to each smaller one.
-        return Some(Advice::Among(
-            vec![heap.op(Op::Sub, goal)],
-            amount.is(Ge, Expr::int(1)),
-        ));
+                    Item::Range(low, high) => AmountRange { low, high },
+                    _ => return None,
+                });
+            }
+        }
+        Some(ranges)
     }
-    let [range @ (least, Some(most))] = &ranges(game).filter(|_| !game.normal.partizan)?[..] else {
+
+    /// The condition that the amount is in the range, and that the heap has so many stones.
+    fn allows(&self, game: &HeapGame, amount: &Expr) -> Cond {
+        let least = if self.low.constant().is_some() {
+            self.low.clone()
+        } else {
+            self.low.clone().op(Op::Max, Expr::int(1))
+        };
+        let mut most = Expr::name(game.heap());
+        if let Some(high) = &self.high {
+            most = most.op(Op::Min, high.clone());
+        }
+        if *amount == least {
+            least.is(Le, most)
+        } else {
+            Cond::Compare(least, vec![(Le, amount.clone()), (Le, most)])
+        }
+    }
+
+    /// The condition that some positive amount of the range can be taken from the heap.
+    fn allows_some(&self, game: &HeapGame) -> Cond {
+        self.allows(game, &self.low.clone().op(Op::Max, Expr::int(1)))
+    }
+}
+
+/// Goes by the strategies that come with the lookup's formulas, if each case has one.
+fn by_stated_strategy(game: &HeapGame, lookup: &Lookup) -> Option<Advice> {
+    let Lookup::Formulas(cases) = lookup else {
         return None;
     };
-    if least.mentions(game.heap())
-        || most.mentions(game.heap())
-        || least.constant().is_none() && !matches!(least, Expr::Name(_))
-    {
+    if cases.iter().any(|case| case.law.strategy.is_empty()) {
+        return None;
+    }
+    let has_move = AmountRange::all_of(game)
+        .and_then(|ranges| any(ranges.iter().map(|range| range.allows_some(game))));
+    if has_move.is_none() && game.normal.convention == Convention::Misere {
+        return None;
+    }
+    Some(Advice::Formula {
+        cases: cases.clone(),
+        has_move,
+    })
+}
+
+/// Whether the lookup says that the nim-value of each heap is its size.
+fn value_is_heap(game: &HeapGame, lookup: &Lookup) -> bool {
+    let Lookup::Formulas(cases) = lookup else {
+        return false;
+    };
+    let [CaseLaw { law, .. }] = &cases[..] else {
+        return false;
+    };
+    let LawFormula::Values(pieces) = &law.doctrine else {
+        return false;
+    };
+    let [only] = &pieces[..] else {
+        return false;
+    };
+    // Without a period, the remainder is the heap itself.
+    law.period.is_none() && (only.is == Expr::name(game.heap()) || only.is == Expr::name(REMAINDER))
+}
+
+/// In a game that takes from one fixed range, the two amounts that can be the least to reach the nim-value `goal`.
+fn for_one_range(game: &HeapGame, goal: Expr) -> Option<Advice> {
+    if game.normal.partizan {
+        return None;
+    }
+    let ranges = AmountRange::all_of(game)?;
+    let [range] = &ranges[..] else {
+        return None;
+    };
+    let least = &range.low;
+    let most = range.high.as_ref()?;
+    let is_number_or_name = least.constant().is_some() || matches!(least, Expr::Name(_));
+    if least.mentions(game.heap()) || most.mentions(game.heap()) || !is_number_or_name {
         return None;
     }
     // The least amount is the smallest one, or it leaves the last remainder of the value's block.
-    let (period, one) = (tidy(&least.clone().op(Op::Add, most.clone())), Expr::int(1));
+    let period = tidy(&least.clone().op(Op::Add, most.clone()));
     let blocks = goal
         .op(Op::Min, period.clone().op(Op::Div, least.clone()))
-        .op(Op::Add, one.clone());
-    let end = tidy(&blocks.op(Op::Mul, least.clone())).op(Op::Min, period.clone());
-    let to_end = heap.op(Op::Sub, end).op(Op::Add, one).op(Op::Mod, period);
-    Some(Advice::Among(
-        vec![least.clone(), to_end],
-        is_legal(game, &amount, range),
-    ))
+        .op(Op::Add, Expr::int(1));
+    let block_end = tidy(&blocks.op(Op::Mul, least.clone())).op(Op::Min, period.clone());
+    let to_block_end = Expr::name(game.heap())
+        .op(Op::Sub, block_end)
+        .op(Op::Add, Expr::int(1))
+        .op(Op::Mod, period);
+    Some(Advice::Among {
+        amounts: vec![least.clone(), to_block_end],
+        is_legal: range.allows(game, &Expr::name("#amount")),
+    })
 }
 
-/// The strategy of an explained theorem, if automata show that it always takes as little as can win.
-fn argued(
-    game: &HeapGame,
-    theorem: &HeapTheorem,
-    pace: &Pace,
-) -> Option<(Vec<CaseLaw>, Option<Cond>)> {
+/// Goes by the strategy of an explained theorem, if automata show that it always takes as little as can win.
+fn by_explained_strategy(game: &HeapGame, theorem: &HeapTheorem, pace: &Pace) -> Option<Advice> {
     let theorem = explained(game, theorem.clone(), &pace.within(schedule::WORDING));
-    let (argument, normal) = (
-        theorem.argument().filter(|_| game.normal.open.is_empty())?,
-        theorem.game(),
-    );
-    let stones = |state: &[Expr]| {
-        game.piles(state)
-            .iter()
-            .cloned()
-            .reduce(|all, own| all.op(Op::Add, own))
+    if !game.normal.open.is_empty() {
+        return None;
+    }
+    let argument = theorem.argument()?;
+    let rules = theorem.game();
+    let strategy = Strategy {
+        game,
+        rules,
+        argument,
+        stones_before: stones(game, &rules.here())?,
     };
-    let (here, lost) = (
-        stones(&normal.here())?,
-        argument.losing(normal, normal.after(game.first)),
-    );
-    let piece = |case: Case| {
-        let [to] = &case.to[..] else { return None };
-        Some(Piece {
-            when: case.when.clone(),
-            is: tidy(&here.clone().op(Op::Sub, stones(to)?)),
-        })
+    let amounts = strategy.amounts()?;
+    if pace.in_space(argument.digits, |space| {
+        strategy.takes_least(space, &amounts)
+    }) != Ok(true)
+    {
+        return None;
+    }
+    let has_move = match &argument.lemma(rules, game.first).stuck {
+        Some(stuck) if !argument.sum => Some(stuck.clone().opposite()),
+        _ => None,
     };
-    let pieces = argument
-        .cases(normal, game.first)
-        .into_iter()
-        .map(piece)
-        .collect::<Option<Vec<_>>>()?;
-    let is_least = pace.in_space(argument.digits, |space| {
-        let (board, scope) = (
-            GameFormulas::new(normal, space.meter)?,
-            Scope::of(&normal.names()),
-        );
-        let mut open = space.predicate(&board.position, Bound::Exact)?;
-        open = space.without(
-            &open,
-            &space.cond(
-                &scope.clone().assuming(open.clone()),
-                &argument.losing(normal, game.first),
-                Bound::Exact,
-            )?,
-        )?;
-        for Piece { when, is } in &pieces {
-            let within = |set: &_, formula: &Formula, bound| {
-                space.and(
-                    set,
-                    &space.formula(&scope.clone().assuming(set.clone()), formula, bound)?,
-                )
-            };
-            let own = when
-                .iter()
-                .flat_map(Cond::conjuncts)
-                .try_fold(open.clone(), |set, cond| {
-                    within(&set, &cond.clone().into(), Bound::Exact)
-                })?;
-            let takes_less = |heaps: &HeapsLeft| match heaps {
-                [heap] => {
-                    let natural = Vec::from_iter(
-                        heap.iter().map(|own| own.clone().op(Op::Max, Expr::int(0))),
-                    );
-                    let amount = here
-                        .clone()
-                        .op(Op::Sub, stones(heap).unwrap_or(Expr::int(0)));
-                    board
-                        .are_positions(heaps)
-                        .and(lost.substitute(&normal.names(), &natural))
-                        .and(amount.is(Lt, is.clone()))
-                }
-                _ => Formula::truth(true),
-            };
-            if !within(&own, &board.can_move(game.first, &takes_less), Bound::Upper)?.is_empty() {
-                return Ok(false);
-            }
-            open = space.without(&open, &own)?;
-        }
-        Ok(true)
-    });
-    let has_move = argument
-        .lemma(normal, game.first)
-        .stuck
-        .clone()
-        .filter(|_| !argument.sum)
-        .map(Cond::opposite);
+    if has_move.is_none() && rules.convention != Convention::Normal {
+        return None;
+    }
     let law = Law {
         period: None,
         doctrine: LawFormula::Losing(Vec::new()),
-        strategy: vec![pieces; 2],
+        strategy: vec![amounts; 2],
     };
-    let is_usable =
-        is_least == Ok(true) && (has_move.is_some() || normal.convention == Convention::Normal);
-    is_usable.then(|| (vec![CaseLaw { when: None, law }], has_move))
+    Some(Advice::Formula {
+        cases: vec![CaseLaw { when: None, law }],
+        has_move,
+    })
 }
 
-/// What a program knows beside the rules.
-pub struct Resources<'a> {
-    pub lookup: Option<&'a Lookup>,
-    pub theorem: Option<&'a HeapTheorem>,
-    pub summing: Summing,
-    pub zero_cases: &'a [ZeroCase],
+/// The sum of the coordinates that a move takes from. `None` if there are none.
+pub fn stones(game: &HeapGame, state: &[Expr]) -> Option<Expr> {
+    game.piles(state)
+        .iter()
+        .cloned()
+        .reduce(|sum, pile| sum.op(Op::Add, pile))
 }
 
-pub fn advice(
-    game: &HeapGame,
-    setting: &Setting,
-    known: &Resources,
-    pace: &Pace,
-) -> Result<Advice> {
-    if known.summing == Summing::Quotient {
-        return Ok(Advice::ByQuotient);
-    }
-    let Some(lookup) = known.lookup.filter(|_| !are_few(&game.normal)) else {
-        return Ok(Advice::Trial);
-    };
-    let can_try_all = setting
-        .largest_number()
-        .is_some_and(|largest| largest <= MAX_TRIED.into());
-    let too_many = || {
-        let error = Error::undecided(format!(
-            "no formula gives the least amount that wins, and a program tries the moves of heaps up to {MAX_TRIED} only"
-        ));
-        if setting.max.is_some() {
-            error
-        } else {
-            error.with(Remedy::Largest)
+/// The first player's strategy in an explained theorem.
+struct Strategy<'a> {
+    game: &'a HeapGame,
+    /// The rules as the theorem has them.
+    rules: &'a HeapRules,
+    argument: &'a Argument,
+    /// The stones of the position before a move.
+    stones_before: Expr,
+}
+
+impl Strategy<'_> {
+    /// The amount that each case of the strategy takes. `None` unless each leaves just one heap.
+    fn amounts(&self) -> Option<Vec<Piece>> {
+        let mut pieces = Vec::new();
+        for case in self.argument.cases(self.rules, self.game.first) {
+            let [heap] = &case.to[..] else {
+                return None;
+            };
+            let amount = self
+                .stones_before
+                .clone()
+                .op(Op::Sub, stones(self.game, heap)?);
+            pieces.push(Piece {
+                when: case.when,
+                is: tidy(&amount),
+            });
         }
-    };
-    // A formula gives the amount, and not what else a move does.
-    if setting.prints(&Segment::Move) && !is_known_by_amount(game) {
-        return if can_try_all {
-            Ok(Advice::Trial)
-        } else {
-            Err(too_many())
-        };
+        Some(pieces)
     }
-    // Where a parameter is 0 no formula applies, and the moves are tried.
-    if !can_try_all && !known.zero_cases.iter().all(|case| are_few(&case.game)) {
-        return Err(too_many());
-    }
-    let is_misere = game.normal.convention == Convention::Misere;
-    if let (Summing::One, Lookup::Formulas(regimes)) = (known.summing, lookup)
-        && regimes.iter().all(|regime| !regime.law.strategy.is_empty())
-    {
-        let least = |range: &(Expr, Option<Expr>)| {
-            is_legal(game, &range.0.clone().op(Op::Max, Expr::int(1)), range)
+
+    /// Whether automata show that no won position has a winning move that takes less than the first piece that applies.
+    fn takes_least(
+        &self,
+        space: &Space,
+        amounts: &[Piece],
+    ) -> std::result::Result<bool, Rejection> {
+        let mover = self.game.first;
+        let formulas = GameFormulas::new(self.rules, space.meter)?;
+        let scope = Scope::of(&self.rules.names());
+        let restrict = |set: &Dfa, formula: &Formula, bound| {
+            let holds = space.formula(&scope.clone().assuming(set.clone()), formula, bound)?;
+            space.and(set, &holds)
         };
-        let has_move = ranges(game).and_then(|all| any(all.iter().map(least)));
-        if has_move.is_some() || !is_misere {
-            return Ok(Advice::Formula(regimes.clone(), has_move));
+        let positions = space.predicate(&formulas.position, Bound::Exact)?;
+        let lost = space.cond(
+            &scope.clone().assuming(positions.clone()),
+            &self.argument.losing(self.rules, mover),
+            Bound::Exact,
+        )?;
+        let mut uncovered = space.without(&positions, &lost)?;
+        for Piece { when, is: amount } in amounts {
+            let mut covered = uncovered.clone();
+            for cond in when.iter().flat_map(Cond::conjuncts) {
+                covered = restrict(&covered, &cond.clone().into(), Bound::Exact)?;
+            }
+            let can_take_less = formulas.can_move(mover, &|heaps| {
+                self.wins_with_less(&formulas, heaps, amount)
+            });
+            if !restrict(&covered, &can_take_less, Bound::Upper)?.is_empty() {
+                return Ok(false);
+            }
+            uncovered = space.without(&uncovered, &covered)?;
         }
+        Ok(true)
     }
-    let goal = if known.summing == Summing::One {
-        Expr::int(is_misere)
-    } else {
-        Expr::name("#goal")
-    };
-    if let Some(advice) = among(game, lookup, goal) {
-        return Ok(advice);
-    }
-    let theorem = known.theorem.filter(|_| known.summing == Summing::One);
-    match theorem.and_then(|theorem| argued(game, theorem, pace)) {
-        Some((regimes, has_move)) => Ok(Advice::Formula(regimes, has_move)),
-        None if can_try_all => Ok(Advice::Trial),
-        None => Err(too_many()),
+
+    /// That the move to these heaps wins, and takes less than `amount`. To be safe, it holds unless there is just one heap.
+    fn wins_with_less(&self, formulas: &GameFormulas, heaps: &HeapsLeft, amount: &Expr) -> Formula {
+        let [heap] = heaps else {
+            return Formula::truth(true);
+        };
+        let natural: Vec<Expr> = heap
+            .iter()
+            .map(|coordinate| coordinate.clone().op(Op::Max, Expr::int(0)))
+            .collect();
+        let opponent_loses = self
+            .argument
+            .losing(self.rules, self.rules.after(self.game.first))
+            .substitute(&self.rules.names(), &natural);
+        let stones_after = stones(self.game, heap).unwrap_or(Expr::int(0));
+        let taken = self.stones_before.clone().op(Op::Sub, stones_after);
+        formulas
+            .are_positions(heaps)
+            .and(opponent_loses)
+            .and(taken.is(Lt, amount.clone()))
     }
 }

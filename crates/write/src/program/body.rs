@@ -1,4 +1,7 @@
 //! Builds the statements of one function, block by block, and keeps track of what each name of the rules can be.
+//!
+//! A method whose name starts with `open` starts a block, and what is written next goes into that block until it is closed.
+//! So `open_count("k", 0, "n")`, `append("list", "k")` and `close()` write a loop that appends each k below n.
 
 use super::tree::{
     Access, Expression, Head, Operator, Parameter, Statement, Type, call, drop_unused_constants,
@@ -43,12 +46,12 @@ impl Prelude {
         }
     }
 
-    /// One that differs only in its ranges, and has nothing written yet.
+    /// A prelude for the same language and sets, with these ranges and with nothing written yet.
     pub fn with_ranges(&self, ranges: Ranges) -> Prelude {
         Prelude::new(self.has_big_numbers, ranges, self.sets.clone())
     }
 
-    /// A constant list. It has this name unless that is taken.
+    /// Declares a constant list, unless an equal one is there, and gives its variable. If the name is taken, it gets a number.
     pub fn array(&self, name: &str, numbers: Vec<Int>) -> Expression {
         let mut arrays = self.arrays.borrow_mut();
         if let Some((known, _)) = arrays.iter().find(|(_, entries)| *entries == numbers) {
@@ -69,7 +72,7 @@ impl Prelude {
             .replace_with(|widest| number.max(widest.clone()));
     }
 
-    /// Widens the numbers to so many times the span's finite ends.
+    /// Makes the program's numbers wide enough for so many times the span's finite ends.
     pub fn make_room(&self, span: &Span, times: usize) {
         for end in span.low().into_iter().chain(span.high()) {
             self.widen((-end).max(end.clone()) * times);
@@ -86,8 +89,8 @@ impl Prelude {
     }
 }
 
-/// The variable for a name of the rules, or for one of ours, which starts with `#`. Our own have several letters, and none
-/// ends with `_`. Nor does a word of any of the languages.
+/// The program's name for a name of the rules, or for one of ours, which starts with `#`. These cannot clash: ours have
+/// several letters, and none ends with `_`. Nor does a word of any of the languages.
 pub fn identifier(name: &str) -> String {
     match name.strip_prefix('#') {
         Some(ours) => ours.into(),
@@ -96,11 +99,12 @@ pub fn identifier(name: &str) -> String {
     }
 }
 
-/// The same as an expression.
+/// The program's variable for a name of the rules, or for one of ours.
 pub fn named(name: &str) -> Expression {
     Expression::Variable(identifier(name))
 }
 
+/// The statements of a function that is being written.
 pub struct Body<'a> {
     pub prelude: &'a Prelude,
     pub ranges: Ranges,
@@ -129,6 +133,7 @@ impl<'a> Body<'a> {
         }
     }
 
+    /// An empty body for the expressions of a theorem, which need no guards.
     pub fn of_theorem(prelude: &'a Prelude) -> Body<'a> {
         Body {
             is_theorem: true,
@@ -136,8 +141,8 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// Writes into a body with the same spans, which is then thrown away.
-    pub fn on_trial<T>(&self, write: impl FnOnce(&mut Body) -> T) -> T {
+    /// Writes into a body with the same ranges, which is then thrown away. Gives what `write` returns.
+    pub fn dry_run<T>(&self, write: impl FnOnce(&mut Body) -> T) -> T {
         write(&mut Body::new(
             &self.prelude.with_ranges(self.ranges.clone()),
         ))
@@ -145,19 +150,19 @@ impl<'a> Body<'a> {
 
     /// Whether this would write an operation that may have no value.
     pub fn needs_guard(&self, write: impl FnOnce(&mut Body)) -> bool {
-        self.on_trial(|body| {
+        self.dry_run(|body| {
             write(body);
             body.prelude.has_guard.get()
         })
     }
 
-    /// A variable that no other has the name of.
+    /// A name that no other variable of the function has: the noun, and a number.
     pub fn fresh(&mut self, noun: &str) -> String {
         self.fresh_names += 1;
         format!("{noun}{}", self.fresh_names)
     }
 
-    /// The next number of the input. The program stops unless it is in the span.
+    /// The expression that reads the next number of the input. The program stops unless it is in the span.
     pub fn read(&self, range: &Span) -> Expression {
         self.prelude.make_room(range, 1);
         // The reader of C++ may take one digit more before it sees that the number is too large.
@@ -184,7 +189,7 @@ impl<'a> Body<'a> {
         variable(name)
     }
 
-    /// The same for a list, a table or the like, with nothing in it.
+    /// Declares a list, a table or the like with nothing in it, and returns its variable.
     pub fn empty(&mut self, kind: Type, name: &str) -> Expression {
         self.push(Statement::Declare {
             kind,
@@ -194,13 +199,13 @@ impl<'a> Body<'a> {
         variable(name)
     }
 
-    /// The same for a number that does not change. It is left out if nothing uses it.
+    /// Declares a number that does not change, and returns its variable. It is left out if nothing uses it.
     pub fn constant(&mut self, name: &str, value: impl Into<Expression>) -> Expression {
         self.push(Statement::Constant(name.into(), value.into()));
         variable(name)
     }
 
-    /// A constant that expressions of the rule language may name, with what it can be.
+    /// Declares and returns a constant that expressions of the rule language may name, and notes what it can be.
     pub fn declare(&mut self, name: &str, value: impl Into<Expression>, range: Span) -> Expression {
         self.ranges.insert(name.into(), range);
         self.constant(&identifier(name), value)
@@ -210,7 +215,7 @@ impl<'a> Body<'a> {
         self.push(Statement::Assign(place.into(), None, value.into()));
     }
 
-    /// As `place += value`, with any operator.
+    /// Writes `place += value`, with any operator.
     pub fn update(
         &mut self,
         place: impl Into<Expression>,
@@ -228,16 +233,16 @@ impl<'a> Body<'a> {
         self.push(Statement::Append(list.into(), value.into()));
     }
 
-    pub fn give(&mut self, value: impl Into<Expression>) {
+    pub fn return_value(&mut self, value: impl Into<Expression>) {
         self.push(Statement::Return(value.into()));
     }
 
-    /// A block of one statement.
+    /// Writes an `if` with one statement.
     pub fn when(&mut self, test: Expression, statement: Statement) {
         self.push(Statement::Nested(Head::If(test), vec![statement]));
     }
 
-    pub fn give_if(&mut self, test: Expression, value: impl Into<Expression>) {
+    pub fn return_if(&mut self, test: Expression, value: impl Into<Expression>) {
         self.when(test, Statement::Return(value.into()));
     }
 
@@ -263,6 +268,15 @@ impl<'a> Body<'a> {
         self.open(Head::If(test));
     }
 
+    /// Opens a loop over the entries of a list, and returns its variable.
+    pub fn open_each(&mut self, name: &str, list: Expression) -> Expression {
+        self.open(Head::Each {
+            name: name.into(),
+            list,
+        });
+        variable(name)
+    }
+
     /// Opens a loop from a number up to before an end, and returns its variable.
     pub fn open_count(
         &mut self,
@@ -278,6 +292,7 @@ impl<'a> Body<'a> {
         variable(name)
     }
 
+    /// Ends the innermost open block, and drops the constants that it does not use.
     pub fn close(&mut self) {
         let (head, outer) = self.open.pop().expect("a block is open");
         let mut inner = std::mem::replace(&mut self.block, outer);
@@ -290,22 +305,22 @@ impl<'a> Body<'a> {
         self.open.len()
     }
 
+    /// Closes blocks until only so many are open.
     pub fn close_to(&mut self, depth: usize) {
         while self.depth() > depth {
             self.close();
         }
     }
 
-    /// Counts so many more rounds over moves.
+    /// Counts so many more rounds over moves. `None` is a number without a bound.
     pub fn add_rounds(&mut self, more: Option<Int>) {
-        self.rounds = self
-            .rounds
-            .take()
-            .zip(more)
-            .map(|(before, more)| before + more);
+        self.rounds = match (self.rounds.take(), more) {
+            (Some(before), Some(more)) => Some(before + more),
+            _ => None,
+        };
     }
 
-    /// Closes all blocks.
+    /// Closes all blocks, and gives the statements.
     pub fn finish(mut self) -> Vec<Statement> {
         self.close_to(0);
         drop_unused_constants(&mut self.block);

@@ -1,12 +1,13 @@
-//! The function of a program that knows single heaps or lists, and calls of it.
+//! How to call the function of a program that decides a single heap or list, and what its result means.
 
 use super::body::{Body, Prelude, identifier};
 use super::tree::{Expression, Operator, Parameter, Statement, Type, call, uses};
 use lastmove_base::error::{Error, Result};
 use lastmove_check::{Convention, Expr, Heaps, Op, Relation, Setup, Side, Target};
 
+/// What such a function returns.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Gives {
+pub enum Returns {
     /// Whether the heap is lost.
     Truth,
     /// A number that is 0 exactly if it is.
@@ -31,11 +32,12 @@ pub struct Signature {
     pub passed: Vec<Passed>,
 }
 
+/// The functions that decide one part.
 #[derive(Clone)]
 pub struct Callee {
     /// One for each side, or one for both.
     pub functions: Vec<Signature>,
-    pub gives: Gives,
+    pub returns: Returns,
 }
 
 /// The open parameters that these statements use.
@@ -47,37 +49,59 @@ pub fn used_parameters(prelude: &Prelude, game: &Setup, body: &[Statement]) -> V
         .collect()
 }
 
-/// The coordinates and parameters that these statements use: as a function's parameters, and as what a call passes.
+/// The coordinates and then the open parameters that these statements use: as a function's parameters, and as what a call
+/// passes.
 pub fn used_names(
     prelude: &Prelude,
     game: &Setup,
     body: &[Statement],
 ) -> (Vec<Parameter>, Vec<Passed>) {
-    let coordinates = game
-        .names()
-        .into_iter()
-        .enumerate()
-        .filter(|(_, name)| uses(body, &identifier(name)));
-    let coordinates =
-        coordinates.map(|(at, name)| (prelude.parameter(name), Passed::Coordinate(at)));
-    let parameters = used_parameters(prelude, game, body)
-        .into_iter()
-        .map(|parameter| (parameter.clone(), Passed::Fixed(parameter.passed())));
-    coordinates.chain(parameters).unzip()
+    let mut parameters = Vec::new();
+    let mut passed = Vec::new();
+    for (at, name) in game.names().into_iter().enumerate() {
+        if uses(body, &identifier(name)) {
+            parameters.push(prelude.parameter(name));
+            passed.push(Passed::Coordinate(at));
+        }
+    }
+    for parameter in used_parameters(prelude, game, body) {
+        passed.push(Passed::Fixed(parameter.passed()));
+        parameters.push(parameter);
+    }
+    (parameters, passed)
+}
+
+/// The name of a function. In a partizan game it starts with the side, as in `left_loses`.
+pub fn name_for_side(game: &Setup, side: Side, name: &str) -> String {
+    if game.partizan {
+        format!("{side}_").to_lowercase() + name
+    } else {
+        name.into()
+    }
+}
+
+/// The words for the player to move, as the subject of a sentence.
+pub fn mover(game: &Setup, side: Side) -> String {
+    if game.partizan {
+        format!("{side}, moving first,")
+    } else {
+        "the player to move".into()
+    }
 }
 
 impl Callee {
     /// One function for both sides.
-    pub fn new(name: &str, passed: Vec<Passed>, gives: Gives) -> Callee {
+    pub fn new(name: &str, passed: Vec<Passed>, returns: Returns) -> Callee {
         Callee {
             functions: vec![Signature {
                 name: name.into(),
                 passed,
             }],
-            gives,
+            returns,
         }
     }
 
+    /// A call of this side's function, for the heap with these coordinates.
     pub fn call(&self, body: &mut Body, state: &[Expr], side: Side) -> Expression {
         let Signature { name, passed } = self
             .functions
@@ -90,20 +114,20 @@ impl Callee {
         call(name, passed.iter().map(argument))
     }
 
-    /// Whether the side, moving first, loses the heap.
+    /// The test that the side, moving first, loses the heap.
     pub fn loses(&self, body: &mut Body, state: &[Expr], side: Side) -> Expression {
         let result = self.call(body, state, side);
-        if self.gives == Gives::Truth {
+        if self.returns == Returns::Truth {
             result
         } else {
             result.is(Relation::Eq, 0)
         }
     }
 
-    /// Whether it wins it.
+    /// The test that the side, moving first, wins the heap.
     pub fn wins(&self, body: &mut Body, state: &[Expr], side: Side) -> Expression {
         let result = self.call(body, state, side);
-        if self.gives == Gives::Truth {
+        if self.returns == Returns::Truth {
             !result
         } else {
             result.is(Relation::Ne, 0)
@@ -120,15 +144,16 @@ impl Callee {
             Heaps::State(state) => self.call(body, state, Side::Left),
             Heaps::Run(low, high) => self.value_of_run(body, low, high),
         });
-        let once = values
+        let of_one_copy = values
             .reduce(|total, value| total.with(Operator::Xor, value))
             .unwrap_or(0.into());
         match copies {
-            Some(copies) => body.term(&copies.clone().op(Op::Mod, Expr::int(2))) * once,
-            None => once,
+            Some(copies) => body.term(&copies.clone().op(Op::Mod, Expr::int(2))) * of_one_copy,
+            None => of_one_copy,
         }
     }
 
+    /// Writes a loop that adds up the nim-values of the heaps from `low` to `high`, and gives the variable of the nim-sum.
     fn value_of_run(&self, body: &mut Body, low: &Expr, high: &Expr) -> Expression {
         let name = body.fresh("run");
         let from = body.operand(low);
@@ -145,7 +170,7 @@ impl Callee {
         total
     }
 
-    /// Whether the side, which moves next, loses what a move leaves.
+    /// The test that the side, which moves next, loses what a move leaves. For several heaps that needs nim-values.
     pub fn loses_after(
         &self,
         body: &mut Body,
@@ -156,7 +181,9 @@ impl Callee {
         Ok(match target.plain_states().as_deref() {
             Some([]) => Expression::Truth(play.without_move().is_lost()),
             Some([state]) => self.loses(body, state, side),
-            _ if self.gives == Gives::Value => self.value_after(body, target).is(Relation::Eq, 0),
+            _ if self.returns == Returns::Value => {
+                self.value_after(body, target).is(Relation::Eq, 0)
+            }
             _ => {
                 return Err(Error::undecided(
                     "no theorem covers the sums that this game's moves leave",

@@ -2,7 +2,7 @@
 //! that grows as it is needed, or in a map that a search fills.
 
 use super::body::{Body, Prelude, named};
-use super::callee::{Callee, Gives, Passed, Signature, used_parameters};
+use super::callee::{Callee, Passed, Returns, Signature, used_parameters};
 use super::printer::Printer;
 use super::tree::{Access, Expression, Function, Parameter, Statement, Type, call, variable};
 use lastmove_base::error::Result;
@@ -16,9 +16,16 @@ use minijinja::{Value, context};
 
 /// A table has no more entries. They take up to 512 MB, which is the most that judges allow.
 const MAX_ENTRIES: u32 = 1 << 27;
-/// About so many small positions show whether moves lead to earlier ones.
+/// Up to about so many small positions show whether moves lead to earlier ones. They are few, as each program waits for them.
 const SAMPLE: u64 = 2000;
+/// No coordinate of the sample is larger, since the moves of a heap grow with its size.
+const MAX_SAMPLED: u64 = 64;
+/// More coordinates count as so many when the sample is sized, so that the power fits 64 bits.
+const MAX_SAMPLED_WIDTH: usize = 8;
+/// The name of the side to move, which is the last digit of an index in a partizan game.
+const TURN: &str = "#turn";
 
+/// Where the entries are kept.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Storage {
     /// Each move leads to an earlier entry. With several coordinates, each is below this.
@@ -27,36 +34,38 @@ pub enum Storage {
 }
 
 impl Storage {
+    /// Whether a table has room for all positions whose coordinates are at most `largest`.
     pub fn fits_table(game: &HeapGame, largest: &Int) -> bool {
         u64::try_from(largest + 1)
             .is_ok_and(|side| side.saturating_pow(game.width() as u32) <= MAX_ENTRIES.into())
     }
 
+    /// Chooses a table if one will do, and else a search.
+    ///
     /// A table needs moves that never raise a coordinate. It also computes positions that the input cannot reach, so the
     /// small ones of `example` must have neither a loop nor a fault. That is the game with values for its parameters.
-    pub fn of(
-        open: &HeapRules,
+    pub fn choose(
+        rules: &HeapRules,
         example: &HeapGame,
         largest: Option<&Int>,
         pace: &Pace,
     ) -> Result<Storage> {
-        let fits = largest.map_or(example.width() == 1, |largest| {
-            Storage::fits_table(example, largest)
-        });
+        let fits = match largest {
+            Some(largest) => Storage::fits_table(example, largest),
+            None => example.width() == 1,
+        };
         if !fits
             || example.given_width() < example.width()
             || !small_heaps_fall(example, pace)?
-            || !never_raises(open, pace)
+            || !never_raises(rules, pace)
         {
             return Ok(Storage::Search);
         }
-        Ok(Storage::Table(
-            largest
-                .and_then(|largest| u64::try_from(largest + 1).ok())
-                .unwrap_or(0),
-        ))
+        let extent = largest.and_then(|largest| u64::try_from(largest + 1).ok());
+        Ok(Storage::Table(extent.unwrap_or(0)))
     }
 
+    /// The type of the program's variable `table`.
     pub fn kind(self) -> Type {
         if self == Storage::Search {
             Type::Map
@@ -68,8 +77,8 @@ impl Storage {
 
 /// Whether each move of a small heap has a value, and leaves only heaps that come earlier in a table.
 fn small_heaps_fall(game: &HeapGame, pace: &Pace) -> Result<bool> {
-    let last = (1..=64u64)
-        .rfind(|last| last.pow(game.width().min(8) as u32) <= SAMPLE)
+    let last = (1..=MAX_SAMPLED)
+        .rfind(|last| last.pow(game.width().min(MAX_SAMPLED_WIDTH) as u32) <= SAMPLE)
         .unwrap_or(1);
     let mut generator = game.generator()?;
     let mut all_fall = true;
@@ -89,35 +98,68 @@ fn small_heaps_fall(game: &HeapGame, pace: &Pace) -> Result<bool> {
     Ok(all_fall)
 }
 
-/// A function of the template, which takes these first, then the coordinates, the side in a partizan game, and those last.
-fn callee(
+/// How a function of the template is called. It takes `first`, the coordinates, the side in a partizan game, and `last`.
+fn template_callee(
     name: &str,
     game: &HeapRules,
     first: &[Expression],
     last: &[Parameter],
-    gives: Gives,
+    returns: Returns,
 ) -> Callee {
-    let signature = |&side: &Side| {
+    let mut functions = Vec::new();
+    for &side in game.sides() {
         let mut passed: Vec<Passed> = first.iter().cloned().map(Passed::Fixed).collect();
         passed.extend((0..game.coordinates.len()).map(Passed::Coordinate));
         if game.partizan {
             passed.push(Passed::Fixed(side.into()));
         }
-        passed.extend(
-            last.iter()
-                .map(|parameter| Passed::Fixed(parameter.passed())),
-        );
-        Signature {
+        for parameter in last {
+            passed.push(Passed::Fixed(parameter.passed()));
+        }
+        functions.push(Signature {
             name: name.into(),
             passed,
-        }
-    };
-    Callee {
-        functions: game.sides().iter().map(signature).collect(),
-        gives,
+        });
+    }
+    Callee { functions, returns }
+}
+
+/// The parameters through which `compute` reaches the entries so far.
+fn store_parameters(storage: Storage) -> Vec<Parameter> {
+    let mut stores = vec![Parameter::new("table", storage.kind(), Access::Read)];
+    if storage == Storage::Search {
+        stores.push(Parameter::new("pending", Type::Stack, Access::Change));
+    }
+    stores
+}
+
+/// Writes the statements of `compute`, and gives the sentence that documents it.
+fn write_compute(
+    body: &mut Body,
+    game: &HeapRules,
+    storage: Storage,
+    returns: Returns,
+) -> Result<&'static str> {
+    // Only a table is asked about heaps that are no positions.
+    if let (Storage::Table(_), Some(domain)) = (storage, &game.domain) {
+        let is_outside = body.test(&domain.clone().opposite());
+        body.return_if(is_outside, 0);
+    }
+    let stores: Vec<Expression> = store_parameters(storage)
+        .iter()
+        .map(|store| variable(&store.name))
+        .collect();
+    let stored = template_callee("stored", game, &stores, &[], returns);
+    if returns == Returns::Value {
+        mex_of_options(body, game, &stored)?;
+        Ok("A heap's nim-value, from those of its options.")
+    } else {
+        outcome_of_options(body, game, &stored)?;
+        Ok("0 if the player to move loses, and else 1, from the options.")
     }
 }
 
+/// Writes the statements that return the mex of the options' stored nim-values.
 fn mex_of_options(body: &mut Body, game: &HeapRules, stored: &Callee) -> Result<()> {
     let seen = body.empty(Type::Seen, "seen");
     body.each_option(game, Side::Left, &mut |body, target| {
@@ -125,10 +167,11 @@ fn mex_of_options(body: &mut Body, game: &HeapRules, stored: &Callee) -> Result<
         body.push(Statement::Mark("seen".into(), value));
         Ok(())
     })?;
-    body.give(call("mex", [seen.lent()]));
+    body.return_value(call("mex", [seen.lent()]));
     Ok(())
 }
 
+/// Writes the statements that return 1 if some option is lost for the opponent, or in misère play if there is none, and else 0.
 fn outcome_of_options(body: &mut Body, game: &HeapRules, stored: &Callee) -> Result<()> {
     let is_misere = game.convention == Convention::Misere;
     let without_win = if is_misere {
@@ -142,7 +185,7 @@ fn outcome_of_options(body: &mut Body, game: &HeapRules, stored: &Callee) -> Res
         }
         body.each_option(game, side, &mut |body, target| {
             let wins = stored.loses_after(body, target, game.after(side), game.convention)?;
-            body.give_if(wins, 1);
+            body.return_if(wins, 1);
             if is_misere {
                 body.assign("stuck", 0);
             }
@@ -150,7 +193,7 @@ fn outcome_of_options(body: &mut Body, game: &HeapRules, stored: &Callee) -> Res
         })?;
         body.close_to(0);
     }
-    body.give(without_win);
+    body.return_value(without_win);
     Ok(())
 }
 
@@ -162,136 +205,118 @@ pub struct Computation {
     place: Vec<Parameter>,
     /// The open parameters that the rules use.
     parameters: Vec<Parameter>,
-    /// In a table: the index of a place, and the place whose index is `size`.
-    index: Expression,
-    decoded: Vec<Expression>,
+    indexing: Indexing,
+    /// The template's `entry`, which has an entry computed if it is not yet stored.
     pub callee: Callee,
     /// About how many steps an entry takes at most.
     pub steps_an_entry: Option<Int>,
 }
 
 impl Computation {
+    /// Writes `compute`, for nim-values or for outcomes.
     pub fn new(
         prelude: &Prelude,
         game: &HeapRules,
-        of: Subject,
+        subject: Subject,
         storage: Storage,
     ) -> Result<Computation> {
+        let returns = match subject {
+            Subject::Values => Returns::Value,
+            Subject::Outcomes => Returns::Outcome,
+        };
         let mut body = Body::new(prelude);
-        let gives = if of == Subject::Values {
-            Gives::Value
-        } else {
-            Gives::Outcome
-        };
-        let mut stores = vec![Parameter::new("table", storage.kind(), Access::Read)];
-        match (storage, &game.domain) {
-            (Storage::Search, _) => {
-                stores.push(Parameter::new("pending", Type::Stack, Access::Change))
-            }
-            (Storage::Table(_), Some(domain)) => {
-                let is_outside = body.test(&domain.clone().opposite());
-                body.give_if(is_outside, 0);
-            }
-            (Storage::Table(_), None) => {}
-        }
-        let passed_on: Vec<Expression> = stores.iter().map(|store| variable(&store.name)).collect();
-        let stored = callee("stored", game, &passed_on, &[], gives);
-        let remark = if gives == Gives::Value {
-            mex_of_options(&mut body, game, &stored)?;
-            "A heap's nim-value, from those of its options."
-        } else {
-            outcome_of_options(&mut body, game, &stored)?;
-            "0 if the player to move loses, and else 1, from the options."
-        };
+        let remark = write_compute(&mut body, game, storage, returns)?;
         let steps_an_entry = body.rounds.clone();
         let body = body.finish();
         let parameters = used_parameters(prelude, game, &body);
-        let names: Vec<&str> = game
-            .names()
-            .into_iter()
-            .chain(game.partizan.then_some("#turn"))
-            .collect();
+
+        let mut names = game.names();
+        if game.partizan {
+            names.push(TURN);
+        }
         let place: Vec<Parameter> = names.iter().map(|name| prelude.parameter(name)).collect();
-        let (index, decoded) = if let Storage::Table(side) = storage {
-            indexing(&names, side)
-        } else {
-            (0.into(), Vec::new())
+        let indexing = match storage {
+            Storage::Table(extent) => Indexing::new(&names, extent),
+            Storage::Search => Indexing {
+                index: 0.into(),
+                decoded: Vec::new(),
+            },
         };
+        // A partizan game has two entries for each position.
         prelude.widen((2 * MAX_ENTRIES).into());
         let table = Parameter::new("table", storage.kind(), Access::Change).passed();
         Ok(Computation {
             compute: Function {
                 remark: remark.into(),
                 name: "compute".into(),
-                parameters: [stores, place.clone(), parameters.clone()].concat(),
+                parameters: [store_parameters(storage), place.clone(), parameters.clone()].concat(),
                 result: Type::Number,
                 body,
             },
-            callee: callee("entry", game, &[table], &parameters, gives),
+            callee: template_callee("entry", game, &[table], &parameters, returns),
             storage,
             place,
             parameters,
-            index,
-            decoded,
+            indexing,
             steps_an_entry,
         })
     }
 
-    /// What the template is told.
-    pub fn printed(&self, printer: &Printer) -> Value {
-        let names = |all: &[Parameter]| -> Vec<String> {
-            all.iter().map(|parameter| parameter.name.clone()).collect()
-        };
-        let declared = |all: &[Parameter]| -> Vec<String> {
-            all.iter()
-                .map(|parameter| printer.dialect.parameter(parameter))
+    /// The values that the template needs to write the table or the search round `compute`.
+    pub fn template_values(&self, printer: &Printer) -> Value {
+        let names = |parameters: &[Parameter]| -> Vec<String> {
+            parameters
+                .iter()
+                .map(|parameter| parameter.name.clone())
                 .collect()
         };
         context! {
             compute => printer.function(&self.compute),
             storage => if self.storage == Storage::Search { "search" } else { "table" },
-            values => self.callee.gives == Gives::Value,
+            values => self.callee.returns == Returns::Value,
             place => names(&self.place),
-            place_declared => declared(&self.place),
+            place_declared => printer.declarations(&self.place),
             parameters => names(&self.parameters),
-            parameters_declared => declared(&self.parameters),
-            index => printer.expression(&self.index),
-            decoded => printer.listed(&self.decoded),
+            parameters_declared => printer.declarations(&self.parameters),
+            index => printer.expression(&self.indexing.index),
+            decoded => printer.listed(&self.indexing.decoded),
         }
     }
 }
 
-/// The index of a place in a table, and the place whose index is `size`. The names are its digits, the first the highest.
-fn indexing(names: &[&str], side: u64) -> (Expression, Vec<Expression>) {
-    let mut terms = Vec::new();
-    let mut decoded = Vec::new();
-    let mut stride = Int::ONE;
-    for (at, &name) in names.iter().enumerate().rev() {
-        let count = Int::from(if name == "#turn" { 2 } else { side });
-        let (term, digit) = if stride.is_one() {
-            (named(name), variable("size"))
-        } else {
-            (
-                named(name) * stride.clone(),
-                variable("size") / stride.clone(),
-            )
-        };
-        terms.insert(0, term);
-        decoded.insert(
-            0,
-            if at == 0 {
-                digit
-            } else {
-                digit % count.clone()
-            },
-        );
-        stride *= count;
-    }
-    (
-        terms
+/// How the places of a table are numbered. A search does not use it.
+struct Indexing {
+    /// The index of a place.
+    index: Expression,
+    /// The place whose index is `size`.
+    decoded: Vec<Expression>,
+}
+
+impl Indexing {
+    /// The names are the digits of an index, the first the highest. Each is below `extent`, except that the turn is below 2.
+    fn new(names: &[&str], extent: u64) -> Indexing {
+        let mut terms = Vec::new();
+        let mut decoded = Vec::new();
+        let mut stride = Int::ONE;
+        for (at, &name) in names.iter().enumerate().rev() {
+            let radix = Int::from(if name == TURN { 2 } else { extent });
+            let mut term = named(name);
+            let mut digit = variable("size");
+            if !stride.is_one() {
+                term = term * stride.clone();
+                digit = digit / stride.clone();
+            }
+            if at > 0 {
+                digit = digit % radix.clone();
+            }
+            terms.insert(0, term);
+            decoded.insert(0, digit);
+            stride *= radix;
+        }
+        let index = terms
             .into_iter()
-            .reduce(|index, term| index + term)
-            .expect("a game has a coordinate"),
-        decoded,
-    )
+            .reduce(|sum, term| sum + term)
+            .expect("a game has a coordinate");
+        Indexing { index, decoded }
+    }
 }

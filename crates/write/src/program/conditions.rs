@@ -5,15 +5,15 @@ use super::tree::{Builtin, Expression, call};
 use lastmove_check::{Cond, Expr, Int, Item, Op, Relation};
 
 impl Body<'_> {
-    /// Whether the spans alone show that it holds.
+    /// Whether the spans alone show that the condition holds. Only a single comparison is looked at.
     pub fn is_sure(&self, cond: &Cond) -> bool {
-        let Cond::Compare(a, rest) = cond else {
+        let Cond::Compare(left, links) = cond else {
             return false;
         };
-        let [(relation, b)] = &rest[..] else {
+        let [(relation, right)] = &links[..] else {
             return false;
         };
-        let gap = self.range(&a.clone().op(Op::Sub, b.clone()));
+        let gap = self.range(&left.clone().op(Op::Sub, right.clone()));
         match relation {
             Relation::Ge => gap.is_at_least(0),
             Relation::Gt => gap.is_at_least(1),
@@ -24,35 +24,19 @@ impl Body<'_> {
         }
     }
 
+    /// The program's test for a condition of the rules.
     pub fn test(&mut self, cond: &Cond) -> Expression {
-        let all = |parts: Vec<Expression>| {
-            parts
-                .into_iter()
-                .reduce(Expression::and)
-                .unwrap_or(Expression::Truth(true))
-        };
-        let any = |parts: Vec<Expression>| {
-            parts
-                .into_iter()
-                .reduce(Expression::or)
-                .unwrap_or(Expression::Truth(false))
-        };
         match cond {
             Cond::Compare(_, links) => {
                 let pairs = cond.exprs().into_iter().zip(links);
-                all(pairs
-                    .map(|(left, (relation, right))| {
-                        self.term(left).is(*relation, self.term(right))
-                    })
-                    .collect())
+                all_of(pairs.map(|(left, (relation, right))| {
+                    self.term(left).is(*relation, self.term(right))
+                }))
             }
-            Cond::In(member, set) => any(set
-                .iter()
-                .map(|item| self.is_member(member, item))
-                .collect()),
+            Cond::In(member, set) => any_of(set.iter().map(|item| self.is_member(member, item))),
             Cond::Not(inner) => !self.test(inner),
-            Cond::And(parts) => all(parts.iter().map(|part| self.test(part)).collect()),
-            Cond::Or(parts) => any(parts.iter().map(|part| self.test(part)).collect()),
+            Cond::And(parts) => all_of(parts.iter().map(|part| self.test(part))),
+            Cond::Or(parts) => any_of(parts.iter().map(|part| self.test(part))),
         }
     }
 
@@ -70,10 +54,10 @@ impl Body<'_> {
 
     /// The name of the parameter, if the item is a set that comes with the input.
     pub fn set_name<'i>(&self, item: &'i Item) -> Option<&'i str> {
-        let Item::Value(Expr::Name(name)) = item else {
-            return None;
-        };
-        self.prelude.sets.contains(name).then_some(name)
+        match item {
+            Item::Value(Expr::Name(name)) if self.prelude.sets.contains(name) => Some(name),
+            _ => None,
+        }
     }
 
     /// The list of a number's digits or divisors, or of a set from the input.
@@ -92,8 +76,11 @@ impl Body<'_> {
         }
     }
 
+    /// The program's test that a number is in one item of a set.
     fn is_member(&mut self, member: &Expr, item: &Item) -> Expression {
-        if let Some(cond) = as_comparison(member, item).filter(|_| self.set_name(item).is_none()) {
+        if self.set_name(item).is_none()
+            && let Some(cond) = as_comparison(member, item)
+        {
             return self.test(&cond);
         }
         let member = self.operand(member);
@@ -105,33 +92,47 @@ impl Body<'_> {
                 let base = self.operand(base);
                 call("is_power", [member.value, self.at_least(base, 0).value])
             }
-            _ => Expression::Builtin(
-                Builtin::Contains,
-                self.members(item)
-                    .into_iter()
-                    .chain([member.value])
-                    .collect(),
-            ),
+            _ => {
+                let mut arguments = Vec::from_iter(self.members(item));
+                arguments.push(member.value);
+                Expression::Builtin(Builtin::Contains, arguments)
+            }
         }
     }
 }
 
-/// That `x` is in the item, if comparisons can say so.
-fn as_comparison(x: &Expr, item: &Item) -> Option<Cond> {
+fn all_of(tests: impl Iterator<Item = Expression>) -> Expression {
+    tests
+        .reduce(Expression::and)
+        .unwrap_or(Expression::Truth(true))
+}
+
+fn any_of(tests: impl Iterator<Item = Expression>) -> Expression {
+    tests
+        .reduce(Expression::or)
+        .unwrap_or(Expression::Truth(false))
+}
+
+/// The condition that `member` is in the item, if comparisons can say so.
+fn as_comparison(member: &Expr, item: &Item) -> Option<Cond> {
     let is_positive = |expr: &Expr| expr.clone().is(Relation::Gt, Expr::int(0));
     match item {
-        Item::Value(value) => Some(x.clone().is(Relation::Eq, value.clone())),
-        Item::Range(low, None) => Some(x.clone().is(Relation::Ge, low.clone())),
+        Item::Value(value) => Some(member.clone().is(Relation::Eq, value.clone())),
+        Item::Range(low, None) => Some(member.clone().is(Relation::Ge, low.clone())),
         Item::Range(low, Some(high)) => Some(Cond::Compare(
             low.clone(),
-            vec![(Relation::Le, x.clone()), (Relation::Le, high.clone())],
+            vec![(Relation::Le, member.clone()), (Relation::Le, high.clone())],
         )),
         Item::Divisors(whole) => {
             let divides = whole
                 .clone()
-                .op(Op::Mod, x.clone())
+                .op(Op::Mod, member.clone())
                 .is(Relation::Eq, Expr::int(0));
-            Some(Cond::And(vec![is_positive(x), is_positive(whole), divides]))
+            Some(Cond::And(vec![
+                is_positive(member),
+                is_positive(whole),
+                divides,
+            ]))
         }
         Item::Squares | Item::Primes | Item::Fibonacci | Item::Powers(_) | Item::Digits(..) => None,
     }

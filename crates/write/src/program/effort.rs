@@ -9,9 +9,14 @@ use lastmove_check::Int;
 use lastmove_rules::game::Game;
 use lastmove_solve::contest::layout::Role;
 use lastmove_solve::contest::setting::Setting;
+use lastmove_tables::rows::slices::Trimming;
 
 /// A judge's machine does about so many steps in the second or two that it allows.
 const MOST_IN_TIME: u64 = 1_000_000_000;
+/// Fewer steps for a heap are not worth a mention, since a thousand such heaps still fit the time.
+const SLIGHT: u64 = MOST_IN_TIME / 1000;
+/// A number with fewer zeros is written out, which is no longer than `4*10^3`.
+const LEAST_EXPONENT: usize = 4;
 
 /// The most rounds over moves, where those have a bound.
 pub struct Rounds {
@@ -26,6 +31,7 @@ pub enum Effort {
     Slight,
     AtMost {
         steps: Int,
+        /// For what it takes that many, as the end of a sentence: " a heap". It is empty if they are for the whole input.
         each: &'static str,
     },
     /// The limits do not bound it.
@@ -33,7 +39,7 @@ pub enum Effort {
 }
 
 impl Effort {
-    /// `ranges` hold in all of play.
+    /// Estimates the steps of a program that goes by this plan. `ranges` hold in all of play.
     pub fn of(
         game: &Game,
         plan: &Plan,
@@ -44,62 +50,51 @@ impl Effort {
         let Some(for_the_move) = rounds.for_the_move else {
             return Effort::Unknown;
         };
-        let has_parameters = !game.setup.open.is_empty();
-        let mut each = if has_parameters {
-            " for each value of the parameters"
-        } else {
+        let mut each = if game.setup.open.is_empty() {
             ""
-        };
-        let positions_within = || {
-            let sizes = game
-                .setup
-                .names()
-                .into_iter()
-                .map(|name| Some(ranges[name].high()? + 1));
-            sizes
-                .product::<Option<Int>>()
-                .filter(|_| setting.largest_heap().is_some())
+        } else {
+            " for each value of the parameters"
         };
         let mut an_entry = rounds.an_entry;
         let entries = match &plan.method {
             Method::Lookup(..) | Method::Quotient(..) | Method::ListRule(..) => {
-                let is_slight = for_the_move < Int::from(MOST_IN_TIME / 1000);
-                return if is_slight {
-                    Effort::Slight
-                } else {
-                    Effort::AtMost {
-                        steps: for_the_move,
-                        each: " a heap",
-                    }
-                };
+                return Effort::without_table(for_the_move);
             }
             Method::Search => None,
             Method::Computing(.., Some(cycle)) => Some(cycle.end().into()),
-            Method::Computing(..) => plan.searched.map(Int::from).or_else(positions_within),
-            Method::ScoreTable(_) => positions_within(),
+            Method::Computing(..) => match plan.searched {
+                Some(positions) => Some(positions.into()),
+                None => positions_within(game, setting, ranges),
+            },
+            Method::ScoreTable(_) => positions_within(game, setting, ranges),
             Method::SliceTable(_, trimming) => {
                 each = " a row";
                 let longest = longest_list(setting);
                 an_entry = an_entry.or(longest.clone());
-                longest.map(|length| {
-                    if trimming.front && trimming.back {
-                        &length * &length / 2
-                    } else {
-                        length
-                    }
-                })
+                longest.map(|length| slice_count(length, trimming))
             }
         };
-        match entries.zip(an_entry) {
-            Some((entries, rounds)) => Effort::AtMost {
-                steps: entries * rounds.max(Int::ONE) + for_the_move,
-                each,
-            },
-            None => Effort::Unknown,
+        let (Some(entries), Some(an_entry)) = (entries, an_entry) else {
+            return Effort::Unknown;
+        };
+        Effort::AtMost {
+            steps: entries * an_entry.max(Int::ONE) + for_the_move,
+            each,
         }
     }
 
-    /// For the program's first lines.
+    /// The effort of a program whose only loops are those that find the move.
+    fn without_table(for_the_move: Int) -> Effort {
+        if for_the_move < Int::from(SLIGHT) {
+            return Effort::Slight;
+        }
+        Effort::AtMost {
+            steps: for_the_move,
+            each: " a heap",
+        }
+    }
+
+    /// What the program's first lines say of its steps, if anything.
     pub fn sentence(&self) -> Option<String> {
         match self {
             Effort::Slight => None,
@@ -113,6 +108,7 @@ impl Effort {
         }
     }
 
+    /// The warning for the user, if the steps are more than a judge allows.
     pub fn warning(&self) -> Option<String> {
         let Effort::AtMost { steps, each } = self else {
             return None;
@@ -125,6 +121,25 @@ impl Effort {
              promise smaller numbers, or time it before you submit it",
             roughly(steps)
         ))
+    }
+}
+
+/// How many positions have their coordinates within the ranges. `None` if the limits do not bound them.
+fn positions_within(game: &Game, setting: &Setting, ranges: &Ranges) -> Option<Int> {
+    setting.largest_heap()?;
+    let mut positions = Int::ONE;
+    for name in game.setup.names() {
+        positions *= ranges[name].high()? + 1;
+    }
+    Some(positions)
+}
+
+/// About how many slices of a row of this length play can reach.
+fn slice_count(length: Int, trimming: &Trimming) -> Int {
+    if trimming.front && trimming.back {
+        &length * &length / 2
+    } else {
+        length
     }
 }
 
@@ -143,8 +158,10 @@ fn roughly(number: &Int) -> String {
     let zeros = number.to_string().len() - 1;
     let unit = Int::from(10).pow(zeros);
     let digit: Int = (number + &unit / 2) / &unit;
+    if zeros < LEAST_EXPONENT {
+        return (digit * unit).to_string();
+    }
     match u8::try_from(&digit) {
-        _ if zeros < 4 => (digit * unit).to_string(),
         Ok(1) => format!("10^{zeros}"),
         Ok(10) => format!("10^{}", zeros + 1),
         _ => format!("{digit}*10^{zeros}"),

@@ -1,11 +1,13 @@
-//! Statements that work out lists and their folds.
+//! Statements that work out lists and their folds. A fold is a number that sums up a list, such as its `sum` or its `max`.
 //!
 //! A fold needs a loop, so it is *hoisted*: its statements are written first, and a name takes its place in the expression.
+//! So `max(a) > 3` becomes a loop that leaves the largest entry in `fold1`, and then the test `fold1 > 3`.
 
 use super::body::{Body, identifier, named};
 use super::terms::Operand;
-use super::tree::{Expression, Head, Operator, Statement, Type, call, choice, variable};
-use crate::program::tree::{Access, Parameter};
+use super::tree::{
+    Access, Expression, Head, Operator, Parameter, Statement, Type, call, choice, variable,
+};
 use lastmove_check::Relation::{Eq, Gt, Lt, Ne};
 use lastmove_check::int::MAX_BITS;
 use lastmove_check::{Comprehension, Cond, Expr, Fold, Int, List, ListKind, ListPiece, Op, View};
@@ -49,6 +51,12 @@ impl ArrayPart {
         }
     }
 
+    /// All of `entries`, the list of a position, if each entry is in this span.
+    pub fn entries(range: Span) -> ArrayPart {
+        ArrayPart::whole("entries", range, LONGEST.into())
+    }
+
+    /// The entry at a place, which counts from the start of the whole list.
     fn at(&self, place: impl Into<Expression>) -> Expression {
         variable(&self.array).at(place)
     }
@@ -84,7 +92,7 @@ impl Body<'_> {
         array
     }
 
-    /// Appends an expression, and gives what that can be.
+    /// Appends an expression to a list, and gives what that entry can be.
     fn append_entry(&mut self, array: &str, entry: &Expr) -> Span {
         let entry = self.bounded_term(entry);
         self.append(array, entry.value);
@@ -92,7 +100,12 @@ impl Body<'_> {
     }
 
     /// Declares a list of this name with the entries of a part: without those that vanish, and sorted in a bag.
-    pub fn settle(&mut self, kind: &ListKind, source: &ArrayPart, name: &str) -> ArrayPart {
+    pub fn declare_normalised(
+        &mut self,
+        kind: &ListKind,
+        source: &ArrayPart,
+        name: &str,
+    ) -> ArrayPart {
         let depth = self.depth();
         self.empty(Type::List, name);
         self.open_entries(source, "#entry");
@@ -113,6 +126,7 @@ impl Body<'_> {
 fn outer_folds<'e>(exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<(Fold, List)> {
     let found = RefCell::new(Vec::new());
     for expr in exprs {
+        // `replace` serves as a walk: it does not look inside a part that it has replaced.
         expr.replace(&|part| {
             let Expr::Fold(fold, list) = part else {
                 return None;
@@ -127,36 +141,64 @@ fn outer_folds<'e>(exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<(Fold, List
     found.into_inner()
 }
 
-/// The parts of an `and` or an `or` that means the same, and whether it is an `and`. `None` if there is just one part.
-fn parts_of(cond: &Cond) -> Option<(Vec<Cond>, bool)> {
-    match cond {
-        Cond::And(parts) => Some((parts.clone(), true)),
-        Cond::Or(parts) => Some((parts.clone(), false)),
-        Cond::Compare(_, links) if links.len() > 1 => {
-            let pairs = cond.exprs().into_iter().zip(links);
-            Some((
-                pairs
-                    .map(|(left, (relation, right))| left.clone().is(*relation, right.clone()))
-                    .collect(),
-                true,
-            ))
+/// Conditions that are joined by `and`, or by `or`.
+struct Junction {
+    parts: Vec<Cond>,
+    is_and: bool,
+}
+
+impl Junction {
+    /// The `and` or the `or` that means the same as the condition. `None` for a `not`, or a single comparison or item.
+    fn of(cond: &Cond) -> Option<Junction> {
+        match cond {
+            Cond::And(parts) => Some(Junction {
+                parts: parts.clone(),
+                is_and: true,
+            }),
+            Cond::Or(parts) => Some(Junction {
+                parts: parts.clone(),
+                is_and: false,
+            }),
+            Cond::Compare(_, links) if links.len() > 1 => {
+                let mut parts = Vec::new();
+                for (left, (relation, right)) in cond.exprs().into_iter().zip(links) {
+                    parts.push(left.clone().is(*relation, right.clone()));
+                }
+                Some(Junction {
+                    parts,
+                    is_and: true,
+                })
+            }
+            Cond::In(member, set) if set.len() > 1 => {
+                let parts = set
+                    .iter()
+                    .map(|item| Cond::In(member.clone(), vec![item.clone()]))
+                    .collect();
+                Some(Junction {
+                    parts,
+                    is_and: false,
+                })
+            }
+            Cond::Compare(..) | Cond::In(..) | Cond::Not(_) => None,
         }
-        Cond::In(member, set) if set.len() > 1 => Some((
-            set.iter()
-                .map(|item| Cond::In(member.clone(), vec![item.clone()]))
-                .collect(),
-            false,
-        )),
-        Cond::Compare(..) | Cond::In(..) | Cond::Not(_) => None,
     }
 }
 
 impl ListScope {
-    pub fn new(name: &str, list: ArrayPart, has_sums: bool) -> ListScope {
+    /// A scope with one list.
+    pub fn new(name: &str, list: ArrayPart) -> ListScope {
         ListScope {
             lists: vec![(name.into(), list)],
             renamed: Vec::new(),
-            has_sums,
+            has_sums: false,
+        }
+    }
+
+    /// A scope with one list, in a function that has the sum of each beginning of `entries` in `sums`.
+    pub fn with_sums(name: &str, list: ArrayPart) -> ListScope {
+        ListScope {
+            has_sums: true,
+            ..ListScope::new(name, list)
         }
     }
 
@@ -171,12 +213,9 @@ impl ListScope {
             let name = self.fold(body, fold, &list);
             replacements.push((fold.of(list), name));
         }
-        replacements.extend(
-            self.renamed
-                .iter()
-                .rev()
-                .map(|(written, ours)| (Expr::name(written), Expr::name(ours))),
-        );
+        for (written, ours) in self.renamed.iter().rev() {
+            replacements.push((Expr::name(written), Expr::name(ours)));
+        }
         move |part| {
             replacements
                 .iter()
@@ -185,19 +224,20 @@ impl ListScope {
         }
     }
 
-    /// The same expression without folds.
+    /// Writes what works out the folds of an expression, and gives the expression with names in their place.
     pub fn hoist(&self, body: &mut Body, expr: &Expr) -> Expr {
         expr.replace(&self.hoisted(body, [expr]))
     }
 
-    /// A fold that may have no value is worked out only once the parts of the condition before it allow that.
+    /// The program's test for a condition with folds. A fold that may have no value is worked out only once the parts of the
+    /// condition before it allow that.
     pub fn test(&self, body: &mut Body, cond: &Cond) -> Expression {
         if body.needs_guard(|trial| drop(self.hoisted(trial, cond.exprs()))) {
             if let Cond::Not(inner) = cond {
                 return !self.test(body, inner);
             }
-            if let Some((parts, is_and)) = parts_of(cond) {
-                return self.test_in_steps(body, &parts, is_and);
+            if let Some(junction) = Junction::of(cond) {
+                return self.test_in_steps(body, &junction);
             }
         }
         let plain = cond.replace(&self.hoisted(body, cond.exprs()));
@@ -216,16 +256,18 @@ impl ListScope {
         body.refuse_if(fails);
     }
 
-    fn test_in_steps(&self, body: &mut Body, parts: &[Cond], is_and: bool) -> Expression {
-        let first = self.test(body, &parts[0]);
+    /// Writes statements that test the parts in turn until the answer is known. Gives the variable that then holds it.
+    fn test_in_steps(&self, body: &mut Body, junction: &Junction) -> Expression {
+        let first = self.test(body, &junction.parts[0]);
         let name = body.fresh("holds");
         let holds = body.variable(Type::Truth, &name, first);
-        for part in &parts[1..] {
-            body.open_if(if is_and {
-                holds.clone()
-            } else {
-                !holds.clone()
-            });
+        let is_undecided = if junction.is_and {
+            holds.clone()
+        } else {
+            !holds.clone()
+        };
+        for part in &junction.parts[1..] {
+            body.open_if(is_undecided.clone());
             let test = self.test(body, part);
             body.assign(&holds, test);
             body.close();
@@ -236,15 +278,14 @@ impl ListScope {
     /// Writes what makes the list, and gives where that then stands.
     pub fn list(&self, body: &mut Body, list: &List) -> ArrayPart {
         match list {
-            List::Name(name) => self
-                .lists
-                .iter()
-                .rfind(|(known, _)| known == name)
-                .expect("it is vetted")
-                .1
-                .clone(),
+            List::Name(name) => {
+                let innermost = self.lists.iter().rfind(|(known, _)| known == name);
+                let (_, part) = innermost.expect("it is vetted");
+                part.clone()
+            }
             List::Pieces(pieces) => self.pieces(body, pieces),
             List::Each(each) => self.comprehension(body, each),
+            // Equal entries are counted as runs, so they must stand together.
             List::View(View::Counts, inner) if !matches!(**inner, List::View(View::Sorted, _)) => {
                 self.view(body, View::Counts, &View::Sorted.of((**inner).clone()))
             }
@@ -252,9 +293,11 @@ impl ListScope {
         }
     }
 
+    /// Writes what makes a list out of single entries and spread lists.
     fn pieces(&self, body: &mut Body, pieces: &[ListPiece]) -> ArrayPart {
         let array = body.new_list();
-        let (mut range, mut longest) = (Span::point(Int::ZERO), Int::ZERO);
+        let mut range = Span::point(Int::ZERO);
+        let mut longest = Int::ZERO;
         for piece in pieces {
             let depth = body.depth();
             let entry = match piece {
@@ -275,6 +318,7 @@ impl ListScope {
         ArrayPart::whole(&array, range, longest)
     }
 
+    /// Writes the loop that makes the list of a comprehension: a value for each entry that passes its test.
     fn comprehension(&self, body: &mut Body, each: &Comprehension) -> ArrayPart {
         let source = self.list(body, &each.of);
         let array = body.new_list();
@@ -292,30 +336,31 @@ impl ListScope {
         ArrayPart::whole(&array, range, source.longest)
     }
 
-    fn view(&self, body: &mut Body, view: View, of: &List) -> ArrayPart {
-        let source = self.list(body, of);
+    /// Writes the loop that makes a view of a list, such as its reverse or its gaps.
+    fn view(&self, body: &mut Body, view: View, list: &List) -> ArrayPart {
+        let source = self.list(body, list);
         let array = body.new_list();
         let depth = body.depth();
         let place = body.open_entries(&source, "#entry");
         let entry = named("#entry");
         let is_first = place.clone().is(Eq, &source.from);
-        let before = source.at(place.clone() - 1);
+        let previous = source.at(place.clone() - 1);
         let counts = Span::between(Int::ZERO, Some(source.longest.clone()));
         let mut viewed = ArrayPart::whole(&array, source.range.clone(), source.longest.clone());
         match view {
             View::Sorted => body.append(&array, entry),
-            View::Reverse => body.append(
-                &array,
-                source.at(source.to.clone() - 1 - source.offset(&place)),
-            ),
+            View::Reverse => {
+                let mirrored = source.to.clone() - 1 - source.offset(&place);
+                body.append(&array, source.at(mirrored));
+            }
             View::OddPlaces | View::EvenPlaces => {
-                body.open_if(
-                    (source.offset(&place) % 2).is(Eq, usize::from(view == View::EvenPlaces)),
-                );
+                // The rules count places from 1, and offsets start at 0.
+                let parity = usize::from(view == View::EvenPlaces);
+                body.open_if((source.offset(&place) % 2).is(Eq, parity));
                 body.append(&array, entry);
             }
             View::Gaps => {
-                body.append(&array, entry - choice(is_first, 0, before));
+                body.append(&array, entry - choice(is_first, 0, previous));
                 viewed.range = span::combine(
                     Op::Sub,
                     source.range.clone(),
@@ -323,23 +368,18 @@ impl ListScope {
                 );
             }
             View::Counts => {
-                body.when(
-                    is_first.or(entry.is(Ne, before)),
-                    Statement::Append(array.clone(), 0.into()),
-                );
+                let starts_run = is_first.or(entry.is(Ne, previous));
+                body.when(starts_run, Statement::Append(array.clone(), 0.into()));
                 let latest = body.constant("latest", variable(&array).length() - 1);
                 body.update(variable(&array).at(latest), Operator::Add, 1);
                 viewed.range = counts;
             }
             View::Columns => {
-                add_to_columns(
-                    body,
-                    &array,
-                    Operand {
-                        value: entry,
-                        range: source.range,
-                    },
-                );
+                let entry = Operand {
+                    value: entry,
+                    range: source.range,
+                };
+                add_to_columns(body, &array, entry);
                 viewed = ArrayPart::whole(&array, counts, source.longest.max(MAX_BITS.into()));
             }
         }
@@ -351,27 +391,23 @@ impl ListScope {
         viewed
     }
 
-    /// Gives the name that then holds the fold.
+    /// Writes what works out one fold of a list, and gives the name that then holds it.
     fn fold(&self, body: &mut Body, fold: Fold, list: &List) -> Expr {
-        let source = self.list(
-            body,
-            &if fold == Fold::Repeats {
-                View::Sorted.of(list.clone())
-            } else {
-                list.clone()
-            },
-        );
+        let source = if fold == Fold::Repeats {
+            self.list(body, &View::Sorted.of(list.clone()))
+        } else {
+            self.list(body, list)
+        };
         let name = body.fresh("#fold");
         let range = fold_range(fold, &source);
         body.prelude.make_room(&range, 1);
         match fold {
-            Fold::Len => drop(body.declare(&name, source.length(), range)),
+            Fold::Len => {
+                body.declare(&name, source.length(), range);
+            }
             Fold::Sum if self.has_sums && source.array == "entries" => {
-                body.declare(
-                    &name,
-                    variable("sums").at(&source.to) - variable("sums").at(&source.from),
-                    range,
-                );
+                let sum = variable("sums").at(&source.to) - variable("sums").at(&source.from);
+                body.declare(&name, sum, range);
             }
             _ => {
                 let so_far = body.variable(Type::Number, &identifier(&name), 0);
@@ -403,65 +439,64 @@ fn add_to_columns(body: &mut Body, columns: &str, entry: Operand) {
     body.close();
 }
 
-/// Goes through the entries, and keeps the fold of those so far in a variable that starts at 0.
+/// Writes a loop through the entries that keeps the fold of those so far in a variable, which starts at 0.
 fn fold_in_loop(body: &mut Body, fold: Fold, source: &ArrayPart, so_far: Expression) {
     let depth = body.depth();
     let place = body.open_entries(source, "#entry");
-    let entry = named("#entry");
-    let is_first = place.clone().is(Eq, &source.from);
-    let one_more = so_far.clone() + 1;
-    let (test, value) = match fold {
-        Fold::Len => (None, one_more),
-        Fold::Sum => (None, so_far.clone() + entry),
-        Fold::Xor => (
-            None,
-            so_far.clone().with(
-                Operator::Xor,
-                body.at_least(
-                    Operand {
-                        value: entry,
-                        range: source.range.clone(),
-                    },
-                    0,
-                )
-                .value,
-            ),
-        ),
-        Fold::Gcd => (None, call("common_divisor", [so_far.clone(), entry])),
-        Fold::Min => (Some(is_first.or(entry.clone().is(Lt, &so_far))), entry),
-        Fold::Max => (Some(is_first.or(entry.clone().is(Gt, &so_far))), entry),
-        Fold::First => (Some(is_first), entry),
-        Fold::Last => (None, entry),
-        Fold::Lead => (
-            Some(
-                entry
-                    .is(Eq, 0)
-                    .and(so_far.clone().is(Eq, source.offset(&place))),
-            ),
-            one_more,
-        ),
-        Fold::Argmin => (
-            Some(source.at(source.from.clone() + &so_far).is(Gt, entry)),
-            source.offset(&place),
-        ),
-        Fold::Repeats => (
-            Some(
-                place
-                    .clone()
-                    .is(Gt, 0)
-                    .and(entry.is(Eq, source.at(place - 1))),
-            ),
-            one_more,
-        ),
-    };
-    if let Some(test) = test {
+    if let Some(test) = changes_fold(fold, source, &place, &so_far) {
         body.open_if(test);
     }
+    let entry = named("#entry");
+    let value = match fold {
+        Fold::Len | Fold::Lead | Fold::Repeats => so_far.clone() + 1,
+        Fold::Sum => so_far.clone() + entry,
+        Fold::Xor => {
+            let entry = Operand {
+                value: entry,
+                range: source.range.clone(),
+            };
+            so_far
+                .clone()
+                .with(Operator::Xor, body.at_least(entry, 0).value)
+        }
+        Fold::Gcd => call("common_divisor", [so_far.clone(), entry]),
+        Fold::Min | Fold::Max | Fold::First | Fold::Last => entry,
+        Fold::Argmin => source.offset(&place),
+    };
     body.assign(so_far, value);
     body.close_to(depth);
 }
 
-/// Holds the fold, and each value that it has on the way.
+/// The test that `#entry`, which stands at this place, changes the fold so far. `None` if each entry is taken in.
+fn changes_fold(
+    fold: Fold,
+    source: &ArrayPart,
+    place: &Expression,
+    so_far: &Expression,
+) -> Option<Expression> {
+    let entry = named("#entry");
+    let is_first = place.clone().is(Eq, &source.from);
+    match fold {
+        Fold::Len | Fold::Sum | Fold::Xor | Fold::Gcd | Fold::Last => None,
+        Fold::Min => Some(is_first.or(entry.is(Lt, so_far))),
+        Fold::Max => Some(is_first.or(entry.is(Gt, so_far))),
+        Fold::First => Some(is_first),
+        Fold::Lead => {
+            let follows_only_zeros = so_far.clone().is(Eq, source.offset(place));
+            Some(entry.is(Eq, 0).and(follows_only_zeros))
+        }
+        Fold::Argmin => {
+            let least = source.at(source.from.clone() + so_far);
+            Some(least.is(Gt, entry))
+        }
+        Fold::Repeats => {
+            let previous = source.at(place.clone() - 1);
+            Some(place.clone().is(Gt, 0).and(entry.is(Eq, previous)))
+        }
+    }
+}
+
+/// A span that holds the fold, and each value that it has on the way.
 fn fold_range(fold: Fold, list: &ArrayPart) -> Span {
     let entries = list.range.hull(&Span::point(Int::ZERO));
     let counts = Span::between(Int::ZERO, Some(list.longest.clone()));
@@ -474,10 +509,7 @@ fn fold_range(fold: Fold, list: &ArrayPart) -> Span {
     }
 }
 
-/// The list of a position, as a function's parameter and as a part, in a program whose entries are in this span.
-pub fn entries(range: Span) -> (Parameter, ArrayPart) {
-    (
-        Parameter::new("entries", Type::List, Access::Read),
-        ArrayPart::whole("entries", range, LONGEST.into()),
-    )
+/// The list of a position, as a function's parameter.
+pub fn entries_parameter() -> Parameter {
+    Parameter::new("entries", Type::List, Access::Read)
 }

@@ -1,20 +1,20 @@
-//! What a program for a game on heaps goes by: a theorem if there is one, and else a conjecture or a table.
+//! The plan of a program for a game on heaps: a theorem if there is one, and else a conjecture or a table.
+//!
+//! Some functions here return a result within a result. The outer error ends the planning. The inner one says why this way
+//! gives no plan, and the next way is tried.
 
 use super::body::Body;
 use super::computed::Storage;
 use super::lookups::ZeroCase;
 use super::plan::{COMPUTED, Method, Plan, Programmable, Summing};
-use super::search::OnMove;
-use super::tree::{Head, variable};
+use super::search::{OnMove, visit_heaps};
 use crate::export::exports::Exports;
 use crate::export::lookup::Lookup;
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
 use lastmove_base::remedy::Remedy;
 use lastmove_base::schedule;
-use lastmove_check::{
-    Convention, Expr, HeapTheorem, Int, MisereQuotient, Shape, Side, Subject, list,
-};
+use lastmove_check::{Convention, Expr, HeapTheorem, Int, Shape, Side, Subject, list};
 use lastmove_prove::heaps::argued::{by_cases, worded};
 use lastmove_prove::heaps::finding::Finding;
 use lastmove_prove::heaps::prover::Prover;
@@ -32,32 +32,33 @@ use lastmove_solve::contest::template::Segment;
 use lastmove_solve::heaps::sums::theory_for;
 use lastmove_tables::heaps::faults::{Starts, look_for_faults};
 use lastmove_tables::heaps::search::Search;
-use std::sync::Arc;
 
 /// A program computes a period that ends before this in about a second: of a subtraction game, and of a game that splits heaps.
 const MAX_COMPUTED_SUBTRACTION: u64 = 30_000_000;
 const MAX_COMPUTED_CODE: u64 = 60_000;
-/// About how many numbers of a quotient a program has room for.
+/// About how many numbers of a quotient a program has room for, within the size that judges accept.
 const MAX_QUOTIENT: usize = 11_000;
+/// An element of a quotient takes about so many numbers, in the lists of the function `product`.
+const NUMBERS_PER_ELEMENT: usize = 12;
 
 impl Programmable for HeapGame {
+    /// Writes the loops over this side's moves of a heap, and visits each with the score 0.
     fn write_moves(&self, body: &mut Body, side: Side, visit: OnMove) -> Result<()> {
         body.each_option(&self.normal, side, &mut |body, target| {
-            body.open(Head::Scope);
-            body.list_of_target("left", target);
-            visit(body, &Expr::int(0), variable("left"));
-            body.close();
+            visit_heaps(body, target, &Expr::int(0), visit);
             Ok(())
         })
     }
 
+    /// Goes by a pattern of the single heaps if there is one, and else computes them. Sums that no nim-values decide need a
+    /// quotient or a search.
     fn plan(&self, setting: &Setting, pace: &Pace) -> Result<Result<Plan<'_>>> {
         let is_sum = setting.layout.is_sum();
         let may_compute = setting.layout.has_sets() || setting.largest_heap().is_some();
         let Some(theory) = theory_for(self, !is_sum) else {
             return without_theory(self, setting, may_compute, pace);
         };
-        let (game, of) = theory.asks(self);
+        let (game, subject) = theory.asks(self);
         let summing = match self.setup.convention {
             _ if !is_sum => Summing::One,
             Convention::Normal => Summing::Xor,
@@ -65,24 +66,24 @@ impl Programmable for HeapGame {
         };
         let planner = Planner {
             game,
-            of,
+            subject,
             summing,
             setting,
             may_compute,
         };
-        let why = if setting.layout.has_sets() {
-            Ok(Err(Error::undecided("no theorem covers all sets")))
+        let by_pattern = if setting.layout.has_sets() {
+            Err(Error::undecided("no theorem covers all sets"))
         } else {
-            planner.by_pattern(pace)
+            planner.by_pattern(pace)?
         };
-        match why? {
+        match by_pattern {
             Ok(plan) => Ok(Ok(plan)),
             Err(why) => planner.by_computing(why, pace).map(Ok),
         }
     }
 }
 
-/// For sums that no nim-values decide.
+/// The plan for sums that no nim-values decide: a misère quotient, or else a search.
 fn without_theory<'g>(
     game: &'g HeapGame,
     setting: &Setting,
@@ -94,12 +95,16 @@ fn without_theory<'g>(
     }
     // Sums of one coordinate are searched whatever the limits, since those seldom say how many heaps there are.
     if may_compute && game.width() == 1 {
-        return Ok(Ok(Plan::of(Method::Search, Summing::Search, COMPUTED)));
+        return Ok(Ok(Plan::for_outcomes(
+            Method::Search,
+            Summing::Search,
+            COMPUTED,
+        )));
     }
     Ok(Err(Error::undecided("no theorem covers sums of this game")))
 }
 
-/// If a quotient that is small enough covers the heaps of the input.
+/// The plan that goes by a misère quotient, if one that is small enough covers the heaps of the input.
 fn by_quotient<'g>(
     game: &'g HeapGame,
     setting: &Setting,
@@ -116,33 +121,37 @@ fn by_quotient<'g>(
         .largest_heap()
         .and_then(|last| last.try_into().ok())
         .map_or(Coverage::All, Coverage::UpTo);
-    let turn = pace.within(if has_other_way {
-        schedule::BEFORE_GUESSING
-    } else {
-        schedule::ALL
-    });
+    let turn = proving_turn(pace, has_other_way);
     let Ok(theorem) = Prover::new(game, false).about_sums(coverage, &turn) else {
         return Ok(None);
     };
-    // An element takes about a dozen numbers, in the lists of the function `product`.
-    let is_short = |quotient: &&Arc<MisereQuotient>| {
-        quotient.values().len() + 12 * quotient.monoid().order() <= MAX_QUOTIENT
+    let Some(quotient) = quotient_of(&theorem) else {
+        return Ok(None);
     };
+    let numbers = quotient.values().len() + NUMBERS_PER_ELEMENT * quotient.monoid().order();
+    if numbers > MAX_QUOTIENT {
+        return Ok(None);
+    }
+    let method = Method::Quotient(game, quotient.clone());
     let grounds = format!("Proved by lastmove: {}", theorem.statement());
-    Ok(quotient_of(&theorem).filter(is_short).map(|quotient| {
-        Plan::of(
-            Method::Quotient(game, quotient.clone()),
-            Summing::Quotient,
-            grounds,
-        )
-    }))
+    Ok(Some(Plan::for_outcomes(method, Summing::Quotient, grounds)))
+}
+
+/// The pace for a proof: all that is left, unless the program has another way, for which some must be kept.
+fn proving_turn<'p>(pace: &Pace<'p>, has_other_way: bool) -> Pace<'p> {
+    pace.within(if has_other_way {
+        schedule::BEFORE_GUESSING
+    } else {
+        schedule::ALL
+    })
 }
 
 /// Looks for a way to know the single heaps that a theory of sums needs.
 struct Planner<'g, 's> {
     /// The game, or in misère play perhaps the same moves in normal play.
     game: &'g HeapGame,
-    of: Subject,
+    /// What the theory needs to know of each heap.
+    subject: Subject,
     summing: Summing,
     setting: &'s Setting,
     /// Whether the limits allow a table or a search.
@@ -150,42 +159,34 @@ struct Planner<'g, 's> {
 }
 
 impl<'g> Planner<'g, '_> {
-    /// By a theorem, or by a conjecture if that is allowed. The inner error says why there is neither.
+    /// The plan that goes by a theorem, or by a conjecture if that is allowed. The inner error says why there is neither.
     fn by_pattern(&self, pace: &Pace) -> Result<Result<Plan<'g>>> {
-        let Planner {
-            game,
-            setting,
-            may_compute,
-            ..
-        } = *self;
-        let lifted = game.for_all_values(pace).unwrap_or(game.lifted());
+        let setting = self.setting;
+        let lifted = self.game.for_all_values(pace).unwrap_or(self.game.lifted());
         match look_for_faults(&lifted, Starts::All, pace) {
             // A loop at 0 does no harm to a program that computes only what the heaps of its input reach.
-            Err(error) if may_compute && error.is_endless() => {
+            Err(error) if self.may_compute && error.is_endless() => {
                 look_for_faults(&lifted, Starts::Between(&Int::ONE, &2.into()), pace)?
             }
             looked => looked?,
         }
         // The outcomes of a game that splits heaps may have a shorter pattern than its nim-values.
         let wanted = if setting.layout.is_sum() || setting.wants_move() {
-            self.of
+            self.subject
         } else {
             Subject::Outcomes
         };
-        let turn = pace.within(if may_compute || setting.conjecture {
-            schedule::BEFORE_GUESSING
-        } else {
-            schedule::ALL
-        });
+        let turn = proving_turn(pace, self.may_compute || setting.conjecture);
         Ok(match Prover::new(&lifted, false).find(wanted, &turn) {
             Ok(Finding::Proved(theorem)) => self.by_theorem(&lifted, theorem, wanted, pace),
             Ok(Finding::Conjectured(conjecture, why)) => self.by_conjecture(&conjecture, why),
             Ok(Finding::Unknown(why)) => Err(why),
-            Err(error) if may_compute && error.is_local() => Err(error),
+            Err(error) if self.may_compute && error.is_local() => Err(error),
             Err(error) => return Err(error),
         })
     }
 
+    /// The plan that looks heaps up by a theorem about `wanted`, or that computes one period if that is too long to list.
     fn by_theorem(
         &self,
         lifted: &HeapGame,
@@ -193,34 +194,31 @@ impl<'g> Planner<'g, '_> {
         wanted: Subject,
         pace: &Pace,
     ) -> Result<Plan<'g>> {
-        let (lookup, theorem) = lookup(lifted, theorem, &pace.within(schedule::FINISHING))?;
-        let (method, of) = match lookup {
-            Lookup::Unlisted(cycle) => (
-                Method::Computing(self.game, Storage::Table(0), Some(cycle)),
-                self.of,
-            ),
-            _ => (
-                Method::Lookup(
-                    self.game,
-                    lookup,
-                    self.zero_cases(wanted, &pace.within(schedule::BEFORE_GUESSING))?,
-                ),
-                wanted,
-            ),
-        };
-        let twin = if self.summing == Summing::Ferguson {
+        let (lookup, theorem) = lookup_for(lifted, theorem, &pace.within(schedule::FINISHING))?;
+        let method;
+        let subject;
+        if let Lookup::Unlisted(cycle) = lookup {
+            method = Method::Computing(self.game, Storage::Table(0), Some(cycle));
+            subject = self.subject;
+        } else {
+            let zero_cases = self.zero_cases(wanted, &pace.within(schedule::BEFORE_GUESSING))?;
+            method = Method::Lookup(self.game, lookup, zero_cases);
+            subject = wanted;
+        }
+        let misere_note = if self.summing == Summing::Ferguson {
             ", for the nim-values that decide misere sums too"
         } else {
             ""
         };
-        let grounds = format!("Proved by lastmove{twin}: {}", theorem.statement());
+        let grounds = format!("Proved by lastmove{misere_note}: {}", theorem.statement());
         Ok(Plan {
-            of,
+            subject,
             theorem: Some(theorem),
-            ..Plan::of(method, self.summing, grounds)
+            ..Plan::for_outcomes(method, self.summing, grounds)
         })
     }
 
+    /// The plan that trusts a conjecture, if the user allows that and no parameter may be 0. `why` says why it is no theorem.
     fn by_conjecture(&self, conjecture: &Conjecture, why: Error) -> Result<Plan<'g>> {
         let Some(lookup) = Lookup::of_conjecture(self.game, conjecture) else {
             return Err(why);
@@ -232,17 +230,14 @@ impl<'g> Planner<'g, '_> {
             "NOT PROVED. {}",
             conjecture.caveat(self.game.heap(), self.game.setup.sides())
         );
+        let method = Method::Lookup(self.game, lookup, Vec::new());
         Ok(Plan {
-            of: conjecture.of,
-            ..Plan::of(
-                Method::Lookup(self.game, lookup, Vec::new()),
-                self.summing,
-                grounds,
-            )
+            subject: conjecture.of,
+            ..Plan::for_outcomes(method, self.summing, grounds)
         })
     }
 
-    /// `why` says that there is no pattern to go by.
+    /// The plan that computes heaps from the rules, if the limits allow that. `why` says why there is no pattern to go by.
     fn by_computing(&self, why: Error, pace: &Pace) -> Result<Plan<'g>> {
         if !self.may_compute {
             return Err(why
@@ -252,29 +247,24 @@ impl<'g> Planner<'g, '_> {
         let example = self.game.example(&self.setting.layout.set_names(self.game));
         let example = example.as_ref().and_then(AnyGame::as_heaps);
         let largest = self.setting.largest_heap();
-        let storage = example.map_or(Ok(Storage::Search), |example| {
-            Storage::of(&self.game.normal, example, largest.as_ref(), pace)
-        })?;
+        let storage = match example {
+            Some(example) => Storage::choose(&self.game.normal, example, largest.as_ref(), pace)?,
+            None => Storage::Search,
+        };
+        let method = Method::Computing(self.game, storage, None);
         let mut plan = Plan {
-            of: self.of,
-            ..Plan::of(
-                Method::Computing(self.game, storage, None),
-                self.summing,
-                COMPUTED,
-            )
+            subject: self.subject,
+            ..Plan::for_outcomes(method, self.summing, COMPUTED)
         };
         if let (Some(example), Some(largest), Storage::Search) = (example, &largest, storage)
             && !Storage::fits_table(example, largest)
         {
-            let refusal = |error| {
-                why.between(
-                    "",
-                    format!(".\nNor can a program compute heaps up to {largest}: "),
-                )
-                .followed_by(error)
-            };
-            plan.searched =
-                Some(positions_searched(example, self.of, largest, pace).map_err(refusal)?);
+            let searched =
+                positions_searched(example, self.subject, largest, pace).map_err(|error| {
+                    let link = format!(".\nNor can a program compute heaps up to {largest}: ");
+                    why.between("", link).followed_by(error)
+                })?;
+            plan.searched = Some(searched);
         }
         Ok(plan)
     }
@@ -282,13 +272,8 @@ impl<'g> Planner<'g, '_> {
     /// The parameters whose limits expressly allow 0.
     fn may_be_zero(&self) -> Vec<&'g str> {
         let mut names = Vec::new();
-        for (field, promise) in self
-            .setting
-            .layout
-            .fields
-            .iter()
-            .zip(&self.setting.promises)
-        {
+        let setting = self.setting;
+        for (field, promise) in setting.layout.fields.iter().zip(&setting.promises) {
             if let Role::Parameter(at) = field.role
                 && promise.low == Some(Int::ZERO)
             {
@@ -298,9 +283,9 @@ impl<'g> Planner<'g, '_> {
         names
     }
 
-    /// A theorem holds for parameters from 1 up. Each choice of those that may be 0 gets one of its own, the larger choices
-    /// before their parts.
-    fn zero_cases(&self, of: Subject, pace: &Pace) -> Result<Vec<ZeroCase>> {
+    /// Proves a theorem for each choice of the parameters that may be 0, since the general one holds from 1 up. The larger
+    /// choices come before their parts.
+    fn zero_cases(&self, subject: Subject, pace: &Pace) -> Result<Vec<ZeroCase>> {
         let names = self.may_be_zero();
         let mut cases = Vec::new();
         for choice in (1..1usize << names.len()).rev() {
@@ -308,57 +293,63 @@ impl<'g> Planner<'g, '_> {
                 .filter(|at| choice >> at & 1 == 1)
                 .map(|at| names[at])
                 .collect();
-            let Some(AnyGame::Heaps(special)) = self.game.with_zeros(&zeros) else {
-                continue;
-            };
-            let lifted = special.lifted();
-            match Prover::new(&lifted, false)
-                .prove(of, pace)
-                .and_then(|theorem| lookup(&lifted, theorem, pace))
-            {
-                Ok((Lookup::Unlisted(_), _)) | Err(_) => {
-                    let values = list(zeros.iter().map(|name| format!("{name} = 0")), "and");
-                    return Err(Error::undecided(format!(
-                        "the theorem is for parameters from 1 up, and none was found for {values}, which the limits allow"
-                    )));
-                }
-                Ok((lookup, _)) => cases.push(ZeroCase {
-                    zeros: zeros.into_iter().map(String::from).collect(),
-                    game: special.normal.clone(),
-                    lookup,
-                }),
+            if let Some(AnyGame::Heaps(special)) = self.game.with_zeros(&zeros) {
+                cases.push(zero_case(&special, &zeros, subject, pace)?);
             }
         }
         Ok(cases)
     }
 }
 
+/// Proves a theorem about a game in which the parameters `zeros` have been set to 0, and makes a lookup of it.
+fn zero_case(game: &HeapGame, zeros: &[&str], subject: Subject, pace: &Pace) -> Result<ZeroCase> {
+    let lifted = game.lifted();
+    let found = Prover::new(&lifted, false)
+        .prove(subject, pace)
+        .and_then(|theorem| lookup_for(&lifted, theorem, pace));
+    match found {
+        Ok((Lookup::Unlisted(_), _)) | Err(_) => {
+            let values = list(zeros.iter().map(|name| format!("{name} = 0")), "and");
+            Err(Error::undecided(format!(
+                "the theorem is for parameters from 1 up, and none was found for {values}, which the limits allow"
+            )))
+        }
+        Ok((lookup, _)) => Ok(ZeroCase {
+            zeros: zeros.iter().copied().map(String::from).collect(),
+            game: game.normal.clone(),
+            lookup,
+        }),
+    }
+}
+
 /// How a short program can hold a theorem, with the theorem in the words that it then has.
-fn lookup(game: &HeapGame, theorem: HeapTheorem, pace: &Pace) -> Result<(Lookup, HeapTheorem)> {
-    let theorem = worded(
-        game,
-        by_cases(game, theorem, &pace.within(schedule::WORDING)),
-        &pace.within(schedule::WORDING),
-    );
+fn lookup_for(game: &HeapGame, theorem: HeapTheorem, pace: &Pace) -> Result<(Lookup, HeapTheorem)> {
+    let theorem = by_cases(game, theorem, &pace.within(schedule::WORDING));
+    let theorem = worded(game, theorem, &pace.within(schedule::WORDING));
     let most_computed = if let Shape::Subtraction(_) = game.shape {
         MAX_COMPUTED_SUBTRACTION
     } else {
         MAX_COMPUTED_CODE
     };
-    match with_theorem!(theorem, |hints, model| model
-        .lookup(&**hints, game, &theorem, pace))
-    {
-        Some(lookup) if !matches!(lookup, Lookup::Unlisted(cycle) if cycle.end() > most_computed) => {
-            Ok((lookup, theorem))
-        }
-        _ => Err(Error::undecided(
-            "the pattern is too long for a program to list or to compute",
-        )),
+    let lookup = with_theorem!(theorem, |hints, model| model
+        .lookup(&**hints, game, &theorem, pace));
+    let too_long =
+        || Error::undecided("the pattern is too long for a program to list or to compute");
+    match lookup {
+        None => Err(too_long()),
+        Some(Lookup::Unlisted(cycle)) if cycle.end() > most_computed => Err(too_long()),
+        Some(lookup) => Ok((lookup, theorem)),
     }
 }
 
-/// Beyond any table, a program needs a game in which few positions can be reached from the largest.
-fn positions_searched(game: &HeapGame, of: Subject, largest: &Int, pace: &Pace) -> Result<u64> {
+/// How many positions our own search solves from the largest one. Beyond any table, a program needs these to be few, and
+/// the error says that they are not.
+fn positions_searched(
+    game: &HeapGame,
+    subject: Subject,
+    largest: &Int,
+    pace: &Pace,
+) -> Result<u64> {
     let too_many = || Error::undecided("there are too many");
     if game.is_subtraction() {
         return Err(too_many());
@@ -366,7 +357,7 @@ fn positions_searched(game: &HeapGame, of: Subject, largest: &Int, pace: &Pace) 
     let turn = pace.within(schedule::BEFORE_GUESSING);
     let mut positions = 0;
     Points::new(game)?.each_between(largest, largest, pace, |corner| {
-        let mut search = Search::new(game, of, &corner, &turn).map_err(|_| too_many())?;
+        let mut search = Search::new(game, subject, &corner, &turn).map_err(|_| too_many())?;
         search
             .value(&corner, game.first, &turn)
             .map_err(|_| too_many())?;

@@ -1,6 +1,9 @@
 //! Loops over the moves of a list: over the ways in which a pattern matches, and over the values of the names after it.
+//!
+//! A pattern is made of single entries and of *stretches*, which stand for any number of entries. In a row the pieces stand
+//! side by side, so a match is a choice of where each stretch ends. In a bag a match is a choice of entries and of subsets.
 
-use super::body::{Body, named};
+use super::body::{Body, identifier, named};
 use super::folds::{ArrayPart, LONGEST, ListScope};
 use super::search::OnMove;
 use super::tree::{Expression, Head, Operator, Statement, Type, call, variable};
@@ -22,40 +25,69 @@ fn has_fold(expr: &Expr) -> bool {
 
 /// The most entries that a stretch may have, if the rule's conditions say so before any name is bound.
 fn longest(body: &Body, game: &Setup, rule: &ListMove, piece: &Binder) -> Option<Expr> {
-    let is_known =
-        |bound: &Expr| !bound.has_name(&|name| !game.open.iter().any(|open| open == name));
-    let uppers = length_bounds(&piece.name, &rule.clauses)
-        .into_iter()
-        .filter(|(is_upper, _)| *is_upper);
-    uppers
-        .map(|(_, bound)| tidy(&bound))
-        .find(|bound| is_known(bound) && !has_fold(bound) && body.is_defined(bound))
+    for (is_upper, bound) in length_bounds(&piece.name, &rule.clauses) {
+        if !is_upper {
+            continue;
+        }
+        let bound = tidy(&bound);
+        let has_only_parameters =
+            !bound.has_name(&|name| !game.open.iter().any(|open| open == name));
+        if has_only_parameters && !has_fold(&bound) && body.is_defined(&bound) {
+            return Some(bound);
+        }
+    }
+    None
 }
 
-/// Opens a loop over the ends of a stretch that starts at `low` and ends by `high`. `most` bounds its length, and `later`
-/// that of each stretch after it. Gives how many rounds the loop makes at most.
-fn open_stretch(
-    body: &mut Body,
-    end: &str,
-    [low, high]: [Expression; 2],
-    most: Option<&Expr>,
-    later: &[Option<&Expr>],
-) -> Option<Int> {
-    let [low, high] = [("#low", low), ("#high", high)].map(|(noun, place)| {
-        let name = body.fresh(noun);
-        body.declare(&name, place, Span::between(Int::ZERO, Some(LONGEST.into())));
-        Expr::Name(name)
-    });
-    let first = later.iter().try_fold(high.clone(), |first, &most| {
-        Some(first.op(Op::Sub, most?.clone()))
-    });
-    let first = body.term(&first.map_or(low.clone(), |first| first.op(Op::Max, low.clone())));
-    let last = most.map_or(high.clone(), |most| {
-        low.op(Op::Add, most.clone()).op(Op::Min, high)
-    });
-    let past = body.term(&last.op(Op::Add, Expr::int(1)));
-    body.open_count(end, first, past);
-    Some(body.range(most.or(*later.last()?)?).at_least(0).high()? + 1)
+/// Declares a place in a list under a fresh name, so that expressions of the rule language can use it.
+fn declare_place(body: &mut Body, noun: &str, place: Expression) -> Expr {
+    let name = body.fresh(noun);
+    body.declare(&name, place, Span::between(Int::ZERO, Some(LONGEST.into())));
+    Expr::Name(name)
+}
+
+/// A stretch of a row that is not the last of its pattern, so that it can end in several places.
+struct Stretch<'a> {
+    start: Expression,
+    /// The last end that leaves room for the single entries after it.
+    latest_end: Expression,
+    /// The bound on its length, if there is one.
+    longest: Option<&'a Expr>,
+    /// The same for each stretch after it.
+    later: &'a [Option<&'a Expr>],
+}
+
+impl Stretch<'_> {
+    /// Opens a loop in which the variable `end` is each place where it can end. Gives the most rounds of that loop.
+    fn open_ends(self, body: &mut Body, end: &str) -> Option<Int> {
+        let start = declare_place(body, "#low", self.start);
+        let latest_end = declare_place(body, "#high", self.latest_end);
+        // If all later stretches are bounded, this one must take what they cannot.
+        let earliest_end = self
+            .later
+            .iter()
+            .try_fold(latest_end.clone(), |end, &longest| {
+                Some(end.op(Op::Sub, longest?.clone()))
+            });
+        let first = match earliest_end {
+            Some(earliest_end) => earliest_end.op(Op::Max, start.clone()),
+            None => start.clone(),
+        };
+        let last = match self.longest {
+            Some(longest) => start.op(Op::Add, longest.clone()).op(Op::Min, latest_end),
+            None => latest_end,
+        };
+        let first = body.term(&first);
+        let past = body.term(&last.op(Op::Add, Expr::int(1)));
+        body.open_count(end, first, past);
+        let longest = self.longest.or(*self.later.last()?)?;
+        Some(body.range(longest).at_least(0).high()? + 1)
+    }
+}
+
+/// How many of the pieces are single entries.
+fn count_singles(pieces: &[Binder]) -> usize {
+    pieces.iter().filter(|piece| !piece.is_stretch).count()
 }
 
 /// Opens a block for each way in which the rule's pattern matches a part of a row, which has `size` entries. Gives where
@@ -69,15 +101,9 @@ pub fn open_row_matches(
     size: Expression,
 ) -> Vec<Expression> {
     let pattern = rule.pattern.as_deref().unwrap_or_default();
-    let singles = |pieces: &[Binder]| pieces.iter().filter(|piece| !piece.is_stretch).count();
-    body.open_if(size.is(
-        if singles(pattern) == pattern.len() {
-            Eq
-        } else {
-            Ge
-        },
-        singles(pattern),
-    ));
+    let singles = count_singles(pattern);
+    let relation = if singles == pattern.len() { Eq } else { Ge };
+    body.open_if(size.is(relation, singles));
     let bounds: Vec<Option<Expr>> = pattern
         .iter()
         .map(|piece| longest(body, game, rule, piece))
@@ -87,11 +113,7 @@ pub fn open_row_matches(
     for (at, piece) in pattern.iter().enumerate() {
         let start = starts[at].clone();
         let end = format!("cut{at}");
-        let room = row.to.clone() - singles(&pattern[at + 1..]);
-        let later: Vec<Option<&Expr>> = (at + 1..pattern.len())
-            .filter(|&at| pattern[at].is_stretch)
-            .map(|at| bounds[at].as_ref())
-            .collect();
+        starts.push(variable(&end));
         if !piece.is_stretch {
             body.constant(&end, start.clone() + 1);
             body.declare(
@@ -99,108 +121,144 @@ pub fn open_row_matches(
                 variable(&row.array).at(start),
                 row.range.clone(),
             );
-        } else {
-            if later.is_empty() {
-                body.constant(&end, room);
-            } else {
-                let cuts = open_stretch(
-                    body,
-                    &end,
-                    [start.clone(), room],
-                    bounds[at].as_ref(),
-                    &later,
-                );
-                rounds = rounds.zip(cuts).map(|(before, cuts)| before * cuts);
-            }
-            scope.lists.push((
-                piece.name.clone(),
-                ArrayPart {
-                    from: start,
-                    to: variable(&end),
-                    ..row.clone()
-                },
-            ));
+            continue;
         }
-        starts.push(variable(&end));
+        let latest_end = row.to.clone() - count_singles(&pattern[at + 1..]);
+        let later: Vec<Option<&Expr>> = (at + 1..pattern.len())
+            .filter(|&at| pattern[at].is_stretch)
+            .map(|at| bounds[at].as_ref())
+            .collect();
+        if later.is_empty() {
+            body.constant(&end, latest_end);
+        } else {
+            let stretch = Stretch {
+                start: start.clone(),
+                latest_end,
+                longest: bounds[at].as_ref(),
+                later: &later,
+            };
+            let ends = stretch.open_ends(body, &end);
+            rounds = rounds.zip(ends).map(|(before, ends)| before * ends);
+        }
+        let part = ArrayPart {
+            from: start,
+            to: variable(&end),
+            ..row.clone()
+        };
+        scope.lists.push((piece.name.clone(), part));
     }
     body.add_rounds(rounds);
     starts
 }
 
-/// Opens a block for each way in which a pattern matches a bag. The entries are picked first, and then the parts.
+/// Opens a block for each way in which a pattern matches a bag. The single entries are picked first, and then the subsets.
 fn open_bag_matches(body: &mut Body, scope: &mut ListScope, pattern: &[Binder], bag: &ArrayPart) {
-    let like_bag = |array: &str| ArrayPart::whole(array, bag.range.clone(), bag.longest.clone());
     let mut rest = bag.clone();
     for piece in pattern.iter().filter(|piece| !piece.is_stretch) {
-        let picked = body.open_entries(&rest, &piece.name);
-        let others = body.new_list();
-        let place = body.open_entries(&rest, "#entry");
-        body.when(
-            place.is(Ne, picked),
-            Statement::Append(others.clone(), named("#entry")),
-        );
-        body.close();
-        rest = like_bag(&others);
+        rest = open_picks(body, &rest, &piece.name);
     }
-    let parts: Vec<&Binder> = pattern.iter().filter(|piece| piece.is_stretch).collect();
-    let Some((last, earlier)) = parts.split_last() else {
-        return body.open_if(rest.length().is(Eq, 0));
+    let stretches: Vec<&Binder> = pattern.iter().filter(|piece| piece.is_stretch).collect();
+    let Some((last, earlier)) = stretches.split_last() else {
+        body.open_if(rest.length().is(Eq, 0));
+        return;
     };
     for piece in earlier {
-        // The binary digits of a number say which entries are in the part.
-        let name = body.fresh("subset");
-        let subset = body.open_count(&name, 0, call("power", [2.into(), rest.length()]));
-        let name = body.fresh("digits_left");
-        let digits = body.variable(Type::Number, &name, subset);
-        let [others, part] = [body.new_list(), body.new_list()];
-        body.open_entries(&rest, "#entry");
-        for (digit, list) in [&others, &part].into_iter().enumerate() {
-            body.when(
-                (digits.clone() % 2).is(Eq, digit),
-                Statement::Append(list.clone(), named("#entry")),
-            );
-        }
-        body.update(digits, Operator::Div, 2);
-        body.close();
-        scope.lists.push((piece.name.clone(), like_bag(&part)));
-        rest = like_bag(&others);
+        rest = open_subsets(body, scope, &rest, &piece.name);
     }
     scope.lists.push((last.name.clone(), rest));
+}
+
+/// All of a list whose entries were taken from the bag.
+fn taken_from(bag: &ArrayPart, array: &str) -> ArrayPart {
+    ArrayPart::whole(array, bag.range.clone(), bag.longest.clone())
+}
+
+/// Opens a loop in which the name is each entry of the bag in turn. Gives the list of the other entries.
+fn open_picks(body: &mut Body, bag: &ArrayPart, name: &str) -> ArrayPart {
+    let picked = body.open_entries(bag, name);
+    let others = body.new_list();
+    let place = body.open_entries(bag, "#entry");
+    body.when(
+        place.is(Ne, picked),
+        Statement::Append(others.clone(), named("#entry")),
+    );
+    body.close();
+    taken_from(bag, &others)
+}
+
+/// Opens a loop in which the name is each subset of the bag in turn. Gives the list of the other entries.
+fn open_subsets(body: &mut Body, scope: &mut ListScope, bag: &ArrayPart, name: &str) -> ArrayPart {
+    // The binary digits of a number say which entries are in the subset.
+    let digits = open_digits(body, "subset", call("power", [2.into(), bag.length()]));
+    let others = body.new_list();
+    let subset = body.new_list();
+    body.open_entries(bag, "#entry");
+    for (digit, list) in [&others, &subset].into_iter().enumerate() {
+        body.when(
+            (digits.clone() % 2).is(Eq, digit),
+            Statement::Append(list.clone(), named("#entry")),
+        );
+    }
+    body.update(digits, Operator::Div, 2);
+    body.close();
+    scope.lists.push((name.into(), taken_from(bag, &subset)));
+    taken_from(bag, &others)
+}
+
+/// Opens a loop over the numbers below `end`. Gives a variable with a copy of the number, from which digits can be taken off.
+fn open_digits(body: &mut Body, noun: &str, end: Expression) -> Expression {
+    let counter = body.fresh(noun);
+    let number = body.open_count(&counter, 0, end);
+    let copy = body.fresh("digits_left");
+    body.variable(Type::Number, &copy, number)
+}
+
+/// Opens a loop over the places of two lists, whose entries are `#lowest` and `#highest`. Gives how many numbers lie from
+/// the one to the other.
+fn open_bounds(body: &mut Body, low: &ArrayPart, high: &ArrayPart) -> Expr {
+    let place = body.open_entries(low, "#lowest");
+    body.declare(
+        "#highest",
+        variable(&high.array).at(place),
+        high.range.clone(),
+    );
+    Expr::name("#highest")
+        .op(Op::Sub, Expr::name("#lowest"))
+        .op(Op::Add, Expr::int(1))
+        .op(Op::Max, Expr::int(0))
 }
 
 /// Opens a loop over the lists whose entries lie between those of two lists. Those count up like the digits of a number.
 fn open_between(body: &mut Body, low: &ArrayPart, high: &ArrayPart) -> ArrayPart {
     let count = body.fresh("#count");
-    body.variable(Type::Number, &count[1..], 1);
+    body.variable(Type::Number, &identifier(&count), 1);
     body.ranges
         .insert(count.clone(), Span::between(Int::ZERO, None));
-    let open_places = |body: &mut Body| {
-        let place = body.open_entries(low, "#lowest");
-        body.declare(
-            "#highest",
-            variable(&high.array).at(place),
-            high.range.clone(),
-        );
-        Expr::name("#highest")
-            .op(Op::Sub, Expr::name("#lowest"))
-            .op(Op::Add, Expr::int(1))
-            .op(Op::Max, Expr::int(0))
-    };
-    let choices = open_places(body);
+    let choices = open_bounds(body, low, high);
     let product = body.term(&Expr::name(&count).op(Op::Mul, choices));
     body.assign(named(&count), product);
     body.close();
-    let name = body.fresh("index");
-    let index = body.open_count(&name, 0, named(&count));
-    let name = body.fresh("digits_left");
-    let digits = body.variable(Type::Number, &name, index);
+
+    let digits = open_digits(body, "index", named(&count));
     let list = body.new_list();
-    let choices = open_places(body);
+    let choices = open_bounds(body, low, high);
     let choices = body.term(&choices);
     body.append(&list, named("#lowest") + digits.clone() % &choices);
     body.update(digits, Operator::Div, choices);
     body.close();
     ArrayPart::whole(&list, low.range.hull(&high.range), low.longest.clone())
+}
+
+/// Opens a block for where no entry of the list is negative.
+fn open_if_natural(body: &mut Body, list: &ArrayPart) {
+    let is_natural = body.variable(Type::Truth, "is_natural", Expression::Truth(true));
+    body.open_entries(list, "#entry");
+    body.when(
+        named("#entry").is(Lt, 0),
+        Statement::Assign(is_natural.clone(), None, Expression::Truth(false)),
+    );
+    body.close();
+    body.open_if(is_natural);
 }
 
 /// The moves of one game on a list.
@@ -212,21 +270,18 @@ pub struct ListMoves<'a> {
 }
 
 impl ListMoves<'_> {
+    /// Writes the loops over this side's moves, and has `visit` write what is done with each.
     pub fn write(&self, body: &mut Body, side: Side, visit: OnMove) -> Result<()> {
         for rule in self.game.normal.moves_of(side) {
             let depth = body.depth();
             let ranges = body.ranges.clone();
-            let mut scope = ListScope::new(self.game.heap(), self.list.clone(), false);
+            let mut scope = ListScope::new(self.game.heap(), self.list.clone());
             body.open(Head::Scope);
             match &rule.pattern {
-                Some(_) if self.kind.is_row => drop(open_row_matches(
-                    body,
-                    &mut scope,
-                    &self.game.setup,
-                    rule,
-                    self.list,
-                    self.list.length(),
-                )),
+                Some(_) if self.kind.is_row => {
+                    let size = self.list.length();
+                    open_row_matches(body, &mut scope, &self.game.setup, rule, self.list, size);
+                }
                 Some(pattern) => open_bag_matches(body, &mut scope, pattern, self.list),
                 None => {}
             }
@@ -237,6 +292,7 @@ impl ListMoves<'_> {
         Ok(())
     }
 
+    /// Opens a block for each of these clauses of the rule, one inside the other, and visits the move in the innermost.
     fn clauses(
         &self,
         body: &mut Body,
@@ -246,7 +302,8 @@ impl ListMoves<'_> {
         visit: OnMove,
     ) -> Result<()> {
         let Some((clause, later)) = clauses.split_first() else {
-            return self.arrive(body, scope, rule, visit);
+            self.visit_target(body, scope, rule, visit);
+            return Ok(());
         };
         let mut scope = scope.clone();
         match clause {
@@ -258,15 +315,14 @@ impl ListMoves<'_> {
                 let list = scope.list(body, list);
                 body.open_entries(&list, name);
             }
-            ListClause::Between(name, low, high) => {
-                let [low, high] = [&low.value, high].map(|end| {
-                    scope.list(
-                        body,
-                        &low.of
-                            .clone()
-                            .each(&low.name, end.clone(), low.test.clone()),
-                    )
-                });
+            ListClause::Between(name, each, high) => {
+                let list_of = |bound: &Expr| {
+                    each.of
+                        .clone()
+                        .each(&each.name, bound.clone(), each.test.clone())
+                };
+                let low = scope.list(body, &list_of(&each.value));
+                let high = scope.list(body, &list_of(high));
                 let list = open_between(body, &low, &high);
                 scope.lists.push((name.clone(), list));
             }
@@ -274,6 +330,7 @@ impl ListMoves<'_> {
         self.clauses(body, &scope, rule, later, visit)
     }
 
+    /// Writes a loop for each item of the set of a `for`, with the later clauses inside it.
     fn each_member(
         &self,
         body: &mut Body,
@@ -287,31 +344,7 @@ impl ListMoves<'_> {
         let Cond::In(_, set) = membership.replace(&scope.hoisted(body, membership.exprs())) else {
             unreachable!("only its parts are replaced")
         };
-        // The loop may end once one of these is negative.
-        let is_known = |expr: &&Expr| {
-            !has_fold(expr)
-                && !expr.has_name(&|other| other != name && !body.ranges.contains_key(other))
-        };
-        let pieces =
-            if let Some(List::Pieces(pieces)) = rule.list.as_ref().filter(|_| !self.kind.signed) {
-                &pieces[..]
-            } else {
-                &[]
-            };
-        let entries = pieces.iter().filter_map(|piece| {
-            if let ListPiece::Entry(entry) = piece {
-                Some(entry)
-            } else {
-                None
-            }
-        });
-        let natural = Target::State(
-            entries
-                .chain(&rule.numbers)
-                .filter(is_known)
-                .cloned()
-                .collect(),
-        );
+        let natural = Target::State(self.natural_numbers(body, rule, name));
         for item in &set {
             let depth = body.depth();
             let ranges = body.ranges.clone();
@@ -323,30 +356,34 @@ impl ListMoves<'_> {
         Ok(())
     }
 
-    /// Makes the target, and visits it if it is a position.
-    fn arrive(
-        &self,
-        body: &mut Body,
-        scope: &ListScope,
-        rule: &ListMove,
-        visit: OnMove,
-    ) -> Result<()> {
-        let target = scope.list(
-            body,
-            rule.list.as_ref().expect("a move of a list gives the list"),
-        );
-        let after = body.settle(self.kind, &target, "after");
-        if !self.kind.signed && !after.range.is_at_least(0) {
-            let is_natural = body.variable(Type::Truth, "is_natural", Expression::Truth(true));
-            body.open_entries(&after, "#entry");
-            body.when(
-                named("#entry").is(Lt, 0),
-                Statement::Assign(is_natural.clone(), None, Expression::Truth(false)),
-            );
-            body.close();
-            body.open_if(is_natural);
+    /// The numbers of the rule's target that must not be negative, so that the loop over `name` may end once one is. Only
+    /// those count that can be worked out at the head of that loop.
+    fn natural_numbers(&self, body: &Body, rule: &ListMove, name: &str) -> Vec<Expr> {
+        let mut numbers = Vec::new();
+        if !self.kind.signed
+            && let Some(List::Pieces(pieces)) = &rule.list
+        {
+            for piece in pieces {
+                if let ListPiece::Entry(entry) = piece {
+                    numbers.push(entry.clone());
+                }
+            }
         }
-        let mut inside = ListScope::new(self.game.heap(), after.clone(), false);
+        numbers.extend(rule.numbers.iter().cloned());
+        let is_unbound = |other: &str| other != name && !body.ranges.contains_key(other);
+        numbers.retain(|number| !has_fold(number) && !number.has_name(&is_unbound));
+        numbers
+    }
+
+    /// Writes what makes the rule's target, and visits it if it is a position.
+    fn visit_target(&self, body: &mut Body, scope: &ListScope, rule: &ListMove, visit: OnMove) {
+        let list = rule.list.as_ref().expect("a move of a list gives the list");
+        let target = scope.list(body, list);
+        let after = body.declare_normalised(self.kind, &target, "after");
+        if !self.kind.signed && !after.range.is_at_least(0) {
+            open_if_natural(body, &after);
+        }
+        let mut target_scope = ListScope::new(self.game.heap(), after.clone());
         let mut numbers = Vec::new();
         for (at, number) in self.game.numbers().zip(&rule.numbers) {
             let number = scope.hoist(body, number);
@@ -354,12 +391,11 @@ impl ListMoves<'_> {
             let name = body.fresh("#number");
             numbers.push(body.declare(&name, number.value, number.range.at_least(0)));
             body.open_if(named(&name).is(Ge, 0));
-            inside
-                .renamed
-                .push((self.game.setup.coordinates[at].name.clone(), name));
+            let coordinate = self.game.setup.coordinates[at].name.clone();
+            target_scope.renamed.push((coordinate, name));
         }
         if let Some(domain) = &self.game.setup.domain {
-            inside.open_where(body, domain);
+            target_scope.open_where(body, domain);
         }
         let score = scope.hoist(body, rule.score.as_ref().unwrap_or(&Expr::int(0)));
         let left = body.variable(Type::List, "left", Expression::List(numbers));
@@ -367,6 +403,5 @@ impl ListMoves<'_> {
         body.append("left", named("#entry"));
         body.close();
         visit(body, &score, left);
-        Ok(())
     }
 }

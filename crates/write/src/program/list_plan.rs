@@ -1,12 +1,11 @@
-//! What a program for a game on a list, or with a score, goes by: a rule for all lists, or a table.
+//! The plan of a program for a game on a list, or with a score: a rule for all lists, or a table.
 
 use super::body::Body;
 use super::folds::LONGEST;
 use super::list_moves::ListMoves;
 use super::plan::{Method, Plan, Programmable, Summing};
 use super::scores::without_score;
-use super::search::{OnMove, entries_of_part};
-use super::tree::{Head, variable};
+use super::search::{OnMove, entries_of_part, visit_heaps};
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
 use lastmove_base::remedy::Remedy;
@@ -19,45 +18,39 @@ use lastmove_rules::lists::rulebook::Rulebook;
 use lastmove_solve::contest::setting::Setting;
 use lastmove_tables::rows::slices::Trimming;
 
+/// The grounds of a program that fills a table of scores.
 const TABLED: &str = "Computed: this program fills a table from the rules, and needs no theorem.";
-/// To print a move by a rule, a program lists all moves. It does so for entries up to this.
+/// To print a move by a rule, a program lists all moves, and keeps a list for each. So it takes entries up to this only.
 const MAX_LISTED: u32 = 10_000;
 
 impl Programmable for ListGame {
+    /// Writes the loops over this side's moves of a list, or of a heap with a score, and visits each.
     fn write_moves(&self, body: &mut Body, side: Side, visit: OnMove) -> Result<()> {
         if let Some(kind) = &self.normal.list {
-            return ListMoves {
+            let list = entries_of_part(body, self);
+            let moves = ListMoves {
                 game: self,
                 kind,
-                list: &entries_of_part(body, self),
-            }
-            .write(body, side, visit);
+                list: &list,
+            };
+            return moves.write(body, side, visit);
         }
         for rule in self.normal.moves_of(side) {
-            body.each_option(
-                &without_score(&self.normal, [rule]),
-                Side::Left,
-                &mut |body, target| {
-                    body.open(Head::Scope);
-                    body.list_of_target("left", target);
-                    visit(
-                        body,
-                        rule.score.as_ref().unwrap_or(&Expr::int(0)),
-                        variable("left"),
-                    );
-                    body.close();
-                    Ok(())
-                },
-            )?;
+            let unscored = without_score(&self.normal, [rule]);
+            let score = rule.score.clone().unwrap_or(Expr::int(0));
+            body.each_option(&unscored, Side::Left, &mut |body, target| {
+                visit_heaps(body, target, &score, visit);
+                Ok(())
+            })?;
         }
         Ok(())
     }
 
+    /// Goes by a table in a game with a score, and else looks for a rule that decides all lists.
     fn plan(&self, setting: &Setting, pace: &Pace) -> Result<Result<Plan<'_>>> {
         if self.is_scored {
-            return Ok(
-                table(self, setting, pace).map(|method| Plan::of(method, Summing::One, TABLED))
-            );
+            let method = score_table(self, setting, pace);
+            return Ok(method.map(|method| Plan::for_outcomes(method, Summing::One, TABLED)));
         }
         if let Some(name) = self.open_names().first() {
             return Ok(Err(Error::undecided(format!(
@@ -82,26 +75,13 @@ impl Programmable for ListGame {
     }
 }
 
-fn table<'g>(game: &'g ListGame, setting: &Setting, pace: &Pace) -> Result<Method<'g>> {
+/// The table for a game with a score: over the slices of its row, or over its one heap. The error says why none will do.
+fn score_table<'g>(game: &'g ListGame, setting: &Setting, pace: &Pace) -> Result<Method<'g>> {
     if setting.wants_move() {
         return Err(Error::undecided("a table of scores gives no move"));
     }
     if game.has_list() {
-        let is_test = |clause: &ListClause| matches!(clause, ListClause::Plain(Clause::If(_)));
-        let has_no_loop = game
-            .normal
-            .moves
-            .iter()
-            .all(|rule| rule.clauses.iter().all(is_test));
-        let trimming = Trimming::of(&game.normal).filter(|_| has_no_loop);
-        let refusal = || {
-            Error::undecided(
-                "a table needs moves that leave a slice of the row, with no `for` and no other coordinate",
-            )
-        };
-        return trimming
-            .map(|trimming| Method::SliceTable(game, trimming))
-            .ok_or_else(refusal);
+        return slice_table(game);
     }
     if game.width() > 1
         || setting
@@ -120,6 +100,23 @@ fn table<'g>(game: &'g ListGame, setting: &Setting, pace: &Pace) -> Result<Metho
     Ok(Method::ScoreTable(game))
 }
 
+/// The table over the slices of a row, if each move leaves a slice and has no clause but `if`.
+fn slice_table(game: &ListGame) -> Result<Method<'_>> {
+    let is_test = |clause: &ListClause| matches!(clause, ListClause::Plain(Clause::If(_)));
+    let has_no_loop = game
+        .normal
+        .moves
+        .iter()
+        .all(|rule| rule.clauses.iter().all(is_test));
+    match Trimming::of(&game.normal) {
+        Some(trimming) if has_no_loop => Ok(Method::SliceTable(game, trimming)),
+        _ => Err(Error::undecided(
+            "a table needs moves that leave a slice of the row, with no `for` and no other coordinate",
+        )),
+    }
+}
+
+/// The plan that goes by the rule that was found, if it is proved or the user allows a conjecture.
 fn by_rule<'g>(
     game: &'g ListGame,
     status: &RuleStatus,
@@ -137,7 +134,7 @@ fn by_rule<'g>(
             "the rule asks whether there is a move, which no program works out",
         ));
     }
-    Ok(Plan::of(
+    Ok(Plan::for_outcomes(
         Method::ListRule(game, rule.rule.clone()),
         Summing::One,
         format!("{grounds} {}", status.statement(game, pace)),

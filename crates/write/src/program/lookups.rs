@@ -1,7 +1,11 @@
-//! The functions that answer for a heap by a theorem, or by a conjecture.
+//! The functions of a program that answer for a heap by a theorem, or by a conjecture.
+//!
+//! Each kind of [`Lookup`] has a method here that writes the statements which return the answer. For a nim-value with the
+//! period 3 that is `return TABLE[n % 3]`.
 
 use super::body::{Body, Prelude, named};
-use super::callee::{Callee, Gives, Signature, used_names};
+use super::callee::{Callee, Returns, Signature, mover, name_for_side, used_names};
+use super::terms::HELPER_HEADROOM;
 use super::tree::{Expression, Function, Type, call, choice};
 use crate::export::lookup::Lookup;
 use lastmove_check::models::law::{CaseLaw, Law, LawFormula, Piece, REMAINDER};
@@ -10,86 +14,101 @@ use lastmove_check::{
 };
 use lastmove_prove::pattern::conjecture::Branch;
 
+/// Each step of a recurrence at least halves the heap, so a heap of 64 bits takes no more steps.
+const MAX_RECURRENCE_STEPS: i32 = 64;
+
+/// The heap up to the end of the first period that behaves as this one does.
+pub fn reduced(heap: Expr, cycle: Cycle) -> Expr {
+    let remainder = past_preperiod(heap.clone(), cycle).op(Op::Mod, Expr::int(cycle.period));
+    if cycle.preperiod == 0 {
+        return remainder;
+    }
+    heap.op(Op::Min, Expr::int(cycle.preperiod).op(Op::Add, remainder))
+}
+
+/// How far the heap is past the preperiod, or 0.
+fn past_preperiod(heap: Expr, cycle: Cycle) -> Expr {
+    if cycle.preperiod == 0 {
+        return heap;
+    }
+    let preperiod = Expr::int(cycle.preperiod);
+    heap.op(Op::Max, preperiod.clone()).op(Op::Sub, preperiod)
+}
+
 impl Body<'_> {
-    /// Returns the value of the first piece that applies.
-    fn pieces(&mut self, pieces: &[Piece]) {
+    /// Writes what returns the value of the first piece that applies. The last needs no test.
+    fn return_first_piece(&mut self, pieces: &[Piece]) {
         for (at, Piece { when, is }) in pieces.iter().enumerate() {
             let value = self.term(is);
-            match when.as_ref().filter(|_| at + 1 < pieces.len()) {
-                Some(when) => {
+            let is_last = at + 1 == pieces.len();
+            match when {
+                Some(when) if !is_last => {
                     let test = self.test(when);
-                    self.give_if(test, value);
+                    self.return_if(test, value);
                 }
-                None => return self.give(value),
+                _ => {
+                    self.return_value(value);
+                    return;
+                }
             }
         }
-        self.give(0);
+        self.return_value(0);
     }
 
-    /// `write` gives the result under a law, in which the remainder has its name.
+    /// Writes a block for each case; the last needs no test. `write` fills it, given the case's law and the name that holds
+    /// the heap's remainder.
     fn by_cases(
         &mut self,
-        regimes: &[CaseLaw],
+        cases: &[CaseLaw],
         heap: &str,
         write: impl Fn(&mut Body, &Law, &[Expr; 1]),
     ) {
-        for (at, CaseLaw { when, law }) in regimes.iter().enumerate() {
+        for (at, CaseLaw { when, law }) in cases.iter().enumerate() {
             let depth = self.depth();
-            if let Some(when) = when.as_ref().filter(|_| at + 1 < regimes.len()) {
+            let is_last = at + 1 == cases.len();
+            if !is_last && let Some(when) = when {
                 self.open_where(when);
             }
             let name = if law.period.is_some() {
+                let remainder = self.operand(&law.remainder(heap));
+                self.declare(REMAINDER, remainder.value, remainder.range);
                 REMAINDER
             } else {
                 heap
             };
-            if law.period.is_some() {
-                let remainder = self.operand(&law.remainder(heap));
-                self.declare(REMAINDER, remainder.value, remainder.range);
-            }
             write(self, law, &[Expr::name(name)]);
             self.close_to(depth);
         }
     }
 
-    /// The heap up to the end of the first period that behaves as this one does.
-    pub fn reduced(&self, heap: Expr, Cycle { period, preperiod }: Cycle) -> Expr {
-        let (period, start) = (Expr::int(period), Expr::int(preperiod));
-        match preperiod {
-            0 => heap.op(Op::Mod, period),
-            _ => {
-                let late = heap
-                    .clone()
-                    .op(Op::Max, start.clone())
-                    .op(Op::Sub, start.clone())
-                    .op(Op::Mod, period);
-                heap.op(Op::Min, start.op(Op::Add, late))
+    /// Writes what returns the result of a law's formula: the nim-value, or whether this side loses.
+    fn return_by_law(&mut self, law: &Law, remainder: &[Expr; 1], side: Side) {
+        match &law.doctrine {
+            LawFormula::Values(pieces) => {
+                self.return_first_piece(&with_remainder(pieces, remainder))
+            }
+            LawFormula::Losing(conds) => {
+                let losing = &conds[(side as usize).min(conds.len() - 1)];
+                let test = self.test(&losing.substitute(&[REMAINDER], remainder));
+                self.return_value(test);
             }
         }
     }
 
-    /// Returns the entry of the reduced heap, and the saltus for each period that was taken off.
-    fn cyclic(&mut self, heap: Expr, cycle: Cycle, column: &[Int], saltus: &Int) {
-        let place = self.term(&self.reduced(heap.clone(), cycle));
-        let entry = self.prelude.array("TABLE", column.into()).at(place);
-        let start = Expr::int(cycle.preperiod);
-        let late = if cycle.preperiod == 0 {
-            heap
-        } else {
-            heap.op(Op::Max, start.clone()).op(Op::Sub, start)
-        };
-        let gain = late
+    /// Writes what returns the entry of the reduced heap, plus the saltus for each period that was taken off.
+    fn return_periodic(&mut self, heap: Expr, cycle: Cycle, column: &[Int], saltus: &Int) {
+        let place = self.term(&reduced(heap.clone(), cycle));
+        let mut value = self.prelude.array("TABLE", column.into()).at(place);
+        let gain = past_preperiod(heap, cycle)
             .op(Op::Div, Expr::int(cycle.period))
             .op(Op::Mul, Expr::Int(saltus.clone()));
-        let sum = if saltus.is_zero() {
-            entry
-        } else {
-            entry + self.term(&gain)
-        };
+        if !saltus.is_zero() {
+            value = value + self.term(&gain);
+        }
         let largest_gain = self.range(&gain).size().unwrap_or_default();
-        self.prelude
-            .widen(largest_gain + column.iter().max().cloned().unwrap_or_default());
-        self.give(sum);
+        let largest_entry = column.iter().max().cloned().unwrap_or_default();
+        self.prelude.widen(largest_gain + largest_entry);
+        self.return_value(value);
     }
 
     /// The largest that one of these names can be. In C++ and Rust each has a bound, and Python needs none.
@@ -102,7 +121,12 @@ impl Body<'_> {
     }
 
     /// The arguments of the helpers that run an automaton.
-    fn automaton(&self, names: &[&str], digits: Digits, automaton: &Automaton) -> Vec<Expression> {
+    fn automaton_arguments(
+        &self,
+        names: &[&str],
+        digits: Digits,
+        automaton: &Automaton,
+    ) -> Vec<Expression> {
         // The places go two or three beyond the largest number.
         self.prelude.widen(self.largest(names) * digits.radix());
         let numbers = Expression::List(names.iter().copied().map(named).collect());
@@ -114,6 +138,7 @@ impl Body<'_> {
             "ACCEPTS",
             automaton.accepting.iter().copied().map(Int::from).collect(),
         );
+        // The helpers take the base 0 for Fibonacci digits.
         let base = if let Digits::Base(base) = digits {
             base
         } else {
@@ -127,20 +152,26 @@ impl Body<'_> {
         ]
     }
 
-    /// Returns an entry of the pumped tables, which stand one after the other in one list.
-    fn pumped(&mut self, names: &[&str], sheets: &[([i64; 6], Vec<u8>)], of: Subject, side: Side) {
+    /// Writes what returns an entry of the pumped tables, which stand one after the other in one list.
+    fn return_pumped(
+        &mut self,
+        names: &[&str],
+        sheets: &[([i64; 6], Vec<u8>)],
+        subject: Subject,
+        side: Side,
+    ) {
         let mut classes = Vec::new();
         let mut entries = Vec::new();
         for (class, table) in sheets {
             classes.extend(class.map(Int::from));
             classes.push(entries.len().into());
-            entries.extend(table.iter().map(|&entry| {
-                Int::from(if of == Subject::Values {
-                    entry
-                } else {
-                    entry >> side as u8 & 1
-                })
-            }));
+            for &entry in table {
+                // An entry of outcomes has a bit for each side.
+                entries.push(Int::from(match subject {
+                    Subject::Values => entry,
+                    Subject::Outcomes => entry >> side as u8 & 1,
+                }));
+            }
         }
         let rows = sheets
             .iter()
@@ -149,110 +180,90 @@ impl Body<'_> {
             .unwrap_or(1);
         // The helper divides before it multiplies, so it stays within the heap, or within one period past its start.
         self.prelude.widen(self.largest(&names[..2]) * 2 + rows);
-        let place = call(
-            "pumped_place",
-            [
-                named(names[0]),
-                named(names[1]),
-                self.prelude.array("CLASSES", classes).lent(),
-            ],
-        );
-        self.give(self.prelude.array("TABLES", entries).at(place));
+        let heap = named(names[0]);
+        let parameter = named(names[1]);
+        let classes = self.prelude.array("CLASSES", classes);
+        let tables = self.prelude.array("TABLES", entries);
+        self.return_value(tables.at(call("pumped_place", [heap, parameter, classes.lent()])));
     }
 
-    /// Returns a multiple of the value of the heap divided by the number of branches, and a linear term.
-    fn recurrence(&mut self, heap: &str, branches: &[Branch], start: &[u32]) {
+    /// Writes what returns `times * value(part) + slope * part + plus`, where `part` is the heap divided by the number of
+    /// branches, and the remainder picks the branch. The values of the smallest heaps are in `start`.
+    fn return_recurrence(&mut self, heap: &str, branches: &[Branch], start: &[u32]) {
         let count = branches.len();
-        let first = self
+        let start = self
             .prelude
-            .array("START", start.iter().copied().map(Int::from).collect())
-            .at(named(heap));
-        let column = |name, entry: fn(&Branch) -> i64| {
-            self.prelude
-                .array(
-                    name,
-                    branches.iter().map(|branch| entry(branch).into()).collect(),
-                )
-                .at(named(heap) % count)
+            .array("START", start.iter().copied().map(Int::from).collect());
+        let coefficient = |name, of_branch: fn(&Branch) -> i64| {
+            let column = branches
+                .iter()
+                .map(|branch| of_branch(branch).into())
+                .collect();
+            self.prelude.array(name, column).at(named(heap) % count)
         };
+        let times = coefficient("TIMES", |branch| branch.times);
+        let slope = coefficient("SLOPE", |branch| branch.slope);
+        let plus = coefficient("PLUS", |branch| branch.plus);
         let part = named(heap) / count;
-        let value = column("TIMES", |branch| branch.times) * call("value", [part.clone()])
-            + column("SLOPE", |branch| branch.slope) * part
-            + column("PLUS", |branch| branch.plus);
-        // Each step at least halves the heap, and at most doubles what follows.
-        let steps = if branches.iter().any(|branch| branch.times > 1) {
-            64
-        } else {
-            2
-        };
-        self.prelude.widen(
-            self.largest(&[heap])
-                * steps
-                * branches
-                    .iter()
-                    .map(|branch| branch.slope + 1)
-                    .max()
-                    .unwrap_or(1),
-        );
-        self.give_if(named(heap).is(Relation::Lt, count), first);
-        self.give(value);
+        let value = times * call("value", [part.clone()]) + slope * part + plus;
+
+        // Each step at least halves the heap, and at most doubles what follows. If none doubles, the terms keep halving.
+        let doubles = branches.iter().any(|branch| branch.times > 1);
+        let terms = if doubles { MAX_RECURRENCE_STEPS } else { 2 };
+        let steepest = branches
+            .iter()
+            .map(|branch| branch.slope + 1)
+            .max()
+            .unwrap_or(1);
+        self.prelude.widen(self.largest(&[heap]) * terms * steepest);
+        self.return_if(named(heap).is(Relation::Lt, count), start.at(named(heap)));
+        self.return_value(value);
     }
 
-    fn look_up(&mut self, game: &HeapRules, lookup: &Lookup, of: Subject, side: Side) {
-        let names = Vec::from_iter(
-            game.names()
-                .into_iter()
-                .chain(game.open.iter().map(String::as_str)),
-        );
+    /// Writes what returns the lookup's answer for a heap, with this side to move.
+    fn return_lookup(&mut self, game: &HeapRules, lookup: &Lookup, subject: Subject, side: Side) {
+        let mut names = game.names();
+        names.extend(game.open.iter().map(String::as_str));
         let heap = names[0];
         match lookup {
-            Lookup::Formulas(regimes) => {
-                self.by_cases(regimes, heap, |body, law, remainder| match &law.doctrine {
-                    LawFormula::Values(pieces) => body.pieces(&with_remainder(pieces, remainder)),
-                    LawFormula::Losing(conds) => {
-                        let test = body.test(
-                            &conds[(side as usize).min(conds.len() - 1)]
-                                .substitute(&[REMAINDER], remainder),
-                        );
-                        body.give(test);
-                    }
+            Lookup::Formulas(cases) => {
+                self.by_cases(cases, heap, |body, law, remainder| {
+                    body.return_by_law(law, remainder, side)
                 });
             }
             Lookup::Power(power, base) => {
                 let power = self.term(power);
-                self.give(call("exponent", [power, (*base).into()]));
+                self.return_value(call("exponent", [power, (*base).into()]));
             }
             Lookup::Cyclic(cycle, columns, saltus) => {
-                self.cyclic(Expr::name(heap), *cycle, &columns[side as usize], saltus)
+                self.return_periodic(Expr::name(heap), *cycle, &columns[side as usize], saltus)
             }
             Lookup::Losses(digits, sets) => {
-                let arguments = self.automaton(&names, *digits, &sets[side as usize]);
-                self.give(call("accepts", arguments));
+                let arguments = self.automaton_arguments(&names, *digits, &sets[side as usize]);
+                self.return_value(call("accepts", arguments));
             }
             Lookup::Relation(digits, relation, as_place) => {
-                let arguments = self.automaton(&names, *digits, relation);
-                self.prelude
-                    .widen(self.prelude.widest.clone().into_inner() * digits.radix().pow(2));
-                self.give(call(
-                    "completion",
-                    arguments.into_iter().chain([Expression::Truth(*as_place)]),
-                ));
+                let mut arguments = self.automaton_arguments(&names, *digits, relation);
+                arguments.push(Expression::Truth(*as_place));
+                // Room for two more digits, since the nim-value may be longer than the position.
+                let widest = self.prelude.widest.borrow().clone();
+                self.prelude.widen(widest * digits.radix().pow(2));
+                self.return_value(call("completion", arguments));
             }
-            Lookup::Sheets(sheets) => self.pumped(&names, sheets, of, side),
-            Lookup::Recurrence(cases, start) => self.recurrence(heap, cases, start),
+            Lookup::Sheets(sheets) => self.return_pumped(&names, sheets, subject, side),
+            Lookup::Recurrence(branches, start) => self.return_recurrence(heap, branches, start),
             Lookup::PrimeFactors { repeats, plus } => {
-                self.prelude.widen(self.largest(&[heap]) * 3);
-                self.give_if(named(heap).is(Relation::Eq, 0), 0);
-                self.give(
-                    Expression::from(Int::from(*plus))
-                        + call("factor_count", [named(heap), Expression::Truth(*repeats)]),
-                );
+                self.prelude.widen(self.largest(&[heap]) * HELPER_HEADROOM);
+                self.return_if(named(heap).is(Relation::Eq, 0), 0);
+                let factors = call("factor_count", [named(heap), Expression::Truth(*repeats)]);
+                self.return_value(Expression::from(Int::from(*plus)) + factors);
             }
             Lookup::Unlisted(_) => unreachable!("such a table is computed"),
         }
     }
 }
 
+/// The pieces with this expression in the place of the remainder's name.
 fn with_remainder(pieces: &[Piece], remainder: &[Expr; 1]) -> Vec<Piece> {
     let piece = |Piece { when, is }: &Piece| Piece {
         when: when
@@ -271,17 +282,19 @@ pub struct ZeroCase {
 }
 
 impl ZeroCase {
+    /// The condition that all of its parameters are 0.
     pub fn condition(&self) -> Cond {
         let is_zero = |name: &String| Expr::name(name).is(Relation::Eq, Expr::int(0));
         Cond::all(self.zeros.iter().map(is_zero)).expect("some parameter is 0")
     }
 }
 
-fn gives(lookup: &Lookup, of: Subject) -> Gives {
+/// What the function for this lookup returns.
+fn result_of(lookup: &Lookup, subject: Subject) -> Returns {
     match lookup {
-        _ if of == Subject::Values => Gives::Value,
-        Lookup::Formulas(_) | Lookup::Losses(..) => Gives::Truth,
-        _ => Gives::Outcome,
+        _ if subject == Subject::Values => Returns::Value,
+        Lookup::Formulas(_) | Lookup::Losses(..) => Returns::Truth,
+        _ => Returns::Outcome,
     }
 }
 
@@ -290,37 +303,28 @@ fn function(
     mut body: Body,
     game: &HeapRules,
     lookup: &Lookup,
-    of: Subject,
+    subject: Subject,
     side: Side,
     suffix: &str,
 ) -> (Function, Signature) {
-    body.look_up(game, lookup, of, side);
-    let (prefix, who) = match game.partizan {
-        true => (
-            format!("{side}_").to_lowercase(),
-            format!("{side}, moving first,"),
-        ),
-        false => (String::new(), "the player to move".into()),
-    };
-    let (name, remark, result) = match gives(lookup, of) {
-        Gives::Truth => ("loses", format!("Whether {who} loses."), Type::Truth),
-        Gives::Outcome => (
+    body.return_lookup(game, lookup, subject, side);
+    let mover = mover(game, side);
+    let (stem, remark, result) = match result_of(lookup, subject) {
+        Returns::Truth => ("loses", format!("Whether {mover} loses."), Type::Truth),
+        Returns::Outcome => (
             "outcome",
-            format!("0 if {who} loses, and else 1."),
+            format!("0 if {mover} loses, and else 1."),
             Type::Number,
         ),
-        Gives::Value | Gives::Payoff => ("value", "The nim-value of a heap.".into(), Type::Number),
+        Returns::Value | Returns::Payoff => {
+            ("value", "The nim-value of a heap.".into(), Type::Number)
+        }
     };
-    finished(
-        body,
-        game,
-        format!("{prefix}{name}{suffix}"),
-        remark,
-        result,
-    )
+    let name = name_for_side(game, side, stem) + suffix;
+    finished(body, game, name, remark, result)
 }
 
-/// A function of the coordinates and parameters that its body uses.
+/// Makes a function of a body, which takes the coordinates and parameters that it uses. Also gives how it is called.
 fn finished(
     body: Body,
     game: &HeapRules,
@@ -331,88 +335,94 @@ fn finished(
     let prelude = body.prelude;
     let body = body.finish();
     let (parameters, passed) = used_names(prelude, game, &body);
-    (
-        Function {
-            remark,
-            name: name.clone(),
-            parameters,
-            result,
-            body,
-        },
-        Signature { name, passed },
-    )
+    let function = Function {
+        remark,
+        name: name.clone(),
+        parameters,
+        result,
+        body,
+    };
+    (function, Signature { name, passed })
+}
+
+/// Makes the function of a zero case, and writes into `body` what returns its answer where the case applies. `wanted` is
+/// what the function of `body` returns.
+fn defer_to_zero_case(
+    body: &mut Body,
+    game: &HeapRules,
+    case: &ZeroCase,
+    subject: Subject,
+    side: Side,
+    wanted: Returns,
+) -> Function {
+    let suffix = format!("_with_zero_{}", case.zeros.join("_and_"));
+    let case_body = Body::of_theorem(body.prelude);
+    let (special, signature) =
+        function(case_body, &case.game, &case.lookup, subject, side, &suffix);
+    let callee = Callee {
+        functions: vec![signature],
+        returns: result_of(&case.lookup, subject),
+    };
+    let here = game.here();
+    let result = match wanted {
+        Returns::Truth => callee.loses(body, &here, side),
+        Returns::Outcome => choice(callee.loses(body, &here, side), 0, 1),
+        Returns::Value | Returns::Payoff => callee.call(body, &here, side),
+    };
+    let applies = body.test(&case.condition());
+    body.return_if(applies, result);
+    special
 }
 
 /// A function for each of these sides, after those that it calls. A call for another side goes to the first.
-/// Of the cases, the first that applies is used.
+/// Of the zero cases, the first that applies is used.
 pub fn functions(
     prelude: &Prelude,
     game: &HeapRules,
     lookup: &Lookup,
     zero_cases: &[ZeroCase],
-    of: Subject,
+    subject: Subject,
     sides: &[Side],
 ) -> (Vec<Function>, Callee) {
+    let returns = result_of(lookup, subject);
     let mut functions = Vec::new();
-    let mut callee = Callee {
-        functions: Vec::new(),
-        gives: gives(lookup, of),
-    };
+    let mut signatures = Vec::new();
     for &side in sides {
         let mut body = Body::of_theorem(prelude);
         for case in zero_cases {
-            let suffix = format!("_with_zero_{}", case.zeros.join("_and_"));
-            let (special, signature) = function(
-                Body::of_theorem(prelude),
-                &case.game,
-                &case.lookup,
-                of,
-                side,
-                &suffix,
-            );
-            functions.push(special);
-            let special = Callee {
-                functions: vec![signature],
-                gives: gives(&case.lookup, of),
-            };
-            let result = match callee.gives {
-                Gives::Truth => special.loses(&mut body, &game.here(), side),
-                Gives::Outcome => choice(special.loses(&mut body, &game.here(), side), 0, 1),
-                Gives::Value | Gives::Payoff => special.call(&mut body, &game.here(), side),
-            };
-            let applies = body.test(&case.condition());
-            body.give_if(applies, result);
+            functions.push(defer_to_zero_case(
+                &mut body, game, case, subject, side, returns,
+            ));
         }
-        let (general, signature) = function(body, game, lookup, of, side, "");
+        let (general, signature) = function(body, game, lookup, subject, side, "");
         functions.push(general);
-        callee.functions.push(signature);
+        signatures.push(signature);
     }
-    (functions, callee)
+    (
+        functions,
+        Callee {
+            functions: signatures,
+            returns,
+        },
+    )
 }
 
-/// The function that gives the least amount that wins, from pieces for each case.
-pub fn advice(
+/// The function that gives the least amount that wins by the strategy of each case, and how it is called.
+pub fn least_amount(
     prelude: &Prelude,
     game: &HeapRules,
-    regimes: &[CaseLaw],
+    cases: &[CaseLaw],
     side: Side,
 ) -> (Function, Callee) {
     let mut body = Body::of_theorem(prelude);
-    body.by_cases(regimes, game.names()[0], |body, law, remainder| {
-        body.pieces(&with_remainder(&law.strategy[side as usize], remainder))
+    body.by_cases(cases, game.names()[0], |body, law, remainder| {
+        body.return_first_piece(&with_remainder(&law.strategy[side as usize], remainder))
     });
-    let (function, signature) = finished(
-        body,
-        game,
-        "least_amount".into(),
-        "The least amount that wins, where one does.".into(),
-        Type::Number,
-    );
-    (
-        function,
-        Callee {
-            functions: vec![signature],
-            gives: Gives::Value,
-        },
-    )
+    let remark = "The least amount that wins, where one does.".into();
+    let (function, signature) = finished(body, game, "least_amount".into(), remark, Type::Number);
+    let callee = Callee {
+        functions: vec![signature],
+        returns: Returns::Value,
+    };
+    (function, callee)
 }

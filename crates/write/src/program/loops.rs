@@ -5,7 +5,7 @@
 //! least member at which the spans show the need to be negative bounds the name.
 
 use super::body::{Body, identifier};
-use super::terms::{Operand, checked_size};
+use super::terms::{HELPER_HEADROOM, Operand, checked_size};
 use super::tree::{Expression, Head, Statement, call, variable};
 use dashu_int::ops::SquareRoot;
 use lastmove_base::error::{Error, Result};
@@ -15,10 +15,10 @@ use lastmove_rules::span::Span;
 
 /// No end of a loop is looked for beyond 2 to this, which is more than a program's numbers hold.
 const FURTHEST_BITS: usize = 128;
-/// For an estimate of the rounds, a set from the input has so many members.
+/// For an estimate of the rounds, a set from the input has so many members. It is a guess: the rules do not bound them.
 const USUAL_MEMBERS: u32 = 100;
 
-/// What is known inside a loop.
+/// What is known inside a loop that has been opened.
 pub struct Opened {
     /// These are at least 0.
     pub known: Vec<Expr>,
@@ -35,14 +35,16 @@ enum Trend {
 }
 
 impl Trend {
+    /// The trend of a sum of two expressions. `None` if one rises and the other falls.
     fn and(self, other: Trend) -> Option<Trend> {
-        if self == Trend::Flat {
-            Some(other)
-        } else {
-            (other == Trend::Flat || other == self).then_some(self)
+        match (self, other) {
+            (Trend::Flat, trend) | (trend, Trend::Flat) => Some(trend),
+            _ if self == other => Some(self),
+            _ => None,
         }
     }
 
+    /// The trend of the negated expression.
     fn turned(self) -> Trend {
         match self {
             Trend::Flat => Trend::Flat,
@@ -52,15 +54,15 @@ impl Trend {
     }
 }
 
-/// A comparison holds exactly if all of these are at least 0.
+/// Expressions that are all at least 0 exactly if the comparison holds. `None` for `!=`, and for other conditions.
 pub fn as_needs(cond: &Cond) -> Option<Vec<Expr>> {
     let Cond::Compare(_, links) = cond else {
         return None;
     };
     let mut needs = Vec::new();
-    for (a, (relation, b)) in cond.exprs().into_iter().zip(links) {
-        let up = b.clone().op(Op::Sub, a.clone());
-        let down = a.clone().op(Op::Sub, b.clone());
+    for (left, (relation, right)) in cond.exprs().into_iter().zip(links) {
+        let up = right.clone().op(Op::Sub, left.clone());
+        let down = left.clone().op(Op::Sub, right.clone());
         match relation {
             Relation::Le => needs.push(up),
             Relation::Ge => needs.push(down),
@@ -73,7 +75,7 @@ pub fn as_needs(cond: &Cond) -> Option<Vec<Expr>> {
     Some(needs)
 }
 
-/// Whether it is at least one of the expressions that are known to be at least 0.
+/// Whether the need is sure to be at least 0: it is one of the `known` expressions, which are, plus a natural number.
 pub fn follows(need: &Expr, known: &[Expr]) -> bool {
     let gap = |fact: &Expr| tidy(&need.clone().op(Op::Sub, fact.clone()));
     known
@@ -81,6 +83,7 @@ pub fn follows(need: &Expr, known: &[Expr]) -> bool {
         .any(|fact| gap(fact).constant().is_some_and(|gap| *gap >= Int::ZERO))
 }
 
+/// A lower bound on the members of the item, which for most items is the first member.
 fn least_member(item: &Item) -> Expr {
     match item {
         Item::Value(low) | Item::Range(low, _) => low.clone(),
@@ -90,33 +93,64 @@ fn least_member(item: &Item) -> Expr {
     }
 }
 
+/// About how many squares, primes, Fibonacci numbers or powers a loop goes through until it reaches `end`. For the squares
+/// it is a true bound.
+fn rounds_to_reach(item: &Item, end: &Int) -> Int {
+    match item {
+        Item::Squares => Int::from(end.sqrt()) + 1,
+        // About one number in ln(end) is prime, and ln(end) is about two thirds of its bits.
+        Item::Primes => end * 3 / (2 * int::bits(end)) + 1,
+        _ => int::bits(end).into(),
+    }
+}
+
 impl Body<'_> {
-    /// For an expression that always has a value.
+    /// How an expression changes as the name grows, if its form shows that. The expression must always have a value.
     fn trend(&self, expr: &Expr, name: &str) -> Option<Trend> {
-        let is_from = |expr: &Expr, least: u8| self.range(expr).is_at_least(least);
+        if !expr.mentions(name) {
+            return Some(Trend::Flat);
+        }
         match expr {
-            _ if !expr.mentions(name) => Some(Trend::Flat),
             Expr::Name(_) => Some(Trend::Rises),
-            Expr::Neg(a) => self.trend(a, name).map(Trend::turned),
-            Expr::Binary(Op::Add | Op::Min | Op::Max, a, b) => {
-                self.trend(a, name)?.and(self.trend(b, name)?)
-            }
-            Expr::Binary(Op::Sub, a, b) => self.trend(a, name)?.and(self.trend(b, name)?.turned()),
-            Expr::Binary(Op::Div, a, b) if !b.mentions(name) => self.trend(a, name),
-            Expr::Binary(Op::Mul, a, b) => {
-                let (of_a, of_b) = (self.trend(a, name)?, self.trend(b, name)?);
-                let keeps_trends = (of_a == Trend::Flat || is_from(b, 0))
-                    && (of_b == Trend::Flat || is_from(a, 0));
-                if keeps_trends { of_a.and(of_b) } else { None }
-            }
-            Expr::Binary(Op::Pow, a, b) if is_from(a, b.mentions(name).into()) && is_from(b, 0) => {
-                self.trend(a, name)?.and(self.trend(b, name)?)
-            }
-            Expr::Int(_) | Expr::Binary(..) | Expr::Call(..) | Expr::Fold(..) => None,
+            Expr::Neg(inner) => self.trend(inner, name).map(Trend::turned),
+            Expr::Binary(op, left, right) => self.trend_of_binary(*op, left, right, name),
+            Expr::Int(_) | Expr::Call(..) | Expr::Fold(..) => None,
         }
     }
 
-    /// Holds every member of the items.
+    /// How `left op right` changes as the name grows, if the trends and signs of the operands show that.
+    fn trend_of_binary(&self, op: Op, left: &Expr, right: &Expr, name: &str) -> Option<Trend> {
+        let is_at_least = |expr: &Expr, least: u8| self.range(expr).is_at_least(least);
+        let of_left = self.trend(left, name)?;
+        let of_right = self.trend(right, name)?;
+        match op {
+            Op::Add | Op::Min | Op::Max => of_left.and(of_right),
+            Op::Sub => of_left.and(of_right.turned()),
+            Op::Div if !right.mentions(name) => Some(of_left),
+            Op::Mul => {
+                let keeps_trends = (of_left == Trend::Flat || is_at_least(right, 0))
+                    && (of_right == Trend::Flat || is_at_least(left, 0));
+                if keeps_trends {
+                    of_left.and(of_right)
+                } else {
+                    None
+                }
+            }
+            Op::Pow => {
+                // The powers of 0 fall as the exponent grows.
+                let least_base = u8::from(right.mentions(name));
+                let keeps_trends = is_at_least(left, least_base) && is_at_least(right, 0);
+                if keeps_trends {
+                    of_left.and(of_right)
+                } else {
+                    None
+                }
+            }
+            Op::Div | Op::Mod | Op::Gcd | Op::Xor => None,
+        }
+    }
+
+    /// A span that holds every member of the items.
     fn span_of(&self, items: &[Item]) -> Span {
         let of_item = |item: &Item| {
             let least = self.range(&least_member(item));
@@ -138,14 +172,7 @@ impl Body<'_> {
     /// The needs of a move that stay negative for all larger values of the name once they are so for one. Each is worked
     /// out before the move's conditions, so it must have a value without them.
     fn cut_offs(&mut self, name: &str, rest: &[Clause], target: &Target) -> Vec<Expr> {
-        let mut needs = Vec::from_iter(
-            target
-                .plain_states()
-                .into_iter()
-                .flatten()
-                .flatten()
-                .cloned(),
-        );
+        let mut needs = target.plain_states().unwrap_or_default().concat();
         let mut inner_loops = Vec::new();
         for clause in rest {
             match clause {
@@ -158,42 +185,50 @@ impl Body<'_> {
                 }
             }
         }
-        // An inner loop is replaced by its first round, if no later one does better.
-        let at_best = |need: Expr, (inner, set): &(&String, &Vec<Item>)| match &set[..] {
-            _ if !need.mentions(inner) => Some(need),
-            [item]
-                if self.set_name(item).is_none() && self.trend(&need, inner)? == Trend::Falls =>
-            {
-                Some(need.substitute(&[inner], &[least_member(item)]))
-            }
-            _ => None,
-        };
         needs.retain(|need| self.is_defined(need));
-        let needs = needs
-            .into_iter()
-            .filter_map(|need| inner_loops.iter().rev().try_fold(need, at_best));
+        for (inner, set) in inner_loops.into_iter().rev() {
+            needs = needs
+                .into_iter()
+                .filter_map(|need| self.at_best_round(need, inner, set))
+                .collect();
+        }
+        needs.retain(|need| self.is_defined(need) && self.trend(need, name) == Some(Trend::Falls));
         needs
-            .filter(|need| self.is_defined(need) && self.trend(need, name) == Some(Trend::Falls))
-            .collect()
+    }
+
+    /// The need in the first round of an inner loop of `name` over `set`. `None` unless no later round can make it larger.
+    fn at_best_round(&self, need: Expr, name: &str, set: &[Item]) -> Option<Expr> {
+        if !need.mentions(name) {
+            return Some(need);
+        }
+        let [item] = set else {
+            return None;
+        };
+        if self.set_name(item).is_some() || self.trend(&need, name) != Some(Trend::Falls) {
+            return None;
+        }
+        Some(need.substitute(&[name], &[least_member(item)]))
     }
 
     /// A power of 2 from which on some cut-off is sure to be negative.
     fn sure_end(&self, name: &str, cut_offs: &[Expr]) -> Option<Int> {
         let is_past = |bits: &usize| {
-            self.on_trial(|body| {
+            self.dry_run(|body| {
                 body.ranges
                     .insert(name.into(), Span::between(Int::ONE << *bits, None));
                 cut_offs.iter().any(|need| body.range(need).is_at_most(-1))
             })
         };
-        let all = Vec::from_iter(0..=FURTHEST_BITS);
-        let least = all
-            .get(all.partition_point(|bits| !is_past(bits)))
-            .filter(|bits| is_past(bits))?;
+        let exponents = Vec::from_iter(0..=FURTHEST_BITS);
+        let least = exponents.get(exponents.partition_point(|bits| !is_past(bits)))?;
+        if !is_past(least) {
+            return None;
+        }
         Some(Int::ONE << *least)
     }
 
-    /// Opens the loop over some values, or over one other item.
+    /// Opens the loop of `name` over some single values, or over one other item. It breaks once the later clauses `rest`, or
+    /// the move's target, show that no larger member gives a move.
     pub fn open_loop(
         &mut self,
         name: &str,
@@ -236,44 +271,33 @@ impl Body<'_> {
         Ok(Opened { known, rounds })
     }
 
-    /// For members that the program has as a list. Like the two functions below, it returns the most rounds.
+    /// Opens a loop over members that the program has as a list. Gives its most rounds.
     fn open_listed(&mut self, name: &str, items: &[Item]) -> Option<Int> {
-        if let Some(list) = self.members(&items[0]) {
-            self.open(Head::Each {
-                name: identifier(name),
-                list,
-            });
-            return match &items[0] {
-                Item::Divisors(whole) => self
-                    .range(whole)
-                    .at_least(1)
-                    .high()
-                    .map(|most| most.sqrt().into()),
-                Item::Digits(number, _) => {
-                    self.range(number).high().map(|most| int::bits(most).into())
-                }
-                _ => Some(USUAL_MEMBERS.into()),
-            };
-        }
-        let values = items
-            .iter()
-            .map(|item| self.term(item.exprs()[0]))
-            .collect();
-        let list = match items
-            .iter()
-            .map(|item| item.exprs()[0].constant().cloned())
-            .collect()
-        {
-            Some(numbers) => self.prelude.array("MEMBERS", numbers),
-            None => Expression::List(values),
+        let Some(list) = self.members(&items[0]) else {
+            let list = self.list_of_values(items);
+            self.open_each(&identifier(name), list);
+            return Some(items.len().into());
         };
-        self.open(Head::Each {
-            name: identifier(name),
-            list,
-        });
-        Some(items.len().into())
+        self.open_each(&identifier(name), list);
+        match &items[0] {
+            Item::Divisors(whole) => Some(self.range(whole).at_least(1).high()?.sqrt().into()),
+            Item::Digits(number, _) => Some(int::bits(self.range(number).high()?).into()),
+            _ => Some(USUAL_MEMBERS.into()),
+        }
     }
 
+    /// The list of some items that are single values. It is a constant of the program if they all are numbers.
+    fn list_of_values(&mut self, items: &[Item]) -> Expression {
+        let exprs: Vec<&Expr> = items.iter().map(|item| item.exprs()[0]).collect();
+        let values = exprs.iter().map(|expr| self.term(expr)).collect();
+        let constants = exprs.iter().map(|expr| expr.constant().cloned()).collect();
+        match constants {
+            Some(numbers) => self.prelude.array("MEMBERS", numbers),
+            None => Expression::List(values),
+        }
+    }
+
+    /// Opens a loop from `low` up to `high`, or for ever. The caller breaks it by `end`, if there is one. Gives its most rounds.
     fn open_range(
         &mut self,
         name: &str,
@@ -304,7 +328,8 @@ impl Body<'_> {
         lengths.filter_map(|length| length.high().cloned()).min()
     }
 
-    /// For the squares, the primes, the Fibonacci numbers or some powers, which the loop counts by an index.
+    /// Opens a loop over the squares, the primes, the Fibonacci numbers or some powers, which it counts by an index. The
+    /// caller breaks it by `end`, if there is one. Gives its most rounds.
     fn open_sequence(&mut self, name: &str, item: &Item, end: Option<Int>) -> Option<Int> {
         let index = format!("{}_index", identifier(name).trim_end_matches('_'));
         self.open(Head::Count {
@@ -312,30 +337,21 @@ impl Body<'_> {
             from: usize::from(*item == Item::Squares).into(),
             end: None,
         });
-        let (member, rounds) = match item {
+        let rounds = end.as_ref().map(|end| rounds_to_reach(item, end));
+        let member = match item {
             Item::Squares => {
-                let last = end.map(|end| Int::from(end.sqrt()) + 1);
-                let root = Expr::name(&format!("#{index}"));
+                let root = format!("#{index}");
+                let square = Expr::name(&root).op(Op::Mul, Expr::name(&root));
                 self.ranges
-                    .insert(format!("#{index}"), Span::between(Int::ONE, last.clone()));
-                (self.operand(&root.clone().op(Op::Mul, root)), last)
+                    .insert(root, Span::between(Int::ONE, rounds.clone()));
+                self.operand(&square)
             }
-            Item::Primes => {
-                // There is a prime below twice the end (Bertrand), and about one number in ln(end) is prime.
-                let range = Span::between(2.into(), end.as_ref().map(|end| end * 2));
-                let rounds = end.map(|end| &end * 3 / (2 * int::bits(&end)) + 1);
-                (
-                    Operand {
-                        value: call("prime", [variable(&index)]),
-                        range,
-                    },
-                    rounds,
-                )
-            }
-            _ => (
-                self.growing_member(item, &index, end.as_ref()),
-                end.map(|end| int::bits(&end).into()),
-            ),
+            Item::Primes => Operand {
+                value: call("prime", [variable(&index)]),
+                // There is a prime below twice the end (Bertrand).
+                range: Span::between(2.into(), end.map(|end| end * 2)),
+            },
+            _ => self.growing_member(item, &index, end.as_ref()),
         };
         self.prelude.make_room(&member.range, 1);
         let member = self.declare(name, member.value, member.range);
@@ -345,30 +361,26 @@ impl Body<'_> {
         rounds
     }
 
-    /// A power or a Fibonacci number. In C++ and Rust they stop growing at the loop's end, or else where the check fails.
+    /// The power or the Fibonacci number with this index. In C++ and Rust they stop growing at the loop's end, or else where
+    /// the check fails.
     fn growing_member(&mut self, item: &Item, index: &str, end: Option<&Int>) -> Operand {
-        let is_capped = !self.prelude.has_big_numbers;
+        let mut helper = "fibonacci";
         let mut arguments = vec![variable(index)];
         if let Item::Powers(base) = item {
+            helper = "next_power";
             let base = self.operand(base);
             arguments.insert(0, self.at_least(base, 0).value);
         }
-        if is_capped {
-            let cap = end.cloned().unwrap_or(checked_size() + 1);
-            self.prelude.widen(&cap * 3);
+        let mut most = None;
+        if !self.prelude.has_big_numbers {
+            most = end.cloned();
+            let cap = most.clone().unwrap_or(checked_size() + 1);
+            self.prelude.widen(&cap * HELPER_HEADROOM);
             arguments.push(cap.into());
         }
-        let value = call(
-            if let Item::Powers(_) = item {
-                "next_power"
-            } else {
-                "fibonacci"
-            },
-            arguments,
-        );
         self.bounded(Operand {
-            value,
-            range: Span::between(Int::ONE, end.filter(|_| is_capped).cloned()),
+            value: call(helper, arguments),
+            range: Span::between(Int::ONE, most),
         })
     }
 }

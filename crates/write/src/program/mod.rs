@@ -1,9 +1,10 @@
-//! A program that can be submitted to a contest.
+//! Writes a program that can be submitted to a contest.
 //!
-//! A [`plan`] says what it goes by. Its functions and its [`main`] function are built as a typed [`tree`], and a
-//! [`printer`] turns that into the text of one language. The helpers that they call are in `templates/program`.
+//! A [`plan`] says by which theorem, table or search it decides a position. Its functions and its [`main`] function are
+//! built as a typed [`tree`], and a [`printer`] turns that into the text of one language. The helpers that they call are in
+//! `templates/program`.
 
-// What a program goes by.
+// The plan.
 mod advice;
 mod effort;
 mod heap_plan;

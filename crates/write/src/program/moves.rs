@@ -1,7 +1,10 @@
 //! Loops over the moves of a heap.
+//!
+//! Each `for` of a rule becomes a loop, and each `if` a test. The innermost block also tests that the move leaves positions,
+//! and there a [`Visitor`] writes what is done with the option. A test that is sure to hold is left out.
 
 use super::body::Body;
-use super::loops::{as_needs, follows};
+use super::loops::{Opened, as_needs, follows};
 use super::tree::{Expression, Type};
 use lastmove_base::error::{Error, Result};
 use lastmove_check::{
@@ -9,7 +12,7 @@ use lastmove_check::{
 };
 use lastmove_prove::argue::tidy::{against_zero, tidy};
 
-/// A program may try so many moves of a heap, however large that is.
+/// A program may try so many moves of a heap, however large that is. Even many heaps then take little of a judge's time.
 const FEW: u32 = 20_000;
 
 /// Writes what is done with an option. The heaps that it names are positions.
@@ -23,40 +26,71 @@ struct Enclosing {
     rounds: Option<Int>,
 }
 
-/// The rules under each ordering, in which a set that stands alone after `take` has its loop.
-pub fn rules_of(game: &HeapRules, side: Side, sets: &[String]) -> Vec<Move> {
-    let (names, mut rules) = (game.names(), Vec::new());
-    for (rule, order) in game
-        .moves_of(side)
-        .flat_map(|rule| game.orderings().into_iter().map(move |order| (rule, order)))
-    {
-        let mut rule = rule.reordered(&names, &order);
-        let states = rule.target.plain_states().unwrap_or_default();
-        if let Some(set) = sets
-            .iter()
-            .find(|set| states.concat().iter().any(|expr| expr.mentions(set)))
-        {
-            let (member, last) = ([Expr::name("#taken")], rule.clauses.pop());
-            let target = Target::State(
-                states[0]
-                    .iter()
-                    .map(|expr| expr.substitute(&[set], &member))
-                    .collect(),
-            );
-            rule.clauses.push(Clause::For(
-                "#taken".into(),
-                vec![Item::Value(Expr::name(set))],
-            ));
-            rule.clauses
-                .extend(last.map(|positive| positive.substitute(&[set], &member)));
-            rule.target = target;
+impl Enclosing {
+    /// What holds inside one more loop.
+    fn inside(&self, opened: Opened) -> Enclosing {
+        Enclosing {
+            known: [&self.known[..], &opened.known].concat(),
+            rounds: self.times(opened.rounds),
         }
-        rules.extend((!rules.contains(&rule)).then_some(rule));
+    }
+
+    /// The most rounds in all, if each of its own makes so many. `None` if either has no bound.
+    fn times(&self, each: Option<Int>) -> Option<Int> {
+        Some(self.rounds.as_ref()? * each?)
+    }
+}
+
+/// The side's rules under each ordering of the coordinates, each once. A set from the input that stands alone after `take`
+/// is given its loop.
+fn rules_of(game: &HeapRules, side: Side, sets: &[String]) -> Vec<Move> {
+    let names = game.names();
+    let mut rules = Vec::new();
+    for rule in game.moves_of(side) {
+        for order in game.orderings() {
+            let rule = with_loop_over_set(rule.reordered(&names, &order), sets);
+            if !rules.contains(&rule) {
+                rules.push(rule);
+            }
+        }
     }
     rules
 }
 
-/// Whether each loop is short.
+/// If the rule's target names one of the sets, the rule with a loop of `#taken` over that set, and `#taken` in its place.
+fn with_loop_over_set(mut rule: Move, sets: &[String]) -> Move {
+    let states = rule.target.plain_states().unwrap_or_default();
+    let is_named = |set: &&String| states.concat().iter().any(|expr| expr.mentions(set));
+    let Some(set) = sets.iter().find(is_named) else {
+        return rule;
+    };
+    let member = [Expr::name("#taken")];
+    let state = states[0]
+        .iter()
+        .map(|expr| expr.substitute(&[set], &member))
+        .collect();
+    rule.target = Target::State(state);
+    // The last clause says that the amount is positive, so it belongs inside the loop.
+    let is_positive = rule.clauses.pop();
+    rule.clauses.push(Clause::For(
+        "#taken".into(),
+        vec![Item::Value(Expr::name(set))],
+    ));
+    if let Some(is_positive) = is_positive {
+        rule.clauses.push(is_positive.substitute(&[set], &member));
+    }
+    rule
+}
+
+/// The heaps that a move leaves, without their number of copies.
+pub fn heaps_of(target: &Target) -> Vec<Heaps> {
+    match target {
+        Target::State(state) => vec![Heaps::State(state.clone())],
+        Target::Heaps { heaps, .. } => heaps.clone(),
+    }
+}
+
+/// Whether the moves of a heap are few, however large it is: each loop of the rules is short.
 pub fn are_few(game: &HeapRules) -> bool {
     let is_short = |item: &Item| match item {
         Item::Range(low, Some(high)) => tidy(&high.clone().op(Op::Sub, low.clone()))
@@ -66,31 +100,25 @@ pub fn are_few(game: &HeapRules) -> bool {
         Item::Value(_) | Item::Fibonacci | Item::Powers(_) | Item::Digits(..) => true,
     };
     let mut clauses = game.moves.iter().flat_map(|(_, rule)| &rule.clauses);
-    clauses.all(|clause| {
-        if let Clause::For(_, set) = clause {
-            set.iter().all(is_short)
-        } else {
-            true
-        }
+    clauses.all(|clause| match clause {
+        Clause::For(_, set) => set.iter().all(is_short),
+        Clause::If(_) => true,
     })
 }
 
 impl Body<'_> {
-    /// Opens a block for the conditions that are not sure to hold.
-    fn provided(&mut self, conds: impl IntoIterator<Item = Cond>, known: &[Expr]) {
+    /// Opens a block for the conditions that are not sure to hold, if there are any. The `known` expressions are at least 0.
+    fn open_unless_sure(&mut self, mut conds: Vec<Cond>, known: &[Expr]) {
         let is_known = |cond: &Cond| {
             as_needs(cond).is_some_and(|needs| needs.iter().all(|need| follows(need, known)))
         };
-        if let Some(open) = Cond::all(
-            conds
-                .into_iter()
-                .filter(|cond| !is_known(cond) && !self.is_sure(cond)),
-        ) {
-            self.open_where(&open);
+        conds.retain(|cond| !is_known(cond) && !self.is_sure(cond));
+        if let Some(unsure) = Cond::all(conds) {
+            self.open_where(&unsure);
         }
     }
 
-    /// That no coordinate of a heap is negative.
+    /// The conditions that no coordinate of a heap is negative, without those that are sure to hold.
     fn not_negative(&self, game: &HeapRules, state: &[Expr]) -> Vec<Cond> {
         let may_be_negative =
             |expr: &&Expr| !game.here().contains(expr) && !self.range(expr).is_at_least(0);
@@ -149,6 +177,7 @@ impl Body<'_> {
         Ok(())
     }
 
+    /// Writes the tests and loops of these clauses, one inside the other, and visits the target in the innermost.
     fn clauses(
         &mut self,
         game: &HeapRules,
@@ -157,87 +186,83 @@ impl Body<'_> {
         enclosing: &Enclosing,
         visit: Visitor,
     ) -> Result<()> {
-        let guards = clauses.iter().map_while(|clause| {
-            if let Clause::If(cond) = clause {
-                Some(cond)
-            } else {
-                None
+        let depth = self.depth();
+        let mut conds = Vec::new();
+        let mut rest = clauses;
+        while let [Clause::If(cond), later @ ..] = rest {
+            conds.extend_from_slice(cond.conjuncts());
+            rest = later;
+        }
+        if let [Clause::For(name, set), later @ ..] = rest {
+            self.open_unless_sure(conds, &enclosing.known);
+            let loop_depth = self.depth();
+            for items in self.grouped_by_loop(set) {
+                let opened = self.open_loop(name, items, later, target)?;
+                self.clauses(game, later, target, &enclosing.inside(opened), visit)?;
+                self.close_to(loop_depth);
             }
-        });
-        let (depth, rest) = (self.depth(), &clauses[guards.clone().count()..]);
-        let mut conds = Vec::from_iter(guards.flat_map(Cond::conjuncts).cloned());
-        match rest.split_first() {
-            Some((Clause::For(name, set), rest)) => {
-                self.provided(conds, &enclosing.known);
-                let depth = self.depth();
-                let is_value =
-                    |item: &Item| matches!(item, Item::Value(_)) && self.set_name(item).is_none();
-                for items in Vec::from_iter(set.chunk_by(|a, b| is_value(a) && is_value(b))) {
-                    let opened = self.open_loop(name, items, rest, target)?;
-                    let inner = Enclosing {
-                        known: [&enclosing.known[..], &opened.known].concat(),
-                        rounds: enclosing
-                            .rounds
-                            .as_ref()
-                            .zip(opened.rounds)
-                            .map(|(outer, inner)| outer * inner),
-                    };
-                    self.clauses(game, rest, target, &inner, visit)?;
-                    self.close_to(depth);
-                }
-            }
-            _ => {
-                let (heaps, copies) = match target {
-                    Target::State(state) => (vec![Heaps::State(state.clone())], &None),
-                    Target::Heaps { heaps, copies } => (heaps.clone(), copies),
-                };
-                conds.extend(
-                    copies
-                        .iter()
-                        .map(|copies| against_zero(copies, Relation::Ge)),
-                );
-                // `where` is asked only of heaps without a negative coordinate.
-                let (mut inside, mut lookups) = (Vec::new(), Some(Int::ONE));
-                for heap in heaps {
-                    conds.extend(match heap {
-                        Heaps::State(state) => {
-                            inside.extend(
-                                game.domain
-                                    .iter()
-                                    .map(|cond| cond.substitute(&game.names(), &state)),
-                            );
-                            self.not_negative(game, &state)
-                        }
-                        Heaps::Run(..) if game.domain.is_some() => {
-                            return Err(Error::undecided(
-                                "no program covers runs of heaps under a `where`",
-                            ));
-                        }
-                        Heaps::Run(low, high) => {
-                            let length = self
-                                .range(&high.clone().op(Op::Sub, low.clone()))
-                                .at_least(0);
-                            lookups = lookups
-                                .zip(length.high())
-                                .map(|(before, more)| before + more);
-                            vec![Cond::Or(vec![
-                                low.clone().is(Relation::Ge, Expr::int(0)),
-                                low.is(Relation::Gt, high),
-                            ])]
-                        }
-                    });
-                }
-                self.provided([conds, inside].concat(), &enclosing.known);
-                let rounds = enclosing
-                    .rounds
-                    .as_ref()
-                    .zip(lookups)
-                    .map(|(rounds, each)| rounds * each);
-                self.add_rounds(rounds);
-                visit(self, target)?;
-            }
+        } else {
+            conds.extend(self.leaves_positions(game, target)?);
+            self.open_unless_sure(conds, &enclosing.known);
+            self.add_rounds(enclosing.times(self.most_lookups(target)));
+            visit(self, target)?;
         }
         self.close_to(depth);
         Ok(())
+    }
+
+    /// The items of a set, in groups that each get one loop. Single values that stand side by side share one.
+    fn grouped_by_loop<'s>(&self, set: &'s [Item]) -> Vec<&'s [Item]> {
+        let is_value =
+            |item: &Item| matches!(item, Item::Value(_)) && self.set_name(item).is_none();
+        set.chunk_by(|item, next| is_value(item) && is_value(next))
+            .collect()
+    }
+
+    /// The conditions under which all that a move leaves are positions, in the order in which they must be tested.
+    fn leaves_positions(&self, game: &HeapRules, target: &Target) -> Result<Vec<Cond>> {
+        let mut conds = Vec::new();
+        if let Target::Heaps {
+            copies: Some(copies),
+            ..
+        } = target
+        {
+            conds.push(against_zero(copies, Relation::Ge));
+        }
+        let mut in_domain = Vec::new();
+        for heap in heaps_of(target) {
+            match heap {
+                Heaps::State(state) => {
+                    conds.extend(self.not_negative(game, &state));
+                    if let Some(domain) = &game.domain {
+                        in_domain.push(domain.substitute(&game.names(), &state));
+                    }
+                }
+                Heaps::Run(..) if game.domain.is_some() => {
+                    return Err(Error::undecided(
+                        "no program covers runs of heaps under a `where`",
+                    ));
+                }
+                Heaps::Run(low, high) => {
+                    let is_natural = low.clone().is(Relation::Ge, Expr::int(0));
+                    let is_empty = low.is(Relation::Gt, high);
+                    conds.push(Cond::Or(vec![is_natural, is_empty]));
+                }
+            }
+        }
+        // `where` is asked only of heaps without a negative coordinate.
+        conds.extend(in_domain);
+        Ok(conds)
+    }
+
+    /// About how many steps it takes at most to look up what a move leaves: one, and the length of each run of heaps.
+    fn most_lookups(&self, target: &Target) -> Option<Int> {
+        let mut lookups = Int::ONE;
+        for heap in heaps_of(target) {
+            if let Heaps::Run(low, high) = heap {
+                lookups += self.range(&high.op(Op::Sub, low)).at_least(0).high()?;
+            }
+        }
+        Some(lookups)
     }
 }

@@ -1,5 +1,7 @@
-//! What a program goes by. Each kind of game says how its moves are written, and has a line in [`programmable`]. That gives
-//! it a plain search. It may offer something faster.
+//! The plan of a program: by which theorem, table or search it decides a position.
+//!
+//! Each kind of game says how its moves are written, and has a line in [`programmable`]. That gives it a plain search. It
+//! may offer something faster.
 
 use super::body::Body;
 use super::computed::Storage;
@@ -17,7 +19,7 @@ use lastmove_solve::contest::setting::Setting;
 use lastmove_tables::rows::slices::Trimming;
 use std::sync::Arc;
 
-/// The list of the kinds of game.
+/// The game as one that programs can be written for. Each kind of game has a line here.
 pub fn programmable(game: &AnyGame) -> &dyn Programmable {
     match game {
         AnyGame::Heaps(game) => game,
@@ -25,6 +27,7 @@ pub fn programmable(game: &AnyGame) -> &dyn Programmable {
     }
 }
 
+/// What a kind of game must supply for programs to be written for it.
 pub trait Programmable {
     /// Writes loops over this side's moves in one part, and has `visit` write what is done with each. The body has the
     /// numbers of the part under their names, and the whole part as the list `part`.
@@ -36,10 +39,12 @@ pub trait Programmable {
     }
 }
 
+/// How a program decides one part of a position.
 pub enum Method<'g> {
-    /// These three know single heaps of a game, which in misère play may be the same moves in normal play.
+    /// By a theorem or a conjecture. This and the next two know single heaps of a game, which in misère play may be the
+    /// same moves in normal play.
     Lookup(&'g HeapGame, Lookup, Vec<ZeroCase>),
-    /// With the period by which heaps are reduced first, if one is proved.
+    /// From the rules. It has the period by which heaps are reduced first, if one is proved.
     Computing(&'g HeapGame, Storage, Option<Cycle>),
     Quotient(&'g HeapGame, Arc<MisereQuotient>),
     ListRule(&'g ListGame, FoldRule),
@@ -64,7 +69,7 @@ pub enum Summing {
 pub struct Plan<'g> {
     pub method: Method<'g>,
     /// What its function gives of a heap.
-    pub of: Subject,
+    pub subject: Subject,
     pub summing: Summing,
     pub theorem: Option<HeapTheorem>,
     /// What the program's first lines say of it.
@@ -73,15 +78,20 @@ pub struct Plan<'g> {
     pub searched: Option<u64>,
 }
 
+/// The grounds of a program that uses no theorem.
 pub const COMPUTED: &str =
     "Computed: this program works out each position from the rules, and needs no theorem.";
 
 impl<'g> Plan<'g> {
-    /// For outcomes, with no theorem about heaps.
-    pub fn of(method: Method<'g>, summing: Summing, grounds: impl Into<String>) -> Plan<'g> {
+    /// A plan that gives outcomes, and has no theorem about heaps.
+    pub fn for_outcomes(
+        method: Method<'g>,
+        summing: Summing,
+        grounds: impl Into<String>,
+    ) -> Plan<'g> {
         Plan {
             method,
-            of: Subject::Outcomes,
+            subject: Subject::Outcomes,
             summing,
             theorem: None,
             grounds: grounds.into(),
@@ -89,6 +99,7 @@ impl<'g> Plan<'g> {
         }
     }
 
+    /// The plan that the kind of game offers, or else a plain search if our own gets through a large position.
     pub fn new(game: &'g AnyGame, setting: &Setting, pace: &Pace) -> Result<Plan<'g>> {
         let why = match programmable(game).plan(setting, pace)? {
             Ok(plan) => return Ok(plan),
@@ -99,14 +110,32 @@ impl<'g> Plan<'g> {
                 .between("", ".\nA program can search instead")
                 .with(Remedy::Largest));
         };
-        search::positions_searched(game, setting, &largest, pace).map_err(|error| {
-            if error.is_final() {
-                error
-            } else {
-                why.between("", ".\nNor can a program search within these limits: ")
-                    .followed_by(error)
-            }
-        })?;
-        Ok(Plan::of(Method::Search, Summing::Search, COMPUTED))
+        match search::try_large_position(game, setting, &largest, pace) {
+            Ok(()) => Ok(Plan::for_outcomes(
+                Method::Search,
+                Summing::Search,
+                COMPUTED,
+            )),
+            Err(error) if error.is_final() => Err(error),
+            Err(error) => Err(why
+                .between("", ".\nNor can a program search within these limits: ")
+                .followed_by(error)),
+        }
+    }
+
+    /// The formulas or tables that it reads its answers from, if it goes by a theorem or a conjecture about heaps.
+    pub fn lookup(&self) -> Option<&Lookup> {
+        match &self.method {
+            Method::Lookup(_, lookup, _) => Some(lookup),
+            _ => None,
+        }
+    }
+
+    /// The lookups for parameters that are 0, which its theorem does not cover.
+    pub fn zero_cases(&self) -> &[ZeroCase] {
+        match &self.method {
+            Method::Lookup(.., cases) => cases,
+            _ => &[],
+        }
     }
 }

@@ -1,9 +1,10 @@
 //! What the coordinates and parameters of a program can be: as they are read, and wherever play takes them.
 
 use super::body::{Body, Prelude, Ranges};
-use crate::program::folds::{ListScope, entries};
+use super::folds::{ArrayPart, ListScope};
+use super::moves::heaps_of;
 use lastmove_base::error::Result;
-use lastmove_check::{HeapRules, Heaps, Int, Setup, Target};
+use lastmove_check::{Expr, HeapRules, Heaps, Int, Setup};
 use lastmove_rules::game::Game;
 use lastmove_rules::span::Span;
 use lastmove_solve::contest::layout::Role;
@@ -33,9 +34,10 @@ pub fn of_fields(
     spans
 }
 
-/// The coordinates and parameters of a case, from the spans of the fields and from the start values.
+/// What the coordinates and parameters of a case can be, from the spans of the fields and from the start values.
 pub fn of_input(game: &Game, setting: &Setting, fields: &[Span], has_big_numbers: bool) -> Ranges {
-    let (names, layout) = (game.setup.names(), &setting.layout);
+    let names = game.setup.names();
+    let layout = &setting.layout;
     let mut ranges = Ranges::new();
     for (field, span) in layout.fields.iter().zip(fields) {
         let filled = match field.role {
@@ -49,24 +51,31 @@ pub fn of_input(game: &Game, setting: &Setting, fields: &[Span], has_big_numbers
         }
     }
     for (at, coordinate) in game.setup.coordinates.iter().enumerate() {
-        if let Some(start) = coordinate.start.as_ref().filter(|_| !layout.reads(at)) {
-            let prelude = Prelude::new(has_big_numbers, ranges.clone(), Vec::new());
-            let mut body = Body::new(&prelude);
-            let start = if game.has_list() {
-                ListScope::new(names[0], entries(ranges[names[0]].clone()).1, false)
-                    .hoist(&mut body, start)
-            } else {
-                start.clone()
-            };
-            ranges.insert(
-                coordinate.name.clone(),
-                body.bounded_term(&start).range.at_least(0),
-            );
+        if let Some(start) = &coordinate.start
+            && !layout.reads(at)
+        {
+            let span = of_start_value(game, start, &ranges, has_big_numbers);
+            ranges.insert(coordinate.name.clone(), span);
         }
     }
     ranges
 }
 
+/// What a coordinate's start value can be, if the names that it uses are within the ranges.
+fn of_start_value(game: &Game, start: &Expr, ranges: &Ranges, has_big_numbers: bool) -> Span {
+    let prelude = Prelude::new(has_big_numbers, ranges.clone(), Vec::new());
+    let mut body = Body::new(&prelude);
+    let start = if game.has_list() {
+        let list = game.setup.names()[0];
+        let entries = ArrayPart::entries(ranges[list].clone());
+        ListScope::new(list, entries).hoist(&mut body, start)
+    } else {
+        start.clone()
+    };
+    body.bounded_term(&start).range.at_least(0)
+}
+
+/// Makes the range of a name hold this span too.
 fn widen(ranges: &mut Ranges, name: &str, span: &Span) {
     let whole = ranges
         .get(name)
@@ -74,7 +83,7 @@ fn widen(ranges: &mut Ranges, name: &str, span: &Span) {
     ranges.insert(name.into(), whole);
 }
 
-/// With each coordinate anywhere from 0 to `largest`, as in a table.
+/// The ranges with each coordinate anywhere from 0 to `largest`, as in a table.
 pub fn of_table(game: &Setup, mut ranges: Ranges, largest: Option<Int>) -> Ranges {
     for name in game.names() {
         ranges.insert(name.into(), Span::between(Int::ZERO, largest.clone()));
@@ -82,17 +91,14 @@ pub fn of_table(game: &Setup, mut ranges: Ranges, largest: Option<Int>) -> Range
     ranges
 }
 
-/// Widened to what one move can leave.
+/// The ranges, widened to what one move can leave. `like` gives the language and the sets.
 pub fn after_one_move(game: &HeapRules, before: &Ranges, like: &Prelude) -> Result<Ranges> {
     let prelude = like.with_ranges(before.clone());
-    let (names, mut after) = (game.names(), before.clone());
+    let names = game.names();
+    let mut after = before.clone();
     for &side in game.sides() {
         Body::new(&prelude).each_option(game, side, &mut |body, target| {
-            let heaps = match target {
-                Target::State(state) => vec![Heaps::State(state.clone())],
-                Target::Heaps { heaps, .. } => heaps.clone(),
-            };
-            for heap in heaps {
+            for heap in heaps_of(target) {
                 let spans = match heap {
                     Heaps::State(state) => state.iter().map(|expr| body.range(expr)).collect(),
                     Heaps::Run(low, high) => vec![body.range(&low).up_to(&body.range(&high))],
@@ -107,7 +113,7 @@ pub fn after_one_move(game: &HeapRules, before: &Ranges, like: &Prelude) -> Resu
     Ok(after)
 }
 
-/// Widened until no move leaves them, so that they hold in all of play.
+/// The ranges, widened until no move leaves them, so that they hold in all of play.
 pub fn in_play(game: &HeapRules, mut ranges: Ranges, like: &Prelude) -> Result<Ranges> {
     for name in game.names() {
         widen(&mut ranges, name, &Span::point(Int::ZERO));

@@ -3,8 +3,8 @@
 //! A cell of the table is two numbers, the margin and the total of the player to move. So is the result.
 
 use super::body::{Body, Prelude};
-use super::callee::{Callee, Gives, Passed, used_parameters};
-use super::folds::{ArrayPart, LONGEST, ListScope, entries};
+use super::callee::{Callee, Passed, Returns, used_parameters};
+use super::folds::{ArrayPart, LONGEST, ListScope, entries_parameter};
 use super::list_moves::open_row_matches;
 use super::tree::{Access, Builtin, Expression, Function, Head, Parameter, Type, variable};
 use lastmove_base::error::Result;
@@ -16,6 +16,7 @@ use lastmove_rules::lists::ListGame;
 use lastmove_rules::lists::rulebook::kept_pieces;
 use lastmove_tables::rows::slices::Trimming;
 
+/// The message with which a program stops at a move that does not lead to an earlier cell.
 const LOOP: &str = "play can come back to a position, so the game need not end";
 
 /// Some rules of a game on heaps with a score, as moves that both players have in a game without one.
@@ -23,12 +24,9 @@ pub fn without_score<'r>(
     game: &ListRules,
     rules: impl IntoIterator<Item = &'r ListMove>,
 ) -> HeapRules {
-    let plain = |clause: &ListClause| {
-        if let ListClause::Plain(clause) = clause {
-            Some(clause.clone())
-        } else {
-            None
-        }
+    let plain = |clause: &ListClause| match clause {
+        ListClause::Plain(clause) => Some(clause.clone()),
+        _ => None,
     };
     let as_move = |rule: &ListMove| Move {
         side: None,
@@ -64,7 +62,7 @@ impl Best {
     ) -> Best {
         let prelude = body.prelude;
         body.close_to(0);
-        body.give(Expression::List(vec![
+        body.return_value(Expression::List(vec![
             variable("table").at(&cell),
             variable("table").at(cell + 1),
         ]));
@@ -84,7 +82,7 @@ impl Best {
         };
         Best {
             function,
-            callee: Callee::new("best", passed, Gives::Payoff),
+            callee: Callee::new("best", passed, Returns::Payoff),
             steps_a_cell,
         }
     }
@@ -98,7 +96,8 @@ fn open_cell(body: &mut Body) {
     }
 }
 
-/// Takes the move to the position whose cell starts at this index, if it is the best so far.
+/// Writes what takes a move with this score, if it is the best so far. It leads to the cell that starts at index `cell`.
+/// A larger margin is better, and with equal margins a larger total.
 fn offer(body: &mut Body, cell: Expression, score: &Expr) {
     let score = body.bounded_term(score);
     // Play has no more moves than the heap has stones, or the row entries.
@@ -122,7 +121,7 @@ fn offer(body: &mut Body, cell: Expression, score: &Expr) {
     body.close();
 }
 
-/// Where a side's numbers stand, of the position with this index.
+/// The index at which a side's cell starts, for the position with this index.
 fn cell(game: &Setup, index: Expression, side: Side) -> Expression {
     if game.partizan {
         index * 4 + 2 * side as usize
@@ -131,15 +130,12 @@ fn cell(game: &Setup, index: Expression, side: Side) -> Expression {
     }
 }
 
-/// It takes the table and the heap. The table grows as far as it is needed.
+/// Writes `best(table, heap)` for a game on one heap. The table grows as far as it is needed.
 pub fn of_heaps(prelude: &Prelude, game: &ListGame) -> Result<Best> {
     let setup = &game.setup;
     let mut body = Body::new(prelude);
-    body.open_count(
-        "size",
-        variable("table").length() / (2 * setup.sides().len()),
-        variable("heap") + 1,
-    );
+    let heaps_done = variable("table").length() / (2 * setup.sides().len());
+    body.open_count("size", heaps_done, variable("heap") + 1);
     body.declare(game.heap(), "size", prelude.ranges[game.heap()].clone());
     for &side in setup.sides() {
         open_cell(&mut body);
@@ -148,22 +144,7 @@ pub fn of_heaps(prelude: &Prelude, game: &ListGame) -> Result<Best> {
             body.open_where(domain);
         }
         for rule in game.normal.moves_of(side) {
-            body.each_option(
-                &without_score(&game.normal, [rule]),
-                Side::Left,
-                &mut |body, target| {
-                    let next = body.term(&target.plain_states().unwrap_or_default().concat()[0]);
-                    body.open(Head::Scope);
-                    body.stop_if(next.clone().is(Ge, "size"), LOOP);
-                    offer(
-                        body,
-                        cell(setup, next, setup.after(side)),
-                        rule.score.as_ref().unwrap_or(&Expr::int(0)),
-                    );
-                    body.close();
-                    Ok(())
-                },
-            )?;
+            offer_heap_moves(&mut body, game, rule, side)?;
         }
         body.close_to(depth);
         body.append("table", "margin");
@@ -172,46 +153,77 @@ pub fn of_heaps(prelude: &Prelude, game: &ListGame) -> Result<Best> {
     }
     let table = Parameter::new("table", Type::List, Access::Change);
     let passed = vec![Passed::Fixed(table.passed()), Passed::Coordinate(0)];
-    Ok(Best::new(
-        body,
-        setup,
-        cell(setup, variable("heap"), game.first),
-        vec![table, Parameter::number("heap")],
-        passed,
-    ))
+    let parameters = vec![table, Parameter::number("heap")];
+    let result = cell(setup, variable("heap"), game.first);
+    Ok(Best::new(body, setup, result, parameters, passed))
+}
+
+/// Offers the moves of one rule from the heap `size`.
+fn offer_heap_moves(body: &mut Body, game: &ListGame, rule: &ListMove, side: Side) -> Result<()> {
+    let setup = &game.setup;
+    let unscored = without_score(&game.normal, [rule]);
+    let score = rule.score.clone().unwrap_or(Expr::int(0));
+    body.each_option(&unscored, Side::Left, &mut |body, target| {
+        let next = body.term(&target.plain_states().unwrap_or_default().concat()[0]);
+        body.open(Head::Scope);
+        body.stop_if(next.clone().is(Ge, "size"), LOOP);
+        offer(body, cell(setup, next, setup.after(side)), &score);
+        body.close();
+        Ok(())
+    })
 }
 
 /// A table of the slices of a row. It keeps only the lengths that a move can reach, which take turns in its rows.
 struct Slices<'a> {
     game: &'a ListGame,
     row: ArrayPart,
+    /// Whether moves take from both ends. Otherwise there is just one slice of each length.
     is_two_ended: bool,
 }
 
 impl Slices<'_> {
+    /// The index at which a side's cell starts, for the slice of `size` entries at `start`.
     fn cell(&self, start: impl Into<Expression>, size: Expression, side: Side) -> Expression {
-        let row = size % "lengths";
-        cell(
-            &self.game.setup,
-            if self.is_two_ended {
-                row * (variable("count") + 1) + start
-            } else {
-                row
-            },
-            side,
-        )
+        let mut index = size % "lengths";
+        if self.is_two_ended {
+            index = index * (variable("count") + 1) + start;
+        }
+        cell(&self.game.setup, index, side)
     }
 
+    /// The scope in which the game's list is the slice between these places.
     fn scope(&self, from: &Expression, to: &Expression) -> ListScope {
-        ListScope::new(
-            self.game.heap(),
-            ArrayPart {
-                from: from.clone(),
-                to: to.clone(),
-                ..self.row.clone()
-            },
-            true,
-        )
+        let slice = ArrayPart {
+            from: from.clone(),
+            to: to.clone(),
+            ..self.row.clone()
+        };
+        ListScope::with_sums(self.game.heap(), slice)
+    }
+
+    /// Declares `table`, full of zeros.
+    fn declare_table(&self, body: &mut Body) {
+        let mut length = variable("lengths") * (2 * self.game.setup.sides().len());
+        if self.is_two_ended {
+            length = length * (variable("count") + 1);
+        }
+        body.variable(
+            Type::List,
+            "table",
+            Expression::Builtin(Builtin::Zeros, vec![length]),
+        );
+    }
+
+    /// Writes what fills a side's cell for the slice of `size` entries at `start`.
+    fn fill_cell(&self, body: &mut Body, side: Side) {
+        open_cell(body);
+        for rule in self.game.normal.moves_of(side) {
+            self.offer_moves(body, rule, side);
+        }
+        let cell = self.cell("start", variable("size"), side);
+        body.assign(variable("table").at(&cell), "margin");
+        body.assign(variable("table").at(cell + 1), "total");
+        body.close();
     }
 
     /// Offers the moves of one rule from the slice of `size` entries at `start`.
@@ -222,7 +234,8 @@ impl Slices<'_> {
         let slice = scope.lists[0].1.clone();
         let starts = open_row_matches(body, &mut scope, setup, rule, &slice, variable("size"));
         let kept = kept_pieces(rule).expect("each move leaves a slice");
-        let (from, to) = (&starts[kept.start], &starts[kept.end]);
+        let from = &starts[kept.start];
+        let to = &starts[kept.end];
         for clause in &rule.clauses {
             let ListClause::Plain(Clause::If(cond)) = clause else {
                 unreachable!("a game with a `for` is searched")
@@ -240,42 +253,36 @@ impl Slices<'_> {
     }
 }
 
-/// It takes the row. Its rules have no `for`.
-pub fn of_slices(prelude: &Prelude, game: &ListGame, trimming: Trimming) -> Best {
-    let (list, row) = entries(prelude.ranges[game.heap()].clone());
-    prelude.make_room(&row.range, LONGEST as usize);
-    let mut body = Body::new(prelude);
-    let count = body.constant("count", &row.to);
-    body.constant(
-        "lengths",
-        trimming
-            .most
-            .map_or(count.clone() + 1, |most| (most + 1).into()),
-    );
+/// Declares `sums`, with the sum of each beginning of the `count` entries.
+fn declare_sums(body: &mut Body) {
     body.variable(Type::List, "sums", Expression::List(vec![0.into()]));
-    body.open_count("place", 0, &count);
+    body.open_count("place", 0, "count");
     body.append(
         "sums",
         variable("sums").at("place") + variable("entries").at("place"),
     );
     body.close();
+}
 
+/// Writes `best(entries)` for a game on a row, which fills a table from the shortest slices up. Its rules have no `for`.
+pub fn of_slices(prelude: &Prelude, game: &ListGame, trimming: Trimming) -> Best {
+    let row = ArrayPart::entries(prelude.ranges[game.heap()].clone());
+    prelude.make_room(&row.range, LONGEST as usize);
+    let mut body = Body::new(prelude);
+    let count = body.constant("count", &row.to);
+    let lengths_kept = match trimming.most {
+        Some(most) => (most + 1).into(),
+        None => count.clone() + 1,
+    };
+    body.constant("lengths", lengths_kept);
+    declare_sums(&mut body);
     let slices = Slices {
         game,
         row,
         is_two_ended: trimming.front && trimming.back,
     };
-    let cells = variable("lengths") * (2 * game.setup.sides().len());
-    let cells = if slices.is_two_ended {
-        cells * (count.clone() + 1)
-    } else {
-        cells
-    };
-    body.variable(
-        Type::List,
-        "table",
-        Expression::Builtin(Builtin::Zeros, vec![cells]),
-    );
+    slices.declare_table(&mut body);
+
     body.open_count("size", 0, count.clone() + 1);
     match (trimming.front, trimming.back) {
         (true, true) => body.open_count("start", 0, count.clone() - "size" + 1),
@@ -283,21 +290,10 @@ pub fn of_slices(prelude: &Prelude, game: &ListGame, trimming: Trimming) -> Best
         (false, _) => body.constant("start", 0),
     };
     for &side in game.setup.sides() {
-        open_cell(&mut body);
-        for rule in game.normal.moves_of(side) {
-            slices.offer_moves(&mut body, rule, side);
-        }
-        let cell = slices.cell("start", variable("size"), side);
-        body.assign(variable("table").at(&cell), "margin");
-        body.assign(variable("table").at(cell + 1), "total");
-        body.close();
+        slices.fill_cell(&mut body, side);
     }
+    let list = entries_parameter();
     let passed = vec![Passed::Fixed(list.passed())];
-    Best::new(
-        body,
-        &game.setup,
-        slices.cell(0, count, game.first),
-        vec![list],
-        passed,
-    )
+    let result = slices.cell(0, count, game.first);
+    Best::new(body, &game.setup, result, vec![list], passed)
 }

@@ -8,13 +8,12 @@ use super::callee::used_parameters;
 use super::folds::{ArrayPart, LONGEST};
 use super::plan::programmable;
 use super::printer::Printer;
-use super::tree::{Access, Expression, Function, Head, Parameter, Type, call, variable};
-use crate::program::tree::Statement;
+use super::tree::{Access, Expression, Function, Head, Parameter, Statement, Type, call, variable};
 use lastmove_base::dice::Dice;
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
 use lastmove_base::schedule;
-use lastmove_check::{Expr, Int, Relation, Side};
+use lastmove_check::{Expr, Int, Relation, Side, Target};
 use lastmove_rules::completer::Points;
 use lastmove_rules::game::Game;
 use lastmove_rules::kinds::AnyGame;
@@ -27,11 +26,12 @@ use lastmove_tables::search::payoffs::Payoffs;
 use lastmove_tables::search::whole::WholeSearch;
 use minijinja::{Value, context};
 
-/// Where the limits do not say how long a list is, or how many parts a sum has, the search is tried on so many.
+/// Where the limits do not say how long a list is, or how many parts a sum has, the search is tried on so many. They are
+/// few, so that a program is not refused for sizes that nobody asked for.
 const TRIED_LENGTH: usize = 4;
 /// No game in which each entry matters can be searched with more.
 const MAX_TRIED_LENGTH: usize = 1000;
-/// The product of two such numbers still fits 64 bits.
+/// Numbers may grow to this in play, whatever the limits. The product of two such numbers still fits 64 bits.
 const MOST_IN_PLAY: u32 = 1 << 31;
 /// For the width of the program's numbers, play has at most so many moves. More would not fit its memory.
 const MAX_MOVES: usize = 1 << 27;
@@ -40,62 +40,77 @@ const MAX_MOVES: usize = 1 << 27;
 /// other. It may declare variables, but must close the blocks that it opens.
 pub type OnMove<'v> = &'v mut dyn FnMut(&mut Body, &Expr, Expression);
 
+/// Visits a move that leaves heaps, with their states in a list `left` that has a block to itself.
+pub fn visit_heaps(body: &mut Body, target: &Target, score: &Expr, visit: OnMove) {
+    body.open(Head::Scope);
+    body.list_of_target("left", target);
+    visit(body, score, variable("left"));
+    body.close();
+}
+
 /// What the names can be in all of play, where the language needs a bound. Nothing shows one, so the program checks that the
 /// numbers after each move stay within the limits of the input, or within [`MOST_IN_PLAY`].
 pub fn ranges(game: &Game, mut inputs: Ranges, has_big_numbers: bool) -> Ranges {
     let names = game.setup.names();
-    let sizes = names.iter().filter_map(|&name| inputs[name].size());
-    let most = sizes
-        .chain([MOST_IN_PLAY.into()])
-        .max()
-        .filter(|_| !has_big_numbers);
+    let most = if has_big_numbers {
+        None
+    } else {
+        let sizes = names.iter().filter_map(|&name| inputs[name].size());
+        sizes.chain([MOST_IN_PLAY.into()]).max()
+    };
     for (at, name) in names.into_iter().enumerate() {
-        let is_signed = at == 0 && game.has_signed_entries();
-        inputs.insert(
-            name.into(),
-            if is_signed {
-                Span::around_zero(most.clone())
-            } else {
-                Span::between(Int::ZERO, most.clone())
-            },
-        );
+        let span = if at == 0 && game.has_signed_entries() {
+            Span::around_zero(most.clone())
+        } else {
+            Span::between(Int::ZERO, most.clone())
+        };
+        inputs.insert(name.into(), span);
     }
     inputs
 }
 
-/// How many positions our own search meets from a large one within the limits. The error says that they are too many.
-pub fn positions_searched(
+/// On how many entries of a list, or parts of a sum, the search is tried.
+fn tried_length(setting: &Setting) -> usize {
+    let fields = &setting.layout.fields;
+    let Some(field) = fields.iter().position(|field| field.role == Role::Heaps) else {
+        return 1;
+    };
+    match setting.most_repeats_around(field) {
+        Some(length) => length
+            .try_into()
+            .unwrap_or(usize::MAX)
+            .min(MAX_TRIED_LENGTH),
+        None => TRIED_LENGTH,
+    }
+}
+
+/// Runs our own search on a random position whose numbers are in the top quarter of the limits. The error says that it meets
+/// too many positions, as a program then would.
+pub fn try_large_position(
     game: &AnyGame,
     setting: &Setting,
     largest: &Int,
     pace: &Pace,
-) -> Result<usize> {
+) -> Result<()> {
     let Some(mut example) = game.example(&setting.layout.set_names(game)) else {
-        return Ok(0);
+        return Ok(());
     };
-    let entries = setting
-        .layout
-        .fields
-        .iter()
-        .position(|field| field.role == Role::Heaps);
-    let length = entries.map_or(Some(Int::ONE), |field| setting.most_repeats_around(field));
-    let length = length
-        .map_or(TRIED_LENGTH, |length| {
-            length.try_into().unwrap_or(usize::MAX)
-        })
-        .min(MAX_TRIED_LENGTH);
+    let length = tried_length(setting);
     example.length = length;
     let points = Points::new(&*example)?;
+    let part_count = if game.has_list() { 1 } else { length };
+    let lowest = largest - largest / 4u8;
     let mut dice = Dice(0);
     let mut parts = Vec::new();
-    for _ in 0..if game.has_list() { 1 } else { length } {
-        let lowest = largest - largest / 4u8;
+    for _ in 0..part_count {
         let point: Vec<Int> = example
             .axes()
             .iter()
             .map(|_| dice.between(&lowest, largest, false))
             .collect();
-        parts.extend(points.state(&point, pace)?.map(Part::one));
+        if let Some(state) = points.state(&point, pace)? {
+            parts.push(Part::one(state));
+        }
     }
     let mut search = WholeSearch::new(&*example)?;
     match search.payoff(
@@ -103,8 +118,9 @@ pub fn positions_searched(
         game.first,
         &pace.within(schedule::BEFORE_GUESSING),
     ) {
-        Err(error) if !error.is_final() => Err(Error::undecided("there are too many positions")),
-        payoff => payoff.map(|_| search.count()),
+        Ok(_) => Ok(()),
+        Err(error) if error.is_final() => Err(error),
+        Err(_) => Err(Error::undecided("there are too many positions")),
     }
 }
 
@@ -116,6 +132,7 @@ pub struct Moves {
 }
 
 impl Moves {
+    /// Writes `moves`, which returns a list for each move of a part: what it leaves, and then its score.
     pub fn new(prelude: &Prelude, game: &AnyGame) -> Result<Moves> {
         let mut body = Body::new(prelude);
         body.empty(Type::Stack, "found");
@@ -136,7 +153,7 @@ impl Moves {
             })?;
             body.close_to(0);
         }
-        body.give("found");
+        body.return_value("found");
         let body = body.finish();
         let parameters = used_parameters(prelude, &game.setup, &body);
         let fixed = vec![
@@ -157,32 +174,30 @@ impl Moves {
         })
     }
 
-    /// A call of `moves`, `payoff` or `best_move` with these first arguments, for the game's first player.
+    /// A call of `moves`, `payoff` or `best_move`, with these first arguments and for this side to move.
     pub fn call(
         &self,
         function: &str,
         first: impl IntoIterator<Item = Expression>,
         side: Side,
     ) -> Expression {
-        call(
-            function,
-            first
-                .into_iter()
-                .chain([side.into()])
-                .chain(self.parameters.iter().map(Parameter::passed)),
-        )
+        let mut arguments = Vec::from_iter(first);
+        arguments.push(side.into());
+        arguments.extend(self.parameters.iter().map(Parameter::passed));
+        call(function, arguments)
     }
 
-    /// What the template's search is told.
-    pub fn printed(&self, game: &AnyGame, printer: &Printer) -> Value {
-        let declared: String = self
-            .parameters
-            .iter()
-            .map(|parameter| format!(", {}", printer.dialect.parameter(parameter)))
-            .collect();
+    /// The values that the template needs to write the search round `moves`.
+    pub fn template_values(&self, game: &AnyGame, printer: &Printer) -> Value {
+        let mut declared = String::new();
+        let mut passed = String::new();
+        for parameter in &self.parameters {
+            declared += &format!(", {}", printer.dialect.parameter(parameter));
+            passed += &format!(", {}", parameter.name);
+        }
         context! {
             declared,
-            passed => self.parameters.iter().map(|parameter| format!(", {}", parameter.name)).collect::<String>(),
+            passed,
             // A move on a list leaves one part, of any length.
             width => if game.has_list() { 0 } else { game.width() },
             piles => if game.takes_stones() { game.piles(&game.setup.coordinates).len() } else { 0 },
@@ -200,14 +215,8 @@ fn add_move(body: &mut Body, most: Option<Int>, score: &Expr, left: Expression) 
     body.open(Head::Scope);
     body.variable(Type::List, "made", left.copied());
     if let Some(most) = most {
-        body.open(Head::Each {
-            name: "each".into(),
-            list: variable("made"),
-        });
-        body.push(Statement::Evaluate(call(
-            "checked",
-            [variable("each"), most.into()],
-        )));
+        let number = body.open_each("each", variable("made"));
+        body.push(Statement::Evaluate(call("checked", [number, most.into()])));
         body.close();
     }
     body.append("made", score.value);

@@ -13,6 +13,10 @@ use lastmove_rules::span::{self, Span};
 /// still fits 64 bits, which is as far as the helpers go past their arguments.
 const CHECKED_BITS: usize = 61;
 
+/// A helper of the templates may work with numbers up to so many times its arguments.
+pub const HELPER_HEADROOM: usize = 3;
+
+/// The bound that a program checks on a number of unknown size.
 pub fn checked_size() -> Int {
     Int::ONE << CHECKED_BITS
 }
@@ -24,20 +28,22 @@ pub struct Operand {
 }
 
 impl Body<'_> {
+    /// The program's expression for an expression of the rules.
     pub fn term(&mut self, expr: &Expr) -> Expression {
         self.operand(expr).value
     }
 
-    /// What it can be. Nothing is written.
+    /// What an expression can be. Nothing is written.
     pub fn range(&self, expr: &Expr) -> Span {
-        self.on_trial(|body| body.operand(expr).range)
+        self.dry_run(|body| body.operand(expr).range)
     }
 
-    /// Whether it has a value, whatever its names are.
+    /// Whether the expression has a value, whatever its names are.
     pub fn is_defined(&self, expr: &Expr) -> bool {
         !self.needs_guard(|body| drop(body.operand(expr)))
     }
 
+    /// The program's expression for an expression of the rules, with what it can be. The numbers are made wide enough for it.
     pub fn operand(&mut self, expr: &Expr) -> Operand {
         let operand = match expr {
             Expr::Int(number) => Operand {
@@ -49,15 +55,15 @@ impl Body<'_> {
                 range: self.ranges[name].clone(),
             },
             Expr::Fold(..) => unreachable!("each fold has been given a name"),
-            Expr::Neg(a) => self.binary(Op::Sub, &Expr::int(0), a),
-            Expr::Binary(op, a, b) => self.binary(*op, a, b),
+            Expr::Neg(inner) => self.binary(Op::Sub, &Expr::int(0), inner),
+            Expr::Binary(op, left, right) => self.binary(*op, left, right),
             Expr::Call(function, arguments) => self.applied(*function, arguments),
         };
         self.prelude.make_room(&operand.range, 1);
         operand
     }
 
-    /// For an operation that has no value below `least`.
+    /// The operand of an operation that has no value below `least`. The program checks that, unless the span shows it.
     pub fn at_least(&self, operand: Operand, least: u8) -> Operand {
         let is_sure = operand.range.is_at_least(least);
         Operand {
@@ -66,6 +72,7 @@ impl Body<'_> {
         }
     }
 
+    /// The operand of an operation that has no value above `most`. The program checks that, unless the span shows it.
     fn at_most(&self, operand: Operand, most: usize) -> Operand {
         let is_sure = operand.range.is_at_most(most);
         Operand {
@@ -83,7 +90,7 @@ impl Body<'_> {
         call(helper, [value, bound.into()])
     }
 
-    /// With a finite span, where the language needs one. If it has none, the program checks one.
+    /// The operand with a finite span, where the language needs one. If it has none, the program checks a bound.
     pub fn bounded(&self, operand: Operand) -> Operand {
         if operand.range.size().is_some() || self.prelude.has_big_numbers {
             return operand;
@@ -101,27 +108,26 @@ impl Body<'_> {
         self.bounded(operand)
     }
 
-    /// As the argument of a helper, which may work with numbers up to three times as large.
+    /// The operand as the argument of a helper: bounded, and with the numbers wide enough for the helper's work.
     pub fn for_helper(&self, operand: Operand) -> Operand {
         let operand = self.bounded(operand);
-        self.prelude.make_room(&operand.range, 3);
+        self.prelude.make_room(&operand.range, HELPER_HEADROOM);
         operand
     }
 
-    /// Play seldom reaches the largest power that its spans allow, so that is no reason for wide numbers. It is checked instead.
-    fn range_of_power(&self, range: Span, is_constant: bool) -> Span {
-        let most_bits = if is_constant {
+    /// The span to use for a power, which has no bound if it would be too large. Play seldom reaches the largest power that
+    /// its spans allow, so that is no reason for wide numbers. It is checked instead.
+    fn range_of_power(&self, range: Span, has_constant_exponent: bool) -> Span {
+        let most_bits = if has_constant_exponent {
             2 * CHECKED_BITS
         } else {
             CHECKED_BITS
         };
+        let fits = range
+            .size()
+            .is_some_and(|size| int::bits(&size) <= most_bits);
         let range = match range.low() {
-            _ if range
-                .size()
-                .is_some_and(|size| int::bits(&size) <= most_bits) =>
-            {
-                range
-            }
+            _ if fits => range,
             Some(low) if range.is_at_least(0) => Span::between(low.clone().min(Int::ONE), None),
             _ => span::ANY,
         };
@@ -130,43 +136,49 @@ impl Body<'_> {
         range
     }
 
+    /// `left op right`, with the checks that the spans of its operands call for.
     fn binary(&mut self, op: Op, left: &Expr, right: &Expr) -> Operand {
-        let a = self.operand(left);
-        let b = self.operand(right);
-        let (a, b) = match op {
-            Op::Div | Op::Mod => (a, self.at_least(b, 1)),
-            Op::Pow => (a, self.at_least(b, 0)),
-            Op::Xor => (self.at_least(a, 0), self.at_least(b, 0)),
-            Op::Add | Op::Sub | Op::Mul | Op::Min | Op::Max | Op::Gcd => (a, b),
-        };
-        let rounds_down = self.prelude.has_big_numbers || a.range.is_at_least(0);
-        let mut range = span::combine(op, a.range, b.range);
+        let right_is_constant = right.constant().is_some();
+        let mut left = self.operand(left);
+        let mut right = self.operand(right);
+        match op {
+            Op::Div | Op::Mod => right = self.at_least(right, 1),
+            Op::Pow => right = self.at_least(right, 0),
+            Op::Xor => {
+                left = self.at_least(left, 0);
+                right = self.at_least(right, 0);
+            }
+            Op::Add | Op::Sub | Op::Mul | Op::Min | Op::Max | Op::Gcd => {}
+        }
+        let rounds_down = self.prelude.has_big_numbers || left.range.is_at_least(0);
+        let mut range = span::combine(op, left.range, right.range);
         if op == Op::Pow {
-            range = self.range_of_power(range, right.constant().is_some());
+            range = self.range_of_power(range, right_is_constant);
         }
         let fits = self.prelude.has_big_numbers || range.size().is_some();
-        let (a, b) = (a.value, b.value);
+        let left = left.value;
+        let right = right.value;
         let value = match op {
-            Op::Add if fits => a + b,
-            Op::Sub if fits => a - b,
-            Op::Mul if fits => a * b,
-            Op::Div if rounds_down => a / b,
-            Op::Mod if rounds_down => a % b,
-            Op::Add => call("add", [a, b]),
-            Op::Sub => call("subtract", [a, b]),
-            Op::Mul => call("multiply", [a, b]),
-            Op::Div => call("floor_div", [a, b]),
-            Op::Mod => call("floor_mod", [a, b]),
-            Op::Min => Expression::Builtin(Builtin::Min, vec![a, b]),
-            Op::Max => Expression::Builtin(Builtin::Max, vec![a, b]),
-            Op::Gcd => call("common_divisor", [a, b]),
-            Op::Xor => a.with(Operator::Xor, b),
-            Op::Pow => call("power", [a, b]),
+            Op::Add if fits => left + right,
+            Op::Sub if fits => left - right,
+            Op::Mul if fits => left * right,
+            Op::Div if rounds_down => left / right,
+            Op::Mod if rounds_down => left % right,
+            Op::Add => call("add", [left, right]),
+            Op::Sub => call("subtract", [left, right]),
+            Op::Mul => call("multiply", [left, right]),
+            Op::Div => call("floor_div", [left, right]),
+            Op::Mod => call("floor_mod", [left, right]),
+            Op::Min => Expression::Builtin(Builtin::Min, vec![left, right]),
+            Op::Max => Expression::Builtin(Builtin::Max, vec![left, right]),
+            Op::Gcd => call("common_divisor", [left, right]),
+            Op::Xor => left.with(Operator::Xor, right),
+            Op::Pow => call("power", [left, right]),
         };
         Operand { value, range }
     }
 
-    /// A function of the rule language.
+    /// A call of a function of the rule language, with the checks that its arguments need.
     fn applied(&mut self, function: Function, arguments: &[Expr]) -> Operand {
         let mut values = Vec::new();
         let mut ranges = Vec::new();
@@ -207,12 +219,12 @@ impl Body<'_> {
                 let constants = arguments[1..]
                     .iter()
                     .map(|entry| entry.constant().cloned())
-                    .collect::<Option<_>>();
-                constants
-                    .map_or(Expression::List(values), |numbers| {
-                        self.prelude.array("TABLE", numbers)
-                    })
-                    .at(place)
+                    .collect();
+                let entries = match constants {
+                    Some(numbers) => self.prelude.array("TABLE", numbers),
+                    None => Expression::List(values),
+                };
+                entries.at(place)
             }
         };
         Operand {
@@ -222,7 +234,7 @@ impl Body<'_> {
     }
 }
 
-/// Below this, the argument in this place leaves the function without a value.
+/// The least argument in this place for which the function has a value, if there is a least.
 fn least_argument(function: Function, place: usize) -> Option<u8> {
     match (function, place) {
         (Function::Abs | Function::Golden, _) | (Function::Pick, 1..) => None,

@@ -117,7 +117,7 @@ pub enum Printed {
     Word(Expression),
     Number(Expression),
     /// Text that a helper has made.
-    Made(Expression),
+    Text(Expression),
 }
 
 /// What stands before a block.
@@ -146,6 +146,7 @@ pub struct Parameter {
 }
 
 pub struct Function {
+    /// The sentence that documents it.
     pub remark: String,
     pub name: String,
     pub parameters: Vec<Parameter>,
@@ -161,6 +162,7 @@ pub fn call(function: &str, arguments: impl IntoIterator<Item = Expression>) -> 
     Expression::Call(function.into(), arguments.into_iter().collect())
 }
 
+/// The expression that is `then` where the test holds, and `otherwise` elsewhere.
 pub fn choice(
     test: Expression,
     then: impl Into<Expression>,
@@ -178,6 +180,7 @@ impl Parameter {
         }
     }
 
+    /// A parameter that is a number.
     pub fn number(name: &str) -> Parameter {
         Parameter::new(name, Type::Number, Access::Value)
     }
@@ -245,10 +248,12 @@ impl std::ops::Not for Expression {
 }
 
 impl Expression {
+    /// The operator applied to this and another operand.
     pub fn with(self, operator: Operator, other: impl Into<Expression>) -> Expression {
         Expression::Binary(operator, self.into(), Box::new(other.into()))
     }
 
+    /// The comparison of this with another operand.
     pub fn is(self, relation: Relation, other: impl Into<Expression>) -> Expression {
         self.with(Operator::Compare(relation), other)
     }
@@ -270,11 +275,12 @@ impl Expression {
         Expression::Builtin(Builtin::Length, vec![self])
     }
 
+    /// This list as a value of its own.
     pub fn copied(self) -> Expression {
         Expression::Builtin(Builtin::Copy, vec![self])
     }
 
-    /// As an argument that is only read.
+    /// This list as an argument that is only read.
     pub fn lent(self) -> Expression {
         Expression::Lent(self.into(), Access::Read)
     }
@@ -282,13 +288,15 @@ impl Expression {
     /// Whether it, or any part of it, passes the test.
     fn has_part(&self, test: &dyn Fn(&Expression) -> bool) -> bool {
         let parts: Vec<&Expression> = match self {
-            Expression::Binary(_, a, b) | Expression::Index(a, b) => vec![a, b],
+            Expression::Binary(_, left, right) | Expression::Index(left, right) => {
+                vec![left, right]
+            }
             Expression::Not(inner) | Expression::Lent(inner, _) => vec![inner],
-            Expression::Choice(all) => all.iter().collect(),
-            Expression::List(all)
-            | Expression::Builtin(_, all)
-            | Expression::Call(_, all)
-            | Expression::Input(_, all) => all.iter().collect(),
+            Expression::Choice(parts) => parts.iter().collect(),
+            Expression::List(parts)
+            | Expression::Builtin(_, parts)
+            | Expression::Call(_, parts)
+            | Expression::Input(_, parts) => parts.iter().collect(),
             Expression::Number(_)
             | Expression::Truth(_)
             | Expression::Text(_)
@@ -298,12 +306,14 @@ impl Expression {
         test(self) || parts.into_iter().any(|part| part.has_part(test))
     }
 
+    /// Whether the variable of this name occurs in it.
     fn uses(&self, name: &str) -> bool {
         self.has_part(&|part| matches!(part, Expression::Variable(used) if used == name))
     }
 }
 
 impl Statement {
+    /// Whether it reads or changes the variable of this name. A loop's own variable hides that one.
     fn uses(&self, name: &str) -> bool {
         match self {
             Statement::Declare { value, .. } => {
@@ -320,29 +330,47 @@ impl Statement {
             Statement::Break | Statement::Comment(_) => false,
             Statement::Print(pieces) => pieces.iter().any(|piece| match piece {
                 Printed::Literal(_) => false,
-                Printed::Word(value) | Printed::Number(value) | Printed::Made(value) => {
+                Printed::Word(value) | Printed::Number(value) | Printed::Text(value) => {
                     value.uses(name)
                 }
             }),
-            Statement::Nested(Head::If(test) | Head::While(test), block) => {
-                test.uses(name) || uses(block, name)
+            Statement::Nested(head, block) => {
+                head.uses(name) || (!head.declares(name) && uses(block, name))
             }
-            Statement::Nested(
-                Head::Count {
-                    name: bound,
-                    from,
-                    end,
-                },
-                block,
-            ) => {
-                from.uses(name)
-                    || end.as_ref().is_some_and(|end| end.uses(name))
-                    || (bound != name && uses(block, name))
+        }
+    }
+
+    /// Whether it declares a variable of this name for the rest of its block.
+    fn declares(&self, name: &str) -> bool {
+        match self {
+            Statement::Constant(declared, _) | Statement::Declare { name: declared, .. } => {
+                declared == name
             }
-            Statement::Nested(Head::Each { name: bound, list }, block) => {
-                list.uses(name) || (bound != name && uses(block, name))
+            _ => false,
+        }
+    }
+}
+
+impl Head {
+    /// Whether its own expressions use the variable of this name.
+    fn uses(&self, name: &str) -> bool {
+        match self {
+            Head::If(test) | Head::While(test) => test.uses(name),
+            Head::Count { from, end, .. } => {
+                from.uses(name) || end.as_ref().is_some_and(|end| end.uses(name))
             }
-            Statement::Nested(Head::Scope, block) => uses(block, name),
+            Head::Each { list, .. } => list.uses(name),
+            Head::Scope => false,
+        }
+    }
+
+    /// Whether it is a loop whose variable has this name.
+    fn declares(&self, name: &str) -> bool {
+        match self {
+            Head::Count { name: declared, .. } | Head::Each { name: declared, .. } => {
+                declared == name
+            }
+            Head::If(_) | Head::While(_) | Head::Scope => false,
         }
     }
 }
@@ -353,8 +381,7 @@ pub fn uses(block: &[Statement], name: &str) -> bool {
         if statement.uses(name) {
             return true;
         }
-        if matches!(statement, Statement::Constant(declared, _) | Statement::Declare { name: declared, .. } if declared == name)
-        {
+        if statement.declares(name) {
             return false;
         }
     }

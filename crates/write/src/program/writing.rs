@@ -1,8 +1,11 @@
 //! Puts a program together, with numbers that are just wide enough.
+//!
+//! Writing the tree of a program also shows how large its numbers can get. So where the input has no limit, drafts are
+//! written for 10^18, 10^17 and so on, and the first whose numbers fit 128 bits is printed.
 
-use super::advice::{Advice, Resources, advice};
+use super::advice::{self, Advice};
 use super::body::{Prelude, Ranges};
-use super::callee::{Callee, Gives, Passed};
+use super::callee::{Callee, Passed, Returns};
 use super::computed::{Computation, Storage};
 use super::effort::{Effort, Rounds};
 use super::lookups::{self, ZeroCase};
@@ -14,8 +17,9 @@ use super::tree::{Expression, Function, Statement, Type};
 use super::{list_rule, quotient, ranges, scores};
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
-use lastmove_check::{Cycle, Int, int};
+use lastmove_check::{Cycle, Int, MisereQuotient, int};
 use lastmove_prove::argue::tidy::any;
+use lastmove_rules::heaps::HeapGame;
 use lastmove_rules::kinds::AnyGame;
 use lastmove_rules::span::Span;
 use lastmove_solve::contest::assembly::Assembler;
@@ -24,13 +28,28 @@ use lastmove_solve::contest::setting::Setting;
 use lastmove_solve::contest::template::Segment;
 use minijinja::{Value, context};
 
-/// The most that judges accept.
+/// The longest source that judges accept.
 const MAX_BYTES: usize = 50_000;
-/// A longer statement is cut short in the program's comment.
+/// A longer paragraph is cut short in the program's comment, which counts towards [`MAX_BYTES`].
 const MAX_COMMENT_LINES: usize = 24;
-/// Without a largest number, 10 to the first is assumed. Without a layout either, a program takes up to 10 to the second.
+/// The comment is wrapped at this, so that it can be read without scrolling.
+const COMMENT_WIDTH: usize = 100;
+/// Without a largest number, 10 to this is assumed. It is the largest power of 10 that fits 64 bits with a sign.
 const USUAL_DIGITS: usize = 18;
+/// Without a layout either, a program takes up to 10 to this, which leaves 128 bits room for one more digit.
 const WIDE_DIGITS: usize = 37;
+/// The sizes of the numbers that C++ and Rust have.
+const NARROW_BITS: usize = 64;
+const WIDE_BITS: usize = 128;
+/// A heap is reduced while it is read only if its first period ends before this. Ten times as much still fits 64 bits.
+const MAX_READING_END: u64 = 1 << 59;
+/// Python by default refuses to convert a number of more than 4300 digits. A number of so many bits is safely below that.
+const PYTHON_SAFE_BITS: usize = 10_000;
+/// A constant list with more entries is packed tightly, to stay within [`MAX_BYTES`].
+const LONG_ARRAY: usize = 1000;
+/// How many entries share a line, in a packed list and in another. Each line break costs bytes.
+const PACKED_ROW: usize = 64;
+const SPACED_ROW: usize = 24;
 
 /// A program to submit to a contest.
 ///
@@ -49,9 +68,9 @@ pub struct Program {
     pub warning: Option<String>,
 }
 
-/// The functions that know single parts, for one method.
+/// The functions that decide single parts, for one method.
 #[derive(Default)]
-struct Knowledge {
+struct PartFunctions {
     functions: Vec<Function>,
     callee: Option<Callee>,
     /// For the template's table or search of single heaps.
@@ -62,20 +81,33 @@ struct Knowledge {
     rounds_an_entry: Option<Int>,
 }
 
-impl Knowledge {
-    fn new((functions, callee): (Vec<Function>, Callee)) -> Knowledge {
-        Knowledge {
+impl PartFunctions {
+    /// From some functions, and how the one that decides a part is called.
+    fn new((functions, callee): (Vec<Function>, Callee)) -> PartFunctions {
+        PartFunctions {
             functions,
             callee: Some(callee),
-            ..Knowledge::default()
+            ..PartFunctions::default()
         }
     }
 
-    fn of_scores(best: scores::Best, table: Option<Type>) -> Knowledge {
-        Knowledge {
+    /// From the function that computes entries, and the table or search of the template that keeps them.
+    fn of_computation(computation: Computation, storage: Storage) -> PartFunctions {
+        PartFunctions {
+            callee: Some(computation.callee.clone()),
+            table: Some(storage.kind()),
+            rounds_an_entry: computation.steps_an_entry.clone(),
+            computation: Some(computation),
+            ..PartFunctions::default()
+        }
+    }
+
+    /// From the function `best`. `table` is the type of the table that `main` keeps for it, if it does.
+    fn of_scores(best: scores::Best, table: Option<Type>) -> PartFunctions {
+        PartFunctions {
             table,
             rounds_an_entry: best.steps_a_cell,
-            ..Knowledge::new((vec![best.function], best.callee))
+            ..PartFunctions::new((vec![best.function], best.callee))
         }
     }
 }
@@ -83,17 +115,19 @@ impl Knowledge {
 /// The tree of a program for inputs up to a limit.
 struct Draft {
     prelude: Prelude,
-    knowledge: Knowledge,
+    parts: PartFunctions,
     main: Vec<Statement>,
     effort: Effort,
 }
 
 impl Draft {
+    /// Whether all its numbers fit so many bits, of which one is the sign.
     fn fits(&self, bits: usize) -> bool {
         int::bits(&self.prelude.widest.borrow()) < bits
     }
 }
 
+/// What all drafts of one program share.
 struct Writer<'a> {
     game: &'a AnyGame,
     setting: &'a Setting,
@@ -107,23 +141,20 @@ fn ten_to(digits: usize) -> Int {
 }
 
 impl Writer<'_> {
-    /// The period by which a heap is reduced while it is read, so that it may have any length.
+    /// The period by which a heap is reduced while it is read, so that it may have any length. `None` if that is not needed,
+    /// or cannot be done.
     fn reading_cycle(&self) -> Option<Cycle> {
-        let claim = self
-            .plan
-            .theorem
-            .as_ref()?
-            .claim()
-            .period()
-            .filter(|claim| claim.saltus.is_zero())?;
-        let is_large = self
-            .setting
-            .largest_number()
-            .map_or(self.setting.usual.is_some(), |largest| {
-                largest > ten_to(USUAL_DIGITS)
-            });
+        let claim = self.plan.theorem.as_ref()?.claim().period()?;
+        let is_large = match self.setting.largest_number() {
+            Some(largest) => largest > ten_to(USUAL_DIGITS),
+            None => self.setting.usual.is_some(),
+        };
         let is_needed = is_large && !self.has_big_numbers && !self.setting.wants_move();
-        if !is_needed || self.game.setup.domain.is_some() {
+        if !is_needed || !claim.saltus.is_zero() || self.game.setup.domain.is_some() {
+            return None;
+        }
+        let cycle = claim.cycle()?;
+        if cycle.end() >= MAX_READING_END {
             return None;
         }
         // A heap below its lower limit must stay as it is, to be refused.
@@ -132,23 +163,24 @@ impl Writer<'_> {
             .promises
             .iter()
             .filter_map(|promise| promise.low.as_ref());
-        let least = lows.max().map_or(Some(0), |low| u16::try_from(low).ok())?;
-        let cycle = claim.cycle().filter(|cycle| cycle.end() < 1 << 59)?;
+        let least = match lows.max() {
+            Some(low) => u16::try_from(low).ok()?,
+            None => 0,
+        };
         Some(Cycle {
             preperiod: cycle.preperiod.max(least.into()),
             ..cycle
         })
     }
 
-    fn zero_cases(&self) -> &[ZeroCase] {
-        if let Method::Lookup(.., cases) = &self.plan.method {
-            cases
-        } else {
-            &[]
-        }
+    /// Whether the program must set a limit of its own on the numbers of its input.
+    fn needs_limit(&self) -> bool {
+        !self.has_big_numbers
+            && self.setting.largest_number().is_none()
+            && self.reading_cycle().is_none()
     }
 
-    /// What is taken for each field of the layout. `usual` bounds the numbers that have no bound of their own.
+    /// The numbers that the program takes for each field of the layout. `usual` bounds those that have no bound of their own.
     fn fields(&self, usual: Option<&Int>) -> Vec<Span> {
         let least_parameter = u8::from(matches!(self.plan.method, Method::Lookup(..)));
         let mut spans = ranges::of_fields(self.game, self.setting, usual, least_parameter);
@@ -172,8 +204,11 @@ impl Writer<'_> {
             .map(|name| ranges[name].high().cloned())
             .collect();
         let largest = highs.and_then(|highs| highs.into_iter().max());
-        let tries_moves = matches!(self.advice, Some(Advice::Trial))
-            || (!self.zero_cases().is_empty() && self.advice.is_some());
+        let tries_moves = match self.advice {
+            Some(Advice::TryAll) => true,
+            Some(_) => !self.plan.zero_cases().is_empty(),
+            None => false,
+        };
         Ok(match &self.plan.method {
             Method::Search => search::ranges(self.game, ranges, self.has_big_numbers),
             Method::ListRule(..) if self.setting.wants_move() => {
@@ -184,17 +219,13 @@ impl Writer<'_> {
                 ranges::in_play(&game.normal, ranges, inputs)?
             }
             // A heap that is reduced as it is read may stay a little further out than the period ends.
-            Method::Computing(.., Some(cycle)) => ranges::of_table(
-                setup,
-                ranges,
-                Some(self.reading_cycle().unwrap_or(*cycle).end().into()),
-            ),
+            Method::Computing(.., Some(cycle)) => {
+                let end = self.reading_cycle().unwrap_or(*cycle).end();
+                ranges::of_table(setup, ranges, Some(end.into()))
+            }
             Method::Lookup(game, ..) if tries_moves => {
-                let after = ranges::after_one_move(
-                    &game.normal,
-                    &ranges::of_table(setup, ranges, largest),
-                    inputs,
-                )?;
+                let before = ranges::of_table(setup, ranges, largest);
+                let after = ranges::after_one_move(&game.normal, &before, inputs)?;
                 if !self.has_big_numbers && after.values().any(|span| span.size().is_none()) {
                     return Err(Error::undecided(
                         "nothing bounds the heaps that a move leaves; choose Python",
@@ -207,8 +238,10 @@ impl Writer<'_> {
         })
     }
 
-    fn knowledge(&self, prelude: &Prelude) -> Result<Knowledge> {
+    /// Writes the functions that decide single parts, by the plan's method.
+    fn part_functions(&self, prelude: &Prelude) -> Result<PartFunctions> {
         let wants_move = self.setting.wants_move();
+        let subject = self.plan.subject;
         let only_first = [self.game.first];
         let sides = if wants_move {
             self.game.setup.sides()
@@ -216,65 +249,67 @@ impl Writer<'_> {
             &only_first
         };
         Ok(match &self.plan.method {
-            Method::Lookup(game, lookup, zero_cases) => Knowledge::new(lookups::functions(
+            Method::Lookup(game, lookup, zero_cases) => PartFunctions::new(lookups::functions(
                 prelude,
                 &game.normal,
                 lookup,
                 zero_cases,
-                self.plan.of,
+                subject,
                 sides,
             )),
             Method::Computing(game, storage, _) => {
-                let computation = Computation::new(prelude, &game.normal, self.plan.of, *storage)?;
-                let callee = Some(computation.callee.clone());
-                let rounds_an_entry = computation.steps_an_entry.clone();
-                Knowledge {
-                    callee,
-                    table: Some(storage.kind()),
-                    rounds_an_entry,
-                    computation: Some(computation),
-                    ..Knowledge::default()
-                }
+                let computation = Computation::new(prelude, &game.normal, subject, *storage)?;
+                PartFunctions::of_computation(computation, *storage)
             }
-            Method::Quotient(game, model) => {
-                let mut functions = vec![
-                    quotient::element(prelude, model, game.heap()),
-                    quotient::is_losing(prelude, model),
-                ];
-                if wants_move || self.setting.layout.is_sum() {
-                    functions.push(quotient::product(prelude, model));
-                }
-                if wants_move {
-                    functions.push(quotient::least_amount(prelude, model, game.digits()));
-                }
-                Knowledge::new((
-                    functions,
-                    Callee::new("element", vec![Passed::Coordinate(0)], Gives::Value),
-                ))
-            }
+            Method::Quotient(game, model) => self.quotient_functions(prelude, game, model),
             Method::ListRule(game, rule) => {
-                let moves = wants_move
-                    .then(|| Moves::new(prelude, self.game))
-                    .transpose()?;
-                Knowledge {
+                let moves = if wants_move {
+                    Some(Moves::new(prelude, self.game)?)
+                } else {
+                    None
+                };
+                PartFunctions {
                     moves,
-                    ..Knowledge::new(list_rule::functions(prelude, game, rule, sides))
+                    ..PartFunctions::new(list_rule::functions(prelude, game, rule, sides))
                 }
             }
             Method::ScoreTable(game) => {
-                Knowledge::of_scores(scores::of_heaps(prelude, game)?, Some(Type::List))
+                PartFunctions::of_scores(scores::of_heaps(prelude, game)?, Some(Type::List))
             }
             Method::SliceTable(game, trimming) => {
-                Knowledge::of_scores(scores::of_slices(prelude, game, *trimming), None)
+                PartFunctions::of_scores(scores::of_slices(prelude, game, *trimming), None)
             }
-            Method::Search => Knowledge {
+            Method::Search => PartFunctions {
                 moves: Some(Moves::new(prelude, self.game)?),
                 table: Some(Type::Map),
-                ..Knowledge::default()
+                ..PartFunctions::default()
             },
         })
     }
 
+    /// Writes those functions of a misère quotient that the program calls.
+    fn quotient_functions(
+        &self,
+        prelude: &Prelude,
+        game: &HeapGame,
+        model: &MisereQuotient,
+    ) -> PartFunctions {
+        let wants_move = self.setting.wants_move();
+        let mut functions = vec![
+            quotient::element(prelude, model, game.heap()),
+            quotient::is_losing(prelude, model),
+        ];
+        if wants_move || self.setting.layout.is_sum() {
+            functions.push(quotient::product(prelude, model));
+        }
+        if wants_move {
+            functions.push(quotient::least_amount(prelude, model, game.digits()));
+        }
+        let callee = Callee::new("element", vec![Passed::Coordinate(0)], Returns::Value);
+        PartFunctions::new((functions, callee))
+    }
+
+    /// When the main function reduces a heap by a period, if it does.
     fn reduction(&self) -> Option<Reduction> {
         match self.plan.method {
             _ if self.reading_cycle().is_some() => Some(Reduction::WhileRead),
@@ -283,7 +318,8 @@ impl Writer<'_> {
         }
     }
 
-    /// `usual` bounds the numbers that have no bound of their own, where the language needs that.
+    /// Writes the tree of the whole program. `usual` bounds the numbers that have no bound of their own, where the language
+    /// needs that.
     fn draft(&self, usual: Option<Int>) -> Result<Draft> {
         let Writer {
             game,
@@ -304,49 +340,51 @@ impl Writer<'_> {
         for span in prelude.ranges.values().chain(inputs.ranges.values()) {
             prelude.make_room(span, 1);
         }
-        let mut knowledge = self.knowledge(&prelude)?;
+        let mut parts = self.part_functions(&prelude)?;
         let mut least_amount = None;
-        if let (Some(Advice::Formula(regimes, _)), Some(game)) = (&self.advice, game.as_heaps()) {
-            let (function, callee) = lookups::advice(&prelude, &game.normal, regimes, game.first);
-            knowledge.functions.push(function);
+        if let (Some(Advice::Formula { cases, .. }), Some(game)) = (&self.advice, game.as_heaps()) {
+            let (function, callee) =
+                lookups::least_amount(&prelude, &game.normal, cases, game.first);
+            parts.functions.push(function);
             least_amount = Some(callee);
         }
         let main = Main {
             game,
             setting,
             summing: self.plan.summing,
-            callee: knowledge.callee.as_ref(),
-            moves: knowledge.moves.as_ref(),
-            table: knowledge.table,
+            callee: parts.callee.as_ref(),
+            moves: parts.moves.as_ref(),
+            table: parts.table,
             advice: self.advice.as_ref(),
             least_amount: least_amount.as_ref(),
-            has_zero: any(self.zero_cases().iter().map(ZeroCase::condition)),
+            has_zero: any(self.plan.zero_cases().iter().map(ZeroCase::condition)),
             fields: &fields,
             inputs: &inputs.ranges,
             reduction: self.reduction(),
         };
         let main = main.body(&prelude)?;
         let rounds = Rounds {
-            an_entry: knowledge.rounds_an_entry.clone(),
+            an_entry: parts.rounds_an_entry.clone(),
             for_the_move: main.rounds.clone(),
         };
         let effort = Effort::of(game, &self.plan, setting, &prelude.ranges, rounds);
         let main = main.finish();
         Ok(Draft {
             prelude,
-            knowledge,
+            parts,
             main,
             effort,
         })
     }
 
-    /// The most digits, up to so many, for which the numbers fit so many bits.
-    fn largest_within(&self, digits: usize, bits: usize) -> Result<Option<(usize, Draft)>> {
-        for digits in (1..=digits).rev() {
+    /// The draft for the largest limit up to 10 to `most_digits` whose numbers fit so many bits, with that limit's exponent.
+    fn largest_within(&self, most_digits: usize, bits: usize) -> Result<Option<(usize, Draft)>> {
+        for digits in (1..=most_digits).rev() {
             let draft = self.draft(Some(ten_to(digits)))?;
             if draft.fits(bits) {
                 return Ok(Some((digits, draft)));
             }
+            // The user's own limit does not get smaller.
             if self.setting.largest_number().is_some() {
                 break;
             }
@@ -354,53 +392,41 @@ impl Writer<'_> {
         Ok(None)
     }
 
-    /// The draft, and how many digits its numbers may have where nothing was promised.
-    fn sized(&self, language: Language) -> Result<(Draft, Digits)> {
+    /// The draft that takes the largest numbers that the language can work with, and the limit that it sets on them.
+    fn widest_draft(&self, language: Language) -> Result<(Draft, DigitLimit)> {
         if self.has_big_numbers {
-            return Ok((
-                self.draft(None)?,
-                Digits {
-                    usual: 0,
-                    narrow: None,
-                },
-            ));
+            let unused = DigitLimit {
+                usual: 0,
+                narrow: None,
+            };
+            return Ok((self.draft(None)?, unused));
         }
-        let is_unbounded =
-            self.setting.largest_number().is_none() && self.reading_cycle().is_none();
-        let is_wide = is_unbounded && self.setting.usual.is_some() && self.game.takes_stones();
-        let too_large = || {
-            Error::undecided(
+        let is_wide =
+            self.needs_limit() && self.setting.usual.is_some() && self.game.takes_stones();
+        let most_digits = if is_wide { WIDE_DIGITS } else { USUAL_DIGITS };
+        let Some((usual, draft)) = self.largest_within(most_digits, WIDE_BITS)? else {
+            return Err(Error::undecided(
                 "the numbers would not fit 128 bits; promise smaller ones, or choose Python",
-            )
+            ));
         };
-        let (usual, draft) = self
-            .largest_within(if is_wide { WIDE_DIGITS } else { USUAL_DIGITS }, 128)?
-            .ok_or_else(too_large)?;
         // Where a compiler has no wide numbers, the same program takes smaller ones.
-        let narrow = if is_wide && language == Language::Cpp {
-            self.largest_within(USUAL_DIGITS, 64)?
-        } else {
-            None
-        };
-        Ok((
-            draft,
-            Digits {
-                usual,
-                narrow: narrow.map(|(digits, _)| digits),
-            },
-        ))
+        let mut narrow = None;
+        if is_wide && language == Language::Cpp {
+            narrow = self
+                .largest_within(USUAL_DIGITS, NARROW_BITS)?
+                .map(|(digits, _)| digits);
+        }
+        Ok((draft, DigitLimit { usual, narrow }))
     }
 
     /// The program's first lines: its grounds, the rules, its limits and its steps.
-    fn comment(&self, Digits { usual, narrow }: Digits, effort: &Effort, mark: &str) -> String {
+    fn comment(&self, limit: DigitLimit, effort: &Effort, mark: &str) -> String {
+        let DigitLimit { usual, narrow } = limit;
         let mut paragraphs = vec![
             self.plan.grounds.clone(),
             format!("Rules: {}", self.game.tree.with_values()),
         ];
-        if self.setting.largest_number().is_none()
-            && !self.has_big_numbers
-            && self.reading_cycle().is_none()
-        {
+        if self.needs_limit() {
             let otherwise = narrow.map_or(String::new(), |narrow| {
                 format!(", or to 10^{narrow} where the compiler has no __int128")
             });
@@ -410,55 +436,79 @@ impl Writer<'_> {
         let mut comment = String::new();
         for paragraph in paragraphs {
             // Some judges take only ASCII, and this is the one other letter that our sentences have.
-            let filled = textwrap::fill(&paragraph.replace('è', "e"), 100);
-            let cut_off = filled.lines().nth(MAX_COMMENT_LINES).map(|_| "...");
-            for line in filled.lines().take(MAX_COMMENT_LINES).chain(cut_off) {
+            let filled = textwrap::fill(&paragraph.replace('è', "e"), COMMENT_WIDTH);
+            let mut lines = filled.lines();
+            for line in lines.by_ref().take(MAX_COMMENT_LINES) {
                 comment += &format!("{mark} {line}\n");
+            }
+            if lines.next().is_some() {
+                comment += &format!("{mark} ...\n");
             }
         }
         comment
     }
 
-    fn text(&self, draft: &Draft, digits: Digits, printer: &Printer) -> String {
-        let Knowledge {
-            functions,
-            computation,
-            moves,
-            ..
-        } = &draft.knowledge;
+    /// Whether all words that the program prints for a case are ASCII.
+    fn prints_only_ascii(&self) -> bool {
         let setting = self.setting;
-        let literals = setting.lines.iter().flatten().filter_map(|segment| {
-            if let Segment::Text(text) = segment {
-                Some(text)
-            } else {
-                None
-            }
-        });
-        let functions: Vec<String> = moves
-            .iter()
-            .map(|moves| &moves.function)
-            .chain(functions)
-            .map(|function| printer.function(function))
-            .collect();
-        let storage = computation
+        let is_ascii = |segment: &Segment| match segment {
+            Segment::Text(text) => text.is_ascii(),
+            _ => true,
+        };
+        setting.lines.iter().flatten().all(is_ascii)
+            && setting.words.iter().all(|word| word.is_ascii())
+            && setting.draw.is_ascii()
+    }
+
+    /// Prints a draft, and fills the language's template with it.
+    fn text(&self, draft: &Draft, limit: DigitLimit, printer: &Printer) -> String {
+        let parts = &draft.parts;
+        let mut functions = Vec::new();
+        if let Some(moves) = &parts.moves {
+            functions.push(printer.function(&moves.function));
+        }
+        functions.extend(
+            parts
+                .functions
+                .iter()
+                .map(|function| printer.function(function)),
+        );
+        let storage = parts
+            .computation
             .as_ref()
-            .map(|computation| computation.printed(printer));
-        let search = moves
-            .as_ref()
-            .filter(|_| matches!(self.plan.method, Method::Search))
-            .map(|moves| moves.printed(self.game, printer));
+            .map(|computation| computation.template_values(printer));
+        let search = match (&parts.moves, &self.plan.method) {
+            (Some(moves), Method::Search) => Some(moves.template_values(self.game, printer)),
+            _ => None,
+        };
         let main = printer.body(&draft.main);
+        // Only now that all code is printed does the printer know which helpers it calls.
+        let uses = printer.called();
+        let arrays: Vec<Value> = draft
+            .prelude
+            .arrays
+            .borrow()
+            .iter()
+            .map(|(name, numbers)| array(name, numbers, printer))
+            .collect();
+        let cycle = self
+            .reading_cycle()
+            .map(|Cycle { period, preperiod }| context! { period, preperiod });
+        let is_long = self
+            .setting
+            .largest_number()
+            .is_none_or(|largest| int::bits(&largest) > PYTHON_SAFE_BITS);
         printer.dialect.template().fill(context! {
-            comment => self.comment(digits, &draft.effort, printer.dialect.comment_mark()),
-            wide => !draft.fits(64),
-            usual => printer.expression(&ten_to(digits.usual).into()),
-            narrow => digits.narrow.map(|digits| ten_to(digits).to_string()),
-            uses => printer.called(),
-            arrays => draft.prelude.arrays.borrow().iter().map(|(name, numbers)| array(name, numbers, printer)).collect::<Vec<_>>(),
-            cycle => self.reading_cycle().map(|Cycle { period, preperiod }| context! { period, preperiod }),
-            is_long => setting.largest_number().is_none_or(|largest| int::bits(&largest) > 10_000),
-            is_ascii => literals.chain(&setting.words).chain([&setting.draw]).all(|text| text.is_ascii()),
-            has_moves => moves.is_some(),
+            comment => self.comment(limit, &draft.effort, printer.dialect.comment_mark()),
+            wide => !draft.fits(NARROW_BITS),
+            usual => printer.expression(&ten_to(limit.usual).into()),
+            narrow => limit.narrow.map(|digits| ten_to(digits).to_string()),
+            is_ascii => self.prints_only_ascii(),
+            has_moves => parts.moves.is_some(),
+            uses,
+            arrays,
+            cycle,
+            is_long,
             functions,
             storage,
             search,
@@ -467,32 +517,37 @@ impl Writer<'_> {
     }
 }
 
-/// How many digits a number of the input may have, where nothing was promised.
+/// The limit on the numbers of the input, where nothing was promised.
 #[derive(Clone, Copy)]
-struct Digits {
+struct DigitLimit {
+    /// They may be up to 10 to this.
     usual: usize,
     /// The same where a compiler has no numbers of 128 bits, if that is less.
     narrow: Option<usize>,
 }
 
-/// A constant list for the template. A long one is packed tightly, to stay within the size that judges accept.
+/// A constant list for the template: its name, and the text of its entries.
 fn array(name: &str, numbers: &[Int], printer: &Printer) -> Value {
-    let (joint, per_row) = if numbers.len() > 1000 {
-        (",", 64)
+    let is_packed = numbers.len() > LONG_ARRAY;
+    let separator = if is_packed { "," } else { ", " };
+    let per_row = if is_packed { PACKED_ROW } else { SPACED_ROW };
+    let literals: Vec<String> = numbers
+        .iter()
+        .map(|number| printer.expression(&Expression::Number(number.clone())))
+        .collect();
+    let rows: Vec<String> = literals
+        .chunks(per_row)
+        .map(|row| row.join(separator))
+        .collect();
+    let entries = if rows.len() == 1 {
+        rows.concat()
     } else {
-        (", ", 24)
+        format!("\n    {}\n", rows.join(",\n    "))
     };
-    let row = |numbers: &[Int]| {
-        numbers
-            .iter()
-            .map(|number| printer.expression(&Expression::Number(number.clone())))
-            .collect::<Vec<_>>()
-            .join(joint)
-    };
-    let rows: Vec<String> = numbers.chunks(per_row).map(row).collect();
-    context! { name, entries => if rows.len() == 1 { rows.concat() } else { format!("\n    {}\n", rows.join(",\n    ")) } }
+    context! { name, entries }
 }
 
+/// Writes a program in this language that reads and answers the cases of the setting.
 pub fn program(
     game: &AnyGame,
     setting: &Setting,
@@ -503,38 +558,21 @@ pub fn program(
     Assembler::new(game, &setting.layout)?;
     let printer = Printer::new(language);
     let plan = Plan::new(game, setting, pace)?;
-    let mut writer = Writer {
+    let advice = match game.as_heaps() {
+        Some(game) if setting.wants_move() && !matches!(plan.method, Method::Search) => {
+            Some(advice::choose(game, setting, &plan, pace)?)
+        }
+        _ => None,
+    };
+    let writer = Writer {
         game,
         setting,
         plan,
         has_big_numbers: printer.dialect.has_big_numbers(),
-        advice: None,
+        advice,
     };
-    if let Some(game) = game.as_heaps()
-        && setting.wants_move()
-        && !matches!(writer.plan.method, Method::Search)
-    {
-        let Plan {
-            method,
-            theorem,
-            summing,
-            ..
-        } = &writer.plan;
-        let lookup = if let Method::Lookup(_, lookup, _) = method {
-            Some(lookup)
-        } else {
-            None
-        };
-        let known = Resources {
-            lookup,
-            theorem: theorem.as_ref(),
-            summing: *summing,
-            zero_cases: writer.zero_cases(),
-        };
-        writer.advice = Some(advice(game, setting, &known, pace)?);
-    }
-    let (draft, digits) = writer.sized(language)?;
-    let source = writer.text(&draft, digits, &printer);
+    let (draft, limit) = writer.widest_draft(language)?;
+    let source = writer.text(&draft, limit, &printer);
     if source.len() > MAX_BYTES {
         return Err(Error::undecided(format!(
             "the program would have {} bytes, and judges take {MAX_BYTES}; use `judge`",

@@ -1,12 +1,16 @@
-//! The main function: it follows the layout, and answers each case.
+//! The main function of a program: it reads the input as the layout says, and answers each case.
+//!
+//! Its parts pass results through variables of the program. `heaps` has the numbers of a sum or a list, where they are kept.
+//! `total` is the value of the sum so far, and `large` counts its nim-values above 1.
 
 mod output;
 mod winning;
 
 use super::advice::Advice;
 use super::body::{Body, Prelude, Ranges, identifier, named};
-use super::callee::{Callee, Gives};
+use super::callee::{Callee, Returns};
 use super::folds::{ArrayPart, LONGEST, ListScope};
+use super::lookups::reduced;
 use super::plan::Summing;
 use super::search::Moves;
 use super::tree::{
@@ -14,7 +18,7 @@ use super::tree::{
 };
 use lastmove_base::error::Result;
 use lastmove_check::Relation::{Eq, Ge, Gt, Lt, Ne};
-use lastmove_check::{Clause, Cond, Cycle, Expr, Int, Move, Side};
+use lastmove_check::{Clause, Cond, Cycle, Expr, Int, ListKind, Side};
 use lastmove_rules::kinds::AnyGame;
 use lastmove_rules::span::Span;
 use lastmove_solve::contest::layout::{Node, Repeated, Role, Times};
@@ -29,6 +33,7 @@ pub enum Reduction {
     BeforeLookUp(Cycle),
 }
 
+/// All that is needed to write the main function.
 pub struct Main<'a> {
     pub game: &'a AnyGame,
     pub setting: &'a Setting,
@@ -51,7 +56,13 @@ pub struct Main<'a> {
     pub reduction: Option<Reduction>,
 }
 
+/// Declares `result` with a payoff, and gives the test that its margin is not negative.
+fn wins_by_payoff(body: &mut Body, payoff: Expression) -> Expression {
+    body.variable(Type::List, "result", payoff).at(0).is(Ge, 0)
+}
+
 impl Main<'_> {
+    /// Writes the whole main function.
     pub fn body<'p>(&self, prelude: &'p Prelude) -> Result<Body<'p>> {
         let mut body = Body::new(prelude);
         body.ranges.clone_from(self.inputs);
@@ -64,35 +75,36 @@ impl Main<'_> {
         if self.setting.prints(&Segment::Case) {
             body.variable(Type::Number, "number", 0);
         }
-        self.round(&mut body, &self.setting.layout.whole)?;
+        self.read_round(&mut body, &self.setting.layout.whole)?;
         Ok(body)
     }
 
+    /// The function that decides one part.
     fn callee(&self) -> &Callee {
         self.callee
             .expect("only a search has no function for one part")
     }
 
-    /// The name of a field that is no coordinate and no parameter. It keeps its own unless something else has that too.
-    fn counter(&self, field: usize) -> String {
+    /// The name for a field. One that is no coordinate and no parameter gets a name of ours if its own could clash.
+    fn field_name(&self, field: usize) -> String {
         let fields = &self.setting.layout.fields;
         let name = &fields[field].name;
         let is_unique = fields.iter().filter(|other| other.name == *name).count() == 1
             && !name.starts_with('_');
-        let binds_it = |(_, rule): &(_, Move)| {
-            rule.clauses
-                .iter()
-                .any(|clause| matches!(clause, Clause::For(bound, _) if bound == name))
-        };
-        let is_bound = self
-            .game
-            .as_heaps()
-            .is_some_and(|game| game.normal.moves.iter().any(binds_it));
-        if fields[field].role == Role::Other && (!is_unique || is_bound) {
+        if fields[field].role == Role::Other && (!is_unique || self.is_loop_name(name)) {
             format!("#count{field}")
         } else {
             name.clone()
         }
+    }
+
+    /// Whether a `for` in the rules of a game on heaps binds this name.
+    fn is_loop_name(&self, name: &str) -> bool {
+        let Some(game) = self.game.as_heaps() else {
+            return false;
+        };
+        let mut clauses = game.normal.moves.iter().flat_map(|(_, rule)| &rule.clauses);
+        clauses.any(|clause| matches!(clause, Clause::For(bound, _) if bound == name))
     }
 
     /// Whether the heaps of a sum, or the entries of a list, are kept in `heaps`. Otherwise each is added up as it is read.
@@ -107,7 +119,8 @@ impl Main<'_> {
         self.setting.layout.is_sum() && !matches!(self.summing, Summing::One | Summing::Search)
     }
 
-    fn round(&self, body: &mut Body, rounds: &Repeated) -> Result<()> {
+    /// Writes what reads one round of a repeated part of the layout, and answers it if it is a case.
+    fn read_round(&self, body: &mut Body, rounds: &Repeated) -> Result<()> {
         if rounds.is_case && self.keeps_heaps() {
             body.empty(Type::List, "heaps");
         } else if rounds.is_case && self.adds_values() {
@@ -117,15 +130,14 @@ impl Main<'_> {
             match item {
                 Node::Read(field) => self.read(body, *field),
                 Node::Clear(parameter) => {
-                    body.push(Statement::Clear(identifier(
-                        self.game.open_names()[*parameter],
-                    )));
-                    self.forget(body);
+                    let set = identifier(self.game.open_names()[*parameter]);
+                    body.push(Statement::Clear(set));
+                    self.clear_table(body);
                 }
                 Node::Break => {}
                 Node::Rounds(inner) => {
                     self.open_rounds(body, inner);
-                    self.round(body, inner)?;
+                    self.read_round(body, inner)?;
                     body.close();
                 }
             }
@@ -137,53 +149,54 @@ impl Main<'_> {
         }
     }
 
+    /// Opens the loop over the rounds of a repeated part of the layout.
     fn open_rounds(&self, body: &mut Body, rounds: &Repeated) {
         let name = format!("round{}", body.depth() + 1);
-        body.open(match rounds.times {
-            Times::Fixed(count) => Head::Count {
-                name,
-                from: 0.into(),
-                end: Some(Int::from(count).into()),
-            },
-            Times::Counted(field) => Head::Count {
-                name,
-                from: 0.into(),
-                end: Some(named(&self.counter(field))),
-            },
-            Times::ToEnd => Head::While(Expression::Input("has_more", Vec::new())),
-            Times::UntilZero => Head::While(Expression::Input(
-                "has_round",
-                vec![rounds.closing_zeros.into()],
-            )),
-        });
+        match rounds.times {
+            Times::Fixed(count) => {
+                body.open_count(&name, 0, Int::from(count));
+            }
+            Times::Counted(field) => {
+                body.open_count(&name, 0, named(&self.field_name(field)));
+            }
+            Times::ToEnd => body.open(Head::While(Expression::Input("has_more", Vec::new()))),
+            Times::UntilZero => {
+                let has_round = Expression::Input("has_round", vec![rounds.closing_zeros.into()]);
+                body.open(Head::While(has_round));
+            }
+        }
     }
 
-    /// What was computed for other parameters is of no more use.
-    fn forget(&self, body: &mut Body) {
+    /// Writes what clears the table, since what was computed for other parameters is of no more use.
+    fn clear_table(&self, body: &mut Body) {
         if self.table.is_some() {
             body.push(Statement::Clear("table".into()));
         }
     }
 
+    /// Writes what reads one field of the layout.
     fn read(&self, body: &mut Body, field: usize) {
         let layout = &self.setting.layout;
         let range = &self.fields[field];
         match layout.fields[field].role {
-            Role::Coordinate(at) => drop(self.read_coordinate(body, field, at)),
+            Role::Coordinate(at) => {
+                self.read_coordinate(body, field, at);
+            }
             Role::Other => {
-                drop(body.declare(&self.counter(field), body.read(range), range.clone()))
+                body.declare(&self.field_name(field), body.read(range), range.clone());
             }
             Role::Parameter(at) if layout.is_set[at] => {
                 body.append(&identifier(self.game.open_names()[at]), body.read(range))
             }
             Role::Parameter(at) => {
                 body.declare(self.game.open_names()[at], body.read(range), range.clone());
-                self.forget(body);
+                self.clear_table(body);
             }
             Role::Heaps => self.read_heap(body, field),
         }
     }
 
+    /// Writes what reads a field into the coordinate with the index `at`, and gives its variable.
     fn read_coordinate(&self, body: &mut Body, field: usize, at: usize) -> Expression {
         let name = &self.game.setup.coordinates[at].name;
         let range = self.fields[field].clone();
@@ -191,28 +204,24 @@ impl Main<'_> {
             return body.declare(name, body.read(&range), range);
         }
         let heap = body.declare(name, Expression::Input("read_heap", Vec::new()), range);
-        if let Some(least) = self.setting.promises[field]
-            .low
-            .clone()
-            .filter(|low| !low.is_zero())
+        if let Some(least) = &self.setting.promises[field].low
+            && !least.is_zero()
         {
-            body.refuse_if(heap.clone().is(Lt, least));
+            body.refuse_if(heap.clone().is(Lt, least.clone()));
         }
         heap
     }
 
-    /// One heap of a sum, or one entry of a list.
+    /// Writes what reads one heap of a sum, or one entry of a list, and keeps it or adds it up.
     fn read_heap(&self, body: &mut Body, field: usize) {
         let layout = &self.setting.layout;
         let depth = body.depth();
-        // Several may stand side by side.
-        if layout
+        // Several may stand side by side, and each declares the same names.
+        let heap_fields = layout
             .fields
             .iter()
-            .filter(|field| field.role == Role::Heaps)
-            .count()
-            > 1
-        {
+            .filter(|field| field.role == Role::Heaps);
+        if heap_fields.count() > 1 {
             body.open(Head::Scope);
         }
         for &at in &layout.of_heap {
@@ -229,15 +238,14 @@ impl Main<'_> {
     }
 
     /// Declares the start values of the part that has been read. `list` holds the entries, in a game on a list.
-    fn complete(&self, body: &mut Body, list: Option<&ListScope>) {
+    fn declare_start_values(&self, body: &mut Body, list: Option<&ListScope>) {
         for (at, coordinate) in self.game.setup.coordinates.iter().enumerate() {
-            let Some(start) = coordinate
-                .start
-                .as_ref()
-                .filter(|_| !self.setting.layout.reads(at))
-            else {
+            let Some(start) = &coordinate.start else {
                 continue;
             };
+            if self.setting.layout.reads(at) {
+                continue;
+            }
             let start = list.map_or(start.clone(), |scope| scope.hoist(body, start));
             let start = body.bounded_term(&start);
             let value = body.declare(&coordinate.name, start.value, start.range.at_least(0));
@@ -251,16 +259,13 @@ impl Main<'_> {
     /// then stands in `entries`.
     fn checked_state(&self, body: &mut Body) -> Vec<Expr> {
         let setup = &self.game.setup;
-        let list = self.game.tree.list.as_ref().map(|kind| {
-            let read = ArrayPart::whole(
-                "heaps",
-                self.inputs[self.game.heap()].clone(),
-                LONGEST.into(),
-            );
-            body.refuse_if(read.to.clone().is(Gt, LONGEST as usize));
-            ListScope::new(self.game.heap(), body.settle(kind, &read, "entries"), false)
-        });
-        self.complete(body, list.as_ref());
+        let list = self
+            .game
+            .tree
+            .list
+            .as_ref()
+            .map(|kind| self.declare_entries(body, kind));
+        self.declare_start_values(body, list.as_ref());
         match (&setup.domain, list) {
             (Some(domain), Some(scope)) => scope.require(body, domain),
             (Some(domain), None) => body.require(domain),
@@ -269,25 +274,38 @@ impl Main<'_> {
         setup.here()
     }
 
-    /// The state under which a heap is looked up.
-    fn looked_up(&self, body: &Body, state: &[Expr]) -> Vec<Expr> {
+    /// Declares `entries`, the list of the position, from the numbers in `heaps`. The program stops if they are too many.
+    fn declare_entries(&self, body: &mut Body, kind: &ListKind) -> ListScope {
+        let range = self.inputs[self.game.heap()].clone();
+        let read = ArrayPart::whole("heaps", range, LONGEST.into());
+        body.refuse_if(read.to.clone().is(Gt, LONGEST as usize));
+        ListScope::new(
+            self.game.heap(),
+            body.declare_normalised(kind, &read, "entries"),
+        )
+    }
+
+    /// The state under which a heap is looked up: reduced by the period, where that is done before each lookup.
+    fn looked_up(&self, state: &[Expr]) -> Vec<Expr> {
         match self.reduction {
-            Some(Reduction::BeforeLookUp(cycle)) => vec![body.reduced(state[0].clone(), cycle)],
+            Some(Reduction::BeforeLookUp(cycle)) => vec![reduced(state[0].clone(), cycle)],
             _ => state.into(),
         }
     }
 
+    /// The call that gives the value of a part: its nim-value, its element of the quotient, or its payoff.
     fn value(&self, body: &mut Body, state: &[Expr]) -> Expression {
-        self.callee()
-            .call(body, &self.looked_up(body, state), Side::Left)
+        self.callee().call(body, &self.looked_up(state), Side::Left)
     }
 
+    /// Writes what stops the program unless the rules admit the parameters that were read.
     fn check_parameters(&self, body: &mut Body) {
         if let Some(admits) = &self.game.setup.admits {
             body.require(admits);
         }
     }
 
+    /// Declares the variables in which a sum is added up.
     fn start_sum(&self, body: &mut Body) {
         body.variable(Type::Number, "total", 0);
         if self.summing == Summing::Ferguson {
@@ -295,6 +313,7 @@ impl Main<'_> {
         }
     }
 
+    /// Writes what checks the heap that has been read, and adds its value to the sum.
     fn add_heap(&self, body: &mut Body) {
         let state = self.checked_state(body);
         let value = self.value(body, &state);
@@ -343,11 +362,8 @@ impl Main<'_> {
             .collect();
         let part = body.variable(Type::List, "part", Expression::List(numbers));
         if self.game.has_list() {
-            body.open(Head::Each {
-                name: "each".into(),
-                list: variable("entries"),
-            });
-            body.append("part", "each");
+            let entry = body.open_each("each", variable("entries"));
+            body.append("part", entry);
             body.close();
         }
         part
@@ -363,49 +379,54 @@ impl Main<'_> {
         )
     }
 
-    /// Whether the player to move wins or draws. Where there is a payoff, it then stands in `result`.
+    /// The test that the player to move wins or draws. Where there is a payoff, it then stands in `result`.
     fn wins(&self, body: &mut Body) -> Expression {
-        let is_sum = self.setting.layout.is_sum();
-        let payoff = match self.summing {
-            Summing::Xor => return variable("total").is(Ne, 0),
+        match self.summing {
+            Summing::Xor => variable("total").is(Ne, 0),
             Summing::Ferguson => {
                 body.push(Statement::Comment(
                     "Misere play differs only when every nim-value is 0 or 1 (Ferguson).",
                 ));
-                return variable("total").is(Ne, choice(variable("large").is(Eq, 0), 1, 0));
+                variable("total").is(Ne, choice(variable("large").is(Eq, 0), 1, 0))
             }
-            Summing::Quotient if is_sum => return !call("is_losing", [variable("total")]),
+            Summing::Quotient if self.setting.layout.is_sum() => {
+                !call("is_losing", [variable("total")])
+            }
             Summing::Quotient => {
                 let state = self.checked_state(body);
-                return !call("is_losing", [self.value(body, &state)]);
+                !call("is_losing", [self.value(body, &state)])
+            }
+            Summing::One if self.callee().returns == Returns::Payoff => {
+                let state = self.checked_state(body);
+                let payoff = self.value(body, &state);
+                wins_by_payoff(body, payoff)
             }
             Summing::One => {
                 let state = self.checked_state(body);
-                if self.callee().gives != Gives::Payoff {
-                    return self.callee().wins(
-                        body,
-                        &self.looked_up(body, &state),
-                        self.game.first,
-                    );
-                }
-                self.value(body, &state)
+                self.callee()
+                    .wins(body, &self.looked_up(&state), self.game.first)
             }
             Summing::Search => {
-                let depth = body.depth();
-                body.empty(Type::Stack, "parts");
-                if self.has_several_parts() {
-                    self.open_heaps(body);
-                }
-                self.checked_state(body);
-                let part = self.declare_part(body);
-                body.append("parts", part);
-                body.close_to(depth);
-                self.search("payoff")
+                self.declare_parts(body);
+                wins_by_payoff(body, self.search("payoff"))
             }
-        };
-        body.variable(Type::List, "result", payoff).at(0).is(Ge, 0)
+        }
     }
 
+    /// Declares `parts`, with a list for each part of the position. The program stops unless each is a position.
+    fn declare_parts(&self, body: &mut Body) {
+        let depth = body.depth();
+        body.empty(Type::Stack, "parts");
+        if self.has_several_parts() {
+            self.open_heaps(body);
+        }
+        self.checked_state(body);
+        let part = self.declare_part(body);
+        body.append("parts", part);
+        body.close_to(depth);
+    }
+
+    /// Writes what decides the case that has been read, finds its move if that is wanted, and prints its line.
     fn answer(&self, body: &mut Body) -> Result<()> {
         if !self.setting.layout.is_sum() || self.keeps_heaps() {
             self.check_parameters(body);

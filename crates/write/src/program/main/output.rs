@@ -7,7 +7,7 @@ use lastmove_check::Relation::{Eq, Ge};
 use lastmove_solve::contest::template::{NO_MOVE, Segment};
 
 impl Main<'_> {
-    /// A move stands in `take` and `shown`, if `moved` is not negative.
+    /// Writes what prints the line for a win or for a loss. A move stands in `take` and `shown`, if `moved` is not negative.
     pub(super) fn print_case(&self, body: &mut Body, wins: Expression) {
         let [on_win, on_loss] = &self.setting.lines;
         if on_win != on_loss {
@@ -21,6 +21,7 @@ impl Main<'_> {
         body.push(self.line(on_win, &wins));
     }
 
+    /// The statement that prints these segments as one line.
     fn line(&self, segments: &[Segment], wins: &Expression) -> Statement {
         let [win, loss] = self.setting.words.clone().map(Expression::Text);
         let margin = variable("result").at(0);
@@ -39,7 +40,7 @@ impl Main<'_> {
             Segment::Take => Printed::Number(variable("take")),
             Segment::Score => Printed::Number(margin.clone()),
             Segment::Total => Printed::Number(variable("result").at(1)),
-            Segment::Move => Printed::Made(call(
+            Segment::Move => Printed::Text(call(
                 "spaced",
                 [
                     variable("shown").lent(),

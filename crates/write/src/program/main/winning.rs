@@ -4,11 +4,12 @@
 //! `shown` to the numbers of the position after the move.
 
 use super::Main;
-use crate::program::advice::{Advice, is_known_by_amount};
+use crate::program::advice::{Advice, is_known_by_amount, stones};
 use crate::program::body::{Body, named};
+use crate::program::moves::heaps_of;
 use crate::program::plan::Summing;
 use crate::program::search::Moves;
-use crate::program::tree::{Expression, Head, Operator, Statement, Type, call, choice, variable};
+use crate::program::tree::{Expression, Operator, Statement, Type, call, choice, variable};
 use lastmove_base::error::Result;
 use lastmove_check::Relation::{Eq, Ge, Gt, Le, Lt, Ne};
 use lastmove_check::{Cond, Expr, Heaps, Int, Op, Side, Target};
@@ -17,7 +18,7 @@ use lastmove_rules::heaps::HeapGame;
 use lastmove_rules::span::Span;
 use lastmove_solve::contest::template::Segment;
 
-/// Whether no move has been found yet, or this amount is less than that of the one that has.
+/// The test that no move has been found yet, or that this amount is less than that of the one that has.
 fn is_less(amount: &Expression) -> Expression {
     variable("moved")
         .is(Lt, 0)
@@ -25,52 +26,63 @@ fn is_less(amount: &Expression) -> Expression {
 }
 
 impl Main<'_> {
+    /// Writes all that finds the move of a case, by whichever way the plan has.
     pub(super) fn find_move(&self, body: &mut Body) -> Result<()> {
         let depth = body.depth();
         let prints_move = self.setting.prints(&Segment::Move);
+        self.declare_move(body);
+        if !self.game.is_scored {
+            body.open_if(variable("wins"));
+        }
+        if let (Some(advice), Some(game)) = (self.advice, self.game.as_heaps()) {
+            self.move_by_advice(body, game, advice)?;
+            body.close_to(depth);
+            if prints_move {
+                self.show_heaps(body);
+            }
+        } else if let Some(moves) = self.moves
+            && self.summing == Summing::One
+        {
+            self.move_by_rule(body, moves);
+        } else {
+            self.move_by_search(body);
+        }
+        body.close_to(depth);
+        self.check_amount(body);
+        // Compilers warn of a variable that is set, but never read.
+        let unread = if prints_move && self.game.takes_stones() {
+            "take"
+        } else {
+            "moved"
+        };
+        body.push(Statement::Evaluate(variable(unread)));
+        Ok(())
+    }
+
+    /// Declares the variables that hold the move, as they are while none has been found.
+    fn declare_move(&self, body: &mut Body) {
         if self.game.takes_stones() {
             body.variable(Type::Number, "take", 0);
         }
         body.variable(Type::Number, "moved", Int::NEG_ONE);
-        if prints_move {
+        if self.setting.prints(&Segment::Move) {
             body.empty(Type::List, "shown");
         }
         if self.tracks_heaps_left() {
             body.empty(Type::List, "left");
         }
-        if !self.game.is_scored {
-            body.open_if(variable("wins"));
-        }
-        match (self.advice.zip(self.game.as_heaps()), self.moves) {
-            (Some((advice, game)), _) => {
-                self.advise(body, game, advice)?;
-                body.close_to(depth);
-                if prints_move {
-                    self.show_heaps(body);
-                }
-            }
-            (None, Some(moves)) if self.summing == Summing::One => self.move_by_rule(body, moves),
-            (None, _) => self.move_by_search(body),
-        }
-        body.close_to(depth);
-        if self.setting.prints(&Segment::Take)
-            && matches!(self.advice, None | Some(Advice::Trial))
-            && !self.game.only_takes()
-        {
+    }
+
+    /// Writes what stops the program if it is to print the amount of a move that removes no stones, where that can happen.
+    fn check_amount(&self, body: &mut Body) {
+        let tries_all = matches!(self.advice, None | Some(Advice::TryAll));
+        if self.setting.prints(&Segment::Take) && tries_all && !self.game.only_takes() {
             let removes_none = variable("moved").is(Ge, 0).and(variable("take").is(Le, 0));
             body.stop_if(
                 removes_none,
                 "a winning move removes no stones, so there is no amount to print",
             );
         }
-        body.push(Statement::Evaluate(variable(
-            if prints_move && self.game.takes_stones() {
-                "take"
-            } else {
-                "moved"
-            },
-        )));
-        Ok(())
     }
 
     /// Whether what the best move so far leaves is kept in `left`, since its amount does not say.
@@ -80,7 +92,8 @@ impl Main<'_> {
             && !self.game.as_heaps().is_some_and(is_known_by_amount)
     }
 
-    /// Adds the numbers that the input would have for some parts. Their states stand in a list, from a place to before an end.
+    /// Writes what appends to `shown` the numbers that the input would have for some parts. Their states stand in the list
+    /// `states`, from the place `from` to before `end`.
     fn show_parts(&self, body: &mut Body, states: &Expression, from: usize, end: Expression) {
         let depth = body.depth();
         let width = self.game.numbers().len();
@@ -92,18 +105,16 @@ impl Main<'_> {
         } else {
             body.open_count("each", 0, (end - from) / width) * width + from
         };
-        for (offset, _) in self
-            .game
-            .numbers()
-            .enumerate()
-            .filter(|(_, at)| self.setting.layout.reads(*at))
-        {
-            body.append("shown", states.clone().at(start.clone() + offset));
+        for (offset, at) in self.game.numbers().enumerate() {
+            if self.setting.layout.reads(at) {
+                body.append("shown", states.clone().at(start.clone() + offset));
+            }
         }
         body.close_to(depth);
     }
 
-    /// The template's `best_move` gives the amount and then the states after the move, or nothing.
+    /// Writes what takes the move of the template's `best_move`. That gives the amount and then the states after the move,
+    /// or nothing.
     fn move_by_search(&self, body: &mut Body) {
         let found = body.variable(Type::List, "found", self.search("best_move"));
         body.open_if(found.clone().length().is(Gt, 0));
@@ -116,17 +127,18 @@ impl Main<'_> {
         }
     }
 
-    /// Takes the first move to a list that the rule calls lost.
+    /// Writes what takes the first move to a list that the rule calls lost.
     fn move_by_rule(&self, body: &mut Body, moves: &Moves) {
         let game = self.game;
         let part = self.declare_part(body);
-        let all = body.variable(
+        let found = body.variable(
             Type::Stack,
             "found",
             moves.call("moves", [part.lent()], game.first),
         );
-        let index = body.open_count("index", 0, all.clone().length());
-        let option = body.variable(Type::List, "option", all.at(index).copied());
+        let index = body.open_count("index", 0, found.clone().length());
+        let option = body.variable(Type::List, "option", found.at(index).copied());
+        // The last number of a move is its score.
         let end = option.clone().length() - 1;
         body.push(Statement::Clear("entries".into()));
         let place = body.open_count("each", game.numbers().len(), &end);
@@ -135,11 +147,8 @@ impl Main<'_> {
         let mut state = vec![Expr::int(0)];
         for (place, at) in game.numbers().enumerate() {
             let name = format!("#after{at}");
-            body.declare(
-                &name,
-                option.clone().at(place),
-                body.prelude.ranges[&game.setup.coordinates[at].name].clone(),
-            );
+            let range = body.prelude.ranges[&game.setup.coordinates[at].name].clone();
+            body.declare(&name, option.clone().at(place), range);
             state.push(Expr::Name(name));
         }
         let loses = self
@@ -152,49 +161,50 @@ impl Main<'_> {
         body.rounds = None;
     }
 
-    /// Fills `shown` in a game on heaps.
+    /// Writes what fills `shown` in a game on heaps.
     fn show_heaps(&self, body: &mut Body) {
         let depth = body.depth();
-        let mut is_moved = Expression::Truth(true);
-        if self.has_several_parts() {
+        let is_sum = self.has_several_parts();
+        let is_moved = variable("place").is(Eq, "moved");
+        if is_sum {
             self.open_heaps(body);
-            is_moved = variable("place").is(Eq, "moved");
         }
-        if !self.tracks_heaps_left() {
-            let taken = if self.has_several_parts() {
+        if self.tracks_heaps_left() {
+            if is_sum {
+                self.show_unless_moved(body);
+                body.open_if(is_moved);
+            }
+            self.show_parts(body, &variable("left"), 0, variable("left").length());
+        } else {
+            let taken = if is_sum {
                 choice(is_moved, "take", 0)
             } else {
                 variable("take")
             };
             body.append("shown", named(self.game.heap()) - taken);
-            return body.close_to(depth);
         }
-        if self.has_several_parts() {
-            body.open_if(variable("place").is(Ne, "moved"));
-            for at in self
-                .game
-                .numbers()
-                .filter(|&at| self.setting.layout.reads(at))
-            {
-                body.append("shown", named(&self.game.setup.coordinates[at].name));
-            }
-            body.close();
-            body.open_if(is_moved);
-        }
-        self.show_parts(body, &variable("left"), 0, variable("left").length());
         body.close_to(depth);
     }
 
-    /// Finds the least amount that wins in a game on heaps.
-    fn advise(&self, body: &mut Body, game: &HeapGame, advice: &Advice) -> Result<()> {
+    /// Writes what appends the heap at `place` to `shown` as it was read, unless the move is made in it.
+    fn show_unless_moved(&self, body: &mut Body) {
+        body.open_if(variable("place").is(Ne, "moved"));
+        for at in self.game.numbers() {
+            if self.setting.layout.reads(at) {
+                body.append("shown", named(&self.game.setup.coordinates[at].name));
+            }
+        }
+        body.close();
+    }
+
+    /// Writes what finds the least amount that wins in a game on heaps. Where a parameter is 0, all moves are tried.
+    fn move_by_advice(&self, body: &mut Body, game: &HeapGame, advice: &Advice) -> Result<()> {
         if matches!(self.summing, Summing::Xor | Summing::Ferguson) {
             self.open_heaps(body);
             self.declare_goal(body);
         }
-        if let Some(has_zero) = self
-            .has_zero
-            .as_ref()
-            .filter(|_| !matches!(advice, Advice::Trial))
+        if let Some(has_zero) = &self.has_zero
+            && !matches!(advice, Advice::TryAll)
         {
             let has_zero = body.test(has_zero);
             body.open_if(has_zero.clone());
@@ -206,28 +216,27 @@ impl Main<'_> {
             body.open_if(!has_zero);
         }
         match advice {
-            Advice::ByQuotient => self.advise_by_quotient(body),
-            Advice::Formula(_, has_move) => {
-                if let Some(has_move) = has_move.as_ref().filter(|_| game.is_misere()) {
+            Advice::ByQuotient => self.move_by_quotient(body),
+            Advice::Formula { has_move, .. } => {
+                if let Some(has_move) = has_move
+                    && game.is_misere()
+                {
                     body.open_where(has_move);
                 }
-                let amount = self.least_amount.expect("a formula has its function").call(
-                    body,
-                    &game.setup.here(),
-                    Side::Left,
-                );
+                let least_amount = self.least_amount.expect("a formula has its function");
+                let amount = least_amount.call(body, &game.setup.here(), Side::Left);
                 body.assign("take", amount);
                 body.assign("moved", 0);
             }
-            Advice::Among(amounts, is_legal) => self.try_amounts(body, amounts, is_legal)?,
-            Advice::Trial => self.try_each_move(body, game)?,
+            Advice::Among { amounts, is_legal } => self.try_amounts(body, amounts, is_legal)?,
+            Advice::TryAll => self.try_each_move(body, game)?,
         }
         Ok(())
     }
 
     /// Declares `#goal`, the nim-value that the heap at hand must be moved to.
     fn declare_goal(&self, body: &mut Body) {
-        self.complete(body, None);
+        self.declare_start_values(body, None);
         let value = self.value(body, &self.game.setup.here());
         let value = body.constant("nim_value", value);
         let mut goal = variable("total").with(Operator::Xor, &value);
@@ -242,26 +251,22 @@ impl Main<'_> {
         body.declare("#goal", goal, Span::between(Int::ZERO, most));
     }
 
+    /// Writes the loops that offer each move of the heap at hand.
     fn try_each_move(&self, body: &mut Body, game: &HeapGame) -> Result<()> {
-        let before = stones(game, &Target::State(game.setup.here()));
+        let before = stones_left(game, &Target::State(game.setup.here()));
         body.each_option(&game.normal, game.first, &mut |body, target| {
-            self.offer(
-                body,
-                target,
-                before.clone().op(Op::Sub, stones(game, target)),
-            )
+            let amount = before.clone().op(Op::Sub, stones_left(game, target));
+            self.offer(body, target, amount)
         })
     }
 
+    /// Writes the loop that offers each of these amounts, where it may be taken from the heap at hand.
     fn try_amounts(&self, body: &mut Body, amounts: &[Expr], is_legal: &Cond) -> Result<()> {
         // These divide by parameters only where none is 0.
         body.is_theorem = true;
         let list = Expression::List(amounts.iter().map(|amount| body.term(amount)).collect());
         body.is_theorem = false;
-        body.open(Head::Each {
-            name: "amount".into(),
-            list,
-        });
+        body.open_each("amount", list);
         let range = amounts
             .iter()
             .map(|amount| body.range(amount))
@@ -270,36 +275,18 @@ impl Main<'_> {
             .insert("#amount".into(), range.expect("there is an amount"));
         body.open_where(is_legal);
         let amount = Expr::name("#amount");
-        self.offer(
-            body,
-            &Target::State(vec![
-                Expr::name(self.game.heap()).op(Op::Sub, amount.clone()),
-            ]),
-            amount,
-        )
+        let rest = Expr::name(self.game.heap()).op(Op::Sub, amount.clone());
+        self.offer(body, &Target::State(vec![rest]), amount)
     }
 
-    /// Takes a move if it wins, and comes before the best so far: by its amount, then by its heap, then by what it leaves.
+    /// Writes what takes a move if it wins and comes before the best so far: by its amount, its heap, and then what it leaves.
     fn offer(&self, body: &mut Body, target: &Target, amount: Expr) -> Result<()> {
-        let setup = &self.game.setup;
         let depth = body.depth();
-        let looked_up = &self.with_heaps_looked_up(body, target);
-        let (place, wins) = match self.summing {
-            Summing::One => (
-                0.into(),
-                self.callee().loses_after(
-                    body,
-                    looked_up,
-                    setup.after(self.game.first),
-                    setup.convention,
-                )?,
-            ),
-            _ => (
-                variable("place"),
-                self.callee()
-                    .value_after(body, looked_up)
-                    .is(Eq, named("#goal")),
-            ),
+        let wins = self.move_wins(body, target)?;
+        let place = if self.summing == Summing::One {
+            0.into()
+        } else {
+            variable("place")
         };
         let amount = body.term(&tidy(&amount));
         if self.tracks_heaps_left() {
@@ -321,13 +308,30 @@ impl Main<'_> {
         Ok(())
     }
 
-    fn with_heaps_looked_up(&self, body: &Body, target: &Target) -> Target {
+    /// The test that the move to this target wins: it leaves a lost position, or in a sum the nim-value `#goal`.
+    fn move_wins(&self, body: &mut Body, target: &Target) -> Result<Expression> {
+        let setup = &self.game.setup;
+        let target = self.with_heaps_looked_up(target);
+        if self.summing == Summing::One {
+            let opponent = setup.after(self.game.first);
+            return self
+                .callee()
+                .loses_after(body, &target, opponent, setup.convention);
+        }
+        Ok(self
+            .callee()
+            .value_after(body, &target)
+            .is(Eq, named("#goal")))
+    }
+
+    /// The target, with each single heap in the state under which it is looked up.
+    fn with_heaps_looked_up(&self, target: &Target) -> Target {
         let looked_up = |heaps: &Heaps| match heaps {
-            Heaps::State(state) => Heaps::State(self.looked_up(body, state)),
+            Heaps::State(state) => Heaps::State(self.looked_up(state)),
             Heaps::Run(..) => heaps.clone(),
         };
         match target {
-            Target::State(state) => Target::State(self.looked_up(body, state)),
+            Target::State(state) => Target::State(self.looked_up(state)),
             Target::Heaps { heaps, copies } => Target::Heaps {
                 heaps: heaps.iter().map(looked_up).collect(),
                 copies: copies.clone(),
@@ -335,74 +339,69 @@ impl Main<'_> {
         }
     }
 
-    /// An element has no inverse, so the heaps after each are multiplied up beforehand.
-    fn advise_by_quotient(&self, body: &mut Body) {
-        let product = |a: Expression, b: Expression| call("product", [a, b]);
-        let element = |heap: Expression| call("element", [heap]);
-        let take_least =
-            |body: &mut Body, heap: Expression, others: Expression, place: Expression| {
-                let amount = body.constant("amount", call("least_amount", [heap, others]));
-                body.open_if(amount.clone().is(Ge, 0).and(is_less(&amount)));
-                body.assign("take", amount);
-                body.assign("moved", place);
-                body.close();
-            };
+    /// Writes what finds the least amount that wins by the misère quotient. Each heap needs the product of the others. An
+    /// element has no inverse, so the heaps after each are multiplied up beforehand.
+    fn move_by_quotient(&self, body: &mut Body) {
         if !self.has_several_parts() {
-            return take_least(body, named(self.game.heap()), 0.into(), 0.into());
+            offer_least_amount(body, named(self.game.heap()), 0.into(), 0.into());
+            return;
         }
+        let times_heap =
+            |value: Expression, heap: Expression| call("product", [value, call("element", [heap])]);
         let length = variable("heaps").length();
+        // Entry k of `after` is the product of the last k heaps.
         let after = body.variable(Type::List, "after", Expression::List(vec![0.into()]));
         let count = body.open_count("count", 0, &length);
-        body.append(
-            "after",
-            product(
-                after.clone().at(&count),
-                element(variable("heaps").at(length.clone() - 1 - count)),
-            ),
-        );
+        let heap = variable("heaps").at(length.clone() - 1 - &count);
+        body.append("after", times_heap(after.clone().at(count), heap));
         body.close();
+
         let before = body.variable(Type::Number, "before", 0);
         let place = body.open_count("place", 0, &length);
         let heap = variable("heaps").at(&place);
-        take_least(
-            body,
-            heap.clone(),
-            product(before.clone(), after.at(length - 1 - &place)),
-            place,
-        );
-        body.assign(&before, product(before.clone(), element(heap)));
+        let others = call("product", [before.clone(), after.at(length - 1 - &place)]);
+        offer_least_amount(body, heap.clone(), others, place);
+        body.assign(&before, times_heap(before.clone(), heap));
     }
 }
 
-/// As [`Game::stones`].
-fn stones(game: &HeapGame, target: &Target) -> Expr {
-    let sum = |exprs: Vec<Expr>| {
-        exprs
-            .into_iter()
-            .reduce(|all, own| all.op(Op::Add, own))
-            .unwrap_or(Expr::int(0))
-    };
-    let of_state = |state: &Vec<Expr>| sum(game.piles(state).into());
-    let of_heaps = |heaps: &Heaps| match heaps {
-        Heaps::State(state) => of_state(state),
-        Heaps::Run(low, high) => {
-            let count = high
-                .clone()
-                .op(Op::Sub, low.clone())
-                .op(Op::Add, Expr::int(1))
-                .op(Op::Max, Expr::int(0));
-            low.clone()
-                .op(Op::Add, high.clone())
-                .op(Op::Mul, count)
-                .op(Op::Div, Expr::int(2))
-        }
-    };
+/// Writes what takes the least amount that wins in the heap at `place`, if it is the least so far. `others` is the value of
+/// the other heaps in the quotient.
+fn offer_least_amount(body: &mut Body, heap: Expression, others: Expression, place: Expression) {
+    let amount = body.constant("amount", call("least_amount", [heap, others]));
+    body.open_if(amount.clone().is(Ge, 0).and(is_less(&amount)));
+    body.assign("take", amount);
+    body.assign("moved", place);
+    body.close();
+}
+
+/// How many stones a move leaves, counted as `Game::stones` does.
+fn stones_left(game: &HeapGame, target: &Target) -> Expr {
+    let one_copy = heaps_of(target)
+        .into_iter()
+        .map(|heap| match heap {
+            Heaps::State(state) => stones(game, &state).unwrap_or(Expr::int(0)),
+            Heaps::Run(low, high) => sum_of_run(low, high),
+        })
+        .reduce(|sum, more| sum.op(Op::Add, more))
+        .unwrap_or(Expr::int(0));
     match target {
-        Target::State(state) => of_state(state),
-        Target::Heaps { heaps, copies } => copies
-            .iter()
-            .fold(sum(heaps.iter().map(of_heaps).collect()), |all, copies| {
-                all.op(Op::Mul, copies.clone())
-            }),
+        Target::Heaps {
+            copies: Some(copies),
+            ..
+        } => one_copy.op(Op::Mul, copies.clone()),
+        _ => one_copy,
     }
+}
+
+/// The sum of the numbers from `low` to `high`.
+fn sum_of_run(low: Expr, high: Expr) -> Expr {
+    let count = high
+        .clone()
+        .op(Op::Sub, low.clone())
+        .op(Op::Add, Expr::int(1))
+        .op(Op::Max, Expr::int(0));
+    low.op(Op::Add, high)
+        .op(Op::Mul, count)
+        .op(Op::Div, Expr::int(2))
 }

@@ -1,4 +1,4 @@
-//! C++11.
+//! How a program's tree is spelt in C++11.
 
 use super::{Dialect, Printer, decimal, quoted, type_name};
 use crate::program::tree::{
@@ -7,46 +7,53 @@ use crate::program::tree::{
 use crate::templates::{Template, template};
 use lastmove_check::{Int, int};
 
+/// The most digits that always fit a literal, which has 64 bits with a sign.
+const BLOCK_DIGITS: u32 = 18;
+
 pub struct Cpp;
 
-/// There are no literals of more than 64 bits, so a longer number is put together from blocks of 18 digits.
+/// A number as C++ text. One that is too long for a literal is put together from blocks of digits.
 fn literal(number: &Int) -> String {
-    let block = Int::from(10u64.pow(18));
-    match number {
-        _ if int::bits(number) <= 63 => decimal(number),
-        _ if *number < Int::ZERO => format!("(-{})", literal(&-number)),
-        _ => format!(
-            "(Number({}) * {block} + {})",
-            literal(&(number / &block)),
-            number % &block
-        ),
+    if int::bits(number) < i64::BITS as usize {
+        return decimal(number);
     }
+    if *number < Int::ZERO {
+        return format!("(-{})", literal(&-number));
+    }
+    let block = Int::from(10u64.pow(BLOCK_DIGITS));
+    format!(
+        "(Number({}) * {block} + {})",
+        literal(&(number / &block)),
+        number % &block
+    )
 }
 
-/// Two question marks could start a trigraph.
-fn text(text: &str) -> String {
-    quoted(text, |c| {
-        c.to_string()
+/// A string literal. Question marks are escaped too, since two could start a trigraph.
+fn string_literal(text: &str) -> String {
+    let octal_bytes = |character: char| {
+        character
+            .to_string()
             .bytes()
             .map(|byte| format!("\\{byte:03o}"))
             .collect()
-    })
-    .replace('?', "\\?")
+    };
+    quoted(text, octal_bytes).replace('?', "\\?")
 }
 
 fn builtin(builtin: Builtin, arguments: &[Expression], printer: &Printer) -> String {
-    let all = printer.listed(arguments);
+    let listed = printer.listed(arguments);
     match builtin {
-        Builtin::Min => format!("std::min<Number>({all})"),
-        Builtin::Max => format!("std::max<Number>({all})"),
-        Builtin::Abs => printer.call("absolute", &all),
-        Builtin::Length => format!("Number({all}.size())"),
-        Builtin::Zeros => format!("List({all})"),
-        Builtin::Contains => printer.call("contains", &all),
-        Builtin::Copy => all,
+        Builtin::Min => format!("std::min<Number>({listed})"),
+        Builtin::Max => format!("std::max<Number>({listed})"),
+        Builtin::Abs => printer.call("absolute", &listed),
+        Builtin::Length => format!("Number({listed}.size())"),
+        Builtin::Zeros => format!("List({listed})"),
+        Builtin::Contains => printer.call("contains", &listed),
+        Builtin::Copy => listed,
     }
 }
 
+/// The call of `printf` that prints these pieces as one line.
 fn print(pieces: &[Printed], printer: &Printer) -> String {
     let mut format = String::new();
     let mut arguments = String::new();
@@ -60,12 +67,12 @@ fn print(pieces: &[Printed], printer: &Printer) -> String {
             Printed::Number(number) => {
                 printer.call("decimal", &printer.expression(number)) + ".c_str()"
             }
-            Printed::Made(made) => printer.expression(made) + ".c_str()",
+            Printed::Text(text) => printer.expression(text) + ".c_str()",
         };
         format += "%s";
         arguments += &format!(", {argument}");
     }
-    format!("printf({}{arguments})", text(&(format + "\n")))
+    format!("printf({}{arguments})", string_literal(&(format + "\n")))
 }
 
 impl Dialect for Cpp {
@@ -77,7 +84,7 @@ impl Dialect for Cpp {
         match expression {
             Expression::Number(number) => literal(number),
             Expression::Truth(truth) => truth.to_string(),
-            Expression::Text(words) => text(words),
+            Expression::Text(words) => string_literal(words),
             Expression::Not(inner) => format!("!{}", printer.operand(inner)),
             Expression::Choice(parts) => {
                 let [test, then, otherwise] = parts.each_ref().map(|part| printer.expression(part));
@@ -169,10 +176,7 @@ impl Dialect for Cpp {
             }
             Head::Scope => String::new(),
         };
-        match printer
-            .one_line(block)
-            .filter(|_| matches!(head, Head::If(_)))
-        {
+        match printer.one_line(head, block) {
             Some(line) => vec![format!("{text} {line}")],
             None => printer.braced(&text, block),
         }
@@ -187,30 +191,25 @@ impl Dialect for Cpp {
         }
     }
 
-    fn function(
-        &self,
-        Function {
+    fn function(&self, function: &Function, printer: &Printer) -> String {
+        let Function {
             remark,
             name,
-            parameters,
             result,
             body,
-        }: &Function,
-        printer: &Printer,
-    ) -> String {
-        // Compilers warn of a parameter that has a name and no use.
-        let declared = |parameter: &Parameter| match uses(body, &parameter.name) {
-            true => self.parameter(parameter),
-            false => self.parameter(&Parameter {
-                name: String::new(),
-                ..parameter.clone()
-            }),
-        };
-        let parameters: Vec<String> = parameters.iter().map(declared).collect();
+            ..
+        } = function;
+        let mut parameters = function.parameters.clone();
+        for parameter in &mut parameters {
+            // Compilers warn of a parameter that has a name and no use.
+            if !uses(body, &parameter.name) {
+                parameter.name.clear();
+            }
+        }
         format!(
             "// {remark}\n{} {name}({}) {{\n{}}}\n",
             type_name(*result),
-            parameters.join(", "),
+            printer.declarations(&parameters).join(", "),
             printer.body(body)
         )
     }

@@ -5,8 +5,7 @@ mod cpp;
 mod python;
 mod rust;
 
-use super::tree::{Expression, Function, Head, Operator, Parameter, Statement};
-use crate::program::tree::Type;
+use super::tree::{Expression, Function, Head, Operator, Parameter, Statement, Type};
 use crate::templates::Template;
 use lastmove_check::Int;
 use std::cell::RefCell;
@@ -31,7 +30,7 @@ pub enum Language {
 }
 
 impl Language {
-    /// The list of the languages.
+    /// The spelling of this language. Each language has a line here.
     pub(super) fn dialect(self) -> &'static dyn Dialect {
         match self {
             Language::Cpp => &cpp::Cpp,
@@ -59,20 +58,23 @@ pub trait Dialect {
         usual_sign(operator)
     }
 
-    /// Anything but a variable or an operator's result. It must need no brackets as an operand.
+    /// The text of any expression but a variable or an operator's result. It must need no brackets as an operand.
     fn atom(&self, expression: &Expression, printer: &Printer) -> String;
 
     /// The line of a statement that has no block, or none if the language needs none.
     fn statement(&self, statement: &Statement, printer: &Printer) -> Option<String>;
 
-    /// The lines of a block, given those of its statements.
+    /// The lines of a block with its head.
     fn nested(&self, head: &Head, block: &[Statement], printer: &Printer) -> Vec<String>;
 
+    /// The declaration of a parameter.
     fn parameter(&self, parameter: &Parameter) -> String;
 
+    /// The whole text of a function, with its remark.
     fn function(&self, function: &Function, printer: &Printer) -> String;
 }
 
+/// The operator as C++ and Rust write it.
 fn usual_sign(operator: Operator) -> String {
     let sign = match operator {
         Operator::Add => "+",
@@ -101,6 +103,7 @@ enum Binding {
     Atom,
 }
 
+/// How tightly the outermost operator of the expression holds it together.
 fn binding(expression: &Expression) -> Binding {
     let Expression::Binary(operator, ..) = expression else {
         return Binding::Atom;
@@ -133,6 +136,7 @@ impl Printer {
         self.called.borrow().iter().cloned().collect()
     }
 
+    /// The text of an expression, without brackets round it.
     pub fn expression(&self, expression: &Expression) -> String {
         let (operator, left, right) = match expression {
             Expression::Variable(name) => return name.clone(),
@@ -140,42 +144,26 @@ impl Printer {
             _ => return self.dialect.atom(expression, self),
         };
         // A chain of one operator needs no brackets, but compilers warn of an `and` inside an `or`.
-        let is_chain =
-            |side: &Expression| matches!(side, Expression::Binary(inner, ..) if *inner == operator);
-        let (left, right) = match binding(expression) {
-            Binding::Bits => (
-                if is_chain(left) {
-                    self.expression(left)
-                } else {
-                    self.operand(left)
-                },
-                self.operand(right),
-            ),
-            Binding::Logic => [left, right]
-                .map(|side| {
-                    if is_chain(side) {
-                        self.expression(side)
-                    } else {
-                        self.within(side, Binding::Comparison)
-                    }
-                })
-                .into(),
-            Binding::Comparison => (
-                self.within(left, Binding::Sum),
-                self.within(right, Binding::Sum),
-            ),
-            Binding::Sum => (
-                self.within(left, Binding::Sum),
-                self.within(right, Binding::Product),
-            ),
-            Binding::Product | Binding::Atom => {
-                (self.within(left, Binding::Product), self.operand(right))
-            }
+        let unless_chain = |side: &Expression, least: Binding| match side {
+            Expression::Binary(inner, ..) if *inner == operator => binding(side),
+            _ => least,
         };
+        let (least_left, least_right) = match binding(expression) {
+            Binding::Bits => (unless_chain(left, Binding::Atom), Binding::Atom),
+            Binding::Logic => (
+                unless_chain(left, Binding::Comparison),
+                unless_chain(right, Binding::Comparison),
+            ),
+            Binding::Comparison => (Binding::Sum, Binding::Sum),
+            Binding::Sum => (Binding::Sum, Binding::Product),
+            Binding::Product | Binding::Atom => (Binding::Product, Binding::Atom),
+        };
+        let left = self.within(left, least_left);
+        let right = self.within(right, least_right);
         format!("{left} {} {right}", self.dialect.sign(operator))
     }
 
-    /// In brackets unless it holds together at least so tightly.
+    /// The text of an expression, in brackets unless it holds together at least so tightly.
     fn within(&self, expression: &Expression, least: Binding) -> String {
         let text = self.expression(expression);
         if binding(expression) < least {
@@ -185,12 +173,20 @@ impl Printer {
         }
     }
 
-    /// In brackets unless it is an atom.
+    /// The text of an expression, in brackets unless it is an atom.
     fn operand(&self, expression: &Expression) -> String {
         self.within(expression, Binding::Atom)
     }
 
-    /// With commas between them.
+    /// The declaration of each parameter.
+    pub fn declarations(&self, parameters: &[Parameter]) -> Vec<String> {
+        parameters
+            .iter()
+            .map(|parameter| self.dialect.parameter(parameter))
+            .collect()
+    }
+
+    /// The text of some expressions, with commas between them.
     pub fn listed(&self, expressions: &[Expression]) -> String {
         expressions
             .iter()
@@ -199,7 +195,7 @@ impl Printer {
             .join(", ")
     }
 
-    /// A call, whose arguments are text already.
+    /// The text of a call, whose arguments are text already. The function is noted, so that the template defines it.
     fn call(&self, function: &str, arguments: &str) -> String {
         self.called.borrow_mut().insert(function.into());
         format!("{function}({arguments})")
@@ -220,6 +216,7 @@ impl Printer {
         )
     }
 
+    /// The lines of a block's statements, not indented.
     fn lines(&self, block: &[Statement]) -> Vec<String> {
         let mut lines = Vec::new();
         for statement in block {
@@ -236,6 +233,7 @@ impl Printer {
         lines
     }
 
+    /// The lines of a block's statements, indented by one level.
     fn indented(&self, block: &[Statement]) -> Vec<String> {
         self.lines(block)
             .into_iter()
@@ -243,18 +241,19 @@ impl Printer {
             .collect()
     }
 
-    /// A head, and a block between braces.
+    /// The lines of a head, and of a block between braces.
     fn braced(&self, head: &str, block: &[Statement]) -> Vec<String> {
-        [
-            vec![format!("{head} {{").trim_start().into()],
-            self.indented(block),
-            vec!["}".into()],
-        ]
-        .concat()
+        let mut lines = vec![format!("{head} {{").trim_start().to_string()];
+        lines.extend(self.indented(block));
+        lines.push("}".into());
+        lines
     }
 
-    /// The line of a block that is one plain statement, which may then share a line with its head.
-    fn one_line(&self, block: &[Statement]) -> Option<String> {
+    /// The line of the block of an `if`, if it is one plain statement. That may then share a line with its head.
+    fn one_line(&self, head: &Head, block: &[Statement]) -> Option<String> {
+        if !matches!(head, Head::If(_)) {
+            return None;
+        }
         match block {
             [
                 Statement::Nested(..)
@@ -282,11 +281,11 @@ impl Printer {
 
 /// A literal that holds just this text. `escape` spells a character that is not printable ASCII.
 fn quoted(text: &str, escape: fn(char) -> String) -> String {
-    let spelt = |c: char| match c {
-        '"' | '\\' => format!("\\{c}"),
+    let spelt = |character: char| match character {
+        '"' | '\\' => format!("\\{character}"),
         '\n' => "\\n".into(),
-        ' '..='~' => c.to_string(),
-        _ => escape(c),
+        ' '..='~' => character.to_string(),
+        _ => escape(character),
     };
     format!("\"{}\"", text.chars().map(spelt).collect::<String>())
 }
@@ -303,7 +302,7 @@ fn type_name(kind: Type) -> &'static str {
     }
 }
 
-/// A negative number is bracketed, so that it can be any operand.
+/// A number in decimal. A negative one is bracketed, so that it can be any operand.
 fn decimal(number: &Int) -> String {
     if *number < Int::ZERO {
         format!("({number})")

@@ -1,4 +1,4 @@
-//! Python 3.
+//! How a program's tree is spelt in Python 3.
 
 use super::{Dialect, Printer, decimal, quoted, usual_sign};
 use crate::program::tree::{
@@ -8,34 +8,35 @@ use crate::templates::{Template, template};
 
 pub struct Python;
 
-fn text(text: &str) -> String {
-    quoted(text, |c| format!("\\U{:08x}", u32::from(c)))
+fn string_literal(text: &str) -> String {
+    quoted(text, |character| format!("\\U{:08x}", u32::from(character)))
 }
 
 fn builtin(builtin: Builtin, arguments: &[Expression], printer: &Printer) -> String {
-    let all = printer.listed(arguments);
+    let listed = printer.listed(arguments);
     match builtin {
-        Builtin::Min => format!("min({all})"),
-        Builtin::Max => format!("max({all})"),
-        Builtin::Abs => format!("abs({all})"),
-        Builtin::Length => format!("len({all})"),
+        Builtin::Min => format!("min({listed})"),
+        Builtin::Max => format!("max({listed})"),
+        Builtin::Abs => format!("abs({listed})"),
+        Builtin::Length => format!("len({listed})"),
         Builtin::Zeros => format!("([0] * {})", printer.operand(&arguments[0])),
         Builtin::Contains => format!(
             "({} in {})",
             printer.operand(&arguments[1]),
             printer.expression(&arguments[0])
         ),
-        Builtin::Copy => format!("list({all})"),
+        Builtin::Copy => format!("list({listed})"),
     }
 }
 
+/// The call of `print` that prints these pieces as one line.
 fn print(pieces: &[Printed], printer: &Printer) -> String {
     let mut format = String::new();
     let mut arguments = Vec::new();
     for piece in pieces {
         match piece {
             Printed::Literal(literal) => format += &literal.replace('%', "%%"),
-            Printed::Word(value) | Printed::Number(value) | Printed::Made(value) => {
+            Printed::Word(value) | Printed::Number(value) | Printed::Text(value) => {
                 format += "%s";
                 arguments.push(value);
             }
@@ -51,11 +52,16 @@ fn print(pieces: &[Printed], printer: &Printer) -> String {
                 .into_iter()
                 .map(|argument| printer.expression(argument) + ",")
                 .collect();
-            format!("print({} % ({}))", text(&format), arguments.join(" "))
+            format!(
+                "print({} % ({}))",
+                string_literal(&format),
+                arguments.join(" ")
+            )
         }
     }
 }
 
+/// A conditional expression, without brackets round it.
 fn choice(parts: &[Expression; 3], printer: &Printer) -> String {
     let [test, then, otherwise] = parts.each_ref().map(|part| printer.expression(part));
     format!("{then} if {test} else {otherwise}")
@@ -87,7 +93,7 @@ impl Dialect for Python {
         match expression {
             Expression::Number(number) => decimal(number),
             Expression::Truth(truth) => if *truth { "True" } else { "False" }.into(),
-            Expression::Text(words) => text(words),
+            Expression::Text(words) => string_literal(words),
             Expression::NoLimit => "None".into(),
             // A truth is the operand of nothing that binds more tightly than `not`.
             Expression::Not(inner) => format!("not {}", printer.operand(inner)),
@@ -180,41 +186,25 @@ impl Dialect for Python {
             Head::Each { name, list } => format!("for {name} in {}:", printer.expression(list)),
             Head::Scope => return printer.lines(block),
         };
-        let lines = printer.indented(block);
-        [
-            vec![head],
-            if lines.is_empty() {
-                vec!["    pass".into()]
-            } else {
-                lines
-            },
-        ]
-        .concat()
+        let mut lines = printer.indented(block);
+        if lines.is_empty() {
+            lines.push("    pass".into());
+        }
+        lines.insert(0, head);
+        lines
     }
 
     fn parameter(&self, parameter: &Parameter) -> String {
         parameter.name.clone()
     }
 
-    fn function(
-        &self,
-        Function {
-            remark,
-            name,
-            parameters,
-            body,
-            ..
-        }: &Function,
-        printer: &Printer,
-    ) -> String {
-        let parameters: Vec<String> = parameters
-            .iter()
-            .map(|parameter| self.parameter(parameter))
-            .collect();
+    fn function(&self, function: &Function, printer: &Printer) -> String {
         format!(
-            "def {name}({}):\n    \"\"\"{remark}\"\"\"\n{}",
-            parameters.join(", "),
-            printer.body(body)
+            "def {}({}):\n    \"\"\"{}\"\"\"\n{}",
+            function.name,
+            printer.declarations(&function.parameters).join(", "),
+            function.remark,
+            printer.body(&function.body)
         )
     }
 }

@@ -1,4 +1,4 @@
-//! Rust 2018.
+//! How a program's tree is spelt in Rust 2018.
 
 use super::{Dialect, Printer, decimal, quoted, type_name};
 use crate::program::tree::{
@@ -8,40 +8,56 @@ use crate::templates::{Template, template};
 
 pub struct Rust;
 
-fn text(text: &str) -> String {
-    quoted(text, |c| c.escape_unicode().to_string())
+fn string_literal(text: &str) -> String {
+    quoted(text, |character| character.escape_unicode().to_string())
 }
 
 fn builtin(builtin: Builtin, arguments: &[Expression], printer: &Printer) -> String {
-    let all = printer.listed(arguments);
+    let listed = printer.listed(arguments);
     match builtin {
-        Builtin::Min => format!("Number::min({all})"),
-        Builtin::Max => format!("Number::max({all})"),
-        Builtin::Abs => format!("Number::abs({all})"),
-        Builtin::Length => format!("({all}.len() as Number)"),
+        Builtin::Min => format!("Number::min({listed})"),
+        Builtin::Max => format!("Number::max({listed})"),
+        Builtin::Abs => format!("Number::abs({listed})"),
+        Builtin::Length => format!("({listed}.len() as Number)"),
         Builtin::Zeros => format!("vec![0; {} as usize]", printer.operand(&arguments[0])),
         Builtin::Contains => format!(
             "{}.contains(&{})",
             printer.expression(&arguments[0]),
             printer.operand(&arguments[1])
         ),
-        Builtin::Copy => format!("{all}.to_vec()"),
+        Builtin::Copy => format!("{listed}.to_vec()"),
     }
 }
 
+/// The call of `writeln!` that prints these pieces as one line.
 fn print(pieces: &[Printed], printer: &Printer) -> String {
     let mut format = String::new();
     let mut arguments = String::new();
     for piece in pieces {
         match piece {
             Printed::Literal(literal) => format += &literal.replace('{', "{{").replace('}', "}}"),
-            Printed::Word(value) | Printed::Number(value) | Printed::Made(value) => {
+            Printed::Word(value) | Printed::Number(value) | Printed::Text(value) => {
                 format += "{}";
                 arguments += &format!(", {}", printer.expression(value));
             }
         }
     }
-    format!("writeln!(out, {}{arguments}).unwrap()", text(&format))
+    format!(
+        "writeln!(out, {}{arguments}).unwrap()",
+        string_literal(&format)
+    )
+}
+
+/// The range of a counting loop.
+fn range(from: &Expression, end: Option<&Expression>, printer: &Printer) -> String {
+    let is_literal = |bound: &Expression| matches!(bound, Expression::Number(_));
+    let mut from_text = printer.expression(from);
+    // Literals alone would make it count in 32 bits.
+    if is_literal(from) && end.is_none_or(is_literal) {
+        from_text = format!("({from_text} as Number)");
+    }
+    let end_text = end.map_or(String::new(), |end| printer.expression(end));
+    format!("{from_text}..{end_text}")
 }
 
 impl Dialect for Rust {
@@ -53,7 +69,7 @@ impl Dialect for Rust {
         match expression {
             Expression::Number(number) => decimal(number),
             Expression::Truth(truth) => truth.to_string(),
-            Expression::Text(words) => text(words),
+            Expression::Text(words) => string_literal(words),
             Expression::Not(inner) => format!("!{}", printer.operand(inner)),
             Expression::Choice(parts) => {
                 let [test, then, otherwise] = parts.each_ref().map(|part| printer.expression(part));
@@ -135,21 +151,7 @@ impl Dialect for Rust {
             Head::If(test) => format!("if {}", printer.expression(test)),
             Head::While(test) => format!("while {}", printer.expression(test)),
             Head::Count { name, from, end } => {
-                // Literals alone would make it count in 32 bits.
-                let is_untyped = [from]
-                    .into_iter()
-                    .chain(end)
-                    .all(|end| matches!(end, Expression::Number(_)));
-                let from = if is_untyped {
-                    format!("({} as Number)", printer.expression(from))
-                } else {
-                    printer.expression(from)
-                };
-                format!(
-                    "for {name} in {from}..{}",
-                    end.as_ref()
-                        .map_or(String::new(), |end| printer.expression(end))
-                )
+                format!("for {name} in {}", range(from, end.as_ref(), printer))
             }
             // This takes no memory from the heap.
             Head::Each {
@@ -161,10 +163,7 @@ impl Dialect for Rust {
             }
             Head::Scope => return printer.lines(block),
         };
-        match printer
-            .one_line(block)
-            .filter(|_| matches!(head, Head::If(_)))
-        {
+        match printer.one_line(head, block) {
             Some(line) => vec![format!("{text} {{ {line} }}")],
             None => printer.braced(&text, block),
         }
@@ -179,26 +178,14 @@ impl Dialect for Rust {
         format!("{name}: {lent}{}", type_name(*kind))
     }
 
-    fn function(
-        &self,
-        Function {
-            remark,
-            name,
-            parameters,
-            result,
-            body,
-        }: &Function,
-        printer: &Printer,
-    ) -> String {
-        let parameters: Vec<String> = parameters
-            .iter()
-            .map(|parameter| self.parameter(parameter))
-            .collect();
+    fn function(&self, function: &Function, printer: &Printer) -> String {
         format!(
-            "/// {remark}\nfn {name}({}) -> {} {{\n{}}}\n",
-            parameters.join(", "),
-            type_name(*result),
-            printer.body(body)
+            "/// {}\nfn {}({}) -> {} {{\n{}}}\n",
+            function.remark,
+            function.name,
+            printer.declarations(&function.parameters).join(", "),
+            type_name(function.result),
+            printer.body(&function.body)
         )
     }
 }
