@@ -6,14 +6,16 @@ use lastmove_check::certificate::Certificate;
 use lastmove_check::{Limits, check};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
+    // Small limits let the fuzzer try many inputs.
     let limits = Limits {
         steps: 20_000_000,
         memory: 1 << 26,
         ..Limits::default()
     };
-    if let Ok(verified) =
-        Certificate::parse(text).and_then(|certificate| check(certificate, limits))
-    {
+    let Ok(certificate) = Certificate::parse(text) else {
+        return;
+    };
+    if let Ok(verified) = check(certificate, limits) {
         verified.to_string();
     }
 });

@@ -15,16 +15,22 @@ const RUNS: [(&str, &str, Quantity); 5] = [
     ("wythoff", "12", Quantity::Values),
 ];
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+// Small limits let the fuzzer try many inputs.
+const TIME: Duration = Duration::from_millis(2);
+const MEMORY: u64 = 1 << 24;
+
+/// The same bytes, with the checksum of the others in the place of the last four.
+fn with_right_checksum(bytes: &[u8]) -> Vec<u8> {
     let body = &bytes[..bytes.len().saturating_sub(4)];
-    let sealed = [body, &crc32fast::hash(body).to_le_bytes()].concat();
+    [body, &crc32fast::hash(body).to_le_bytes()].concat()
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let stored = with_right_checksum(bytes);
     for (rules, to, of) in RUNS {
         let game = Game::parse(rules).unwrap();
-        let budget = Budget::default()
-            .time(Some(Duration::from_millis(2)))
-            .memory(1 << 24)
-            .threads(1);
-        if let Ok(budget) = resuming(budget, &game, Some(&sealed), None, Box::new(|_| ())) {
+        let budget = Budget::default().time(Some(TIME)).memory(MEMORY).threads(1);
+        if let Ok(budget) = resuming(budget, &game, Some(&stored), None, Box::new(|_| ())) {
             let _ = game.write_table(
                 to,
                 Some(of),

@@ -1,4 +1,5 @@
-//! Positions, contest input and claims, for games of one and two coordinates.
+//! Any text is refused or answered without a panic: as a position, as contest input and as a claim, for games of one and
+//! two coordinates.
 
 #![no_main]
 
@@ -15,31 +16,35 @@ const RULES: [&str; 4] = [
 static GAMES: LazyLock<[Game; 4]> =
     LazyLock::new(|| RULES.map(|rules| Game::parse(rules).unwrap()));
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
-    let (game, end) = (
-        &GAMES[text.len() % 4],
-        Instant::now() + Duration::from_millis(3),
-    );
-    let budget = Budget::default()
-        .memory(1 << 24)
-        .threads(1)
-        .cancel_when(move || Instant::now() > end);
-    if let Ok(Some(answer)) = game
-        .solve(Some(text), &budget)
-        .map(|solution| solution.answer)
-    {
-        let again = game
-            .solve(Some(&answer.position), &budget)
-            .expect("a printed position can be read");
-        assert!(
-            again
-                .answer
-                .is_none_or(|again| again.first_wins == answer.first_wins)
-        );
+// Small limits let the fuzzer try many inputs.
+const TIME: Duration = Duration::from_millis(3);
+const MEMORY: u64 = 1 << 24;
+
+/// If the text is a position with an answer, then the position as it is printed can be read, and has no other winner.
+fn solve_twice(game: &Game, text: &str, budget: &Budget) {
+    let Ok(solution) = game.solve(Some(text), budget) else {
+        return;
+    };
+    let Some(answer) = solution.answer else {
+        return;
+    };
+    let again = game
+        .solve(Some(&answer.position), budget)
+        .expect("a printed position can be read");
+    if let Some(second_answer) = again.answer {
+        assert_eq!(second_answer.first_wins, answer.first_wins);
     }
-    let _ = (
-        game.judge(text, false, &budget),
-        game.judge(text, true, &budget),
-        game.prove_claim(text, &budget),
-    );
+}
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let game = &GAMES[text.len() % RULES.len()];
+    let deadline = Instant::now() + TIME;
+    let budget = Budget::default()
+        .memory(MEMORY)
+        .threads(1)
+        .cancel_when(move || Instant::now() > deadline);
+    solve_twice(game, text, &budget);
+    let _ = game.judge(text, false, &budget);
+    let _ = game.judge(text, true, &budget);
+    let _ = game.prove_claim(text, &budget);
 });

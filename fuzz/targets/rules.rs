@@ -5,6 +5,10 @@
 use lastmove::{Budget, Game};
 use std::time::{Duration, Instant};
 
+// Small limits let the fuzzer try many inputs.
+const TIME: Duration = Duration::from_millis(3);
+const MEMORY: u64 = 1 << 24;
+
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let Ok(game) = Game::parse(text) else { return };
     game.describe();
@@ -12,12 +16,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         Ok(again) => assert_eq!(again.to_string(), game.to_string()),
         Err(error) => panic!("{game}\n{error}"),
     }
-    let end = Instant::now() + Duration::from_millis(3);
-    let _ = game.solve(
-        None,
-        &Budget::default()
-            .memory(1 << 24)
-            .threads(1)
-            .cancel_when(move || Instant::now() > end),
-    );
+    let deadline = Instant::now() + TIME;
+    let budget = Budget::default()
+        .memory(MEMORY)
+        .threads(1)
+        .cancel_when(move || Instant::now() > deadline);
+    let _ = game.solve(None, &budget);
 });

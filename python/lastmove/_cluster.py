@@ -15,8 +15,12 @@ from ._errors import Error, ResourceError
 from ._text import Limits
 
 # A task is made to take about this many seconds, so that quick games do not drown in the scheduler's overhead.
-_SECONDS = 0.5
+_TASK_SECONDS = 0.5
+# A task has no more games than this, since one that is lost with its worker is run again game by game.
 _MOST_GAMES = 256
+# So many tasks are under way for each thread, and some more, so that no worker waits for its next.
+_TASKS_A_THREAD = 4
+_SPARE_TASKS = 8
 # Seconds between two warnings that there is no worker.
 _REMINDER = 600
 _KILLED = "Each worker that ran this game died. If they ran out of memory, lower `memory` or give them more."
@@ -26,7 +30,7 @@ _log = logging.getLogger("lastmove")
 
 
 def _task(which: str, indices: list[int], limits: Limits) -> tuple[str, float]:
-    """The lines, and the seconds that each game took."""
+    """Runs these games of a survey. Returns their lines, and the seconds that a game took on average."""
     start = monotonic()
     return _native.records(which, indices, limits), (monotonic() - start) / len(indices)
 
@@ -36,7 +40,8 @@ class _Census(Thread):
 
     def __init__(self, client: Client) -> None:
         super().__init__(daemon=True)
-        self.client, self.done = client, Event()
+        self.client = client
+        self.done = Event()
         self.threads: int = sum(client.nthreads().values())
 
     def run(self) -> None:
@@ -52,20 +57,31 @@ class _Census(Thread):
                     warned = monotonic()
 
 
+def _next_task_size(size: int, seconds_a_game: float) -> int:
+    """How many games fill the time of a task. The size at most doubles, since later games may be slower."""
+    fitting = int(_TASK_SECONDS / max(seconds_a_game, 1e-6))
+    return max(1, min(2 * size, _MOST_GAMES, fitting))
+
+
 def _share_out(results: _native.Results, which: str, limits: Limits, census: _Census) -> list[int]:
     """Records the missing games, but for those that were on dying workers too often, which it returns."""
-    client, missing, sent, size = census.client, results.missing(), 0, 1
+    client = census.client
+    missing = results.missing()
+    sent = 0
+    size = 1
     running = as_completed(loop=client.loop)
     games: dict[Future[tuple[str, float]], list[int]] = {}
+    # The games of tasks whose workers died. Each is sent again by itself.
     singly: deque[int] = deque()
     suspects = []
     try:
         while sent < len(missing) or singly or games:
-            while (sent < len(missing) or singly) and len(games) < 4 * census.threads + 8:
+            while (sent < len(missing) or singly) and len(games) < _TASKS_A_THREAD * census.threads + _SPARE_TASKS:
                 if singly:
                     indices = [singly.popleft()]
                 else:
-                    indices, sent = missing[sent : sent + size], sent + size
+                    indices = missing[sent : sent + size]
+                    sent += size
                 future = client.submit(_task, which, indices, limits, pure=False)
                 games[future] = indices
                 running.add(future)
@@ -80,7 +96,7 @@ def _share_out(results: _native.Results, which: str, limits: Limits, census: _Ce
                     suspects += indices
             else:
                 results.append(lines)
-                size = max(1, min(2 * size, _MOST_GAMES, int(_SECONDS / max(seconds, 1e-6))))
+                size = _next_task_size(size, seconds)
     finally:
         if games and client.status == "running":
             client.cancel(list(games))
@@ -88,7 +104,10 @@ def _share_out(results: _native.Results, which: str, limits: Limits, census: _Ce
 
 
 def _try_alone(results: _native.Results, which: str, limits: Limits, client: Client, index: int) -> None:
-    """Dask blames all the tasks of a worker that dies, so a game is given up only if it fails with none beside it."""
+    """Runs one game by itself, and records it as unknown if it still kills its workers.
+
+    Dask blames all the tasks of a worker that dies, so a game is given up only if it fails with none beside it.
+    """
     future = client.submit(_task, which, [index], limits, pure=False)
     try:
         results.append(future.result()[0])
@@ -100,12 +119,16 @@ def _try_alone(results: _native.Results, which: str, limits: Limits, client: Cli
 
 
 def _require_package(client: Client) -> None:
-    """The scheduler unpacks each task, which names this package. A lambda travels whole, so it can ask without it."""
+    """Refuses a cluster whose scheduler lacks this package.
+
+    The scheduler unpacks each task, which names this package. A lambda travels whole, so it can ask without it.
+    """
     if not client.run_on_scheduler(lambda: importlib.util.find_spec("lastmove") is not None):
         raise ResourceError(f"Dask's scheduler {_MISSING}")
 
 
 def fill(results: _native.Results, which: str, limits: Limits, client: Client) -> None:
+    """Records each game that the results lack. `which` describes the survey, as JSON."""
     try:
         _require_package(client)
         census = _Census(client)

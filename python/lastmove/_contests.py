@@ -17,6 +17,14 @@ from ._text import Form, Number, Params, limits, write_number
 Bounds = Mapping[str, Number | range]
 
 
+def _write_bound(bound: Number | range) -> str:
+    if not isinstance(bound, range):
+        return write_number(bound)
+    if bound.step != 1:
+        raise InputError(f"{bound} has a step; a bound is a number or a plain range")
+    return f"{write_number(bound.start)}..{write_number(bound.stop - 1)}"
+
+
 def _form(
     layout: str | None,
     heaps: bool,
@@ -26,20 +34,19 @@ def _form(
     bounds: Bounds | None,
     conjecture: bool,
 ) -> Form:
+    """Checks the options that describe a contest, and writes their numbers as text."""
     if isinstance(words, str) or len(words) not in (2, 3):
         raise InputError('give the words as a pair, such as ("Alice", "Bob")')
-
-    def written(bound: Number | range) -> str:
-        if not isinstance(bound, range):
-            return write_number(bound)
-        if bound.step != 1:
-            raise InputError(f"{bound} has a step; a bound is a number or a plain range")
-        return f"{write_number(bound.start)}..{write_number(bound.stop - 1)}"
-
-    ranges = [(name, written(bound)) for name, bound in (bounds or {}).items()]
-    most = None if largest is None else write_number(largest)
+    ranges = [(name, _write_bound(bound)) for name, bound in (bounds or {}).items()]
+    draw_word = words[2] if len(words) == 3 else "Draw"
     return Form(
-        layout, heaps, templates, (words[0], words[1], words[2] if len(words) == 3 else "Draw"), most, ranges, conjecture
+        layout=layout,
+        heaps=heaps,
+        templates=templates,
+        words=(words[0], words[1], draw_word),
+        largest=None if largest is None else write_number(largest),
+        bounds=ranges,
+        conjecture=conjecture,
     )
 
 
@@ -127,7 +134,7 @@ def tests(
     """
     if not 0 <= seed < 1 << 64:
         raise InputError("a seed is a whole number from 0 to 2^64 - 1")
-    form = _form(input, heaps, (print, print_loss), words, max, bounds, False)
+    form = _form(input, heaps, (print, print_loss), words, max, bounds, conjecture=False)
     return read_game(rules, params, first).tests(form, seed, limits(time, memory, threads))
 
 

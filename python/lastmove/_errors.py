@@ -70,6 +70,7 @@ class SpeedWarning(UserWarning):
     """
 
 
+# Tracebacks and pickles then name each class as users import it.
 for _kind in (
     ConjectureWarning,
     Error,

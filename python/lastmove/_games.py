@@ -20,6 +20,7 @@ Side: TypeAlias = Literal["left", "right"]
 
 
 def read_game(rules: str, params: Params | None, first: Side, claim: str | None = None) -> _native.Game:
+    """Reads the rules, and warns the caller's caller of doubtful spellings in them and in the claim."""
     game = _native.Game(rules, write_params(params), first)
     for warning in game.warnings(claim):
         warnings.warn(warning, SpellingWarning, stacklevel=3)
@@ -115,11 +116,14 @@ def table(
     ['0', '1', '{1|0}', '0']
     """
     game = read_game(rules, params, first).with_length(length)
-    entries, gaps, shape, outcomes, origin = game.table(
-        (write_number(start), write_number(to)), of, limits(time, memory, threads)
-    )
-    entries = np.array(entries, dtype=object) if isinstance(entries, list) else entries
-    array = (entries.view(np.bool_) if outcomes else entries).reshape(shape, order="F")
+    ends = write_number(start), write_number(to)
+    entries, gaps, shape, are_outcomes, origin = game.table(ends, of, limits(time, memory, threads))
+    if isinstance(entries, list):
+        entries = np.array(entries, dtype=object)
+    if are_outcomes:
+        entries = entries.view(np.bool_)
+    # The first coordinate varies fastest.
+    array = entries.reshape(shape, order="F")
     mask = None if gaps is None else gaps.reshape(shape, order="F")
     if of is not None and of.strip().lower() == "losing":
         lost = ~array if mask is None else ~(array | mask)

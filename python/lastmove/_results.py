@@ -10,6 +10,7 @@ from ._text import Position, read_number, read_position
 
 
 def _number(fields: dict[str, Any], key: str) -> int | None:
+    """The integer that a JSON object has under this key as a decimal string, if it has the key."""
     return read_number(fields[key]) if key in fields else None
 
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 
 def _ends(numbers: int | range) -> list[int]:
+    """The first and the last of a range. One number is both."""
     if not isinstance(numbers, range):
         return [operator.index(numbers)] * 2
     if numbers.step != 1 or not numbers:
@@ -70,8 +71,33 @@ class Report:
     open: list[str]
     _text: str = field(compare=False)
 
+    @classmethod
+    def _read(cls, fields: dict[str, Any], text: str) -> "Report":
+        periods = [
+            (row["rules"], read_number(row["period"]), read_number(row["preperiod"]))
+            for row in fields["longest_periods"]
+        ]
+        counts = {key: fields[key] for key in ("proved", "conjectured", "unknown", "invalid")}
+        return cls(longest_periods=periods, open=fields["open"], _text=text, **counts)
+
     def __repr__(self) -> str:
         return self._text
+
+
+def _describe(family: Family, of: str, misere: bool, shard: tuple[int, int]) -> str:
+    """The JSON that tells the native module which games a survey has, and what it asks of each."""
+    asked = of.strip().lower()
+    if asked not in ("values", "outcomes", "quotient", "canonical"):
+        raise InputError(f"{of!r} is none of outcomes, values, quotient, canonical")
+    part, parts = shard
+    description = {
+        "family": family._fields,
+        "shard": f"{part}/{parts}",
+        "outcomes": asked == "outcomes",
+        "misere": bool(misere) or asked == "quotient",
+        "sums": asked in ("quotient", "canonical"),
+    }
+    return json.dumps(description)
 
 
 def survey(
@@ -94,13 +120,7 @@ def survey(
     >>> lastmove.survey(lastmove.Family.subtraction(6), "sets.jsonl").proved
     63
     """
-    asked = of.strip().lower()
-    if asked not in ("values", "outcomes", "quotient", "canonical"):
-        raise InputError(f"{of!r} is none of outcomes, values, quotient, canonical")
-    part, parts = shard
-    sums = asked in ("quotient", "canonical")
-    play = {"outcomes": asked == "outcomes", "misere": bool(misere) or asked == "quotient", "sums": sums}
-    which = json.dumps({"family": family._fields, "shard": f"{part}/{parts}", **play})
+    which = _describe(family, of, misere, shard)
     for warning in _native.survey_warnings(which):
         warnings.warn(warning, SpellingWarning, stacklevel=2)
     with closing(_native.Results(output, which)) as results:
@@ -111,9 +131,4 @@ def survey(
 
             fill(results, which, limits(time, memory, 1), client)
         totals, text = results.report()
-    fields = json.loads(totals)
-    periods = [
-        (row["rules"], read_number(row["period"]), read_number(row["preperiod"])) for row in fields["longest_periods"]
-    ]
-    counts = {key: fields[key] for key in ("proved", "conjectured", "unknown", "invalid")}
-    return Report(longest_periods=periods, open=fields["open"], _text=text, **counts)
+    return Report._read(json.loads(totals), text)

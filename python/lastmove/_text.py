@@ -23,6 +23,7 @@ _MAX_BITS = 400_000
 
 
 def write_number(number: Number) -> str:
+    """An integer in decimal. Text stays as it is, for the library to read."""
     if isinstance(number, str):
         return number
     if isinstance(number, bool) or not isinstance(number, SupportsIndex):
@@ -38,6 +39,7 @@ def read_number(text: str) -> int:
 
 
 def _items(items: Iterable[Position]) -> str:
+    """The items with commas between them, or a plain range as `low..high`."""
     if isinstance(items, range) and items.step == 1 and items:
         return f"{write_number(items.start)}..{write_number(items.stop - 1)}"
     if isinstance(items, Mapping | bytes | bytearray):
@@ -57,22 +59,28 @@ def write_position(position: Position) -> str:
 
 
 def read_position(text: str) -> Position:
-    """One with copies or runs stays text."""
+    """The library's text as ints, tuples and lists. A position with copies or runs stays text."""
     if "*" in text or ".." in text:
         return text
+    # JSON has no tuples, so each is written as an object, which the hook turns back.
     marked = text.replace(",)", ")").replace("(", '{"tuple": [').replace(")", "]}")
     position: Position = json.loads(marked, parse_int=read_number, object_hook=lambda pair: tuple(pair["tuple"]))
     return position
 
 
+def _write_param(value: Number | Iterable[SupportsIndex]) -> str:
+    """A parameter's value, which is a number or a set."""
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        return write_number(value)
+    return _items(value)
+
+
 def write_params(params: Params | None) -> list[tuple[str, str]]:
-    return [
-        (name, write_number(value) if isinstance(value, str) or not isinstance(value, Iterable) else _items(value))
-        for name, value in (params or {}).items()
-    ]
+    return [(name, _write_param(value)) for name, value in (params or {}).items()]
 
 
 def limits(time: float | None, memory: int | None, threads: int | None) -> Limits:
+    """The limits as the native module takes them, if each is in its range."""
     if not ((time is None or time >= 0) and (memory is None or memory >= 0) and (threads is None or threads >= 1)):
         raise InputError("time is in seconds from 0 up, memory in bytes, and threads at least 1")
     return (time, memory, threads)

@@ -102,12 +102,13 @@ fn only_true_statements_are_shown_and_nearly_all_of_them() {
             names: Vec::new(),
         };
         for place in [1, 9, 81] {
-            let own = maker.unknowns.fresh(|own| {
-                own.is_number(Relation::Ge, -4)
-                    .and(own.is_number(Relation::Le, 4))
+            let unknown = maker.unknowns.fresh(|unknown| {
+                unknown
+                    .is_number(Relation::Ge, -4)
+                    .and(unknown.is_number(Relation::Le, 4))
             });
             maker.names.push((
-                own,
+                unknown,
                 (0..POINTS).map(|point| point / place % 9 - 4).collect(),
             ));
         }

@@ -104,7 +104,7 @@ fn long_numbers_in_the_moves_of_a_quotient_and_large_amounts_of_a_gain_meet_a_li
         verdicts.len() == 5
             && verdicts
                 .iter()
-                .all(|own| matches!(own, Err(Rejection::Limit(_)))),
+                .all(|verdict| matches!(verdict, Err(Rejection::Limit(_)))),
         "{verdicts:?}"
     );
 }

@@ -52,16 +52,22 @@ impl Server {
 #[test]
 fn only_its_own_page_is_answered() {
     let server = Server::start();
-    let (own, port) = (&server.address, server.address.split(':').nth(1).unwrap());
-    assert!(own.starts_with("127.0.0.1:"));
+    let (address, port) = (&server.address, server.address.split(':').nth(1).unwrap());
+    assert!(address.starts_with("127.0.0.1:"));
     for (headers, status) in [
-        (format!("Host: {own}\r\nOrigin: http://{own}"), 200),
+        (format!("Host: {address}\r\nOrigin: http://{address}"), 200),
         (format!("Host: LocalHost:{port}"), 200),
         (format!("Host: example.org:{port}"), 403),
         (format!("Host: 127.0.0.1.example.org:{port}"), 403),
-        (format!("Host: {own}\r\nOrigin: http://example.org"), 403),
-        (format!("Host: {own}\r\nOrigin: http://localhost:1"), 403),
-        (format!("Host: {own}\r\nOrigin: null"), 403),
+        (
+            format!("Host: {address}\r\nOrigin: http://example.org"),
+            403,
+        ),
+        (
+            format!("Host: {address}\r\nOrigin: http://localhost:1"),
+            403,
+        ),
+        (format!("Host: {address}\r\nOrigin: null"), 403),
         ("Accept: */*".into(), 403),
     ] {
         let reply = server.post("read", &headers, &serde_json::json!({"rules": "nim"}));

@@ -1,19 +1,21 @@
 //! Answers, programs and test files for contests.
 
 use crate::Game;
-use lastmove_base::budget::Budget;
-use lastmove_base::budget::with_time_multiplied;
+use lastmove_base::budget::{Budget, with_time_multiplied};
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
 use lastmove_rules::kinds::AnyGame;
 use lastmove_solve::contest::amounts::require_amounts;
-use lastmove_solve::contest::judge::winners;
-use lastmove_solve::contest::judge::{Judgement, judgement};
+use lastmove_solve::contest::judge::{Judgement, judgement, winners};
 use lastmove_solve::contest::setting::{Contest, Setting};
 use lastmove_solve::contest::tests::{TestFile, test_files};
 use lastmove_write::program::{Language, Program, program};
 
-fn setting(game: &AnyGame, contest: &Contest, pace: &Pace) -> Result<Setting> {
+/// Each case of a test file is answered so many times, and each answer may need the whole of the budget's time.
+const ANSWERS_A_CASE: u32 = 3;
+
+/// Reads a contest's layout for this game, and refuses one that prints `{take}` where a move may remove no stones.
+fn checked_setting(game: &AnyGame, contest: &Contest, pace: &Pace) -> Result<Setting> {
     let setting = Setting::new(game, contest)?;
     require_amounts(game, &setting, pace)?;
     Ok(setting)
@@ -44,7 +46,7 @@ impl Game {
     /// ```
     pub fn judge_with(&self, input: &str, contest: &Contest, budget: &Budget) -> Result<Judgement> {
         self.work(budget, |game, pace| {
-            judgement(game, &setting(game, contest, pace)?, input, pace)
+            judgement(game, &checked_setting(game, contest, pace)?, input, pace)
         })
     }
 
@@ -64,11 +66,9 @@ impl Game {
         words: [&str; 2],
         budget: &Budget,
     ) -> Result<String> {
-        self.code_with(
-            language,
-            &Contest::default().heaps(heaps).words(words[0], words[1]),
-            budget,
-        )
+        let [on_win, on_loss] = words;
+        let contest = Contest::default().heaps(heaps).words(on_win, on_loss);
+        self.code_with(language, &contest, budget)
     }
 
     /// A program that prints what [`Game::judge_with`] does: by a theorem, or else by a table that it computes.
@@ -86,8 +86,7 @@ impl Game {
         contest: &Contest,
         budget: &Budget,
     ) -> Result<String> {
-        self.program(language, contest, budget)
-            .map(|program| program.source)
+        Ok(self.program(language, contest, budget)?.source)
     }
 
     /// As [`Game::code_with`], with a warning if the program may be too slow.
@@ -104,7 +103,7 @@ impl Game {
         budget: &Budget,
     ) -> Result<Program> {
         self.work(budget, |game, pace| {
-            program(game, &setting(game, contest, pace)?, language, pace)
+            program(game, &checked_setting(game, contest, pace)?, language, pace)
         })
     }
 
@@ -118,9 +117,9 @@ impl Game {
     /// # Ok::<(), lastmove::Error>(())
     /// ```
     pub fn tests(&self, contest: &Contest, seed: u64, budget: &Budget) -> Result<Vec<TestFile>> {
-        let budget = with_time_multiplied(budget, 3);
+        let budget = with_time_multiplied(budget, ANSWERS_A_CASE);
         self.work(&budget, |game, pace| {
-            test_files(game, &setting(game, contest, pace)?, seed, pace)
+            test_files(game, &checked_setting(game, contest, pace)?, seed, pace)
         })
     }
 }

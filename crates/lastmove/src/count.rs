@@ -1,10 +1,9 @@
-//! Counting positions.
+//! Counts how many positions in a range the player to move wins and loses.
 
-use crate::Game;
+use crate::{Game, JSON_FORMAT};
 use lastmove_base::budget::Budget;
 use lastmove_base::error::Result;
-use lastmove_solve::count::Tally;
-use lastmove_solve::count::Totals;
+use lastmove_solve::count::{Tally, count};
 use lastmove_syntax::position;
 use std::fmt;
 
@@ -98,8 +97,7 @@ impl Count {
     /// # Ok::<(), lastmove::Error>(())
     /// ```
     pub fn to_json(&self) -> String {
-        let mut object =
-            serde_json::json!({"format": 1, "winning": self.winning, "losing": self.losing});
+        let mut object = serde_json::json!({"format": JSON_FORMAT, "winning": self.winning, "losing": self.losing});
         if let Some(drawn) = &self.drawn {
             object["drawn"] = drawn.as_str().into();
         }
@@ -114,9 +112,10 @@ impl fmt::Display for Count {
             "The player to move wins {} of these positions, and loses {}.",
             self.winning, self.losing
         )?;
-        self.drawn
-            .as_ref()
-            .map_or(Ok(()), |drawn| write!(f, " The other {drawn} are drawn."))
+        if let Some(drawn) = &self.drawn {
+            write!(f, " The other {drawn} are drawn.")?;
+        }
+        Ok(())
     }
 }
 
@@ -131,27 +130,17 @@ impl Game {
     /// ```
     pub fn count(&self, options: &CountOptions, budget: &Budget) -> Result<Count> {
         self.0.require_params()?;
-        let (first, last) = (
-            position::number(&options.from)?,
-            position::number(&options.to)?,
-        );
         let tally = Tally {
-            first,
-            last,
+            first: position::number(&options.from)?,
+            last: position::number(&options.to)?,
             heaps: options.heaps,
             sorted: options.sorted,
         };
-        let Totals {
-            winning,
-            losing,
-            drawn,
-        } = self.work(budget, |game, pace| {
-            lastmove_solve::count::count(game, &tally, pace)
-        })?;
+        let totals = self.work(budget, |game, pace| count(game, &tally, pace))?;
         Ok(Count {
-            winning: winning.to_string(),
-            losing: losing.to_string(),
-            drawn: self.0.is_scored.then(|| drawn.to_string()),
+            winning: totals.winning.to_string(),
+            losing: totals.losing.to_string(),
+            drawn: self.0.is_scored.then(|| totals.drawn.to_string()),
         })
     }
 }

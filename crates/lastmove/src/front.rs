@@ -4,8 +4,7 @@ use crate::{Budget, Game};
 use lastmove_base::budget::with_checkpoint;
 use lastmove_base::checkpoint::{Checkpoint, Save};
 use lastmove_base::error::{Result, rejected};
-use lastmove_check::Certificate;
-use lastmove_check::Shape;
+use lastmove_check::{Certificate, Shape};
 use lastmove_rules::kinds::AnyGame;
 use std::time::Duration;
 
@@ -23,9 +22,11 @@ pub fn rules(game: &Game) -> &AnyGame {
     &game.0
 }
 
-/// Is equal for two games only if they have the same moves, and mostly is so where they do.
+/// A text to compare games by. Two games get the same one only if they have the same moves, and mostly do if they have.
 pub fn meaning(game: &Game) -> String {
-    if let Some(game) = game.0.as_heaps().filter(|game| game.shape != Shape::Other) {
+    if let Some(game) = game.0.as_heaps()
+        && game.shape != Shape::Other
+    {
         return format!(
             "{:?} {:?} {:?}",
             game.shape, game.setup.convention, game.setup.partizan
@@ -44,19 +45,13 @@ pub fn resuming(
     every: Option<Duration>,
     save: Save,
 ) -> Result<Budget> {
-    Ok(with_checkpoint(
-        budget,
-        Checkpoint::new(
-            game.to_json(),
-            game.0.tree.with_values(),
-            stored,
-            every,
-            save,
-        )?,
-    ))
+    let rules = game.0.tree.with_values();
+    let checkpoint = Checkpoint::new(game.to_json(), rules, stored, every, save)?;
+    Ok(with_checkpoint(budget, checkpoint))
 }
 
 /// The game that a checkpoint for the check of this certificate belongs to.
 pub fn game_of_certificate(certificate: &str) -> Result<Game> {
-    AnyGame::from_tree(Certificate::parse(certificate).map_err(rejected)?.game).map(Game)
+    let certificate = Certificate::parse(certificate).map_err(rejected)?;
+    AnyGame::from_tree(certificate.game).map(Game)
 }

@@ -5,9 +5,8 @@ use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
 use lastmove_check::Side;
 use lastmove_rules::kinds::AnyGame;
-use std::fmt;
-
 use lastmove_rules::words::in_words;
+use std::fmt;
 
 /// A list in a table has no more entries than this. With two values for each, more would not fit any memory.
 const MAX_LENGTH: usize = 64;

@@ -45,6 +45,9 @@ pub use proof::{Proof, ProveOptions};
 pub use solve::Solution;
 pub use table::{Entries, Table};
 
+/// The `format` field of the JSON of a count or a solution, by which a reader can tell its layout.
+const JSON_FORMAT: u32 = 1;
+
 /// The built-in games: each name, which [`Game::parse`] also reads, with its rule file.
 ///
 /// ```

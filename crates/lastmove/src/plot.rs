@@ -1,4 +1,4 @@
-//! Plots.
+//! Draws the small positions of a game. This needs the feature `plots`.
 
 use crate::Game;
 use lastmove_base::budget::Budget;

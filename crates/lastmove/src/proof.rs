@@ -1,7 +1,6 @@
 //! A theorem that the checker accepted, and the ways to get one.
 
-use crate::Format;
-use crate::Game;
+use crate::{Format, Game};
 use lastmove_base::budget::Budget;
 use lastmove_base::error::{Result, rejected};
 use lastmove_base::pace::Pace;
@@ -10,8 +9,7 @@ use lastmove_check::{Certificate, Subject, Verified};
 use lastmove_prove::heaps::argued::explained;
 use lastmove_prove::heaps::claim::with_value_name;
 use lastmove_rules::kinds::AnyGame;
-use lastmove_solve::analysis::Request;
-use lastmove_solve::analysis::analysis;
+use lastmove_solve::analysis::{Request, analysis};
 use lastmove_solve::table::quantity::Quantity;
 use lastmove_write::export::format::written;
 use std::fmt;
@@ -44,7 +42,7 @@ pub struct Proof {
 pub struct ProveOptions {
     of: Quantity,
     claim: Option<String>,
-    start: bool,
+    at_start: bool,
     up_to: Option<String>,
 }
 
@@ -54,7 +52,7 @@ impl ProveOptions {
         ProveOptions {
             of,
             claim: None,
-            start: false,
+            at_start: false,
             up_to: None,
         }
     }
@@ -70,7 +68,7 @@ impl ProveOptions {
     /// Only for the positions whose coordinates have their start values.
     pub fn at_start(self) -> ProveOptions {
         ProveOptions {
-            start: true,
+            at_start: true,
             ..self
         }
     }
@@ -120,19 +118,18 @@ impl Game {
     /// # Ok::<(), lastmove::Error>(())
     /// ```
     pub fn prove_with(&self, options: &ProveOptions, budget: &Budget) -> Result<Proof> {
-        let up_to = options
-            .up_to
-            .as_ref()
-            .map(|last| self.last_heap(last))
-            .transpose()?;
+        let up_to = match &options.up_to {
+            Some(last) => Some(self.last_heap(last)?),
+            None => None,
+        };
         let request = Request {
             of: options.of,
             claim: options.claim.as_deref(),
-            at_start: options.start,
+            at_start: options.at_start,
             up_to,
         };
-        self.work(budget, |written, pace| {
-            let game = written.for_all_values(pace)?;
+        self.work(budget, |as_written, pace| {
+            let game = as_written.for_all_values(pace)?;
             let theorem = analysis(&game, request.claim.is_some())?.prove(&request, pace)?;
             let proof = Proof::new(&game, theorem);
             if request.of.is_of_sums() {
@@ -150,27 +147,27 @@ impl Game {
     /// # Ok::<(), lastmove::Error>(())
     /// ```
     pub fn claim_warnings(&self, claim: &str) -> Vec<String> {
-        lastmove_syntax::claim(claim, &with_value_name(&self.0.tree, Subject::Values))
-            .map(|(_, warnings)| warnings)
-            .unwrap_or_default()
+        let tree = with_value_name(&self.0.tree, Subject::Values);
+        match lastmove_syntax::claim(claim, &tree) {
+            Ok((_, warnings)) => warnings,
+            Err(_) => Vec::new(),
+        }
     }
 }
 
 impl Proof {
+    /// Pairs a theorem with its game, in the coordinates that the theorem uses.
     pub(crate) fn new(game: &AnyGame, theorem: Verified) -> Proof {
-        match (game, &theorem) {
-            (AnyGame::Heaps(game), Verified::Heaps(about_heaps)) => Proof {
-                game: AnyGame::Heaps(game.as_in(about_heaps).into_owned()),
-                theorem,
-            },
-            _ => Proof {
-                game: game.clone(),
-                theorem,
-            },
-        }
+        let game = match (game, &theorem) {
+            (AnyGame::Heaps(game), Verified::Heaps(about_heaps)) => {
+                AnyGame::Heaps(game.as_in(about_heaps).into_owned())
+            }
+            _ => game.clone(),
+        };
+        Proof { game, theorem }
     }
 
-    /// A theorem about lists has its strategy from the start.
+    /// Looks for a strategy and reasons for a theorem about heaps. One about lists has its strategy from the start.
     fn explain(self, pace: &Pace) -> Result<Proof> {
         let theorem = match (&self.game, self.theorem) {
             (AnyGame::Heaps(game), Verified::Heaps(theorem)) => {
@@ -178,7 +175,8 @@ impl Proof {
             }
             (_, theorem) => theorem,
         };
-        pace.untimed().check().map(|()| Proof {
+        pace.untimed().check()?;
+        Ok(Proof {
             theorem,
             game: self.game,
         })
@@ -193,7 +191,7 @@ impl Proof {
     /// # Ok::<(), lastmove::Error>(())
     /// ```
     pub fn explained(self, budget: &Budget) -> Result<Proof> {
-        self.explain(&Pace::start(&budget)?)
+        self.explain(&Pace::start(budget)?)
     }
 
     /// Verifies a certificate. The budget's time does not apply; the checker has a limit of its own on its work.
@@ -206,7 +204,7 @@ impl Proof {
     /// ```
     pub fn check(certificate: &str, budget: &Budget) -> Result<Proof> {
         let certificate = Certificate::parse(certificate).map_err(rejected)?;
-        let pace = Pace::start(&budget)?.untimed();
+        let pace = Pace::start(budget)?.untimed();
         let theorem = pace
             .checking(true, |limits| {
                 journal::check(lastmove_check::check, certificate, limits, &pace)
@@ -262,11 +260,12 @@ impl Proof {
     /// # Ok::<(), lastmove::Error>(())
     /// ```
     pub fn write_within(&self, format: Format, budget: &Budget) -> Result<String> {
+        let pace = Pace::start(budget)?;
         written(
             &self.game,
             &self.theorem,
             format,
-            &Pace::start(budget)?.within(schedule::FINISHING),
+            &pace.within(schedule::FINISHING),
         )
     }
 }

@@ -1,7 +1,6 @@
-//! Answers for positions.
+//! Solves a game: its patterns, the answer for one position, and the report that tells both.
 
-use crate::Game;
-use crate::Proof;
+use crate::{Game, JSON_FORMAT, Proof};
 use lastmove_base::budget::Budget;
 use lastmove_base::error::Result;
 use lastmove_check::Verified;
@@ -9,11 +8,8 @@ use lastmove_rules::kinds::AnyGame;
 use lastmove_rules::words::in_words;
 use lastmove_solve::answer::Answer;
 use lastmove_solve::certainty::Certainty;
-use lastmove_solve::heaps::of_sums::CanonicalPattern;
-use lastmove_solve::heaps::of_sums::Quotient;
+use lastmove_solve::heaps::of_sums::{CanonicalPattern, Quotient};
 use lastmove_solve::pattern::Pattern;
-use lastmove_solve::pattern::Patterns;
-use lastmove_solve::solution::Findings;
 use lastmove_solve::solution::solution;
 use serde::Serialize;
 use std::fmt;
@@ -79,36 +75,24 @@ impl Game {
         self.solved(Some(position), true, budget)
     }
 
+    /// Finds the patterns and the answer for the position, which lists the winning moves if `all_moves` is set.
     fn solved(&self, position: Option<&str>, all_moves: bool, budget: &Budget) -> Result<Solution> {
-        let Findings {
-            patterns,
-            answer,
-            stopped,
-        } = self.work(budget, |game, pace| {
+        let findings = self.work(budget, |game, pace| {
             solution(game, position, all_moves, pace)
         })?;
-        let Patterns {
-            outcomes,
-            values,
-            quotient,
-            canonical,
-            theorem,
-            ..
-        } = patterns;
-        let rules = self.to_string();
-        let warnings = self.0.warnings.clone();
+        let patterns = findings.patterns;
         Ok(Solution {
-            format: 1,
-            rules,
-            warnings,
+            format: JSON_FORMAT,
+            rules: self.to_string(),
+            warnings: self.0.warnings.clone(),
             game: self.0.clone(),
-            theorem,
-            outcomes,
-            values,
-            quotient,
-            canonical,
-            answer,
-            stopped,
+            theorem: patterns.theorem,
+            outcomes: patterns.outcomes,
+            values: patterns.values,
+            quotient: patterns.quotient,
+            canonical: patterns.canonical,
+            answer: findings.answer,
+            stopped: findings.stopped,
         })
     }
 }
@@ -147,6 +131,24 @@ impl Solution {
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).expect("a solution has only string keys")
     }
+
+    /// Writes the report's paragraphs on the outcomes and the nim-values, or on the scores.
+    fn write_patterns(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let outcomes = &self.outcomes;
+        if let Some(values) = &self.values {
+            if values.status == Certainty::Unknown && values.statement == outcomes.statement {
+                return write!(f, "\n\nOutcomes and nim-values {values}");
+            }
+            return write!(f, "\n\nOutcomes {outcomes}\n\nNim-values {values}");
+        }
+        if !self.game.is_scored {
+            return write!(f, "\n\nOutcomes {outcomes}");
+        }
+        if self.answer.is_none() {
+            write!(f, "\n\nScores {outcomes}")?;
+        }
+        Ok(())
+    }
 }
 
 impl fmt::Display for Solution {
@@ -163,23 +165,13 @@ impl fmt::Display for Solution {
         if let Some(why) = &self.stopped {
             write!(f, "\n\nThe position is not settled: {why}")?;
         }
-        match &self.values {
-            Some(values)
-                if values.status == Certainty::Unknown
-                    && values.statement == self.outcomes.statement =>
-            {
-                write!(f, "\n\nOutcomes and nim-values {values}")?;
-            }
-            Some(values) => write!(f, "\n\nOutcomes {}\n\nNim-values {values}", self.outcomes)?,
-            None if self.game.is_scored && self.answer.is_some() => {}
-            None if self.game.is_scored => write!(f, "\n\nScores {}", self.outcomes)?,
-            None => write!(f, "\n\nOutcomes {}", self.outcomes)?,
-        }
+        self.write_patterns(f)?;
         if let Some(quotient) = &self.quotient {
             write!(f, "\n\nSums {quotient}")?;
         }
-        self.canonical
-            .as_ref()
-            .map_or(Ok(()), |forms| write!(f, "\n\nCanonical forms {forms}"))
+        if let Some(forms) = &self.canonical {
+            write!(f, "\n\nCanonical forms {forms}")?;
+        }
+        Ok(())
     }
 }

@@ -3,15 +3,21 @@
 use crate::Game;
 use lastmove_base::budget::Budget;
 use lastmove_base::error::{Error, Result};
+use lastmove_base::pace::Pace;
 use lastmove_base::remedy::Remedy;
 use lastmove_kernels::Column;
-use lastmove_solve::table::array::Array;
-use lastmove_solve::table::array::Numbers;
+use lastmove_rules::kinds::AnyGame;
+use lastmove_solve::table::array::{Array, Numbers};
 use lastmove_solve::table::labels;
 use lastmove_solve::table::quantity::{Quantity, TableFormat};
 use lastmove_solve::table::writer::write_rows;
 use lastmove_syntax::position;
 use std::io::{self, Write};
+
+/// A table's heaps are below this, so that the sum of two still fits a signed 64-bit integer.
+const HEAP_LIMIT: u64 = 1 << 62;
+/// About what an entry of text takes beside its characters: its `String`, room for the list to grow, and the allocator's bytes.
+const TEXT_ENTRY_BYTES: u128 = 64;
 
 /// The result of [`Game::table`].
 ///
@@ -55,6 +61,45 @@ pub enum Entries {
     Text(Vec<String>),
 }
 
+/// What a [`Table`] holds.
+struct Cells {
+    entries: Entries,
+    gaps: Option<Vec<bool>>,
+}
+
+/// The canonical forms, or the elements of the quotient, of the positions between these ends.
+fn text_cells(game: &AnyGame, of: Quantity, ends: (u64, u64), pace: &Pace) -> Result<Cells> {
+    let mut texts = Vec::new();
+    let mut gaps = Vec::new();
+    let mut bytes = 0;
+    labels::each(game, of, ends, pace, |_, text| {
+        gaps.push(text.is_none());
+        bytes += TEXT_ENTRY_BYTES + text.as_ref().map_or(0, String::len) as u128;
+        texts.push(text.unwrap_or_default());
+        pace.fit(bytes)
+    })?;
+    Ok(Cells {
+        entries: Entries::Text(texts),
+        gaps: if gaps.contains(&true) {
+            Some(gaps)
+        } else {
+            None
+        },
+    })
+}
+
+/// The nim-values, outcomes or margins of the positions between these ends.
+fn number_cells(game: &AnyGame, of: Quantity, ends: (u64, u64), pace: &Pace) -> Result<Cells> {
+    let Array { entries, gaps } = Array::new(game, of, ends, pace)?;
+    let entries = match entries {
+        Numbers::Natural(Column::U8(entries)) => Entries::U8(entries),
+        Numbers::Natural(Column::U16(entries)) => Entries::U16(entries),
+        Numbers::Natural(Column::U32(entries)) => Entries::U32(entries),
+        Numbers::Margins(margins) => Entries::I64(margins),
+    };
+    Ok(Cells { entries, gaps })
+}
+
 impl Game {
     /// The table that [`Game::write_table`] writes, in memory.
     ///
@@ -83,35 +128,16 @@ impl Game {
         of: Option<Quantity>,
         budget: &Budget,
     ) -> Result<Table> {
-        let ((first, last), of) = (self.ends(from, to)?, self.tabled(of));
+        let (first, last) = self.ends(from, to)?;
+        let of = self.quantity_or_usual(of);
         let shape = vec![(last - first) as usize + 1; self.0.axes().len()];
-        if of.is_of_sums() {
-            let (mut texts, mut gaps, mut bytes) = (Vec::new(), Vec::new(), 0);
-            self.work(budget, |game, pace| {
-                labels::each(game, of, (first, last), pace, |_, text| {
-                    gaps.push(text.is_none());
-                    bytes += 64 + text.as_ref().map_or(0, String::len) as u128;
-                    texts.push(text.unwrap_or_default());
-                    pace.fit(bytes)
-                })
-            })?;
-            return Ok(Table {
-                of,
-                first,
-                shape,
-                entries: Entries::Text(texts),
-                gaps: gaps.contains(&true).then_some(gaps),
-            });
-        }
-        let Array { entries, gaps } = self.work(budget, |game, pace| {
-            Array::new(game, of, (first, last), pace)
+        let Cells { entries, gaps } = self.work(budget, |game, pace| {
+            if of.is_of_sums() {
+                text_cells(game, of, (first, last), pace)
+            } else {
+                number_cells(game, of, (first, last), pace)
+            }
         })?;
-        let entries = match entries {
-            Numbers::Natural(Column::U8(entries)) => Entries::U8(entries),
-            Numbers::Natural(Column::U16(entries)) => Entries::U16(entries),
-            Numbers::Natural(Column::U32(entries)) => Entries::U32(entries),
-            Numbers::Margins(margins) => Entries::I64(margins),
-        };
         Ok(Table {
             of: if of == Quantity::Losing {
                 Quantity::Outcomes
@@ -165,41 +191,43 @@ impl Game {
         budget: &Budget,
         out: &mut dyn Write,
     ) -> Result<io::Result<()>> {
-        let (ends, of) = (self.ends(from, to)?, self.tabled(of));
-        self.work(
-            budget,
-            |game, pace| if of.is_of_sums() { labels::write } else { write_rows }(game, of, format, ends, pace, out),
-        )
-    }
-
-    pub(super) fn last_heap(&self, to: &str) -> Result<u64> {
-        self.0.require_params()?;
-        let last = u64::try_from(position::number(to)?)
-            .ok()
-            .filter(|&last| last < 1 << 62);
-        last.ok_or_else(|| {
-            Error::undecided(
-                "no table goes that far; `solve` answers for single positions of any size",
-            )
+        let ends = self.ends(from, to)?;
+        let of = self.quantity_or_usual(of);
+        self.work(budget, |game, pace| {
+            if of.is_of_sums() {
+                labels::write(game, of, format, ends, pace, out)
+            } else {
+                write_rows(game, of, format, ends, pace, out)
+            }
         })
     }
 
-    pub(super) fn ends(&self, from: &str, to: &str) -> Result<(u64, u64)> {
-        let (first, last) = (position::number(from)?, self.last_heap(to)?);
-        let empty = || {
-            Error::input(format!("the table from {first} to {last} is empty"))
-                .with(Remedy::TableBounds)
-        };
-        Ok((
-            u64::try_from(&first)
-                .ok()
-                .filter(|&first| first <= last)
-                .ok_or_else(empty)?,
-            last,
-        ))
+    /// Reads the last heap of a table. It refuses a game with an open parameter, which has no table.
+    pub(super) fn last_heap(&self, to: &str) -> Result<u64> {
+        self.0.require_params()?;
+        match u64::try_from(position::number(to)?) {
+            Ok(last) if last < HEAP_LIMIT => Ok(last),
+            _ => Err(Error::undecided(
+                "no table goes that far; `solve` answers for single positions of any size",
+            )),
+        }
     }
 
-    pub(super) fn tabled(&self, of: Option<Quantity>) -> Quantity {
+    /// Reads the first and the last heap of a table, which must not be empty.
+    fn ends(&self, from: &str, to: &str) -> Result<(u64, u64)> {
+        let first = position::number(from)?;
+        let last = self.last_heap(to)?;
+        match u64::try_from(&first) {
+            Ok(first) if first <= last => Ok((first, last)),
+            _ => {
+                let error = Error::input(format!("the table from {first} to {last} is empty"));
+                Err(error.with(Remedy::TableBounds))
+            }
+        }
+    }
+
+    /// What a table holds: what was asked for, or else what is usual for this game.
+    fn quantity_or_usual(&self, of: Option<Quantity>) -> Quantity {
         of.unwrap_or(Quantity::usual(&self.0))
     }
 }

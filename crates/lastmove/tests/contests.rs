@@ -172,8 +172,8 @@ proptest! {
         let numbers = |(a, more, heaps): &(i128, i128, [i128; 2])| Vec::from_iter([*a, a + more].iter().chain(&heaps[..count]).map(i128::to_string));
         let input = Vec::from_iter(cases.iter().flat_map(numbers)).join(" ");
         let expected = cases.iter().map(|(a, more, heaps)| {
-            let own = set.replace("a.", &format!("{a}.")).replace("a,", &format!("{a},")).replace('b', &(a + more).to_string());
-            naive_line(&format!("take {own}{ending}"), &heaps[..count])
+            let amounts = set.replace("a.", &format!("{a}.")).replace("a,", &format!("{a},")).replace('b', &(a + more).to_string());
+            naive_line(&format!("take {amounts}{ending}"), &heaps[..count])
         });
         let (names, first) = if set.starts_with('a') { ("a, b", "a") } else { ("b", "_") };
         let contest = layout(&format!("({first} b heaps*{count})*")).print("{word} {take} {move}");

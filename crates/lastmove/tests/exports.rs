@@ -75,7 +75,7 @@ fn the_manuals_table_is_right() {
         let (rules, of) = (
             row[2].trim_matches('`'),
             all.into_iter()
-                .find(|own| own.to_string() == row[3])
+                .find(|quantity| quantity.to_string() == row[3])
                 .unwrap(),
         );
         for (format, listed) in [(Format::Lean, row[4]), (Format::Mona, row[5])] {

@@ -65,7 +65,7 @@ fn all_match(rules: &str, to: i128) {
             ["second", "left", "right", "first"][left + 2 * right],
             "{rules} at {heap:?}"
         );
-        lost.extend((left == 0 && heap.iter().all(|&own| own >= 2)).then_some(heap));
+        lost.extend((left == 0 && heap.iter().all(|&coordinate| coordinate >= 2)).then_some(heap));
     }
     let mut sum = 0;
     for (heap, value) in if has_values {
@@ -74,7 +74,7 @@ fn all_match(rules: &str, to: i128) {
         Vec::new()
     } {
         assert_eq!(value, naive.value(&heap).to_string(), "{rules} at {heap:?}");
-        sum += if heap.iter().all(|&own| own >= 2) {
+        sum += if heap.iter().all(|&coordinate| coordinate >= 2) {
             naive.value(&heap)
         } else {
             0

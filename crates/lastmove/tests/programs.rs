@@ -94,9 +94,12 @@ static RANDOM: LazyLock<Vec<Problem>> = LazyLock::new(|| {
             .game
             .position
             .into_iter()
-            .filter(|own| own.start.is_none());
+            .filter(|coordinate| coordinate.start.is_none());
         let layout = layout
-            .replace('P', &Vec::from_iter(names.map(|own| own.name)).join(" "))
+            .replace(
+                'P',
+                &Vec::from_iter(names.map(|coordinate| coordinate.name)).join(" "),
+            )
             .replace(" x", " _")
             .replace("x (", "_ (");
         let max = if layout.contains("heaps*c") { "4" } else { "9" };

@@ -33,7 +33,7 @@ fn each_mend_is_the_users_own_rule_and_parses() {
             .collect();
         assert_eq!(mends.first(), Some(&meant), "{error}");
         for mend in mends {
-            Game::parse(mend).unwrap_or_else(|own| panic!("{typed}: {own}"));
+            Game::parse(mend).unwrap_or_else(|refusal| panic!("{typed}: {refusal}"));
         }
     }
 }

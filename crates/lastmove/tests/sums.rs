@@ -93,7 +93,7 @@ proptest! {
         let normal = Normal::new(&naive.game, &meter).unwrap().into_heaps().unwrap();
         for heap in (0..16).filter(|&heap| !normal.partizan && naive.is_position(&[heap])) {
             let Ok(listed) = options(&normal, heap as usize, &meter) else { continue };
-            let heaps = |(heaps, copies): (Vec<usize>, lastmove_check::Int)| Vec::from_iter(heaps.repeat(copies.try_into().unwrap()).into_iter().map(|own| vec![own as i128]));
+            let heaps = |(heaps, copies): (Vec<usize>, lastmove_check::Int)| Vec::from_iter(heaps.repeat(copies.try_into().unwrap()).into_iter().map(|size| vec![size as i128]));
             let listed: BTreeSet<_> = listed.into_iter().map(|option| naive.tidy(heaps(option))).collect();
             prop_assert_eq!(listed, naive.successors(&[vec![heap]], Side::Left));
         }

@@ -50,7 +50,10 @@ import { workOut } from "./engine.js";
  * @property {{rules: string, statement: string}} check
  */
 
-/** @type {Map<string, AbortController>} */
+/**
+ * For each line, what cancels its last question.
+ * @type {Map<string, AbortController>}
+ */
 const lines = new Map();
 /** These are about no game, so new rules do not cancel them. */
 const LASTING = ["classics", "check"];
@@ -60,11 +63,17 @@ export function cancel(line) {
   lines.get(line)?.abort();
 }
 
+/** Cancels each question that is about the game. */
 export function cancelAll() {
-  lines.forEach((line, name) => LASTING.includes(name) || line.abort());
+  for (const [line, controller] of lines) {
+    if (!LASTING.includes(line)) controller.abort();
+  }
 }
 
-/** @param {string} message */
+/**
+ * Shows why the solver does not answer. An empty message takes that away.
+ * @param {string} message
+ */
 function report(message) {
   if (part("trouble").textContent !== message) part("trouble").textContent = message;
 }

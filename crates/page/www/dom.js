@@ -1,6 +1,7 @@
 // Small helpers for the document. Strings become text nodes, never markup.
 
 /**
+ * The element with this id, which must be of this kind.
  * @template {Element} T
  * @param {string} id
  * @param {new () => T} kind
@@ -19,6 +20,7 @@ export const part = (id) => find(id, HTMLElement);
 export const field = (id) => find(id, HTMLInputElement);
 
 /**
+ * A new element with these properties and children.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
@@ -32,6 +34,7 @@ export function make(tag, properties, ...children) {
 }
 
 /**
+ * Calls `act` with the button that submits a form, in the place of sending the form.
  * @param {string} id
  * @param {(button: HTMLElement | null) => void} act
  */
@@ -42,7 +45,10 @@ export function onSubmit(id, act) {
   });
 }
 
-/** @param {string} message */
+/**
+ * The message with a capital first letter.
+ * @param {string} message
+ */
 export const sentence = (message) => message.charAt(0).toUpperCase() + message.slice(1);
 
 /** @type {Map<string, string>} */
@@ -67,11 +73,15 @@ export function addressOf(name, text, type) {
  * @param {number} columns
  * @param {HTMLElement | null | undefined} first
  */
-export function roam(buttons, columns, first) {
+export function navigateByArrowKeys(buttons, columns, first) {
   /** @type {Record<string, number>} */
   const steps = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns };
   /** @param {HTMLElement | null | undefined} stop */
-  const stopAt = (stop) => buttons.forEach((button) => button && (button.tabIndex = button === stop ? 0 : -1));
+  function stopAt(stop) {
+    for (const button of buttons) {
+      if (button) button.tabIndex = button === stop ? 0 : -1;
+    }
+  }
   stopAt(first);
   buttons.forEach((button, index) => {
     button?.addEventListener("focus", () => stopAt(button));
@@ -90,13 +100,24 @@ export function roam(buttons, columns, first) {
  * About spellings that may have been meant otherwise. Each has a line that points into the text.
  * @param {string[] | undefined} warnings
  */
-export const warned = (warnings) => (warnings ?? []).map((text) => make("pre", { className: "warning" }, `Warning: ${text}`));
+export function warningBlocks(warnings) {
+  return (warnings ?? []).map((text) => make("pre", { className: "warning" }, `Warning: ${text}`));
+}
 
-/** @param {string} text */
+/**
+ * A paragraph that is less prominent than the rest.
+ * @param {string} text
+ */
 export const quiet = (text) => make("p", { className: "quiet" }, text);
 
-/** @param {{message: string}} fault */
+/**
+ * A paragraph that tells of a fault.
+ * @param {{message: string}} fault
+ */
 export const complaint = ({ message }) => make("p", { className: "fault" }, sentence(message));
+
+/** A statement of more characters than this would take many lines, so it gets the style for long ones. */
+const LONG_STATEMENT = 130;
 
 const BADGES = {
   proved: "✓ Proved",
@@ -116,10 +137,13 @@ const BADGES = {
  */
 export function finding(status, note, statement) {
   const badge = make("span", { className: "badge" }, BADGES[status]);
+  const className = statement.length > LONG_STATEMENT ? "statement long" : "statement";
+  // No line breaks within "n mod 7".
+  const text = sentence(statement).replaceAll(" mod ", "\u00a0mod\u00a0");
   return make(
     "div",
     { className: `finding ${status}` },
     make("p", {}, badge, make("span", { className: "quiet" }, note)),
-    make("p", { className: statement.length > 130 ? "statement long" : "statement" }, sentence(statement).replaceAll(" mod ", "\u00a0mod\u00a0")),
+    make("p", { className }, text),
   );
 }

@@ -4,23 +4,39 @@ import { addressOf, make } from "./dom.js";
 
 /** @import { Game } from "./ask.js" */
 
+/** A name is cut after so many characters, so that it stays easy to read. */
+const MAX_NAME = 40;
+
+/** The name of the current game's files, without their endings. */
 let stem = "game";
 
 /**
- * Names that leave something out end in a checksum, so that two games do not get the same one.
+ * A hash of 32 bits, in letters and digits.
+ * @param {string} text
+ */
+function checksumOf(text) {
+  let sum = 0;
+  for (const character of text) sum = (Math.imul(sum, 31) + (character.codePointAt(0) ?? 0)) >>> 0;
+  return sum.toString(36);
+}
+
+/**
+ * Names the files after this game. Names that leave something out end in a checksum, so that two games do not get the same one.
  * @param {Game} game
  * @param {string | undefined} classic
  */
 export function nameFiles({ rules, params, right_first }, classic) {
   const values = Object.entries(params).filter(([, value]) => value.trim());
-  const text = [classic ?? rules.replace(/#.*/g, ""), ...values.flat(), right_first ? "right first" : ""].join(" ").trim();
-  const words = (text.toLowerCase().match(/[a-z0-9]+/g) ?? ["game"]).join("-").slice(0, 40);
-  const isWhole = text === classic || (/^take \d+(, \d+)*$/.test(text) && text.length < 40);
-  const checksum = [...text].reduce((sum, character) => (Math.imul(sum, 31) + (character.codePointAt(0) ?? 0)) >>> 0, 0);
-  stem = isWhole ? words : `${words}-${checksum.toString(36)}`;
+  const title = classic ?? rules.replace(/#.*/g, "");
+  const text = [title, ...values.flat(), right_first ? "right first" : ""].join(" ").trim();
+  const words = text.toLowerCase().match(/[a-z0-9]+/g) ?? ["game"];
+  const name = words.join("-").slice(0, MAX_NAME);
+  const isWhole = text === classic || (/^take \d+(, \d+)*$/.test(text) && text.length < MAX_NAME);
+  stem = isWhole ? name : `${name}-${checksumOf(text)}`;
 }
 
 /**
+ * A link that downloads this text as a file.
  * @param {string} label
  * @param {string} ending
  * @param {string} text

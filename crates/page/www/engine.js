@@ -5,7 +5,10 @@ import { retried } from "./retry.js";
 const SILENT = "The server does not answer. Start it again with “lastmove serve”, and this page will go on by itself.";
 const TOO_LONG = "this is more text than the page takes; the installed program reads more";
 
+const PAYLOAD_TOO_LARGE = 413;
+
 /**
+ * Posts a question to the server, again and again until it replies.
  * @param {string} question
  * @param {object} about
  * @param {AbortSignal} signal ends the work
@@ -16,7 +19,9 @@ export async function workOut(question, about, signal, report) {
   const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(about), signal };
   const attempt = async () => {
     const response = await fetch(`page/${question}`, request);
-    return response.ok ? response.json() : { error: { message: response.status === 413 ? TOO_LONG : await response.text() } };
+    if (response.ok) return response.json();
+    const message = response.status === PAYLOAD_TOO_LARGE ? TOO_LONG : await response.text();
+    return { error: { message } };
   };
   return retried(attempt, SILENT, signal, report);
 }

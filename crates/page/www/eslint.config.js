@@ -1,3 +1,5 @@
+// The recommended lints, with the globals of the place where each script runs.
+
 import js from "@eslint/js";
 import globals from "globals";
 

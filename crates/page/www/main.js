@@ -2,7 +2,7 @@
 
 import { amendAddress, leaveFor, readAddress } from "./address.js";
 import { ask, cancelAll } from "./ask.js";
-import { field, find, make, part, warned } from "./dom.js";
+import { field, find, make, part, warningBlocks } from "./dom.js";
 import { nameFiles } from "./downloads.js";
 import { showPicture } from "./picture.js";
 import { showPlay } from "./play.js";
@@ -12,12 +12,13 @@ import { showTheorem } from "./theorem.js";
 import "./verdicts.js";
 
 /** @import { Match } from "./address.js" */
-/** @import { Fault } from "./ask.js" */
+/** @import { Fault, Game, Kind } from "./ask.js" */
 
 /** How long typing must pause before the rules are read, in milliseconds. */
 const PAUSE = 250;
 
 const classics = find("classics", HTMLSelectElement);
+/** The timer that reads the rules once typing pauses. */
 let typing = 0;
 /** What the rules in the address mean. It is `null` until they have been read, and if they have a fault. */
 let meaning = /** @type {string | null} */ (null);
@@ -27,14 +28,15 @@ let meaning = /** @type {string | null} */ (null);
  */
 let interrupted = null;
 
+/** Selects the built-in game whose rules are in the box, if there is one, and names the files to download. */
 function nameClassic() {
-  const match = [...classics.options].find((option) => option.value && option.value === box.value.trim());
-  classics.value = match?.value ?? "";
-  nameFiles(game(), match?.label);
+  const classic = [...classics.options].find((option) => option.value && option.value === box.value.trim());
+  classics.value = classic?.value ?? "";
+  nameFiles(game(), classic?.label);
 }
 
 /**
- * What belongs to other rules is not shown.
+ * Marks the results as belonging to other rules, which puts them out of use, or as current.
  * @param {boolean} stale
  */
 function setStale(stale) {
@@ -43,7 +45,10 @@ function setStale(stale) {
   if (stale) document.querySelectorAll(".verdict").forEach((verdict) => verdict.replaceChildren());
 }
 
-/** @param {Fault} fault */
+/**
+ * Stops all work on the rules, and shows their fault.
+ * @param {Fault} fault
+ */
 function refuse(fault) {
   cancelAll();
   setStale(true);
@@ -73,30 +78,67 @@ function adoptRules(typedMeaning) {
   return readAddress().match;
 }
 
-async function read() {
+/**
+ * What to suggest in the box for a position.
+ * @param {Kind} kind
+ * @param {string | null | undefined} example a position of the game
+ */
+function suggestedPosition(kind, example) {
+  const isPlainHeap = !kind.list && !kind.scored && !example?.startsWith("(");
+  return isPlainHeap ? "10^18 or [3, 5, 7]" : example;
+}
+
+/**
+ * How the page speaks of the player who moves first.
+ * @param {Game} game
+ * @param {Kind} kind
+ */
+function moverName(game, kind) {
+  if (!kind.partizan) return "The player to move";
+  return `${game.right_first ? "Right" : "Left"}, moving first,`;
+}
+
+/**
+ * Shows the sections and hints that suit this kind of game, and hides the others.
+ * @param {Kind} kind
+ * @param {string[]} open the parameters without a value
+ * @param {string | null | undefined} example a position of the game
+ */
+function arrangeSections(kind, open, example) {
+  const hasOpen = open.length > 0;
+  part("first").hidden = !kind.partizan;
+  part("side").hidden = !kind.partizan;
+  part("claim-section").hidden = kind.scored;
+  part("play-section").hidden = hasOpen;
+  part("position-section").hidden = hasOpen;
+  part("open").textContent = hasOpen ? `Give ${open.join(" and ")} a value above to see the positions, and to play.` : "";
+  field("claim").placeholder = kind.list ? "such as: sum(a) is even" : "such as: n mod 7 = 0";
+  field("asked").placeholder = `such as: ${suggestedPosition(kind, example)}`;
+}
+
+/** Has the solver read the rules, and fills the page for them. */
+async function readRules() {
   const reply = await ask("read", game());
   const match = adoptRules("error" in reply ? null : (reply.meaning ?? null));
   if ("error" in reply) return refuse(reply.error);
   showParams(reply.params);
   if (!reply.kind) return refuse({ message: reply.fault ?? "" });
   part("words").textContent = reply.words ?? "";
-  part("warnings").replaceChildren(...warned(reply.warnings));
-  const [current, open, { partizan, scored }] = [game(), openNames(), reply.kind];
-  const mover = partizan ? `${current.right_first ? "Right" : "Left"}, moving first,` : "The player to move";
-  document.querySelectorAll(".mover").forEach((name) => (name.textContent = mover));
-  part("first").hidden = part("side").hidden = !partizan;
-  part("claim-section").hidden = scored;
-  part("play-section").hidden = part("position-section").hidden = open.length > 0;
-  part("open").textContent = open.length ? `Give ${open.join(" and ")} a value above to see the positions, and to play.` : "";
-  field("claim").placeholder = reply.kind.list ? "such as: sum(a) is even" : "such as: n mod 7 = 0";
-  field("asked").placeholder = `such as: ${reply.kind.list || scored ? reply.example : reply.example?.startsWith("(") ? reply.example : "10^18 or [3, 5, 7]"}`;
+  part("warnings").replaceChildren(...warningBlocks(reply.warnings));
+  const current = game();
+  const open = openNames();
+  const mover = moverName(current, reply.kind);
+  for (const name of document.querySelectorAll(".mover")) name.textContent = mover;
+  arrangeSections(reply.kind, open, reply.example);
   document.body.classList.remove("faulty");
   showTheorem(current, reply.kind, open).then((fault) => fault && refuse(fault));
-  const start = await showPicture(open.length ? null : current, mover);
-  showPlay(open.length ? null : current, start ?? reply.example ?? "", match);
+  const playable = open.length ? null : current;
+  const start = await showPicture(playable, mover);
+  showPlay(playable, start ?? reply.example ?? "", match);
   setStale(false);
 }
 
+/** Drops the work on the old rules, and reads the new ones after a pause. */
 function changed(pause = PAUSE) {
   cancelAll();
   showPlay(null, "", null);
@@ -104,7 +146,7 @@ function changed(pause = PAUSE) {
   setStale(true);
   nameClassic();
   clearTimeout(typing);
-  typing = setTimeout(read, pause);
+  typing = setTimeout(readRules, pause);
 }
 
 /** Nothing that was typed for one game stays for the next. */
@@ -112,6 +154,7 @@ function emptyForms() {
   document.querySelectorAll("form").forEach((form) => form.reset());
 }
 
+/** Shows the game that the address holds. */
 function followAddress() {
   part("back").hidden = true;
   emptyForms();
@@ -119,7 +162,10 @@ function followAddress() {
   changed(0);
 }
 
-/** @param {string} rules */
+/**
+ * Goes over to these rules, so that Back leads to the present ones.
+ * @param {string} rules
+ */
 function choose(rules) {
   amendAddress(game());
   leaveFor({ rules, params: {}, right_first: false, match: null });

@@ -2,12 +2,17 @@
 
 import { amendAddress, leaveFor } from "./address.js";
 import { ask, cancel } from "./ask.js";
-import { field, find, make, onSubmit, part, roam, sentence } from "./dom.js";
+import { field, find, make, onSubmit, part, navigateByArrowKeys, sentence } from "./dom.js";
 
 /** @import { Match } from "./address.js" */
 /** @import { Game, Move, Turn } from "./ask.js" */
 
-/** So that the player sees their own move before the reply. */
+/**
+ * A position of the game in play, whether the player is to move there, and the move that led to it.
+ * @typedef {{turn: Turn, yours: boolean, made: string}} Step
+ */
+
+/** In milliseconds, so that the player sees their own move before the reply. */
 const PAUSE = 600;
 /** Where no stone stands for a move, up to so many moves get a button. */
 const BUTTONS = 24;
@@ -17,11 +22,12 @@ let game = null;
 /** @type {Match} */
 let match = { from: "", you_start: true, as_right: false, moves: [] };
 /**
- * Each position so far, with the move that led to it.
- * @type {{turn: Turn, yours: boolean, made: string}[]}
+ * Each position so far.
+ * @type {Step[]}
  */
 let history = [];
-let reply = 0;
+/** The timer that makes lastmove's move. */
+let replyTimer = 0;
 
 /** @param {string} text */
 const say = (text) => part("news").replaceChildren(text);
@@ -46,11 +52,13 @@ async function reach(moves) {
 }
 
 /**
+ * Makes a move and shows the new position. Returns whether it did: the move may be refused, or out of turn.
  * @param {string} typed
  * @param {boolean} [yours] whose move this is
  */
 async function move(typed, yours = true) {
-  if (history.at(-1)?.yours !== yours || !(await reach([...match.moves, typed]))) return false;
+  if (history.at(-1)?.yours !== yours) return false;
+  if (!(await reach([...match.moves, typed]))) return false;
   amendAddress({ match });
   show();
   return true;
@@ -69,7 +77,10 @@ async function answer(best) {
 /** @param {Move[]} moves */
 const buttonsFor = (moves) => moves.map(({ label, to }) => make("button", { onclick: () => move(`to ${to}`) }, sentence(label)));
 
-/** @param {Move[]} moves */
+/**
+ * Makes the move that starts at a stone, or lets the player choose if there are several.
+ * @param {Move[]} moves
+ */
 function offer(moves) {
   const [only, ...others] = moves;
   if (!only) return say("No move starts at that stone. Those with a dot are the ones you may choose.");
@@ -81,13 +92,15 @@ function offer(moves) {
 }
 
 /**
+ * The stones of one row. If some of these moves take from it, each stone is a button for those that start there.
  * @param {Move[]} moves
  * @param {number} row
  * @param {number} count
  */
 function stonesOf(moves, row, count) {
   if (!moves.some((move) => move.stones.some(([at]) => at === row))) {
-    return make("div", { className: "stones", ariaHidden: "true" }, ...Array.from({ length: count }, () => make("span", { className: "stone" })));
+    const plainStones = Array.from({ length: count }, () => make("span", { className: "stone" }));
+    return make("div", { className: "stones", ariaHidden: "true" }, ...plainStones);
   }
   const stones = Array.from({ length: count }, (_, place) => {
     /** @param {[number, number, number]} span */
@@ -103,7 +116,7 @@ function stonesOf(moves, row, count) {
     stone.addEventListener("click", () => offer(movesHere));
     return stone;
   });
-  roam(stones, 1, stones.findLast((stone) => stone.classList.contains("legal")));
+  navigateByArrowKeys(stones, 1, stones.findLast((stone) => stone.classList.contains("legal")));
   return make("div", { className: "stones" }, ...stones);
 }
 
@@ -116,49 +129,103 @@ function prompt({ moves, more_moves }) {
   const isAll = others.length <= BUTTONS && !more_moves;
   part("choices").replaceChildren(...buttonsFor(isAll ? others : []));
   if (others.length < moves.length) {
-    return `Choose a stone with a dot: it is the first of those that you take.${others.length ? ` Other moves ${isAll ? "have a button" : "can be typed"}.` : ""}`;
+    const aboutOthers = others.length ? ` Other moves ${isAll ? "have a button" : "can be typed"}.` : "";
+    return `Choose a stone with a dot: it is the first of those that you take.${aboutOthers}`;
   }
   return isAll ? "Choose a move, or type one." : `Type a move, such as “${moves[0]?.label}”.`;
 }
 
-function show() {
-  const now = history.at(-1);
-  const focused = [part("heaps"), part("choices")].some((holder) => holder.contains(document.activeElement));
-  clearTimeout(reply);
+/**
+ * Draws each heap as its label and a row of stones.
+ * @param {Step | undefined} now
+ */
+function showHeaps(now) {
+  const yourMoves = now?.yours ? now.turn.moves : [];
   const rows = (now?.turn.rows ?? []).flatMap(({ label, stones }, row) => [
     make("b", {}, label),
-    stones === null ? make("span", { className: "quiet" }, "Not drawn") : stonesOf(now?.yours ? now.turn.moves : [], row, stones),
+    stones === null ? make("span", { className: "quiet" }, "Not drawn") : stonesOf(yourMoves, row, stones),
   ]);
   part("heaps").replaceChildren(...rows);
-  part("choices").replaceChildren();
-  find("move", HTMLButtonElement).disabled = find("hint", HTMLButtonElement).disabled = !(now?.yours && now.turn.best);
+}
+
+/**
+ * Enables those of the buttons Move, Hint and Undo that can be used.
+ * @param {Step | undefined} now
+ */
+function enableButtons(now) {
+  const canMove = Boolean(now?.yours && now.turn.best);
+  find("move", HTMLButtonElement).disabled = !canMove;
+  find("hint", HTMLButtonElement).disabled = !canMove;
   find("undo", HTMLButtonElement).disabled = undoable() < 0;
+}
+
+/** Lists the moves so far, and scrolls to the last. */
+function showHistory() {
   const lines = history.slice(1).map(({ turn, yours, made }) => `${yours ? "lastmove" : "You"}: ${made} → ${turn.position}. ${turn.verdict}`);
   part("history").replaceChildren(...lines.map((line) => make("li", {}, line)));
   part("history").scrollTop = part("history").scrollHeight;
-  part("invariant").replaceChildren(...(now ? [make("b", {}, "Invariant. "), now.turn.invariant] : []));
-  const [yours, other] = (now?.yours ? now.turn.points : now?.turn.points?.toReversed()) ?? [];
-  const sides = now?.turn.mover ? `You are ${match.as_right ? "Right, and lastmove is Left" : "Left, and lastmove is Right"}. ` : "";
-  part("standing").textContent = now ? `Position ${now.turn.position}. ${sides}${yours ? `Points: you ${yours}, lastmove ${other}.` : ""}` : "";
-  if (!now) return say("");
+}
 
+/**
+ * Tells the position and, in a game that has them, the sides and the points.
+ * @param {Step} now
+ */
+function standing({ turn, yours }) {
+  const sides = turn.mover ? `You are ${match.as_right ? "Right, and lastmove is Left" : "Left, and lastmove is Right"}. ` : "";
+  // The mover's points come first.
+  const [yourPoints, otherPoints] = (yours ? turn.points : turn.points?.toReversed()) ?? [];
+  const points = yourPoints ? `Points: you ${yourPoints}, lastmove ${otherPoints}.` : "";
+  return `Position ${turn.position}. ${sides}${points}`;
+}
+
+/**
+ * Says how a game ended that has come to its last position.
+ * @param {Step} last
+ */
+function result({ turn, yours }) {
+  if (turn.is_draw) return "It is a draw.";
+  return turn.mover_wins === yours ? "You win!" : "lastmove wins.";
+}
+
+/**
+ * Announces the end, asks for the player's move, or sets the timer for lastmove's.
+ * @param {Step} now
+ */
+function goOn(now) {
   const { turn, yours, made } = now;
-  const last = made && yours ? `lastmove: ${made}. ` : "";
+  const lastMove = made && yours ? `lastmove: ${made}. ` : "";
   const best = turn.best;
   if (!best) {
-    const result = turn.is_draw ? "It is a draw." : turn.mover_wins === yours ? "You win!" : "lastmove wins.";
-    say(`${last}${yours ? "You have" : "lastmove has"} no move. ${result}`);
+    say(`${lastMove}${yours ? "You have" : "lastmove has"} no move. ${result(now)}`);
   } else if (yours) {
-    say(`${last}Your move${turn.mover ? `, as ${turn.mover}` : ""}. ${prompt(turn)}`);
+    say(`${lastMove}Your move${turn.mover ? `, as ${turn.mover}` : ""}. ${prompt(turn)}`);
   } else {
     say("lastmove is moving…");
-    reply = setTimeout(() => answer(best), PAUSE);
+    replyTimer = setTimeout(() => answer(best), PAUSE);
   }
-  if (focused || document.activeElement === part("heaps")) {
-    const next = part("heaps").querySelector(".stone[tabindex='0']") ?? part("choices").firstElementChild;
-    part("heaps").tabIndex = -1;
-    (next instanceof HTMLElement ? next : part("heaps")).focus({ preventScroll: true });
-  }
+}
+
+/** Gives the focus to a stone or a button for a move or, if there is none, to the heaps. */
+function focusMoves() {
+  const next = part("heaps").querySelector(".stone[tabindex='0']") ?? part("choices").firstElementChild;
+  part("heaps").tabIndex = -1;
+  (next instanceof HTMLElement ? next : part("heaps")).focus({ preventScroll: true });
+}
+
+/** Shows the last position of the history, and goes on from there. */
+function show() {
+  const now = history.at(-1);
+  const hadFocus = [part("heaps"), part("choices")].some((holder) => holder.contains(document.activeElement));
+  clearTimeout(replyTimer);
+  showHeaps(now);
+  part("choices").replaceChildren();
+  enableButtons(now);
+  showHistory();
+  part("invariant").replaceChildren(...(now ? [make("b", {}, "Invariant. "), now.turn.invariant] : []));
+  part("standing").textContent = now ? standing(now) : "";
+  if (!now) return say("");
+  goOn(now);
+  if (hadFocus || document.activeElement === part("heaps")) focusMoves();
 }
 
 /**
@@ -166,7 +233,8 @@ function show() {
  * @param {Match} given
  */
 async function begin(given) {
-  [history, match] = [[], { ...given, moves: [] }];
+  history = [];
+  match = { ...given, moves: [] };
   cancel("play");
   show();
   if (!game) return;
@@ -177,6 +245,7 @@ async function begin(given) {
 }
 
 /**
+ * Sets up play under these rules. `null` ends it.
  * @param {Game | null} rules
  * @param {string} position to play from, unless there is a game in play
  * @param {Match | null} inPlay
@@ -194,12 +263,14 @@ export function showPlay(rules, position, inPlay) {
  * @param {boolean} you_start
  */
 async function start(you_start) {
-  const given = { from: field("position").value, you_start, as_right: find("as", HTMLSelectElement).value === "Right", moves: [] };
+  const as_right = find("as", HTMLSelectElement).value === "Right";
+  const given = { from: field("position").value, you_start, as_right, moves: [] };
   if (history.length > 0) {
     const trial = await ask("turn", { ...game, right_first: given.as_right === you_start, position: given.from }, "start");
     if ("error" in trial) return say(`${sentence(trial.error.message)} The game in play goes on.`);
   }
-  (match.moves.length > 0 ? leaveFor : amendAddress)({ match: given });
+  if (match.moves.length > 0) leaveFor({ match: given });
+  else amendAddress({ match: given });
   begin(given);
 }
 
@@ -228,7 +299,9 @@ part("undo").addEventListener("click", () => {
 part("hint").addEventListener("click", () => {
   const turn = history.at(-1)?.turn;
   say(`${turn?.verdict} ${turn?.hint}`);
-  for (const [row, place] of turn?.mover_wins ? (turn.best?.stones ?? []) : []) {
+  if (!turn?.mover_wins) return;
+  for (const [row, place] of turn.best?.stones ?? []) {
+    // Each row is two children: its label, and its stones.
     part("heaps").children[2 * row + 1]?.children[place]?.classList.add("hinted");
   }
 });

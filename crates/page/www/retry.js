@@ -4,6 +4,7 @@
 const PAUSE = 1500;
 
 /**
+ * The result of the first attempt that does not throw.
  * @param {() => Promise<any>} attempt
  * @param {string} excuse why there is no answer yet
  * @param {AbortSignal} signal ends the attempts

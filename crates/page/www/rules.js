@@ -8,10 +8,16 @@ export const box = find("rules", HTMLTextAreaElement);
 /** @type {Record<string, string>} */
 let params = {};
 
-/** @returns {Game} */
+/**
+ * The game as the boxes have it now.
+ * @returns {Game}
+ */
 export const game = () => ({ rules: box.value, params: { ...params }, right_first: field("right-first").checked });
 
-/** @param {Game} game */
+/**
+ * Puts a game into the boxes. Those for its parameters follow at the next `showParams`.
+ * @param {Game} game
+ */
 export function setGame(game) {
   if (box.value !== game.rules) box.value = game.rules;
   params = { ...game.params };
@@ -32,7 +38,10 @@ export function typeOver(rules) {
   setGame({ rules, params: {}, right_first: false });
 }
 
-/** @param {Fault | null} fault */
+/**
+ * Shows a fault's message and marks its place in the rules. `null` takes both away.
+ * @param {Fault | null} fault
+ */
 export function mark(fault) {
   const text = `${box.value} `;
   const [start, end] = fault?.span ?? [0, 0];
@@ -43,19 +52,24 @@ export function mark(fault) {
 }
 
 /**
- * Each box sends an `input` event up to their holder.
+ * The labelled box for one parameter. It sends an `input` event up to the holder of all of them.
+ * @param {string} name
+ */
+function paramBox(name) {
+  const input = make("input", { size: 10, name, value: params[name], placeholder: "any value", autocomplete: "off" });
+  input.addEventListener("input", () => (params[name] = input.value));
+  return make("label", {}, `${name} = `, input);
+}
+
+/**
+ * Gives each of these parameters a box. Those that had a value keep it.
  * @param {string[]} names
  */
 export function showParams(names) {
   params = Object.fromEntries(names.map((name) => [name, Object.hasOwn(params, name) ? (params[name] ?? "") : ""]));
   if (part("params").dataset.names === names.join()) return;
   part("params").dataset.names = names.join();
-  const input = (/** @type {string} */ name) => {
-    const value = make("input", { size: 10, name, value: params[name], placeholder: "any value", autocomplete: "off" });
-    value.addEventListener("input", () => (params[name] = value.value));
-    return make("label", {}, `${name} = `, value);
-  };
-  part("params").replaceChildren(...names.map(input));
+  part("params").replaceChildren(...names.map(paramBox));
 }
 
 /** The parameters that have no value. */

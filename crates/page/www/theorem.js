@@ -6,6 +6,9 @@ import { download } from "./downloads.js";
 
 /** @import { Fault, Game, Kind, Pattern } from "./ask.js" */
 
+/** A formula of so many characters is too long to edit in one line, so it is not offered. */
+const LONG_FORMULA = 200;
+
 /** @type {Record<string, string>} */
 const GLOSSES = {
   "Nim-values": "With several heaps, the player to move loses exactly when the XOR of their nim-values is 0.",
@@ -20,6 +23,7 @@ const GLOSSES = {
 export let stated = null;
 
 /**
+ * A pattern as a finding, with a note on how far it holds.
  * @param {string} subject
  * @param {Pattern} pattern
  */
@@ -34,6 +38,7 @@ function patternOf(subject, { status, statement, held_below, up_to }) {
 }
 
 /**
+ * What to show where no pattern of the outcomes was found.
  * @param {Pattern} outcomes
  * @param {Kind} kind
  * @param {string[]} open the parameters without a value
@@ -47,7 +52,10 @@ function unknown(outcomes, kind, open) {
   return [finding("unknown", "Outcomes", advice), details];
 }
 
-/** @param {string} formula */
+/**
+ * A paragraph with the formula, and a button that copies it into the box for a hypothesis.
+ * @param {string} formula
+ */
 function offerFormula(formula) {
   const onclick = () => {
     field("claim").value = formula;
@@ -58,7 +66,10 @@ function offerFormula(formula) {
   return make("p", { className: "quiet" }, "As a formula: ", make("code", {}, formula), " ", edit);
 }
 
-/** @param {string} certificate */
+/**
+ * Offers the certificate at once, and then shows the proof that is written from it, with its files.
+ * @param {string} certificate
+ */
 async function showProof(certificate) {
   part("proof-section").hidden = false;
   part("downloads").replaceChildren(download("Certificate", "json", certificate));
@@ -72,7 +83,7 @@ async function showProof(certificate) {
 }
 
 /**
- * Returns a fault that has its place in the rules.
+ * Looks for the game's patterns, and shows them with their proof. Returns a fault that has its place in the rules.
  * @param {Game} game
  * @param {Kind} kind
  * @param {string[]} open
@@ -91,7 +102,7 @@ export async function showTheorem(game, kind, open) {
   const findings = outcomes.status === "unknown" ? unknown(outcomes, kind, open) : [patternOf("Outcomes", outcomes)];
   // In a partizan game the formula is Left's.
   stated = game.right_first && kind.partizan ? null : outcomes;
-  if (stated?.formula && stated.formula.length < 200) findings.push(offerFormula(stated.formula));
+  if (stated?.formula && stated.formula.length < LONG_FORMULA) findings.push(offerFormula(stated.formula));
   for (const [subject, pattern] of Object.entries({ "Nim-values": values, Sums: quotient, "Canonical forms": canonical })) {
     if (pattern && pattern.status !== "unknown") findings.push(patternOf(subject, pattern), quiet(GLOSSES[subject] ?? ""));
   }

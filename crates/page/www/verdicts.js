@@ -1,7 +1,7 @@
 // The reader's own questions: a position, a hypothesis and a certificate.
 
 import { ask, cancel } from "./ask.js";
-import { complaint, field, finding, make, onSubmit, part, quiet, sentence, warned } from "./dom.js";
+import { complaint, field, finding, make, onSubmit, part, quiet, sentence, warningBlocks } from "./dom.js";
 import { game } from "./rules.js";
 import { stated } from "./theorem.js";
 
@@ -27,23 +27,33 @@ export function answerForm(form, holder, line, work) {
 }
 
 /**
+ * The condition of a claim, without case, spaces, the words up to "loses exactly when", and the full stop.
+ * @param {string} claim
+ */
+function bareCondition(claim) {
+  const letters = claim.toLowerCase().replace(/\s/g, "");
+  return letters.replace(/^.*?losesexactlywhen/, "").replace(/\.$/, "");
+}
+
+/**
  * The formula of the page's own statement, if that is what was typed. Its English can say more than the rule language reads.
  * @param {string} claim
  */
 function asFormula(claim) {
-  const bare = (/** @type {string} */ text) => text.toLowerCase().replace(/\s/g, "").replace(/^.*?losesexactlywhen/, "").replace(/\.$/, "");
   const statement = stated?.statement ?? "";
-  const isOurs = [statement, ...statement.split(/(?<=\.)\s/).filter((sentence) => sentence.includes("exactly when")).slice(0, 1)].map(bare).includes(bare(claim));
+  const mainSentence = statement.split(/(?<=\.)\s/).find((text) => text.includes("exactly when")) ?? statement;
+  const isOurs = [statement, mainSentence].map(bareCondition).includes(bareCondition(claim));
   return isOurs ? (stated?.formula ?? claim) : claim;
 }
 
 answerForm("claiming", "ruling", "claim", async () => {
   const reply = await ask("claim", { ...game(), claim: asFormula(field("claim").value) });
-  if (!("error" in reply)) return [finding("proved", "for every position", reply.statement), ...warned(reply.warnings)];
-  const warnings = warned(reply.error.warnings);
+  if (!("error" in reply)) return [finding("proved", "for every position", reply.statement), ...warningBlocks(reply.warnings)];
+  const warnings = warningBlocks(reply.error.warnings);
   if (!reply.error.refuted) return [complaint(reply.error), ...warnings];
   const lines = reply.error.message.split("\n");
-  return [finding("false", sentence(lines.pop() ?? ""), lines.join("\n")), ...warnings];
+  const counterExample = sentence(lines.pop() ?? "");
+  return [finding("false", counterExample, lines.join("\n")), ...warnings];
 });
 
 answerForm("asking", "answer", "position", async () => {
@@ -51,10 +61,15 @@ answerForm("asking", "answer", "position", async () => {
   if ("error" in reply) return [complaint(reply.error)];
   if (!reply.basis || !reply.words) return [complaint({ message: reply.stopped ?? "" })];
   const [heading = "", ...lines] = reply.words.split("\n").map((line) => line.trim());
-  return [finding(reply.basis === "computed" ? "exact" : reply.basis, heading.replace(/ \(\w+\)$/, ""), lines.join("\n"))];
+  const status = reply.basis === "computed" ? "exact" : reply.basis;
+  // The heading ends with the basis in brackets, which the badge shows.
+  return [finding(status, heading.replace(/ \(\w+\)$/, ""), lines.join("\n"))];
 });
 
-/** @param {File | undefined} file */
+/**
+ * Has the certificate in a file checked, and shows the verdict.
+ * @param {File | undefined} file
+ */
 async function check(file) {
   if (!file) return;
   cancel("check");
@@ -66,11 +81,18 @@ async function check(file) {
     const refuted = "refuted" in reply.error && reply.error.refuted;
     return part("checked").replaceChildren(finding(refuted ? "rejected" : "unknown", file.name, reply.error.message));
   }
-  part("checked").replaceChildren(finding("proved", file.name, reply.statement), make("p", { className: "quiet" }, "For the game ", make("code", {}, reply.rules)));
+  const about = make("p", { className: "quiet" }, "For the game ", make("code", {}, reply.rules));
+  part("checked").replaceChildren(finding("proved", file.name, reply.statement), about);
 }
 
-field("certificate").addEventListener("change", () => check(field("certificate").files?.[0]).then(() => (field("certificate").value = "")));
-addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+field("certificate").addEventListener("change", async () => {
+  await check(field("certificate").files?.[0]);
+  // So that the same file can be chosen again.
+  field("certificate").value = "";
+});
+addEventListener("dragover", (event) => {
+  if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
+});
 addEventListener("drop", (event) => {
   if (!event.dataTransfer?.files.length) return;
   event.preventDefault();

@@ -11,20 +11,26 @@ use lastmove_base::pace::Pace;
 use lastmove_check::{Int, position_text};
 use lastmove_syntax::position::State;
 
+/// The steps that a point of a table counts as, for making its state.
+const STEPS_A_POINT: u64 = 64;
+
+/// Makes whole states of the numbers that were given.
 pub trait Completer {
     /// The whole state, or `None` if it is no position. The numbers in `draft` that were not given are 0. `parameters` has
     /// a value for each open one.
     fn complete(&self, draft: State, parameters: &[Int], pace: &Pace) -> Result<Option<State>>;
 }
 
-/// For a kind of game whose state is its coordinates.
+/// The completer for a kind of game whose state is its coordinates.
 pub struct Coordinates {
-    /// For each coordinate that is not given.
+    /// The index and the start value of each coordinate that is not given.
     starts: Vec<(usize, Term<Int>)>,
+    /// The condition after `where`.
     domain: Option<Test<Int>>,
 }
 
 impl Coordinates {
+    /// Compiles the start values and `where`. Their slots are the coordinates, and then the open parameters.
     pub fn new(game: &Game, is_given: &dyn Fn(usize) -> bool) -> Coordinates {
         let setup = &game.setup;
         let names = setup
@@ -49,10 +55,9 @@ impl Coordinates {
 
 /// The error for a start value or a `where` that has no value at a position.
 pub(crate) fn without_value(halt: Halt, given: &[Int]) -> Error {
-    let need = if let Halt::Fault(fault) = halt {
-        fault.to_string()
-    } else {
-        "a number too large to factor".into()
+    let need = match halt {
+        Halt::Fault(fault) => fault.to_string(),
+        _ => "a number too large to factor".into(),
     };
     Error::fault_in_rules(format!(
         "at position {}, the `position` line needs {need}",
@@ -76,12 +81,13 @@ impl Completer for Coordinates {
                 return Ok(None);
             }
         }
-        if let Some(domain) = &self.domain
-            && !domain
+        if let Some(domain) = &self.domain {
+            let is_position = domain
                 .holds(&slots)
-                .map_err(|halt| without_value(halt, &slots[..width]))?
-        {
-            return Ok(None);
+                .map_err(|halt| without_value(halt, &slots[..width]))?;
+            if !is_position {
+                return Ok(None);
+            }
         }
         slots.truncate(width);
         Ok(Some(slots))
@@ -109,7 +115,7 @@ impl<'g> Points<'g> {
         })
     }
 
-    /// `None` if the point is no position.
+    /// The state at a point, or `None` if that is no position. A list's entries come first in a point, and last in a state.
     pub fn state(&self, point: &[Int], pace: &Pace) -> Result<Option<State>> {
         let (entries, numbers) = point.split_at(point.len() - self.given.len());
         let mut draft = State::from_elem(Int::ZERO, self.game.numbers().len());
@@ -130,7 +136,7 @@ impl<'g> Points<'g> {
     ) -> Result<()> {
         let mut point = vec![first.clone(); self.game.axes().len()];
         loop {
-            pace.tick(64)?;
+            pace.tick(STEPS_A_POINT)?;
             if let Some(state) = self.state(&point, pace)? {
                 visit(state)?;
             }
@@ -144,10 +150,10 @@ impl<'g> Points<'g> {
 
     /// A rough bound on the coordinates of the positions up to `last`.
     pub fn corner(&self, last: &Int, pace: &Pace) -> State {
-        let state = self
-            .state(&vec![last.clone(); self.game.axes().len()], pace)
-            .ok()
-            .flatten();
-        state.unwrap_or_else(|| State::from_elem(last.clone(), self.game.width()))
+        let far_point = vec![last.clone(); self.game.axes().len()];
+        match self.state(&far_point, pace) {
+            Ok(Some(state)) => state,
+            _ => State::from_elem(last.clone(), self.game.width()),
+        }
     }
 }

@@ -10,7 +10,7 @@ use std::ops::Range;
 /// A table of a game on a list has lists of so many entries unless another length is asked for. Two make a grid.
 const USUAL_LENGTH: usize = 2;
 
-/// It prints as rule text.
+/// The rules, and the choices that a user makes beside them. It prints as rule text.
 #[derive(Clone, Debug)]
 pub struct Game {
     pub tree: Tree,
@@ -24,6 +24,15 @@ pub struct Game {
     pub warnings: Vec<String>,
     /// Where each rule stands in the text, if the game was read from one.
     pub places: Vec<Range<usize>>,
+}
+
+/// Whether a rule is a `take`, with or without exceptions.
+fn is_take(rule: &Rule) -> bool {
+    matches!(rule, Rule::Take { .. } | Rule::TakeAllBut { .. })
+}
+
+fn is_code(rule: &Rule) -> bool {
+    matches!(rule, Rule::Code(_))
 }
 
 impl Game {
@@ -73,10 +82,12 @@ impl Game {
             .filter(move |&at| coordinates[at].start.is_none() || (all_started && at == 0))
     }
 
+    /// How many coordinates are [given](Game::given).
     pub fn given_width(&self) -> usize {
         self.given().count()
     }
 
+    /// The names of the coordinates that are [given](Game::given).
     pub fn given_names(&self) -> Vec<&str> {
         self.given()
             .map(|at| self.setup.coordinates[at].name.as_str())
@@ -87,21 +98,20 @@ impl Game {
     pub fn axes(&self) -> Vec<String> {
         let mut axes: Vec<String> = self.given_names().into_iter().map(String::from).collect();
         if self.has_list() {
-            axes.splice(
-                ..1,
-                (1..=self.length).map(|place| format!("{}{place}", self.heap())),
-            );
+            let entries = (1..=self.length).map(|place| format!("{}{place}", self.heap()));
+            axes.splice(..1, entries);
         }
         axes
     }
 
     /// The coordinates that a move takes from: the first, or all of them if they may change places.
     pub fn piles<'s, T>(&self, state: &'s [T]) -> &'s [T] {
-        &state[..if self.tree.symmetric {
+        let count = if self.tree.symmetric {
             self.tree.position.len()
         } else {
             1
-        }]
+        };
+        &state[..count]
     }
 
     /// The sum of the [piles](Game::piles) of all heaps.
@@ -113,19 +123,14 @@ impl Game {
         parts.iter().map(of_part).sum()
     }
 
+    /// Whether some rule is a code, such as `octal 0.77`.
     pub fn has_code(&self) -> bool {
-        self.tree
-            .rules
-            .iter()
-            .any(|rule| matches!(rule, Rule::Code(_)))
+        self.tree.rules.iter().any(is_code)
     }
 
     /// Whether every rule is a `take`, so that each move removes stones.
     pub fn only_takes(&self) -> bool {
-        self.tree
-            .rules
-            .iter()
-            .all(|rule| matches!(rule, Rule::Take { .. } | Rule::TakeAllBut { .. }))
+        self.tree.rules.iter().all(is_take)
     }
 
     /// Nim-values exist in normal play, without a score, when both players have the same moves.
@@ -137,32 +142,34 @@ impl Game {
         self.setup.convention == Convention::Misere
     }
 
+    /// Refuses a game that has no nim-values, and says what to ask for instead.
     pub fn require_values(&self) -> Result<()> {
-        match self {
-            _ if self.has_values() => Ok(()),
-            _ if self.is_scored => Err(Error::input(
-                "a game with a score has no nim-values; ask for its scores",
-            )),
-            _ if self.is_misere() => Err(Error::input(
-                "a misère game has no nim-values; ask for its outcomes",
-            )),
-            _ => Err(Error::input(
-                "a partizan game has no nim-values; ask for its outcomes",
-            )),
+        if self.has_values() {
+            return Ok(());
         }
+        let message = if self.is_scored {
+            "a game with a score has no nim-values; ask for its scores"
+        } else if self.is_misere() {
+            "a misère game has no nim-values; ask for its outcomes"
+        } else {
+            "a partizan game has no nim-values; ask for its outcomes"
+        };
+        Err(Error::input(message))
     }
 
     /// What a position must meet, for a message.
     pub fn demands(&self) -> String {
-        let signs = match self {
-            _ if self.has_signed_entries() => "only entries may be negative",
-            _ if self.has_list() => "no number may be negative",
-            _ => "no coordinate may be negative",
+        let signs = if self.has_signed_entries() {
+            "only entries may be negative"
+        } else if self.has_list() {
+            "no number may be negative"
+        } else {
+            "no coordinate may be negative"
         };
-        self.tree
-            .domain
-            .as_ref()
-            .map_or(signs.into(), |cond| format!("{signs}, and {cond}"))
+        match &self.tree.domain {
+            Some(domain) => format!("{signs}, and {domain}"),
+            None => signs.into(),
+        }
     }
 
     /// Refuses a game with a parameter that has no value.
@@ -182,10 +189,7 @@ impl Game {
         }
         let mut suspects = Vec::new();
         for (rule, place) in self.tree.rules.iter().zip(&self.places) {
-            if !matches!(
-                rule,
-                Rule::Take { .. } | Rule::TakeAllBut { .. } | Rule::Code(_)
-            ) {
+            if !is_take(rule) && !is_code(rule) {
                 suspects.push(place);
             }
         }

@@ -22,9 +22,11 @@ pub trait Graph {
 
     /// A rough size. Small positions are quick to settle, so they are searched first.
     fn size(&self, key: &[i64]) -> u64 {
-        key.iter().fold(0, |size: u64, number| {
-            size.saturating_add(number.unsigned_abs()).saturating_add(1)
-        })
+        let mut size = 0u64;
+        for number in key {
+            size = size.saturating_add(number.unsigned_abs()).saturating_add(1);
+        }
+        size
     }
 
     /// The memory that it holds itself.
@@ -67,6 +69,7 @@ pub fn small(state: &[Int]) -> Result<Key> {
         .collect()
 }
 
+/// The error for a number that does not fit in a key.
 pub fn too_large() -> Error {
     Error::undecided("this search is only for numbers that fit 64 bits")
 }
@@ -90,16 +93,16 @@ impl Graph for StateGraph<'_> {
         pace: &Pace,
         visit: OnMove<i64>,
     ) -> Result<()> {
-        self.generator
-            .each(&to_ints::<i64, State>(key), side, pace, &mut |option| {
-                let copies = i64::try_from(&option.copies).map_err(|_| too_large())?;
-                visit(&Move {
-                    numbers: &small(option.numbers)?,
-                    part_count: option.part_count,
-                    copies,
-                    score: option.score,
-                })
+        let state: State = to_ints(key);
+        self.generator.each(&state, side, pace, &mut |option| {
+            let copies = i64::try_from(&option.copies).map_err(|_| too_large())?;
+            visit(&Move {
+                numbers: &small(option.numbers)?,
+                part_count: option.part_count,
+                copies,
+                score: option.score,
             })
+        })
     }
 
     fn text(&self, key: &[i64]) -> String {

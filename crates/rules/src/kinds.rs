@@ -5,12 +5,11 @@ use crate::heaps::HeapGame;
 use crate::ruleset::Ruleset;
 use lastmove_base::error::{Error, Result, rejected};
 use lastmove_base::pace::Pace;
-use lastmove_check::{Limits, Meter, Rejection, Setup, Side, Tree};
+use lastmove_check::{Limits, Meter, Normal, Rejection, Setup, Side, Tree};
 use std::borrow::Cow;
 use std::ops::{Deref, DerefMut};
 
-use lastmove_check::Normal;
-
+/// Defines [`AnyGame`] with a variant for each kind, and the code that has an arm for each.
 macro_rules! kinds {
     ($($kind:ident($game:ty),)*) => {
         /// A game of any kind. It can do what its [`Ruleset`] can, and has what a [`Game`] has.
@@ -63,15 +62,17 @@ impl AnyGame {
         Ok(game)
     }
 
+    /// The game that a syntax tree describes. The checker's normal form of the tree decides its kind.
     pub fn from_tree(tree: Tree) -> Result<AnyGame> {
-        let normal =
-            Normal::new(&tree, &Meter::new(Limits::default())).map_err(
-                |rejection| match rejection {
-                    Rejection::Malformed(why) | Rejection::Limit(why) => Error::input(why),
-                    other => rejected(other),
-                },
-            )?;
-        Ok(AnyGame::new(Game::new(tree, Setup::clone(&normal)), normal))
+        let normal = match Normal::new(&tree, &Meter::new(Limits::default())) {
+            Ok(normal) => normal,
+            Err(Rejection::Malformed(why) | Rejection::Limit(why)) => {
+                return Err(Error::input(why));
+            }
+            Err(rejection) => return Err(rejected(rejection)),
+        };
+        let game = Game::new(tree, Setup::clone(&normal));
+        Ok(AnyGame::new(game, normal))
     }
 
     /// The same game with this player to move first.
@@ -100,11 +101,13 @@ impl AnyGame {
 
     /// The game for a question about all values of its open parameters. Only theorems about heaps cover those.
     pub fn for_all_values(&self, pace: &Pace) -> Result<Cow<'_, AnyGame>> {
-        match self.as_heaps() {
-            Some(game) if !game.setup.open.is_empty() => Ok(Cow::Owned(AnyGame::Heaps(
-                game.for_all_values(pace)?.into_owned(),
-            ))),
-            _ => self.require_params().map(|()| Cow::Borrowed(self)),
+        if let Some(game) = self.as_heaps()
+            && !game.setup.open.is_empty()
+        {
+            let general = game.for_all_values(pace)?.into_owned();
+            return Ok(Cow::Owned(AnyGame::Heaps(general)));
         }
+        self.require_params()?;
+        Ok(Cow::Borrowed(self))
     }
 }

@@ -7,39 +7,51 @@ use lastmove_base::error::{Error, Result};
 use lastmove_check::Int;
 use lastmove_syntax::position::{Group, Part, State};
 use rustc_hash::FxHashMap;
+use std::cmp::Ordering;
 
 /// A sum of parts that belong to a game. Copies and runs of heaps stay symbolic.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Position(pub Vec<Part>);
 
+/// One heap of each size from `low` to `high`. `None` if there is no such size.
+fn run_of_heaps(low: Int, high: Int) -> Option<Part> {
+    let group = match low.cmp(&high) {
+        Ordering::Less => Group::Run(low, high),
+        Ordering::Equal => Group::One([low].into()),
+        Ordering::Greater => return None,
+    };
+    Some(Part {
+        group,
+        copies: Int::ONE,
+    })
+}
+
 impl Position {
+    /// The position that has only this part.
     pub fn of(state: State) -> Position {
         Position(vec![Part::one(state)])
     }
 
     /// The part, if there is exactly one.
     pub fn single(&self) -> Option<&State> {
-        if let [
-            Part {
-                group: Group::One(state),
-                copies,
-            },
-        ] = &self.0[..]
-        {
-            copies.is_one().then_some(state)
-        } else {
-            None
+        let [part] = &self.0[..] else {
+            return None;
+        };
+        match &part.group {
+            Group::One(state) if part.copies.is_one() => Some(state),
+            _ => None,
         }
     }
 
     /// Raises each coordinate of `corner` to the largest that a heap has.
     pub fn widen(&self, corner: &mut [Int]) {
+        // The first heap of a run is its largest.
         for state in self.0.iter().filter_map(|part| part.group.states().next()) {
-            corner
-                .iter_mut()
-                .zip(state)
-                .filter(|(most, own)| **most < *own)
-                .for_each(|(most, own)| *most = own);
+            for (largest, coordinate) in corner.iter_mut().zip(state) {
+                if *largest < coordinate {
+                    *largest = coordinate;
+                }
+            }
         }
     }
 
@@ -51,55 +63,43 @@ impl Position {
             .flat_map(|(index, part)| part.group.states().map(move |state| (index, state)))
     }
 
-    /// The same without the indices.
+    /// Each part once, and each heap of a run.
     pub fn heaps(&self) -> impl Iterator<Item = State> {
         self.0.iter().flat_map(|part| part.group.states())
     }
 
-    /// What decides a sum in normal play, and the parts that cancel in pairs.
+    /// The parts that come an odd number of times, which decide a sum in normal play, and the others, which cancel in pairs.
     pub fn odd_and_even(&self) -> (Position, Vec<Part>) {
-        let mut odd: FxHashMap<&Group, bool> = FxHashMap::default();
-        self.0
-            .iter()
-            .for_each(|part| *odd.entry(&part.group).or_default() ^= &part.copies % 2u8 == 1);
-        let (left, cancelled) = self.0.iter().cloned().partition(|part| odd[&part.group]);
-        (Position(left), cancelled)
+        let mut is_odd: FxHashMap<&Group, bool> = FxHashMap::default();
+        for part in &self.0 {
+            *is_odd.entry(&part.group).or_default() ^= &part.copies % 2u8 == 1;
+        }
+        let (odd, even) = self.0.iter().cloned().partition(|part| is_odd[&part.group]);
+        (Position(odd), even)
     }
 
     /// The position after one copy of `heap`, which is in part `index`, has been replaced.
     pub fn replace(&self, index: usize, heap: &State, option: Vec<Part>) -> Position {
         let Part { group, copies } = &self.0[index];
         let mut parts = self.0[..index].to_vec();
-        parts.extend((!copies.is_one()).then(|| Part {
-            group: group.clone(),
-            copies: copies - 1,
-        }));
-        let run = |low: Int, high: Int| {
-            let group = if low == high {
-                Group::One([low].into())
-            } else {
-                (low < high).then_some(Group::Run(low, high))?
-            };
-            Some(Part {
-                group,
-                copies: Int::ONE,
-            })
-        };
+        if !copies.is_one() {
+            parts.push(Part {
+                group: group.clone(),
+                copies: copies - 1,
+            });
+        }
         match group {
             Group::One(_) => parts.extend(option),
-            Group::Run(low, high) => parts.extend(
-                run(low.clone(), &heap[0] - 1)
-                    .into_iter()
-                    .chain(option)
-                    .chain(run(&heap[0] + 1, high.clone())),
-            ),
+            Group::Run(low, high) => {
+                parts.extend(run_of_heaps(low.clone(), &heap[0] - 1));
+                parts.extend(option);
+                parts.extend(run_of_heaps(&heap[0] + 1, high.clone()));
+            }
         }
         parts.extend_from_slice(&self.0[index + 1..]);
         Position(parts)
     }
-}
 
-impl Position {
     /// As the user would type it, given the text of one part.
     pub fn text(&self, state_text: impl Fn(&[Int]) -> String) -> String {
         let part_text = |Part { group, copies }: &Part| {
@@ -113,13 +113,13 @@ impl Position {
                 format!("[{once}] * {copies}")
             }
         };
-        match &self.0[..] {
-            [only] if self.single().is_some() || !only.copies.is_one() => part_text(only),
-            parts => format!(
-                "[{}]",
-                parts.iter().map(part_text).collect::<Vec<_>>().join(", ")
-            ),
+        if let [only] = &self.0[..]
+            && (self.single().is_some() || !only.copies.is_one())
+        {
+            return part_text(only);
         }
+        let texts: Vec<String> = self.0.iter().map(part_text).collect();
+        format!("[{}]", texts.join(", "))
     }
 }
 

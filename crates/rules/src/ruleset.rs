@@ -107,7 +107,11 @@ pub trait Generator {
         found: OnMove,
     ) -> Result<()> {
         self.each(from, side, pace, &mut |option| {
-            Ok(!passes(option)? || found(option)?)
+            if passes(option)? {
+                found(option)
+            } else {
+                Ok(true)
+            }
         })
     }
 }

@@ -4,12 +4,11 @@
 
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
-/// Both `about` and the answer are JSON.
+/// Answers one of the page's questions. Both `about` and the answer are JSON.
 #[wasm_bindgen]
 pub fn answer(question: &str, about: &str) -> Result<String, JsError> {
-    let (question, about) = (
-        serde_json::from_value(question.into())?,
-        serde_json::from_str(about)?,
-    );
-    Ok(lastmove_page::answer(question, &about, &lastmove_page::budget(|| false)).to_string())
+    let question = serde_json::from_value(question.into())?;
+    let about = serde_json::from_str(about)?;
+    let budget = lastmove_page::budget(|| false);
+    Ok(lastmove_page::answer(question, &about, &budget).to_string())
 }

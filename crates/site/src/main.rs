@@ -2,10 +2,11 @@
 //! `wasm32-unknown-unknown`.
 
 use std::error::Error;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::{env, fs};
 
+const CRATE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 const TARGET: &str = "wasm32-unknown-unknown";
 const PROFILE: &str = "site";
 /// What compiled code keeps in memory of its stack. The browser's own stack runs out sooner.
@@ -13,27 +14,39 @@ const STACK: &str = "-Clink-arg=-zstack-size=16777216";
 /// The profile inherits each crate's own level of optimisation from `release`. This makes all of them small.
 const FOR_SIZE: &str = "-Copt-level=z";
 
+/// Writes the solver and the page's files into a folder.
 fn build(folder: &Path) -> Result<(), Box<dyn Error>> {
-    let own = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let (www, built) = (own.join("../page/www"), own.join("../../target/site"));
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.env("RUSTFLAGS", FOR_SIZE).current_dir(own).args([
-        "rustc",
-        "--locked",
-        "--lib",
-        "--target",
-        TARGET,
-        "--profile",
-        PROFILE,
-        "--target-dir",
-    ]);
-    if !cargo.arg(&built).args(["--", STACK]).status()?.success() {
+    let solver = compile_solver()?;
+    write_bindings(&solver, folder)?;
+    let www = Path::new(CRATE_FOLDER).join("../page/www");
+    copy_page_files(&www, folder)?;
+    // The files of `browser` take the place of those that ask a server.
+    copy_page_files(&www.join("browser"), folder)
+}
+
+/// Compiles this crate's library to WebAssembly, and returns the path of the result.
+fn compile_solver() -> Result<PathBuf, Box<dyn Error>> {
+    let target_folder = Path::new(CRATE_FOLDER).join("../../target/site");
+    let status = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
+        .env("RUSTFLAGS", FOR_SIZE)
+        .current_dir(CRATE_FOLDER)
+        .args(["rustc", "--locked", "--lib"])
+        .args(["--target", TARGET, "--profile", PROFILE])
+        .arg("--target-dir")
+        .arg(&target_folder)
+        .args(["--", STACK])
+        .status()?;
+    if !status.success() {
         return Err(format!(
             "the solver was not built; if the target is missing, run `rustup target add {TARGET}`"
         )
         .into());
     }
-    let solver = built.join(TARGET).join(PROFILE).join("solver.wasm");
+    Ok(target_folder.join(TARGET).join(PROFILE).join("solver.wasm"))
+}
+
+/// Writes the solver into a folder, with the JavaScript that calls it.
+fn write_bindings(solver: &Path, folder: &Path) -> Result<(), Box<dyn Error>> {
     let mut bindings = wasm_bindgen_cli_support::Bindgen::new();
     bindings
         .input_path(solver)
@@ -41,14 +54,17 @@ fn build(folder: &Path) -> Result<(), Box<dyn Error>> {
         .typescript(false)
         .remove_name_section(true)
         .generate(folder)?;
-    // The files of `browser` take the place of those that ask a server.
-    for source in [www.clone(), www.join("browser")] {
-        for file in fs::read_dir(source)? {
-            let (file, kinds) = (file?, [".html", ".css", ".js"]);
-            let name = file.file_name().to_string_lossy().into_owned();
-            if kinds.iter().any(|kind| name.ends_with(kind)) && !name.ends_with(".config.js") {
-                fs::copy(file.path(), folder.join(name))?;
-            }
+    Ok(())
+}
+
+/// Copies the HTML, CSS and scripts that lie directly in `source`, but for the configuration of tools.
+fn copy_page_files(source: &Path, folder: &Path) -> Result<(), Box<dyn Error>> {
+    const ENDINGS: [&str; 3] = [".html", ".css", ".js"];
+    for file in fs::read_dir(source)? {
+        let file = file?;
+        let name = file.file_name().to_string_lossy().into_owned();
+        if ENDINGS.iter().any(|ending| name.ends_with(ending)) && !name.ends_with(".config.js") {
+            fs::copy(file.path(), folder.join(name))?;
         }
     }
     Ok(())
@@ -60,8 +76,9 @@ fn main() -> ExitCode {
         [folder] if !folder.starts_with('-') => build(Path::new(folder)),
         _ => Err("name the folder to write, as in `cargo run -p lastmove-site -- site`".into()),
     };
-    built.map_or_else(
-        |error| (eprintln!("error: {error}"), ExitCode::FAILURE).1,
-        |()| ExitCode::SUCCESS,
-    )
+    if let Err(error) = built {
+        eprintln!("error: {error}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
 }

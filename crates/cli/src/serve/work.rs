@@ -4,18 +4,26 @@ use lastmove::Budget;
 use std::sync::Arc;
 use tokio::sync::{Semaphore, oneshot};
 
+/// So many requests are worked on at once, and the others wait. Each has a budget of its own, so this bounds their sum.
 static THREADS: Semaphore = Semaphore::const_new(6);
 
+/// Does the work on a new thread, once it has its turn. `None` if the thread did not start, or panicked.
+///
 /// The server drops this future when the browser gives up the request, and that cancels the budget.
 pub async fn run<T: Send + 'static>(work: impl FnOnce(&Budget) -> T + Send + 'static) -> Option<T> {
-    let (permit, wanted) = (THREADS.acquire().await.ok()?, Arc::new(()));
+    let permit = THREADS.acquire().await.ok()?;
+    // This lives exactly as long as the future.
+    let wanted = Arc::new(());
     let watch = Arc::downgrade(&wanted);
     let budget = lastmove_page::budget(move || watch.strong_count() == 0);
     let (sender, receiver) = oneshot::channel();
+    let work_and_send = move || {
+        // Nobody receives the result of work that was given up.
+        let _ = sender.send(work(&budget));
+        drop(permit);
+    };
     let thread = std::thread::Builder::new().stack_size(crate::STACK);
-    thread
-        .spawn(move || drop((sender.send(work(&budget)), permit)))
-        .ok()?;
+    thread.spawn(work_and_send).ok()?;
     receiver.await.ok()
 }
 
@@ -26,10 +34,8 @@ mod tests {
 
     #[test]
     fn work_ends_when_the_browser_hangs_up() {
-        let (listener, (sender, events)) = (
-            std::net::TcpListener::bind("127.0.0.1:0").unwrap(),
-            std::sync::mpsc::channel(),
-        );
+        let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        let (sender, events) = std::sync::mpsc::channel();
         let mut browser = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
         let open_game = async move || {
             let work = move |budget: &lastmove::Budget| {

@@ -302,7 +302,12 @@ impl Naive {
                 };
                 let real = |state: &Heap| {
                     (0..heap.len())
-                        .map(|place| state[order.iter().position(|&own| own == place).unwrap()])
+                        .map(|place| {
+                            state[order
+                                .iter()
+                                .position(|&original| original == place)
+                                .unwrap()]
+                        })
                         .collect()
                 };
                 options.extend(

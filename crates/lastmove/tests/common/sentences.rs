@@ -129,9 +129,9 @@ fn lemma_is_true(verified: &HeapTheorem, naive: &mut Naive, lemma: &Lemma, side:
                     .cloned(),
             ),
             Thesis::Value(formula) => {
-                let own = naive.value(heap);
-                assert_eq!(number(formula, &names), own as i128);
-                for value in 0..own {
+                let nim_value = naive.value(heap);
+                assert_eq!(number(formula, &names), nim_value as i128);
+                for value in 0..nim_value {
                     let left = follow(
                         naive,
                         &lemma.cases(verified.game()),
@@ -144,7 +144,11 @@ fn lemma_is_true(verified: &HeapTheorem, naive: &mut Naive, lemma: &Lemma, side:
                         value
                     );
                 }
-                Vec::from_iter(all.iter().filter(|twin| naive.value(twin) == own).cloned())
+                Vec::from_iter(
+                    all.iter()
+                        .filter(|twin| naive.value(twin) == nim_value)
+                        .cloned(),
+                )
             }
         };
         lemma

@@ -12,6 +12,7 @@ let solver = null;
 /** @type {Worker[]} */
 const idle = [];
 
+/** Fetches the solver, and compiles it. */
 async function compile() {
   const response = await fetch(new URL("solver_bg.wasm", import.meta.url));
   if (!response.ok) throw new Error(response.statusText);
@@ -19,7 +20,25 @@ async function compile() {
   return WebAssembly.compile(await response.arrayBuffer());
 }
 
+/** The solver, which is compiled once. After a failure the next call tries again. */
+function compiledSolver() {
+  solver ??= compile().catch((error) => {
+    solver = null;
+    throw error;
+  });
+  return solver;
+}
+
 /**
+ * JSON without halves of surrogate pairs, which Rust's strings cannot hold.
+ * @param {object} about
+ */
+function wellFormedJson(about) {
+  return JSON.stringify(about, (_, value) => (typeof value === "string" ? value.toWellFormed() : value));
+}
+
+/**
+ * Has a worker answer one question, and keeps it for the next if it is still fit and needed.
  * @param {WebAssembly.Module} module
  * @param {string} question
  * @param {object} about
@@ -37,11 +56,12 @@ function inWorker(module, question, about, signal) {
       else idle.push(worker);
       resolve(data.reply === null ? { error: { message: EXHAUSTED } } : JSON.parse(data.reply));
     };
-    worker.postMessage({ module, question, about: JSON.stringify(about, (_, value) => (typeof value === "string" ? value.toWellFormed() : value)) });
+    worker.postMessage({ module, question, about: wellFormedJson(about) });
   });
 }
 
 /**
+ * Answers a question in a worker, and tries again for as long as the solver cannot be loaded.
  * @param {string} question
  * @param {object} about
  * @param {AbortSignal} signal ends the work
@@ -50,10 +70,7 @@ function inWorker(module, question, about, signal) {
  */
 export async function workOut(question, about, signal, report) {
   const attempt = async () => {
-    const module = await (solver ??= compile().catch((error) => {
-      solver = null;
-      throw error;
-    }));
+    const module = await compiledSolver();
     return signal.aborted ? null : inWorker(module, question, about, signal);
   };
   return retried(attempt, UNLOADED, signal, report);

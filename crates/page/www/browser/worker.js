@@ -2,6 +2,7 @@
 
 import { answer, initSync } from "./solver.js";
 
+/** A worker that has grown past so many bytes is not kept, since it would hold them while it waits. */
 const MUCH_MEMORY = 96 << 20;
 
 onmessage = (/** @type {MessageEvent<{module: WebAssembly.Module, question: string, about: string}>} */ { data }) => {

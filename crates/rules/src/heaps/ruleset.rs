@@ -16,6 +16,10 @@ use lastmove_syntax::position::{Part, State};
 
 /// How far from its ends a progression is tried at first. Most winning moves are that near, and it takes under a millisecond.
 const FIRST_DEPTH: u32 = 1 << 10;
+/// Each round goes so many times as deep as the last, so the earlier rounds add only a third to the work.
+const DEPTH_FACTOR: u32 = 4;
+/// Where all members of a progression leave equally many stones, so many are enough to show that there is a choice.
+const EXAMPLES: usize = 8;
 
 impl Ruleset for HeapGame {
     fn generator(&self) -> Result<Box<dyn Generator + '_>> {
@@ -43,6 +47,7 @@ impl Ruleset for HeapGame {
     }
 }
 
+/// The moves of a game on heaps: a [`Graph`] in machine integers, and a [`Generator`] in integers of any size.
 struct HeapMoves<'g, N> {
     game: &'g HeapGame,
     moves: Moves<N>,
@@ -50,6 +55,7 @@ struct HeapMoves<'g, N> {
 
 /// Passes the heaps that a [`Sink`] is given on to a visitor, and keeps the visitor's error.
 struct Forwarder<'v, N> {
+    /// How many numbers make one heap.
     width: usize,
     visit: OnMove<'v, N>,
     result: Result<()>,
@@ -64,6 +70,7 @@ impl<'v, N: Number> Forwarder<'v, N> {
         }
     }
 
+    /// Hands the visitor the move that leaves so many copies of these heaps. It halts if the visitor fails, or has seen enough.
     fn forward(&mut self, heaps: &[N], copies: &N) -> Flow {
         let option = Move {
             numbers: heaps,
@@ -89,7 +96,7 @@ impl<'g, N: Number> HeapMoves<'g, N> {
         }
     }
 
-    /// Returns whether the sink was given all moves.
+    /// Gives the sink this side's moves until it has seen enough. Returns whether it was given all.
     fn generate(
         &mut self,
         from: &[N],
@@ -105,6 +112,7 @@ impl<'g, N: Number> HeapMoves<'g, N> {
         }
     }
 
+    /// Hands over the moves one by one, with each progression unfolded.
     fn each_in_order(
         &mut self,
         from: &[N],
@@ -113,14 +121,10 @@ impl<'g, N: Number> HeapMoves<'g, N> {
         visit: OnMove<N>,
     ) -> Result<()> {
         let mut forwarder = Forwarder::new(from.len(), visit);
-        self.generate(
-            from,
-            side,
-            pace,
-            &mut Each(pace, |heaps: &[N], copies: &N| {
-                forwarder.forward(heaps, copies)
-            }),
-        )?;
+        let mut sink = Each(pace, |heaps: &[N], copies: &N| {
+            forwarder.forward(heaps, copies)
+        });
+        self.generate(from, side, pace, &mut sink)?;
         forwarder.result
     }
 }
@@ -165,13 +169,12 @@ impl Generator for HeapMoves<'_, Int> {
                 .game
                 .allows(from, side, &[Part::one(state.clone())], &[])
         {
-            return if is_legal {
-                visit(&Move::to(&state, 0)).map(drop)
-            } else {
-                Ok(())
-            };
+            if is_legal {
+                visit(&Move::to(&state, 0))?;
+            }
+            return Ok(());
         }
-        let mut sink = Solving {
+        let mut sink = WantedMembers {
             wanted,
             forwarder: Forwarder::new(from.len(), visit),
         };
@@ -179,7 +182,7 @@ impl Generator for HeapMoves<'_, Int> {
         sink.forwarder.result
     }
 
-    /// Goes four times as deep in each round, so that a progression without a hit cannot hold up the rest.
+    /// Tries each progression from both ends, and deeper in each round, so that a progression without a hit cannot hold up the rest.
     fn each_passing(
         &mut self,
         from: &[Int],
@@ -189,16 +192,19 @@ impl Generator for HeapMoves<'_, Int> {
         passes: OnMove,
         found: OnMove,
     ) -> Result<()> {
-        let mut depth = repetition
-            .as_ref()
-            .map_or(Int::from(FIRST_DEPTH), |repetition| &repetition.depth + 1);
+        let mut depth = match &repetition {
+            Some(repetition) => &repetition.depth + 1,
+            None => Int::from(FIRST_DEPTH),
+        };
         let mut earlier_hits = None;
         loop {
             let mut hits = 0u64;
             let mut test = |option: &Move| {
-                let is_hit = passes(option)?;
-                hits += u64::from(is_hit);
-                Ok(!is_hit || found(option)?)
+                if !passes(option)? {
+                    return Ok(true);
+                }
+                hits += 1;
+                found(option)
             };
             let mut sink = FromBothEnds {
                 pace,
@@ -206,17 +212,18 @@ impl Generator for HeapMoves<'_, Int> {
                 is_cut: false,
                 forwarder: Forwarder::new(from.len(), &mut test),
             };
-            if !self.generate(from, side, pace, &mut sink)? || !sink.is_cut {
+            let wants_more = self.generate(from, side, pace, &mut sink)?;
+            if !wants_more || !sink.is_cut {
                 return sink.forwarder.result;
             }
-            if repetition
-                .as_ref()
-                .is_some_and(|repetition| !repetition.wants_repeats || earlier_hits == Some(hits))
+            // What was left out only repeats what was tried. If repeats are wanted, they are over once a round finds no new one.
+            if let Some(repetition) = &repetition
+                && (!repetition.wants_repeats || earlier_hits == Some(hits))
             {
                 return Ok(());
             }
             earlier_hits = Some(hits);
-            depth *= 4;
+            depth *= DEPTH_FACTOR;
         }
     }
 }
@@ -236,24 +243,31 @@ fn only_candidate(game: &HeapGame, wanted: &Wanted) -> Option<State> {
 }
 
 /// Of each progression, hands over the members that may be wanted.
-struct Solving<'a, 'v> {
+struct WantedMembers<'a, 'v> {
     wanted: &'a Wanted<'a>,
     forwarder: Forwarder<'v, Int>,
 }
 
-/// The place at which a progression of numbers comes to the goal, or as near as it can.
+/// The place at which a progression of numbers comes to the goal, or as near as it can. `None` if it stands still.
 fn place_of(goal: &Int, first: &Int, step: &Int) -> Option<Int> {
-    (!step.is_zero()).then(|| (goal - first) / step)
+    if step.is_zero() {
+        return None;
+    }
+    Some((goal - first) / step)
 }
 
-impl Sink<Int> for Solving<'_, '_> {
-    fn one(&mut self, heaps: &[Int], copies: &Int) -> Flow {
-        self.forwarder.forward(heaps, copies)
-    }
+/// The heaps at this place of a progression, which starts at place 0.
+fn member_at(first: &[Int], step: &[Int], place: &Int) -> Vec<Int> {
+    first
+        .iter()
+        .zip(step)
+        .map(|(first, step)| first + step * place)
+        .collect()
+}
 
-    fn many(&mut self, first: &[Int], step: &[Int], count: &Int) -> Flow {
-        /// Where all members leave equally many stones, so many are enough to show that there is a choice.
-        const EXAMPLES: usize = 8;
+impl WantedMembers<'_, '_> {
+    /// The places at which a progression may have a wanted move. They may lie beyond its ends.
+    fn places_to_try(&self, first: &[Int], step: &[Int]) -> Vec<Int> {
         let stones = |heaps: &[Int]| heaps.iter().step_by(self.forwarder.width).sum::<Int>();
         let mut places = Vec::new();
         match self.wanted {
@@ -261,28 +275,30 @@ impl Sink<Int> for Solving<'_, '_> {
             Wanted::Leaving(goal) => places.extend(place_of(goal, &stones(first), &stones(step))),
             Wanted::Exactly(heaps) => {
                 for goal in heaps.iter().flatten().chain([&Int::ZERO]) {
-                    places.extend(
-                        first
-                            .iter()
-                            .zip(step)
-                            .filter_map(|(first, step)| place_of(goal, first, step)),
-                    );
+                    for (first, step) in first.iter().zip(step) {
+                        places.extend(place_of(goal, first, step));
+                    }
                 }
             }
         }
         if places.is_empty() {
             places.extend((0..EXAMPLES).map(Int::from));
         }
-        for place in places
-            .iter()
-            .filter(|place| (&Int::ZERO..count).contains(place))
-        {
-            let heaps: Vec<Int> = first
-                .iter()
-                .zip(step)
-                .map(|(first, step)| first + step * place)
-                .collect();
-            self.forwarder.forward(&heaps, &Int::ONE)?;
+        places
+    }
+}
+
+impl Sink<Int> for WantedMembers<'_, '_> {
+    fn one(&mut self, heaps: &[Int], copies: &Int) -> Flow {
+        self.forwarder.forward(heaps, copies)
+    }
+
+    fn many(&mut self, first: &[Int], step: &[Int], count: &Int) -> Flow {
+        for place in self.places_to_try(first, step) {
+            if (&Int::ZERO..count).contains(&&place) {
+                self.forwarder
+                    .forward(&member_at(first, step, &place), &Int::ONE)?;
+            }
         }
         Ok(())
     }
@@ -295,6 +311,16 @@ struct FromBothEnds<'a, 'v> {
     /// Whether members have been left out.
     is_cut: bool,
     forwarder: Forwarder<'v, Int>,
+}
+
+impl FromBothEnds<'_, '_> {
+    /// Hands over the members from one end on: as many as the depth, but at most those that are `available`.
+    fn walk_from(&mut self, end: &[Int], step: &[Int], available: Int) -> Flow {
+        let count = available.min(self.depth.clone());
+        unfold(end, step, &count, self.pace, |heaps| {
+            self.forwarder.forward(heaps, &Int::ONE)
+        })
+    }
 }
 
 impl Sink<Int> for FromBothEnds<'_, '_> {
@@ -311,13 +337,9 @@ impl Sink<Int> for FromBothEnds<'_, '_> {
         let back: Vec<Int> = step.iter().map(|step| -step).collect();
         let mut ends = [(first, step), (&last, &back)];
         ends.sort_by_key(|(heaps, _)| heaps.iter().sum::<Int>());
+        let [(smaller_end, upward), (larger_end, downward)] = ends;
         self.is_cut |= *count > &self.depth * 2;
-        for ((end, step), available) in ends.into_iter().zip([count.clone(), count - &self.depth]) {
-            let count = available.min(self.depth.clone());
-            unfold(end, step, &count, self.pace, |heaps| {
-                self.forwarder.forward(heaps, &Int::ONE)
-            })?;
-        }
-        Ok(())
+        self.walk_from(smaller_end, upward, count.clone())?;
+        self.walk_from(larger_end, downward, count - &self.depth)
     }
 }

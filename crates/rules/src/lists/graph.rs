@@ -5,21 +5,39 @@
 
 use super::evaluate::{Contents, Workspace};
 use super::rulebook::Rulebook;
+use super::state::ListState;
 use crate::graph::{Graph, Key, PartGraph, small};
-use crate::lists::state::ListState;
 use crate::number::Halt;
 use crate::ruleset::{Move, OnMove};
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
 use lastmove_check::{Int, Side};
 use smallvec::SmallVec;
+use std::ops::Range;
+
+/// A key that is being built. It has room for the short lists that a search can manage, so those take no allocation.
+type KeyBuffer = SmallVec<[i64; 16]>;
 
 pub struct ListGraph<'g> {
     book: Rulebook<'g>,
     /// In a game of slices, the row that they are of.
     row: Vec<i64>,
-    /// In a game of slices it holds that row, unless it is `None`.
+    /// The memory of the last workspace, for the next to use. In a game of slices it holds that row, unless it is `None`.
     contents: Option<Contents>,
+}
+
+/// The places in the row that the two ends in a key stand for.
+fn slice_between(ends: &[i64]) -> Range<usize> {
+    ends[0] as usize..ends[1] as usize
+}
+
+/// The sum of these numbers without their signs, and one more for each.
+fn rough_size(numbers: &[i64]) -> u64 {
+    let mut size = 0u64;
+    for number in numbers {
+        size = size.saturating_add(number.unsigned_abs() + 1);
+    }
+    size
 }
 
 impl<'g> ListGraph<'g> {
@@ -36,10 +54,11 @@ impl<'g> ListGraph<'g> {
         key.split_at(self.book.names.numbers.len())
     }
 
+    /// The position that a key stands for.
     fn state(&self, key: &[i64]) -> ListState {
         let (numbers, rest) = self.split(key);
         let list = if self.book.is_of_slices {
-            &self.row[rest[0] as usize..rest[1] as usize]
+            &self.row[slice_between(rest)]
         } else {
             rest
         };
@@ -64,20 +83,21 @@ impl<'g> ListGraph<'g> {
     fn workspace<'p>(&mut self, key: &[i64], pace: &'p Pace<'p>) -> Workspace<'p> {
         let (numbers, rest) = self.split(key);
         let is_fresh = self.contents.is_none();
-        let mut frame = Workspace::with_contents(self.contents.take().unwrap_or_default(), pace);
+        let mut workspace =
+            Workspace::with_contents(self.contents.take().unwrap_or_default(), pace);
         if !self.book.is_of_slices {
-            frame.load(rest, numbers);
-            return frame;
+            workspace.load(rest, numbers);
+            return workspace;
         }
         if is_fresh {
-            frame.load(&self.row, numbers);
-            frame.sum_store();
+            workspace.load(&self.row, numbers);
+            workspace.sum_store();
         }
-        frame.set_list(0, rest[0] as usize..rest[1] as usize);
+        workspace.set_list(0, slice_between(rest));
         for (slot, &number) in numbers.iter().enumerate() {
-            frame.set(slot, number);
+            workspace.set(slot, number);
         }
-        frame
+        workspace
     }
 }
 
@@ -89,27 +109,28 @@ impl Graph for ListGraph<'_> {
         pace: &Pace,
         visit: OnMove<i64>,
     ) -> Result<()> {
-        let mut frame = self.workspace(key, pace);
-        let mut next_key = SmallVec::<[i64; 16]>::new();
+        let mut workspace = self.workspace(key, pace);
+        let mut next_key = KeyBuffer::new();
         let mut stopped = Ok(());
-        let flow = self.book.each_move(&mut frame, side, pace, &mut |next| {
-            let ends = [next.part.start as i64, next.part.end as i64];
-            next_key.clear();
-            next_key.extend_from_slice(next.numbers);
-            next_key.extend_from_slice(if self.book.is_of_slices {
-                &ends
-            } else {
-                next.list
-            });
-            match visit(&Move::to(&next_key, next.score)) {
-                Ok(true) => Ok(()),
-                result => {
-                    stopped = result.map(drop);
-                    Err(Halt::Done)
+        let flow = self
+            .book
+            .each_move(&mut workspace, side, pace, &mut |next| {
+                next_key.clear();
+                next_key.extend_from_slice(next.numbers);
+                if self.book.is_of_slices {
+                    next_key.extend_from_slice(&[next.part.start as i64, next.part.end as i64]);
+                } else {
+                    next_key.extend_from_slice(next.list);
                 }
-            }
-        });
-        self.contents = Some(frame.into_contents());
+                match visit(&Move::to(&next_key, next.score)) {
+                    Ok(true) => Ok(()),
+                    result => {
+                        stopped = result.map(drop);
+                        Err(Halt::Done)
+                    }
+                }
+            });
+        self.contents = Some(workspace.into_contents());
         match flow {
             Ok(()) | Err(Halt::Done) => stopped,
             Err(halt) => Err(self.book.explain(halt, &self.state(key), pace)),
@@ -122,22 +143,19 @@ impl Graph for ListGraph<'_> {
 
     fn size(&self, key: &[i64]) -> u64 {
         let (numbers, rest) = self.split(key);
-        let size = |numbers: &[i64]| {
-            numbers.iter().fold(0u64, |size, number| {
-                size.saturating_add(number.unsigned_abs() + 1)
-            })
-        };
-        size(numbers).saturating_add(if self.book.is_of_slices {
+        let list_size = if self.book.is_of_slices {
             (rest[1] - rest[0]) as u64
         } else {
-            size(rest)
-        })
+            rough_size(rest)
+        };
+        rough_size(numbers).saturating_add(list_size)
     }
 
     fn name(&self) -> String {
         format!("lists {:08x}", crc32fast::hash(&self.dictionary()))
     }
 
+    /// The row, since the ends of a slice mean nothing without it.
     fn dictionary(&self) -> Vec<u8> {
         self.row
             .iter()
@@ -151,6 +169,7 @@ impl Graph for ListGraph<'_> {
 }
 
 impl PartGraph for ListGraph<'_> {
+    /// In a game of slices, a list that is no slice of the row becomes the new row.
     fn enter(&mut self, state: &[Int]) -> Result<bool> {
         if !self.book.is_of_slices {
             return Ok(false);
@@ -173,10 +192,7 @@ impl PartGraph for ListGraph<'_> {
         let start = self
             .place_in_row(entries)
             .ok_or_else(|| Error::undecided("this list is no slice of the row"))?;
-        Ok(numbers
-            .iter()
-            .copied()
-            .chain([start as i64, (start + entries.len()) as i64])
-            .collect())
+        let ends = [start as i64, (start + entries.len()) as i64];
+        Ok(numbers.iter().copied().chain(ends).collect())
     }
 }

@@ -2,9 +2,9 @@
 
 use super::ListGame;
 use super::evaluate::{CompiledCond, CompiledExpr, Namespace, Workspace};
+use super::state::ListState;
 use crate::completer::Completer;
 use crate::graph::small;
-use crate::lists::state::ListState;
 use crate::number::{Flow, Halt};
 use crate::position::Position;
 use crate::reading::{Reading, STEP_BYTES};
@@ -21,7 +21,8 @@ pub fn dropped(kind: &ListKind) -> Option<i64> {
     i64::try_from(&kind.drop.as_ref()?.0).ok()
 }
 
-/// Removes the dropped size from the end of a store, and sorts that if it is a bag. `false` if an entry is not allowed.
+/// Tidies the list at `store[start..]`: removes the entries of the dropped size, and sorts a bag. `false` if an entry is
+/// negative in a game that forbids that.
 pub fn settle(kind: &ListKind, dropped: Option<i64>, store: &mut Vec<i64>, start: usize) -> bool {
     if !kind.signed && store[start..].iter().any(|&entry| entry < 0) {
         return false;
@@ -40,12 +41,14 @@ pub fn settle(kind: &ListKind, dropped: Option<i64>, store: &mut Vec<i64>, start
 /// Fills in start values, which may depend on the list, and applies `where`.
 pub struct ListCompleter<'g> {
     game: &'g ListGame,
-    /// For each number that is not given, by its slot.
+    /// The slot and the start value of each number that is not given.
     starts: Vec<(usize, CompiledExpr)>,
+    /// The condition after `where`.
     domain: Option<CompiledCond>,
 }
 
 impl<'g> ListCompleter<'g> {
+    /// Compiles the start values and `where`. `is_given` says which coordinates need no start value.
     pub fn new(game: &'g ListGame, is_given: &dyn Fn(usize) -> bool) -> ListCompleter<'g> {
         let mut names = Namespace::of(&game.normal);
         names.numbers.extend(game.setup.open.iter().cloned());
@@ -72,37 +75,42 @@ impl<'g> ListCompleter<'g> {
         pace: &Pace,
     ) -> Result<Option<ListState>> {
         match self.fill(&mut state, parameters, pace) {
-            Ok(is_position) => Ok(is_position.then_some(state)),
+            Ok(true) => Ok(Some(state)),
+            Ok(false) => Ok(None),
             Err(Halt::Fault(fault)) => Err(Error::fault_in_rules(format!(
                 "at this position, the `position` line needs {fault}"
             ))),
-            Err(_) => Err(pace.check().err().unwrap_or(Error::undecided(
-                "in the `position` line, a number passes 2^63",
-            ))),
+            Err(_) => {
+                pace.check()?;
+                Err(Error::undecided(
+                    "in the `position` line, a number passes 2^63",
+                ))
+            }
         }
     }
 
-    /// Returns whether it is a position.
+    /// Tidies the list and fills in the start values. Returns whether the result is a position.
     fn fill(&self, state: &mut ListState, parameters: &[i64], pace: &Pace) -> Flow<bool> {
         if let Some(kind) = &self.game.normal.list
             && !settle(kind, dropped(kind), &mut state.list, 0)
         {
             return Ok(false);
         }
-        let mut frame = Workspace::new(pace);
+        let mut workspace = Workspace::new(pace);
         if self.domain.is_some() || !self.starts.is_empty() {
-            frame.load(&state.list, &[&state.numbers, parameters].concat());
+            workspace.load(&state.list, &[&state.numbers, parameters].concat());
         }
         for (slot, start) in &self.starts {
-            state.numbers[*slot] = frame.number(start)?;
-            frame.set(*slot, state.numbers[*slot]);
+            state.numbers[*slot] = workspace.number(start)?;
+            workspace.set(*slot, state.numbers[*slot]);
         }
         if state.numbers.iter().any(|&number| number < 0) {
             return Ok(false);
         }
-        self.domain
-            .as_ref()
-            .map_or(Ok(true), |domain| frame.holds(domain))
+        match &self.domain {
+            Some(domain) => workspace.holds(domain),
+            None => Ok(true),
+        }
     }
 }
 
@@ -112,9 +120,8 @@ impl Completer for ListCompleter<'_> {
             |_| Error::input("in a game on a list or with a score, numbers are below 2^63");
         let draft = ListState::of(&draft, self.game).map_err(too_large)?;
         let parameters = small(parameters).map_err(too_large)?;
-        Ok(self
-            .completed(draft, &parameters, pace)?
-            .map(|state| state.to_state()))
+        let state = self.completed(draft, &parameters, pace)?;
+        Ok(state.map(|state| state.to_state()))
     }
 }
 
@@ -127,13 +134,12 @@ pub fn read(
 ) -> Result<Position> {
     game.require_params()?;
     let position = if game.has_list() {
-        let written = lists(text, range.clone(), game.width() > 1, &|| {
-            reading.step(STEP_BYTES)
-        })?;
-        let parts = written
-            .into_iter()
-            .map(|list| checked(game, list, text, &reading.pace.untimed()));
-        Position(parts.collect::<Result<_>>()?)
+        let count_step = || reading.step(STEP_BYTES);
+        let mut parts = Vec::new();
+        for written in lists(text, range.clone(), game.width() > 1, &count_step)? {
+            parts.push(checked_part(game, written, text, &reading.pace.untimed())?);
+        }
+        Position(parts)
     } else {
         Validator::new(game, text)?.read(range.clone(), reading)?
     };
@@ -154,8 +160,9 @@ pub fn read(
     }
 }
 
-/// Numbers that are spare, beyond those for the coordinates without a start value, replace the first start values.
-fn checked(game: &ListGame, written: WrittenList, text: &str, pace: &Pace) -> Result<Part> {
+/// For each coordinate after the list, the number that was written for it, or `None` if it keeps its start value. Numbers
+/// that are spare, beyond those for the coordinates without a start value, replace the first start values.
+fn given_numbers(game: &ListGame, written: &WrittenList, text: &str) -> Result<Vec<Option<i64>>> {
     let coordinates = &game.setup.coordinates[game.numbers()];
     let needed = coordinates
         .iter()
@@ -164,25 +171,34 @@ fn checked(game: &ListGame, written: WrittenList, text: &str, pace: &Pace) -> Re
     if !(needed..=coordinates.len()).contains(&written.numbers.len()) {
         let cause = format!("a position is the list and {} number(s)", coordinates.len());
         let mend = format!("write ((3, 5, 7), {})", game.setup.names()[1..].join(", "));
-        return Err(Error::at(text, written.span, cause, mend));
+        return Err(Error::at(text, written.span.clone(), cause, mend));
     }
     let mut spare = written.numbers.len() - needed;
-    let mut numbers = written.numbers.into_iter();
+    let mut numbers = written.numbers.iter().copied();
     let mut given = Vec::new();
     for coordinate in coordinates {
-        let has_start = coordinate.start.is_some();
-        given.push(if has_start && spare == 0 {
-            None
+        if coordinate.start.is_none() {
+            given.push(numbers.next());
+        } else if spare > 0 {
+            spare -= 1;
+            given.push(numbers.next());
         } else {
-            numbers.next()
-        });
-        spare = spare.saturating_sub(has_start.into());
+            given.push(None);
+        }
     }
+    Ok(given)
+}
+
+/// The part that a written list stands for, with its start values. It is refused unless it is a position of the game.
+fn checked_part(game: &ListGame, written: WrittenList, text: &str, pace: &Pace) -> Result<Part> {
+    let given = given_numbers(game, &written, text)?;
     let draft = ListState {
         list: written.entries,
         numbers: given.iter().map(|number| number.unwrap_or(0)).collect(),
     };
-    match ListCompleter::new(game, &|at| given[at - 1].is_some()).completed(draft, &[], pace)? {
+    // Coordinate 0 is the list.
+    let completer = ListCompleter::new(game, &|at| given[at - 1].is_some());
+    match completer.completed(draft, &[], pace)? {
         Some(state) => Ok(Part::one(state.to_state())),
         None => Err(Error::at(
             text,

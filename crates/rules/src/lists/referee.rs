@@ -4,7 +4,7 @@
 //! to bind the names, and gives no opinion once that takes too long.
 
 use super::folds;
-use crate::lists::state::ListState;
+use super::state::ListState;
 use lastmove_check::value::{evaluate, holds};
 use lastmove_check::{
     Binder, Clause, Comprehension, Cond, Expr, Int, Item, List, ListClause, ListKind, ListMove,
@@ -25,11 +25,13 @@ struct Names<'a> {
     lists: Vec<(&'a str, Vec<i64>)>,
 }
 
+/// The search for a way in which the rules make one move.
 struct Referee<'a> {
     tree: &'a Tree,
     kind: &'a ListKind,
     from: &'a ListState,
     to: &'a ListState,
+    /// How many have been tried.
     bindings: usize,
     /// Whether every way to apply the rules has been tried so far.
     is_thorough: bool,
@@ -58,8 +60,10 @@ pub fn judge(tree: &Tree, from: &ListState, side: Side, to: &ListState) -> Optio
         let Rule::OnList(rule) = rule else {
             return None;
         };
+        if rule.side == Some(side.other()) {
+            continue;
+        }
         let is_allowed = match &rule.pattern {
-            _ if rule.side == Some(side.other()) => false,
             Some(pattern) => referee.matches(rule, pattern, &from.list, &names),
             None => referee.binds(rule, &rule.clauses, &names),
         };
@@ -67,7 +71,74 @@ pub fn judge(tree: &Tree, from: &ListState, side: Side, to: &ListState) -> Optio
             return Some(true);
         }
     }
-    referee.is_thorough.then_some(false)
+    if referee.is_thorough {
+        Some(false)
+    } else {
+        None
+    }
+}
+
+/// What a name was last bound to.
+fn latest<T: Clone>(bindings: &[(&str, T)], name: &str) -> Option<T> {
+    let (_, value) = bindings.iter().rfind(|(bound, _)| *bound == name)?;
+    Some(value.clone())
+}
+
+/// The ways for one name of a pattern to take some of `count` entries. Each has a bit for each entry that the name stands for.
+fn choices(
+    binder: &Binder,
+    is_last: bool,
+    is_row: bool,
+    count: usize,
+) -> Box<dyn Iterator<Item = u128>> {
+    match (binder.is_stretch, is_row) {
+        // All that is left.
+        (true, _) if is_last => Box::new([(1 << count) - 1].into_iter()),
+        // Any beginning of a row.
+        (true, true) => Box::new((0..=count).map(|length| (1 << length) - 1)),
+        // Any part of a bag.
+        (true, false) => Box::new(0..1 << count),
+        // The first entry of a row.
+        (false, true) => Box::new((0..count.min(1)).map(|_| 1)),
+        // Any entry of a bag.
+        (false, false) => Box::new((0..count).map(|place| 1 << place)),
+    }
+}
+
+/// The entries whose bits are set in `choice`, and the others.
+fn split_by_choice(entries: &[i64], choice: u128) -> (Vec<i64>, Vec<i64>) {
+    let mut chosen = Vec::new();
+    let mut others = Vec::new();
+    for (place, &entry) in entries.iter().enumerate() {
+        if choice >> place & 1 == 1 {
+            chosen.push(entry);
+        } else {
+            others.push(entry);
+        }
+    }
+    (chosen, others)
+}
+
+/// Each list whose entries lie between those of `lows` and `highs`, place by place. `None` if those are too many.
+fn lists_between(lows: Vec<i64>, highs: Vec<i64>) -> Option<Vec<Vec<i64>>> {
+    let mut lists: Vec<Vec<i64>> = vec![Vec::new()];
+    for (low, high) in lows.into_iter().zip(highs) {
+        if high.saturating_sub(low).saturating_mul(lists.len() as i64) > MAX_MEMBERS.into() {
+            return None;
+        }
+        let mut longer = Vec::new();
+        for list in &lists {
+            for entry in low..=high {
+                longer.push([list, &[entry][..]].concat());
+            }
+        }
+        lists = longer;
+    }
+    Some(lists)
+}
+
+fn sum_of_entries(state: &ListState) -> i128 {
+    state.list.iter().copied().map(i128::from).sum()
 }
 
 impl<'a> Names<'a> {
@@ -85,6 +156,7 @@ impl<'a> Names<'a> {
 }
 
 impl<'a> Referee<'a> {
+    /// What the coordinates stand for at a position, and the parameters that are single numbers.
     fn names(&self, state: &ListState) -> Names<'a> {
         let mut names = Names::default().with_list(&self.tree.position[0].name, state.list.clone());
         for (coordinate, &number) in self.tree.position[1..].iter().zip(&state.numbers) {
@@ -103,36 +175,30 @@ impl<'a> Referee<'a> {
     /// The value of a name or of a fold.
     fn lookup(&self, expr: &Expr, names: &Names) -> Option<Int> {
         match expr {
-            Expr::Name(name) => names
-                .numbers
-                .iter()
-                .rfind(|(known, _)| known == name)
-                .map(|(_, value)| value.clone()),
-            Expr::Fold(fold, list) => folds::fold(*fold, &self.list(list, names)?)
-                .ok()
-                .map(Int::from),
+            Expr::Name(name) => latest(&names.numbers, name),
+            Expr::Fold(fold, list) => {
+                let entries = self.list(list, names)?;
+                folds::fold(*fold, &entries).ok().map(Int::from)
+            }
             _ => None,
         }
     }
 
+    /// The value of an expression, if it has one that fits 64 bits.
     fn number(&self, expr: &Expr, names: &Names) -> Option<i64> {
-        evaluate(expr, &|part| self.lookup(part, names))
-            .ok()?
-            .try_into()
-            .ok()
+        let value = evaluate(expr, &|part| self.lookup(part, names)).ok()?;
+        value.try_into().ok()
     }
 
+    /// `None` if the condition cannot be worked out.
     fn holds(&self, cond: &Cond, names: &Names) -> Option<bool> {
         holds(cond, &|part| self.lookup(part, names)).ok()
     }
 
+    /// The entries that an expression for a list comes to, if it can be worked out.
     fn list(&self, list: &List, names: &Names) -> Option<Vec<i64>> {
         match list {
-            List::Name(name) => names
-                .lists
-                .iter()
-                .rfind(|(known, _)| known == name)
-                .map(|(_, entries)| entries.clone()),
+            List::Name(name) => latest(&names.lists, name),
             List::Pieces(pieces) => {
                 let mut entries = Vec::new();
                 for piece in pieces {
@@ -148,18 +214,17 @@ impl<'a> Referee<'a> {
         }
     }
 
-    /// A comprehension, with this for its value.
+    /// The entries of a comprehension, with `value` in the place of its own.
     fn mapped(&self, each: &Comprehension, value: &Expr, names: &Names) -> Option<Vec<i64>> {
         let mut entries = Vec::new();
         for entry in self.list(&each.of, names)? {
             let names = names.with_number(&each.name, entry);
-            if each
-                .test
-                .as_ref()
-                .map_or(Some(true), |test| self.holds(test, &names))?
+            if let Some(test) = &each.test
+                && !self.holds(test, &names)?
             {
-                entries.push(self.number(value, &names)?);
+                continue;
             }
+            entries.push(self.number(value, &names)?);
         }
         Some(entries)
     }
@@ -182,31 +247,17 @@ impl<'a> Referee<'a> {
         let Some((binder, later)) = pattern.split_first() else {
             return entries.is_empty() && self.binds(rule, &rule.clauses, names);
         };
-        let count = entries.len();
-        // Each choice has a bit for each entry that the name stands for.
-        let choices: Box<dyn Iterator<Item = u128>> = match (binder.is_stretch, self.kind.is_row) {
-            (true, _) if later.is_empty() => Box::new([(1 << count) - 1].into_iter()),
-            (true, true) => Box::new((0..=count).map(|length| (1 << length) - 1)),
-            (true, false) => Box::new(0..1 << count),
-            (false, true) => Box::new((0..count.min(1)).map(|_| 1)),
-            (false, false) => Box::new((0..count).map(|place| 1 << place)),
-        };
-        for choice in choices {
+        for choice in choices(binder, later.is_empty(), self.kind.is_row, entries.len()) {
             if !self.may_go_on() {
                 return false;
             }
-            let those = |bit: u128| -> Vec<i64> {
-                (0..count)
-                    .filter(|place| choice >> place & 1 == bit)
-                    .map(|place| entries[place])
-                    .collect()
-            };
+            let (chosen, others) = split_by_choice(entries, choice);
             let names = if binder.is_stretch {
-                names.with_list(&binder.name, those(1))
+                names.with_list(&binder.name, chosen)
             } else {
-                names.with_number(&binder.name, those(1)[0])
+                names.with_number(&binder.name, chosen[0])
             };
-            if self.matches(rule, later, &those(0), &names) {
+            if self.matches(rule, later, &others, &names) {
                 return true;
             }
         }
@@ -215,8 +266,10 @@ impl<'a> Referee<'a> {
 
     /// Whether some values of the names pass these clauses and make the move. What cannot be worked out leaves that open.
     fn binds(&mut self, rule: &'a ListMove, clauses: &'a [ListClause], names: &Names<'a>) -> bool {
+        if !self.may_go_on() {
+            return false;
+        }
         let passes = match clauses.split_first() {
-            _ if !self.may_go_on() => None,
             None => self.arrives(rule, names),
             Some((clause, later)) => {
                 let ways = self.ways(clause, names);
@@ -236,40 +289,22 @@ impl<'a> Referee<'a> {
                 .collect()
         };
         match clause {
-            ListClause::Plain(Clause::If(cond)) => Some(if self.holds(cond, names)? {
-                vec![names.clone()]
-            } else {
-                Vec::new()
-            }),
+            ListClause::Plain(Clause::If(cond)) => {
+                if self.holds(cond, names)? {
+                    Some(vec![names.clone()])
+                } else {
+                    Some(Vec::new())
+                }
+            }
             ListClause::Plain(Clause::For(name, set)) => {
                 Some(each_of(name, self.members(set, names)?))
             }
             ListClause::Entries(name, list) => Some(each_of(name, self.list(list, names)?)),
-            ListClause::Between(name, low, high) => {
-                let mut lists = vec![Vec::new()];
-                for (low, high) in self
-                    .mapped(low, &low.value, names)?
-                    .into_iter()
-                    .zip(self.mapped(low, high, names)?)
-                {
-                    if high.saturating_sub(low).saturating_mul(lists.len() as i64)
-                        > MAX_MEMBERS.into()
-                    {
-                        return None;
-                    }
-                    lists = lists
-                        .iter()
-                        .flat_map(|list| {
-                            (low..=high).map(move |entry| [list, &[entry][..]].concat())
-                        })
-                        .collect();
-                }
-                Some(
-                    lists
-                        .into_iter()
-                        .map(|list| names.with_list(name, list))
-                        .collect(),
-                )
+            ListClause::Between(name, each, high) => {
+                let lows = self.mapped(each, &each.value, names)?;
+                let highs = self.mapped(each, high, names)?;
+                let lists = lists_between(lows, highs)?.into_iter();
+                Some(lists.map(|list| names.with_list(name, list)).collect())
             }
         }
     }
@@ -280,30 +315,37 @@ impl<'a> Referee<'a> {
         for item in set {
             match item {
                 Item::Value(value) => members.push(self.number(value, names)?),
-                Item::Range(low, Some(high))
-                    if self
-                        .number(high, names)?
-                        .saturating_sub(self.number(low, names)?)
-                        < MAX_MEMBERS.into() =>
-                {
+                Item::Range(low, Some(high)) if self.is_short_range(low, high, names)? => {
                     members.extend(self.number(low, names)?..=self.number(high, names)?);
                 }
                 _ => {
                     self.is_thorough = false;
-                    let left = self.to.list.iter().chain(&self.to.numbers).copied();
-                    let sum = |state: &ListState| {
-                        state.list.iter().copied().map(i128::from).sum::<i128>()
-                    };
-                    let taken = i64::try_from(sum(self.from) - sum(self.to)).ok();
-                    let is_member = |&member: &i64| {
-                        self.holds(&Cond::In(Expr::int(member), vec![item.clone()]), names)
-                            == Some(true)
-                    };
-                    members.extend(left.chain(taken).filter(is_member));
+                    members.extend(self.suggested_members(item, names));
                 }
             }
         }
         Some(members)
+    }
+
+    /// Whether a range has few enough members to try each. `None` if an end cannot be worked out.
+    fn is_short_range(&self, low: &Expr, high: &Expr, names: &Names) -> Option<bool> {
+        let high = self.number(high, names)?;
+        let low = self.number(low, names)?;
+        Some(high.saturating_sub(low) < MAX_MEMBERS.into())
+    }
+
+    /// Of the numbers that the move leaves and the amount that it takes, those that belong to this item of a set.
+    fn suggested_members(&self, item: &Item, names: &Names) -> Vec<i64> {
+        let left = self.to.list.iter().chain(&self.to.numbers).copied();
+        let taken = i64::try_from(sum_of_entries(self.from) - sum_of_entries(self.to)).ok();
+        let mut members = Vec::new();
+        for number in left.chain(taken) {
+            let is_member = Cond::In(Expr::int(number), vec![item.clone()]);
+            if self.holds(&is_member, names) == Some(true) {
+                members.push(number);
+            }
+        }
+        members
     }
 
     /// Whether the rule's target is the position after the move.
@@ -314,12 +356,9 @@ impl<'a> Referee<'a> {
             .iter()
             .map(|number| self.number(number, names))
             .collect::<Option<Vec<i64>>>()?;
-        list.retain(|&entry| {
-            self.kind
-                .drop
-                .as_ref()
-                .is_none_or(|size| size.0 != entry.into())
-        });
+        if let Some(dropped) = &self.kind.drop {
+            list.retain(|&entry| dropped.0 != entry.into());
+        }
         if !self.kind.is_row {
             list.sort_unstable();
         }

@@ -5,10 +5,10 @@ use super::evaluate::Workspace;
 use super::graph::ListGraph;
 use super::positions::{self, ListCompleter};
 use super::rulebook::Rulebook;
+use super::state::ListState;
 use super::{ListGame, referee, words};
 use crate::completer::Completer;
 use crate::graph::PartGraph;
-use crate::lists::state::ListState;
 use crate::number::Halt;
 use crate::position::Position;
 use crate::reading::Reading;
@@ -18,6 +18,9 @@ use lastmove_base::pace::Pace;
 use lastmove_check::{Int, Side, position_text};
 use lastmove_syntax::position::{Part, State};
 use std::ops::Range;
+
+/// The steps that each number of an option counts as, for making an [`Int`] of it.
+const STEPS_A_NUMBER: u64 = 2;
 
 impl Ruleset for ListGame {
     fn generator(&self) -> Result<Box<dyn Generator + '_>> {
@@ -41,10 +44,10 @@ impl Ruleset for ListGame {
     }
 
     fn state_text(&self, state: &[Int]) -> String {
-        ListState::of(state, self).map_or_else(
-            |_| position_text(state),
-            |state| state.text(self.normal.list.as_ref()),
-        )
+        match ListState::of(state, self) {
+            Ok(state) => state.text(self.normal.list.as_ref()),
+            Err(_) => position_text(state),
+        }
     }
 
     fn allows(&self, from: &[Int], side: Side, left: &[Part], parameters: &[Int]) -> Option<bool> {
@@ -52,7 +55,8 @@ impl Ruleset for ListGame {
             return crate::referee::judge_parts(&self.tree, parameters, from, side, left);
         }
         let after = ListState::of(Position(left.to_vec()).single()?, self).ok()?;
-        referee::judge(&self.tree, &ListState::of(from, self).ok()?, side, &after)
+        let before = ListState::of(from, self).ok()?;
+        referee::judge(&self.tree, &before, side, &after)
     }
 }
 
@@ -67,17 +71,17 @@ impl Rulebook<'_> {
         visit: OnMove,
     ) -> Result<()> {
         let from = ListState::of(from, self.game)?;
-        let mut frame = Workspace::at(&from, pace);
-        frame.aim = aim;
+        let mut workspace = Workspace::at(&from, pace);
+        workspace.aim = aim;
         let mut state = State::new();
         let mut stopped = Ok(());
-        let flow = self.each_move(&mut frame, side, pace, &mut |next| {
+        let flow = self.each_move(&mut workspace, side, pace, &mut |next| {
             state.clear();
             state.extend(next.numbers.iter().chain(next.list).copied().map(Int::from));
-            match pace
-                .tick(2 * state.len() as u64)
-                .and_then(|()| visit(&Move::to(&state, next.score)))
-            {
+            let wants_more = pace
+                .tick(STEPS_A_NUMBER * state.len() as u64)
+                .and_then(|()| visit(&Move::to(&state, next.score)));
+            match wants_more {
                 Ok(true) => Ok(()),
                 result => {
                     stopped = result.map(drop);
@@ -107,7 +111,8 @@ impl Generator for Rulebook<'_> {
     ) -> Result<()> {
         let aim = match wanted {
             Wanted::Exactly([target]) => {
-                Some(Aim::new(&ListState::of(target, self.game)?, self.dropped()))
+                let target = ListState::of(target, self.game)?;
+                Some(Aim::new(&target, self.dropped()))
             }
             _ => None,
         };

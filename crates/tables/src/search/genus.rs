@@ -28,7 +28,7 @@ impl Genus {
     }
 }
 
-/// A position that is not tame ends the search.
+/// Gives each position its [`Genus`]. One that is not tame ends the search.
 pub struct TameValues;
 
 impl Valuation for TameValues {
@@ -49,13 +49,12 @@ impl Valuation for TameValues {
         } else {
             mex(options.iter().map(|option| option.misere_value()))
         };
-        if nim_value != misere_value && nim_value + misere_value != 1 {
+        let is_firm = nim_value == misere_value;
+        let is_fickle = nim_value + misere_value == 1;
+        if !is_firm && !is_fickle {
             return Err(Error::undecided("the game is not tame"));
         }
-        Ok(Genus {
-            nim_value,
-            is_firm: nim_value == misere_value,
-        })
+        Ok(Genus { nim_value, is_firm })
     }
 
     fn add(&mut self, a: Genus, b: Genus, _: &Pace) -> Result<Genus> {

@@ -7,7 +7,10 @@ use rustc_hash::FxHashMap;
 const DENSE_LIMIT: usize = 1 << 24;
 /// It grows only while it stays within so many times the positions that are known, so sparse keys cost nothing.
 const SPARSITY: usize = 16;
+/// About what the allocator adds to each block.
+const ALLOCATOR_BYTES: usize = 16;
 
+/// What a search knows of one position.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Knowledge<V> {
     #[default]
@@ -17,7 +20,16 @@ pub enum Knowledge<V> {
     Known(V),
 }
 
-/// For one player to move.
+impl<V> Knowledge<V> {
+    pub fn value(self) -> Option<V> {
+        match self {
+            Knowledge::Known(value) => Some(value),
+            Knowledge::Unknown | Knowledge::Active => None,
+        }
+    }
+}
+
+/// What is known of each position, for one player to move.
 #[derive(Default)]
 pub struct Memo<V> {
     dense: Vec<Knowledge<V>>,
@@ -30,6 +42,7 @@ pub struct Memo<V> {
 }
 
 impl<V: Copy + Default> Memo<V> {
+    /// The index that a key has in the array, if that is long enough. Only a single number from 0 up has one.
     fn place(key: &[i64]) -> Option<usize> {
         if let [number] = key {
             usize::try_from(*number).ok()
@@ -50,7 +63,8 @@ impl<V: Copy + Default> Memo<V> {
     pub fn set(&mut self, key: &[i64], knowledge: Knowledge<V>) {
         self.count += usize::from(matches!(self.get(key), Knowledge::Unknown));
         if let Some(place) = Self::place(key) {
-            if (self.dense.len()..DENSE_LIMIT.min(SPARSITY * self.count)).contains(&place) {
+            let reach = DENSE_LIMIT.min(SPARSITY * self.count);
+            if (self.dense.len()..reach).contains(&place) {
                 self.grow_to((place + 1).next_power_of_two());
             }
             if place < self.dense.len() {
@@ -67,6 +81,7 @@ impl<V: Copy + Default> Memo<V> {
         self.sparse.insert(key, knowledge);
     }
 
+    /// Lengthens the array, and moves into it the entries of the map that now have a place there.
     fn grow_to(&mut self, length: usize) {
         self.dense.resize(length, Knowledge::Unknown);
         self.sparse.retain(|key, knowledge| {
@@ -86,34 +101,32 @@ impl<V: Copy + Default> Memo<V> {
 
     /// The memory that it will hold while the map next doubles.
     pub fn bytes(&self) -> usize {
+        // The map has a control byte for each entry. While it doubles, it holds the old table and one of twice the size.
         let entry = size_of::<(Key, Knowledge<V>)>() + 1;
         size_of_val(&self.dense[..]) + 3 * entry * self.sparse.len() + self.key_bytes
     }
 
     /// Each position that has its value.
     pub fn known(&self) -> Vec<(Vec<i64>, V)> {
-        let dense = (0..)
-            .zip(&self.dense)
-            .map(|(number, knowledge)| (vec![number], knowledge));
-        let sparse = self
-            .sparse
-            .iter()
-            .map(|(key, knowledge)| (key.to_vec(), knowledge));
-        let known = |(key, knowledge): (_, &Knowledge<V>)| {
-            if let Knowledge::Known(value) = knowledge {
-                Some((key, *value))
-            } else {
-                None
+        let mut known = Vec::new();
+        for (number, knowledge) in (0..).zip(&self.dense) {
+            if let Some(value) = knowledge.value() {
+                known.push((vec![number], value));
             }
-        };
-        dense.chain(sparse).filter_map(known).collect()
+        }
+        for (key, knowledge) in &self.sparse {
+            if let Some(value) = knowledge.value() {
+                known.push((key.to_vec(), value));
+            }
+        }
+        known
     }
 }
 
 /// What a key holds outside itself, with the allocator's own bytes.
 pub fn outside_bytes(key: &Key) -> usize {
     if key.spilled() {
-        16 + 8 * key.capacity()
+        ALLOCATOR_BYTES + size_of::<i64>() * key.capacity()
     } else {
         0
     }

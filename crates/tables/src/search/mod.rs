@@ -30,7 +30,10 @@ const OFFER_EVERY: usize = 1 << 10;
 /// The steps that a position counts as, and a move beside its numbers. Each is about one miss of the cache.
 const STEPS_A_POSITION: u64 = 128;
 const STEPS_A_MOVE: u64 = 16;
+/// Room for each number of the position that is being opened, twice: in its frame and in the memo.
+const BYTES_A_KEY_NUMBER: usize = 2 * size_of::<i64>();
 
+/// The values that have been found so far in one graph.
 pub struct Search<G: Graph + ?Sized, V: Valuation> {
     pub valuation: V,
     pub graph: Box<G>,
@@ -52,13 +55,15 @@ pub type PartSearch<'g, V> = Search<dyn PartGraph + 'g, V>;
 struct Frame<V: Valuation> {
     key: Key,
     side: Side,
+    /// What has been noted of its options.
     seen: V::Seen,
     /// The moves to positions that were not known. The last is next.
     waiting: Vec<WaitingMove>,
 }
 
-/// A [`Move`] that has been put by.
+/// A [`Move`] that waits for the value of what it leaves.
 struct WaitingMove {
+    /// The keys of the parts that it leaves, one after the other.
     keys: Key,
     part_count: u32,
     mover: Side,
@@ -82,6 +87,18 @@ struct Saved<T> {
 }
 
 impl WaitingMove {
+    #[inline]
+    fn new(option: &Move<i64>, mover: Side) -> WaitingMove {
+        WaitingMove {
+            keys: Key::from_slice(option.numbers),
+            part_count: option.part_count as u32,
+            mover,
+            copies: option.copies,
+            score: option.score,
+        }
+    }
+
+    #[inline]
     fn as_move(&self) -> Move<'_, i64> {
         Move {
             numbers: &self.keys,
@@ -91,12 +108,14 @@ impl WaitingMove {
         }
     }
 
+    /// Its memory. Its own size counts twice, since the list that holds it grows by doubling.
     fn bytes(&self) -> usize {
         2 * size_of::<WaitingMove>() + outside_bytes(&self.keys)
     }
 }
 
 impl<V: Valuation> Frame<V> {
+    /// Its memory, with that of its waiting moves. Its own size counts twice, since the path grows by doubling.
     fn bytes(&self) -> usize {
         2 * size_of::<Frame<V>>()
             + outside_bytes(&self.key)
@@ -122,15 +141,17 @@ fn look_up<'k, V: Valuation>(
             Some(total) => valuation.add(total, value, pace)?,
         });
     }
-    let once = total.unwrap_or_default();
-    Ok(Found::Value(if option.copies == 1 {
-        once
-    } else {
-        valuation.times(once, &option.copies.into(), pace)?
-    }))
+    let one_copy = total.unwrap_or_default();
+    if option.copies == 1 {
+        return Ok(Found::Value(one_copy));
+    }
+    valuation
+        .times(one_copy, &option.copies.into(), pace)
+        .map(Found::Value)
 }
 
 impl<'g, V: Valuation> PartSearch<'g, V> {
+    /// A search over the single parts of this game, which knows nothing yet.
     pub fn of_parts(rules: &'g dyn Ruleset, valuation: V) -> Result<PartSearch<'g, V>> {
         Ok(Search::new(rules, rules.graph()?, valuation))
     }
@@ -142,6 +163,7 @@ impl<'g, V: Valuation> PartSearch<'g, V> {
         self.value_of_key(&key, side, pace)
     }
 
+    /// Gets the graph ready for this part, and forgets all values if their keys lose their meaning by that.
     fn enter(&mut self, state: &[Int], pace: &Pace) -> Result<()> {
         if self.graph.enter(state)? {
             self.memos = Default::default();
@@ -153,11 +175,7 @@ impl<'g, V: Valuation> PartSearch<'g, V> {
     /// The value of a part, if that has been found on the way to the last one that was asked for.
     pub fn known(&self, state: &[Int], side: Side) -> Option<V::Value> {
         let key = self.graph.key(state).ok()?;
-        if let Knowledge::Known(value) = self.memos[side as usize].get(&key) {
-            Some(value)
-        } else {
-            None
-        }
+        self.memos[side as usize].get(&key).value()
     }
 }
 
@@ -184,6 +202,7 @@ impl<G: Graph + ?Sized, V: Valuation> Search<G, V> {
         self.memos[0].count() + self.memos[1].count()
     }
 
+    /// The memory of the memos and the graph.
     fn bytes(&self) -> u128 {
         (self.memos[0].bytes() + self.memos[1].bytes()) as u128 + self.graph.bytes()
     }
@@ -197,6 +216,7 @@ impl<G: Graph + ?Sized, V: Valuation> Search<G, V> {
         }
     }
 
+    /// The value of a position, from the memo or by a search. One that fails leaves no position active, so it can be tried again.
     fn value_of_key(&mut self, key: &[i64], side: Side, pace: &Pace) -> Result<V::Value> {
         let side = if V::IS_FOR_MOVER { side } else { Side::Left };
         if let Knowledge::Known(value) = self.memos[side as usize].get(key) {
@@ -210,7 +230,8 @@ impl<G: Graph + ?Sized, V: Valuation> Search<G, V> {
         value
     }
 
-    /// After an error, `path` holds the positions that are still active.
+    /// Finds the value of a position that is not known, depth first. `path` is the stack of the positions above the current
+    /// one. After an error, it holds the positions that are still active.
     fn search(
         &mut self,
         key: &[i64],
@@ -221,32 +242,47 @@ impl<G: Graph + ?Sized, V: Valuation> Search<G, V> {
         let mut frame = self.open(key, side, 0, pace)?;
         let mut path_bytes = frame.bytes();
         loop {
-            let missing = self.note_known_moves(&mut frame, &mut path_bytes, pace);
-            let next = match missing {
-                Ok(Some((key, side)))
-                    if matches!(self.memos[side as usize].get(&key), Knowledge::Active) =>
-                {
-                    Err(self.looping(path, &frame, &key, side))
+            match self.open_missing_part(&mut frame, path, &mut path_bytes, pace) {
+                Ok(Some(child)) => {
+                    path.push(frame);
+                    frame = child;
+                    path_bytes += frame.bytes();
                 }
-                Ok(Some((key, side))) => self.open(&key, side, path_bytes, pace).map(Some),
-                other => other.map(|_| None),
-            };
-            if let Some(next) = next.transpose() {
-                path.push(frame);
-                frame = next?;
-                path_bytes += frame.bytes();
-                continue;
-            }
-            path_bytes -= frame.bytes();
-            let value = self.close(frame, path_bytes, pace)?;
-            match path.pop() {
-                Some(parent) => frame = parent,
-                None => return Ok(value),
+                Ok(None) => {
+                    path_bytes -= frame.bytes();
+                    let value = self.close(frame, path_bytes, pace)?;
+                    match path.pop() {
+                        Some(parent) => frame = parent,
+                        None => return Ok(value),
+                    }
+                }
+                Err(error) => {
+                    path.push(frame);
+                    return Err(error);
+                }
             }
         }
     }
 
-    /// Comes to a position, and lists its moves.
+    /// Opens the next part whose value this position needs. `None` if it needs no more.
+    #[inline]
+    fn open_missing_part(
+        &mut self,
+        frame: &mut Frame<V>,
+        path: &[Frame<V>],
+        path_bytes: &mut usize,
+        pace: &Pace,
+    ) -> Result<Option<Frame<V>>> {
+        let Some((key, side)) = self.note_known_moves(frame, path_bytes, pace)? else {
+            return Ok(None);
+        };
+        if matches!(self.memos[side as usize].get(&key), Knowledge::Active) {
+            return Err(self.looping(path, frame, &key, side));
+        }
+        self.open(&key, side, *path_bytes, pace).map(Some)
+    }
+
+    /// Comes to a position and marks it as active. Its moves to known positions are noted, and the others wait in its frame.
     fn open(
         &mut self,
         key: &[i64],
@@ -254,7 +290,8 @@ impl<G: Graph + ?Sized, V: Valuation> Search<G, V> {
         path_bytes: usize,
         pace: &Pace,
     ) -> Result<Frame<V>> {
-        let pace = &pace.beside(self.bytes() + (path_bytes + 16 * key.len()) as u128);
+        let pace =
+            &pace.beside(self.bytes() + (path_bytes + BYTES_A_KEY_NUMBER * key.len()) as u128);
         pace.tick(STEPS_A_POSITION)?;
         pace.fit(0)?;
         let mut frame = Frame::<V> {
@@ -278,39 +315,27 @@ impl<G: Graph + ?Sized, V: Valuation> Search<G, V> {
                     valuation.note(&mut frame.seen, mover, option.score, value)?;
                     return Ok(!valuation.is_settled(&frame.seen));
                 }
-                let &Move {
-                    numbers,
-                    part_count,
-                    copies,
-                    score,
-                } = option;
-                let waiting = WaitingMove {
-                    keys: Key::from_slice(numbers),
-                    part_count: part_count as u32,
-                    mover,
-                    copies,
-                    score,
-                };
+                let waiting = WaitingMove::new(option, mover);
                 waiting_bytes += waiting.bytes();
                 frame.waiting.push(waiting);
-                pace.fit(waiting_bytes as u128).map(|()| true)
+                pace.fit(waiting_bytes as u128)?;
+                Ok(true)
             })?;
         }
         if self.valuation.is_settled(&frame.seen) {
             frame.waiting = Vec::new();
         }
-        let largest_part = |waiting: &WaitingMove| {
-            waiting
-                .as_move()
-                .states()
-                .map(|key| self.graph.size(key))
-                .max()
-        };
         frame
             .waiting
-            .sort_by_cached_key(|waiting| Reverse(largest_part(waiting)));
+            .sort_by_cached_key(|waiting| Reverse(self.largest_part_size(waiting)));
         self.memos[side as usize].set(key, Knowledge::Active);
         Ok(frame)
+    }
+
+    /// `None` for a move that leaves nothing.
+    fn largest_part_size(&self, waiting: &WaitingMove) -> Option<u64> {
+        let keys = waiting.as_move().states();
+        keys.map(|key| self.graph.size(key)).max()
     }
 
     /// Notes waiting moves until one needs a part that is not known, and returns that part with its side.
@@ -325,12 +350,8 @@ impl<G: Graph + ?Sized, V: Valuation> Search<G, V> {
         {
             pace.tick(STEPS_A_MOVE + waiting.keys.len() as u64)?;
             let side = self.side_after(waiting.mover);
-            match look_up(
-                &mut self.valuation,
-                &self.memos[side as usize],
-                &waiting.as_move(),
-                pace,
-            )? {
+            let memo = &self.memos[side as usize];
+            match look_up(&mut self.valuation, memo, &waiting.as_move(), pace)? {
                 Found::Value(value) => {
                     self.valuation
                         .note(&mut frame.seen, waiting.mover, waiting.score, value)?
@@ -348,9 +369,10 @@ impl<G: Graph + ?Sized, V: Valuation> Search<G, V> {
         let value = self
             .valuation
             .of_options(frame.seen, &pace.beside(self.bytes() + path_bytes as u128));
-        let knowledge = value
-            .as_ref()
-            .map_or(Knowledge::Unknown, |value| Knowledge::Known(*value));
+        let knowledge = match &value {
+            Ok(value) => Knowledge::Known(*value),
+            Err(_) => Knowledge::Unknown,
+        };
         self.memos[frame.side as usize].set(&frame.key, knowledge);
         self.closed += 1;
         if self.closed.is_multiple_of(OFFER_EVERY) {
@@ -370,13 +392,9 @@ impl<G: Graph + ?Sized, V: Valuation> Search<G, V> {
             .iter()
             .chain([last])
             .skip_while(|frame| (&frame.key[..], frame.side) != (again, side));
-        loop_error(
-            frames
-                .map(|frame| &frame.key[..])
-                .chain([again])
-                .map(|key| self.graph.text(key))
-                .collect(),
-        )
+        let mut cycle: Vec<String> = frames.map(|frame| self.graph.text(&frame.key)).collect();
+        cycle.push(self.graph.text(again));
+        loop_error(cycle)
     }
 
     /// Takes over what the checkpoint has, the first time that it is called.
@@ -418,8 +436,12 @@ impl<G: Graph + ?Sized, V: Valuation> Drop for Search<G, V> {
 
 /// The error for play that goes round through these positions.
 pub fn loop_error(mut path: Vec<String>) -> Error {
-    if path.len() > 12 {
-        path.splice(8..path.len() - 2, ["…".into()]);
+    // So that the message stays short, a long loop shows only how it starts and how it closes.
+    const MOST_SHOWN: usize = 12;
+    const SHOWN_AT_START: usize = 8;
+    const SHOWN_AT_END: usize = 2;
+    if path.len() > MOST_SHOWN {
+        path.splice(SHOWN_AT_START..path.len() - SHOWN_AT_END, ["…".into()]);
     }
     let path: Vec<String> = path.iter().map(|position| brief(position)).collect();
     Error::endless(format!(

@@ -49,6 +49,7 @@ impl From<Outcome> for Payoff {
 #[derive(Clone, Copy)]
 pub struct Payoffs {
     is_scored: bool,
+    /// The payoff of a player who has no move.
     pub without_move: Payoff,
 }
 
@@ -65,19 +66,16 @@ impl Payoffs {
         }
     }
 
-    /// For the player who scores so much, and leaves a position that is worth `next` to the other.
+    /// The payoff of the player who scores so much, and leaves a position that is worth `next` to the other.
     #[inline]
     pub fn before(self, next: Payoff, score: i64) -> Result<Payoff> {
-        let margin = score.checked_sub(next.margin);
-        let total = if self.is_scored {
-            margin.and_then(|margin| margin.checked_add(next.total))
-        } else {
-            Some(0)
-        };
-        match margin.zip(total) {
-            Some((margin, total)) => Ok(Payoff { margin, total }),
-            None => Err(Error::undecided("a score passes 2^63")),
+        let overflow = || Error::undecided("a score passes 2^63");
+        let margin = score.checked_sub(next.margin).ok_or_else(overflow)?;
+        if !self.is_scored {
+            return Ok(Payoff { margin, total: 0 });
         }
+        let total = margin.checked_add(next.total).ok_or_else(overflow)?;
+        Ok(Payoff { margin, total })
     }
 }
 

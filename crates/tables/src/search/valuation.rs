@@ -34,6 +34,7 @@ pub trait Valuation {
         false
     }
 
+    /// The value of a position, from what has been noted of its options.
     fn of_options(&mut self, seen: Self::Seen, pace: &Pace) -> Result<Self::Value>;
 
     /// The value of a sum.

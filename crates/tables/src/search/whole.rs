@@ -13,6 +13,7 @@ pub struct WholeSearch<'g> {
     pub rules: &'g dyn Ruleset,
     /// For one part, in a game whose moves all leave one.
     parts: Option<PartSearch<'g, Payoffs>>,
+    /// For all other positions.
     sums: Search<SumGraph<'g>, Payoffs>,
 }
 
@@ -31,10 +32,11 @@ impl<'g> WholeSearch<'g> {
         })
     }
 
+    /// What a position is worth to `side`, who is to move. An error says how far the search came.
     pub fn payoff(&mut self, position: &Position, side: Side, pace: &Pace) -> Result<Payoff> {
-        let payoff = match self.parts.as_mut().zip(position.single()) {
-            Some((parts, state)) => parts.value(state, side, pace),
-            None => self.payoff_of_sum(position, side, pace),
+        let payoff = match (&mut self.parts, position.single()) {
+            (Some(parts), Some(state)) => parts.value(state, side, pace),
+            _ => self.payoff_of_sum(position, side, pace),
         };
         payoff.map_err(|error| {
             error.after(format!(
