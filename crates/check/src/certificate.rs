@@ -2,15 +2,16 @@
 
 use crate::argument::Argument;
 use crate::claim::Claim;
-use crate::definitions::{Definition, expand};
+use crate::definitions::DefiningClaim;
 use crate::game::Tree;
 use crate::limits::{Rejection, malformed};
 use crate::theorems::Hints;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 /// The version of the certificate format that is read and written.
 pub const FORMAT: u32 = 1;
-/// The longest certificates in `records` have a few megabytes.
+/// The longest certificates in `records` have about a megabyte.
 pub const MAX_BYTES: usize = 64 << 20;
 /// Enough for the deepest rules that the language allows.
 const MAX_DEPTH: usize = 1100;
@@ -32,15 +33,27 @@ struct Version {
     format: u64,
 }
 
-/// The part of a certificate that leads to the `with` of its claim.
+/// The part of a certificate that shows whether its claim has a `with`.
 #[derive(Deserialize)]
-struct WithDefinitions {
-    claim: Definitions,
+struct Outline {
+    claim: ClaimOutline,
 }
 
 #[derive(Deserialize)]
-struct Definitions {
-    with: Vec<Definition>,
+struct ClaimOutline {
+    with: Option<IgnoredAny>,
+}
+
+/// A certificate whose claim has a `with`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WithDefinitions {
+    format: u32,
+    game: Tree,
+    claim: DefiningClaim,
+    proof: Hints,
+    #[serde(default)]
+    argument: Option<Argument>,
 }
 
 impl Certificate {
@@ -66,10 +79,25 @@ impl Certificate {
                 "its format is {format}, and this checker knows format {FORMAT}"
             )));
         }
-        match read(text) {
-            Ok(WithDefinitions { claim }) => read_with_definitions(text, &claim.with),
-            Err(_) => read(text),
+        let has_definitions = read(text).is_ok_and(|outline: Outline| outline.claim.with.is_some());
+        if !has_definitions {
+            return read(text);
         }
+        let WithDefinitions {
+            format,
+            game,
+            claim,
+            proof,
+            argument,
+        } = read(text)?;
+        let claim = claim.written_out(&game)?;
+        Ok(Certificate {
+            format,
+            game,
+            claim,
+            proof,
+            argument,
+        })
     }
 
     pub fn to_json(&self) -> String {
@@ -84,21 +112,6 @@ fn read<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Rejection> {
     T::deserialize(&mut reader)
         .and_then(|value| reader.end().map(|()| value))
         .map_err(|error| malformed(error.to_string()))
-}
-
-/// Reads a certificate without the `with` of its claim, and then writes those definitions out in the claim.
-#[inline]
-fn read_with_definitions(text: &str, definitions: &[Definition]) -> Result<Certificate, Rejection> {
-    let mut json: serde_json::Value = read(text)?;
-    if let Some(claim) = json
-        .get_mut("claim")
-        .and_then(serde_json::Value::as_object_mut)
-    {
-        claim.remove("with");
-    }
-    let mut certificate: Certificate = read(&json.to_string())?;
-    expand(&mut certificate.claim, definitions, &certificate.game)?;
-    Ok(certificate)
 }
 
 /// How deeply its brackets nest. Reading it would recurse as deeply.

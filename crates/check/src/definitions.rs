@@ -3,13 +3,14 @@
 
 use crate::claim::Claim;
 use crate::digits::Digits;
-use crate::game::{Expr, Function, Op, Tree};
+use crate::game::{Cond, Expr, Function, Op, Side, Tree, vet_names};
+use crate::int;
 use crate::limits::{Limits, Meter, Rejection, malformed};
 use serde::Deserialize;
 use std::cell::Cell;
 
-/// Each is looked up one by one, as the names in the rules are.
-const MAX_DEFINITIONS: usize = 512;
+/// No single definition in a certificate nests deeper. A chain of them could, until the stack ran out.
+const MAX_DEPTH: usize = 1100;
 
 /// `name` stands for the `function` of the numbers `of`, written in these `digits`.
 #[derive(Deserialize)]
@@ -69,7 +70,74 @@ impl Definition {
     }
 }
 
-/// The definitions that have been written out so far.
+/// The two kinds of [`Claim`] that may have a `with`.
+#[derive(Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
+pub enum DefiningClaim {
+    Losing {
+        mover: Side,
+        when: Cond,
+        with: Vec<Definition>,
+        #[serde(default)]
+        start: bool,
+    },
+    Value {
+        is: Expr,
+        with: Vec<Definition>,
+        as_place: bool,
+    },
+}
+
+impl DefiningClaim {
+    /// The claim with the meaning of each definition in the place of its name.
+    pub fn written_out(self, game: &Tree) -> Result<Claim, Rejection> {
+        let (DefiningClaim::Losing { with, .. } | DefiningClaim::Value { with, .. }) = &self;
+        let expansions = Expansions::new(with, game)?;
+        let meaning_of = |part: &Expr| expansions.meaning_of(part);
+        let claim = match self {
+            DefiningClaim::Losing {
+                mover, when, start, ..
+            } => Claim::Losing {
+                mover,
+                when: when.replace(&meaning_of),
+                start,
+            },
+            DefiningClaim::Value { is, as_place, .. } => Claim::Value {
+                is: is.replace(&meaning_of),
+                as_place,
+            },
+        };
+        if expansions.is_too_large.get() {
+            return Err(too_large());
+        }
+        Ok(claim)
+    }
+}
+
+fn too_large() -> Rejection {
+    Rejection::Limit("its definitions are too long or too deep when they are written out".into())
+}
+
+fn operands(expr: &Expr) -> Vec<&Expr> {
+    match expr {
+        Expr::Int(_) | Expr::Name(_) | Expr::Fold(..) => Vec::new(),
+        Expr::Neg(a) => vec![a],
+        Expr::Binary(_, a, b) => vec![a, b],
+        Expr::Call(_, arguments) => arguments.iter().collect(),
+    }
+}
+
+/// As in the rules, 16 bits of a constant count as one node.
+fn node_count(expr: &Expr) -> usize {
+    let of_constant = expr.constant().map_or(0, |value| int::bits(value) / 16);
+    1 + of_constant + operands(expr).into_iter().map(node_count).sum::<usize>()
+}
+
+fn depth(expr: &Expr) -> usize {
+    1 + operands(expr).into_iter().map(depth).max().unwrap_or(0)
+}
+
+/// The definitions, written out.
 struct Expansions {
     /// Each name, and what it stands for.
     meanings: Vec<(Expr, Expr)>,
@@ -79,8 +147,37 @@ struct Expansions {
 }
 
 impl Expansions {
-    fn defines(&self, name: &Expr) -> bool {
-        self.meanings.iter().any(|(known, _)| known == name)
+    /// A definition may use those before it.
+    fn new(definitions: &[Definition], game: &Tree) -> Result<Expansions, Rejection> {
+        let mut expansions = Expansions {
+            meanings: Vec::new(),
+            meter: Meter::new(Limits::default()),
+            is_too_large: Cell::new(false),
+        };
+        vet_names(
+            definitions
+                .iter()
+                .map(|definition| definition.name.as_str()),
+            &expansions.meter,
+        )?;
+        for definition in definitions {
+            let name = &definition.name;
+            if game.unused_name(name) != *name {
+                return Err(malformed(format!("{name:?} is declared twice")));
+            }
+            let meaning = definition
+                .meaning()
+                .ok_or_else(|| malformed("a definition does not fit its digits"))?;
+            if meaning.has_part(&|part| matches!(part, Expr::Fold(..))) {
+                return Err(malformed("a definition speaks of a list"));
+            }
+            let written_out = meaning.replace(&|part| expansions.meaning_of(part));
+            if depth(&written_out) > MAX_DEPTH {
+                return Err(too_large());
+            }
+            expansions.meanings.push((Expr::name(name), written_out));
+        }
+        Ok(expansions)
     }
 
     /// A copy of what `part` stands for, if it is a defined name. Once the copies are too large, no more are made.
@@ -89,42 +186,8 @@ impl Expansions {
             return None;
         }
         let (_, meaning) = self.meanings.iter().find(|(name, _)| name == part)?;
-        let spent = self.meter.spend_on_nodes(meaning.cost() as usize);
+        let spent = self.meter.spend_on_nodes(node_count(meaning));
         self.is_too_large.set(spent.is_err());
         Some(meaning.clone())
     }
-}
-
-/// Puts the meaning of each definition in the place of its name. A definition may use those before it.
-pub fn expand(claim: &mut Claim, definitions: &[Definition], game: &Tree) -> Result<(), Rejection> {
-    let mut expansions = Expansions {
-        meanings: Vec::new(),
-        meter: Meter::new(Limits::default()),
-        is_too_large: Cell::new(definitions.len() > MAX_DEFINITIONS),
-    };
-    for definition in definitions.iter().take(MAX_DEFINITIONS) {
-        let name = Expr::name(&definition.name);
-        if game.unused_name(&definition.name) != definition.name || expansions.defines(&name) {
-            return Err(malformed(format!(
-                "{:?} is declared twice",
-                definition.name
-            )));
-        }
-        let meaning = definition
-            .meaning()
-            .ok_or_else(|| malformed("a definition does not fit its digits"))?;
-        let written_out = meaning.replace(&|part| expansions.meaning_of(part));
-        expansions.meanings.push((name, written_out));
-    }
-    match claim {
-        Claim::Losing { when, .. } => *when = when.replace(&|part| expansions.meaning_of(part)),
-        Claim::Value { is, .. } => *is = is.replace(&|part| expansions.meaning_of(part)),
-        _ => return Err(malformed("a claim of this kind has no `with`")),
-    }
-    if expansions.is_too_large.get() {
-        return Err(Rejection::Limit(
-            "its definitions are too many, or too long when they are written out".into(),
-        ));
-    }
-    Ok(())
 }

@@ -23,7 +23,7 @@ pub enum Rejection {
 }
 
 impl Rejection {
-    /// The cause alone, without the words that say what kind of rejection it is.
+    /// The cause. Where that is a text, it comes without the words that say what kind of rejection it is.
     pub fn reason(&self) -> String {
         match self {
             Rejection::Malformed(why) | Rejection::Unproved(why) | Rejection::Limit(why) => {

@@ -108,3 +108,33 @@ fn long_numbers_in_the_moves_of_a_quotient_and_large_amounts_of_a_gain_meet_a_li
         "{verdicts:?}"
     );
 }
+
+#[test]
+fn definitions_are_read_as_strictly_as_the_rest() {
+    let defining = |name: &str, of: Value| json!({"name": name, "function": "lowest_place", "digits": {"base": 2}, "of": [of]});
+    let with = |definitions: Vec<Value>| {
+        let when = json!({"compare": [{"name": "low"}, [["ne", number(4)]]]});
+        verdict(|certificate| {
+            certificate["claim"] =
+                json!({"kind": "losing", "mover": "left", "when": when, "with": definitions})
+        })
+    };
+    // The lowest place of 4n is 4 exactly for the odd heaps, which are won.
+    let four = binary("pow", number(2), number(2));
+    let low = defining("low", binary("mul", four, json!({"name": "n"})));
+    assert_eq!(with(vec![low.clone()]), Ok(()));
+    for name in ["low", "n", "1 +"] {
+        let result = with(vec![low.clone(), defining(name, number(1))]);
+        assert!(matches!(result, Err(Rejection::Malformed(_))), "{name}");
+    }
+
+    let stored = include_str!("../../lastmove/tests/data/certificates/base2-mark.json");
+    assert!(stored.contains("\"with\"") && Certificate::parse(stored).is_ok());
+    let ambiguous = stored.replacen("\"misere\"", "\"misere\": true, \"misere\"", 1);
+    assert!(
+        Certificate::parse(&ambiguous)
+            .unwrap_err()
+            .to_string()
+            .contains("duplicate field")
+    );
+}

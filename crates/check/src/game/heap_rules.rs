@@ -1,6 +1,6 @@
 //! The normal form of a game on heaps: every rule is a `move`, which replaces one heap by any number of heaps.
 //!
-//! `take 2, 3` becomes `move n - t for t in 2, 3 if t >= 1`, and a code becomes one move for each number of heaps that it
+//! `take 2, 3` becomes `move n - t for t in 2, 3 if t >= 1`, and a code becomes a move or two for each number of heaps that it
 //! may leave.
 
 use super::kind::Kind;

@@ -49,6 +49,18 @@ pub(crate) fn vet(names: &[&str], cond: &Cond, meter: &Meter) -> Result<(), Reje
     Ok(())
 }
 
+/// Refuses names that are misspelt, repeated or too many.
+pub(crate) fn vet_names<'n>(
+    names: impl Iterator<Item = &'n str>,
+    meter: &Meter,
+) -> Result<(), Rejection> {
+    let mut scope = Normaliser::new(meter);
+    for name in names {
+        scope.declare(name)?;
+    }
+    Ok(())
+}
+
 /// Refuses a rule with so many clauses, if they are more than [`MAX_CLAUSES`].
 pub(super) fn limit_clauses(count: usize) -> Result<(), Rejection> {
     if count > MAX_CLAUSES {
