@@ -118,6 +118,8 @@ pub const DIRECT_COUNT: Allowance = share(0.3);
 // Games on lists.
 /// A short search, and a long one once no rule has been proved.
 pub const LIST_SEARCH_TURNS: [Allowance; 2] = [share(0.002), ALL];
+/// The short search alone, where a conjecture may answer.
+pub const LIST_SHORT_SEARCH_TURNS: [Allowance; 1] = [at_most(20)];
 /// Finding and proving a rule, between those.
 pub const LIST_RULE_TURNS: [Allowance; 1] = [share(0.7)];
 /// Where the rule is reported anyway, it has a turn before the short search too.

@@ -24,6 +24,8 @@ pub struct Question {
     pub reports_pattern: bool,
     /// There are many games, so a small one is computed before any theorem is looked for.
     pub is_one_of_many: bool,
+    /// A conjecture may answer if the methods do not, so a long search is not worth waiting for.
+    pub has_fallback: bool,
 }
 
 /// What is asked about each position.
@@ -43,6 +45,7 @@ impl Question {
             is_sum: false,
             reports_pattern: false,
             is_one_of_many: false,
+            has_fallback: false,
         }
     }
 

@@ -22,7 +22,7 @@ const MAX_LISTED: usize = 24;
 /// The search for a disjunction gives up when its clauses cost more, since they then only memorise the sample.
 const MAX_COST: usize = 90;
 /// Trying an atom is charged one step for so many points, since masks are compared a word at a time.
-const POINTS_A_STEP: usize = 32;
+const POINTS_A_STEP: usize = 8;
 /// It is charged for at least so many, since a mask of few points has as many words as any other.
 const MIN_CHARGED_POINTS: usize = 640;
 

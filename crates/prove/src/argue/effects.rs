@@ -112,7 +112,7 @@ impl EffectSearch<'_> {
             find_cheapest(observed, &rules_out, all_known, &mut Vec::new(), &mut best);
             let Choice { indices, cost } = best?;
             let chosen = Vec::from_iter(indices.into_iter().map(|index| &observed[index]));
-            pace.tick(pair_count as u64).ok()?;
+            pace.tick(8 * pair_count as u64).ok()?;
             let Some((from, to)) = self.pair_with_all(&chosen) else {
                 let effects = in_reading_order(chosen);
                 return Some(SeparatingEffects { effects, cost });

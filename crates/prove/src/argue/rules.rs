@@ -10,7 +10,7 @@ use std::ops::Range;
 /// The constants that could set a period. A sample of a few thousand points cannot show several periods of a larger one.
 const PERIOD_CONSTANTS: Range<i64> = 1..400;
 /// Charged for each position whose options are listed, so that the clock is also read where there are none.
-const STEPS_A_POSITION: u64 = 64;
+const STEPS_A_POSITION: u64 = 512;
 
 /// The constants of the rules that could set a period.
 pub fn constants(game: &HeapRules) -> Vec<i64> {

@@ -29,8 +29,8 @@ const LARGE_HEAP: i64 = 8 * MAX_PARAMETER;
 /// The memory for one heap: up to four columns of `u32`.
 const BYTES_A_HEAP: usize = 16;
 /// The steps that are charged for generating the moves of a heap, and for looking for a lost heap in one range of options.
-const STEPS_A_HEAP: u64 = 16;
-const STEPS_A_RANGE: u64 = 4;
+const STEPS_A_HEAP: u64 = 48;
+const STEPS_A_RANGE: u64 = 12;
 
 /// The values of the parameters.
 pub type Parameters = Vec<i64>;

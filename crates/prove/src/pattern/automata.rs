@@ -372,7 +372,7 @@ impl Learner<'_> {
         } else {
             sides[1..].iter().product()
         };
-        pace.tick((rows * columns) as u64 / 4 + 32)?;
+        pace.tick(2 * (rows * columns) as u64 + 128)?;
         let mut hash = 0u64;
         for row in 0..rows {
             let mut index = coordinates[0].start as usize;
@@ -402,7 +402,7 @@ impl Learner<'_> {
     /// Whether the automaton accepts just those positions of the sample that have a code, each with that code.
     fn fits(&self, automaton: &Automaton, pace: &Pace) -> Result<bool> {
         for (point, entry) in self.sample.positions() {
-            pace.tick(32)?;
+            pace.tick(64)?;
             let code = (self.code)(entry);
             let coordinates = point.iter().map(|&coordinate| coordinate as u64);
             let numbers = coordinates.chain(code).take(self.tracks).collect();

@@ -30,6 +30,9 @@ const MEMBERS_PER_TICK: u64 = 16;
 /// After this many members, an endless set must be shown to have a cut-off. Short loops are spared that costly test.
 const MEMBERS_BEFORE_CUTOFF: u64 = 3 * MEMBERS_PER_TICK;
 
+/// The steps that it counts as to start a loop, or to try one member of it or one option, beside the arithmetic.
+const STEPS_A_MEMBER: u64 = 24;
+
 /// Receives options. An option is the coordinates of its heaps, one heap after the other.
 pub trait Sink<N: Number> {
     /// The option that is so many copies of these heaps.
@@ -68,7 +71,8 @@ pub fn unfold<N: Number>(
 ) -> Flow {
     let mut heaps: SmallVec<[N; 4]> = first.iter().cloned().collect();
     for index in 0..count.to_i64().unwrap_or(i64::MAX) {
-        pace.tick(8 * N::COST).map_err(|_| Halt::Stopped)?;
+        pace.tick(STEPS_A_MEMBER + 8 * N::COST)
+            .map_err(|_| Halt::Stopped)?;
         if index > 0 {
             for (coordinate, step) in heaps.iter_mut().zip(step) {
                 *coordinate = coordinate.plus(step)?;
@@ -284,7 +288,7 @@ impl<N: Number, S: Sink<N> + ?Sized> Walk<'_, N, S> {
         // Loops of a few members each can still be nested without end.
         if *slot > self.width {
             self.pace
-                .tick(4 * set.len() as u64 * N::COST)
+                .tick(set.len() as u64 * (STEPS_A_MEMBER + 4 * N::COST))
                 .map_err(|_| Halt::Stopped)?;
         }
         for source in set {
@@ -347,7 +351,7 @@ impl<N: Number, S: Sink<N> + ?Sized> Walk<'_, N, S> {
             }
             if count.is_multiple_of(MEMBERS_PER_TICK) {
                 self.pace
-                    .tick(4 * MEMBERS_PER_TICK * N::COST)
+                    .tick(MEMBERS_PER_TICK * (STEPS_A_MEMBER + 4 * N::COST))
                     .map_err(|_| Halt::Stopped)?;
                 if count == MEMBERS_BEFORE_CUTOFF
                     && members.is_endless()
@@ -393,7 +397,7 @@ impl<N: Number, S: Sink<N> + ?Sized> Walk<'_, N, S> {
                 return Ok(false);
             }
             self.pace
-                .tick((count * (1 + columns.size() / 8)) as u64)
+                .tick((count * (4 + columns.size() / 2)) as u64)
                 .map_err(|_| Halt::Stopped)?;
             let found = places_of_true(columns.column(compiled.allowed), &mut allowed);
             let targets: SmallVec<[&[i32]; 4]> = compiled

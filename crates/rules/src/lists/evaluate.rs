@@ -289,7 +289,8 @@ impl<'p> Workspace<'p> {
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Flow {
         self.fuel = self.fuel.checked_sub(steps as u64).ok_or(Halt::Beyond)?;
-        self.pace.tick(steps as u64).map_err(|_| Halt::Stopped)
+        // A unit of fuel takes about three times as long as a step of other work.
+        self.pace.tick(3 * steps as u64).map_err(|_| Halt::Stopped)
     }
 
     /// Halts unless memory and time allow the store to grow by so many entries.

@@ -137,7 +137,11 @@ pub fn rulings(
     };
     if procedure.may_guess {
         let first_try = pace.within(schedule::BEFORE_GUESSING);
-        let stopped = match answer(analysis.methods(&question), &first_try, &mut work) {
+        let hurried = Question {
+            has_fallback: true,
+            ..question.clone()
+        };
+        let stopped = match answer(analysis.methods(&hurried), &first_try, &mut work) {
             Ok(_) => {
                 return Ok(Rulings {
                     cases,

@@ -117,7 +117,12 @@ impl Analysis for ListAnalysis<'_> {
         if question.is_sum || question.asked != Asked::Verdict {
             return searches(self.rules(), question);
         }
-        let search = Method::new(Ground::Play, &schedule::LIST_SEARCH_TURNS, |_| {
+        let turns: &[Allowance] = if question.has_fallback {
+            &schedule::LIST_SHORT_SEARCH_TURNS
+        } else {
+            &schedule::LIST_SEARCH_TURNS
+        };
+        let search = Method::new(Ground::Play, turns, |_| {
             Ok(Box::new(BySlices::new(&self.book)?))
         })
         .labelled("searching");
@@ -134,10 +139,9 @@ impl Analysis for ListAnalysis<'_> {
         if question.is_sum || self.book.game.is_scored {
             return Ok(None);
         }
-        if self.status.borrow().rule().is_none()
-            && self
-                .advance(&pace.within(schedule::LIST_RULE_TURNS[0]))
-                .is_err()
+        if self
+            .advance(&pace.within(schedule::LIST_RULE_TURNS[0]))
+            .is_err()
         {
             return Ok(None);
         }

@@ -184,7 +184,7 @@ impl Forms {
                 "a canonical form is more than {MAX_DEPTH} moves deep"
             )));
         }
-        pace.tick(16)?;
+        pace.tick(64)?;
         pace.fit(self.bytes())?;
         self.depth += 1;
         let result = work(self);

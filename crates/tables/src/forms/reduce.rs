@@ -59,7 +59,7 @@ impl Forms {
     ) -> Result<Vec<Form>> {
         let mut irreversible = Vec::new();
         while let Some(option) = unchecked.pop() {
-            pace.tick(16)?;
+            pace.tick(64)?;
             let Some(reply) = self.reversing_reply(option, side.other(), game, pace)? else {
                 irreversible.push(option);
                 continue;

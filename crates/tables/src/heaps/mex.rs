@@ -425,7 +425,7 @@ impl<N: Number> Sink<N> for OptionScan<'_, N> {
         {
             let slid = self.windows_used > used && self.marks.windows[used].entered;
             self.pace
-                .tick(if slid { 4 } else { count as u64 / 4 })
+                .tick(if slid { 32 } else { 32 + count as u64 / 2 })
                 .map_err(|_| Halt::Stopped)?;
             return if self.outcomes && self.found_lost_option() {
                 Err(Halt::Done)

@@ -26,6 +26,8 @@ use smallvec::SmallVec;
 const FILL_DEPTH: usize = 1 << 12;
 /// The budget is looked at after so many positions, which keeps that cost out of the inner loop.
 const CHECK_EVERY: u64 = 1 << 10;
+/// What a position counts as, beside its long loops: a few look-ups, one of which misses the cache.
+const STEPS_A_POSITION: u64 = 32;
 /// An exact integer may be long, so with those the budget is looked at after so many steps of the stack.
 const CHECK_EXACT_EVERY: u64 = 1 << 4;
 /// How many unknown options a frame collects at first. It is few, since for outcomes one of them may settle the position.
@@ -437,6 +439,7 @@ impl<N: Number> Engine<N> {
             + self.marks[0].bytes();
         pace.fit(self.store.bytes(state) + stack as u128)?;
         self.save(false);
+        pace.spend(CHECK_EVERY * STEPS_A_POSITION);
         pace.report(self.solved, None)
     }
 

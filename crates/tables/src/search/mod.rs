@@ -27,9 +27,9 @@ use valuation::Valuation;
 
 /// The checkpoint is offered the search after so many positions. An offer costs about as much as one position.
 const OFFER_EVERY: usize = 1 << 10;
-/// The steps that a position counts as, and a move beside its numbers. Each is about one miss of the cache.
-const STEPS_A_POSITION: u64 = 128;
-const STEPS_A_MOVE: u64 = 16;
+/// The steps that a position counts as, and a move beside its numbers. Each has a miss of the cache or two.
+const STEPS_A_POSITION: u64 = 256;
+const STEPS_A_MOVE: u64 = 48;
 /// Room for each number of the position that is being opened, twice: in its frame and in the memo.
 const BYTES_A_KEY_NUMBER: usize = 2 * size_of::<i64>();
 

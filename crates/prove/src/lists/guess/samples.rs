@@ -57,11 +57,11 @@ const BATCHES: [Batch; 7] = [
     },
 ];
 /// The steps that one of those may take. Any other would do as well, so a hard one is passed over.
-const STEPS_PER_SAMPLE: u64 = 600_000;
+const STEPS_PER_SAMPLE: u64 = 1_800_000;
 /// When so many positions of a batch have been too hard, the rest are likely to be, and are not drawn.
 const MAX_MISSES: usize = 4;
 /// The steps for a position at which a guess has failed. That one tells much, so it gets many more.
-const STEPS_PER_MISTAKE: u64 = 120_000_000;
+const STEPS_PER_MISTAKE: u64 = 360_000_000;
 /// So many options of that position are looked at. Each may need a search of its own.
 const MAX_OPTIONS: usize = 2000;
 /// Almost any rule would fit fewer samples.

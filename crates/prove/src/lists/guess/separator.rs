@@ -120,7 +120,7 @@ impl Separator<'_> {
         }
         let mut next = allowed.to_vec();
         for &pair in required {
-            self.pace.tick(2 + next.len() as u64 / 2)?;
+            self.pace.tick(8 + 2 * next.len() as u64)?;
             let mut any_left = 0;
             for (word, telling) in next.iter_mut().zip(&self.pairs[pair]) {
                 *word &= telling;
@@ -167,7 +167,7 @@ impl Separator<'_> {
                 .copied()
                 .filter(|&pair| !has(&self.pairs[pair], feature))
                 .collect();
-            self.pace.tick(8 + open.len() as u64 / 2)?;
+            self.pace.tick(32 + 2 * open.len() as u64)?;
             // Sets with this feature are all tried now.
             allowed[feature / 64] &= !(1 << (feature % 64));
             self.chosen.push(feature);

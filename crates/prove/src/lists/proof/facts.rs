@@ -459,7 +459,7 @@ impl<'r> Comparisons<'r> {
             if guard >= self.guards {
                 break;
             }
-            pace.tick(failing.len() as u64)?;
+            pace.tick(16 * failing.len() as u64)?;
             for &main in &failing[place + 1..] {
                 let either = Candidate {
                     guard: Some(&self.all[guard]),
@@ -548,7 +548,7 @@ fn choose_greedily<'c>(
     }
     let mut useful = candidates.to_vec();
     while chosen.len() < MAX_FACTS {
-        pace.tick((useful.len() * ALL_WORDS) as u64 / 4)?;
+        pace.tick(4 * (useful.len() * ALL_WORDS) as u64)?;
         useful.retain(|candidate| candidate.gain(&allowed_rows) > 0);
         // In reverse, so that a tie goes to the simplest.
         let best = useful
