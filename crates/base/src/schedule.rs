@@ -75,7 +75,7 @@ pub const FITTING: Allowance = at_most(800);
 /// Finding the least amounts that win, in one of those cases.
 pub const ADVISING: Allowance = at_most(400);
 /// Finding a theorem's strategy and reasons, and having them checked.
-pub const EXPLAINING: Allowance = at_least(100, share(0.9));
+pub const EXPLAINING: Allowance = at_least(100, ALL);
 /// The same, only to say which case gives a winning move.
 pub const EXPLAINING_ASIDE: Allowance = at_most(100);
 /// Holding a conjecture against all that has been computed.
@@ -137,7 +137,7 @@ pub const VALUES_ASIDE: Allowance = at_least(20, share(0.05));
 pub const SEARCH_ASIDE: Allowance = at_least(20, share(0.002));
 /// Each pattern, once a position is answered: of a finite subtraction game or code, and of any other game.
 pub const PERIOD_ASIDE: Allowance = at_least(20, share(0.025));
-pub const PATTERN_ASIDE: Allowance = at_least(20, share(0.025 / 3.0));
+pub const PATTERN_ASIDE: Allowance = at_least(20, share(0.0125));
 /// A position's canonical form, once its winner is known.
 pub const FORM_ASIDE: Allowance = at_least(50, share(0.01));
 /// What is said of sums where no period need come: a partial quotient, or the pattern of canonical forms.

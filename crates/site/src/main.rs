@@ -11,8 +11,6 @@ const TARGET: &str = "wasm32-unknown-unknown";
 const PROFILE: &str = "site";
 /// What compiled code keeps in memory of its stack. The browser's own stack runs out sooner.
 const STACK: &str = "-Clink-arg=-zstack-size=16777216";
-/// The profile inherits each crate's own level of optimisation from `release`. This makes all of them small.
-const FOR_SIZE: &str = "-Copt-level=z";
 
 /// Writes the solver and the page's files into a folder.
 fn build(folder: &Path) -> Result<(), Box<dyn Error>> {
@@ -28,7 +26,6 @@ fn build(folder: &Path) -> Result<(), Box<dyn Error>> {
 fn compile_solver() -> Result<PathBuf, Box<dyn Error>> {
     let target_folder = Path::new(CRATE_FOLDER).join("../../target/site");
     let status = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
-        .env("RUSTFLAGS", FOR_SIZE)
         .current_dir(CRATE_FOLDER)
         .args(["rustc", "--locked", "--lib"])
         .args(["--target", TARGET, "--profile", PROFILE])

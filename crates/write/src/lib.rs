@@ -1,6 +1,6 @@
 //! Turns theorems and tables into text: proofs in words, files for other provers, programs, and plots.
 //!
-//! Nothing here is hot, so it is compiled without optimising. This crate serves the other crates of lastmove only; the API
+//! Nothing here is hot, so the `dev` profile does not optimise it. This crate serves the other crates of lastmove only; the API
 //! is in `lastmove`.
 
 #![forbid(unsafe_code)]

@@ -8,7 +8,7 @@
 //! parity of some of those. The search goes through the words of letters, shortest first.
 
 use super::affine::{Affine, Unknown};
-use super::elimination::{LinearFact, Xors};
+use super::facts::{LinearFact, Xors};
 use crate::int::{self, Int};
 use crate::limits::{Meter, Rejection};
 use std::collections::{BTreeMap, BTreeSet};

@@ -8,15 +8,11 @@
 
 use super::affine::{Affine, Unknown};
 use super::carries;
+use super::facts::{LinearFact, SplitSet, Xors};
 use crate::int::{self, Int};
 use crate::limits::{Meter, Rejection};
 use dashu_int::ops::Abs;
-use std::collections::{BTreeMap, BTreeSet};
-
-/// A bit for each split that something rests on.
-pub type SplitSet = u128;
-/// Unknowns that are the XOR of others.
-pub type Xors = BTreeMap<Unknown, BTreeSet<Unknown>>;
+use std::collections::BTreeSet;
 
 /// More constraints than this are given up: each elimination can square their number.
 const MAX_CONSTRAINTS: usize = 20_000;
@@ -24,14 +20,6 @@ const MAX_CONSTRAINTS: usize = 20_000;
 const MAX_BITS: usize = 512;
 /// A round goes through each term and each constant several times.
 const STEPS_PER_TERM: u64 = 10;
-
-/// The sum is 0, or at least 0.
-#[derive(Clone)]
-pub struct LinearFact {
-    pub sum: Affine,
-    pub is_equation: bool,
-    pub splits: SplitSet,
-}
 
 pub enum Resolution {
     /// There is no solution, as the facts that rest on these splits show.
@@ -44,39 +32,6 @@ pub enum Resolution {
 enum BackSubstitution {
     Add(Unknown, Affine),
     Between(Unknown, Vec<LinearFact>),
-}
-
-impl LinearFact {
-    /// Whether it is true when each unknown `u` is `values[u]`.
-    pub fn holds_at(&self, values: &[Int]) -> bool {
-        let value = self.sum.at(values);
-        value.is_zero() || (value > Int::ZERO && !self.is_equation)
-    }
-
-    /// Divides by the common factor of the coefficients. `false` if no integers meet it.
-    fn reduce(&mut self) -> bool {
-        if self
-            .sum
-            .terms
-            .iter()
-            .any(|(_, factor)| int::bits(factor) == 1)
-        {
-            return true;
-        }
-        let mut common = Int::ZERO;
-        for (_, factor) in &self.sum.terms {
-            common = int::gcd(&common, factor);
-        }
-        if common.is_zero() {
-            return self.holds_at(&[]);
-        }
-        let divides_constant = int::modulo(&self.sum.constant, &common).is_zero();
-        for (_, factor) in &mut self.sum.terms {
-            *factor /= &common;
-        }
-        self.sum.constant = int::floor_div(&self.sum.constant, &common);
-        divides_constant || !self.is_equation
-    }
 }
 
 /// Refutes the facts, or else guesses a solution. They are about the unknowns below `unknowns`.

@@ -7,6 +7,7 @@
 mod affine;
 mod carries;
 mod elimination;
+mod facts;
 mod splitting;
 mod terms;
 

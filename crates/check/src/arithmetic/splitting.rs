@@ -4,7 +4,8 @@
 //! values make false is then *split*: each of its alternatives is assumed in turn, and must be refuted.
 
 use super::affine::{Affine, Prop};
-use super::elimination::{LinearFact, Resolution, SplitSet, Xors, resolve};
+use super::elimination::{Resolution, resolve};
+use super::facts::{LinearFact, SplitSet, Xors};
 use crate::int::Int;
 use crate::limits::{Meter, Rejection};
 use std::collections::HashMap;

@@ -3,7 +3,7 @@
 //! For example, the quotient of x by 3 is a new unknown q, with 0 <= x - 3q < 3.
 
 use super::affine::{Affine, Prop, Unknown};
-use super::elimination::Xors;
+use super::facts::Xors;
 use super::splitting::is_impossible;
 use crate::game::Relation::{Eq, Ge, Lt};
 use crate::int::{self, Int};
