@@ -23,7 +23,7 @@ use web_time::Instant;
 /// so that one takes about as long, which is 2 ns.
 const STEPS_A_SECOND: f64 = 5e8;
 /// The same under [`Clock::Steps`], which serves tests: with less for a second, one that fails gives up sooner.
-const COUNTED_STEPS_A_SECOND: f64 = 2e8;
+const COUNTED_STEPS_A_SECOND: f64 = 1e8;
 /// Without a deadline, shares are taken of this.
 const NOMINAL_TIME: Duration = Duration::from_secs(60);
 /// The clock is looked at after so many steps, which take a thousand times as long as the look.

@@ -219,7 +219,7 @@ fn agrees_with_brute_force(verified: &HeapTheorem) {
 fn altered_certificates_are_true_or_rejected() {
     let accepted = std::cell::Cell::new(0);
     let changes = prop::collection::vec((0..10_000usize, -3..4i64, any::<bool>()), 1..3);
-    proptest!(seeded(4000), |(index in 0..VALID.len(), changes in changes)| {
+    proptest!(sampled(4000), |(index in 0..VALID.len(), changes in changes)| {
         let mut altered = VALID[index].clone();
         changes.into_iter().for_each(|(place, how, everywhere)| alter(&mut altered, place, how, everywhere));
         let limits = Limits { steps: 300_000_000, ..Limits::default() };

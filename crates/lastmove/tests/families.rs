@@ -1,6 +1,7 @@
 //! Theorems for all values of the parameters, against plain tables at values that their proofs never saw.
 
 use crate::certificates::alter;
+use crate::common::sampled;
 use crate::common::{self, Naive, budget, seeded};
 use lastmove::front::{Family, Record, Shard, Survey};
 use lastmove::{Certainty, ErrorKind, Format, Game, Proof, ProveOptions, Quantity};
@@ -243,7 +244,7 @@ fn cases_and_their_strategies_are_right() {
 }
 
 proptest! {
-    #![proptest_config(seeded(500))]
+    #![proptest_config(sampled(500))]
 
     #[test]
     fn an_altered_certificate_is_rejected_or_true(which: usize, place: usize, how in -2..=2i64, everywhere: bool, large in 13..50i128) {

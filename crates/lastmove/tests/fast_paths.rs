@@ -128,7 +128,7 @@ fn all_match(rules: &str, to: i128) {
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(sampled(24))]
 
     #[test]
     fn lines_in_two_coordinates(rules in with(LINES, BESIDE_LINES, 1), more in prop::sample::select(&["", "; symmetric", "; misere"][..])) {

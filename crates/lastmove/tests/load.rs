@@ -5,7 +5,7 @@ use std::time::Duration;
 
 /// The deadline is far off, since a call that reaches it may end anywhere.
 fn ample() -> Budget {
-    Budget::default().time(Some(Duration::from_secs(30)))
+    Budget::default().time(Some(Duration::from_secs(20)))
 }
 
 #[test]

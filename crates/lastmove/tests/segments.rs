@@ -131,6 +131,7 @@ fn segments_give_the_table_and_the_cycles_that_a_whole_table_gives() {
 }
 
 #[test]
+#[ignore = "takes long; .ci/run runs it"]
 fn wrong_segments_are_rejected() {
     for (code, near) in GAMES {
         let known = Known::new(code);

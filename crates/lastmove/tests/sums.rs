@@ -85,7 +85,7 @@ fn amounts() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(sampled(40))]
 
     #[test]
     fn the_checker_lists_the_options_that_the_rules_give(rules in prop_oneof![one_heap(), with_functions(), splitting(), mixed()]) {

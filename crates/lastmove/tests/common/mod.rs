@@ -20,6 +20,12 @@ pub fn seeded(cases: u32) -> Config {
     }
 }
 
+/// For slow cases: the first quarter of them, or all with `THOROUGH` in the environment, as in `.ci/run`.
+pub fn sampled(cases: u32) -> Config {
+    let is_thorough = std::env::var_os("THOROUGH").is_some();
+    seeded(if is_thorough { cases } else { cases / 4 })
+}
+
 /// Its clock counts steps, so what a test covers does not depend on the machine.
 pub fn budget() -> lastmove::Budget {
     lastmove::front::with_counted_time(Default::default())
