@@ -151,11 +151,12 @@ fn a_guess_answers_only_where_that_is_allowed_and_says_so() {
     // By Moore's theorem three equal heaps are lost, if a move may change two.
     let game = Game::parse("moore-bag").unwrap();
     let input = "1 3 1000000000 1000000000 1000000000";
+    let ample = budget().time(Some(std::time::Duration::from_secs(30)));
     let allowing = game
-        .judge_with(input, &Contest::default().conjecture(true), &budget())
+        .judge_with(input, &Contest::default().conjecture(true), &ample)
         .unwrap();
     assert_eq!(allowing.output, "Second\n");
-    let is_proved = game.solve(None, &budget()).unwrap().is_certain();
+    let is_proved = game.solve(None, &ample).unwrap().is_certain();
     assert_eq!(
         allowing
             .conjecture

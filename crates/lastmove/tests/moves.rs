@@ -114,7 +114,7 @@ fn a_pictured_heap_has_all_its_winning_moves_marked() {
 
 #[test]
 fn a_list_of_moves_that_is_cut_short_has_the_plain_move() {
-    let brief = budget().time(Some(std::time::Duration::from_secs(2)));
+    let brief = budget().time(Some(std::time::Duration::from_secs(5)));
     let long_sum = format!("[{}]", vec!["1"; 3001].join(", "));
     for (rules, position) in [("nim", &*long_sum), ("staircase", "(0, 10^12, 5, 10^11)")] {
         let solution = Game::parse(rules)

@@ -246,10 +246,12 @@ fn stop_only_where_they_must(language: Language) {
     let plain = |layout: &str, max: &str| Contest::default().input(layout).max(max).words("W", "L");
     let scores = |layout: &str| Contest::default().input(layout).print("{score}");
     let k_from_0 = || plain("(n k)*", "10^18").limit("k", "0..10^18");
-    // An answer of `None` is a refusal. Only Python has numbers for the factorials.
+    /// An input and its answer. `None` is a refusal.
+    type Exchange<'a> = (&'a str, Option<&'a str>);
+    // Only Python has numbers for the factorials.
     let factorials = Some("W L").filter(|_| language == Language::Python);
     #[rustfmt::skip]
-    let problems: [(&str, Contest, &[(&str, Option<&str>)]); 15] = [
+    let problems: [(&str, Contest, &[Exchange]); 15] = [
         ("position n, t = 0; move (n-k, t+3) for k in squares if t < 12", plain("n*", "11"), &[("7 8 9", Some("L L W"))]),
         ("position n, p = 1; move (n-1, p*n) if p >= 1", plain("n*", "30"), &[("19 20", Some("W L")), ("21 30", factorials)]),
         ("position n where n >= 1; move n*k for k in 2..9 if n < 1000", plain("n*", "10"), &[("3 4 7", Some("W L W")), ("0", None)]),

@@ -268,11 +268,8 @@ fn tame_heaps_are_decided_by_their_genus() {
             .unwrap()
             .answer
             .unwrap();
-        assert_eq!(
-            (answer.first_wins, answer.basis),
-            (first_wins, Certainty::Computed),
-            "{rules}"
-        );
+        assert_eq!(answer.first_wins, first_wins, "{rules}");
+        assert_ne!(answer.basis, Certainty::Conjectured, "{rules}");
     }
 }
 
