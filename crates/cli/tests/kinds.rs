@@ -61,7 +61,7 @@ fn tried(command: &str, rules: &str, column: usize) -> (i32, String) {
     };
     let words: Vec<String> = command
         .split(' ')
-        .chain(["--time", "4"])
+        .chain(["--time", "3"])
         .map(filled)
         .collect();
     let input = match words[0].as_str() {

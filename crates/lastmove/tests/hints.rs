@@ -159,3 +159,9 @@ fn a_sign_without_a_comma_is_refused_in_a_list() {
         ["(-1, 8)", "(-1, 8)"]
     );
 }
+
+#[test]
+fn rules_that_break_off_are_not_called_a_sentence() {
+    let error = Game::parse("take 2, 3,").unwrap_err().to_string();
+    assert!(error.starts_with("expected"), "{error}");
+}

@@ -21,6 +21,11 @@ fn short() -> Budget {
     budget().time(Some(std::time::Duration::from_secs(1)))
 }
 
+/// Enough to guess the rule of Moore's Nim on a bag.
+fn ample() -> Budget {
+    budget().time(Some(std::time::Duration::from_secs(20)))
+}
+
 /// `None` if the rules are no game, or small numbers are no positions of it. After a `|` comes the template for a loss.
 fn problem(rules: &str, layout: &str, max: &str, template: &str) -> Option<Problem> {
     let (template, on_loss) = template.split_once('|').unwrap_or((template, template));
@@ -129,7 +134,7 @@ fn agree(problems: &[Problem], language: Language, name: &str) -> usize {
     let agrees = |Problem(game, contest, given, expected): &&Problem| {
         let Ok(program) = game
             .code_with(language, contest, &short())
-            .or_else(|_| game.code_with(language, contest, &budget()))
+            .or_else(|_| game.code_with(language, contest, &ample()))
         else {
             return false;
         };
@@ -153,8 +158,8 @@ fn agree(problems: &[Problem], language: Language, name: &str) -> usize {
     problems.iter().filter(agrees).count()
 }
 
-/// Games on lists and with a score. Their inputs are spelt out, because `tests` does not take them.
-static COUPLED: LazyLock<Vec<Problem>> = LazyLock::new(|| {
+/// Games on lists and with a score. Their inputs are spelt out, so that they have empty lists and many equal entries.
+static ON_LISTS: LazyLock<Vec<Problem>> = LazyLock::new(|| {
     let lists = |sign: i64| -> String {
         let entry = |case: i64, at: i64| {
             (case * case + at * at * 7 + case * at) % (2 + case % 7)
@@ -203,7 +208,7 @@ static COUPLED: LazyLock<Vec<Problem>> = LazyLock::new(|| {
 
 fn all_agree(language: Language) {
     stop_only_where_they_must(language);
-    assert_eq!(agree(&COUPLED, language, "all"), COUPLED.len());
+    assert_eq!(agree(&ON_LISTS, language, "all"), ON_LISTS.len());
     assert_eq!(agree(&KINDS, language, "all"), KINDS.len());
     assert!(agree(&RANDOM, language, "all") >= 18);
     // Without a layout or a limit, a program takes numbers past 64 bits, and any that a period decides.

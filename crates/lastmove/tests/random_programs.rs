@@ -192,6 +192,32 @@ fn judged(game: &Game, problem: &Problem) -> Option<(String, String)> {
     }
 }
 
+/// Puts the line of `judge` in the place of each that prints another of the best moves of a list, which a program may choose.
+fn with_judges_moves(game: &Game, input: &str, printed: &str, expected: &str) -> String {
+    let mut lines = String::new();
+    for ((case, line), judged) in input.lines().zip(printed.lines()).zip(expected.lines()) {
+        let mut is_as_good = false;
+        if line != judged {
+            let entries: String = case
+                .split(' ')
+                .skip(1)
+                .map(|entry| format!("{entry},"))
+                .collect();
+            let solution = game
+                .solve_all_moves(&format!("({entries})"), &short())
+                .unwrap();
+            let word = judged.split(' ').next().unwrap();
+            let moves = solution.answer.unwrap().moves.unwrap();
+            is_as_good = moves
+                .iter()
+                .any(|after| line == format!("{word} {}", after.replace(['(', ',', ')'], "")));
+        }
+        lines += if is_as_good { judged } else { line };
+        lines.push('\n');
+    }
+    lines
+}
+
 /// Of the seeds that `judge` answers, gives the share whose program printed all the answers, in percent. The others got no
 /// program, or one that stopped at an overflow.
 fn percent_agreeing(language: Language, seeds: Range<u64>) -> u64 {
@@ -223,6 +249,14 @@ fn percent_agreeing(language: Language, seeds: Range<u64>) -> u64 {
             }
         };
         match build(&format!("random{}", seeds.start), language, &source).answer(&input) {
+            Ok(printed) if seed % 6 == 1 && problem.rules.contains(" a;") => {
+                let printed = with_judges_moves(&game, &input, &printed, &expected);
+                assert_eq!(
+                    printed, expected,
+                    "seed {seed}: {}\n{source}",
+                    problem.rules
+                );
+            }
             Ok(printed) => assert_eq!(
                 printed, expected,
                 "seed {seed}: {}\n{source}",

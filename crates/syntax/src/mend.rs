@@ -85,7 +85,10 @@ impl Adviser<'_> {
         if let Some((cause, mend)) = foreign::without_counterpart(&text[statement.clone()]) {
             return Error::at(text, statement, cause, mend);
         }
+        // Rules that only break off, as `take 2, 3,` does, are no sentence.
+        let breaks_off = place.bytes.start >= text.trim_end().len();
         match translated {
+            Some(_) if breaks_off => error,
             Some(translated) => translated,
             None if sentences::is_prose(&text[statement.clone()]) => {
                 let mend = "it could not be translated; as an example, the rules of another game are `take 2, 3, 5`";
