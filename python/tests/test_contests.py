@@ -38,5 +38,5 @@ def test_a_loss_may_have_its_own_line():
 
 
 def test_a_slow_program_comes_with_a_warning():
-    with pytest.warns(lastmove.SpeedWarning, match="10\\^12 steps"):
+    with pytest.warns(lastmove.SpeedWarning, match="10\\^11 steps"):
         assert "int main" in lastmove.code("grundy", "cpp", max=10**6, time=1)
