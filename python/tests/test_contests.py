@@ -38,5 +38,7 @@ def test_a_loss_may_have_its_own_line():
 
 
 def test_a_slow_program_comes_with_a_warning():
-    with pytest.warns(lastmove.SpeedWarning, match="10\\^11 steps"):
-        assert "int main" in lastmove.code("grundy", "cpp", max=10**6, time=1)
+    # With a set in the input no theorem is looked for, so the clock plays no part.
+    with pytest.warns(lastmove.SpeedWarning, match="steps for each value of the parameters"):
+        source = lastmove.code("param S; take S", "cpp", input="n c S*c", max=10**7, bounds={"c": range(1, 10**4 + 1)})
+    assert "int main" in source
