@@ -76,13 +76,33 @@ pub const FITTING: Allowance = at_most(800);
 pub const ADVISING: Allowance = at_most(400);
 /// Finding a theorem's strategy and reasons, and having them checked.
 pub const EXPLAINING: Allowance = at_least(100, ALL);
-/// The same, only to say which case gives a winning move.
+/// Adding to those where each move lands, and the facts that they rest on.
+pub const REMARKING: Allowance = Allowance {
+    share: Some(0.5),
+    ..at_most(400)
+};
+/// Each short argument, such as a mirror or a Nim in disguise, where another proof may follow.
+pub const LEMMA: Allowance = Allowance {
+    share: Some(0.2),
+    ..at_most(2000)
+};
+/// The same where it was not asked for, or the time has gone to other proofs.
+pub const LEMMA_ASIDE: Allowance = at_least(150, at_most(150));
+/// For one position: the theorem for all positions, before the arguments that name no move or list positions; and after them.
+pub const THEOREM_FIRST: Allowance = share(0.06);
+pub const THEOREM_BEFORE_TABLE: Allowance = share(0.6);
+/// The theorem that another program is given in the place of a short argument. The export itself may have no time limit.
+pub const BEFORE_EXPORT: Allowance = at_most(10_000);
+/// Finding a strategy only to say which case gives a winning move.
 pub const EXPLAINING_ASIDE: Allowance = at_most(100);
 /// Holding a conjecture against all that has been computed.
 pub const DOUBTING: Allowance = at_least(u32::MAX as u64, ALL);
 /// For the user's claim: proving a theorem to compare it with, and searching a table for a counter-example.
 pub const CLAIM_PROOF_TURNS: [Allowance; 2] = [share(0.03), share(0.7)];
 pub const CLAIM_TABLE_TURNS: [Allowance; 2] = [share(0.03), ALL];
+
+/// For a claim in one direction: that table, before any proof is looked for.
+pub const CLAIM_TEST_FIRST: Allowance = at_least(10, share(0.005));
 
 // Answering for positions.
 
@@ -91,6 +111,8 @@ pub const PROVING_TURNS: [Allowance; 4] = [share(0.002), share(0.02), share(0.4)
 pub const COMPUTING_TURNS: [Allowance; 4] = [share(0.005), share(0.1), ALL, ALL];
 /// Between the two, the theorem for all values of the large parameters.
 pub const GENERALISING_TURNS: [Allowance; 4] = [share(0.005), share(0.05), share(0.3), ALL];
+/// After all those, a short argument that may settle just this position.
+pub const LEMMA_TURNS: [Allowance; 2] = [share(0.02), share(0.2)];
 /// For a sum that no nim-values decide, each method gets these.
 pub const SUM_TURNS: [Allowance; 5] = [share(0.005), share(0.04), share(0.2), share(0.5), ALL];
 /// The period of canonical forms, before a large heap's form is computed.

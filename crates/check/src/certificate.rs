@@ -2,6 +2,7 @@
 
 use crate::argument::Argument;
 use crate::claim::Claim;
+use crate::conclusion::Conclusion;
 use crate::definitions::DefiningClaim;
 use crate::game::Tree;
 use crate::limits::{Rejection, malformed};
@@ -25,6 +26,8 @@ pub struct Certificate {
     pub proof: Hints,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub argument: Option<Argument>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub conclusion: Option<Conclusion>,
 }
 
 /// The part of a certificate that every format has.
@@ -57,6 +60,17 @@ struct WithDefinitions {
 }
 
 impl Certificate {
+    /// A certificate without an argument or a conclusion.
+    pub fn new(game: Tree, claim: Claim, proof: Hints) -> Certificate {
+        Certificate {
+            format: FORMAT,
+            game,
+            claim,
+            proof,
+            argument: None,
+            conclusion: None,
+        }
+    }
     /// Reads a certificate from JSON. Nothing that it claims has been checked yet.
     // The readers of JSON are a quarter of this crate's code, and are not hot. `#[inline]` leaves them to be compiled in the
     // caller's crate, which need not be optimised.
@@ -97,6 +111,7 @@ impl Certificate {
             claim,
             proof,
             argument,
+            conclusion: None,
         })
     }
 

@@ -2,6 +2,7 @@
 
 use crate::game::{Clause, Cond, Expr, HeapRules, Item, Move, Op, Relation, Side, Target};
 use crate::limits::{Meter, Rejection, require, unproved};
+use crate::prime_powers;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
@@ -23,6 +24,8 @@ pub enum Formula {
     /// It is false if an argument is negative.
     Is(Rc<Predicate>, Vec<Expr>),
     Not(Box<Formula>),
+    /// It may hold or not. So an upper bound takes it as true, and a lower bound as false.
+    Unknown,
     All(Vec<Formula>),
     Any(Vec<Formula>),
     /// For some member of the set or, without a set, for some number from 0 up.
@@ -177,10 +180,17 @@ impl<'a> GameFormulas<'a> {
         test: &dyn Fn(&HeapsLeft) -> Formula,
     ) -> Formula {
         let rule = rule.reordered(&self.game.names(), order);
+        let (rule, power) = match prime_powers::as_one_loop(&rule) {
+            Some((rule, power)) => (rule, Some(power)),
+            None => (rule, None),
+        };
         let (heaps, copies) = heaps_of(&rule).expect("`new` has looked at each rule");
         let mut formula = test(&heaps);
         if let Some(copies) = copies {
             formula = copies_pass(&heaps, copies, test);
+        }
+        if let Some(is_power) = power {
+            formula = is_power.and(formula);
         }
         for clause in rule.clauses.iter().rev() {
             formula = match clause.clone() {

@@ -2,6 +2,8 @@
 
 use dashu_int::ops::{BitTest, DivEuclid, Gcd, RemEuclid, UnsignedAbs};
 
+use serde::{Deserialize, Serialize};
+
 pub type Int = dashu_int::IBig;
 
 /// No integer may have more decimal digits than this.
@@ -12,6 +14,11 @@ pub const MAX_BITS: usize = 332_193;
 /// The number of binary digits, without the sign. So it is 1 exactly for 1 and -1.
 pub fn bits(x: &Int) -> usize {
     x.unsigned_abs().bit_len()
+}
+
+/// Whether a number from 0 up has a 1 in this binary place.
+pub fn has_bit(x: &Int, place: usize) -> bool {
+    x.bit(place)
 }
 
 /// The quotient rounded down. `b` is positive.
@@ -87,6 +94,48 @@ fn is_strong_probable_prime(n: u64, base: u64) -> bool {
         power = power * power % n;
     }
     false
+}
+
+/// An integer as it stands in a list in a certificate.
+#[derive(Serialize, Deserialize)]
+struct Decimal(#[serde(with = "decimal")] Int);
+
+/// A list of integers as it stands in a list in a certificate.
+#[derive(Serialize, Deserialize)]
+struct Decimals(#[serde(with = "decimals")] Vec<Int>);
+
+/// Serde adapter for a list of integers.
+pub(crate) mod decimals {
+    use super::{Decimal, Int};
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(numbers: &[Int], out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(numbers.iter().cloned().map(Decimal))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Int>, D::Error> {
+        Ok(Vec::deserialize(from)?
+            .into_iter()
+            .map(|Decimal(number)| number)
+            .collect())
+    }
+}
+
+/// Serde adapter for a list of lists of integers.
+pub(crate) mod decimal_rows {
+    use super::{Decimals, Int};
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(rows: &[Vec<Int>], out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(rows.iter().cloned().map(Decimals))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Vec<Int>>, D::Error> {
+        Ok(Vec::deserialize(from)?
+            .into_iter()
+            .map(|Decimals(row)| row)
+            .collect())
+    }
 }
 
 /// Serde adapter for integers of any type. Each has exactly one spelling.

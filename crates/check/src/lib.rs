@@ -1,8 +1,8 @@
 //! Reads a lastmove certificate and accepts or rejects it. Start at [`check`].
 //!
 //! A certificate holds hints, never trusted facts. [`game`] says what the rules mean. One of the [`theorems`] turns the
-//! hints into one of the [`models`], which describes every position, and the claim is then compared with that. The
-//! proofs of the theorems are in the manual, in `docs/theorems.md`.
+//! hints into one of the [`models`], which describes every position, and the claim is then compared with that. One of
+//! the [`lemmas`] may settle only some positions. The proofs of them all are in the manual, in `docs/theorems.md`.
 //!
 //! The command line and the certificate format are stable. This Rust API serves the other crates of lastmove only.
 
@@ -13,7 +13,9 @@ pub mod arithmetic;
 mod automata;
 pub mod certificate;
 mod claim;
+mod conclusion;
 mod cycle;
+mod decider;
 mod definitions;
 mod digits;
 pub mod english;
@@ -21,10 +23,12 @@ mod formula;
 pub mod game;
 pub mod int;
 pub mod journal;
+pub mod lemmas;
 mod limits;
 pub mod list_words;
 pub mod models;
 pub mod monoid;
+mod prime_powers;
 mod repeating;
 mod statement;
 pub mod theorems;
@@ -33,6 +37,7 @@ mod verified;
 pub use automata::{Bound, Dfa, Scope, Space, Track};
 pub use certificate::Certificate;
 pub use claim::*;
+pub use conclusion::{Conclusion, PartMove};
 pub use cycle::Cycle;
 pub use digits::Digits;
 pub use formula::*;
@@ -56,4 +61,4 @@ pub use theorems::{
     Established, Hints, cases::CasesProof, octal::OctalProof, pumping::PumpingProof,
     sparse::SparseSpace, subtraction::SubtractionProof, window::WindowProof,
 };
-pub use verified::{HeapTheorem, ListTheorem, Verified, check};
+pub use verified::{HeapTheorem, LemmaTheorem, ListTheorem, Verified, check};

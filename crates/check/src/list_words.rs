@@ -112,6 +112,14 @@ pub fn amount(expr: &Expr, main: &str) -> String {
 
 /// The number that the fold makes of the list, as a noun phrase.
 fn fold_in_words(fold: Fold, list: &List, main: &str) -> String {
+    if let (Fold::First | Fold::Last, List::View(View::Counts, counted)) = (fold, list) {
+        let size = if fold == Fold::First {
+            "smallest"
+        } else {
+            "largest"
+        };
+        return format!("the number of {size} {}", entries(counted, main));
+    }
     let plural = entries(list, main);
     let extreme = |word: &str| match plural.as_str() {
         "entries" => format!("the {word} entry"),
@@ -133,7 +141,7 @@ fn fold_in_words(fold: Fold, list: &List, main: &str) -> String {
     }
 }
 
-/// Says `lead(x-1 for x in a)` as "the number of 1s at the start of the entries". `None` for a list of another form.
+/// Says `lead(x-1 for x in a)` as "the number of 1s at the front". `None` for a list of another form.
 fn shifted_lead(list: &List, main: &str) -> Option<String> {
     let List::Each(each) = list else { return None };
     let Expr::Binary(Op::Sub, entry, size) = &each.value else {
@@ -143,10 +151,16 @@ fn shifted_lead(list: &List, main: &str) -> Option<String> {
         return None;
     }
     let size = size.constant()?;
-    let plural = entries(&each.of, main);
-    Some(format!(
-        "the number of {size}s at the start of the {plural}"
-    ))
+    Some(match &each.of {
+        List::Name(name) if name == main => format!("the number of {size}s at the front"),
+        List::View(View::Reverse, list) if **list == List::name(main) => {
+            format!("the number of {size}s at the back")
+        }
+        other => format!(
+            "the number of {size}s at the start of the {}",
+            entries(other, main)
+        ),
+    })
 }
 
 /// What the list holds, as a plural without its article.
@@ -161,6 +175,7 @@ pub fn entries(list: &List, main: &str) -> String {
             View::Gaps => "gaps between entries (the first from 0)",
             View::Counts => "multiplicities",
             View::Columns => "binary column sums",
+            View::Places => "places, from 0, of the entries that are not 0",
         }
         .into(),
         List::Each(each) if each.value == Expr::name(&each.name) => {

@@ -2,13 +2,16 @@
 
 use crate::cycle::Cycle;
 use crate::english::{LISTED, Math, runs};
-use crate::game::{Cond, Expr, Function, Item, Op, Outcome, Relation, list};
+use crate::game::{Cond, Expr, Function, Item, Linear, Op, Outcome, Relation, list};
 use crate::int::Int;
 
 /// A list of losing heaps is given up at this length. A run is short to say however long it is, but not to hold.
 const MAX_LOSSES: usize = 1 << 16;
 /// A run is said with two numbers.
 const MAX_RUNS: usize = LISTED / 2;
+
+/// Up to so many remainders each get a formula for their nim-values.
+const MAX_CLASSES: u64 = 8;
 
 /// The losing heaps of a periodic game.
 pub struct Losses {
@@ -151,8 +154,54 @@ impl Repeating<'_> {
         if self.saltus.is_zero() {
             self.words_without_saltus(heap, math)
         } else {
-            self.words_with_saltus(heap)
+            self.words_by_classes(heap, math)
+                .unwrap_or_else(|| self.words_with_saltus(heap))
         }
+    }
+
+    /// A formula for each remainder, such as G(2k+1) = k+1. Where the heaps only trade their values, it says that.
+    fn words_by_classes(&self, heap: &str, math: Math) -> Option<String> {
+        let Cycle { period, preperiod } = self.cycle;
+        if !(2..=MAX_CLASSES).contains(&period) || preperiod > MAX_CLASSES {
+            return None;
+        }
+        let values = self.values(0, preperiod + period)?;
+        let index = if heap == "k" { "j" } else { "k" };
+        let form = |slope: &Int, constant: &Int| {
+            let linear = Linear::name(index)
+                .times(slope.clone())
+                .plus(1, &Linear::number(constant.clone()));
+            linear.expr().to_string().replace('*', "")
+        };
+        let class = |first: u64| form(&period.into(), &first.into());
+        let for_each = format!("for each {}", math(format!("{index} ≥ 0")));
+        let moved = Vec::from_iter(
+            (0..preperiod + period).filter(|&size| values[size as usize] != size.into()),
+        );
+        if let [first, second] = moved[..]
+            && first >= preperiod
+            && *self.saltus == period.into()
+            && [&values[first as usize], &values[second as usize]]
+                == [&second.into(), &first.into()]
+        {
+            let [whole, first, second] =
+                [format!("G({heap}) = {heap}"), class(first), class(second)].map(math);
+            return Some(format!(
+                "The nim-value is {whole}, except that {first} and {second} swap their values, {for_each}."
+            ));
+        }
+        let equation = |size: u64| {
+            let value = &values[size as usize];
+            math(if size < preperiod {
+                format!("G({size}) = {value}")
+            } else {
+                format!("G({}) = {}", class(size), form(self.saltus, value))
+            })
+        };
+        Some(format!(
+            "The nim-values are {}, {for_each}.",
+            list((0..preperiod + period).map(equation), "and")
+        ))
     }
 
     fn words_with_saltus(&self, heap: &str) -> String {

@@ -1,14 +1,19 @@
 //! Says what was verified: in English, and in the rule language, which has one reading.
 
 use crate::claim::{Claim, Period, Subject};
+use crate::conclusion::Conclusion;
 use crate::cycle::Cycle;
 use crate::english::{Math, PLAIN, ending, mover, words};
-use crate::game::{Cond, Expr, Normal, Op, Relation, Setup, Side, list};
+use crate::game::concrete::Interpreter;
+use crate::game::{Cond, Expr, Function, Normal, Op, Relation, Setup, Side, list};
+use crate::game::{Outcome, Tree};
 use crate::int::Int;
+use crate::lemmas::Coverage;
 use crate::limits::{Limits, Meter};
+use crate::list_words::{conventions, said};
 use crate::models::{Description, Wording};
 use crate::repeating::{Losses, Repeating};
-use crate::verified::{HeapTheorem, ListTheorem, Verified};
+use crate::verified::{HeapTheorem, LemmaTheorem, ListTheorem, Verified};
 use std::fmt;
 
 impl Verified {
@@ -17,7 +22,155 @@ impl Verified {
         match self {
             Verified::Heaps(theorem) => theorem.statement(),
             Verified::Lists(theorem) => theorem.statement(),
+            Verified::Lemma(theorem) => theorem.statement_with(PLAIN),
         }
+    }
+
+    /// What was concluded from that, in English.
+    pub fn conclusion_in_words(&self) -> Option<String> {
+        let meter = Meter::new(Limits::default());
+        let tree = &self.certificate().game;
+        let game = Normal::new(tree, &meter).ok()?;
+        Some(match self.conclusion()? {
+            Conclusion::Each { mover, when, lost } => {
+                scope(&game, PLAIN).unwrap_or_default()
+                    + &each_in_words(tree, &game, *mover, when, Outcome::lost_if(*lost), PLAIN)
+            }
+            Conclusion::Position {
+                mover: side,
+                parts,
+                lost,
+                winning_move,
+            } => {
+                let rules = Interpreter::new(&game, &meter).ok()?;
+                let verb = if *lost { "loses" } else { "wins" };
+                let how = match winning_move {
+                    Some(winning) => format!(
+                        ", by moving to {}",
+                        rules.sum_text(&winning.made(&rules, parts, *side).ok()?)
+                    ),
+                    None => String::new(),
+                };
+                format!(
+                    "{} {verb} {}{how}.",
+                    mover(&game, *side),
+                    rules.sum_text(parts)
+                )
+            }
+        })
+    }
+}
+
+/// "Let k be any whole number from 1 up. ", if the game has open parameters.
+fn scope(game: &Setup, math: Math) -> Option<String> {
+    if game.open.is_empty() {
+        return None;
+    }
+    let names = list(game.open.iter().map(|name| math(name.clone())), "and");
+    let noun = if game.open.len() > 1 {
+        "numbers"
+    } else {
+        "number"
+    };
+    let end = match &game.admits {
+        Some(cond) => format!(" for which {}", closing_words(cond, math)),
+        None => ".".into(),
+    };
+    Some(format!("Let {names} be any whole {noun} from 1 up{end} "))
+}
+
+/// A condition on a position of any kind, as the end of a sentence.
+fn closing_words_for(tree: &Tree, cond: &Cond, math: Math) -> String {
+    match tree.list {
+        Some(_) => format!(
+            "{}.{}",
+            said(cond, &tree.position[0].name),
+            conventions(&cond.exprs())
+        ),
+        None => closing_words(cond, math),
+    }
+}
+
+/// The sentence that each position which meets the condition has this outcome.
+fn each_in_words(
+    tree: &Tree,
+    game: &Setup,
+    side: Side,
+    when: &Cond,
+    outcome: Outcome,
+    math: Math,
+) -> String {
+    let verb = if outcome.is_lost() { "loses" } else { "wins" };
+    format!(
+        "{} {verb} whenever {}",
+        mover(game, side),
+        closing_words_for(tree, when, math)
+    )
+}
+
+impl LemmaTheorem {
+    /// "Let k be any whole number from 1 up. ", if the game has open parameters.
+    pub fn scope(&self, math: Math) -> Option<String> {
+        scope(self.game(), math)
+    }
+
+    /// The sentence that each position which meets a condition of its [coverage](Self::coverage) has this outcome.
+    pub fn each_in_words(&self, when: &Cond, outcome: Outcome) -> String {
+        self.scope(PLAIN).unwrap_or_default()
+            + &each_in_words(
+                &self.certificate().game,
+                self.game(),
+                Side::Left,
+                when,
+                outcome,
+                PLAIN,
+            )
+    }
+
+    /// What was verified, in English, with its names set by `math`.
+    pub fn statement_with(&self, math: Math) -> String {
+        let game = self.game();
+        let tree = &self.certificate().game;
+        let exactly = |side, loses| {
+            format!(
+                "{} loses exactly when {}",
+                mover(game, side),
+                closing_words_for(tree, loses, math)
+            )
+        };
+        let scope = self.scope(math).unwrap_or_default();
+        if let Claim::Losing { mover, when, .. } = &self.certificate().claim {
+            return scope + &exactly(*mover, when);
+        }
+        if let Some(statement) = self.verdicts().statement(game, math) {
+            return scope + &statement;
+        }
+        let coverages =
+            Vec::from_iter(game.sides().iter().map(|&side| (side, self.coverage(side))));
+        let mut sentences = Vec::new();
+        for (side, coverage) in &coverages {
+            if let Coverage::Exactly {
+                within,
+                loses: Some(loses),
+            } = coverage
+            {
+                sentences.extend(
+                    within
+                        .iter()
+                        .map(|within| format!("Let {}", closing_words_for(tree, within, math))),
+                );
+                sentences.push(exactly(*side, loses));
+                continue;
+            }
+            for outcome in [Outcome::Won, Outcome::Lost] {
+                sentences.extend(
+                    coverage
+                        .giving(outcome)
+                        .map(|when| each_in_words(tree, game, *side, &when, outcome, math)),
+                );
+            }
+        }
+        scope + &sentences.join(" ")
     }
 }
 
@@ -48,19 +201,7 @@ impl HeapTheorem {
 
     /// "Let k be any whole number from 1 up. ", if there are such parameters.
     pub fn scope(&self, math: Math) -> Option<String> {
-        let game = self.open_game()?;
-        let parameters = self.parameters();
-        let names = list(parameters.iter().map(|&name| math(name.into())), "and");
-        let noun = if parameters.len() > 1 {
-            "numbers"
-        } else {
-            "number"
-        };
-        let end = match &game.admits {
-            Some(cond) => format!(" for which {}", closing_words(cond, math)),
-            None => ".".into(),
-        };
-        Some(format!("Let {names} be any whole {noun} from 1 up{end} "))
+        scope(&*self.open_game()?, math)
     }
 
     /// The game before its parameters became coordinates, if they did.
@@ -103,7 +244,14 @@ impl HeapTheorem {
         let names = self.game().names().join(", ");
         let value = self.value_name();
         let end = ending(vec![formula]);
-        if as_place {
+        if as_place
+            && self.model().radix() == 2
+            && *formula == twice_lowest_place(&self.game().here()[0])
+        {
+            format!(
+                "The nim-value {value}({names}) is 1 more than the number of times that 2 divides {names}, and {value}(0) = 0."
+            )
+        } else if as_place {
             let base = self.model().radix();
             format!("The nim-value {value}({names}) is given by {base}^{value} = {formula}{end}")
         } else {
@@ -119,8 +267,9 @@ impl HeapTheorem {
                 .expect("the claim was accepted for having one")
                 .words;
         };
-        if subject == Subject::Values {
-            return format!("The nim-value is {}", closing_words(&argued, math));
+        if let (Subject::Values, Cond::Compare(left, links)) = (subject, &argued) {
+            let as_place = !matches!(left, Expr::Name(_));
+            return self.value_in_words(&links[0].1, as_place);
         }
         let mut sentences = Vec::new();
         for &side in self.game().sides() {
@@ -184,6 +333,10 @@ impl HeapTheorem {
         let game = self.game();
         match self.claim().subject() {
             Subject::Outcomes => Some(argument.losing(game, mover)),
+            Subject::Values if argument.is_of_places() => {
+                let power = Expr::int(2).op(Op::Pow, Expr::Name(self.value_name()));
+                Some(power.is(Relation::Eq, argument.values().pop()?))
+            }
             Subject::Values => {
                 Some(Expr::Name(self.value_name()).is(Relation::Eq, argument.value(game)?))
             }
@@ -264,6 +417,12 @@ impl HeapTheorem {
     }
 }
 
+/// `max(1, 2*lowplace(n, 2))`, which is how a power of 2 says "1 more than the number of twos in n".
+fn twice_lowest_place(heap: &Expr) -> Expr {
+    let lowest = Expr::Call(Function::Lowplace, vec![heap.clone(), Expr::int(2)]);
+    Expr::int(1).op(Op::Max, Expr::int(2).op(Op::Mul, lowest))
+}
+
 /// A condition as the end of a sentence: its words, the full stop, and what its functions mean.
 fn closing_words(cond: &Cond, math: Math) -> String {
     words(cond, math) + &ending(cond.exprs())
@@ -308,9 +467,21 @@ impl fmt::Display for Verified {
                 let formula = |side: Side| rule.loses.get(side as usize).cloned();
                 write_formulas(f, theorem.game(), rule.within.as_ref(), formula)?;
             }
+            Verified::Lemma(theorem) => {
+                if let Coverage::Exactly { within, .. } = theorem.coverage(Side::Left) {
+                    let premise =
+                        Cond::all(theorem.game().parameter_domain().into_iter().chain(within));
+                    write_formulas(f, theorem.game(), premise.as_ref(), |side| {
+                        theorem.coverage(side).losing()
+                    })?;
+                }
+            }
         }
         if self.certificate().argument.is_some() {
             f.write_str("\nAlso verified: a reason for each rule, and a strategy.")?;
+        }
+        if let Some(conclusion) = self.conclusion_in_words() {
+            write!(f, "\nIt follows: {conclusion}")?;
         }
         Ok(())
     }

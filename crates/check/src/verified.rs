@@ -1,13 +1,16 @@
 //! The check itself: rules to normal form, hints to a model, and the claim against that model.
 //!
-//! Only this file can make a [`HeapTheorem`] or a [`ListTheorem`].
+//! Only this file can make a [`HeapTheorem`], a [`ListTheorem`] or a [`LemmaTheorem`].
 
 use crate::argument::Argument;
 use crate::certificate::{Certificate, FORMAT};
 use crate::claim::{Claim, Subject};
+use crate::conclusion::Conclusion;
 use crate::formula::VALUE;
-use crate::game::{Cond, Coordinate, Expr, HeapRules, ListRules, Normal, Side};
+use crate::game::{Cond, Coordinate, Expr, HeapRules, ListRules, Normal, Outcome, Side};
 use crate::int::Int;
+use crate::lemmas::table::Table;
+use crate::lemmas::{Coverage, LemmaProof, Verdicts};
 use crate::limits::{Limits, Meter, Rejection, malformed, require, uncovered};
 use crate::models::{ClaimContext, Model, unrelated};
 use crate::theorems::folds::{FoldRule, FoldsProof};
@@ -19,6 +22,7 @@ use std::sync::Arc;
 pub enum Verified {
     Heaps(HeapTheorem),
     Lists(ListTheorem),
+    Lemma(LemmaTheorem),
 }
 
 /// An accepted certificate about a game on heaps.
@@ -38,19 +42,42 @@ pub struct ListTheorem {
     rule: Arc<FoldRule>,
 }
 
+/// An accepted certificate whose proof is one of the short arguments.
+#[derive(Clone, Debug)]
+pub struct LemmaTheorem {
+    certificate: Box<Certificate>,
+    game: Arc<Normal>,
+    verdicts: Arc<dyn Verdicts>,
+}
+
 /// Accepts a certificate about a game of any kind, or says why not.
-pub fn check(certificate: Certificate, limits: Limits) -> Result<Verified, Rejection> {
-    match certificate.proof {
-        Hints::Folds(_) => ListTheorem::check(certificate, limits).map(Verified::Lists),
-        _ => HeapTheorem::check(certificate, limits).map(Verified::Heaps),
+pub fn check(mut certificate: Certificate, limits: Limits) -> Result<Verified, Rejection> {
+    let conclusion = certificate.conclusion.take();
+    // A conclusion is read from the model, which must then answer for each heap.
+    let limits = Limits {
+        keep_table: limits.keep_table || conclusion.is_some(),
+        ..limits
+    };
+    let theorem = match certificate.proof {
+        Hints::Folds(_) => Verified::Lists(ListTheorem::check(certificate, limits)?),
+        Hints::Lemma(_) => LemmaTheorem::check(certificate, limits)?,
+        _ => Verified::Heaps(HeapTheorem::check(certificate, limits)?),
+    };
+    match conclusion {
+        Some(conclusion) => theorem.with_conclusion(conclusion, limits),
+        None => Ok(theorem),
     }
 }
 
-/// The meaning of the certificate's game. An unknown format is refused.
+/// The meaning of the certificate's game. An unknown format is refused, and so is a conclusion, which only [`check`] verifies.
 fn normal_form(certificate: &Certificate, meter: &Meter) -> Result<Normal, Rejection> {
     if certificate.format != FORMAT {
         return Err(malformed("its format is unknown"));
     }
+    require(
+        certificate.conclusion.is_none(),
+        "its conclusion has not been checked",
+    )?;
     Normal::new(&certificate.game, meter)
 }
 
@@ -59,7 +86,88 @@ impl Verified {
         match self {
             Verified::Heaps(theorem) => &theorem.certificate,
             Verified::Lists(theorem) => &theorem.certificate,
+            Verified::Lemma(theorem) => &theorem.certificate,
         }
+    }
+
+    pub fn conclusion(&self) -> Option<&Conclusion> {
+        self.certificate().conclusion.as_ref()
+    }
+
+    /// Checks a conclusion, and puts it in the certificate.
+    pub fn with_conclusion(
+        &self,
+        conclusion: Conclusion,
+        limits: Limits,
+    ) -> Result<Verified, Rejection> {
+        conclusion.verify(self, &Meter::new(limits))?;
+        let mut concluded = self.clone();
+        let (Verified::Heaps(HeapTheorem { certificate, .. })
+        | Verified::Lists(ListTheorem { certificate, .. })
+        | Verified::Lemma(LemmaTheorem { certificate, .. })) = &mut concluded;
+        certificate.conclusion = Some(conclusion);
+        Ok(concluded)
+    }
+}
+
+impl LemmaTheorem {
+    /// Accepts a certificate whose proof is one of the short arguments, or says why not.
+    fn check(certificate: Certificate, limits: Limits) -> Result<Verified, Rejection> {
+        let meter = Meter::new(limits);
+        let game = Arc::new(normal_form(&certificate, &meter)?);
+        let (Hints::Lemma(proof), None) = (&certificate.proof, &certificate.argument) else {
+            return Err(uncovered());
+        };
+        let verdicts = proof.verify(&game, &meter)?;
+        let theorem = Verified::Lemma(LemmaTheorem {
+            certificate: certificate.into(),
+            game: game.clone(),
+            verdicts,
+        });
+        match &theorem.certificate().claim {
+            Claim::Described {
+                of: Subject::Outcomes,
+            } => {}
+            Claim::Losing {
+                mover,
+                when,
+                start: false,
+            } => {
+                let when = theorem.certificate().game.normal_condition(when, &meter)?;
+                theorem.require_each(&game, *mover, &when, Outcome::Lost, &meter)?;
+                theorem.require_each(&game, *mover, &when.opposite(), Outcome::Won, &meter)?;
+            }
+            _ => return Err(unrelated()),
+        }
+        Ok(theorem)
+    }
+
+    pub fn certificate(&self) -> &Certificate {
+        &self.certificate
+    }
+
+    pub fn game(&self) -> &Normal {
+        &self.game
+    }
+
+    pub fn proof(&self) -> &LemmaProof {
+        let Hints::Lemma(proof) = &self.certificate.proof else {
+            unreachable!("`check` has looked at the hints");
+        };
+        proof
+    }
+
+    pub fn verdicts(&self) -> &dyn Verdicts {
+        &*self.verdicts
+    }
+
+    pub fn coverage(&self, mover: Side) -> Coverage {
+        self.verdicts.coverage(&self.game, mover)
+    }
+
+    /// What the checker has worked out, if the lemma is that of working backwards.
+    pub fn table(&self) -> Option<&Table> {
+        (self.verdicts() as &dyn std::any::Any).downcast_ref()
     }
 }
 
@@ -107,6 +215,14 @@ impl ListTheorem {
     pub fn rule(&self) -> &FoldRule {
         &self.rule
     }
+
+    /// The rule for one of the game's [sides](crate::Setup::sides).
+    pub fn coverage(&self, mover: Side) -> Coverage {
+        Coverage::Exactly {
+            within: self.rule.within.clone(),
+            loses: self.rule.loses.get(mover as usize).cloned(),
+        }
+    }
 }
 
 impl HeapTheorem {
@@ -152,6 +268,37 @@ impl HeapTheorem {
         let mut other = self.clone();
         other.certificate.argument = Some(argument);
         Ok(other)
+    }
+
+    /// Refuses unless each position that meets the condition has this outcome, and names one that does not.
+    ///
+    /// Let L be any condition. If the lost positions are exactly those with "L or C", each with C is lost. If they are exactly
+    /// those with "L and not C", each with C is won. With the theorem's own formula for L, the converses hold too.
+    pub(crate) fn require_each(
+        &self,
+        mover: Side,
+        when: &Cond,
+        outcome: Outcome,
+        meter: &Meter,
+    ) -> Result<(), Rejection> {
+        let is_of_all_outcomes =
+            self.claim().subject() == Subject::Outcomes && !self.claim().at_start();
+        let Some(losing) = self.formula(mover).filter(|_| is_of_all_outcomes) else {
+            return Err(unrelated());
+        };
+        let exactly = match outcome {
+            Outcome::Lost => Cond::Or(vec![losing, when.clone()]),
+            Outcome::Won => Cond::And(vec![losing, !when.clone()]),
+        };
+        let context = ClaimContext {
+            game: &self.game,
+            start: false,
+            meter,
+        };
+        match self.model().refute_losing(&context, mover, &exactly)? {
+            Some(position) => Err(Rejection::Refuted(position)),
+            None => Ok(()),
+        }
     }
 
     /// Returns the theorem only if its claim is true of the model.

@@ -41,6 +41,9 @@ pub fn run(command: Command, out: &mut dyn Write) -> Result<Printout, Failure> {
         }
         Command::Prove {
             game,
+            position,
+            won,
+            lost,
             claim,
             of,
             to,
@@ -49,7 +52,15 @@ pub fn run(command: Command, out: &mut dyn Write) -> Result<Printout, Failure> {
             saving,
         } => {
             let options = prove_options(of, to.as_deref(), start);
-            prove(&game, options, claim.as_deref(), format, saving)?
+            let claims: [(_, AddClaim); 3] = [
+                (claim, ProveOptions::claim),
+                (won, ProveOptions::won),
+                (lost, ProveOptions::lost),
+            ];
+            let claim = claims
+                .into_iter()
+                .find_map(|(text, add)| Some((text?, add)));
+            prove(&game, options, &position, claim, format, saving)?
         }
         Command::Check {
             file,
@@ -156,20 +167,7 @@ fn solve(
     json: bool,
     saving: Saving,
 ) -> Result<Printout, Failure> {
-    let game = match args.game() {
-        Ok(game) => game,
-        Err(_) if are_rules_in_pieces(&args.rules, position_words) => {
-            return Err(Failure::Input(
-                "the rules are in pieces; put them in quotes, as in \"take 2, 3, 5\"".into(),
-            ));
-        }
-        Err(failure) => return Err(failure),
-    };
-    let position = if position_words.is_empty() {
-        None
-    } else {
-        Some(input::position(&position_words.join(" "), args.memory)?)
-    };
+    let (game, position) = game_and_position(args, position_words)?;
     let budget = args.saving_budget(&saving);
     let solution = checkpoint::with(saving, &game, budget, |budget| match &position {
         Some(position) if all_moves => Ok(game.solve_all_moves(position, budget)?),
@@ -215,19 +213,49 @@ fn prove_options(of: Proved, last_heap: Option<&str>, at_start: bool) -> ProveOp
     options
 }
 
-/// Proves the user's claim, or else the game's pattern, and returns the proof in this format.
+/// The game, and the position that follows its rules on the command line.
+fn game_and_position(
+    args: &GameArgs,
+    position_words: &[String],
+) -> Result<(Game, Option<String>), Failure> {
+    let game = match args.game() {
+        Ok(game) => game,
+        Err(_) if are_rules_in_pieces(&args.rules, position_words) => {
+            return Err(Failure::Input(
+                "the rules are in pieces; put them in quotes, as in \"take 2, 3, 5\"".into(),
+            ));
+        }
+        Err(failure) => return Err(failure),
+    };
+    if position_words.is_empty() {
+        return Ok((game, None));
+    }
+    Ok((
+        game,
+        Some(input::position(&position_words.join(" "), args.memory)?),
+    ))
+}
+
+/// Puts one kind of claim into the options.
+type AddClaim = fn(ProveOptions, &str) -> ProveOptions;
+
+/// Proves who wins the position, or the user's claim, or else the game's pattern. It returns the proof in this format.
 fn prove(
     args: &GameArgs,
     mut options: ProveOptions,
-    claim: Option<&str>,
+    position_words: &[String],
+    claim: Option<(String, AddClaim)>,
     format: Format,
     saving: Saving,
 ) -> Result<String, Failure> {
-    let game = args.game()?;
-    if let Some(claim) = claim {
-        let claim = input::argument(claim)?;
+    let (game, position) = game_and_position(args, position_words)?;
+    if let Some(position) = position {
+        options = options.position(&position);
+    }
+    if let Some((claim, add)) = claim {
+        let claim = input::argument(&claim)?;
         warn(&game.claim_warnings(&claim));
-        options = options.claim(&claim);
+        options = add(options, &claim);
     }
     let budget = args.saving_budget(&saving);
     let proof = checkpoint::with(saving, &game, budget, |budget| {

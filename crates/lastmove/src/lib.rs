@@ -35,7 +35,7 @@ pub use lastmove_solve::answer::{Answer, OutcomeClass};
 pub use lastmove_solve::certainty::Certainty;
 pub use lastmove_solve::contest::{judge::Judgement, setting::Contest, tests::TestFile};
 pub use lastmove_solve::heaps::of_sums::{CanonicalPattern, Quotient};
-pub use lastmove_solve::pattern::Pattern;
+pub use lastmove_solve::pattern::{PartialPattern, Pattern};
 pub use lastmove_solve::table::quantity::{Quantity, TableFormat};
 pub use lastmove_write::export::format::Format;
 #[cfg(feature = "plots")]

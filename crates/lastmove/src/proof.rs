@@ -2,19 +2,19 @@
 
 use crate::{Format, Game};
 use lastmove_base::budget::Budget;
-use lastmove_base::error::{Result, rejected};
+use lastmove_base::error::{Error, Result, rejected};
 use lastmove_base::pace::Pace;
 use lastmove_base::{journal, schedule};
-use lastmove_check::{Certificate, Subject, Verified};
-use lastmove_prove::heaps::argued::explained;
+use lastmove_check::{Certificate, Outcome, Subject, Verified};
 use lastmove_prove::heaps::claim::with_value_name;
 use lastmove_rules::kinds::AnyGame;
-use lastmove_solve::analysis::{Request, analysis};
+use lastmove_solve::analysis::Request;
+use lastmove_solve::proving::{self, Goal};
 use lastmove_solve::table::quantity::Quantity;
-use lastmove_write::export::format::written;
+use lastmove_write::export::format::{reading_length, written};
 use std::fmt;
 
-/// A statement about all positions of a game. Only the checker's acceptance makes one. It prints the game and the
+/// A statement about the positions of a game. Only the checker's acceptance makes one. It prints the game and the
 /// statement.
 ///
 /// ```
@@ -44,6 +44,9 @@ pub struct ProveOptions {
     claim: Option<String>,
     at_start: bool,
     up_to: Option<String>,
+    position: Option<String>,
+    /// A condition, and the outcome that each position which meets it is claimed to have.
+    one_way: Vec<(String, Outcome)>,
 }
 
 impl ProveOptions {
@@ -54,6 +57,8 @@ impl ProveOptions {
             claim: None,
             at_start: false,
             up_to: None,
+            position: None,
+            one_way: Vec::new(),
         }
     }
 
@@ -62,6 +67,45 @@ impl ProveOptions {
         ProveOptions {
             claim: Some(claim.into()),
             ..self
+        }
+    }
+
+    /// The shortest argument that settles this position. The proof ends with its winner, and a winning move if it names one.
+    ///
+    /// ```
+    /// # use lastmove::*;
+    /// let options = ProveOptions::of(Quantity::Outcomes).position("20");
+    /// let text = Game::parse("take 2, 3, 5")?.prove_with(&options, &Budget::default())?.write(Format::Text)?;
+    /// assert!(text.ends_with("by taking 5.\n"));
+    /// # Ok::<(), lastmove::Error>(())
+    /// ```
+    pub fn position(self, position: &str) -> ProveOptions {
+        ProveOptions {
+            position: Some(position.into()),
+            ..self
+        }
+    }
+
+    /// The claim that the player to move wins each position that meets the condition.
+    pub fn won(mut self, condition: &str) -> ProveOptions {
+        self.one_way.push((condition.into(), Outcome::Won));
+        self
+    }
+
+    /// The claim that the player to move loses each position that meets the condition.
+    pub fn lost(mut self, condition: &str) -> ProveOptions {
+        self.one_way.push((condition.into(), Outcome::Lost));
+        self
+    }
+
+    fn goal(&self) -> Result<Goal<'_>> {
+        match (&self.position, &self.one_way[..]) {
+            (None, []) => Ok(Goal::All),
+            (Some(position), []) => Ok(Goal::Position(position)),
+            (None, [(condition, outcome)]) => Ok(Goal::Each(condition, *outcome)),
+            _ => Err(Error::input(
+                "a proof is for one position, or for one claim in one direction; ask for each on its own",
+            )),
         }
     }
 
@@ -128,15 +172,14 @@ impl Game {
             at_start: options.at_start,
             up_to,
         };
-        self.work(budget, |as_written, pace| {
-            let game = as_written.for_all_values(pace)?;
-            let theorem = analysis(&game, request.claim.is_some())?.prove(&request, pace)?;
-            let proof = Proof::new(&game, theorem);
-            if request.of.is_of_sums() {
-                Ok(proof)
-            } else {
-                proof.explain(pace)
-            }
+        let goal = options.goal()?;
+        self.work(budget, |game, pace| {
+            let length = |theorem: &Verified| {
+                reading_length(&Proof::new(game, theorem.clone()).game, theorem, pace)
+            };
+            let theorem = proving::prove(game, &request, goal, &length, pace)?;
+            pace.untimed().check()?;
+            Ok(Proof::new(game, theorem))
         })
     }
 
@@ -162,24 +205,12 @@ impl Proof {
             (AnyGame::Heaps(game), Verified::Heaps(about_heaps)) => {
                 AnyGame::Heaps(game.as_in(about_heaps).into_owned())
             }
+            (AnyGame::Heaps(game), Verified::Lemma(_)) => {
+                AnyGame::Heaps(game.lowered().into_owned())
+            }
             _ => game.clone(),
         };
         Proof { game, theorem }
-    }
-
-    /// Looks for a strategy and reasons for a theorem about heaps. One about lists has its strategy from the start.
-    fn explain(self, pace: &Pace) -> Result<Proof> {
-        let theorem = match (&self.game, self.theorem) {
-            (AnyGame::Heaps(game), Verified::Heaps(theorem)) => {
-                Verified::Heaps(explained(game, theorem, &pace.within(schedule::EXPLAINING)))
-            }
-            (_, theorem) => theorem,
-        };
-        pace.untimed().check()?;
-        Ok(Proof {
-            theorem,
-            game: self.game,
-        })
     }
 
     /// Looks for a strategy and reasons, for a proof from [`Solution::proof`] or [`Proof::check`] that has none.
@@ -191,7 +222,10 @@ impl Proof {
     /// # Ok::<(), lastmove::Error>(())
     /// ```
     pub fn explained(self, budget: &Budget) -> Result<Proof> {
-        self.explain(&Pace::start(budget)?)
+        let pace = Pace::start(budget)?;
+        let theorem = proving::explained(&self.game, self.theorem, &pace);
+        pace.untimed().check()?;
+        Ok(Proof::new(&self.game, theorem))
     }
 
     /// Verifies a certificate. The budget's time does not apply; the checker has a limit of its own on its work.
@@ -261,12 +295,23 @@ impl Proof {
     /// ```
     pub fn write_within(&self, format: Format, budget: &Budget) -> Result<String> {
         let pace = Pace::start(budget)?;
-        written(
-            &self.game,
-            &self.theorem,
-            format,
-            &pace.within(schedule::FINISHING),
-        )
+        let pace = &pace.within(schedule::FINISHING);
+        let is_for_other_program = matches!(format, Format::Lean | Format::Mona | Format::Dot);
+        // Those programs are given an induction, which the game may have too.
+        let induction = if is_for_other_program {
+            proving::induction(&self.game, &self.theorem, pace)
+        } else {
+            None
+        };
+        match induction {
+            Some(theorem) => written(
+                &Proof::new(&self.game, theorem.clone()).game,
+                &theorem,
+                format,
+                pace,
+            ),
+            None => written(&self.game, &self.theorem, format, pace),
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use crate::common::*;
 use lastmove::{
     Budget, Certainty, CountOptions, Entries, ErrorKind, Format, Game, ProveOptions, Quantity,
 };
-use lastmove_check::game::options::options;
+use lastmove_check::theorems::quotient::options;
 use lastmove_check::{Certificate, Established, HeapTheorem, Limits, Meter, Normal, Side};
 use proptest::prelude::*;
 use std::collections::BTreeSet;

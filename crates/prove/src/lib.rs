@@ -8,5 +8,6 @@
 pub mod argue;
 pub mod family;
 pub mod heaps;
+pub mod lemmas;
 pub mod lists;
 pub mod pattern;

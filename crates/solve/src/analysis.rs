@@ -54,8 +54,8 @@ pub struct Guess<'a> {
 /// A winning move that a proved strategy gives.
 pub struct Advice {
     pub change: Change,
-    /// The strategy's case that applies, in words.
-    pub case: String,
+    /// The strategy's case that applies, in words, if it has cases.
+    pub case: Option<String>,
 }
 
 /// What one kind of game adds to searching. It remembers what it finds, so a theorem is looked for once.

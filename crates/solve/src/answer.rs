@@ -143,7 +143,7 @@ impl Answer {
             });
         }
         let (best, case) = match advice {
-            Some(Advice { change, case }) => (Ok(Some(change)), Some(case)),
+            Some(Advice { change, case }) => (Ok(Some(change)), case),
             None => (settled.best, None),
         };
         let after = match best {

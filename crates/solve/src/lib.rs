@@ -9,6 +9,7 @@
 // The engine.
 pub mod analysis;
 pub mod certainty;
+mod lemma;
 pub mod listing;
 pub mod methods;
 pub mod settle;
@@ -29,6 +30,7 @@ pub mod contest;
 pub mod count;
 pub mod pattern;
 pub mod play;
+pub mod proving;
 mod report;
 pub mod solution;
 pub mod survey;

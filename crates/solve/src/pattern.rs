@@ -37,6 +37,28 @@ pub struct Pattern {
     /// A conjecture has been tested on the positions below this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub held_below: Option<String>,
+    /// Theorems about some positions, where the outcomes have none about all.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub partly: Vec<PartialPattern>,
+}
+
+/// A theorem that one player wins each position that meets a condition.
+///
+/// ```
+/// # use lastmove::*;
+/// let outcomes = Game::parse("officers")?.solve(Some("11"), &Budget::default())?.outcomes;
+/// assert_eq!(outcomes.partly[0].winner, "first");
+/// # Ok::<(), lastmove::Error>(())
+/// ```
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct PartialPattern {
+    /// `first` or `second`.
+    pub winner: &'static str,
+    /// The condition, in the rule language.
+    pub when: String,
+    /// The theorem in words.
+    pub statement: String,
 }
 
 impl Pattern {
@@ -50,6 +72,7 @@ impl Pattern {
             preperiod: None,
             saltus: None,
             held_below: None,
+            partly: Vec::new(),
         }
     }
 

@@ -20,6 +20,9 @@ impl fmt::Display for Pattern {
         for line in self.statement.split('\n') {
             write!(f, "\n  {line}")?;
         }
+        for part in &self.partly {
+            write!(f, "\n  Proved in part: {}", part.statement)?;
+        }
         Ok(())
     }
 }
@@ -73,7 +76,7 @@ impl Answer {
             (_, Some(after)) => {
                 write!(f, "\n  A {good} move is to {after}.")?;
                 if let Some(case) = &self.case {
-                    write!(f, "\n  The strategy's first case that applies: {case}")?;
+                    write!(f, "\n  The strategy says: {case}")?;
                 }
             }
             _ if self.first_wins && self.incomplete.is_none() => {

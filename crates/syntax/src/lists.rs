@@ -24,7 +24,7 @@ const FOLDS: [Fold; 11] = {
         Len, Sum, Min, Max, Gcd, Xor, Repeats, First, Last, Lead, Argmin,
     ]
 };
-const VIEWS: [View; 7] = [
+const VIEWS: [View; 8] = [
     View::Reverse,
     View::Sorted,
     View::OddPlaces,
@@ -32,6 +32,7 @@ const VIEWS: [View; 7] = [
     View::Gaps,
     View::Counts,
     View::Columns,
+    View::Places,
 ];
 /// Each level of lists may multiply the work of evaluating one, so far fewer are allowed than of brackets.
 const MAX_LIST_NESTING: usize = 16;

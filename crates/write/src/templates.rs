@@ -4,7 +4,7 @@ use lastmove_check::{english, list};
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{Environment, UndefinedBehavior, Value};
 
-/// A template's text. It may extend the one that is called "frame".
+/// A template's text. It may extend the one that is called "frame", and import from "shared".
 #[derive(Clone, Copy)]
 pub struct Template(pub &'static str);
 
@@ -37,6 +37,7 @@ impl Template {
         });
         engine
             .add_template("frame", template!("proofs/frame.txt").0)
+            .and_then(|()| engine.add_template("shared", template!("proofs/shared.txt").0))
             .and_then(|()| engine.render_str(self.0, values))
             .unwrap_or_else(|error| panic!("{error:#}"))
     }

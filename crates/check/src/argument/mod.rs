@@ -5,6 +5,7 @@
 mod obligations;
 pub mod sum;
 
+use crate::claim::Period;
 use crate::digits::Digits;
 use crate::formula::VALUE;
 use crate::game::{Cond, Expr, HeapRules, Item, Relation, Side};
@@ -35,6 +36,28 @@ pub struct Lemma {
     pub strategy: Vec<Case>,
     /// The strategy is for two coordinates of which the first is no larger. Otherwise they swap their roles.
     pub mirrored: bool,
+    /// For the first cases of the strategy, what their moves do.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub landings: Vec<Vec<Effect>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub facts: Vec<AmountFact>,
+    /// The formula of a thesis about the nim-values of one coordinate repeats so, perhaps not with its least period.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repeats: Option<Period>,
+    /// The thesis and the strategy write each nim-value g as 2^g.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub as_place: bool,
+}
+
+/// What is true of each amount that the `for`s of a rule can take from the first coordinate, whether or not the move is legal.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AmountFact {
+    pub rule: usize,
+    /// It is about these positions only.
+    pub given: Option<Cond>,
+    /// A condition on [`TAKEN`](crate::TAKEN).
+    pub that: Cond,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -154,10 +177,20 @@ impl Lemma {
 }
 
 impl Argument {
+    /// Whether it writes each nim-value g as 2^g.
+    pub fn is_of_places(&self) -> bool {
+        self.lemmas.iter().any(|lemma| lemma.as_place)
+    }
+
+    /// How it writes the nim-value 0.
+    fn zero(&self) -> Expr {
+        Expr::int(u8::from(self.is_of_places()))
+    }
+
     /// The nim-value of the whole position, if it states that.
     pub fn value(&self, game: &HeapRules) -> Option<Expr> {
         let values = self.values();
-        if !game.has_values() || values.is_empty() {
+        if !game.has_values() || values.is_empty() || self.is_of_places() {
             return None;
         }
         Some(sum::xor(&values))
@@ -172,7 +205,7 @@ impl Argument {
         let cases = self.lemma(game, mover).cases(game);
         cases
             .iter()
-            .map(|case| case.substitute(&[VALUE], &[Expr::int(0)]))
+            .map(|case| case.substitute(&[VALUE], &[self.zero()]))
             .collect()
     }
 
@@ -186,7 +219,7 @@ impl Argument {
         match &self.lemma(game, mover).thesis {
             _ if self.sum => sum::losing(&self.values(), game.convention),
             Thesis::Losing(when) => when.clone(),
-            Thesis::Value(value) => value.clone().is(Relation::Eq, Expr::int(0)),
+            Thesis::Value(value) => value.clone().is(Relation::Eq, self.zero()),
         }
     }
 

@@ -8,22 +8,25 @@
 //! 5. *Reasons.* Each move from a losing position falls under a reason, and is as that says. No two different losing
 //!    positions are so related. For nim-values, read "two positions of one value".
 //! 6. *Symmetry.* If the rules apply in every order, no order changes the thesis. So the reasons need only one.
+//!
+//! The proof needs no more. A reader is also told where the cases land, facts about amounts, and how a formula repeats. Those
+//! are checked too.
 
-use super::{Argument, Case, Effect, Lemma, Reason, Thesis, Why, sum};
+use super::{AmountFact, Argument, Case, Effect, Lemma, Reason, Thesis, Why, sum};
 use crate::automata::{Bound, Dfa, Scope, Space};
+use crate::decider::{Decider, are_same_heaps, vet};
 use crate::digits::Digits;
 use crate::formula::{Formula, GameFormulas, HeapsLeft, Meaning, Predicate, VALUE};
-use crate::game::{Cond, Convention, Expr, HeapRules, Op, Relation::*, Side};
+use crate::game::{Clause, Cond, Convention, Expr, HeapRules, Item, Op, Relation::*, Side, TAKEN};
 use crate::limits::{Meter, Rejection, require, unproved};
-use crate::theorems::automatic::{Rank, has_total, is_lost, measure_fails};
+use crate::theorems::automatic::{Rank, has_total, is_lost};
 use std::rc::Rc;
 
 /// The most cases, and the most reasons, in one lemma. Each takes automata of its own.
 const MAX_SENTENCES: usize = 256;
 /// No coordinate of a position that is left to inspection is larger, since the reader can try only so many.
 const MAX_INSPECTED: u32 = 1000;
-/// Expressions are put into each other, so none may be long when it is written out.
-const MAX_EXPR_BYTES: usize = 1000;
+
 /// A case of a strategy for nim-values leaves no more heaps than a move of a [`GameFormulas`] may.
 const MAX_HEAPS: usize = 4;
 
@@ -45,7 +48,9 @@ impl Argument {
         let heaps =
             sum::heaps(game).ok_or(unproved("the coordinates are not independent heaps"))?;
         require(
-            self.lemmas.len() == heaps.len() && self.values().len() == heaps.len(),
+            self.lemmas.len() == heaps.len()
+                && self.values().len() == heaps.len()
+                && !self.is_of_places(),
             "each heap needs its value",
         )?;
         let is_one_heap = |lemma: &Lemma| lemma.strategy.iter().all(|case| case.to.len() == 1);
@@ -73,63 +78,37 @@ impl Argument {
         climbs: bool,
         space: &Space,
     ) -> Checked {
-        let board = GameFormulas::new(game, space.meter)?;
+        let decider = Decider::new(game, space)?;
         require(
             lemmas.len() == game.sides().len(),
             "an argument needs a lemma for each player",
         )?;
-        require_plain_targets(game)?;
+        decider.require_plain_targets()?;
         let theses = lemmas
             .iter()
-            .map(|lemma| thesis(&board, lemma, space.meter))
+            .map(|lemma| thesis(&decider.board, lemma, space.meter))
             .collect::<Result<Vec<_>, _>>()?;
         for (&side, lemma) in game.sides().iter().zip(lemmas) {
             let check = LemmaCheck {
-                space,
-                board: &board,
-                game,
+                decider: &decider,
                 side,
                 lemma,
                 thesis: &theses[side as usize],
                 next: &theses[game.after(side) as usize],
             };
-            check.check_measure(&self.measure)?;
+            decider.require_end(&self.measure)?;
             check.check_symmetry()?;
             let due = check.check_anchor(climbs)?;
             check.check_strategy(due)?;
             check.check_reasons()?;
+            lemma
+                .facts
+                .iter()
+                .try_for_each(|fact| check.check_fact(fact))?;
+            check.check_repetition()?;
         }
         Ok(())
     }
-}
-
-/// Refuses a game in which a move leaves copies or a run, or a heap whose expression is long.
-fn require_plain_targets(game: &HeapRules) -> Checked {
-    require(
-        game.moves
-            .iter()
-            .all(|(_, rule)| rule.target.plain_states().is_some()),
-        "a move leaves copies",
-    )?;
-    for (_, rule) in &game.moves {
-        require_short(rule.target.plain_states().into_iter().flatten().flatten())?;
-    }
-    Ok(())
-}
-
-fn require_short<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> Checked {
-    require(
-        exprs
-            .into_iter()
-            .all(|expr| expr.to_string().len() <= MAX_EXPR_BYTES),
-        "an expression is too long",
-    )
-}
-
-/// Refuses a condition that is not in the rule language, has any name but these, or has a long expression.
-fn vet(names: &[&str], cond: &Cond, meter: &Meter) -> Checked {
-    crate::game::vet(names, cond, meter)?;
-    require_short(cond.exprs())
 }
 
 /// The losing positions or, with its value as one more number, each position. The lemma must be in the rule language.
@@ -137,12 +116,22 @@ fn thesis(board: &GameFormulas, lemma: &Lemma, meter: &Meter) -> Result<Rc<Predi
     let game = board.game;
     let mut names = game.names();
     require(
-        lemma.reasons.len().max(lemma.strategy.len()) <= MAX_SENTENCES,
+        lemma
+            .reasons
+            .len()
+            .max(lemma.strategy.len())
+            .max(lemma.facts.len())
+            <= MAX_SENTENCES
+            && lemma.landings.len() <= lemma.strategy.len(),
         "an argument is too long",
     )?;
     require(
         !lemma.mirrored || names.len() == 2,
         "a mirror needs two coordinates",
+    )?;
+    require(
+        !lemma.as_place || (matches!(lemma.thesis, Thesis::Value(_)) && !game.splits()),
+        "only nim-values without splits can be written as powers",
     )?;
     let holds = match &lemma.thesis {
         Thesis::Losing(when) => {
@@ -168,14 +157,20 @@ fn thesis(board: &GameFormulas, lemma: &Lemma, meter: &Meter) -> Result<Rc<Predi
 
 /// The check of one player's lemma.
 struct LemmaCheck<'a> {
-    space: &'a Space<'a>,
-    board: &'a GameFormulas<'a>,
-    game: &'a HeapRules,
+    decider: &'a Decider<'a>,
     side: Side,
     lemma: &'a Lemma,
     thesis: &'a Rc<Predicate>,
     /// That of the player who moves next.
     next: &'a Rc<Predicate>,
+}
+
+impl<'a> std::ops::Deref for LemmaCheck<'a> {
+    type Target = Decider<'a>;
+
+    fn deref(&self) -> &Decider<'a> {
+        self.decider
+    }
 }
 
 impl LemmaCheck<'_> {
@@ -192,46 +187,6 @@ impl LemmaCheck<'_> {
         }
     }
 
-    /// The names of the coordinates, and then the extra ones.
-    fn names_with<'n>(&'n self, extra: &[&'n str]) -> Vec<&'n str> {
-        [&self.game.names(), extra].concat()
-    }
-
-    /// A condition of the certificate's as a formula. It must be in the rule language, about the coordinates and `extra`.
-    fn vetted(&self, extra: &[&str], cond: &Cond) -> Result<Formula, Rejection> {
-        vet(&self.names_with(extra), cond, self.space.meter)?;
-        Ok(cond.clone().into())
-    }
-
-    /// Refuses an expression of the certificate's that [`LemmaCheck::vetted`] would refuse in a condition.
-    fn vet_expr(&self, extra: &[&str], expr: &Expr) -> Checked {
-        self.vetted(extra, &expr.clone().is(Eq, expr.clone()))?;
-        Ok(())
-    }
-
-    /// Refuses a set of positions, with numbers for the extra names, unless it is empty. It names the least member.
-    fn require_empty(&self, extra: &[&str], set: &Dfa) -> Checked {
-        match self
-            .space
-            .least(set, self.game.coordinates.len() + extra.len())?
-        {
-            Some(numbers) => Err(Rejection::Induction(numbers)),
-            None => Ok(()),
-        }
-    }
-
-    /// The positions, with any numbers for the extra names, where the formula may hold.
-    fn upper_bound(&self, extra: &[&str], formula: Formula) -> Result<Dfa, Rejection> {
-        let scope = Scope::of(&self.names_with(extra));
-        let at_position = formula.and(self.board.position.of(&self.game.here()));
-        self.space.formula(&scope, &at_position, Bound::Upper)
-    }
-
-    /// Refuses unless the formula is false at every position, with any numbers for the extra names.
-    fn never(&self, extra: &[&str], formula: Formula) -> Checked {
-        self.require_empty(extra, &self.upper_bound(extra, formula)?)
-    }
-
     /// The thesis holds of the heap: it is losing, or has the value [`VALUE`].
     fn meets_thesis(&self, heap: &[Expr]) -> Formula {
         let mut arguments = heap.to_vec();
@@ -243,16 +198,9 @@ impl LemmaCheck<'_> {
     fn is_goal(&self, heaps: &HeapsLeft) -> Formula {
         match self.lemma.thesis {
             Thesis::Losing(_) => is_lost(self.game, self.next, heaps),
-            Thesis::Value(_) => has_total(self.thesis, false, heaps, Expr::name(VALUE)),
-        }
-    }
-
-    /// *End*: every move lowers the measure.
-    fn check_measure(&self, measure: &[Rank]) -> Checked {
-        let fails = measure_fails(self.board, measure, self.space.meter)?;
-        match self.never(&[], fails) {
-            Err(Rejection::Induction(_)) => Err(Rejection::Measure),
-            other => other,
+            Thesis::Value(_) => {
+                has_total(self.thesis, self.lemma.as_place, heaps, Expr::name(VALUE))
+            }
         }
     }
 
@@ -279,26 +227,26 @@ impl LemmaCheck<'_> {
     /// Returns where a move is due. With `climbs`, one is also due from the value 0 to the value 1, if there is any move.
     fn check_anchor(&self, climbs: bool) -> Result<Formula, Rejection> {
         let here = self.game.here();
-        let moves = self
-            .board
-            .can_move(self.side, &|heaps| self.board.are_positions(heaps));
-        let can_move =
-            Predicate::new("canMove", &self.game.names(), Meaning::Formula(moves)).of(&here);
+        let can_move = self.movable(self.side).of(&here);
         require(
             !climbs || self.lemma.stuck.is_some(),
             "a sum in misère play must name the heaps without a move",
         )?;
         if let Some(stuck) = &self.lemma.stuck {
-            let stuck = self.vetted(&[], stuck)?;
-            let wrongly_named = stuck.clone().and(can_move.clone());
-            let left_out = !stuck.or(can_move.clone());
-            self.never(&[], wrongly_named.or(left_out))?;
+            self.require_stuck(self.side, stuck, Formula::truth(true))?;
         }
         Ok(match (&self.lemma.thesis, self.game.convention) {
             (Thesis::Losing(_), Convention::Normal) => !self.thesis.of(&here),
             (Thesis::Losing(_), Convention::Misere) => {
                 self.never(&[], self.thesis.of(&here).and(!can_move.clone()))?;
                 (!self.thesis.of(&here)).and(can_move)
+            }
+            (Thesis::Value(value), _) if self.lemma.as_place => {
+                let is_power =
+                    |number: &Expr| Cond::In(number.clone(), vec![Item::Powers(Expr::int(2))]);
+                self.never(&[], (!is_power(value)).into())?;
+                Formula::from(is_power(&Expr::name(VALUE)))
+                    .and(Expr::name(VALUE).is(Lt, value.clone()))
             }
             (Thesis::Value(value), _) => {
                 self.never(&[], value.clone().is(Lt, Expr::int(0)).into())?;
@@ -319,7 +267,7 @@ impl LemmaCheck<'_> {
     fn check_strategy(&self, due: Formula) -> Checked {
         let extra = self.extra_names();
         let mut uncovered = self.upper_bound(extra, due)?;
-        for case in self.lemma.cases(self.game) {
+        for (index, case) in self.lemma.cases(self.game).into_iter().enumerate() {
             self.vet_case(&case)?;
             let mut applies = uncovered.clone();
             for cond in case.when.iter().flat_map(Cond::conjuncts) {
@@ -327,12 +275,100 @@ impl LemmaCheck<'_> {
             }
             let is_legal = self.is_legal(&case)?;
             // The goal holds of positions only.
-            for needed in [self.is_goal(&case.to), is_legal] {
+            for needed in [self.is_goal(&case.to), is_legal]
+                .into_iter()
+                .chain(self.lands(index, &case)?)
+            {
                 self.require_empty(extra, &self.restrict(&applies, &!needed, Bound::Upper)?)?;
             }
             uncovered = self.space.without(&uncovered, &applies)?;
         }
         self.require_empty(extra, &uncovered)
+    }
+
+    /// That the case with this index has the effects of its landing, if it has one.
+    fn lands(&self, index: usize, case: &Case) -> Result<Option<Formula>, Rejection> {
+        let Some(effects) = self
+            .lemma
+            .landings
+            .get(index)
+            .filter(|effects| !effects.is_empty())
+        else {
+            return Ok(None);
+        };
+        for effect in effects {
+            self.vetted(&[], &self.effect(effect, &self.game.here()))?;
+        }
+        Ok(Some(!self.lacks_effects(effects, &case.to)))
+    }
+
+    /// Each amount that the rule's `for`s give is as the fact says.
+    fn check_fact(&self, fact: &AmountFact) -> Checked {
+        vet(&[TAKEN], &fact.that, self.space.meter)?;
+        let given = match &fact.given {
+            Some(given) => self.vetted(&[], given)?,
+            None => Formula::truth(true),
+        };
+        let here = self.game.here();
+        let is_otherwise = |heaps: &HeapsLeft| match heaps {
+            [heap] => (!fact
+                .that
+                .substitute(&[TAKEN], &[here[0].clone().op(Op::Sub, heap[0].clone())]))
+            .into(),
+            _ => Formula::truth(true),
+        };
+        let moves = Vec::from_iter(
+            self.game
+                .moves
+                .iter()
+                .filter(|(rule, _)| *rule == fact.rule),
+        );
+        require(!moves.is_empty(), "a fact is for no rule")?;
+        for (_, rule) in moves {
+            let mut loops = rule.clone();
+            loops
+                .clauses
+                .retain(|clause| matches!(clause, Clause::For(..)));
+            self.never(
+                &[],
+                self.board
+                    .can_apply(&loops, &Vec::from_iter(0..here.len()), &is_otherwise)
+                    .and(given.clone()),
+            )?;
+        }
+        Ok(())
+    }
+
+    /// From the preperiod on, a period more stones add the saltus to the formula for the nim-value.
+    fn check_repetition(&self) -> Checked {
+        let Some(repeats) = &self.lemma.repeats else {
+            return Ok(());
+        };
+        let (Thesis::Value(value), [heap], Some(cycle)) =
+            (&self.lemma.thesis, &self.game.here()[..], repeats.cycle())
+        else {
+            return Err(unproved("only the nim-values of one coordinate repeat"));
+        };
+        require(
+            cycle.period > 0 && !self.lemma.as_place,
+            "only plain nim-values repeat, with a period from 1 up",
+        )?;
+        let later = value.substitute(
+            &self.game.names(),
+            &[heap.clone().op(Op::Add, Expr::int(cycle.period))],
+        );
+        let differs = later.is(
+            Ne,
+            value.clone().op(Op::Add, Expr::Int(repeats.saltus.clone())),
+        );
+        // Numbers that are no position count too, since a table is read from the first ones.
+        let failing = Formula::from(differs).and(heap.clone().is(Ge, Expr::int(cycle.preperiod)));
+        self.require_empty(
+            &[],
+            &self
+                .space
+                .formula(&Scope::of(&self.game.names()), &failing, Bound::Upper)?,
+        )
     }
 
     /// The members of the set where the formula holds. Its expressions need have a value only in that set.
@@ -345,18 +381,10 @@ impl LemmaCheck<'_> {
     /// Refuses a case whose heaps have the wrong shape, or that is not in the rule language.
     fn vet_case(&self, case: &Case) -> Checked {
         let most_heaps = if self.is_about_values() { MAX_HEAPS } else { 1 };
-        let width = self.game.coordinates.len();
-        require(
-            case.to.len() <= most_heaps && case.to.iter().all(|heap| heap.len() == width),
-            "a case has a bad target",
-        )?;
         if let Some(when) = &case.when {
             self.vetted(self.extra_names(), when)?;
         }
-        for expr in case.to.iter().flatten() {
-            self.vet_expr(self.extra_names(), expr)?;
-        }
-        Ok(())
+        self.vet_heaps(self.extra_names(), &case.to, most_heaps)
     }
 
     /// One of the rules that the case names allows its move. It is refused unless it names rules of the game, at least one.
@@ -619,13 +647,4 @@ impl LemmaCheck<'_> {
             Effect::Leaves(cond) => cond.substitute(&self.game.names(), heap),
         }
     }
-}
-
-/// The two lists have as many heaps, and the same coordinates in the same order.
-fn are_same_heaps(left: &HeapsLeft, wanted: &HeapsLeft) -> Formula {
-    let mut parts = vec![Formula::truth(left.len() == wanted.len())];
-    for (left, wanted) in left.iter().flatten().zip(wanted.iter().flatten()) {
-        parts.push(left.clone().is(Eq, wanted.clone()).into());
-    }
-    Formula::All(parts)
 }

@@ -59,6 +59,10 @@ impl Space<'_> {
                 })
             }
             Formula::Not(inner) => self.not(&self.formula(scope, inner, opposite(bound))?),
+            Formula::Unknown if bound == Bound::Exact => {
+                Err(unproved("the powers of the primes are not automatic"))
+            }
+            Formula::Unknown => Ok(self.truth(bound == Bound::Upper)),
             Formula::All(parts) => {
                 self.every(parts.iter().map(|part| self.formula(scope, part, bound)))
             }

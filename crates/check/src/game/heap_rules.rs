@@ -8,7 +8,7 @@ use super::normaliser::Normaliser;
 use super::setup::Setup;
 use super::tree::*;
 use crate::int::Int;
-use crate::limits::{Rejection, malformed};
+use crate::limits::{Meter, Rejection, malformed};
 
 /// The amount taken by a `take` rule or a code. No user's name can clash with it.
 pub const TAKEN: &str = "#taken";
@@ -83,6 +83,30 @@ impl HeapRules {
             .iter()
             .map(|(_, rule)| rule)
             .filter(move |rule| rule.side != Some(side.other()))
+    }
+
+    /// Each move under each of the [orderings](HeapRules::orderings).
+    pub fn ordered_moves(&self, meter: &Meter) -> Result<Vec<Move>, Rejection> {
+        let orders = self.orderings();
+        let mut moves = Vec::new();
+        for (_, rule) in &self.moves {
+            if let [_] = orders[..] {
+                moves.push(rule.clone());
+                continue;
+            }
+            let clause_bytes: usize = rule
+                .clauses
+                .iter()
+                .map(|clause| clause.to_string().len())
+                .sum();
+            meter.spend_on_nodes(orders.len() * (clause_bytes + rule.target.to_string().len()))?;
+            moves.extend(
+                orders
+                    .iter()
+                    .map(|order| rule.reordered(&self.names(), order)),
+            );
+        }
+        Ok(moves)
     }
 
     /// Every ordering under which the moves apply. Under `order`, the rules' coordinate `i` is the real `order[i]`.

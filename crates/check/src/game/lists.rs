@@ -19,9 +19,11 @@ impl Fold {
 impl View {
     /// As it is written in the rules.
     pub fn name(self) -> String {
-        format!("{self:?}")
-            .to_lowercase()
-            .replace("places", "_places")
+        match self {
+            View::OddPlaces => "odd_places".into(),
+            View::EvenPlaces => "even_places".into(),
+            _ => format!("{self:?}").to_lowercase(),
+        }
     }
 
     /// The expression that applies it to the list.
@@ -84,6 +86,32 @@ impl List {
         }
     }
 
+    /// The list with another one in the place of the name of a list.
+    pub fn with_list(&self, name: &str, other: &List) -> List {
+        match self {
+            List::Name(found) if found == name => other.clone(),
+            List::Name(_) => self.clone(),
+            List::Pieces(pieces) => {
+                List::Pieces(Vec::from_iter(pieces.iter().map(|piece| match piece {
+                    ListPiece::Entry(entry) => ListPiece::Entry(entry.with_list(name, other)),
+                    ListPiece::Spread(list) => ListPiece::Spread(list.with_list(name, other)),
+                })))
+            }
+            List::Each(each) => {
+                let test = each
+                    .test
+                    .as_ref()
+                    .map(|test| test.replace(&|expr| Some(expr.with_list(name, other))));
+                each.of.with_list(name, other).each(
+                    &each.name,
+                    each.value.with_list(name, other),
+                    test,
+                )
+            }
+            List::View(view, list) => view.of(list.with_list(name, other)),
+        }
+    }
+
     /// As the only argument of a function, which needs no second pair of brackets.
     pub(super) fn as_argument(&self) -> String {
         match self {
@@ -97,6 +125,16 @@ impl List {
             }
             _ => format!("({self})"),
         }
+    }
+}
+
+impl Expr {
+    /// As [`List::with_list`], in each of its folds.
+    pub fn with_list(&self, name: &str, other: &List) -> Expr {
+        self.replace(&|part| match part {
+            Expr::Fold(fold, list) => Some(fold.of(list.with_list(name, other))),
+            _ => None,
+        })
     }
 }
 

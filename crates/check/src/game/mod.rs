@@ -1,5 +1,6 @@
 //! What a game is: its syntax tree, what the tree means, and the families it may belong to.
 
+pub mod concrete;
 mod function;
 mod heap_rules;
 mod kind;
@@ -9,7 +10,7 @@ mod list_rules;
 mod lists;
 mod normal;
 mod normaliser;
-pub mod options;
+
 mod play;
 mod print;
 mod setup;

@@ -50,6 +50,22 @@ kinds! {
 }
 
 impl Normal {
+    pub fn as_heaps(&self) -> Option<&HeapRules> {
+        if let Normal::Heaps(rules) = self {
+            Some(rules)
+        } else {
+            None
+        }
+    }
+
+    pub fn as_lists(&self) -> Option<&ListRules> {
+        if let Normal::Lists(rules) = self {
+            Some(rules)
+        } else {
+            None
+        }
+    }
+
     pub fn into_heaps(self) -> Option<HeapRules> {
         if let Normal::Heaps(rules) = self {
             Some(rules)

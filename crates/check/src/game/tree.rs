@@ -320,6 +320,8 @@ pub enum View {
     Counts,
     /// For each binary place up to the highest that is used, how many entries have a 1 there.
     Columns,
+    /// The places of the entries that are not 0, counted from 0.
+    Places,
 }
 
 /// A move of a game on a list or with a score.

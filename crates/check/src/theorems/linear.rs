@@ -9,6 +9,7 @@
 
 use super::automatic::{Induction, of_outcomes, of_values};
 use super::case::{Case, LEFT};
+use super::remainders::RemainderTable;
 use crate::claim::Subject;
 use crate::formula::{Formula, Meaning, Predicate, VALUE};
 use crate::game::{Cond, Expr, Op, Relation::*, Side};
@@ -30,6 +31,8 @@ pub struct LinearProof {
     pub doctrine: LawFormula,
     /// For each side, the least amount that wins, wherever one does. It is empty if there is no strategy.
     pub strategy: Vec<Vec<Piece>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub table: Option<RemainderTable>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -141,6 +144,9 @@ impl LinearProof {
         for (&side, pieces) in game.sides().iter().zip(&self.strategy) {
             let opponent_loses = &induction.hypothesis[game.after(side) as usize];
             self.confirm_strategy(case, side, pieces, opponent_loses)?;
+        }
+        if let Some(table) = &self.table {
+            table.verify(self, case)?;
         }
         Ok(Law {
             period: self.period.as_ref().map(|period| period.length.clone()),

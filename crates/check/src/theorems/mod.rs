@@ -16,6 +16,7 @@ pub mod window;
 mod case;
 pub mod linear;
 pub mod pair;
+pub mod remainders;
 
 // Tools of the theorems about periods. They generate the moves and take the mex with their own code.
 mod mex;
@@ -50,6 +51,8 @@ macro_rules! theorems {
             $($name($hints),)*
             /// The one theorem about lists.
             Folds(folds::FoldsProof),
+            /// One of the short arguments, for a game of any kind.
+            Lemma(crate::lemmas::LemmaProof),
         }
 
         /// Hints that were accepted, and what they establish.
@@ -63,7 +66,7 @@ macro_rules! theorems {
             pub(crate) fn verify(&self, game: &HeapRules, meter: &Meter) -> Result<Established, Rejection> {
                 Ok(match self {
                     $(Hints::$name(hints) => Established::$name(hints.clone().into(), hints.verify(game, meter)?.into()),)*
-                    Hints::Folds(_) => return Err(uncovered()),
+                    Hints::Folds(_) | Hints::Lemma(_) => return Err(uncovered()),
                 })
             }
         }

@@ -49,6 +49,15 @@ pub enum Command {
     Prove {
         #[command(flatten)]
         game: GameArgs,
+        /// Prove who wins this position, by the shortest argument; or @FILE
+        #[arg(allow_negative_numbers = true, conflicts_with_all = ["claim", "won", "lost", "start", "to"])]
+        position: Vec<String>,
+        /// Your claim that the player to move wins each position that meets this condition
+        #[arg(long, value_name = "COND", allow_hyphen_values = true, conflicts_with_all = ["claim", "lost", "start", "to"])]
+        won: Option<String>,
+        /// Your claim that the player to move loses each position that meets this condition
+        #[arg(long, value_name = "COND", allow_hyphen_values = true, conflicts_with_all = ["claim", "start", "to"])]
+        lost: Option<String>,
         /// Your own hypothesis for when the player to move loses; with --of values, a condition on the nim-value G
         #[arg(long, value_name = "COND", allow_hyphen_values = true)]
         claim: Option<String>,

@@ -12,7 +12,7 @@ use super::tidy::cond_length;
 use super::{hypothesis, reasons};
 use lastmove_base::pace::Pace;
 use lastmove_check::argument::{Case, Lemma, Thesis};
-use lastmove_check::{Cond, Digits, Expr, HeapRules, Op, Side, VALUE};
+use lastmove_check::{Cond, Convention, Digits, Expr, HeapRules, Op, Side, VALUE};
 use lastmove_rules::heaps::moves::Moves;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -43,6 +43,8 @@ pub struct LemmaGoal<'a> {
     pub climbs: bool,
     /// Whether moves are best said as constant amounts.
     pub by_amounts: bool,
+    /// As [`Lemma::as_place`].
+    pub as_place: bool,
 }
 
 /// A guessed strategy, and what was learnt on the way to it.
@@ -80,6 +82,10 @@ pub fn guess(goal: &LemmaGoal, counter_examples: &CounterExamples, pace: &Pace) 
         reasons,
         strategy: strategy.cases,
         mirrored: strategy.mirrored,
+        landings: Vec::new(),
+        facts: Vec::new(),
+        repeats: None,
+        as_place: goal.as_place,
     })
 }
 
@@ -148,7 +154,9 @@ fn winning_options(
     let mut remembered: FxHashMap<Point, bool> = FxHashMap::default();
     let is_winning = |index: usize, option: &[i64]| {
         if lost.has(index) || option.len() != sample.names.len() {
-            return false;
+            return !lost.has(index)
+                && option.is_empty()
+                && goal.game.convention == Convention::Normal;
         }
         if let Some(&loses) = remembered.get(option) {
             return loses;
@@ -318,7 +326,7 @@ fn strategy_for_values(
         }
         let must_climb = goal.climbs && values[index] == 0 && options.movable.has(index);
         let wanted_values = if must_climb { 1..2 } else { 0..values[index] };
-        for wanted in wanted_values {
+        for wanted in wanted_values.filter(|wanted| !goal.as_place || wanted.count_ones() == 1) {
             points.push([&point[..], &[wanted]].concat());
             let mut reaching = by_value.remove(&wanted)?;
             reaching.sort_by_key(|heaps| (heaps.len(), heaps.iter().copied().min()));

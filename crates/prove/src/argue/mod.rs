@@ -7,18 +7,20 @@ pub mod formula;
 pub mod hypothesis;
 pub mod lemma;
 pub mod nimbers;
+pub mod notation;
 pub mod phrases;
 pub mod positions;
+pub mod remarks;
 pub mod tidy;
 
 mod atoms;
 mod cover;
 mod effects;
-mod mask;
+pub(crate) mod mask;
 mod polish;
 mod reasons;
-mod rules;
-mod sentences;
+pub(crate) mod rules;
+
 mod strategy;
 mod targets;
 mod terms;

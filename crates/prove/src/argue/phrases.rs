@@ -1,69 +1,134 @@
-//! Says terms and conditions in words: `a % 2 == 1 and b > 3` becomes "$a$ is odd and $b > 3$".
+//! Says the cases and the reasons of an argument. No sentence says more than the checker has verified of them.
 //!
-//! Between `$` signs stands mathematics.
+//! A case reads "If a > b, lower a to b." A reason has an opening, the effects of the moves, and a closing: "Rule 3 /
+//! keeps a-b. / No two losing positions agree in a-b."
 
-use super::terms::is_golden_multiple;
-use super::tidy::negated;
-use lastmove_check::argument::Argument;
-use lastmove_check::english::{listing, member, none_of};
+use super::notation::{Notation, capitalised};
+use super::tidy::{Summands, clauses, negative, tidy};
+use lastmove_check::argument::{AmountFact, Argument, Case, Effect, Reason, Thesis, Why};
+use lastmove_check::english::{listing, member};
 use lastmove_check::{
-    Cond, Expr, Function, HeapRules, Int, Item, Op, Rank, Relation, Tree, VALUE, list,
+    Clause, Cond, Expr, HeapRules, Int, Item, Op, Rank, Relation, Tree, VALUE, list,
 };
+
+/// The names of the formulas for nim-values that are tables, one for each coordinate of a sum.
+const TABLE_NAMES: [&str; 4] = ["G", "H", "K", "L"];
 
 /// Puts the parts of an argument about this game into words.
 pub struct Phrases<'a> {
     pub game: &'a HeapRules,
-    /// The name for the nim-value that a move is to reach.
-    pub value: String,
+    notation: Notation,
     /// For each coordinate, whether a move that changes it alone is sure to lower it.
-    pub(super) falls: Vec<bool>,
+    falls: Vec<bool>,
 }
 
-/// The statement that a subject is among some members, with both in words.
-struct Membership {
-    subject: String,
-    members: Vec<String>,
-}
+impl std::ops::Deref for Phrases<'_> {
+    type Target = Notation;
 
-/// The phrase without its marks for mathematics and code.
-pub fn plain(phrase: &str) -> String {
-    phrase.replace(['$', '`'], "")
-}
-
-pub fn capitalised(phrase: &str) -> String {
-    let mut letters = phrase.chars();
-    letters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(letters)
-        .collect()
-}
-
-fn is_remainder(expr: &Expr) -> bool {
-    matches!(expr, Expr::Binary(Op::Mod, ..))
-}
-
-fn relation_sign(relation: Relation) -> &'static str {
-    match relation {
-        Relation::Eq => "=",
-        Relation::Ne => "≠",
-        Relation::Lt => "<",
-        Relation::Le => "≤",
-        Relation::Gt => ">",
-        Relation::Ge => "≥",
+    fn deref(&self) -> &Notation {
+        &self.notation
     }
 }
 
-/// "even" or "odd", if that is what these comparisons say of a remainder modulo 2.
-fn parity(links: &[(Relation, Expr)]) -> Option<&'static str> {
-    let [(relation, Expr::Int(number))] = links else {
-        return None;
-    };
-    match [0, 1].map(|rest| relation.holds(&Int::from(rest), number)) {
-        [true, false] => Some("even"),
-        [false, true] => Some("odd"),
-        _ => None,
+/// For each lemma whose formula is a table: that formula, the name of its coordinate, and its own name. Equal tables share one.
+pub fn tables(tree: &Tree, argument: &Argument) -> Vec<(Expr, String, String)> {
+    let mut shapes = Vec::new();
+    let mut tables = Vec::new();
+    for (lemma, coordinate) in argument.lemmas.iter().zip(&tree.position) {
+        let (Thesis::Value(formula), Some(_)) = (&lemma.thesis, &lemma.repeats) else {
+            continue;
+        };
+        let shape = formula.substitute(&[&coordinate.name], &[Expr::name(VALUE)]);
+        if !shapes.contains(&shape) {
+            shapes.push(shape.clone());
+        }
+        let index = shapes.iter().position(|known| *known == shape).unwrap_or(0);
+        tables.push((
+            formula.clone(),
+            coordinate.name.clone(),
+            tree.unused_name(TABLE_NAMES[index % TABLE_NAMES.len()]),
+        ));
+    }
+    tables
+}
+
+/// A reason's effects, by their kinds.
+#[derive(Default)]
+struct EffectsByKind<'a> {
+    kept: Vec<&'a Expr>,
+    changed: Vec<&'a Expr>,
+    /// Each term, with the amounts by which it may fall.
+    lowered: Vec<(&'a Expr, &'a [Item])>,
+    /// What the new position meets.
+    landing: Vec<Cond>,
+}
+
+impl EffectsByKind<'_> {
+    fn of(effects: &[Effect]) -> EffectsByKind<'_> {
+        let mut by_kind = EffectsByKind::default();
+        for effect in effects {
+            match effect {
+                Effect::Keeps(term) => by_kind.kept.push(term),
+                Effect::Changes(term) => by_kind.changed.push(term),
+                Effect::Lowers(term, amounts) => by_kind.lowered.push((term, amounts)),
+                Effect::Leaves(cond) => by_kind.landing.push(cond.clone()),
+            }
+        }
+        by_kind
+    }
+}
+
+/// The words for the fall of a term. Of a term such as -a, it is said as a rise of a.
+struct FallWords {
+    subject: String,
+    /// The verb for a positive fall, and that for a negative one.
+    down: &'static str,
+    up: &'static str,
+}
+
+impl FallWords {
+    /// Says that the fall is at least `low`. `None` if that needs no special wording.
+    fn at_least(&self, low: &Int) -> Option<String> {
+        let FallWords { subject, down, up } = self;
+        if low.is_one() {
+            Some(format!("{down}s {subject}"))
+        } else if low.is_zero() {
+            Some(format!("does not {up} {subject}"))
+        } else if *low < Int::ZERO {
+            Some(format!("does not {up} {subject} by more than {}", -low))
+        } else {
+            None
+        }
+    }
+
+    /// Says that the fall is from `low` to `high`. `None` if that needs no special wording.
+    fn between(&self, low: &Int, high: &Int) -> Option<String> {
+        let FallWords { subject, down, up } = self;
+        if low == high && *low < Int::ZERO {
+            Some(format!("{up}s {subject} by {}", -low))
+        } else if low == high {
+            Some(format!("{down}s {subject} by {low}"))
+        } else if *low == -high {
+            Some(format!("changes {subject} by at most {high}"))
+        } else if *high <= Int::ZERO {
+            Some(format!("{up}s {subject} by {} to {}", -high, -low))
+        } else if *low < Int::ZERO {
+            Some(format!(
+                "{down}s {subject} by at most {high} or {up}s it by at most {}",
+                -low
+            ))
+        } else {
+            None
+        }
+    }
+
+    /// Says that the fall is in a set that is one range with constant ends. `None` if that needs no special wording.
+    fn in_range(&self, amounts: &[Item]) -> Option<String> {
+        match amounts {
+            [Item::Range(low, None)] => self.at_least(low.constant()?),
+            [Item::Range(low, Some(high))] => self.between(low.constant()?, high.constant()?),
+            _ => None,
+        }
     }
 }
 
@@ -73,234 +138,404 @@ impl<'a> Phrases<'a> {
             [Rank::Weights(weights)] => weights[if argument.sum { 0 } else { axis }] > 0,
             _ => false,
         };
+        let mut notation = Notation::new(tree, game);
+        for (formula, coordinate, name) in tables(tree, argument) {
+            for (argument, text) in [
+                (Expr::name(&coordinate), &coordinate),
+                (Expr::name(VALUE), &notation.value.clone()),
+            ] {
+                let applied = formula.substitute(&[&coordinate], &[argument]);
+                notation.abbreviations.extend(
+                    [tidy(&applied), applied].map(|term| (term, format!("{name}({text})"))),
+                );
+            }
+        }
         Phrases {
             game,
-            value: tree.unused_name("v"),
+            notation,
             falls: (0..game.coordinates.len()).map(falls).collect(),
         }
     }
-
-    /// "heap" or "position".
-    pub fn noun(&self) -> &'static str {
-        if self.game.coordinates.len() > 1 {
-            "position"
-        } else {
-            "heap"
+    /// The move that leaves these heaps, as an order: "leave nothing", "take 2 from a", "leave the heaps 1 and n-1".
+    pub fn action(&self, to: &[Vec<Expr>]) -> String {
+        match to {
+            [] => "leave nothing".into(),
+            [heap] => self.action_on_one_heap(heap),
+            heaps => {
+                let heaps = heaps.iter().map(|heap| self.heap(heap));
+                format!("leave the heaps {}", list(heaps, "and"))
+            }
         }
     }
 
-    /// The term, in brackets unless it is a product within a sum, or binds more tightly than any sign.
-    fn operand(&self, expr: &Expr, in_sum: bool) -> String {
-        let is_bare = match expr {
-            Expr::Binary(Op::Add | Op::Sub, ..) | Expr::Neg(_) => false,
-            Expr::Binary(Op::Mul, ..) => in_sum,
-            Expr::Binary(op, ..) => !matches!(op, Op::Mod | Op::Xor | Op::Pow),
-            Expr::Int(value) => *value >= Int::ZERO,
-            Expr::Name(_) | Expr::Call(..) | Expr::Fold(..) => true,
+    /// The move to these coordinates, as an order: "take 2 from a", "lower a to b", "move to (1, 2)".
+    fn action_on_one_heap(&self, after: &[Expr]) -> String {
+        let before = self.game.here();
+        let changed = Vec::from_iter((0..before.len()).filter(|&axis| after[axis] != before[axis]));
+        let amount = |axis: usize| tidy(&before[axis].clone().op(Op::Sub, after[axis].clone()));
+        let all_fall_alike = changed
+            .iter()
+            .all(|&axis| self.falls[axis] && amount(axis) == amount(changed[0]));
+        if changed.is_empty() || !all_fall_alike {
+            return format!("move to {}", self.heap(after));
+        }
+
+        let is_said_by_amount = changed.iter().any(|&axis| {
+            let summands = Summands::of(&after[axis]);
+            summands.terms.contains(&(before[axis].clone(), Int::ONE))
+        });
+        if is_said_by_amount {
+            let amount = self.math(&amount(changed[0]));
+            if before.len() == 1 {
+                return format!("take {amount}");
+            }
+            let each = if changed.len() > 1 { "each of " } else { "" };
+            let names = list(changed.iter().map(|&axis| self.math(&before[axis])), "and");
+            return format!("take {amount} from {each}{names}");
+        }
+        match changed[..] {
+            [axis] if before.len() > 1 => {
+                format!(
+                    "lower {} to {}",
+                    self.math(&before[axis]),
+                    self.math(&after[axis])
+                )
+            }
+            _ => format!("move to {}", self.heap(after)),
+        }
+    }
+
+    /// A case of a strategy as a sentence or two. `is_last` says that it comes after others, and takes all that they have left.
+    pub fn case(&self, case: &Case, landing: &[Effect], is_last: bool) -> String {
+        let mut action = self.action(&case.to);
+        let landing = EffectsByKind::of(landing);
+        if let [(_, amounts)] = landing.lowered[..] {
+            let amounts = list(amounts.iter().map(|item| self.item(item)), "or");
+            action += &if action.starts_with("take") {
+                format!(", which is {amounts}")
+            } else {
+                format!(", which takes {amounts}")
+            };
+        }
+        let moves = &self.game.moves;
+        let has_several_rules = moves.iter().any(|(rule, _)| *rule != moves[0].0);
+        if has_several_rules {
+            let numbers = case.by.iter().map(|rule| rule + 1);
+            action += &format!(" (rule {})", list(numbers, "or"));
+        }
+        // The last condition is worth saying only if it names what is left, and does not merely rule something out.
+        let is_telling = |when: &Cond| {
+            when.atoms().len() == 1
+                && !matches!(when, Cond::Compare(_, links) if links[0].0 == Relation::Ne)
         };
-        if is_bare {
-            self.term(expr)
+        let order = match (&case.when, is_last) {
+            (None, false) => capitalised(&action) + ".",
+            (Some(when), false) => format!("If {}, {action}.", self.cond(when)),
+            (Some(when), true) if is_telling(when) => {
+                format!("Otherwise {}. {}.", self.cond(when), capitalised(&action))
+            }
+            (_, true) => format!("Otherwise {action}."),
+        };
+        match Cond::all(landing.landing) {
+            Some(cond) => format!("{order} That {}.", self.landing(&cond)),
+            None => order,
+        }
+    }
+
+    /// A fact about the amounts of a rule, as a sentence: "No power of 2 is a multiple of 3."
+    pub fn fact(&self, fact: &AmountFact) -> String {
+        let [Expr::Binary(Op::Mod, _, modulus), _] = fact.that.exprs()[..] else {
+            return String::new();
+        };
+        if fact.that
+            != Expr::name(lastmove_check::TAKEN)
+                .op(Op::Mod, (**modulus).clone())
+                .is(Relation::Ne, Expr::int(0))
+        {
+            return String::new();
+        }
+        let quality = if **modulus == Expr::int(2) {
+            "even".into()
         } else {
-            format!("({})", self.term(expr))
+            format!("a multiple of {}", self.math(modulus))
+        };
+        let amounts = self.amounts(fact.rule);
+        let indefinite = |amount: &String| amount.strip_prefix("a ").map(String::from);
+        let none = match &amounts[..] {
+            [only] if indefinite(only).is_some() => format!("no {}", &only[2..]),
+            [first, second] => format!("neither {first} nor {second}"),
+            [_, _, _, ..] => format!("none of {}", list(&amounts, "and")),
+            _ => "no amount that can be taken".into(),
+        };
+        match &fact.given {
+            Some(given) => format!("As {}, {none} is {quality}.", self.cond(given)),
+            None => format!("{} is {quality}.", capitalised(&none)),
         }
     }
 
-    /// The expression in mathematical notation, without `$` signs.
-    pub fn term(&self, expr: &Expr) -> String {
-        match expr {
-            Expr::Name(name) if name == VALUE => self.value.clone(),
-            Expr::Int(_) | Expr::Name(_) | Expr::Fold(..) => expr.to_string(),
-            Expr::Neg(inner) => format!("-{}", self.operand(inner, true)),
-            Expr::Call(Function::Abs, arguments) => format!("|{}|", self.term(&arguments[0])),
-            Expr::Call(function, arguments) => {
-                format!("{}({})", function.name(), self.with_commas(arguments))
-            }
-            Expr::Binary(op, left, right) => self.binary(*op, left, right),
-        }
-    }
-
-    /// The terms, with commas between them.
-    fn with_commas(&self, exprs: &[Expr]) -> String {
-        Vec::from_iter(exprs.iter().map(|expr| self.term(expr))).join(", ")
-    }
-
-    /// An operator and its operands in mathematical notation.
-    fn binary(&self, op: Op, left: &Expr, right: &Expr) -> String {
-        let summand = |expr: &Expr| self.operand(expr, true);
-        let factor = |expr: &Expr| self.operand(expr, false);
-        // A chain such as a+b-c needs no brackets.
-        let left_is = |ops: &[Op]| matches!(left, Expr::Binary(inner, ..) if ops.contains(inner));
-        match op {
-            Op::Sub if *left == Expr::int(0) => format!("-{}", summand(right)),
-            Op::Add | Op::Sub => {
-                let sign = if op == Op::Add { '+' } else { '-' };
-                if left_is(&[Op::Add, Op::Sub]) {
-                    format!("{}{sign}{}", self.term(left), summand(right))
-                } else {
-                    format!("{}{sign}{}", summand(left), summand(right))
-                }
-            }
-            Op::Mul => {
-                let is_letter = matches!(right, Expr::Name(_)) && self.term(right).len() == 1;
-                if left.constant().is_some() && is_letter {
-                    format!("{left}{}", self.term(right))
-                } else {
-                    format!("{}·{}", factor(left), factor(right))
-                }
-            }
-            Op::Div => format!("⌊{}/{}⌋", factor(left), factor(right)),
-            Op::Mod => format!("{} mod {}", factor(left), factor(right)),
-            Op::Xor if left_is(&[Op::Xor]) => format!("{} ⊕ {}", self.term(left), factor(right)),
-            Op::Xor => format!("{} ⊕ {}", factor(left), factor(right)),
-            Op::Pow => format!("pow({}, {})", self.term(left), self.term(right)),
-            Op::Min | Op::Max | Op::Gcd => {
-                let first = self.term(left);
-                let last = self.term(right);
-                // min(min(a, b), c) is written min(a, b, c).
-                match first.strip_suffix(')') {
-                    Some(unclosed) if left_is(&[op]) => format!("{unclosed}, {last})"),
-                    _ => format!("{}({first}, {last})", format!("{op:?}").to_lowercase()),
-                }
-            }
-        }
-    }
-
-    /// The expression as it stands in a sentence: between `$` signs, unless it is a number.
-    pub fn math(&self, expr: &Expr) -> String {
-        if expr.constant().is_some() {
-            expr.to_string()
-        } else {
-            format!("${}$", self.term(expr))
-        }
-    }
-
-    /// An item of a set: "3", "1 to 4", "at least 2".
-    pub(super) fn item(&self, item: &Item) -> String {
-        match item {
+    /// What the `for`s of a rule take, such as "1" and "a prime". It is empty if that has no plain words.
+    fn amounts(&self, rule: usize) -> Vec<String> {
+        let moves = Vec::from_iter(self.game.moves.iter().filter(|(index, _)| *index == rule));
+        let [(_, rule)] = moves[..] else {
+            return Vec::new();
+        };
+        let loops = Vec::from_iter(rule.clauses.iter().filter_map(|clause| match clause {
+            Clause::For(name, set) => Some((Expr::name(name), &set[..])),
+            Clause::If(_) => None,
+        }));
+        let Some(left) = rule
+            .target
+            .plain_states()
+            .and_then(|states| states.first().map(|state| state[0].clone()))
+        else {
+            return Vec::new();
+        };
+        let taken = tidy(&self.game.here().remove(0).op(Op::Sub, left));
+        let in_words = |item: &Item| match item {
             Item::Value(value) => self.math(value),
-            Item::Range(low, Some(high)) => format!("{} to {}", self.math(low), self.math(high)),
-            Item::Range(low, None) => format!("at least {}", self.math(low)),
+            Item::Range(_, Some(_)) => format!("a number from {}", self.item(item)),
+            Item::Divisors(whole) => format!("a divisor of {}", self.math(whole)),
             _ => member(item),
+        };
+        match &loops[..] {
+            [(name, set)] if *name == taken => set.iter().map(in_words).collect(),
+            [
+                (prime, [Item::Primes]),
+                (exponent, [Item::Range(least, None)]),
+            ] if prime.clone().op(Op::Pow, exponent.clone()) == taken => {
+                vec![format!("a prime to a power from {least} up")]
+            }
+            _ => Vec::new(),
         }
     }
 
-    /// Whether the condition is a list of whole positions.
-    pub(super) fn lists_positions(&self, cond: &Cond) -> bool {
-        listing(cond)
-            .is_some_and(|(subject, _)| subject == format!("({})", self.game.names().join(", ")))
+    /// Says that a term falls by one of the amounts: "lowers a by 1 to 3", "raises b", "changes a-b by at most 2".
+    fn fall(&self, term: &Expr, amounts: &[Item]) -> String {
+        let summands = Summands::of(term);
+        let words = if summands.terms.iter().all(|(_, factor)| *factor < Int::ZERO) {
+            FallWords {
+                subject: self.math(&negative(term)),
+                down: "raise",
+                up: "lower",
+            }
+        } else {
+            FallWords {
+                subject: self.math(term),
+                down: "lower",
+                up: "raise",
+            }
+        };
+        if let Some(said) = words.in_range(amounts) {
+            return said;
+        }
+
+        let FallWords { subject, down, up } = words;
+        let is_negative =
+            |item: &Item| matches!(item, Item::Value(Expr::Int(amount)) if *amount < Int::ZERO);
+        if amounts.iter().all(is_negative) {
+            let rises = amounts.iter().rev().flat_map(Item::exprs).map(negative);
+            return format!("{up}s {subject} by {}", list(rises, "or"));
+        }
+        let falls = amounts.iter().map(|item| self.item(item));
+        format!("{down}s {subject} by {}", list(falls, "or"))
     }
 
-    /// Reads the condition as a membership of a set, or as a list of tuples.
-    fn membership(&self, cond: &Cond) -> Option<Membership> {
-        if let Cond::In(expr, set) = cond {
-            return Some(Membership {
-                subject: self.math(expr),
-                members: set.iter().map(|item| self.item(item)).collect(),
-            });
+    /// The terms as a list: "a and the parity of b".
+    fn terms(&self, terms: &[&Expr]) -> String {
+        let said = |term: &&Expr| match term {
+            Expr::Binary(Op::Mod, whole, modulus) if **modulus == Expr::int(2) => {
+                format!("the parity of {}", self.math(whole))
+            }
+            _ => self.math(term),
+        };
+        list(terms.iter().map(said), "and")
+    }
+
+    /// Names those of the mover's moves that lower the first coordinate by this amount, which may be 0 or less.
+    fn mover_taking(&self, mover: &str, amount: &Expr) -> String {
+        let coordinates = self.game.here();
+        let heap = self.math(&coordinates[0]);
+        let amount_says_all = coordinates.len() == 1 && mover == "a move";
+        match amount.constant() {
+            Some(amount) if amount.is_zero() => format!("{mover}, if it keeps {heap},"),
+            Some(amount) if *amount < Int::ZERO && amount_says_all => format!("adding {}", -amount),
+            Some(amount) if *amount < Int::ZERO => {
+                format!("{mover}, if it adds {} to {heap},", -amount)
+            }
+            _ if amount_says_all => format!("taking {}", self.math(amount)),
+            _ => format!("{mover}, if it takes {} from {heap},", self.math(amount)),
         }
-        let (names, tuples) = listing(cond)?;
-        Some(Membership {
-            subject: format!("${names}$"),
-            members: tuples,
+    }
+
+    /// Whether the condition is a clause of the thesis, and the only one that lists positions.
+    fn is_the_listed_clause(&self, cond: &Cond, thesis: &Thesis) -> bool {
+        let Thesis::Losing(losing) = thesis else {
+            return false;
+        };
+        let lists = clauses(losing)
+            .iter()
+            .filter(|clause| self.lists_positions(clause));
+        lists.eq([cond])
+    }
+
+    /// The start of a reason, which says which moves it is about. `mover` is such as "rule 2".
+    fn opening(&self, mover: &str, reason: &Reason, thesis: &Thesis) -> String {
+        let mover = match &reason.taking {
+            Some(amount) => self.mover_taking(mover, amount),
+            None => mover.into(),
+        };
+        capitalised(&match &reason.from {
+            Some(from) if self.is_the_listed_clause(from, thesis) => {
+                format!("from the listed {}s, {mover}", self.noun())
+            }
+            Some(from) => format!("where {}, {mover}", self.cond(from)),
+            None => mover,
         })
     }
 
-    /// Whether the condition is said as a list of several members, so that a plain "and" or "or" would seem to continue it.
-    fn is_said_as_list(&self, cond: &Cond) -> bool {
-        let affirmed = match cond {
-            Cond::Not(inner) => inner,
-            _ => cond,
-        };
-        self.membership(affirmed)
-            .is_some_and(|membership| membership.members.len() > 1)
-    }
-
-    /// The coordinate of which the condition says that it is golden(k) for some k.
-    fn golden_coordinate(&self, cond: &Cond) -> Option<Expr> {
-        let mut coordinates = self.game.here().into_iter();
-        coordinates.find(|name| is_golden_multiple(name) == *cond)
-    }
-
-    /// The condition as a clause of a sentence.
-    pub fn cond(&self, cond: &Cond) -> String {
-        if let Some(Membership { subject, members }) = self.membership(cond) {
-            return format!("{subject} is {}", list(members, "or"));
-        }
-        if let Some(name) = self.golden_coordinate(cond) {
-            return format!("{} is one of the numbers $golden(k)$", self.math(&name));
-        }
-        if let Some(name) = self.golden_coordinate(&negated(cond)) {
-            return format!("{} is none of the numbers $golden(k)$", self.math(&name));
-        }
-        match cond {
-            Cond::Compare(first, links) => self.comparison(first, links),
-            Cond::Not(inner) => match self.membership(inner) {
-                Some(Membership { subject, members }) => {
-                    format!("{subject} is {}", none_of(members))
-                }
-                None => format!("not ({})", self.cond(inner)),
-            },
-            Cond::And(parts) => self.conjunction(parts),
-            Cond::Or(parts) => self.disjunction(parts),
-            Cond::In(..) => unreachable!("it is a membership"),
-        }
-    }
-
-    /// A chain of comparisons: "$1 ≤ a < b$", or "$a$ is even".
-    fn comparison(&self, first: &Expr, links: &[(Relation, Expr)]) -> String {
-        if let Expr::Binary(Op::Mod, whole, modulus) = first
-            && **modulus == Expr::int(2)
-            && let Some(parity) = parity(links)
-        {
-            return format!("{} is {parity}", self.math(whole));
-        }
-        let mut chain = self.term(first);
-        for (relation, expr) in links {
-            // "a = b mod 3" would read as a congruence.
-            let side = if is_remainder(expr) && !is_remainder(first) {
-                self.operand(expr, false)
-            } else {
-                self.term(expr)
-            };
-            chain += &format!(" {} {side}", relation_sign(*relation));
-        }
-        format!("${chain}$")
-    }
-
-    /// The conditions joined by "and", with each `or` among them in brackets.
-    fn conjunction(&self, parts: &[Cond]) -> String {
+    /// Says what a move does: "keeps b and lowers a by 2".
+    fn effects(&self, effects: &EffectsByKind) -> String {
         let mut said = Vec::new();
-        for part in parts {
-            if matches!(part, Cond::Or(_)) && listing(part).is_none() {
-                said.push(format!("({})", self.cond(part)));
-            } else {
-                said.push(self.cond(part));
+        if !effects.kept.is_empty() {
+            said.push(format!("keeps {}", self.terms(&effects.kept)));
+        }
+        for term in &effects.changed {
+            said.push(format!("changes {}", self.terms(&[term])));
+        }
+        for (term, amounts) in &effects.lowered {
+            said.push(self.fall(term, amounts));
+        }
+        if let Some(cond) = Cond::all(effects.landing.clone()) {
+            said.push(self.landing(&cond));
+        }
+        match &said[..] {
+            [] => format!("changes {}", self.heap(&self.game.here())),
+            [only] => only.clone(),
+            [first, last] if effects.kept.len() < 2 => format!("{first} and {last}"),
+            [others @ .., last] => format!("{}, and {last}", others.join(", ")),
+        }
+    }
+
+    /// Says that the new position meets the condition: "leads to (0, 1) or (2, 2)", "leaves a heap where n is odd".
+    fn landing(&self, cond: &Cond) -> String {
+        match listing(cond) {
+            Some((_, positions)) if self.lists_positions(cond) => {
+                format!("leads to {}", list(positions, "or"))
             }
+            _ => match (self.cond(cond), &self.game.names()[..]) {
+                (words, [heap])
+                    if words.starts_with(&format!("${heap}$ is ")) && cond.atoms().len() == 1 =>
+                {
+                    format!("leaves a heap that {}", &words[heap.len() + 3..])
+                }
+                (words, _) => format!("leaves a {} where {words}", self.noun()),
+            },
         }
-        let mut all_but_last = parts.iter().rev().skip(1);
-        let needs_comma = all_but_last.any(|part| self.is_said_as_list(part));
-        said.join(if needs_comma { ", and " } else { " and " })
     }
 
-    /// The conditions joined by "or", with semicolons if some of them have parts.
-    fn disjunction(&self, parts: &[Cond]) -> String {
-        let needs_semicolon = parts
+    /// Whether all these amounts are positive constants, or ranges of those.
+    fn is_distance(&self, amounts: &[Item]) -> bool {
+        amounts
             .iter()
-            .any(|part| self.is_said_as_list(part) || matches!(part, Cond::And(_)));
-        let said = Vec::from_iter(parts.iter().map(|part| self.cond(part)));
-        said.join(if needs_semicolon { "; or " } else { " or " })
+            .flat_map(Item::exprs)
+            .all(|end| end.constant().is_some_and(|end| *end > Int::ZERO))
     }
 
-    /// The coordinates of one heap: "$n-1$", "(1, 2)" or "$(a, a)$".
-    pub(super) fn heap(&self, heap: &[Expr]) -> String {
-        if let [only] = heap {
-            return self.math(only);
-        }
-        let terms = self.with_commas(heap);
-        if heap.iter().all(|expr| expr.constant().is_some()) {
-            format!("({terms})")
+    /// "losing", or for whom.
+    fn losing(&self) -> &'static str {
+        if self.game.partizan {
+            "losing for the other player"
         } else {
-            format!("$({terms})$")
+            "losing"
+        }
+    }
+
+    /// The sentence, after a space, that says why the effects settle it. `is_general` says that the reason is about the moves
+    /// from every position.
+    fn closing(&self, effects: &EffectsByKind, is_general: bool, thesis: &Thesis) -> String {
+        let noun = self.noun();
+        let losing = self.losing();
+        let of_values = matches!(thesis, Thesis::Value(_));
+        let alike = if of_values {
+            format!("{noun}s of one value")
+        } else {
+            format!("losing {noun}s")
+        };
+        let EffectsByKind {
+            kept,
+            changed,
+            lowered,
+            landing,
+        } = effects;
+        let kept_terms = match kept.len() {
+            0 | 1 => self.terms(kept),
+            2 => "both".into(),
+            _ => "all these".into(),
+        };
+        // Only then do both ends of a forbidden move range over one set.
+        let is_within_one_set = is_general && !self.game.partizan;
+        match (&kept[..], &changed[..], &lowered[..], &landing[..]) {
+            ([], [], [], [_, ..]) if !of_values => format!(" No such {noun} is {losing}."),
+            ([], [], [], []) if !of_values => format!(" No other {noun} is {losing}."),
+            ([], [], [], []) if is_general => " The formula gives no value twice.".into(),
+            ([], [term], [], []) if *thesis == Thesis::Value((*term).clone()) => String::new(),
+            (_, [], [], []) if is_within_one_set => {
+                format!(" No two {alike} agree in {kept_terms}.")
+            }
+            (_, [], [], []) if !of_values => {
+                format!(" No other {noun} that agrees with it in {kept_terms} is {losing}.")
+            }
+            ([], [term], [], []) if is_within_one_set => {
+                format!(" Two {alike} never differ in {}.", self.terms(&[term]))
+            }
+            (_, [term], [], []) if is_within_one_set => {
+                format!(
+                    " {} that agree in {kept_terms} never differ in {}.",
+                    capitalised(&alike),
+                    self.terms(&[term])
+                )
+            }
+            (_, [], [(term, amounts)], []) if is_within_one_set && self.is_distance(amounts) => {
+                let those = if kept.is_empty() {
+                    format!("Two {alike}")
+                } else {
+                    format!("{} that agree in {kept_terms}", capitalised(&alike))
+                };
+                let amounts = list(amounts.iter().map(|item| self.item(item)), "or");
+                format!(" {those} never differ by {amounts} in {}.", self.math(term))
+            }
+            _ if of_values => " By the formula, the value is then another.".into(),
+            _ => format!(" By the hypothesis, the new {noun} is then not {losing}."),
+        }
+    }
+
+    /// A reason as a sentence or two. `mover` names its rules, such as "rule 2" or "a move".
+    pub fn reason(&self, mover: &str, reason: &Reason, thesis: &Thesis) -> String {
+        let opening = self.opening(mover, reason, thesis);
+        let noun = self.noun();
+        match &reason.why {
+            Why::NoMove => format!("{opening} is never possible."),
+            Why::Inspection if matches!(thesis, Thesis::Value(_)) => {
+                format!("{opening} never keeps the nim-value.")
+            }
+            Why::Inspection => {
+                format!(
+                    "{opening} never reaches a {noun} that is {}, as trying its moves from these few {noun}s shows.",
+                    self.losing()
+                )
+            }
+            Why::Worth(cond) => {
+                let value = &self.value;
+                let cond = self.cond(cond);
+                format!(
+                    "{opening} gives a value ${value}$ for which {cond}. That is not so of the formula's value."
+                )
+            }
+            Why::Effects(effects) => {
+                let effects = EffectsByKind::of(effects);
+                let closing = self.closing(&effects, reason.from.is_none(), thesis);
+                format!("{opening} {}.{closing}", self.effects(&effects))
+            }
         }
     }
 }

@@ -12,11 +12,11 @@ use super::mask::Mask;
 use super::positions::{Point, SamplePositions};
 use super::rules::{each_option, moduli_of_rules, rules_of_side};
 use super::terms::{self, Feature};
-use super::tidy::{any, clauses, cond_length, moduli_of, negated};
+use super::tidy::{against_zero, among, any, clauses, cond_length, moduli_of, negated, tidy};
 use super::worth::by_option_values;
 use lastmove_base::pace::Pace;
 use lastmove_check::argument::{Effect, Reason, Thesis, Why};
-use lastmove_check::{Cond, Expr, HeapRules, Item, Side};
+use lastmove_check::{Cond, Expr, HeapRules, Item, Linear, Op, Side, value};
 use lastmove_rules::heaps::moves::Moves;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -39,6 +39,9 @@ const MAX_RESTATED: usize = 3;
 const MAX_IMAGE_LENGTH: usize = 30;
 /// A condition that is merely fitted to where moves land explains little, so it must be short.
 const MAX_FITTED_LENGTH: usize = 14;
+
+/// Up to so many clauses of a hypothesis are each followed through a move.
+const MAX_SHIFTED_CLAUSES: usize = 4;
 
 /// A [`Reason`] that does not yet name its rule.
 pub struct RuleReason {
@@ -130,6 +133,88 @@ fn restates_amounts(why: &Why, width: usize) -> bool {
         let is_from_one = matches!(&amounts[..], [Item::Range(low, _)] if *low == Expr::int(1));
         !is_from_one && (width == 1 || amounts.len() > 1)
     })
+}
+
+/// Whether it takes several amounts, or an amount and a landing, to see why the effects settle it.
+fn is_roundabout(why: &Why) -> bool {
+    let Why::Effects(effects) = why else {
+        return false;
+    };
+    let count = |test: fn(&&Effect) -> bool| effects.iter().filter(test).count();
+    let lowered = count(|effect| matches!(effect, Effect::Lowers(..)));
+    lowered > 1
+        || (count(|effect| matches!(effect, Effect::Leaves(_))) > 0
+            && count(|effect| !matches!(effect, Effect::Leaves(_))) > 0)
+}
+
+/// For a rule that always changes the coordinates by the same amounts: where that takes each clause of the hypothesis.
+fn by_shifted_clauses(
+    sample: &SamplePositions,
+    losing: &Cond,
+    moves: &[SampleMove],
+) -> Option<Vec<RuleReason>> {
+    let falls =
+        BTreeSet::from_iter(moves.iter().map(|step| {
+            Point::from_iter(step.from.iter().zip(&step.to).map(|(from, to)| from - to))
+        }));
+    let fall = falls
+        .first()
+        .filter(|_| falls.len() == 1 && clauses(losing).len() <= MAX_SHIFTED_CLAUSES)?;
+    let names = Vec::from_iter(sample.names.iter().map(String::as_str));
+    let before = Vec::from_iter(
+        names
+            .iter()
+            .zip(fall)
+            .map(|(name, &fall)| Expr::name(name).op(Op::Add, Expr::int(fall))),
+    );
+    let mut reasons = Vec::new();
+    for clause in clauses(losing) {
+        let sources = sample.only(&sample.holding(clause));
+        let why = if moves.iter().any(|step| sources.points.contains(&step.from)) {
+            let parts = clause
+                .conjuncts()
+                .iter()
+                .map(|part| plain_comparison(&part.substitute(&names, &before)));
+            leaving(Cond::all(parts.collect::<Option<Vec<_>>>()?)?)
+        } else {
+            Why::NoMove
+        };
+        reasons.push(RuleReason {
+            from: Some(clause.clone()).filter(|_| clauses(losing).len() > 1),
+            taking: None,
+            why,
+        });
+    }
+    Some(reasons)
+}
+
+/// A comparison of linear terms, or a test of the remainder of one, with its constants gathered. `None` for any other condition.
+fn plain_comparison(cond: &Cond) -> Option<Cond> {
+    let exprs = cond.exprs();
+    if let [Expr::Binary(Op::Mod, whole, modulus), others @ ..] = &exprs[..] {
+        let constant = Expr::Int(Linear::of(whole)?.constant);
+        let whole = tidy(&(**whole).clone().op(Op::Sub, constant.clone()));
+        let holds_at = |rest: &i64| {
+            let shifted = Expr::int(*rest)
+                .op(Op::Add, constant.clone())
+                .op(Op::Mod, (**modulus).clone());
+            value::holds(
+                &cond.replace(&|part| (part == exprs[0]).then(|| shifted.clone())),
+                &|_| None,
+            ) == Ok(true)
+        };
+        let rests = Vec::from_iter((0..i64::try_from(modulus.constant()?).ok()?).filter(holds_at));
+        let is_plain = others.iter().all(|other| other.constant().is_some()) && !rests.is_empty();
+        return is_plain.then(|| among(whole.op(Op::Mod, (**modulus).clone()), &rests));
+    }
+    let Cond::Compare(left, links) = cond else {
+        return None;
+    };
+    let [(relation, right)] = &links[..] else {
+        return None;
+    };
+    let gap = left.clone().op(Op::Sub, right.clone());
+    Linear::of(&gap).map(|_| against_zero(&gap, *relation))
 }
 
 /// The reason that every move lands where the condition holds.
@@ -237,12 +322,17 @@ impl<'a> ReasonSearch<'a> {
             Thesis::Losing(losing) if leaves_one_heap => losing,
             Thesis::Losing(_) => return None,
             Thesis::Value(formula) => {
-                if leaves_one_heap
-                    && let Some(why) = self.by_effects(&sources, &moves, &typical, usize::MAX)
-                {
-                    return Some(vec![RuleReason::for_all_moves(why)]);
+                let by_effects = if leaves_one_heap {
+                    self.by_effects(&sources, &moves, &typical, usize::MAX)
+                } else {
+                    None
+                };
+                let for_all_moves = |why: Why| vec![RuleReason::for_all_moves(why)];
+                if by_effects.as_ref().is_some_and(|why| !is_roundabout(why)) {
+                    return by_effects.map(for_all_moves);
                 }
-                return by_option_values(self.sample, formula, &moves);
+                return by_option_values(self.sample, formula, &moves)
+                    .or(by_effects.map(for_all_moves));
             }
         };
         let for_all_moves = self.plainest(&sources, &moves, &typical);
@@ -250,6 +340,11 @@ impl<'a> ReasonSearch<'a> {
             .as_ref()
             .is_none_or(|why| restates_amounts(why, width))
             && let Some(reasons) = self.by_amounts(game, &moves)
+        {
+            return Some(reasons);
+        }
+        if for_all_moves.as_ref().is_some_and(is_roundabout)
+            && let Some(reasons) = by_shifted_clauses(self.sample, losing, &moves)
         {
             return Some(reasons);
         }

@@ -3,6 +3,7 @@
 //! A term together with its values on the sample positions is a [`Feature`].
 
 use super::positions::SamplePositions;
+use super::remarks::is_table;
 use super::tidy::{length, parts_of, tidy};
 use lastmove_check::argument::sum::xor;
 use lastmove_check::{Cond, Digits, Expr, Function, Item, Linear, Op, Relation};
@@ -199,6 +200,10 @@ pub fn of_hypothesis(sample: &SamplePositions, stated: &[&Expr]) -> Vec<Expr> {
     let mut parts = parts_of(stated, |part| {
         part.has_name(&|_| true) && !is_digit_sum(part)
     });
+    // A table is said by its name, so a reader knows nothing of its parts. Only its remainders mean something.
+    let tables = Vec::from_iter(stated.iter().copied().filter(|expr| is_table(expr)));
+    let hidden = parts_of(&tables, |_| true);
+    parts.retain(|part| stated.contains(&part) || !hidden.contains(part));
     parts.sort_by_key(length);
     terms.extend(parts);
     if coordinates.len() > 2 {

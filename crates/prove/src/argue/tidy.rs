@@ -112,7 +112,7 @@ pub fn tidy(expr: &Expr) -> Expr {
 }
 
 /// Minus the expression, tidied.
-pub(super) fn negative(expr: &Expr) -> Expr {
+pub fn negative(expr: &Expr) -> Expr {
     tidy(&Expr::Neg(Box::new(expr.clone())))
 }
 

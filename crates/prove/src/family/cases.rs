@@ -184,6 +184,7 @@ impl<'g> CaseSearch<'g> {
             }
         };
         Ok(LinearProof {
+            table: None,
             // A constant period stands in the formulas themselves.
             period: if length.terms.is_empty() {
                 None

@@ -11,4 +11,5 @@ mod guards;
 pub mod joined;
 mod members;
 pub mod pumping;
+pub mod remainders;
 mod stretches;

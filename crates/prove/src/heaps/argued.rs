@@ -8,15 +8,15 @@ use super::wording::{self, STEPS_PER_VALUE, ints};
 use crate::argue::lemma::{self, LemmaGoal};
 use crate::argue::positions::{CounterExamples, SamplePositions};
 use crate::argue::tidy::{cond_length, moduli_of};
-use crate::argue::{hypothesis, nimbers};
-use crate::family::joined;
+use crate::argue::{hypothesis, nimbers, remarks};
+use crate::family::{joined, remainders};
 use crate::pattern::automata::suggested_digits;
 use lastmove_base::pace::Pace;
 use lastmove_base::schedule;
-use lastmove_check::argument::{Argument, Thesis, sum};
+use lastmove_check::argument::{Argument, Lemma, Thesis, sum};
 use lastmove_check::{
     Claim, Cond, Convention, Digits, Established, Expr, HeapRules, HeapTheorem, Int, Limits, Meter,
-    Rank, Relation, Shape, Side, Subject,
+    Op, Rank, Relation, Shape, Side, Subject,
 };
 use lastmove_rules::heaps::HeapGame;
 
@@ -86,16 +86,74 @@ pub fn explained(game: &HeapGame, theorem: HeapTheorem, pace: &Pace) -> HeapTheo
             | Established::Quotient(..)
             | Established::Gain(..)
     );
+    if let Some(with_tables) = remainders::with_tables(game, &theorem, pace) {
+        return with_tables;
+    }
     if is_long || is_general || !game.normal.open.is_empty() || theorem.argument().is_some() {
         return theorem;
     }
-    if let Some(argued) = argued_as_sum(&theorem, pace) {
-        return argued;
+    let as_sum = argued_as_sum(&theorem, pace);
+    // That two heaps are equal is seen without nim-values.
+    let is_of_equal_heaps = |sum: &HeapTheorem| {
+        let are_sizes = sum
+            .argument()
+            .is_some_and(|argument| argument.values() == sum.game().here());
+        are_sizes
+            && game.width() == 2
+            && game.has_values()
+            && sum.claim().subject() == Subject::Outcomes
+    };
+    if let Some(sum) = as_sum.as_ref().filter(|sum| !is_of_equal_heaps(sum)) {
+        return with_remarks(sum.clone(), pace);
     }
-    match with_formula(game, &theorem, pace) {
-        Some(worded) => argued_as_whole(game, &worded, pace).unwrap_or(worded),
-        None => theorem,
+    let Some(worded) = with_formula(game, &theorem, pace) else {
+        return as_sum.unwrap_or(theorem);
+    };
+    with_remarks(
+        argued_as_whole(game, &worded, pace)
+            .or(as_sum)
+            .unwrap_or(worded),
+        pace,
+    )
+}
+
+/// The theorem with the [`remarks`] on its argument that the checker accepts.
+fn with_remarks(mut theorem: HeapTheorem, pace: &Pace) -> HeapTheorem {
+    let pace = &pace.within(schedule::REMARKING);
+    let game = theorem.game().clone();
+    let Some(argument) = theorem.argument().cloned() else {
+        return theorem;
+    };
+    let boards = sum::heaps(&game)
+        .filter(|_| argument.sum)
+        .unwrap_or_else(|| vec![game.clone(); argument.lemmas.len()]);
+    let remarks: [&dyn Fn(&mut Lemma, usize); 3] = [
+        &|lemma, index| lemma.repeats = remarks::repetition(&boards[index], lemma),
+        &|lemma, index| lemma.facts = remarks::facts(&boards[index], lemma),
+        &|lemma, index| {
+            let next = if game.partizan { 1 - index } else { index };
+            lemma.landings =
+                remarks::landings(&boards[index], lemma, &argument.lemmas[next].thesis);
+        },
+    ];
+    let mut accepted = argument.clone();
+    for remark in remarks {
+        let mut remarked = accepted.clone();
+        remarked
+            .lemmas
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, lemma)| remark(lemma, index));
+        if remarked != accepted
+            && let Ok(checked) = pace.checking(false, |limits| {
+                theorem.with_argument(remarked.clone(), limits)
+            })
+        {
+            theorem = checked;
+            accepted = remarked;
+        }
     }
+    theorem
 }
 
 /// Whether a strategy is best told amount by amount: in a subtraction game with few amounts that are not just 1 up to some most.
@@ -140,13 +198,14 @@ fn argued_as_sum(theorem: &HeapTheorem, pace: &Pace) -> Option<HeapTheorem> {
     with_first_accepted(theorem, &heaps[0], pace, |lessons| {
         let mut lemmas = Vec::new();
         for (heap, value) in heaps.iter().zip(&values) {
-            let thesis = Thesis::Value(value.clone());
+            let thesis = Thesis::Value(kept_whole(value.clone()));
             let brief = LemmaGoal {
                 game: heap,
                 side: Side::Left,
                 theses: [&thesis; 2],
                 climbs: game.convention == Convention::Misere,
                 by_amounts: is_told_by_amounts(heap),
+                as_place: false,
             };
             lemmas.push(lemma::guess(&brief, lessons, pace)?);
         }
@@ -181,6 +240,7 @@ fn argued_as_whole(game: &HeapGame, theorem: &HeapTheorem, pace: &Pace) -> Optio
                 theses: [&theses[side as usize], &theses[normal.after(side) as usize]],
                 climbs: false,
                 by_amounts,
+                as_place: worth_of_place(theorem).is_some(),
             };
             lemmas.push(lemma::guess(&brief, lessons, pace)?);
         }
@@ -193,19 +253,39 @@ fn argued_as_whole(game: &HeapGame, theorem: &HeapTheorem, pace: &Pace) -> Optio
     })
 }
 
-/// What the induction is to show for this side. Outcomes carry it only where each move leaves one heap.
+/// The formula for 2^G, if that is how the theorem states the nim-value G.
+fn worth_of_place(theorem: &HeapTheorem) -> Option<&Expr> {
+    match theorem.claim() {
+        Claim::Value { is, as_place: true } if theorem.model().radix() == 2 => Some(is),
+        _ => None,
+    }
+}
+
+/// A table is said by its name. So it must not be a sum, whose terms would mix with others.
+fn kept_whole(formula: Expr) -> Expr {
+    if remarks::is_table(&formula) && matches!(formula, Expr::Binary(Op::Add | Op::Sub, ..)) {
+        formula.op(Op::Max, Expr::int(0))
+    } else {
+        formula
+    }
+}
+
+/// What the induction is to show for this side. Outcomes carry it only where each move leaves one heap or none.
 fn thesis_for(game: &HeapGame, theorem: &HeapTheorem, side: Side, pace: &Pace) -> Option<Thesis> {
     let leaves_one_heap = theorem.game().moves.iter().all(|(_, rule)| {
         rule.target
             .plain_states()
-            .is_some_and(|heaps| heaps.len() == 1)
+            .is_some_and(|heaps| heaps.len() <= 1)
     });
     match theorem.claim().subject() {
         Subject::Outcomes if leaves_one_heap => {
             shortest_losing(theorem, side, pace).map(Thesis::Losing)
         }
         Subject::Outcomes if game.shape != Shape::Other => None,
-        _ => shortest_value(theorem, pace).map(Thesis::Value),
+        _ => worth_of_place(theorem)
+            .cloned()
+            .or_else(|| shortest_value(theorem, pace).map(kept_whole))
+            .map(Thesis::Value),
     }
 }
 

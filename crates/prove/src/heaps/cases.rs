@@ -89,7 +89,7 @@ fn least_parameters(game: &HeapGame, pace: &Pace) -> Result<Vec<i64>> {
 }
 
 /// The amounts of an impartial subtraction game in which neither they nor the `where` depend on the heap. Empty for any other.
-fn fixed_amounts(game: &HeapGame) -> Vec<Item> {
+pub fn fixed_amounts(game: &HeapGame) -> Vec<Item> {
     let mut amounts = Vec::new();
     for (_, rule) in &game.normal.moves {
         let Some((items, _)) = rule.amounts(game.heap()) else {

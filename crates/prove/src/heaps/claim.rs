@@ -28,19 +28,21 @@ pub struct Assertion {
     pub cond: Cond,
     /// It is about the positions with their start values only.
     pub start: bool,
+    /// It only says that the positions which meet the condition have this outcome.
+    pub one_way: Option<Outcome>,
 }
 
 /// A position that a claim has wrong, and the truth about it.
-struct CounterExample {
-    position: Vec<Int>,
-    is_lost: bool,
+pub struct CounterExample {
+    pub position: Vec<Int>,
+    pub is_lost: bool,
     /// It is given if the claim was about that.
-    value: Option<Int>,
+    pub value: Option<Int>,
 }
 
 impl CounterExample {
     /// The error that shows it. `proved_instead` is the statement of a theorem that holds in the claim's place.
-    fn into_error(self, game: &HeapGame, proved_instead: Option<String>) -> Error {
+    pub fn into_error(self, game: &HeapGame, proved_instead: Option<String>) -> Error {
         let place = game.place_text(&self.position);
         let fact = match self.value {
             Some(value) => format!("the nim-value is {value}"),
@@ -151,7 +153,7 @@ impl Prover<'_> {
 }
 
 /// Fails with the smallest counter-example in ever larger tables, if they have one. A game with open parameters has no table.
-fn test_on_tables(game: &HeapGame, claim: &Assertion, pace: &Pace) -> Result<()> {
+pub fn test_on_tables(game: &HeapGame, claim: &Assertion, pace: &Pace) -> Result<()> {
     if !game.normal.open.is_empty() {
         return Ok(());
     }
@@ -209,7 +211,11 @@ fn smallest_counter_example(
         })?;
         // A claim about the nim-value has to hold everywhere, and one about the outcome just where the position is lost.
         let should_hold = value.is_some() || is_lost;
-        if does_hold != should_hold {
+        let is_wrong = match claim.one_way {
+            Some(outcome) => does_hold && is_lost != outcome.is_lost(),
+            None => does_hold != should_hold,
+        };
+        if is_wrong {
             wrong.push((
                 sum,
                 CounterExample {

@@ -14,7 +14,7 @@ pub mod wording;
 
 // The strategies.
 mod automatic;
-mod cases;
+pub(crate) mod cases;
 mod code;
 mod pumping;
 mod range;

@@ -103,13 +103,7 @@ pub enum Effort {
 
 /// A certificate for this game, without an argument.
 pub fn certificate(game: &HeapGame, claim: Claim, proof: Hints) -> Certificate {
-    Certificate {
-        format: lastmove_check::certificate::FORMAT,
-        game: game.tree.clone(),
-        claim,
-        proof,
-        argument: None,
-    }
+    Certificate::new(game.tree.clone(), claim, proof)
 }
 
 impl Task<'_> {

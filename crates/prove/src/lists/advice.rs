@@ -1,59 +1,32 @@
-//! A strategy for lists, in words. What stands between backquotes is in the rule language.
-//!
-//! Each case reads like "If the sum is odd: let `x` be a largest entry; move with `k = 1`."
+//! A strategy for lists, in words: "If the sum of the entries is odd, take 1 from a largest entry. That makes it even."
 
+use super::proof::attempts::other_entries;
 use super::strategy::has_begun;
-use lastmove_check::list_words::{amount, entries, said};
-use lastmove_check::theorems::folds::{Cut, EACH, End, SEEN, StrategyMove};
+use super::words::ListWords;
+use crate::argue::notation::capitalised;
+use crate::argue::tidy::tidy;
+use lastmove_check::lemmas::nim::local::{pieces_of, target_pieces};
+use lastmove_check::list_words::{amount, entries};
+use lastmove_check::theorems::folds::{
+    Cut, EACH, End, Landing, PlayerHints, REST, SEEN, StrategyMove,
+};
 use lastmove_check::{
-    Binder, Clause, Cond, Expr, Fold, List, ListClause, ListMove, Relation, list,
+    Clause, Cond, Expr, Fold, Int, List, ListClause, ListMove, ListPiece, Op, Relation, list,
 };
 use lastmove_rules::lists::ListGame;
 
-/// One case of a strategy, as a sentence.
-pub fn strategy_move_in_words(game: &ListGame, cases: &[StrategyMove], index: usize) -> String {
-    let action = move_in_words(game, &cases[index]);
-    match &cases[index].when {
-        Some(when) => format!("If {}: {action}.", said(when, game.heap())),
-        None if index > 0 => format!("Otherwise: {action}."),
-        None => format!("{}{}.", action[..1].to_uppercase(), &action[1..]),
-    }
-}
-
-/// What a case says to do, without its condition: each cut, and then the move.
-pub fn move_in_words(game: &ListGame, case: &StrategyMove) -> String {
-    let rules = &game.normal.moves;
-    let Some(rule) = rules.get(case.rule) else {
-        return String::new();
-    };
-    let mut values = Vec::new();
-    for (binder, pieces) in rule.pattern.iter().flatten().zip(&case.matched) {
-        values.extend(binding_in_words(case, binder, pieces));
-    }
-    let choices = choices_in_words(case, rule);
-    if !choices.is_empty() {
-        values.push(choices);
-    }
-
-    let mut play = if rules.len() > 1 {
-        format!("move by rule {}", case.rule + 1)
-    } else {
-        "move".into()
-    };
-    if !values.is_empty() {
-        play = format!("{play} with {}", list(values, "and"));
-    }
-    let mut steps = Vec::from_iter(case.cuts.iter().map(|cut| cut_in_words(game, case, cut)));
-    steps.push(play);
-    steps.join("; ")
+/// Says one player's strategy.
+pub struct StrategyWords<'a> {
+    pub words: ListWords<'a>,
+    player: &'a PlayerHints,
+    /// Where the other player loses.
+    goal: &'a Cond,
 }
 
 /// What each move lowers, in words that follow "each move".
-pub fn descent_in_words(game: &ListGame, terms: &[Expr], then_row: Option<End>) -> String {
-    let mut amounts = Vec::from_iter(terms.iter().map(|term| amount(term, game.heap())));
-    if let Some(end) = then_row {
-        amounts.push(format!("the {} entry that it changes", first_or_last(end)));
-    }
+pub fn descent_in_words(terms: &[String], then_row: Option<End>) -> String {
+    let mut amounts = terms.to_vec();
+    amounts.extend(then_row.map(|end| format!("the {} entry that it changes", first_or_last(end))));
     format!(
         "lowers {}",
         amounts.join("; or raises nothing named so far, and lowers ")
@@ -67,130 +40,329 @@ fn first_or_last(end: End) -> &'static str {
     }
 }
 
-/// Which pieces a name of the rule's pattern gets. `None` where that goes without saying.
-fn binding_in_words(case: &StrategyMove, binder: &Binder, pieces: &[String]) -> Option<String> {
-    let name = &binder.name;
-    let piece = match pieces {
-        [] => return Some(format!("`{name}` empty")),
-        [only] if only != name => only,
-        _ => return None,
-    };
-    let is_entry = case.cuts.iter().any(|cut| cut.entry() == Some(piece));
-    let is_from_split = case
-        .cuts
-        .iter()
-        .any(|cut| cut.entry().is_none() && cut.pieces().contains(piece));
-    if is_entry && binder.is_stretch {
-        Some(format!("`{name} = ({piece},)`"))
-    } else if is_entry || is_from_split {
-        Some(format!("`{name} = {piece}`"))
-    } else {
-        None
-    }
-}
-
-/// The values that the case gives to the `for`s of its rule. Empty if there are none.
-fn choices_in_words(case: &StrategyMove, rule: &ListMove) -> String {
+/// The rule with the names of the case's entries in the place of its own, and with these values for its `for`s.
+fn played(rule: &ListMove, case: &StrategyMove, values: &[Expr]) -> ListMove {
     let mut names = Vec::new();
+    let mut meanings = Vec::new();
+    for (binder, pieces) in rule.pattern.iter().flatten().zip(&case.matched) {
+        if let (false, [piece]) = (binder.is_stretch, &pieces[..]) {
+            names.push(binder.name.as_str());
+            meanings.push(Expr::name(piece));
+        }
+    }
     for clause in &rule.clauses {
         if let ListClause::Plain(Clause::For(name, _)) = clause {
             names.push(name);
         }
     }
-    let mut choices = Vec::new();
-    for values in &case.choices {
-        let pairs = names.iter().zip(values);
-        choices.push(list(
-            pairs.map(|(name, value)| format!("`{name} = {value}`")),
-            "and",
-        ));
-    }
-    if choices.len() > 1 {
-        return format!("whichever of {} serves", list(choices, "or"));
-    }
-    choices.concat()
-}
-
-/// One cut of a case, such as "let `x` be a largest entry".
-fn cut_in_words(game: &ListGame, case: &StrategyMove, cut: &Cut) -> String {
-    match cut {
-        Cut::Crossing {
-            of,
-            from,
-            until,
-            into: [front, entry, back],
-        } => {
-            let pick = pick_in_words(game, of, *from, until);
-            let mut sides = Vec::new();
-            for (name, side) in [(front, "before"), (back, "after")] {
-                if is_used(case, name) {
-                    sides.push(format!("`{name}` for the entries {side} it"));
-                }
-            }
-            if sides.is_empty() {
-                return format!("let `{entry}` be {pick}");
-            }
-            format!("let `{entry}` be {pick}, with {}", list(sides, "and"))
-        }
-        Cut::Split {
-            of,
-            test,
-            into: [passed, others],
-        } => {
-            let entry = game.tree.unused_name("e");
-            let within = of_stretch(game, of);
-            let test = said(
-                &test.substitute(&[EACH], &[Expr::name(&entry)]),
-                game.heap(),
-            );
-            format!(
-                "let `{passed}` be the entries {entry}{within} for which {test}, and `{others}` the others"
-            )
-        }
-    }
-}
-
-/// Whether a cut or a choice of the case names this piece.
-fn is_used(case: &StrategyMove, piece: &str) -> bool {
-    case.cuts.iter().any(|cut| cut.of() == piece)
-        || case
-            .choices
-            .iter()
-            .flatten()
-            .any(|value| value.mentions(piece))
-}
-
-/// The words that say which stretch is meant. The game's whole list needs none.
-fn of_stretch(game: &ListGame, stretch: &str) -> String {
-    if stretch == game.heap() {
-        String::new()
-    } else {
-        format!(" of `{stretch}`")
-    }
-}
-
-/// The entry of a stretch at which `until` turns true, in plain words if there are any, and else by the definition.
-fn pick_in_words(game: &ListGame, stretch: &str, from: End, until: &Cond) -> String {
-    let is_row = game.tree.list.as_ref().is_some_and(|kind| kind.is_row);
-    let within = of_stretch(game, stretch);
-    if let Some(pick) = plain_pick(until, stretch, from, is_row) {
-        return pick + &within;
-    }
-    let seen = game.tree.unused_name("seen");
-    let until = until.substitute(&[SEEN], &[Expr::name(&seen)]);
-    let way = if from == End::Back {
-        " from the back"
-    } else {
-        ""
+    let others = other_entries(case);
+    let of_rest = |part: &Expr| match part {
+        Expr::Fold(fold, list) if **list == others => Some(fold.of(List::name(REST))),
+        _ => None,
     };
-    format!(
-        "an entry{within} at which `{until}` turns true, as the entries are added to a list `{seen}` one by one{way}"
-    )
+    meanings.extend(values.iter().map(|value| value.replace(&of_rest)));
+    let put = |expr: &Expr| tidy(&expr.substitute(&names, &meanings));
+    let piece = |piece: ListPiece| match piece {
+        ListPiece::Entry(entry) => ListPiece::Entry(put(&entry)),
+        ListPiece::Spread(List::Each(each)) => {
+            let test = each
+                .test
+                .as_ref()
+                .map(|test| test.substitute(&names, &meanings));
+            ListPiece::Spread(each.of.each(&each.name, put(&each.value), test))
+        }
+        stretch => stretch,
+    };
+    let list = match &Vec::from_iter(target_pieces(rule).into_iter().map(piece))[..] {
+        [ListPiece::Spread(whole)] => whole.clone(),
+        pieces => List::Pieces(pieces.to_vec()),
+    };
+    ListMove {
+        list: Some(list),
+        numbers: rule.numbers.iter().map(put).collect(),
+        ..rule.clone()
+    }
 }
 
-/// Words such as "the first entry" or "a largest entry" for the entry at which `until` turns true, if it has any.
+impl<'a> StrategyWords<'a> {
+    /// For a hint, which stands alone, and so has no letters for its quantities.
+    pub fn new(game: &'a ListGame, player: &'a PlayerHints, goal: &'a Cond) -> StrategyWords<'a> {
+        StrategyWords::with(ListWords::plain(game), player, goal)
+    }
+
+    pub fn with(
+        words: ListWords<'a>,
+        player: &'a PlayerHints,
+        goal: &'a Cond,
+    ) -> StrategyWords<'a> {
+        StrategyWords {
+            words,
+            player,
+            goal,
+        }
+    }
+
+    fn game(&self) -> &'a ListGame {
+        self.words.game
+    }
+
+    /// Whether each entry that the strategy picks has a plain description.
+    pub fn is_plain(&self) -> bool {
+        self.player
+            .wins
+            .iter()
+            .all(|case| case.cuts.iter().all(|cut| self.picked(case, cut).is_some()))
+    }
+
+    /// One case of the strategy, as a few sentences.
+    pub fn case(&self, index: usize) -> String {
+        let moves = self.moves(index);
+        match &self.player.wins[index].when {
+            Some(when) if moves.starts_with("if ") => format!(
+                "Suppose that {}. {}",
+                self.words.cond(when),
+                capitalised(&moves)
+            ),
+            Some(when) => format!("If {}, {moves}", self.words.cond(when)),
+            None if index > 0 => format!("In all other cases, {moves}"),
+            None => capitalised(&moves),
+        }
+    }
+
+    /// What a case says to do, without its condition.
+    pub fn moves(&self, index: usize) -> String {
+        let case = &self.player.wins[index];
+        let Some(explanation) = &self.player.explanation else {
+            let actions = list(
+                case.choices.iter().map(|values| self.action(case, values)),
+                "or else",
+            );
+            return format!(
+                "{actions}{}.",
+                if case.choices.len() > 1 {
+                    ", so as to leave a losing position"
+                } else {
+                    ""
+                }
+            );
+        };
+        let mut sentences = Vec::new();
+        for (values, Landing { test, effects }) in
+            case.choices.iter().zip(&explanation.landings[index])
+        {
+            let action = self.action(case, values);
+            let is_first = sentences.is_empty();
+            sentences.push(match test {
+                Some(test) => format!(
+                    "{} {}, {action}.",
+                    if is_first { "if" } else { "Else if" },
+                    self.test(case, test)
+                ),
+                None if is_first => format!("{action}."),
+                None => format!("Otherwise {action}."),
+            });
+            if !effects.is_empty()
+                && !(self.is_goal_of_rest(test.as_ref()) && action.starts_with("remove"))
+            {
+                sentences.push(format!("That {}.", self.words.effects(effects)));
+            }
+        }
+        sentences.join(" ")
+    }
+
+    fn is_goal_of_rest(&self, test: Option<&Cond>) -> bool {
+        self.game().width() == 1
+            && test
+                == Some(
+                    &self
+                        .goal
+                        .substitute(&[self.game().heap()], &[Expr::name(REST)]),
+                )
+    }
+
+    /// A test that decides between the choices of a case.
+    fn test(&self, case: &StrategyMove, test: &Cond) -> String {
+        let picks = Vec::from_iter(
+            case.cuts
+                .iter()
+                .filter_map(|cut| Some((cut.entry()?, self.picked(case, cut)?))),
+        );
+        let without = list(picks.iter().map(|(_, pick)| pick), "and");
+        if self.is_goal_of_rest(Some(test)) {
+            return format!("the rest, without {without}, is a losing position");
+        }
+        if test.exprs().iter().any(|expr| expr.mentions(REST)) {
+            return format!(
+                "in the rest, without {without}, {}",
+                self.words
+                    .cond(&test.substitute(&[REST], &[Expr::name(self.game().heap())]))
+            );
+        }
+        match (&picks[..], test.exprs()[..].split_first()) {
+            ([(name, pick)], Some((Expr::Name(tested), [Expr::Int(size)]))) if tested == *name => {
+                format!("{pick} is {size}")
+            }
+            _ => self.words.cond(test),
+        }
+    }
+
+    /// The move of a case with these values, as an order.
+    fn action(&self, case: &StrategyMove, values: &[Expr]) -> String {
+        let rules = &self.game().normal.moves;
+        let rule = played(&rules[case.rule], case, values);
+        let by_rule = if rules.len() > 1 {
+            format!(" (rule {})", case.rule + 1)
+        } else {
+            String::new()
+        };
+        if let Some(action) = self.action_on_picked(case, &rule) {
+            return action + &by_rule;
+        }
+        let mut names = Vec::new();
+        for cut in &case.cuts {
+            let picked = self
+                .picked(case, cut)
+                .unwrap_or("an entry that the certificate describes".into());
+            let (name, _) = rule
+                .pattern
+                .iter()
+                .flatten()
+                .zip(&case.matched)
+                .find(|(_, pieces)| **pieces == cut.pieces()[..1])
+                .unzip();
+            names.push(format!(
+                "`{}` be {picked}",
+                cut.entry()
+                    .or(name.map(|binder| &binder.name))
+                    .unwrap_or(&cut.pieces()[0])
+            ));
+        }
+        for (binder, pieces) in rule.pattern.iter().flatten().zip(&case.matched) {
+            if pieces.is_empty() {
+                names.push(format!("`{}` be empty", binder.name));
+            }
+        }
+        let target = rule.target_text().replace(REST, "rest");
+        if names.is_empty() {
+            return format!("move to `{target}`{by_rule}");
+        }
+        format!(
+            "let {}, and move to `{target}`{by_rule}",
+            list(names, "and")
+        )
+    }
+
+    /// The order for a move that changes only what its one cut picks: "remove the first entry", "take 1 from each of the odd entries".
+    fn action_on_picked(&self, case: &StrategyMove, rule: &ListMove) -> Option<String> {
+        let game = self.game();
+        let [cut] = &case.cuts[..] else { return None };
+        let picked = self.picked(case, cut)?;
+        let pattern = rule.pattern.as_ref()?;
+        let piece = cut.entry().unwrap_or(&cut.pieces()[0]);
+        let at = case
+            .matched
+            .iter()
+            .position(|pieces| *pieces == [piece.clone()])?;
+        let mut kept = pieces_of(pattern);
+        kept.remove(at);
+        let (same, changed): (Vec<_>, Vec<_>) = target_pieces(rule)
+            .into_iter()
+            .partition(|piece| kept.contains(piece));
+        let in_place = !game.normal.list.as_ref()?.is_row
+            || changed.is_empty()
+            || target_pieces(rule).get(at) == changed.first();
+        if same != kept || !in_place || rule.numbers != game.normal.here()[1..] {
+            return None;
+        }
+        let (old, new, whom) = match &changed[..] {
+            [] => return Some(format!("remove {picked}")),
+            [ListPiece::Entry(new)] if !pattern[at].is_stretch => (Expr::name(piece), new, picked),
+            [ListPiece::Spread(List::Each(each))]
+                if each.of == List::name(&pattern[at].name) && each.test.is_none() =>
+            {
+                (
+                    Expr::name(&each.name),
+                    &each.value,
+                    if cut.entry().is_some() {
+                        picked
+                    } else {
+                        format!("each of {picked}")
+                    },
+                )
+            }
+            _ => return None,
+        };
+        let dropped = game
+            .normal
+            .list
+            .as_ref()?
+            .drop
+            .as_ref()
+            .map(|size| Expr::Int(size.0.clone()));
+        Some(match (tidy(&old.clone().op(Op::Sub, new.clone())), new) {
+            _ if Some(new) == dropped.as_ref() => format!("remove {whom}"),
+            (Expr::Int(taken), _) if taken > Int::ZERO => format!("take {taken} from {whom}"),
+            (_, Expr::Int(_) | Expr::Fold(..)) => {
+                format!("make {whom} equal to {}", self.words.term(new))
+            }
+            _ => format!(
+                "replace {whom}, `{old}`, by `{}`",
+                new.to_string().replace(REST, "rest")
+            ),
+        })
+    }
+
+    /// What a cut picks, such as "a largest entry" or "the odd entries". `None` if that has no plain words.
+    fn picked(&self, case: &StrategyMove, cut: &Cut) -> Option<String> {
+        let main = self.game().heap();
+        let is_row = self.game().normal.list.as_ref()?.is_row;
+        let pick = match cut {
+            Cut::Crossing {
+                of, from, until, ..
+            } => plain_pick(until, of, *from, is_row)?,
+            Cut::Split { test, .. } => {
+                let entry = Expr::name(&self.game().tree.unused_name("e"));
+                let passing = List::name(main).each(
+                    &entry.to_string(),
+                    entry.clone(),
+                    Some(test.substitute(&[EACH], std::slice::from_ref(&entry))),
+                );
+                format!("the {}", entries(&passing, main))
+            }
+        };
+        let Some(earlier) = case
+            .cuts
+            .iter()
+            .find(|earlier| earlier.pieces().contains(cut.of()))
+        else {
+            return Some(pick);
+        };
+        let side = if earlier.pieces()[0] == *cut.of() {
+            "before"
+        } else {
+            "after"
+        };
+        match (is_row, cut) {
+            (true, _) => Some(format!("{pick} {side} `{}`", earlier.entry()?)),
+            // In a bag, the entries behind an arbitrary one are all the others.
+            (false, Cut::Crossing { .. }) if matches!(earlier, Cut::Crossing { until, .. } if *until == has_begun()) => {
+                Some(format!("{pick} of the others"))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Words such as "the first entry" or "a largest entry" for an entry at which `until` turns true, if it has any.
 fn plain_pick(until: &Cond, stretch: &str, from: End, is_row: bool) -> Option<String> {
     let end = first_or_last(from);
+    let one_of = |those: String| {
+        if is_row {
+            format!("the {end} of the {those}")
+        } else {
+            format!("one of the {those}")
+        }
+    };
     match until.conjuncts() {
         [only] if *only == has_begun() => Some(if is_row {
             format!("the {end} entry")
@@ -200,20 +372,23 @@ fn plain_pick(until: &Cond, stretch: &str, from: End, is_row: bool) -> Option<St
         [Cond::Compare(Expr::Fold(Fold::Len, counted), links)]
             if *links == [(Relation::Gt, Expr::int(0))] =>
         {
-            let those = entries(counted, SEEN);
-            if those.contains(SEEN) {
-                None
-            } else if is_row {
-                Some(format!("the {end} of the {those}"))
-            } else {
-                Some(format!("one of the {those}"))
-            }
+            Some(entries(counted, SEEN))
+                .filter(|those| !those.contains(SEEN))
+                .map(one_of)
+        }
+        [Cond::Compare(Expr::Binary(Op::Xor, so_far, whole), links)]
+            if links.len() == 1 && **so_far == Fold::Xor.of(List::name(SEEN)) =>
+        {
+            Some(one_of(format!(
+                "entries that have the highest binary 1 of {}",
+                amount(whole, stretch)
+            )))
         }
         [begun, reached] if *begun == has_begun() => {
             let size = extreme_in_words(reached, stretch)?;
             // In a row it matters which of several equal entries is taken, and the checker verified it for this one.
             Some(if is_row {
-                format!("the {end} of the {size} entries")
+                one_of(format!("{size} entries"))
             } else {
                 format!("a {size} entry")
             })

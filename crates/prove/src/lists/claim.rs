@@ -10,7 +10,7 @@ use lastmove_base::error::{Error, ErrorKind, Result, rejected};
 use lastmove_base::pace::Pace;
 use lastmove_base::schedule;
 use lastmove_check::english::the_mover;
-use lastmove_check::{Cond, ListTheorem, Meter};
+use lastmove_check::{Cond, ListTheorem, Meter, Outcome, Side};
 use lastmove_rules::lists::rulebook::Rulebook;
 use lastmove_rules::lists::state::ListState;
 use lastmove_rules::words::brief;
@@ -41,14 +41,37 @@ fn test_on_samples(book: &Rulebook, claim: &Cond, samples: &Samples, pace: &Pace
     let side = book.game.first;
     let loses = vec![claim.clone(); book.game.normal.sides().len()];
     let rule = ListRule::of_claim(book, None, loses);
-    let mut solved = Vec::from_iter(samples.of(side));
-    solved.sort_by_key(|&sample| (size(&sample.position), &sample.position.list));
-    for sample in solved {
+    for sample in smallest_first(samples, side) {
         if rule.loses(book, &sample.position, side, pace)? != Some(sample.is_lost) {
             return Err(refuted(book, sample));
         }
     }
     Ok(())
+}
+
+/// Fails with the smallest solved position that meets the condition, which is in normal form, and lacks this outcome.
+pub fn test_one_way(book: &Rulebook, when: &Cond, outcome: Outcome, pace: &Pace) -> Result<()> {
+    let samples = Samples::new(ListMaker::new(book, None), pace)?;
+    let side = book.game.first;
+    let rule = ListRule::of_claim(
+        book,
+        None,
+        vec![when.clone(); book.game.normal.sides().len()],
+    );
+    for sample in smallest_first(&samples, side) {
+        if sample.is_lost != outcome.is_lost()
+            && rule.loses(book, &sample.position, side, pace)? == Some(true)
+        {
+            return Err(refuted(book, sample));
+        }
+    }
+    Ok(())
+}
+
+fn smallest_first<'s>(samples: &'s Samples, side: Side) -> Vec<&'s Solved> {
+    let mut solved = Vec::from_iter(samples.of(side));
+    solved.sort_by_key(|&sample| (size(&sample.position), &sample.position.list));
+    solved
 }
 
 /// Orders counter-examples: each entry and number counts its absolute value, and one more.

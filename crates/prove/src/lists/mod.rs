@@ -3,9 +3,10 @@
 pub mod advice;
 pub mod claim;
 pub mod guess;
-mod proof;
+pub mod proof;
 pub mod prover;
 pub mod strategy;
+pub mod words;
 
 use lastmove_check::List;
 use lastmove_rules::lists::rulebook::Rulebook;

@@ -4,16 +4,19 @@ use super::guess::rule::{HAS_MOVE, ListRule};
 use super::guess::trial::TestExtent;
 use super::guess::{TestedGuess, guess};
 use super::proof::prove;
+use crate::lemmas::LemmaSearch;
 use lastmove_base::error::{Error, ErrorKind, Result};
 use lastmove_base::pace::Pace;
 use lastmove_base::schedule;
-use lastmove_check::{Cond, Expr, FoldRule, ListTheorem};
+use lastmove_check::lemmas::Coverage;
+use lastmove_check::lemmas::nim::Counted;
+use lastmove_check::{Cond, Expr, FoldRule, Side, Verified};
 use lastmove_rules::lists::ListGame;
 use lastmove_rules::lists::rulebook::Rulebook;
 
 /// What is known of all lists.
 pub enum RuleStatus {
-    Proved(ListRule, ListTheorem),
+    Proved(ListRule, Verified),
     /// With the reason why it is not proved.
     Conjectured(TestedGuess, Error),
     Unknown(Error),
@@ -25,12 +28,41 @@ impl Default for RuleStatus {
     }
 }
 
+/// The rule that a short argument gives: one that folds cannot prove if `is_beyond_folds`, and else one of the others.
+///
+/// Folds get the first try at the rest, since their strategy is much quicker on long lists.
+fn by_lemma(book: &Rulebook, is_beyond_folds: bool, pace: &Pace) -> Option<RuleStatus> {
+    let search = LemmaSearch::new(book.game)?;
+    let pace = &pace.within(schedule::LEMMA);
+    let is_wanted = |counted: &Counted, width: usize| {
+        (width > 1 || matches!(counted, Counted::Gaps { .. } | Counted::Places { .. }))
+            == is_beyond_folds
+    };
+    let theorem = search
+        .nim(&is_wanted, pace)
+        .or_else(|| search.pairing(pace).filter(|_| is_beyond_folds))?;
+    let Verified::Lemma(lemma) = &theorem else {
+        return None;
+    };
+    let Coverage::Exactly { within, loses } = lemma.coverage(Side::Left) else {
+        return None;
+    };
+    Some(RuleStatus::Proved(
+        ListRule::new(book, within, vec![loses?]),
+        theorem,
+    ))
+}
+
 impl RuleStatus {
     /// Guesses a rule and tries to prove it, going on where the time ran out before. The error is a fault in the rules.
     pub fn advance(&mut self, book: &Rulebook, pace: &Pace) -> Result<()> {
         let tested = match std::mem::take(self) {
             RuleStatus::Conjectured(tested, why) if why.kind() == ErrorKind::Time => tested,
             RuleStatus::Unknown(why) if why.kind() == ErrorKind::Time => {
+                if let Some(proved) = by_lemma(book, true, pace) {
+                    *self = proved;
+                    return Ok(());
+                }
                 match guess(book, &pace.within(schedule::LIST_GUESS)) {
                     Ok(tested) => tested,
                     Err(error) => {
@@ -45,8 +77,8 @@ impl RuleStatus {
             }
         };
         *self = match prove(book, &tested.guess, pace) {
-            Ok(theorem) => RuleStatus::Proved(tested.guess, theorem),
-            Err(why) => RuleStatus::Conjectured(tested, why),
+            Ok(theorem) => RuleStatus::Proved(tested.guess, Verified::Lists(theorem)),
+            Err(why) => by_lemma(book, false, pace).unwrap_or(RuleStatus::Conjectured(tested, why)),
         };
         Ok(())
     }
@@ -61,7 +93,7 @@ impl RuleStatus {
     }
 
     /// The theorem, or why there is none.
-    pub fn theorem(&self, game: &ListGame) -> Result<&ListTheorem> {
+    pub fn theorem(&self, game: &ListGame) -> Result<&Verified> {
         match self {
             RuleStatus::Proved(_, theorem) => Ok(theorem),
             RuleStatus::Conjectured(tested, why) => Err(why.between(

@@ -65,6 +65,11 @@ pub fn view(view: View, list: &[i64]) -> Flow<Vec<i64>> {
             .chunk_by(i64::eq)
             .map(|equal| equal.len() as i64)
             .collect(),
+        View::Places => (0..)
+            .zip(list)
+            .filter(|(_, entry)| **entry != 0)
+            .map(|(place, _)| place)
+            .collect(),
         View::Columns => {
             let list = natural(list).map_err(|_| Halt::Fault(Fault::Negative))?;
             let used_bits = list.iter().fold(0, |bits, entry| bits | entry);

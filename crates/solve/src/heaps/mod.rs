@@ -20,6 +20,7 @@ use crate::heaps::quotient::ByQuotient;
 use crate::heaps::sums::nim::NimSums;
 use crate::heaps::sums::theory::Sums;
 use crate::heaps::sums::theory_for;
+use crate::lemma;
 use crate::methods::{Asked, BoxedSolver, Ground, Method, Question};
 use crate::pattern::Patterns;
 use crate::searched::{by_genus, by_playing, by_values};
@@ -183,10 +184,14 @@ impl Analysis for HeapAnalysis<'_> {
     }
 
     fn methods(&self, question: &Question) -> Vec<Method<'_>> {
-        match self.theory(question) {
+        let mut methods = match self.theory(question) {
             Some(theory) => self.methods_by_theory(theory, question),
             None => self.methods_by_algebra(question),
+        };
+        if question.asked == Asked::Verdict && !question.is_one_of_many {
+            methods.push(lemma::by_lemmas(self.game));
         }
+        methods
     }
 
     fn look_for_faults(&self, starts: Starts, pace: &Pace) -> Result<()> {
@@ -222,7 +227,9 @@ impl Analysis for HeapAnalysis<'_> {
     }
 
     fn patterns(&self, example: Option<Example>, pace: &Pace) -> Result<Patterns> {
-        patterns::patterns(&mut self.prover(), example, pace)
+        let mut patterns = patterns::patterns(&mut self.prover(), example, pace)?;
+        lemma::add_to_patterns(self.game, &mut patterns, pace);
+        Ok(patterns)
     }
 
     fn surveyed(&self, survey: &Survey, pace: &Pace) -> Result<Surveyed> {
@@ -234,10 +241,12 @@ impl Analysis for HeapAnalysis<'_> {
     }
 
     fn theorem_at_a_glance(&self, pace: &Pace) -> Option<Verified> {
-        let theorem = self
+        let Ok(theorem) = self
             .prover()
             .prove(Subject::Outcomes, &pace.within(schedule::ADORNING))
-            .ok()?;
+        else {
+            return lemma::at_a_glance(self.game, pace);
+        };
         let theorem = worded(self.game, theorem, &pace.within(schedule::ADORNING));
         Some(Verified::Heaps(theorem))
     }
@@ -248,7 +257,12 @@ impl Analysis for HeapAnalysis<'_> {
 
     fn advice(&self, theorem: &Verified, position: &Position, pace: &Pace) -> Option<Advice> {
         let Verified::Heaps(theorem) = theorem else {
-            return None;
+            return lemma::advice(
+                self.game,
+                theorem,
+                position,
+                &pace.within(schedule::LEMMA_ASIDE),
+            );
         };
         strategy::advice(self.game, theorem, position.single()?, pace)
     }

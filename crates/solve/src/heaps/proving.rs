@@ -48,6 +48,7 @@ pub fn prove(prover: &mut Prover, request: &Request, pace: &Pace) -> Result<Heap
                 of,
                 cond,
                 start: request.at_start,
+                one_way: None,
             };
             prover.prove_claim(&assertion, pace)
         }

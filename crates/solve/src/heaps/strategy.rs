@@ -5,7 +5,8 @@ use lastmove_base::pace::Pace;
 use lastmove_base::schedule;
 use lastmove_check::value::{evaluate, holds};
 use lastmove_check::{Expr, HeapTheorem};
-use lastmove_prove::argue::phrases::{Phrases, plain};
+use lastmove_prove::argue::notation::plain;
+use lastmove_prove::argue::phrases::Phrases;
 use lastmove_prove::argue::tidy::tidy_case;
 use lastmove_prove::heaps::argued::explained;
 use lastmove_rules::heaps::HeapGame;
@@ -45,9 +46,10 @@ pub fn advice(
         let coordinates = heap.iter().map(|expr| evaluate(expr, &lookup).ok());
         left.push(Part::one(coordinates.collect::<Option<_>>()?));
     }
-    let words = Phrases::new(&game.tree, theorem.game(), argument).case(&tidy_case(case), false);
+    let words =
+        Phrases::new(&game.tree, theorem.game(), argument).case(&tidy_case(case), &[], false);
     Some(Advice {
         change: Change::new(0, state.clone(), left),
-        case: plain(&words),
+        case: Some(plain(&words)),
     })
 }

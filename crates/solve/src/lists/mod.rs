@@ -13,9 +13,8 @@ use crate::table::quantity::Quantity;
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
 use lastmove_base::schedule::{self, Allowance};
-use lastmove_check::{ListTheorem, Outcome, Verified};
-use lastmove_prove::argue::phrases::plain;
-use lastmove_prove::lists::advice::strategy_move_in_words;
+use lastmove_check::{Outcome, Verified};
+
 use lastmove_prove::lists::claim::prove_claim;
 use lastmove_prove::lists::guess::TestedGuess;
 use lastmove_prove::lists::prover::RuleStatus;
@@ -49,7 +48,7 @@ impl<'g> ListAnalysis<'g> {
     }
 
     /// The theorem that has been proved so far, or the reason why there is none.
-    fn theorem(&self) -> Result<ListTheorem> {
+    fn theorem(&self) -> Result<Verified> {
         self.status.borrow().theorem(self.book.game).cloned()
     }
 
@@ -176,7 +175,7 @@ impl Analysis for ListAnalysis<'_> {
             )));
         }
         Ok(Patterns {
-            theorem: self.theorem().ok().map(Verified::Lists),
+            theorem: self.theorem().ok(),
             prediction,
             ..Patterns::of_outcomes(self.pattern(pace))
         })
@@ -188,19 +187,16 @@ impl Analysis for ListAnalysis<'_> {
                 "of a game on a list, only the outcomes of all positions are proved",
             ));
         }
-        let theorem = match request.claim {
+        match request.claim {
             Some(claim) => {
                 let (cond, _) = lastmove_syntax::claim(claim, &self.book.game.tree)?;
-                prove_claim(&self.book, &cond, pace)?
+                prove_claim(&self.book, &cond, pace).map(Verified::Lists)
             }
-            None if self.book.game.is_scored => {
-                return Err(Error::undecided(
-                    "no theorem is known for games with a score",
-                ));
-            }
-            None => self.advance(pace).and_then(|()| self.theorem())?,
-        };
-        Ok(Verified::Lists(theorem))
+            None if self.book.game.is_scored => Err(Error::undecided(
+                "no theorem is known for games with a score",
+            )),
+            None => self.advance(pace).and_then(|()| self.theorem()),
+        }
     }
 
     fn theorem_at_a_glance(&self, pace: &Pace) -> Option<Verified> {
@@ -210,20 +206,15 @@ impl Analysis for ListAnalysis<'_> {
         self.advance(&pace.within(schedule::ADORNING))
             .and_then(|()| self.theorem())
             .ok()
-            .map(Verified::Lists)
     }
 
     fn advice(&self, theorem: &Verified, position: &Position, pace: &Pace) -> Option<Advice> {
-        let Verified::Lists(theorem) = theorem else {
-            return None;
-        };
-        let game = self.book.game;
-        let pace = pace.within(schedule::FINISHING);
-        let (case, change) = rule::strategy_move(&self.book, theorem, position, &pace).ok()??;
-        let strategy = &theorem.proof().players[game.first as usize].wins;
-        Some(Advice {
-            change,
-            case: plain(&strategy_move_in_words(game, strategy, case)),
-        })
+        rule::advice(
+            &self.book,
+            theorem,
+            position,
+            &pace.within(schedule::FINISHING),
+        )
+        .ok()?
     }
 }

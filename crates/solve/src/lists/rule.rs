@@ -1,13 +1,17 @@
 //! Answers for one list from a rule for all lists. Where the rule is silent, a search answers.
 
 use super::slices::BySlices;
+use crate::analysis::Advice;
 use crate::answer::NO_MOVE_BY_CONJECTURE;
 use crate::certainty::Certainty;
+use crate::lemma;
 use crate::listing::Listing;
 use crate::solver::{Solver, Sought, Verdict};
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
-use lastmove_check::{Int, ListTheorem, Outcome, Side};
+use lastmove_check::{Int, Outcome, Side, Verified};
+use lastmove_prove::argue::notation::plain;
+use lastmove_prove::lists::advice::StrategyWords;
 use lastmove_prove::lists::prover::RuleStatus;
 use lastmove_prove::lists::strategy::perform;
 use lastmove_rules::lists::rulebook::Rulebook;
@@ -22,14 +26,18 @@ pub struct ByRule<'a> {
     pub search: BySlices<'a>,
 }
 
-/// The move that the theorem's strategy makes in a list that is won, with the index of its case.
-pub fn strategy_move(
+/// The move that the theorem's strategy makes in a list that is won.
+pub fn advice(
     book: &Rulebook,
-    theorem: &ListTheorem,
+    theorem: &Verified,
     position: &Position,
     pace: &Pace,
-) -> Result<Option<(usize, Change)>> {
+) -> Result<Option<Advice>> {
     let game = book.game;
+    let Verified::Lists(theorem) = theorem else {
+        let advice = lemma::advice(game, theorem, position, pace);
+        return pace.check().map(|()| advice);
+    };
     let Some(from) = position.single() else {
         return Ok(None);
     };
@@ -42,7 +50,11 @@ pub fn strategy_move(
         return Ok(None);
     };
     let change = Change::new(0, from.clone(), vec![Part::one(after.to_state())]);
-    Ok(Some((case, change)))
+    let case = plain(&StrategyWords::new(game, &players[game.first as usize], goal).case(case));
+    Ok(Some(Advice {
+        change,
+        case: Some(case),
+    }))
 }
 
 impl ByRule<'_> {
@@ -97,8 +109,8 @@ impl Solver for ByRule<'_> {
             return self.search.best_moves(position, sought, pace);
         }
         if sought != Sought::All {
-            let found = strategy_move(self.book, theorem, position, pace);
-            return Listing::of(found.map(|found| found.map(|(_, change)| change)));
+            let found = advice(self.book, theorem, position, pace);
+            return Listing::of(found.map(|found| found.map(|advice| advice.change)));
         }
         Listing::by_trying(game, position, sought, pace, |_, _, option| {
             Ok(self.loses(option.numbers, game.setup.after(game.first), pace)? == Some(true))

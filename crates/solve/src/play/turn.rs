@@ -263,9 +263,9 @@ impl Play {
         let Some(best) = best else {
             return "Every move leaves a position that the other player wins.".into();
         };
-        let case = advice.map_or(String::new(), |advice| {
-            format!(" The strategy's first case that applies: {}", advice.case)
-        });
+        let case = advice
+            .and_then(|advice| advice.case.as_ref())
+            .map_or(String::new(), |case| format!(" The strategy says: {case}"));
         let good = if self.game.is_scored {
             "best"
         } else {

@@ -3,14 +3,16 @@
 //! An argument has a lemma for each side or, if the game is a sum of its coordinates, for each of those. A lemma has a
 //! thesis, the reasons why no move keeps it, and a strategy. Each lemma becomes one [`Passage`].
 
+use super::essay::Text;
 use crate::templates::template;
 use lastmove_check::argument::{Argument, Effect, Lemma, Reason, Thesis, Why, sum};
 use lastmove_check::english::glossary;
 use lastmove_check::{
     Claim, Clause, Cond, Convention, Expr, Function, HeapRules, HeapTheorem, Move, Op, Relation,
-    Side, Subject, list,
+    Repeating, Side, Subject, list, value,
 };
-use lastmove_prove::argue::phrases::Phrases;
+use lastmove_prove::argue::phrases::{Phrases, tables};
+use lastmove_prove::argue::remarks::is_table;
 use lastmove_prove::argue::tidy::{clauses, parts_of, tidy};
 use lastmove_rules::heaps::HeapGame;
 use minijinja::value::Serde;
@@ -66,7 +68,23 @@ pub fn reasons(phrases: &Phrases, lemma: &Lemma) -> Vec<(Vec<usize>, String)> {
     }
     let mut said = Vec::new();
     for (rules, reason) in groups {
-        let words = phrases.reason(&moves_in_words(&rules, lemma), reason, &lemma.thesis);
+        let mut words = phrases.reason(&moves_in_words(&rules, lemma), reason, &lemma.thesis);
+        let facts = lemma.facts.iter().filter(|fact| {
+            rules.contains(&fact.rule) && reason.from.is_none() && reason.taking.is_none()
+        });
+        let facts = Vec::from_iter(
+            facts
+                .map(|fact| phrases.fact(fact))
+                .filter(|fact| !fact.is_empty()),
+        );
+        if !facts.is_empty() {
+            words = format!(
+                "{} So {}{}",
+                facts.join(" "),
+                words[..1].to_lowercase(),
+                &words[1..]
+            );
+        }
         said.push((rules, words));
     }
     said
@@ -111,7 +129,11 @@ fn passage(
     let mut cases = Vec::new();
     for (index, case) in lemma.strategy.iter().enumerate() {
         let is_last_of_several = index > 0 && index + 1 == lemma.strategy.len();
-        cases.push(phrases.case(case, is_last_of_several));
+        cases.push(phrases.case(
+            case,
+            lemma.landings.get(index).map_or(&[], Vec::as_slice),
+            is_last_of_several,
+        ));
     }
     Passage {
         side: side.to_string(),
@@ -231,7 +253,16 @@ fn notation(game: &HeapGame, theorem: &HeapTheorem, argument: &Argument) -> Valu
     let ones = theorem.game().splits() && uses(|part| is_call_in_base_2(part, Function::Digitsum));
     let lowfib = uses(|part| matches!(part, Expr::Call(Function::Lowfib, _)));
     let golden = uses(|part| matches!(part, Expr::Call(Function::Golden, _)));
-    context! { glossary => Serde(glossary(&met)), xor, lowplace, lowfib, ones, golden }
+    let mut glossary = glossary(&met);
+    if argument
+        .lemmas
+        .iter()
+        .all(|lemma| lemma.repeats.is_some() || !exprs(lemma).into_iter().any(is_table))
+    {
+        glossary.retain(|(call, _)| !call.starts_with("pick"));
+    }
+    let twos = argument.is_of_places() && uses(|part| is_call_in_base_2(part, Function::Lowplace));
+    context! { glossary => Serde(glossary), twos, xor, lowplace, lowfib, ones, golden }
 }
 
 /// Whether an expression is a call of this function of digits, with the base 2.
@@ -258,16 +289,76 @@ fn users_claim(game: &HeapGame, theorem: &HeapTheorem) -> Option<String> {
 fn short_formulas(theorem: &HeapTheorem) -> Option<Vec<(String, String)>> {
     let mut formulas = Vec::new();
     for &side in theorem.game().sides() {
-        let formula = theorem.argued(side)?.to_string();
-        if formula.len() <= MAX_FORMULA_BYTES {
-            formulas.push((side.to_string(), formula));
+        let formula = theorem.argued(side)?;
+        if formula.to_string().len() <= MAX_FORMULA_BYTES && is_worth_repeating(theorem, &formula) {
+            formulas.push((side.to_string(), formula.to_string()));
         }
     }
     Some(formulas)
 }
 
-/// The proof as marked-up text. `None` if the theorem has no argument about its subject.
-pub fn text(game: &HeapGame, theorem: &HeapTheorem) -> Option<String> {
+/// Whether to say the claim again in the rule language. A table reads badly there, and an exercise about one position needs none.
+pub fn is_worth_repeating(theorem: &HeapTheorem, formula: &Cond) -> bool {
+    theorem.certificate().conclusion.is_none() && !formula.exprs().into_iter().any(is_table)
+}
+
+/// What each formula that is a table stands for, as a sentence or two.
+fn tables_in_words(game: &HeapGame, argument: &Argument) -> Vec<String> {
+    let repeating = argument
+        .lemmas
+        .iter()
+        .filter_map(|lemma| lemma.repeats.as_ref());
+    let mut named = Vec::new();
+    let mut said = Vec::new();
+    for ((formula, heap, name), repeats) in tables(&game.tree, argument).into_iter().zip(repeating)
+    {
+        let (Some(cycle), false) = (repeats.cycle(), named.contains(&name)) else {
+            continue;
+        };
+        let at = |size: u64| {
+            value::evaluate(&formula, &|part| {
+                matches!(part, Expr::Name(_)).then(|| size.into())
+            })
+            .ok()
+        };
+        let words = Repeating {
+            value: &at,
+            cycle,
+            saltus: &repeats.saltus,
+        }
+        .words(&heap, |text| format!("${text}$"));
+        said.push(if words.contains(&format!("{name}(")) {
+            words
+        } else {
+            format!("Write ${name}({heap})$ for the nim-value of a heap ${heap}$. {words}")
+        });
+        named.push(name);
+    }
+    said
+}
+
+/// The form of an argument.
+fn method(argument: &Argument, game: &HeapRules) -> &'static str {
+    let has_remainder = |lemma: &Lemma| {
+        !parts_of(&exprs(lemma), |part| {
+            matches!(part, Expr::Binary(Op::Mod, ..))
+        })
+        .is_empty()
+    };
+    if argument.sum {
+        "nim"
+    } else if game.coordinates.len() == 1
+        && !game.splits()
+        && argument.lemmas.iter().any(has_remainder)
+    {
+        "remainders"
+    } else {
+        "effects"
+    }
+}
+
+/// The proof from the theorem's argument. `None` if it has none about its subject.
+pub fn text(game: &HeapGame, theorem: &HeapTheorem) -> Option<Text> {
     let argument = theorem.argument()?;
     let formulas = short_formulas(theorem)?;
     let normal = theorem.game();
@@ -296,6 +387,9 @@ pub fn text(game: &HeapGame, theorem: &HeapTheorem) -> Option<String> {
         of_values => theorem.claim().subject() == Subject::Values,
         by_values => !argument.values().is_empty(),
         sum => argument.sum,
+        tables => tables_in_words(game, argument),
+        of_places => argument.is_of_places().then(|| theorem.statement_with(|text| format!("${text}$"))),
+        in_sum => matches!(&theorem.certificate().conclusion, Some(lastmove_check::Conclusion::Position { parts, .. }) if parts.len() > 1),
         heap_values => list(argument.values().iter().map(|value| phrases.math(value)), "and"),
         losing => clauses_in_words(&phrases, &argument.losing(normal, Side::Left)),
         formulas => Serde(formulas),
@@ -303,5 +397,8 @@ pub fn text(game: &HeapGame, theorem: &HeapTheorem) -> Option<String> {
         passages => Serde(passages(game, argument, &boards, normal.sides())),
         ..notation(game, theorem, argument)
     };
-    Some(template!("proofs/argued.txt").fill(values))
+    Some(Text {
+        marked_up: template!("proofs/argued.txt").fill(values),
+        method: Some(method(argument, normal)),
+    })
 }

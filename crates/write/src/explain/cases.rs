@@ -1,14 +1,17 @@
 //! The proof for a family of games, case by case.
 //!
-//! In each case of the parameters, the game is a range of amounts, a pair of amounts, or has a linear formula.
+//! In each case of the parameters, the game is a range of amounts, a pair of amounts, or has a linear formula. A formula may come
+//! with a table of where each amount leads.
 
 use super::essay::{Explained, Outline};
 use crate::templates::template;
-use lastmove_check::english::{PLAIN, words};
-use lastmove_check::models::law::{Piece, REMAINDER};
+use lastmove_check::models::law::{Law, Piece, REMAINDER};
 use lastmove_check::theorems::cases::{CaseProof, Ground};
-use lastmove_check::{CaseLaws, CasesProof, Expr, Op, Subject};
-use lastmove_prove::argue::tidy::tidy;
+use lastmove_check::theorems::linear::LinearProof;
+use lastmove_check::theorems::remainders::{AMOUNT, Cell, RemainderTable};
+use lastmove_check::{CaseLaws, CasesProof, Cond, Expr, Item, Op, Side, Subject, list};
+use lastmove_prove::argue::notation::{Notation, capitalised};
+use lastmove_prove::argue::tidy::{negated, tidy};
 use lastmove_rules::heaps::HeapGame;
 use serde::Serialize;
 
@@ -18,6 +21,8 @@ struct Steps {
     /// The name of the remainder.
     r: String,
     cases: Vec<CaseText>,
+    /// The hypothesis, a line for each case, if it is about who wins an impartial game.
+    own_statement: Option<Vec<String>>,
 }
 
 /// What is said of one case. Amounts and heaps are mathematics.
@@ -26,7 +31,7 @@ struct CaseText {
     kind: &'static str,
     when: Option<String>,
     period: Option<String>,
-    /// The ends of a range, or the two amounts.
+    /// The ends of a range, or the two amounts. With a table, `a` is the least heap that has a move.
     a: String,
     b: String,
     /// Twice `a`.
@@ -36,6 +41,8 @@ struct CaseText {
     end: String,
     /// For each side, its name and its advice.
     strategy: Vec<(String, Vec<Advice>)>,
+    /// The rows of the table: the amount, the remainder before, and the one after.
+    cells: Vec<[String; 3]>,
 }
 
 /// What to take, and when.
@@ -43,86 +50,192 @@ struct CaseText {
 struct Advice {
     when: Option<String>,
     take: String,
+    /// The remainders that this leaves.
+    leaves: Option<String>,
 }
 
-/// An expression as it is printed, with this name for the remainder.
-fn math(expr: &Expr, remainder: &str) -> String {
-    let named = expr.substitute(&[REMAINDER], &[Expr::name(remainder)]);
-    tidy(&named).to_string().replace('*', "·")
+/// Says the parts of one case.
+struct CaseWords<'a> {
+    game: &'a HeapGame,
+    notation: Notation,
 }
 
-/// One piece of a strategy in words, with this name for the remainder.
-fn advice(piece: &Piece, remainder: &str) -> Advice {
-    let name = [Expr::name(remainder)];
-    let when = piece.when.as_ref();
-    Advice {
-        when: when.map(|when| words(&when.substitute(&[REMAINDER], &name), PLAIN)),
-        take: piece.is.substitute(&[REMAINDER], &name).to_string(),
+/// Whether each step of each case has a reason.
+fn is_explained(proof: &CasesProof) -> bool {
+    proof
+        .cases
+        .iter()
+        .all(|case| !matches!(case.by, Ground::Linear(LinearProof { table: None, .. })))
+}
+
+impl CaseWords<'_> {
+    fn term(&self, expr: &Expr) -> String {
+        self.notation.term(&tidy(expr))
     }
-}
 
-impl CaseText {
-    fn new(case: &CaseProof, game: &HeapGame, remainder: &str) -> CaseText {
-        let mut text = match &case.by {
-            Ground::Range(ends) => {
-                CaseText::of_amounts("range", &ends.least, &ends.most, remainder)
-            }
-            Ground::Pair(pair) => {
-                CaseText::of_amounts("pair", &pair.smaller, &pair.larger, remainder)
-            }
-            Ground::Linear(proof) => {
-                let mut text = CaseText {
-                    kind: "linear",
-                    ..CaseText::default()
-                };
-                if let Some(period) = &proof.period {
-                    text.period = Some(math(&period.length, remainder));
-                    text.from = math(&period.from, remainder);
-                    text.end = math(&period.end(), remainder);
-                }
-                for (side, pieces) in game.normal.sides().iter().zip(&proof.strategy) {
-                    let pieces = pieces.iter().map(|piece| advice(piece, remainder));
-                    text.strategy.push((side.to_string(), pieces.collect()));
-                }
-                text
-            }
+    fn case(&self, case: &CaseProof, when: Option<&Cond>) -> CaseText {
+        let text = match &case.by {
+            Ground::Range(ends) => self.of_amounts("range", &ends.least, &ends.most),
+            Ground::Pair(pair) => self.of_amounts("pair", &pair.smaller, &pair.larger),
+            Ground::Linear(proof) => self.of_formula(proof),
         };
-        text.when = case.when.as_ref().map(|when| words(when, PLAIN));
-        text
+        CaseText {
+            when: when.map(|when| self.notation.cond(when)),
+            ..text
+        }
     }
 
     /// For a range or a pair of amounts. Either has their sum as its period.
-    fn of_amounts(kind: &'static str, smaller: &Expr, larger: &Expr, remainder: &str) -> CaseText {
+    fn of_amounts(&self, kind: &'static str, smaller: &Expr, larger: &Expr) -> CaseText {
         CaseText {
             kind,
-            period: Some(math(
-                &smaller.clone().op(Op::Add, larger.clone()),
-                remainder,
-            )),
-            a: math(smaller, remainder),
-            b: math(larger, remainder),
-            twice: math(&Expr::int(2).op(Op::Mul, smaller.clone()), remainder),
+            period: Some(self.term(&smaller.clone().op(Op::Add, larger.clone()))),
+            a: self.term(smaller),
+            b: self.term(larger),
+            twice: self.term(&Expr::int(2).op(Op::Mul, smaller.clone())),
             ..CaseText::default()
         }
     }
+
+    fn of_formula(&self, proof: &LinearProof) -> CaseText {
+        let mut text = CaseText {
+            kind: "linear",
+            ..CaseText::default()
+        };
+        if let Some(period) = &proof.period {
+            text.period = Some(self.term(&period.length));
+            text.from = self.term(&period.from);
+            text.end = self.term(&period.end());
+        }
+        for (side, pieces) in self.game.normal.sides().iter().zip(&proof.strategy) {
+            let advice = pieces
+                .iter()
+                .enumerate()
+                .map(|(index, piece)| self.advice(piece, proof.table.as_ref(), index));
+            text.strategy.push((side.to_string(), advice.collect()));
+        }
+        if let Some(table) = &proof.table {
+            text.kind = "table";
+            text.period = Some(self.term(&table.modulus));
+            text.a = self.term(&table.stuck_below);
+            text.cells = table.cells.iter().map(|cell| self.cell(cell)).collect();
+        }
+        text
+    }
+
+    fn advice(&self, piece: &Piece, table: Option<&RemainderTable>, index: usize) -> Advice {
+        let leaves = table.map(|table| {
+            list(
+                table.winning[index].iter().map(|to| self.notation.math(to)),
+                "or",
+            )
+        });
+        Advice {
+            when: piece.when.as_ref().map(|when| self.notation.cond(when)),
+            take: self.notation.math(&piece.is),
+            leaves,
+        }
+    }
+
+    fn cell(&self, cell: &Cell) -> [String; 3] {
+        let amount = match &cell.amounts {
+            Item::Value(only) => self.notation.math(only),
+            range => format!(
+                "{} = {}",
+                self.notation.math(&Expr::name(AMOUNT)),
+                self.notation.item(range)
+            ),
+        };
+        let from = cell
+            .from
+            .as_ref()
+            .map_or("any losing one".into(), |from| self.notation.cond(from));
+        // The condition is said of the new remainder, which has a name of its own.
+        let lands = self.notation.cond(
+            &cell
+                .lands
+                .substitute(&[REMAINDER], &[Expr::name(NEW_REMAINDER)]),
+        );
+        let to = format!(
+            "${} = {}$",
+            self.notation.term(&Expr::name(NEW_REMAINDER)),
+            self.notation.term(&cell.to)
+        );
+        [amount, from, format!("{to}, so {lands}")]
+    }
+
+    /// What the law says of who wins, as a sentence without its capital.
+    fn losing(&self, law: &Law) -> Option<String> {
+        let losing = self.notation.cond(&law.losing(Side::Left)?);
+        let Some(period) = &law.period else {
+            return Some(format!("the player to move loses exactly when {losing}."));
+        };
+        let remainder = self
+            .notation
+            .term(&Expr::name(self.game.heap()).op(Op::Mod, tidy(period)));
+        Some(format!(
+            "let ${} = {remainder}$. The player to move loses exactly when {losing}.",
+            self.notation.term(&Expr::name(REMAINDER))
+        ))
+    }
 }
 
+/// The name of the remainder after a move.
+const NEW_REMAINDER: &str = "#after";
+
 impl Explained for CasesProof {
-    fn outline(&self, _: &CaseLaws, game: &HeapGame, _: Subject) -> Outline {
+    fn outline(&self, model: &CaseLaws, game: &HeapGame, of: Subject) -> Outline {
         let remainder = game.tree.unused_name("r");
-        let cases = self
-            .cases
+        let notation = Notation::new(&game.tree, &game.normal)
+            .naming(REMAINDER, &remainder)
+            .naming(NEW_REMAINDER, &game.tree.unused_name("s"))
+            .naming(AMOUNT, &game.tree.unused_name("t"));
+        let words = CaseWords { game, notation };
+        // The last case has what the others leave, which is worth saying if that is one condition.
+        let whens = Vec::from_iter(self.cases.iter().enumerate().map(|(index, case)| {
+            match &self.cases[..] {
+                [_] => None,
+                [first, _] if index == 1 => first.when.as_ref().map(negated),
+                cases if index + 1 == cases.len() => None,
+                _ => case.when.clone(),
+            }
+        }));
+        let line = |(law, when): (&Law, &Option<Cond>)| match when {
+            Some(when) => Some(format!(
+                "If {}: {}",
+                words.notation.cond(when),
+                words.losing(law)?
+            )),
+            None if whens.len() > 1 => Some(format!("Otherwise: {}", words.losing(law)?)),
+            None => Some(capitalised(&words.losing(law)?)),
+        };
+        let own_statement = model
+            .regimes
             .iter()
-            .map(|case| CaseText::new(case, game, &remainder))
-            .collect();
+            .map(|case| &case.law)
+            .zip(&whens)
+            .map(line)
+            .collect::<Option<Vec<_>>>();
         let steps = Steps {
             r: remainder,
-            cases,
+            cases: self
+                .cases
+                .iter()
+                .zip(&whens)
+                .map(|(case, when)| words.case(case, when.as_ref()))
+                .collect(),
+            own_statement: own_statement
+                .filter(|_| of == Subject::Outcomes && !game.normal.partizan),
         };
-        Outline::new(
+        let outline = Outline::new(
             template!("proofs/cases.txt"),
             self.of == Subject::Values,
             steps,
-        )
+        );
+        if is_explained(self) {
+            outline.by_method("remainders")
+        } else {
+            outline
+        }
     }
 }

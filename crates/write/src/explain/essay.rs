@@ -1,21 +1,22 @@
 //! What the arguments of all theorems share, and how one is put into words.
 //!
 //! A theorem gives an [`Outline`]: its steps as data, and a template. Filling that gives marked-up text, in which `# `
-//! starts a heading, `- ` an item of a list, and an empty line a new block. The text is cut up into an [`Essay`], which
+//! starts a heading, `- ` an item of a list, `| ` a row of a table, and an empty line a new block. The text is cut up into an [`Essay`], which
 //! each format then sets in its own way.
 
-use super::argued;
+use super::lemmas::Telling;
+use super::{argued, conclusion, folds};
 use crate::export::format::Proved;
 use crate::templates::Template;
 use lastmove_base::pace::Pace;
 use lastmove_base::remedy::Remedy;
-use lastmove_check::{Cond, HeapTheorem, ListTheorem, Rule, Shape, Side, Subject};
+use lastmove_check::{Cond, HeapTheorem, Rule, Shape, Side, Subject, Verified};
 use lastmove_prove::heaps::task::{Restates, with_supported_claim};
 use lastmove_prove::with_theorem;
 use lastmove_rules::game::Game;
 use lastmove_rules::heaps::HeapGame;
 use lastmove_rules::heaps::words::{is_long, preface};
-use lastmove_rules::lists::ListGame;
+use lastmove_rules::kinds::AnyGame;
 use lastmove_rules::words::in_words;
 use minijinja::context;
 use minijinja::value::Serde;
@@ -33,12 +34,27 @@ pub struct Outline {
     steps: minijinja::Value,
     /// Whether it establishes the nim-values, so that the winner plays by those.
     by_values: bool,
+    /// As in [`Text`].
+    method: Option<&'static str>,
 }
+
+/// A proof as marked-up text.
+pub struct Text {
+    pub marked_up: String,
+    /// The form of its argument, if the text gives a reason for each step.
+    pub method: Option<&'static str>,
+}
+
+/// What the reader is told of a proof that has no such form.
+const UNEXPLAINED: &str = "Part of this proof is too long to follow by hand, and no short reason for it was found. \
+    The theorem is certain all the same: the checker has verified that part.";
 
 /// In the text of a block, `$…$` is mathematics and `` `…` `` is something to type.
 pub enum Block {
     Paragraph(String),
     List(Vec<String>),
+    /// The first row is the head. Only the last column has long entries.
+    Table(Vec<Vec<String>>),
 }
 
 /// A proof in words.
@@ -46,6 +62,8 @@ pub struct Essay {
     pub rules: String,
     pub preface: Vec<Block>,
     pub sections: Vec<Section>,
+    /// As in [`Text`].
+    pub method: Option<&'static str>,
 }
 
 pub struct Section {
@@ -59,30 +77,41 @@ impl Outline {
             template,
             steps: Serde(steps).into(),
             by_values,
+            method: None,
+        }
+    }
+
+    /// For an outline that gives a reason for each step.
+    pub fn by_method(self, method: &'static str) -> Outline {
+        Outline {
+            method: Some(method),
+            ..self
         }
     }
 }
 
 impl Essay {
-    pub fn new(proved: Proved, pace: &Pace) -> Essay {
-        match proved {
-            Proved::Heaps(game, theorem) => {
-                let written = game.lowered();
-                let (rules, preface) = heap_preface(&written);
-                Essay {
-                    rules,
-                    preface,
-                    sections: sections(&heap_text(game, theorem, pace)),
-                }
-            }
-            Proved::Lists(game, theorem) => {
-                let preface = vec![Block::Paragraph(in_words(game))];
-                Essay {
-                    rules: game.tree.with_values(),
-                    preface,
-                    sections: sections(&list_text(game, theorem, pace)),
-                }
-            }
+    pub fn new(game: &AnyGame, theorem: &Verified, pace: &Pace) -> Essay {
+        let (rules, mut preface) = match game.as_heaps() {
+            Some(game) => heap_preface(&game.lowered()),
+            None => (
+                game.tree.with_values(),
+                vec![Block::Paragraph(in_words(&**game))],
+            ),
+        };
+        let Text { marked_up, method } = match Proved::new(game, theorem) {
+            Proved::Heaps(game, theorem) => heap_text(game, theorem, pace),
+            Proved::Lists(game, theorem) => folds::text(game, theorem.proof(), pace),
+            Proved::Lemma(game, theorem) => Telling::new(game, theorem).text(pace),
+        };
+        if method.is_none() {
+            preface.push(Block::Paragraph(UNEXPLAINED.into()));
+        }
+        Essay {
+            rules,
+            preface,
+            sections: sections(&(marked_up + &conclusion::section(game, theorem))),
+            method,
         }
     }
 }
@@ -108,6 +137,8 @@ struct Setting {
     /// "heap" or "position".
     noun: &'static str,
     statement: String,
+    /// What the open parameters range over.
+    scope: String,
     /// The user's claim, where that follows from the statement.
     users_claim: Option<String>,
     premise: Option<Cond>,
@@ -116,14 +147,15 @@ struct Setting {
 }
 
 impl Outline {
-    /// Fills the template, which gives marked-up text.
-    fn in_words(self, game: &Game, setting: Setting, pace: &Pace) -> String {
+    /// Fills the template.
+    fn in_words(self, game: &Game, setting: Setting, pace: &Pace) -> Text {
         let formulas: Vec<[String; 2]> = setting
             .formulas
             .iter()
             .map(|(side, formula)| [side.to_string(), formula.to_string()])
             .collect();
-        self.template.fill(context! {
+        let marked_up = self.template.fill(context! {
+            scope => setting.scope,
             n => game.heap(),
             G => game.tree.unused_name("G"),
             noun => setting.noun,
@@ -139,16 +171,23 @@ impl Outline {
             statement => setting.statement.lines().map(String::from).collect::<Vec<_>>(),
             formulas => Serde(formulas),
             ..self.steps
-        })
+        });
+        Text {
+            marked_up,
+            method: self.method,
+        }
     }
 }
 
-/// The proof of a theorem about heaps, as marked-up text: from its argument if it has one, else from its outline.
-fn heap_text(game: &HeapGame, theorem: &HeapTheorem, pace: &Pace) -> String {
+/// The proof of a theorem about heaps: from its argument if it has one, else from its outline.
+fn heap_text(game: &HeapGame, theorem: &HeapTheorem, pace: &Pace) -> Text {
     let of = theorem.claim().subject();
     // A table of mexes is the clearest proof of the nim-values of a subtraction game.
     let is_table = of == Subject::Values && matches!(game.shape, Shape::Subtraction(_));
-    if !is_table && let Some(text) = argued::text(game, theorem) {
+    let outline = || with_theorem!(theorem, |hints, model| hints.outline(model, game, of));
+    if !(is_table && outline().method.is_some())
+        && let Some(text) = argued::text(game, theorem)
+    {
         return text;
     }
     // A theorem about a period proves that, and the user's own claim follows from it.
@@ -165,36 +204,23 @@ fn heap_text(game: &HeapGame, theorem: &HeapTheorem, pace: &Pace) -> String {
         },
         statement: proved.as_ref().unwrap_or(theorem).statement_with(math),
         users_claim: proved.as_ref().map(|_| theorem.statement_with(math)),
+        scope: theorem.scope(math).unwrap_or_default(),
         premise: theorem.premise(),
         formulas: game
             .setup
             .sides()
             .iter()
-            .filter_map(|&side| Some((side, theorem.formula(side)?)))
+            .filter_map(|&side| {
+                Some((
+                    side,
+                    theorem
+                        .formula(side)
+                        .filter(|formula| argued::is_worth_repeating(theorem, formula))?,
+                ))
+            })
             .collect(),
     };
-    with_theorem!(theorem, |hints, model| hints.outline(model, game, of))
-        .in_words(game, setting, pace)
-}
-
-/// The proof of a theorem about lists, as marked-up text.
-fn list_text(game: &ListGame, theorem: &ListTheorem, pace: &Pace) -> String {
-    let rule = theorem.rule();
-    let setting = Setting {
-        of: Subject::Outcomes,
-        noun: "position",
-        statement: theorem.statement(),
-        users_claim: None,
-        premise: rule.within.clone(),
-        formulas: game
-            .setup
-            .sides()
-            .iter()
-            .copied()
-            .zip(rule.loses.iter().cloned())
-            .collect(),
-    };
-    super::folds::outline(game, theorem.proof()).in_words(game, setting, pace)
+    outline().in_words(game, setting, pace)
 }
 
 /// Marks a rule as something to type. It goes word by word, so that a line may break between them.
@@ -219,8 +245,16 @@ fn sections(text: &str) -> Vec<Section> {
         .collect()
 }
 
-/// These lines as a list if they start with `- `, and else as a paragraph.
+/// These lines as a list or a table if they start like one, and else as a paragraph.
 fn block(lines: &str) -> Block {
+    if lines.starts_with("| ") {
+        return Block::Table(
+            lines
+                .lines()
+                .map(|row| row[2..].split(" | ").map(String::from).collect())
+                .collect(),
+        );
+    }
     let Some(items) = lines.strip_prefix("- ") else {
         return Block::Paragraph(lines.replace('\n', " "));
     };

@@ -1,42 +1,108 @@
 //! The proof of a rule for lists of every length.
 
-use super::essay::Outline;
+use super::essay::Text;
 use crate::templates::template;
-use lastmove_check::list_words::said;
-use lastmove_check::theorems::folds::{Cut, PlayerHints, StrategyMove};
-use lastmove_check::{FoldsProof, Side};
-use lastmove_prove::lists::advice::{descent_in_words, strategy_move_in_words};
+use lastmove_base::pace::Pace;
+use lastmove_base::remedy::Remedy;
+use lastmove_check::list_words::conventions;
+use lastmove_check::theorems::folds::{ListReason, PlayerHints};
+use lastmove_check::{Cond, FoldsProof, Side, list};
+use lastmove_prove::argue::notation::capitalised;
+use lastmove_prove::argue::tidy::clauses;
+use lastmove_prove::lists::advice::{StrategyWords, descent_in_words};
+use lastmove_prove::lists::words::ListWords;
 use lastmove_rules::lists::ListGame;
-use minijinja::{Value, context};
+use minijinja::context;
 
-/// What the template is told of one side: when it has no move, its winning moves, and its moves where it loses.
-fn player(game: &ListGame, side: Side, tactics: &PlayerHints) -> Value {
-    let in_words = |cases: &[StrategyMove]| {
-        Vec::from_iter((0..cases.len()).map(|case| strategy_move_in_words(game, cases, case)))
-    };
-    context! {
-        side => side.to_string(),
-        stuck => tactics.stuck.as_ref().map(|stuck| said(stuck, game.heap())),
-        wins => in_words(&tactics.wins),
-        goes_on => in_words(&tactics.goes_on),
-    }
+/// The words for one player's strategy.
+pub fn strategy<'a>(words: &ListWords<'a>, proof: &'a FoldsProof, side: Side) -> StrategyWords<'a> {
+    let opponent = words.game.normal.after(side);
+    StrategyWords::with(
+        words.clone(),
+        &proof.players[side as usize],
+        &proof.players[opponent as usize].loses,
+    )
 }
 
-pub fn outline(game: &ListGame, proof: &FoldsProof) -> Outline {
-    let sides = game.normal.sides().iter().zip(&proof.players);
-    let players = Vec::from_iter(sides.map(|(&side, tactics)| player(game, side, tactics)));
-    let crosses = proof
+/// One reason as a few sentences.
+pub fn reason(words: &ListWords, reason: &ListReason) -> String {
+    let mover = if words.game.normal.moves.len() > 1 {
+        format!("rule {}", reason.rule + 1)
+    } else {
+        "a move".into()
+    };
+    let place = reason
+        .from
+        .as_ref()
+        .map(|from| format!("where {}, ", words.cond(from)))
+        .unwrap_or_default();
+    let Some(effects) = &reason.effects else {
+        return capitalised(&format!("{place}{mover} is never possible."));
+    };
+    let does = if effects.is_empty() {
+        "cannot lead to a losing position".into()
+    } else {
+        words.effects(effects)
+    };
+    capitalised(&match &reason.forced {
+        Some(forced) => format!(
+            "{place}if {mover} is possible at all, {}. So it {does}.",
+            words.cond(forced)
+        ),
+        None => format!("{place}{mover} {does}."),
+    })
+}
+
+/// The form of the argument, if each of its steps has a reason.
+pub fn method(game: &ListGame, proof: &FoldsProof) -> Option<&'static str> {
+    let words = ListWords::plain(game);
+    let explanation = |side: Side| proof.players[side as usize].explanation.as_ref();
+    if explanation(Side::Left)?.count.is_some() {
+        return Some("counting");
+    }
+    game.normal
+        .sides()
+        .iter()
+        .all(|&side| explanation(side).is_some() && strategy(&words, proof, side).is_plain())
+        .then_some("effects")
+}
+
+pub fn text(game: &ListGame, proof: &FoldsProof, pace: &Pace) -> Text {
+    let stated: Vec<&Cond> = proof
         .players
         .iter()
-        .flat_map(|tactics| tactics.wins.iter().chain(&tactics.goes_on))
-        .flat_map(|case| &case.cuts)
-        .any(|cut| matches!(cut, Cut::Crossing { .. }));
-    let steps = context! {
-        facts => Vec::from_iter(proof.facts.iter().map(|fact| said(fact, game.heap()))),
-        descent => descent_in_words(game, &proof.descent.terms, proof.descent.then_row),
-        players,
-        crosses,
-        has_region => proof.within.is_some(),
+        .map(|player| &player.loses)
+        .chain(&proof.within)
+        .collect();
+    let words = ListWords::for_conds(game, &stated);
+    let method = method(game, proof);
+    let player = |(&side, player): (&Side, &PlayerHints)| {
+        let strategy = strategy(&words, proof, side);
+        let explanation = player.explanation.as_ref();
+        let cases = if strategy.is_plain() {
+            0..player.wins.len()
+        } else {
+            0..0
+        };
+        context! {
+            side => side.to_string(),
+            loses => Vec::from_iter(clauses(&player.loses).iter().map(|clause| words.cond(clause))),
+            stuck => player.stuck.as_ref().map(|stuck| words.cond(stuck)),
+            count => explanation.and_then(|explanation| explanation.count.as_ref()).map(|count| words.count(count)),
+            reasons => Vec::from_iter(explanation.iter().flat_map(|explanation| &explanation.reasons).map(|each| reason(&words, each))),
+            wins => Vec::from_iter(cases.map(|index| strategy.case(index))),
+        }
     };
-    Outline::new(template!("proofs/folds.txt"), false, steps)
+    let marked_up = template!("proofs/folds.txt").fill(context! {
+        players => Vec::from_iter(game.normal.sides().iter().zip(&proof.players).map(player)),
+        legend => list(words.legend(), "and"),
+        conventions => conventions(&Vec::from_iter(stated.iter().flat_map(|cond| cond.exprs()))),
+        within => proof.within.as_ref().map(|within| words.cond(within)),
+        descent => descent_in_words(&Vec::from_iter(proof.descent.terms.iter().map(|term| words.count(term))), proof.descent.then_row),
+        explained => method.is_some(),
+        misere => game.is_misere(),
+        partizan => game.setup.partizan,
+        repeat => pace.word(Remedy::Recheck),
+    });
+    Text { marked_up, method }
 }

@@ -4,8 +4,10 @@
 pub mod argued;
 mod automatic;
 mod cases;
+pub mod conclusion;
 pub mod essay;
-mod folds;
+pub mod folds;
+pub mod lemmas;
 mod octal;
 mod pumping;
 mod range;

@@ -3,6 +3,7 @@
 use super::essay::{Explained, Outline};
 use crate::templates::template;
 use lastmove_check::{Expr, Op, Range, RangeProof, Subject};
+use lastmove_prove::argue::notation::Notation;
 use lastmove_prove::argue::tidy::tidy;
 use lastmove_rules::heaps::HeapGame;
 use serde::Serialize;
@@ -21,7 +22,8 @@ struct Steps {
 
 impl Explained for RangeProof {
     fn outline(&self, range: &Range, game: &HeapGame, of: Subject) -> Outline {
-        let math = |expr: &Expr| expr.to_string().replace('*', "·");
+        let notation = Notation::new(&game.tree, &game.normal);
+        let math = |expr: &Expr| notation.term(expr);
         let steps = Steps {
             least: math(&range.least),
             most: math(&range.most),
@@ -30,5 +32,6 @@ impl Explained for RangeProof {
             r: game.tree.unused_name("r"),
         };
         Outline::new(template!("proofs/range.txt"), of == Subject::Values, steps)
+            .by_method("remainders")
     }
 }

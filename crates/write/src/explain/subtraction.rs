@@ -152,6 +152,11 @@ impl Explained for SubtractionProof {
             start,
             players,
         };
-        Outline::new(template, of == Subject::Values, steps)
+        let outline = Outline::new(template, of == Subject::Values, steps);
+        if induction.is_short() {
+            outline.by_method("remainders")
+        } else {
+            outline
+        }
     }
 }

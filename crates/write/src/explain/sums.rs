@@ -2,8 +2,8 @@
 
 use super::essay::{Explained, Outline};
 use crate::templates::template;
-use lastmove_check::game::options::options;
 use lastmove_check::monoid::Element;
+use lastmove_check::theorems::quotient::options;
 use lastmove_check::{
     GainProof, Limits, Meter, MisereQuotient, PeriodicGain, QuotientProof, Shape, Subject,
 };

@@ -71,7 +71,7 @@ impl FlatRule {
                 self.bound.push(name);
                 self.add(*body);
             }
-            Formula::Is(..) | Formula::Not(_) | Formula::Any(_) => {
+            Formula::Is(..) | Formula::Not(_) | Formula::Any(_) | Formula::Unknown => {
                 unreachable!("a move to one heap is a conjunction")
             }
         }

@@ -8,8 +8,9 @@ use super::prose::{as_latex, as_markdown, as_text};
 use crate::explain::essay::Essay;
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
-use lastmove_check::{HeapTheorem, ListTheorem, Verified, list};
+use lastmove_check::{HeapTheorem, LemmaTheorem, ListTheorem, Verified, list};
 use lastmove_prove::with_theorem;
+use lastmove_rules::game::Game;
 use lastmove_rules::heaps::HeapGame;
 use lastmove_rules::kinds::AnyGame;
 use lastmove_rules::lists::ListGame;
@@ -52,11 +53,13 @@ pub enum Format {
 pub enum Proved<'a> {
     Heaps(&'a HeapGame, &'a HeapTheorem),
     Lists(&'a ListGame, &'a ListTheorem),
+    Lemma(&'a Game, &'a LemmaTheorem),
 }
 
 impl<'a> Proved<'a> {
-    fn new(game: &'a AnyGame, theorem: &'a Verified) -> Proved<'a> {
+    pub fn new(game: &'a AnyGame, theorem: &'a Verified) -> Proved<'a> {
         match (game, theorem) {
+            (_, Verified::Lemma(theorem)) => Proved::Lemma(game, theorem),
             (AnyGame::Heaps(game), Verified::Heaps(theorem)) => Proved::Heaps(game, theorem),
             (AnyGame::Lists(game), Verified::Lists(theorem)) => Proved::Lists(game, theorem),
             _ => unreachable!("a theorem is about a game of its own kind"),
@@ -65,8 +68,12 @@ impl<'a> Proved<'a> {
 
     /// The file for Lean, MONA or Graphviz. Where the model has none for Lean, the theorem's argument may have one.
     fn exported(self, format: Format, pace: &Pace) -> Offered<String> {
-        let Proved::Heaps(game, theorem) = self else {
-            return Err("it is about lists");
+        let (game, theorem) = match self {
+            Proved::Heaps(game, theorem) => (game, theorem),
+            Proved::Lemma(game, _) if !game.has_list() => {
+                return Err("its argument has no such file");
+            }
+            Proved::Lists(..) | Proved::Lemma(..) => return Err("it is about lists"),
         };
         match format {
             Format::Lean => {
@@ -108,15 +115,24 @@ impl<'a> Proved<'a> {
     }
 }
 
+/// The number of words in a theorem's proof. `None` if that leaves some step to the checker.
+pub fn reading_length(game: &AnyGame, theorem: &Verified, pace: &Pace) -> Option<usize> {
+    let essay = Essay::new(game, theorem, pace);
+    essay
+        .method
+        .map(|_| as_text(&essay).split_whitespace().count())
+}
+
 /// The theorem in a format. The pace limits the search for the moves and formulas that some formats need.
 pub fn written(game: &AnyGame, theorem: &Verified, format: Format, pace: &Pace) -> Result<String> {
     let proved = Proved::new(game, theorem);
+    let essay = || Essay::new(game, theorem, pace);
     Ok(match format {
-        Format::Text => as_text(&Essay::new(proved, pace)),
-        Format::Markdown => as_markdown(&Essay::new(proved, pace)),
-        Format::Latex => as_latex(&Essay::new(proved, pace)),
-        Format::Html => as_html(&Essay::new(proved, pace)),
-        Format::Json => as_json(proved, pace),
+        Format::Text => as_text(&essay()),
+        Format::Markdown => as_markdown(&essay()),
+        Format::Latex => as_latex(&essay()),
+        Format::Html => as_html(&essay()),
+        Format::Json => as_json(game, theorem, essay().method, pace),
         Format::Certificate => theorem.certificate().to_json() + "\n",
         Format::Lean | Format::Mona | Format::Dot => proved
             .exported(format, pace)

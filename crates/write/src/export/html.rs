@@ -50,6 +50,22 @@ fn html_line(text: &str) -> String {
 fn html_block(block: &Block) -> String {
     match block {
         Block::Paragraph(text) => format!("<p>{}</p>", html_line(text)),
+        Block::Table(rows) => {
+            let line = |(index, row): (usize, &Vec<String>)| {
+                let tag = if index == 0 { "th" } else { "td" };
+                format!(
+                    "<tr>{}</tr>\n",
+                    String::from_iter(
+                        row.iter()
+                            .map(|cell| format!("<{tag}>{}</{tag}>", html_line(cell)))
+                    )
+                )
+            };
+            format!(
+                "<table>\n{}</table>",
+                String::from_iter(rows.iter().enumerate().map(line))
+            )
+        }
         Block::List(items) => {
             let items: String = items
                 .iter()

@@ -2,18 +2,25 @@
 
 use super::format::Proved;
 use crate::explain::argued::{boards, reasons};
+use crate::explain::conclusion::concluded;
+use crate::explain::folds;
+use crate::explain::lemmas::Telling;
 use lastmove_base::pace::Pace;
 use lastmove_check::argument::{Argument, Case};
-use lastmove_check::theorems::folds::StrategyMove;
+use lastmove_check::{LemmaTheorem, Op, Range, Verified};
+use lastmove_prove::lists::words::ListWords;
+use lastmove_rules::kinds::AnyGame;
+
 use lastmove_check::{
     Established, Expr, HeapRules, HeapTheorem, Heaps, ListTheorem, Relation, Side, Subject, Target,
     VALUE,
 };
-use lastmove_prove::argue::phrases::{Phrases, plain};
+use lastmove_prove::argue::notation::plain;
+use lastmove_prove::argue::phrases::Phrases;
 use lastmove_prove::argue::tidy::tidy_case;
 use lastmove_prove::family::joined;
 use lastmove_prove::heaps::argued::{losing_for, stated_value};
-use lastmove_prove::lists::advice::move_in_words;
+
 use lastmove_rules::game::Game;
 use lastmove_rules::heaps::HeapGame;
 use lastmove_rules::lists::ListGame;
@@ -25,10 +32,47 @@ struct Document {
     rules: String,
     statement: String,
     explained: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    method: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    conclusion: Option<Conclusion>,
     #[serde(flatten)]
     first: Player,
     #[serde(skip_serializing_if = "Option::is_none")]
     right: Option<Player>,
+}
+
+/// Who wins the position that was asked about, or each position of a claim in one direction.
+#[derive(Serialize)]
+struct Conclusion {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    position: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    when: Option<String>,
+    winner: &'static str,
+    #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
+    after: Option<String>,
+}
+
+impl Conclusion {
+    fn of(game: &Game, theorem: &Verified) -> Option<Conclusion> {
+        let winner = |first_wins| if first_wins { "first" } else { "second" };
+        if let lastmove_check::Conclusion::Each { when, lost, .. } = theorem.conclusion()? {
+            return Some(Conclusion {
+                position: None,
+                when: Some(when.to_string()),
+                winner: winner(!lost),
+                after: None,
+            });
+        }
+        let concluded = concluded(game, theorem)?;
+        Some(Conclusion {
+            position: Some(concluded.position),
+            when: None,
+            winner: winner(concluded.first_wins),
+            after: concluded.after,
+        })
+    }
 }
 
 /// What is said of one player.
@@ -55,7 +99,7 @@ struct Recommendation {
 }
 
 /// One case of a strategy, in the rule language.
-fn recommendation(game: &HeapGame, case: &Case) -> Recommendation {
+fn recommendation(game: &Game, case: &Case) -> Recommendation {
     let value_name = Expr::Name(game.tree.unused_name("v"));
     let Case { when, mut to, .. } = tidy_case(&case.substitute(&[VALUE], &[value_name]));
     // Open parameters are no part of a position.
@@ -97,8 +141,32 @@ fn strategy(theorem: &HeapTheorem, side: Side) -> Vec<Case> {
     }
     match theorem.established() {
         Established::Cases(_, model) => joined::strategy(model, side).unwrap_or_default(),
+        Established::Range(_, range) if theorem.claim().subject() == Subject::Outcomes => {
+            range_strategy(range, theorem.game())
+        }
         _ => Vec::new(),
     }
+}
+
+/// The winning moves of `take a..b`, as its proof gives them.
+fn range_strategy(range: &Range, game: &HeapRules) -> Vec<Case> {
+    let heap = game.here().remove(0);
+    let remainder = heap.clone().op(Op::Mod, range.period());
+    let taking = |when, amount: Expr| Case {
+        when,
+        to: vec![vec![heap.clone().op(Op::Sub, amount)]],
+        by: Vec::new(),
+    };
+    if game.has_values() {
+        return vec![taking(None, remainder.op(Op::Min, range.most.clone()))];
+    }
+    let is_late = remainder
+        .clone()
+        .is(Relation::Ge, Expr::int(2).op(Op::Mul, range.least.clone()));
+    vec![
+        taking(Some(is_late), remainder.op(Op::Sub, range.least.clone())),
+        taking(None, range.most.clone()),
+    ]
 }
 
 /// What an argument says of each of a side's rules, in plain words.
@@ -136,6 +204,7 @@ impl Player {
         match proved {
             Proved::Heaps(game, theorem) => Player::of_heaps(game, theorem, side, pace),
             Proved::Lists(game, theorem) => Player::of_lists(game, theorem, side),
+            Proved::Lemma(game, theorem) => Player::of_lemma(game, theorem, side),
         }
     }
 
@@ -154,31 +223,64 @@ impl Player {
     }
 
     fn of_lists(game: &ListGame, theorem: &ListTheorem, side: Side) -> Player {
-        let recommendation = |case: &StrategyMove| Recommendation {
-            when: match &case.when {
-                Some(when) => when.to_string(),
-                None => format!("len({}) >= 0", game.heap()),
-            },
-            to: plain(&move_in_words(game, case)),
+        let words = ListWords::plain(game);
+        let strategy = folds::strategy(&words, theorem.proof(), side);
+        let player = &theorem.proof().players[side as usize];
+        let recommendation = |index: usize| Recommendation {
+            when: player.wins[index]
+                .when
+                .as_ref()
+                .map_or(format!("len({}) >= 0", game.heap()), ToString::to_string),
+            to: plain(&strategy.moves(index)),
         };
-        let wins = &theorem.proof().players[side as usize].wins;
+        let reasons = player
+            .explanation
+            .iter()
+            .flat_map(|explanation| &explanation.reasons);
         Player {
-            formula: Some(theorem.rule().loses[side as usize].to_string()),
+            formula: Some(player.loses.to_string()),
+            reasons: reasons
+                .map(|reason| RuleReason {
+                    rule: game.tree.rules[reason.rule].to_string(),
+                    says: plain(&folds::reason(&words, reason)),
+                })
+                .collect(),
+            strategy: (0..player.wins.len()).map(recommendation).collect(),
+        }
+    }
+
+    fn of_lemma(game: &Game, theorem: &LemmaTheorem, side: Side) -> Player {
+        let telling = Telling::new(game, theorem);
+        let mut strategy = Vec::from_iter(
+            telling
+                .strategy()
+                .iter()
+                .map(|case| recommendation(game, case)),
+        );
+        strategy.extend(telling.strategy_in_words().map(|to| Recommendation {
+            when: telling.always().to_string(),
+            to: to.into(),
+        }));
+        Player {
+            formula: theorem.coverage(side).losing().map(|cond| cond.to_string()),
             reasons: Vec::new(),
-            strategy: wins.iter().map(recommendation).collect(),
+            strategy,
         }
     }
 }
 
-pub fn as_json(proved: Proved, pace: &Pace) -> String {
-    let (game, statement): (&Game, String) = match proved {
-        Proved::Heaps(game, theorem) => (game, theorem.statement()),
-        Proved::Lists(game, theorem) => (game, theorem.statement()),
-    };
-    let explained = match proved {
-        Proved::Heaps(_, theorem) => theorem.argued(Side::Left).is_some(),
-        Proved::Lists(..) => true,
-    };
+/// `method` is the form of the argument, if the proof gives a reason for each step.
+pub fn as_json(
+    game: &AnyGame,
+    theorem: &Verified,
+    method: Option<&'static str>,
+    pace: &Pace,
+) -> String {
+    let proved = Proved::new(game, theorem);
+    let first = Player::of(proved, Side::Left, pace);
+    // A table of cases in the text is no strategy that a program could follow.
+    let lacks_strategy = matches!(theorem, Verified::Heaps(theorem) if matches!(theorem.established(), Established::Subtraction(..)) && theorem.argument().is_none());
+    let method = method.filter(|_| !lacks_strategy);
     let right = game
         .setup
         .partizan
@@ -186,9 +288,11 @@ pub fn as_json(proved: Proved, pace: &Pace) -> String {
     let document = Document {
         format: 1,
         rules: game.tree.with_values(),
-        statement,
-        explained,
-        first: Player::of(proved, Side::Left, pace),
+        statement: theorem.statement(),
+        explained: method.is_some(),
+        method,
+        conclusion: Conclusion::of(game, theorem),
+        first,
         right,
     };
     serde_json::to_string_pretty(&document).expect("it has only string keys") + "\n"

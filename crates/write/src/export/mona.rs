@@ -306,6 +306,7 @@ impl Writer {
                 self.define(predicate)?;
                 self.call(names, predicate, &[], arguments)
             }
+            Formula::Unknown => None,
             Formula::Not(inner) => Some(format!("~({})", self.formula(names, inner)?)),
             Formula::All(parts) => {
                 let parts = write_each(parts, |part| self.formula(names, part))?;

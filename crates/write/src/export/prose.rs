@@ -13,6 +13,7 @@ const NO_BREAK_SPACE: &str = "\u{a0}";
 const LONGEST_UNBROKEN: usize = 30;
 const MARKDOWN_SPECIALS: &str = "\\*_[]<>&#|~";
 const LATEX_OPENING: &str = r"\documentclass{article}
+\usepackage{longtable}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{1ex}
 \sloppy
@@ -79,7 +80,7 @@ pub fn preface(essay: &Essay, set_block: fn(&Block) -> String) -> String {
 pub fn as_text(essay: &Essay) -> String {
     let preface = preface(essay, |block| match block {
         Block::Paragraph(text) => wrap(text, "", ""),
-        Block::List(_) => text_block(block),
+        Block::List(_) | Block::Table(_) => text_block(block),
     });
     let body = body(
         essay,
@@ -93,6 +94,7 @@ pub fn as_text(essay: &Essay) -> String {
 fn text_block(block: &Block) -> String {
     match block {
         Block::Paragraph(text) => wrap(&text_line(text), "   ", "   "),
+        Block::Table(rows) => text_table(rows),
         Block::List(items) => {
             let items = items
                 .iter()
@@ -100,6 +102,33 @@ fn text_block(block: &Block) -> String {
             Vec::from_iter(items).join("\n")
         }
     }
+}
+
+/// A table in columns, of which the last is wrapped.
+fn text_table(rows: &[Vec<String>]) -> String {
+    let rows = Vec::from_iter(
+        rows.iter()
+            .map(|row| Vec::from_iter(row.iter().map(|cell| text_line(cell)))),
+    );
+    let width = |column: usize| {
+        rows.iter()
+            .map(|row| row[column].chars().count())
+            .max()
+            .unwrap_or(0)
+    };
+    let mut lines = Vec::new();
+    for row in &rows {
+        let Some((last, others)) = row.split_last() else {
+            continue;
+        };
+        let cells = others
+            .iter()
+            .enumerate()
+            .map(|(column, cell)| format!("{cell:<0$}  ", width(column)));
+        let start = format!("   {}", String::from_iter(cells));
+        lines.push(wrap(last, &start, &" ".repeat(start.chars().count())));
+    }
+    lines.join("\n")
 }
 
 /// Drops the marks from a text. What stood between them will stay on one line.
@@ -123,6 +152,17 @@ pub fn as_markdown(essay: &Essay) -> String {
 fn markdown_block(block: &Block) -> String {
     match block {
         Block::Paragraph(text) => markdown_line(text),
+        Block::Table(rows) => {
+            let line = |row: &Vec<String>| {
+                format!(
+                    "| {} |",
+                    Vec::from_iter(row.iter().map(|cell| markdown_line(cell))).join(" | ")
+                )
+            };
+            let mut lines = Vec::from_iter(rows.iter().map(line));
+            lines.insert(1, format!("|{}", "---|".repeat(rows[0].len())));
+            lines.join("\n")
+        }
         Block::List(items) => {
             let items = items
                 .iter()
@@ -227,6 +267,20 @@ fn latex_line(text: &str) -> String {
 fn latex_block(block: &Block) -> String {
     match block {
         Block::Paragraph(text) => latex_line(text),
+        Block::Table(rows) => {
+            let line = |row: &Vec<String>| {
+                format!(
+                    "{} \\\\\n",
+                    Vec::from_iter(row.iter().map(|cell| latex_line(cell))).join(" & ")
+                )
+            };
+            let columns = "l".repeat(rows[0].len() - 1);
+            let body = String::from_iter(rows[1..].iter().map(line));
+            format!(
+                "\\begin{{longtable}}{{{columns}p{{0.5\\linewidth}}}}\n{}\\hline\n{body}\\end{{longtable}}",
+                line(&rows[0])
+            )
+        }
         Block::List(items) => {
             let items: String = items
                 .iter()

@@ -374,6 +374,11 @@ impl ListScope {
                 body.update(variable(&array).at(latest), Operator::Add, 1);
                 viewed.range = counts;
             }
+            View::Places => {
+                body.open_if(entry.is(Ne, 0));
+                body.append(&array, source.offset(&place));
+                viewed.range = counts;
+            }
             View::Columns => {
                 let entry = Operand {
                     value: entry,

@@ -5,6 +5,7 @@
 
 use super::Result;
 use super::deduction::{Deduction, FoldsContext};
+use super::explanation::{Landing, REST};
 use super::hints::{Cut, EACH, End, SEEN, StrategyMove};
 use super::summaries::{Bindings, Part, Parts};
 use crate::arithmetic::Prop;
@@ -289,16 +290,64 @@ impl FoldsContext<'_> {
         )?;
         let mut serves = Vec::new();
         for choice in &advice.choices {
-            let mut values = Vec::new();
-            for value in choice {
-                values.push(deduction.summaries.number(&piece_names, value)?);
-            }
-            let (is_legal, after) = deduction.apply(rule, rule_names.clone(), values)?;
-            serves.push(is_legal.and(deduction.meets(&after, goal)?));
+            let values = deduction.numbers(&piece_names, choice)?;
+            let applied = deduction.apply(rule, rule_names.clone(), values)?;
+            serves.push(applied.is_legal.and(deduction.meets(&applied.after, goal)?));
         }
         deduction.show(
             Prop::any(serves),
             "a move of the strategy may be illegal, or miss the losing positions",
+        )
+    }
+
+    /// For advice that has been confirmed: shows that some choice passes its test, and that the first that does is a legal move
+    /// to the goal, with the effects of its landing.
+    pub fn lands(
+        self,
+        given: &[Cond],
+        advice: &StrategyMove,
+        landings: &[Landing],
+        goal: &Cond,
+    ) -> Result<()> {
+        require(
+            landings.len() == advice.choices.len(),
+            "each choice of the strategy needs a landing",
+        )?;
+        let rule = self
+            .rules
+            .get(advice.rule)
+            .ok_or_else(|| unproved("a move names no rule"))?;
+        let mut cut_position = CutPosition::new(self, given, &advice.cuts)?;
+        let (rule_names, _) = cut_position.match_pattern(rule, &advice.matched)?;
+        let parts = cut_position.parts_of_pieces()?;
+        let stretches = cut_position
+            .pieces
+            .iter()
+            .zip(parts)
+            .filter(|(piece, _)| piece.is_stretch);
+        let names = cut_position
+            .names
+            .with_all(&cut_position.position)
+            .with_list(REST, stretches.flat_map(|(_, parts)| parts).collect());
+        let mut deduction = cut_position.deduction;
+        for (choice, landing) in advice.choices.iter().zip(landings) {
+            let is_chosen = deduction.meets(&names, landing.test.as_ref())?;
+            let values = deduction.numbers(&names, choice)?;
+            let applied = deduction.apply(rule, rule_names.clone(), values)?;
+            let has_effects = deduction.has_effects(&landing.effects, &names, &applied.after)?;
+            let lands = applied
+                .is_legal
+                .and(deduction.meets(&applied.after, Some(goal))?)
+                .and(has_effects);
+            deduction.show(
+                (!is_chosen.clone()).or(lands),
+                "a move of the strategy may not land as it is said to",
+            )?;
+            deduction.assume_prop(!is_chosen);
+        }
+        deduction.show(
+            Prop::truth(false),
+            "no choice of the strategy may pass its test",
         )
     }
 

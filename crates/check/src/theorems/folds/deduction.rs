@@ -3,7 +3,9 @@
 use super::Result;
 use super::summaries::{Bindings, Part, Parts, Summaries};
 use crate::arithmetic::{Affine, Prop};
-use crate::game::{Clause, Cond, ListClause, ListKind, ListMove, ListRules, Relation::Ge};
+use crate::game::{
+    Binder, Clause, Cond, Expr, ListClause, ListKind, ListMove, ListRules, Relation::Ge,
+};
 use crate::limits::{Meter, require, uncovered, unproved};
 
 /// What all the obligations of one proof share.
@@ -28,6 +30,22 @@ pub struct Deduction<'a> {
 pub struct Change<T> {
     pub before: T,
     pub after: T,
+}
+
+/// A use of a rule that may be illegal.
+pub struct Applied {
+    pub is_legal: Prop,
+    pub after: Bindings,
+    /// All that the rule sees, with the names of its `for`s.
+    pub names: Bindings,
+}
+
+/// A legal use of a rule.
+pub struct Move {
+    pub before: Bindings,
+    pub after: Bindings,
+    /// As in [`Applied`].
+    pub names: Bindings,
 }
 
 impl<'a> FoldsContext<'a> {
@@ -72,6 +90,23 @@ impl Deduction<'_> {
         let premise = self.summaries.cond(names, cond)?;
         self.premises.push(premise);
         Ok(())
+    }
+
+    pub fn assume_prop(&mut self, premise: Prop) {
+        self.premises.push(premise);
+    }
+
+    pub fn numbers(&mut self, names: &Bindings, exprs: &[Expr]) -> Result<Vec<Affine>> {
+        exprs
+            .iter()
+            .map(|expr| self.summaries.number(names, expr))
+            .collect()
+    }
+
+    /// As [`Deduction::show`], for a condition.
+    pub fn show_cond(&mut self, names: &Bindings, goal: &Cond, otherwise: &str) -> Result<()> {
+        let goal = self.summaries.cond(names, goal)?;
+        self.show(goal, otherwise)
     }
 
     /// That a condition holds with these names. A missing condition is true.
@@ -197,7 +232,7 @@ impl Deduction<'_> {
         rule: &ListMove,
         mut names: Bindings,
         values: Vec<Affine>,
-    ) -> Result<(Prop, Bindings)> {
+    ) -> Result<Applied> {
         let earlier_xors = self.summaries.xor_operands.len();
         let mut needs = self.clauses(rule, &mut names, values)?;
         let target = rule.list.as_ref().ok_or_else(uncovered)?;
@@ -216,13 +251,17 @@ impl Deduction<'_> {
         if self.summaries.xor_operands.len() > earlier_xors {
             return Err(unproved("the theorem does not cover rules that use `xor`"));
         }
-        Ok((Prop::all(needs), after))
+        Ok(Applied {
+            is_legal: Prop::all(needs),
+            after,
+            names,
+        })
     }
 
-    /// The positions before and after any legal use of a rule.
-    pub fn any_move(&mut self, rule: &ListMove) -> Result<Change<Bindings>> {
+    /// Any position that matches the pattern. Returns the names that a rule sees, and those of the position alone.
+    pub fn any_match(&mut self, pattern: Option<&[Binder]>) -> Result<(Bindings, Bindings)> {
         let mut names = Bindings::default();
-        let list = match &rule.pattern {
+        let list = match pattern {
             Some(pattern) => {
                 let mut list = Parts::new();
                 for binder in pattern {
@@ -232,13 +271,30 @@ impl Deduction<'_> {
             }
             None => self.any_list()?,
         };
-        let before = self.any_position(list)?;
-        names.numbers.extend(before.numbers.clone());
-        names.lists.extend(before.lists.clone());
+        let position = self.any_position(list)?;
+        Ok((names.with_all(&position), position))
+    }
+
+    /// Any numbers for the `for`s of a rule.
+    pub fn any_values(&mut self, rule: &ListMove) -> Vec<Affine> {
         let any_number = |_| self.summaries.unknowns.fresh(|_| Prop::truth(true));
-        let values = rule.clauses.iter().map(any_number).collect();
-        let (is_legal, after) = self.apply(rule, names, values)?;
+        rule.clauses.iter().map(any_number).collect()
+    }
+
+    /// Any legal use of a rule.
+    pub fn any_move(&mut self, rule: &ListMove) -> Result<Move> {
+        let (names, before) = self.any_match(rule.pattern.as_deref())?;
+        let values = self.any_values(rule);
+        let Applied {
+            is_legal,
+            after,
+            names,
+        } = self.apply(rule, names, values)?;
         self.premises.push(is_legal);
-        Ok(Change { before, after })
+        Ok(Move {
+            before,
+            after,
+            names,
+        })
     }
 }

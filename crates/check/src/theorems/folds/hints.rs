@@ -1,5 +1,6 @@
 //! What a certificate gives for a rule about lists of every length.
 
+use super::explanation::Explanation;
 use crate::game::{Cond, Expr};
 use serde::{Deserialize, Serialize};
 
@@ -47,6 +48,8 @@ pub struct PlayerHints {
     pub wins: Vec<StrategyMove>,
     /// In misère play: some move from each lost position.
     pub goes_on: Vec<StrategyMove>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<Explanation>,
 }
 
 /// One case of a strategy: a condition, some cuts of the list, and a use of a rule on the pieces.

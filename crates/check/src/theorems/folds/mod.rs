@@ -10,11 +10,14 @@
 
 mod cuts;
 mod deduction;
+mod explanation;
 mod hints;
 mod summaries;
 
 pub use deduction::{Deduction, FoldsContext};
+pub use explanation::{Explanation, Landing, ListEffect, ListReason, REST};
 pub use hints::*;
+pub use summaries::{Bindings, Parts};
 
 use crate::arithmetic::{Affine, Prop};
 use crate::english::mover;
@@ -22,7 +25,7 @@ use crate::game::Relation::{Ge, Le, Lt};
 use crate::game::{Cond, Convention, ListMove, ListRules, Setup, Side};
 use crate::limits::{Meter, Rejection, require};
 use crate::list_words::{conventions, said};
-use deduction::Change;
+use deduction::{Change, Move};
 use summaries::Part;
 
 type Result<T> = std::result::Result<T, Rejection>;
@@ -61,7 +64,7 @@ impl FoldsContext<'_> {
         opponent: &PlayerHints,
     ) -> Result<()> {
         let mut deduction = self.deduction();
-        let Change { before, after } = deduction.any_move(rule)?;
+        let Move { before, after, .. } = deduction.any_move(rule)?;
         let stays = deduction.meets(&after, self.within)?;
         deduction.show(
             stays,
@@ -79,10 +82,66 @@ impl FoldsContext<'_> {
         )
     }
 
+    /// Obligation 4. Also, the `where` has a value for each list.
+    pub fn require_end(self, descent: &Descent) -> Result<()> {
+        require(
+            descent.terms.len() <= MAX_DESCENT_TERMS,
+            "its descent has more than 16 terms",
+        )?;
+        if let Some(domain) = &self.game.domain {
+            self.require_defined(domain)?;
+        }
+        self.rules
+            .iter()
+            .try_for_each(|rule| self.descends(rule, descent))
+    }
+
+    /// The rule adds no entry and raises none, and it lowers or removes one. No entry is negative.
+    pub fn shrinks(self, rule: &ListMove) -> Result<()> {
+        if let Some(domain) = &self.game.domain {
+            self.require_defined(domain)?;
+        }
+        let mut deduction = self.deduction();
+        let Move { before, after, .. } = deduction.any_move(rule)?;
+        let (old_stretches, old_entries) = before.lists[0]
+            .1
+            .iter()
+            .partition::<Vec<_>, _>(|part| part.as_entry().is_none());
+        let (new_stretches, new_entries) = after.lists[0]
+            .1
+            .iter()
+            .partition::<Vec<_>, _>(|part| part.as_entry().is_none());
+        let mut needs = vec![Prop::truth(
+            !self.kind.signed && new_entries.len() <= old_entries.len(),
+        )];
+        // Each new stretch must come of another old one.
+        let mut old_stretches = old_stretches.into_iter();
+        for new in new_stretches {
+            needs.push(
+                old_stretches
+                    .find_map(|old| new.is_at_most(old))
+                    .unwrap_or(Prop::truth(false)),
+            );
+        }
+        let mut falls = Prop::truth(new_entries.len() < old_entries.len());
+        for ((old, _), (new, is_present)) in old_entries
+            .iter()
+            .filter_map(|part| part.as_entry())
+            .zip(new_entries.iter().filter_map(|part| part.as_entry()))
+        {
+            needs.push((!is_present.clone()).or(new.is(Le, old)));
+            falls = falls.or(!is_present.clone()).or(new.is(Lt, old));
+        }
+        deduction.show(
+            Prop::all(needs).and(falls),
+            "a move may not shrink the list",
+        )
+    }
+
     /// Obligation 4 for one rule.
     pub fn descends(self, rule: &ListMove, descent: &Descent) -> Result<()> {
         let mut deduction = self.deduction();
-        let Change { before, after } = deduction.any_move(rule)?;
+        let Move { before, after, .. } = deduction.any_move(rule)?;
         let mut terms = Vec::new();
         for term in &descent.terms {
             terms.push(Change {
@@ -104,7 +163,7 @@ impl FoldsContext<'_> {
 
     /// Requires that the rule language gives the condition a value for each list and numbers, and that no XOR in it meets a
     /// negative number.
-    fn require_defined(self, cond: &Cond) -> Result<()> {
+    pub(crate) fn require_defined(self, cond: &Cond) -> Result<()> {
         self.game.vet(cond, self.meter)?;
         let mut deduction = self.deduction();
         let list = deduction.any_list()?;
@@ -131,7 +190,8 @@ impl FoldsContext<'_> {
             }
             self.confirm_all(side, vec![mover.loses.clone()], &mover.goes_on, None)?;
         }
-        self.confirm_all(side, must_move, &mover.wins, Some(&opponent.loses))
+        self.confirm_all(side, must_move, &mover.wins, Some(&opponent.loses))?;
+        self.explains(side, mover, opponent)
     }
 }
 
@@ -179,19 +239,14 @@ impl FoldsProof {
             self.players.len() == game.sides().len(),
             "it needs one condition for each player",
         )?;
-        require(
-            self.descent.terms.len() <= MAX_DESCENT_TERMS,
-            "its descent has more than 16 terms",
-        )?;
+
         for fact in &self.facts {
             context.keeps(fact)?;
         }
-        for cond in game.domain.iter().chain(&self.within) {
-            context.require_defined(cond)?;
+        if let Some(within) = &self.within {
+            context.require_defined(within)?;
         }
-        for rule in context.rules {
-            context.descends(rule, &self.descent)?;
-        }
+        context.require_end(&self.descent)?;
         for (&side, player) in game.sides().iter().zip(&self.players) {
             context.confirm_player(side, player, &self.players[game.after(side) as usize])?;
         }

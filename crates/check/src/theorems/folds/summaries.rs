@@ -26,6 +26,8 @@ enum Selection {
     Passing(Prop),
     /// Every second entry stays, from this index.
     Alternate(u8),
+    /// Each different value is counted, the smallest first. Only the first or the last count is asked for.
+    Counted,
 }
 
 /// One of the unknown lists, and what has been done to it.
@@ -106,6 +108,21 @@ impl Bindings {
         let parts = self.lists.iter().flat_map(|(_, parts)| parts);
         self.numbers.len() + parts.map(Part::size).sum::<usize>()
     }
+    /// These names, and then the others.
+    pub fn with_all(&self, others: &Bindings) -> Bindings {
+        Bindings {
+            numbers: [&self.numbers[..], &others.numbers].concat(),
+            lists: [&self.lists[..], &others.lists].concat(),
+        }
+    }
+
+    pub fn without(&self, is_hidden: impl Fn(&str) -> bool) -> Bindings {
+        let mut names = self.clone();
+        names.numbers.retain(|(name, _)| !is_hidden(name));
+        names.lists.retain(|(name, _)| !is_hidden(name));
+        names
+    }
+
     pub fn with_number(&self, name: &str, value: Affine) -> Bindings {
         Bindings {
             numbers: [&self.numbers[..], &[(name.into(), value)]].concat(),
@@ -138,6 +155,12 @@ impl Part {
         }
     }
 
+    /// If this stretch is made of some entries of that whole one: that none of those has risen.
+    pub fn is_at_most(&self, whole: &Part) -> Option<Prop> {
+        let is_part = self.stretch.as_ref()?.id == whole.stretch.as_ref()?.id;
+        is_part.then(|| self.value.is(Le, &whole.value))
+    }
+
     /// Whether both are the same stretch, with the same done to it.
     pub fn is_same_stretch(&self, other: &Part) -> bool {
         self.stretch.is_some()
@@ -152,7 +175,7 @@ impl Part {
         for selection in self.stretch.iter().flat_map(|stretch| &stretch.selections) {
             size += match selection {
                 Selection::Passing(test) => test.size(),
-                Selection::Reversed | Selection::Alternate(_) => 1,
+                Selection::Reversed | Selection::Alternate(_) | Selection::Counted => 1,
             };
         }
         size
@@ -293,10 +316,17 @@ impl<'a> Summaries<'a> {
             }
             Expr::Name(name) => find(&names.numbers, name),
             Expr::Neg(inner) => Ok(self.number(names, inner)?.times(-1)),
-            Expr::Fold(fold, list) => {
-                let list = self.list(names, list)?;
-                self.fold(*fold, &list)
-            }
+            Expr::Fold(fold, list) => match (fold, &**list) {
+                (Fold::First | Fold::Last, List::View(View::Counts, counted)) => {
+                    let counted = self.list(names, counted)?;
+                    self.count_of_extreme(*fold, &counted)
+                }
+                _ => {
+                    let list = self.list(names, list)?;
+                    self.fold(*fold, &list)
+                }
+            },
+            Expr::Call(Function::Pick, arguments) => self.pick(names, expr, arguments),
             Expr::Call(Function::Abs, arguments) if arguments.len() == 1 => {
                 let argument = self.number(names, &arguments[0])?;
                 self.binary(expr, Op::Max, &argument.times(-1), &argument)
@@ -308,6 +338,28 @@ impl<'a> Summaries<'a> {
             }
             Expr::Int(_) | Expr::Call(..) => Err(no_fold(expr)),
         }
+    }
+
+    /// Translates the `whole` call of `pick`, if its index is a remainder that cannot pass its list.
+    fn pick(&mut self, names: &Bindings, whole: &Expr, arguments: &[Expr]) -> Result<Affine> {
+        let [index @ Expr::Binary(Op::Mod, _, modulus), values @ ..] = arguments else {
+            return Err(no_fold(whole));
+        };
+        if modulus
+            .constant()
+            .is_none_or(|modulus| *modulus > values.len().into())
+        {
+            return Err(no_fold(whole));
+        }
+        let index = self.number(names, index)?;
+        let mut picked = Affine::number(0);
+        for (place, value) in values.iter().enumerate() {
+            let value = self.number(names, value)?;
+            picked = self
+                .unknowns
+                .choice(&index.is_number(Eq, place), &value, &picked);
+        }
+        Ok(picked)
     }
 
     /// Applies an operator to two forms. If that is not linear arithmetic, the expression `whole` is refused.
@@ -457,9 +509,24 @@ impl<'a> Summaries<'a> {
     /// of the empty list is 0.
     fn fold_of_stretch(&mut self, fold: Fold, stretch: &Stretch, value: &Affine) -> Affine {
         let is_length = fold == Fold::Len;
+        let mut unordered = stretch.clone();
+        // Unless places are picked out, the order of the entries does not matter to these folds.
+        let has_places = stretch
+            .selections
+            .iter()
+            .any(|selection| matches!(selection, Selection::Alternate(_)));
+        if matches!(
+            fold,
+            Fold::Len | Fold::Sum | Fold::Min | Fold::Max | Fold::Xor
+        ) && !has_places
+        {
+            unordered
+                .selections
+                .retain(|selection| *selection != Selection::Reversed);
+        }
         let key = FoldKey {
             fold,
-            stretch: stretch.clone(),
+            stretch: unordered,
             value: if is_length {
                 Affine::number(0)
             } else {
@@ -477,6 +544,49 @@ impl<'a> Summaries<'a> {
                 .fresh(|folded| length.is_number(Ge, 1).or(folded.is_number(Eq, 0)))
         };
         self.folds.entry(key).or_insert(unknown).clone()
+    }
+
+    /// How many entries equal the least one, for the fold `First` of the counts, or the greatest one, for `Last`.
+    fn count_of_extreme(&mut self, end: Fold, list: &[Part]) -> Result<Affine> {
+        let extreme = if end == Fold::First {
+            Fold::Min
+        } else {
+            Fold::Max
+        };
+        let of_whole = self.fold(extreme, list)?;
+        let zero = Affine::number(0);
+        let mut total = zero.clone();
+        for part in list {
+            let mut count = Affine::number(1);
+            if let Some(stretch) = &part.stretch {
+                let length = self.fold_of_stretch(Fold::Len, stretch, &part.value);
+                let selections = [&stretch.selections[..], &[Selection::Counted]].concat();
+                let key = FoldKey {
+                    fold: end,
+                    stretch: Stretch {
+                        selections,
+                        ..*stretch
+                    },
+                    value: part.value.clone(),
+                };
+                let is_in_range = |count: &Affine| {
+                    count
+                        .is(Le, &length)
+                        .and(count.is_number(Ge, 1).or(count.is(Eq, &length)))
+                };
+                count = self
+                    .folds
+                    .entry(key)
+                    .or_insert_with(|| self.unknowns.fresh(is_in_range))
+                    .clone();
+            }
+            let has_extreme = self
+                .fold_of_part(extreme, part)
+                .is(Eq, &of_whole)
+                .and(part.present.clone());
+            total = total.plus(1, &self.unknowns.choice(&has_extreme, &count, &zero));
+        }
+        Ok(total)
     }
 
     /// The fold of a list, joined from those of its parts.

@@ -13,6 +13,8 @@
 mod moves;
 mod stuck;
 
+pub use moves::options;
+
 pub use moves::MisereMoves;
 pub use stuck::Stuck;
 

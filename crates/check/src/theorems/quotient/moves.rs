@@ -1,8 +1,9 @@
 //! The moves of a misère game of one coordinate, and the values that they lead to.
 
-use crate::game::options::options;
-use crate::game::{Convention, HeapRules, Shape};
-use crate::limits::{Meter, Rejection, uncovered};
+use crate::game::concrete::{Interpreter, Leaving};
+use crate::game::{Convention, HeapRules, Shape, Side};
+use crate::int::Int;
+use crate::limits::{Meter, Rejection, uncovered, unproved};
 use crate::monoid::{Element, Elements, Monoid};
 
 /// A subtraction game is taken as a code if no amount is larger. A code lists each amount, so ranges must be short.
@@ -149,6 +150,31 @@ impl OctalMoves {
         }
         Elements::such_that(monoid.order(), |value| seen[value])
     }
+}
+
+/// What each move from a heap leaves, in an impartial game of one coordinate: so many copies of some heaps. It is refused if
+/// one of those is no smaller, so play ends.
+pub fn options(
+    game: &HeapRules,
+    heap: usize,
+    meter: &Meter,
+) -> Result<Vec<(Vec<usize>, Int)>, Rejection> {
+    let rules = Interpreter::of_heaps(game, meter)?;
+    let state = [heap.into()];
+    if !rules.is_position(&state)? {
+        return Ok(Vec::new());
+    }
+    let smaller = |part: &Vec<Int>| match usize::try_from(&part[0]) {
+        Ok(left) if left < heap => Ok(left),
+        _ => Err(unproved(format!(
+            "a move from heap {heap} leaves one that is no smaller"
+        ))),
+    };
+    let mut options = Vec::new();
+    for Leaving { parts, copies } in rules.options(&state, Side::Left)? {
+        options.push((parts.iter().map(smaller).collect::<Result<_, _>>()?, copies));
+    }
+    Ok(options)
 }
 
 /// The values of a heap's options, as the rules give them.

@@ -9,7 +9,7 @@ use crate::lists::{is_row, push_new, whole_list};
 use lastmove_check::Relation::{Eq, Gt, Lt};
 use lastmove_check::theorems::folds::{Cut, EACH, End, SEEN, StrategyMove};
 use lastmove_check::{
-    Binder, Clause, Cond, Expr, Fold, Item, List, ListClause, ListMove, Op, View,
+    Binder, Clause, Cond, Expr, Fold, Item, List, ListClause, ListMove, ListPiece, Op, View,
 };
 use lastmove_rules::lists::rulebook::Rulebook;
 
@@ -356,9 +356,34 @@ impl<'b> MoveCandidates<'b> {
             for term in &self.folds {
                 values.extend(values_from_fold(term, &entry));
             }
+            // Where it matters how many entries are the largest, one may have to join the next largest.
+            if self.folds.iter().any(|term| matches!(term, Expr::Fold(_, list) if matches!(**list, List::View(View::Counts, _)))) {
+                let next_largest = Fold::Max.of(other_entries(shape));
+                values.extend([entry.op(Op::Sub, next_largest.clone()), next_largest]);
+            }
         }
         values
     }
+}
+
+/// The entries that a move's cuts do not pick, in the names of its pieces.
+pub fn other_entries(shape: &StrategyMove) -> List {
+    let is_left_whole = |piece: &&String| {
+        shape
+            .cuts
+            .iter()
+            .all(|cut| cut.of() != *piece && cut.entry() != Some(piece))
+    };
+    let stretches = shape
+        .cuts
+        .iter()
+        .flat_map(Cut::pieces)
+        .filter(is_left_whole);
+    List::Pieces(
+        stretches
+            .map(|name| ListPiece::Spread(List::name(name)))
+            .collect(),
+    )
 }
 
 /// For a fold that counts the entries that pass a test, that test, about [`EACH`].

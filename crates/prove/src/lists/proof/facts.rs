@@ -213,6 +213,10 @@ fn mentioned_folds(book: &Rulebook, exprs: &[&Expr]) -> Vec<(Fold, List)> {
 fn needed_for_joining(fold: Fold, list: &List) -> Vec<Fold> {
     // A comprehension without a test is as long as its source, so its length is nothing new.
     let keeps_length = matches!(list, List::Each(each) if each.test.is_none());
+    // The checker joins the count of the largest or the smallest entries without a length.
+    if matches!(list, List::View(View::Counts, _)) {
+        return vec![fold];
+    }
     let mut needed = Vec::new();
     if fold != Fold::Len || !keeps_length {
         needed.push(fold);
@@ -239,6 +243,14 @@ pub fn folds_of(book: &Rulebook, exprs: &[&Expr]) -> Vec<Expr> {
     }
     let mut folds = Vec::new();
     for (fold, list) in found {
+        if let List::View(View::Counts, counted) = &list {
+            let extreme = if fold == Fold::First {
+                Fold::Min
+            } else {
+                Fold::Max
+            };
+            push_new(&mut folds, extreme.of((**counted).clone()));
+        }
         for variant in with_both_parities(&list) {
             for needed in needed_for_joining(fold, &variant) {
                 push_new(&mut folds, needed.of(variant.clone()));

@@ -8,7 +8,8 @@
 //!
 //! Each part may lean on *facts* that hold of all lists, such as "the largest entry is at most the sum".
 
-mod attempts;
+pub(super) mod attempts;
+pub mod explanation;
 mod facts;
 mod sample_set;
 mod tactics;
@@ -78,15 +79,10 @@ pub fn prove(book: &Rulebook, guess: &ListRule, pace: &Pace) -> Result<ListTheor
 
 /// Has the checker verify the whole proof.
 fn certify(book: &Rulebook, proof: &FoldsProof, pace: &Pace) -> Result<ListTheorem> {
-    let certificate = Certificate {
-        format: lastmove_check::certificate::FORMAT,
-        game: book.game.tree.clone(),
-        claim: Claim::Described {
-            of: Subject::Outcomes,
-        },
-        proof: Hints::Folds(proof.clone()),
-        argument: None,
+    let claim = Claim::Described {
+        of: Subject::Outcomes,
     };
+    let certificate = Certificate::new(book.game.tree.clone(), claim, Hints::Folds(proof.clone()));
     pace.checking(false, |limits| ListTheorem::check(certificate, limits))
         .map_err(|rejection| pace.check().err().unwrap_or(undecided(rejection)))
 }
@@ -248,6 +244,7 @@ fn without_strategy(loses: Cond) -> PlayerHints {
         stuck: None,
         wins: Vec::new(),
         goes_on: Vec::new(),
+        explanation: None,
     }
 }
 
