@@ -53,8 +53,11 @@ def solve(
 
 def prove(
     rules: str,
+    position: "Position | None" = None,
     *,
     claim: str | None = None,
+    won: str | None = None,
+    lost: str | None = None,
     of: Literal["outcomes", "values", "quotient", "canonical"] = "outcomes",
     to: Number | None = None,
     start: bool = False,
@@ -66,6 +69,9 @@ def prove(
 ) -> Proof:
     """Proves the pattern, or a claim: of when the player to move loses or, with `of="values"`, about the nim-value `G`.
 
+    With a position, it gives the shortest argument for who wins there. `won` and `lost` are claims in one direction: that
+    the player to move wins, or loses, each position that meets the condition.
+
     With `start`, it speaks only of the positions whose coordinates have their start values. A misère
     quotient covers all heaps, or those up to `to`.
 
@@ -73,10 +79,15 @@ def prove(
     'For sums of heaps up to 28, the misère quotient has order 48, wi'
     >>> lastmove.prove("take 2, 3, 5", claim="n % 7 < 2").statement
     'The player to move loses exactly when n mod 7 < 2.'
+    >>> lastmove.prove("take 2, 3, 5", 20).conclusion.move
+    15
+    >>> lastmove.prove("kayles", won="n >= 1").method
+    'mirror'
     """
-    game = read_game(rules, params, first, claim)
+    game = read_game(rules, params, first, claim or won or lost)
+    asked = (None if position is None else write_position(position), claim, won, lost)
     last = None if to is None else write_number(to)
-    return Proof(game.prove(of, claim, start, last, limits(time, memory, threads)))
+    return Proof(game.prove(of, asked, start, last, limits(time, memory, threads)))
 
 
 def check(certificate: str, *, memory: int | None = None, threads: int | None = None) -> Proof:

@@ -15,6 +15,19 @@ def _number(fields: dict[str, Any], key: str) -> int | None:
 
 
 @dataclass(frozen=True, kw_only=True)
+class PartialPattern:
+    """A theorem that one player wins each position that meets the condition `when`.
+
+    >>> lastmove.solve("officers", 11).outcomes.partly[0].winner
+    'first'
+    """
+
+    winner: Literal["first", "second"]
+    when: str
+    statement: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Pattern:
     """What is known of all positions. `formula` says in the rule language when the mover loses, or what the value is.
 
@@ -30,11 +43,13 @@ class Pattern:
     saltus: int | None
     held_below: int | None
     formula: str | None = None
+    partly: tuple[PartialPattern, ...] = ()
 
     @classmethod
     def _read(cls, fields: dict[str, Any]) -> "Pattern":
         numbers = {key: _number(fields, key) for key in ("period", "preperiod", "saltus", "held_below")}
-        return cls(status=fields["status"], statement=fields["statement"], formula=fields.get("formula"), **numbers)
+        partly = tuple(PartialPattern(**part) for part in fields.get("partly", []))
+        return cls(status=fields["status"], statement=fields["statement"], formula=fields.get("formula"), partly=partly, **numbers)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -188,6 +203,22 @@ class ScoreCount(NamedTuple):
     drawn: int
 
 
+@dataclass(frozen=True, kw_only=True)
+class Conclusion:
+    """Who wins the position that a proof is about. `move` is the position to leave, if the argument names one.
+
+    A claim in one direction has its condition in `when`, and no position.
+
+    >>> lastmove.prove("take 2, 3, 5", 20).conclusion
+    Conclusion(position=20, when=None, winner='first', move=15)
+    """
+
+    position: "Position | None"
+    when: str | None
+    winner: Literal["first", "second"]
+    move: "Position | None"
+
+
 class Proof:
     """A theorem that the checker accepted. It prints as the four-part proof, and a notebook sets it as mathematics.
 
@@ -228,6 +259,21 @@ class Proof:
     def explained(self) -> bool:
         """Whether the checker has verified a formula, a reason for each rule, and a strategy."""
         return bool(self._data["explained"])
+
+    @property
+    def method(self) -> str | None:
+        """The form of the argument, such as "remainders", "mirror" or "nim", if the proof is explained."""
+        method: str | None = self._data.get("method")
+        return method
+
+    @property
+    def conclusion(self) -> Conclusion | None:
+        """What follows for the position, or the claim in one direction, that was asked about."""
+        fields = self._data.get("conclusion")
+        if fields is None:
+            return None
+        position, move = (read_position(fields[key]) if key in fields else None for key in ("position", "move"))
+        return Conclusion(position=position, when=fields.get("when"), winner=fields["winner"], move=move)
 
     @property
     def reasons(self) -> list[tuple[str, str]]:

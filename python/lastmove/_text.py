@@ -16,6 +16,8 @@ from ._errors import InputError
 Number: TypeAlias = SupportsIndex | str
 Position: TypeAlias = "Number | Iterable[Position]"
 Params: TypeAlias = Mapping[str, Number | Iterable[SupportsIndex]]
+# A position, a claim, and conditions of won and of lost positions.
+Asked: TypeAlias = tuple[str | None, str | None, str | None, str | None]
 Limits: TypeAlias = tuple[float | None, int | None, int | None]
 
 # Well past the library's limit. Longer integers would take long just to be written.

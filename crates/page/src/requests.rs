@@ -2,7 +2,7 @@
 
 use crate::voice::words;
 use lastmove::front::{Picture, Place, Play, meaning, rules, say, svg_within};
-use lastmove::{Budget, Contest, Error, ErrorKind, Format, Game, Language, Program, Proof};
+use lastmove::{Budget, Contest, Error, ErrorKind, Format, Game, Language, Program, Proof, ProveOptions, Quantity};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -23,6 +23,7 @@ pub enum Question {
     Theorem,
     Proof,
     Position,
+    Why,
     Claim,
     Picture,
     Plot,
@@ -40,6 +41,7 @@ pub struct About {
     params: BTreeMap<String, String>,
     right_first: bool,
     claim: String,
+    direction: Direction,
     to: String,
     /// The room for a plot, in pixels.
     width: Option<u32>,
@@ -48,6 +50,17 @@ pub struct About {
     moves: Vec<String>,
     certificate: String,
     program: ProgramForm,
+}
+
+/// What a claim says of the positions that meet its condition.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Direction {
+    /// They are lost, and no others are.
+    #[default]
+    Exactly,
+    Won,
+    Lost,
 }
 
 /// The form in which a contest program is asked for. An empty text leaves the default.
@@ -155,13 +168,11 @@ fn reply(question: Question, about: &About, budget: &Budget) -> Result<Value, Er
         Question::Theorem => theorem(about, budget),
         Question::Proof => explained_proof(about, budget),
         Question::Position => solve_position(about, budget),
-        Question::Claim => {
-            let game = about.game()?;
-            let proof = game.prove_claim(&about.claim, budget)?;
-            Ok(
-                json!({"statement": proof.statement(), "warnings": game.claim_warnings(&about.claim)}),
-            )
+        Question::Why => {
+            let options = ProveOptions::of(Quantity::Outcomes).position(&about.position);
+            proof_files(&about.game()?.prove_with(&options, budget)?, budget)
         }
+        Question::Claim => test_claim(about, budget),
         Question::Picture => {
             let picture = Picture::new(rules(&about.game()?), budget)?;
             Ok(json!({"picture": picture}))
@@ -233,10 +244,28 @@ fn theorem(about: &About, budget: &Budget) -> Result<Value, Error> {
 /// explanation is looked for.
 fn explained_proof(about: &About, budget: &Budget) -> Result<Value, Error> {
     let proof = Proof::check(&about.certificate, budget)?.explained(budget)?;
+    proof_files(&proof, budget)
+}
+
+/// A proof in each form that the page offers.
+fn proof_files(proof: &Proof, budget: &Budget) -> Result<Value, Error> {
     let lean = proof.write_within(Format::Lean, budget).ok();
     let html = proof.write_within(Format::Html, budget)?;
     let certificate = proof.write(Format::Certificate)?;
     Ok(json!({"html": html, "certificate": certificate, "lean": lean}))
+}
+
+/// The reader's claim as a theorem. One that is false is an error, with its counter-example.
+fn test_claim(about: &About, budget: &Budget) -> Result<Value, Error> {
+    let game = about.game()?;
+    let outcomes = ProveOptions::of(Quantity::Outcomes);
+    let options = match about.direction {
+        Direction::Exactly => outcomes.claim(&about.claim),
+        Direction::Won => outcomes.won(&about.claim),
+        Direction::Lost => outcomes.lost(&about.claim),
+    };
+    let proof = game.prove_with(&options, budget)?;
+    Ok(json!({"statement": proof.statement(), "warnings": game.claim_warnings(&about.claim)}))
 }
 
 /// Who wins from the position, and what that answer rests on.

@@ -8,7 +8,7 @@ import { workOut } from "./engine.js";
  * @typedef {{partizan: boolean, list: boolean, scored: boolean}} Kind
  * @typedef {{message: string, refuted?: boolean, span?: [number, number] | null, warnings?: string[]}} Fault
  * @typedef {"proved" | "computed" | "conjectured" | "unknown"} Status
- * @typedef {{status: Status, statement: string, formula?: string, held_below?: string, up_to?: string}} Pattern
+ * @typedef {{status: Status, statement: string, formula?: string, held_below?: string, up_to?: string, partly?: {statement: string}[]}} Pattern
  * @typedef {{position: string, loses: boolean, value: number | null}} Cell
  * @typedef {{label: string, to: string, leaves: string[], wins: boolean, stones: [number, number, number][]}} Move
  * @typedef {{language: string, layout: string, largest: string, line: string, words: [string, string], conjecture: boolean}} Form
@@ -42,6 +42,7 @@ import { workOut } from "./engine.js";
  * @property {{outcomes: Pattern, values: Pattern | null, quotient: Pattern | null, canonical: Pattern | null, certificate: string | null}} theorem
  * @property {{html: string, certificate: string, lean: string | null}} proof
  * @property {{basis: Status | null, words: string | null, stopped: string | null}} position
+ * @property {{html: string, certificate: string, lean: string | null}} why
  * @property {{statement: string, warnings: string[]}} claim
  * @property {{picture: Picture | null}} picture
  * @property {{svg: string}} plot
@@ -82,7 +83,7 @@ function report(message) {
  * A cancelled question is never answered, so what waits for it does not run.
  * @template {keyof Replies} Question
  * @param {Question} question
- * @param {Partial<Game> & {claim?: string, to?: string, width?: number, position?: string, moves?: string[], certificate?: string, program?: Form}} about
+ * @param {Partial<Game> & {claim?: string, direction?: string, to?: string, width?: number, position?: string, moves?: string[], certificate?: string, program?: Form}} about
  * @param {string} [line]
  * @returns {Promise<Replies[Question] | {error: Fault}>}
  */

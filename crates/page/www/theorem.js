@@ -59,6 +59,7 @@ function unknown(outcomes, kind, open) {
 function offerFormula(formula) {
   const onclick = () => {
     field("claim").value = formula;
+    field("direction").value = "exactly";
     field("claim").dispatchEvent(new Event("input", { bubbles: true }));
     field("claim").focus();
   };
@@ -100,6 +101,7 @@ export async function showTheorem(game, kind, open) {
   }
   const { outcomes, values, quotient, canonical, certificate } = reply;
   const findings = outcomes.status === "unknown" ? unknown(outcomes, kind, open) : [patternOf("Outcomes", outcomes)];
+  for (const { statement } of outcomes.partly ?? []) findings.push(finding("proved", "Some positions: the checker accepted it", statement));
   // In a partizan game the formula is Left's.
   stated = game.right_first && kind.partizan ? null : outcomes;
   if (stated?.formula && stated.formula.length < LONG_FORMULA) findings.push(offerFormula(stated.formula));

@@ -2,6 +2,7 @@
 
 import { ask, cancel } from "./ask.js";
 import { complaint, field, finding, make, onSubmit, part, quiet, sentence, warningBlocks } from "./dom.js";
+import { download } from "./downloads.js";
 import { game } from "./rules.js";
 import { stated } from "./theorem.js";
 
@@ -47,7 +48,7 @@ function asFormula(claim) {
 }
 
 answerForm("claiming", "ruling", "claim", async () => {
-  const reply = await ask("claim", { ...game(), claim: asFormula(field("claim").value) });
+  const reply = await ask("claim", { ...game(), claim: asFormula(field("claim").value), direction: field("direction").value });
   if (!("error" in reply)) return [finding("proved", "for every position", reply.statement), ...warningBlocks(reply.warnings)];
   const warnings = warningBlocks(reply.error.warnings);
   if (!reply.error.refuted) return [complaint(reply.error), ...warnings];
@@ -56,14 +57,33 @@ answerForm("claiming", "ruling", "claim", async () => {
   return [finding("false", counterExample, lines.join("\n")), ...warnings];
 });
 
+/**
+ * A button that gives way to the shortest proof of who wins a position.
+ * @param {string} position
+ */
+function offerProof(position) {
+  const holder = make("div", {});
+  const onclick = async () => {
+    holder.replaceChildren(quiet("Writing the proof…"));
+    const reply = await ask("why", { ...game(), position });
+    if ("error" in reply) return holder.replaceChildren(complaint(reply.error));
+    // The library writes this markup, and escapes all that comes from the rules.
+    holder.innerHTML = reply.html;
+    holder.append(download("Certificate", "json", reply.certificate));
+  };
+  holder.append(make("button", { className: "link", onclick }, "Prove it for this position"));
+  return holder;
+}
+
 answerForm("asking", "answer", "position", async () => {
-  const reply = await ask("position", { ...game(), position: field("asked").value });
+  const position = field("asked").value;
+  const reply = await ask("position", { ...game(), position });
   if ("error" in reply) return [complaint(reply.error)];
   if (!reply.basis || !reply.words) return [complaint({ message: reply.stopped ?? "" })];
   const [heading = "", ...lines] = reply.words.split("\n").map((line) => line.trim());
   const status = reply.basis === "computed" ? "exact" : reply.basis;
   // The heading ends with the basis in brackets, which the badge shows.
-  return [finding(status, heading.replace(/ \(\w+\)$/, ""), lines.join("\n"))];
+  return [finding(status, heading.replace(/ \(\w+\)$/, ""), lines.join("\n")), offerProof(position)];
 });
 
 /**

@@ -28,6 +28,10 @@ fn choose<T: Copy + Display>(name: &str, known: &[T]) -> PyResult<T> {
     )))
 }
 
+/// What a proof is to settle, as Python's tuple of a position, a claim, and conditions of won and of lost positions.
+#[derive(FromPyObject)]
+struct Asked(Option<String>, Option<String>, Option<String>, Option<String>);
+
 /// A contest's input and output.
 #[derive(FromPyObject)]
 struct Form {
@@ -132,12 +136,12 @@ impl Game {
         ))
     }
 
-    /// Proves a theorem on the quantity `of`, or the claim if one is given.
+    /// Proves a theorem on the quantity `of`, or what is asked.
     fn prove(
         &self,
         py: Python,
         of: &str,
-        claim: Option<&str>,
+        asked: Asked,
         start: bool,
         to: Option<&str>,
         limits: Allowed,
@@ -152,8 +156,18 @@ impl Game {
         if let Some(last) = to {
             options = options.up_to(last);
         }
+        let Asked(position, claim, won, lost) = &asked;
+        if let Some(position) = position {
+            options = options.position(position);
+        }
         if let Some(claim) = claim {
             options = options.claim(claim);
+        }
+        if let Some(condition) = won {
+            options = options.won(condition);
+        }
+        if let Some(condition) = lost {
+            options = options.lost(condition);
         }
         if start {
             options = options.at_start();

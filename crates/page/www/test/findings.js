@@ -82,6 +82,16 @@ export default function ({ open, browserName }) {
     assert.deepEqual((await page.locator(".verdict").allTextContents()).filter(Boolean), []);
   });
 
+  test("a claim may be in one direction, and one position gets its own proof", async (context) => {
+    const page = await open(context);
+    await page.locator("#direction").selectOption("lost");
+    await submit(page, "#claim", "n mod 7 = 0");
+    await says(page, "#ruling .proved", "loses whenever");
+    await submit(page, "#asked", "20");
+    await page.getByRole("button", { name: "Prove it for this position" }).click();
+    await says(page, "#answer .proof", "the first player wins, by taking 5");
+  });
+
   test("an open parameter gets a theorem, or advice in the page's words", async (context) => {
     const page = await open(context, at("param k; take 1..k"));
     await says(page, "#theorem .proved", "any whole number from 1 up");
