@@ -2,7 +2,10 @@
 
 use crate::voice::words;
 use lastmove::front::{Picture, Place, Play, meaning, rules, say, svg_within};
-use lastmove::{Budget, Contest, Error, ErrorKind, Format, Game, Language, Program, Proof, ProveOptions, Quantity};
+use lastmove::{
+    Budget, Contest, Error, ErrorKind, Format, Game, Language, Program, Proof, ProveOptions,
+    Quantity,
+};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;

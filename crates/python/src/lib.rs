@@ -30,7 +30,12 @@ fn choose<T: Copy + Display>(name: &str, known: &[T]) -> PyResult<T> {
 
 /// What a proof is to settle, as Python's tuple of a position, a claim, and conditions of won and of lost positions.
 #[derive(FromPyObject)]
-struct Asked(Option<String>, Option<String>, Option<String>, Option<String>);
+struct Asked(
+    Option<String>,
+    Option<String>,
+    Option<String>,
+    Option<String>,
+);
 
 /// A contest's input and output.
 #[derive(FromPyObject)]

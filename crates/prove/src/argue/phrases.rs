@@ -268,7 +268,7 @@ impl<'a> Phrases<'a> {
             _ => "no amount that can be taken".into(),
         };
         match &fact.given {
-            Some(given) => format!("As {}, {none} is {quality}.", self.cond(given)),
+            Some(given) => format!("When {}, {none} is {quality}.", self.cond(given)),
             None => format!("{} is {quality}.", capitalised(&none)),
         }
     }
@@ -480,13 +480,13 @@ impl<'a> Phrases<'a> {
             ([], [], [], []) if is_general => " The formula gives no value twice.".into(),
             ([], [term], [], []) if *thesis == Thesis::Value((*term).clone()) => String::new(),
             (_, [], [], []) if is_within_one_set => {
-                format!(" No two {alike} agree in {kept_terms}.")
+                format!(" But no two {alike} agree in {kept_terms}.")
             }
             (_, [], [], []) if !of_values => {
                 format!(" No other {noun} that agrees with it in {kept_terms} is {losing}.")
             }
             ([], [term], [], []) if is_within_one_set => {
-                format!(" Two {alike} never differ in {}.", self.terms(&[term]))
+                format!(" But {} is the same for all {alike}.", self.terms(&[term]))
             }
             (_, [term], [], []) if is_within_one_set => {
                 format!(
@@ -514,7 +514,7 @@ impl<'a> Phrases<'a> {
         let opening = self.opening(mover, reason, thesis);
         let noun = self.noun();
         match &reason.why {
-            Why::NoMove => format!("{opening} is never possible."),
+            Why::NoMove => format!("{opening} cannot be used."),
             Why::Inspection if matches!(thesis, Thesis::Value(_)) => {
                 format!("{opening} never keeps the nim-value.")
             }
@@ -528,7 +528,7 @@ impl<'a> Phrases<'a> {
                 let value = &self.value;
                 let cond = self.cond(cond);
                 format!(
-                    "{opening} gives a value ${value}$ for which {cond}. That is not so of the formula's value."
+                    "{opening} gives a value ${value}$ for which {cond}. The formula gives this {noun} no such value."
                 )
             }
             Why::Effects(effects) => {

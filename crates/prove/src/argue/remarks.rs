@@ -103,6 +103,8 @@ fn landing(sources: &SamplePositions, case: &Case, goal: &Cond) -> Option<Vec<Ef
 /// For each rule that is said to change a remainder of the heap: that none of its amounts is a multiple of the modulus.
 pub fn facts(game: &HeapRules, lemma: &Lemma) -> Vec<AmountFact> {
     let heap = game.here().remove(0);
+    let parity = heap.clone().op(Op::Mod, Expr::int(2));
+    let is_odd = parity.clone().is(Relation::Eq, Expr::int(1));
     let mut facts = Vec::new();
     for reason in lemma
         .reasons
@@ -112,12 +114,6 @@ pub fn facts(game: &HeapRules, lemma: &Lemma) -> Vec<AmountFact> {
         let Why::Effects(effects) = &reason.why else {
             continue;
         };
-        let modulus = effects.iter().find_map(|effect| match effect {
-            Effect::Changes(Expr::Binary(Op::Mod, whole, modulus)) if **whole == heap => {
-                Some((**modulus).clone())
-            }
-            _ => None,
-        });
         let moves = game.moves.iter().filter(|(rule, _)| *rule == reason.rule);
         let items =
             Vec::from_iter(moves.flat_map(|(_, rule)| &rule.clauses).flat_map(
@@ -126,13 +122,27 @@ pub fn facts(game: &HeapRules, lemma: &Lemma) -> Vec<AmountFact> {
                     Clause::If(_) => &[],
                 },
             ));
-        let (Some(modulus), false) = (modulus, items.is_empty()) else {
-            continue;
-        };
+
         let depends_on_heap = items
             .iter()
             .any(|item| matches!(item, Item::Divisors(_) | Item::Digits(..)));
+        let modulus = effects.iter().find_map(|effect| match effect {
+            Effect::Changes(Expr::Binary(Op::Mod, whole, modulus)) if **whole == heap => {
+                Some((**modulus).clone())
+            }
+            Effect::Leaves(cond) if depends_on_heap && cond.exprs().contains(&&parity) => {
+                Some(Expr::int(2))
+            }
+            _ => None,
+        });
+        let (Some(modulus), false) = (modulus, items.is_empty()) else {
+            continue;
+        };
         let given = match &lemma.thesis {
+            // The other clauses are for small heaps, such as 0, which have no move.
+            Thesis::Losing(losing) if depends_on_heap && clauses(losing).contains(&is_odd) => {
+                Some(is_odd.clone())
+            }
             Thesis::Losing(losing) if depends_on_heap => Some(losing.clone()),
             _ => None,
         };

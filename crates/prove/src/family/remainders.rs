@@ -7,7 +7,9 @@ use lastmove_check::models::law::{LawFormula, Piece, REMAINDER};
 use lastmove_check::theorems::cases::Ground;
 use lastmove_check::theorems::linear::LinearProof;
 use lastmove_check::theorems::remainders::{AMOUNT, Cell, RemainderTable};
-use lastmove_check::{CasesProof, Cond, Expr, HeapTheorem, Hints, Item, Op, Relation::*};
+use lastmove_check::{
+    CasesProof, Cond, Convention, Expr, HeapTheorem, Hints, Item, Op, Relation::*,
+};
 use lastmove_rules::compile::Slots;
 use lastmove_rules::heaps::HeapGame;
 use std::collections::{BTreeMap, BTreeSet};
@@ -53,7 +55,9 @@ pub fn with_tables(game: &HeapGame, theorem: &HeapTheorem, pace: &Pace) -> Optio
                 .as_ref()
                 .is_none_or(|test| test.holds(values) == Ok(true))
         });
-        if let Ground::Linear(proof) = &mut case.by {
+        if let Ground::Linear(proof) = &mut case.by
+            && !has_no_move(proof, theorem.game().convention)
+        {
             proof.table = Some(
                 TableSearch::new(proof, names[0], slots.clone(), &games)?.table(
                     proof,
@@ -65,6 +69,20 @@ pub fn with_tables(game: &HeapGame, theorem: &HeapTheorem, pace: &Pace) -> Optio
     }
     pace.checking(false, |limits| HeapTheorem::check(certificate, limits))
         .ok()
+}
+
+/// Whether the formula gives each heap the outcome of one without a move. Then none has a move, since the least heap with one
+/// would have the other outcome.
+pub fn has_no_move(proof: &LinearProof, convention: Convention) -> bool {
+    let LawFormula::Losing(losing) = &proof.doctrine else {
+        return false;
+    };
+    let stuck = if convention == Convention::Misere {
+        Lt
+    } else {
+        Ge
+    };
+    matches!(&losing[..], [Cond::Compare(Expr::Name(_), links)] if *links == [(stuck, Expr::int(0))])
 }
 
 /// The small values of the parameters that the rules admit.
@@ -129,6 +147,12 @@ impl TableSearch {
 
     fn value(&self, expr: &Expr, point: &Point) -> Option<i64> {
         self.slots.term::<i64>(expr).value(point).ok()
+    }
+
+    /// The value of the expression, if it has the same one at all these points.
+    fn only_value(&self, expr: &Expr, points: &[Point]) -> Option<i64> {
+        let values = BTreeSet::from_iter(points.iter().filter_map(|point| self.value(expr, point)));
+        values.first().copied().filter(|_| values.len() == 1)
     }
 
     fn holds(&self, cond: &Cond, point: &Point) -> bool {
@@ -207,10 +231,14 @@ impl TableSearch {
             );
         }
         if self.modulus.constant().is_some() {
-            let to = tidy(&remainder().op(Op::Sub, amount)).op(Op::Mod, self.modulus.clone());
+            let mut to = tidy(&remainder().op(Op::Sub, amount)).op(Op::Mod, self.modulus.clone());
+            if let Some(only) = self.only_value(&to, &points) {
+                to = Expr::int(only);
+            }
+            let from = self.only_value(&remainder(), &points);
             return Some(vec![Cell {
                 amounts: amounts.clone(),
-                from: None,
+                from: from.map(|only| remainder().is(Eq, Expr::int(only))),
                 lands: self.lands(&to, &points)?,
                 to,
             }]);
@@ -220,12 +248,7 @@ impl TableSearch {
         for (&rounds, points) in &groups {
             let mut to = self.after(&amount, rounds);
             let mut from = Vec::new();
-            let remainders = BTreeSet::from_iter(
-                points
-                    .iter()
-                    .filter_map(|point| self.value(&remainder(), point)),
-            );
-            if let (1, Some(&only)) = (remainders.len(), remainders.first()) {
+            if let Some(only) = self.only_value(&remainder(), points) {
                 from.push(remainder().is(Eq, Expr::int(only)));
                 to = tidy(&to.substitute(&[REMAINDER], &[Expr::int(only)]));
             }
@@ -315,12 +338,7 @@ impl TableSearch {
             let mut remainders = Vec::new();
             for (rounds, points) in self.by_rounds(points, &amount)? {
                 let to = self.after(&amount, rounds);
-                let values =
-                    BTreeSet::from_iter(points.iter().filter_map(|point| self.value(&to, point)));
-                let to = values
-                    .first()
-                    .filter(|_| values.len() == 1)
-                    .map_or(to, |&only| Expr::int(only));
+                let to = self.only_value(&to, &points).map_or(to, Expr::int);
                 if !remainders.contains(&to) {
                     remainders.push(to);
                 }

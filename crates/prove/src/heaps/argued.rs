@@ -14,6 +14,7 @@ use crate::pattern::automata::suggested_digits;
 use lastmove_base::pace::Pace;
 use lastmove_base::schedule;
 use lastmove_check::argument::{Argument, Lemma, Thesis, sum};
+use lastmove_check::theorems::cases::{CaseProof, Ground};
 use lastmove_check::{
     Claim, Cond, Convention, Digits, Established, Expr, HeapRules, HeapTheorem, Int, Limits, Meter,
     Op, Rank, Relation, Shape, Side, Subject,
@@ -89,6 +90,11 @@ pub fn explained(game: &HeapGame, theorem: HeapTheorem, pace: &Pace) -> HeapTheo
     if let Some(with_tables) = remainders::with_tables(game, &theorem, pace) {
         return with_tables;
     }
+    if has_one_plain_formula(&theorem)
+        && let Some(argued) = argued_as_whole(game, &theorem, pace)
+    {
+        return with_remarks(argued, pace);
+    }
     if is_long || is_general || !game.normal.open.is_empty() || theorem.argument().is_some() {
         return theorem;
     }
@@ -115,6 +121,16 @@ pub fn explained(game: &HeapGame, theorem: HeapTheorem, pace: &Pace) -> HeapTheo
             .unwrap_or(worded),
         pace,
     )
+}
+
+/// Whether it is about a family whose cases have no period, so that its parameters can be argued about as coordinates.
+fn has_one_plain_formula(theorem: &HeapTheorem) -> bool {
+    let Established::Cases(proof, _) = theorem.established() else {
+        return false;
+    };
+    let is_plain =
+        |case: &CaseProof| matches!(&case.by, Ground::Linear(formula) if formula.period.is_none());
+    proof.cases.iter().all(is_plain)
 }
 
 /// The theorem with the [`remarks`] on its argument that the checker accepts.
@@ -172,9 +188,11 @@ fn is_told_by_amounts(game: &HeapRules) -> bool {
     count <= MAX_AMOUNTS.into() && !is_range_from_one
 }
 
-/// The measure of a game of one heap that each move makes smaller.
-fn size_of_heap() -> Vec<Rank> {
-    vec![Rank::Weights(vec![1, 0])]
+/// The measure of a game of one heap that each move makes smaller. Its other coordinates are parameters.
+fn size_of_heap(game: &HeapRules) -> Vec<Rank> {
+    let mut weights = vec![0; game.coordinates.len() + 1];
+    weights[0] = 1;
+    vec![Rank::Weights(weights)]
 }
 
 /// The theorem with the first guessed argument that the checker accepts. Each guess learns from the failures before it.
@@ -211,7 +229,7 @@ fn argued_as_sum(theorem: &HeapTheorem, pace: &Pace) -> Option<HeapTheorem> {
         }
         Some(Argument {
             digits: Digits::Base(2),
-            measure: size_of_heap(),
+            measure: size_of_heap(&heaps[0]),
             sum: true,
             lemmas,
         })
@@ -228,7 +246,7 @@ fn argued_as_whole(game: &HeapGame, theorem: &HeapTheorem, pace: &Pace) -> Optio
     let digits = digits_for(normal, &theses);
     let measure = match theorem.established() {
         Established::Automatic(proof, _) => proof.measure.clone(),
-        _ => size_of_heap(),
+        _ => size_of_heap(normal),
     };
     let by_amounts = is_told_by_amounts(normal);
     with_first_accepted(theorem, normal, pace, |lessons| {

@@ -64,9 +64,47 @@ pub fn cover(
         };
         let covered = applies(&case);
         open = open.without(&covered);
-        cases.push((case, covered));
+        cases.retain(|(_, earlier): &(_, Mask)| !earlier.without(&covered).is_empty());
+        cases.push((plainly(positions, case, &covered), covered));
     }
     cases
+}
+
+/// The same case, in which a coordinate that has only one value is written as that, and each lower bound is reached.
+fn plainly(positions: &SamplePositions, case: MoveCase, covered: &Mask) -> MoveCase {
+    let MoveCase { when, mut to } = case;
+    let mut tests = when.conjuncts().to_vec();
+    for (index, test) in when.conjuncts().iter().enumerate() {
+        let Cond::Compare(Expr::Name(name), links) = test else {
+            continue;
+        };
+        let [(Eq, size @ Expr::Int(_))] = &links[..] else {
+            continue;
+        };
+        let size = std::slice::from_ref(size);
+        for other in (0..tests.len()).filter(|&other| other != index) {
+            tests[other] = tests[other].substitute(&[name], size);
+        }
+        for number in to.iter_mut().flatten() {
+            *number = tidy(&number.substitute(&[name], size));
+        }
+    }
+
+    let covered = positions.only(covered);
+    for test in &mut tests {
+        if let Cond::Compare(name @ Expr::Name(_), links) = test
+            && let [(Ge | Gt, Expr::Int(_))] = links[..]
+            && let Some(least) = covered
+                .values(name)
+                .and_then(|values| values.into_iter().min())
+        {
+            *links = vec![(Ge, Expr::int(least))];
+        }
+    }
+    MoveCase {
+        when: Cond::all(tests).unwrap_or(when),
+        to,
+    }
 }
 
 /// The positions from which the move to these heaps is a good one.

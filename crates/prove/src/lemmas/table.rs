@@ -60,7 +60,11 @@ fn least_box(rules: &Interpreter) -> Result<Option<Starts>, Rejection> {
         }
     }
     for axis in 0..width {
-        while first[axis] < MAX_FIRST {
+        // The table of one heap is read as runs of heaps, so it must lack none.
+        if width == 1 {
+            first[axis] = 0;
+        }
+        while width > 1 && first[axis] < MAX_FIRST {
             first[axis] += 1;
             if !holds_all(&first, &last)? {
                 first[axis] -= 1;

@@ -27,9 +27,14 @@ pub struct StrategyWords<'a> {
 pub fn descent_in_words(terms: &[String], then_row: Option<End>) -> String {
     let mut amounts = terms.to_vec();
     amounts.extend(then_row.map(|end| format!("the {} entry that it changes", first_or_last(end))));
+    let kept = if amounts.len() > 2 {
+        "all that was named"
+    } else {
+        "that"
+    };
     format!(
         "lowers {}",
-        amounts.join("; or raises nothing named so far, and lowers ")
+        amounts.join(&format!("; or keeps {kept}, and lowers "))
     )
 }
 
@@ -237,9 +242,17 @@ impl<'a> StrategyWords<'a> {
                     .unwrap_or(&cut.pieces()[0])
             ));
         }
+        let stretches = rule
+            .pattern
+            .iter()
+            .flatten()
+            .filter(|binder| binder.is_stretch)
+            .count();
         for (binder, pieces) in rule.pattern.iter().flatten().zip(&case.matched) {
             if pieces.is_empty() {
                 names.push(format!("`{}` be empty", binder.name));
+            } else if binder.is_stretch && stretches == 1 && !names.is_empty() {
+                names.push(format!("`{}` the other entries", binder.name));
             }
         }
         let target = rule.target_text().replace(REST, "rest");

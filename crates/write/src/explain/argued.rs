@@ -19,9 +19,6 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde::Serialize;
 
-/// A longer formula is not said again in the rule language.
-const MAX_FORMULA_BYTES: usize = 120;
-
 /// One lemma in words.
 #[derive(Serialize)]
 struct Passage {
@@ -285,23 +282,6 @@ fn users_claim(game: &HeapGame, theorem: &HeapTheorem) -> Option<String> {
     Some(theorem.statement_with(|text| format!("${text}$")))
 }
 
-/// For each side whose formula is short, its name and that formula. `None` if a side has no argued formula.
-fn short_formulas(theorem: &HeapTheorem) -> Option<Vec<(String, String)>> {
-    let mut formulas = Vec::new();
-    for &side in theorem.game().sides() {
-        let formula = theorem.argued(side)?;
-        if formula.to_string().len() <= MAX_FORMULA_BYTES && is_worth_repeating(theorem, &formula) {
-            formulas.push((side.to_string(), formula.to_string()));
-        }
-    }
-    Some(formulas)
-}
-
-/// Whether to say the claim again in the rule language. A table reads badly there, and an exercise about one position needs none.
-pub fn is_worth_repeating(theorem: &HeapTheorem, formula: &Cond) -> bool {
-    theorem.certificate().conclusion.is_none() && !formula.exprs().into_iter().any(is_table)
-}
-
 /// What each formula that is a table stands for, as a sentence or two.
 fn tables_in_words(game: &HeapGame, argument: &Argument) -> Vec<String> {
     let repeating = argument
@@ -360,8 +340,10 @@ fn method(argument: &Argument, game: &HeapRules) -> &'static str {
 /// The proof from the theorem's argument. `None` if it has none about its subject.
 pub fn text(game: &HeapGame, theorem: &HeapTheorem) -> Option<Text> {
     let argument = theorem.argument()?;
-    let formulas = short_formulas(theorem)?;
     let normal = theorem.game();
+    for &side in normal.sides() {
+        theorem.argued(side)?;
+    }
     let boards = boards(argument, normal);
     let phrases = Phrases::new(&game.tree, normal, argument);
     let coordinates = if argument.sum {
@@ -379,7 +361,7 @@ pub fn text(game: &HeapGame, theorem: &HeapTheorem) -> Option<Text> {
         scope => theorem.scope(|text| format!("${text}$")),
         noun => phrases.noun(),
         v => phrases.value.clone(),
-        G => theorem.value_name(),
+
         misere => normal.convention == Convention::Misere,
         partizan => normal.partizan,
         symmetric => normal.symmetric && game.width() > 1 && !argument.sum,
@@ -392,7 +374,7 @@ pub fn text(game: &HeapGame, theorem: &HeapTheorem) -> Option<Text> {
         in_sum => matches!(&theorem.certificate().conclusion, Some(lastmove_check::Conclusion::Position { parts, .. }) if parts.len() > 1),
         heap_values => list(argument.values().iter().map(|value| phrases.math(value)), "and"),
         losing => clauses_in_words(&phrases, &argument.losing(normal, Side::Left)),
-        formulas => Serde(formulas),
+
         measure,
         passages => Serde(passages(game, argument, &boards, normal.sides())),
         ..notation(game, theorem, argument)

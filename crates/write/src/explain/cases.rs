@@ -12,6 +12,7 @@ use lastmove_check::theorems::remainders::{AMOUNT, Cell, RemainderTable};
 use lastmove_check::{CaseLaws, CasesProof, Cond, Expr, Item, Op, Side, Subject, list};
 use lastmove_prove::argue::notation::{Notation, capitalised};
 use lastmove_prove::argue::tidy::{negated, tidy};
+use lastmove_prove::family::remainders::has_no_move;
 use lastmove_rules::heaps::HeapGame;
 use serde::Serialize;
 
@@ -20,6 +21,8 @@ use serde::Serialize;
 struct Steps {
     /// The name of the remainder.
     r: String,
+    /// The name of the remainder after a move.
+    s: String,
     cases: Vec<CaseText>,
     /// The hypothesis, a line for each case, if it is about who wins an impartial game.
     own_statement: Option<Vec<String>>,
@@ -41,8 +44,8 @@ struct CaseText {
     end: String,
     /// For each side, its name and its advice.
     strategy: Vec<(String, Vec<Advice>)>,
-    /// The rows of the table: the amount, the remainder before, and the one after.
-    cells: Vec<[String; 3]>,
+    /// The rows of the table: the amount, the remainder before, the one after, and why that is not losing.
+    cells: Vec<[String; 4]>,
 }
 
 /// What to take, and when.
@@ -58,14 +61,6 @@ struct Advice {
 struct CaseWords<'a> {
     game: &'a HeapGame,
     notation: Notation,
-}
-
-/// Whether each step of each case has a reason.
-fn is_explained(proof: &CasesProof) -> bool {
-    proof
-        .cases
-        .iter()
-        .all(|case| !matches!(case.by, Ground::Linear(LinearProof { table: None, .. })))
 }
 
 impl CaseWords<'_> {
@@ -114,6 +109,9 @@ impl CaseWords<'_> {
                 .map(|(index, piece)| self.advice(piece, proof.table.as_ref(), index));
             text.strategy.push((side.to_string(), advice.collect()));
         }
+        if self.has_no_move(proof) {
+            text.kind = "idle";
+        }
         if let Some(table) = &proof.table {
             text.kind = "table";
             text.period = Some(self.term(&table.modulus));
@@ -123,21 +121,42 @@ impl CaseWords<'_> {
         text
     }
 
+    fn has_no_move(&self, proof: &LinearProof) -> bool {
+        has_no_move(proof, self.game.normal.convention)
+    }
+
+    /// An amount that the strategy takes. A move takes at least 1, so a remainder by a small number has few values.
+    fn amount(&self, amount: &Expr) -> String {
+        let said = self.notation.math(amount);
+        match amount {
+            Expr::Binary(Op::Mod, _, modulus) if **modulus == Expr::int(2) => "$1$".into(),
+            Expr::Binary(Op::Mod, _, modulus) if **modulus == Expr::int(3) => {
+                format!("{said}, which is 1 or 2")
+            }
+            _ => said,
+        }
+    }
+
     fn advice(&self, piece: &Piece, table: Option<&RemainderTable>, index: usize) -> Advice {
         let leaves = table.map(|table| {
+            let is_odd_amount =
+                matches!(&piece.is, Expr::Binary(Op::Mod, _, modulus) if **modulus == Expr::int(2));
+            let as_taken = |part: &Expr| (is_odd_amount && *part == piece.is).then(|| Expr::int(1));
             list(
-                table.winning[index].iter().map(|to| self.notation.math(to)),
+                table.winning[index]
+                    .iter()
+                    .map(|to| self.notation.math(&to.replace(&as_taken))),
                 "or",
             )
         });
         Advice {
             when: piece.when.as_ref().map(|when| self.notation.cond(when)),
-            take: self.notation.math(&piece.is),
+            take: self.amount(&piece.is),
             leaves,
         }
     }
 
-    fn cell(&self, cell: &Cell) -> [String; 3] {
+    fn cell(&self, cell: &Cell) -> [String; 4] {
         let amount = match &cell.amounts {
             Item::Value(only) => self.notation.math(only),
             range => format!(
@@ -156,16 +175,19 @@ impl CaseWords<'_> {
                 .lands
                 .substitute(&[REMAINDER], &[Expr::name(NEW_REMAINDER)]),
         );
-        let to = format!(
-            "${} = {}$",
-            self.notation.term(&Expr::name(NEW_REMAINDER)),
-            self.notation.term(&cell.to)
-        );
-        [amount, from, format!("{to}, so {lands}")]
+        [amount, from, self.notation.math(&cell.to), lands]
     }
 
     /// What the law says of who wins, as a sentence without its capital.
-    fn losing(&self, law: &Law) -> Option<String> {
+    fn losing(&self, law: &Law, case: &CaseProof) -> Option<String> {
+        if matches!(&case.by, Ground::Linear(proof) if self.has_no_move(proof)) {
+            let outcome = if self.game.is_misere() {
+                "wins"
+            } else {
+                "loses"
+            };
+            return Some(format!("the player to move always {outcome}."));
+        }
         let losing = self.notation.cond(&law.losing(Side::Left)?);
         let Some(period) = &law.period else {
             return Some(format!("the player to move loses exactly when {losing}."));
@@ -186,9 +208,10 @@ const NEW_REMAINDER: &str = "#after";
 impl Explained for CasesProof {
     fn outline(&self, model: &CaseLaws, game: &HeapGame, of: Subject) -> Outline {
         let remainder = game.tree.unused_name("r");
+        let new_remainder = game.tree.unused_name("s");
         let notation = Notation::new(&game.tree, &game.normal)
             .naming(REMAINDER, &remainder)
-            .naming(NEW_REMAINDER, &game.tree.unused_name("s"))
+            .naming(NEW_REMAINDER, &new_remainder)
             .naming(AMOUNT, &game.tree.unused_name("t"));
         let words = CaseWords { game, notation };
         // The last case has what the others leave, which is worth saying if that is one condition.
@@ -200,24 +223,18 @@ impl Explained for CasesProof {
                 _ => case.when.clone(),
             }
         }));
-        let line = |(law, when): (&Law, &Option<Cond>)| match when {
-            Some(when) => Some(format!(
-                "If {}: {}",
-                words.notation.cond(when),
-                words.losing(law)?
-            )),
-            None if whens.len() > 1 => Some(format!("Otherwise: {}", words.losing(law)?)),
-            None => Some(capitalised(&words.losing(law)?)),
+        let line = |index: usize| {
+            let losing = words.losing(&model.regimes[index].law, &self.cases[index])?;
+            Some(match &whens[index] {
+                Some(when) => format!("If {}: {losing}", words.notation.cond(when)),
+                None if whens.len() > 1 => format!("Otherwise: {losing}"),
+                None => capitalised(&losing),
+            })
         };
-        let own_statement = model
-            .regimes
-            .iter()
-            .map(|case| &case.law)
-            .zip(&whens)
-            .map(line)
-            .collect::<Option<Vec<_>>>();
+        let own_statement = (0..self.cases.len()).map(line).collect::<Option<Vec<_>>>();
         let steps = Steps {
             r: remainder,
+            s: new_remainder,
             cases: self
                 .cases
                 .iter()
@@ -227,12 +244,13 @@ impl Explained for CasesProof {
             own_statement: own_statement
                 .filter(|_| of == Subject::Outcomes && !game.normal.partizan),
         };
+        let is_explained = steps.cases.iter().all(|case| case.kind != "linear");
         let outline = Outline::new(
             template!("proofs/cases.txt"),
             self.of == Subject::Values,
             steps,
         );
-        if is_explained(self) {
+        if is_explained {
             outline.by_method("remainders")
         } else {
             outline

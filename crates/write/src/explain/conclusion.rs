@@ -39,13 +39,38 @@ struct Working<'a> {
 pub fn section(game: &Game, theorem: &Verified) -> String {
     let words = match theorem.conclusion() {
         None => return String::new(),
-        Some(Conclusion::Position { .. }) => concluded(game, theorem).map(|concluded| concluded.words),
-        Some(Conclusion::Each { lost, .. }) => theorem.conclusion_in_words().map(|claim| {
-            let outcome = if *lost { "lost" } else { "won" };
-            format!("Each position of your claim is among those that we have shown to be {outcome}. {claim}")
-        }),
+        Some(Conclusion::Position { .. }) => {
+            concluded(game, theorem).map(|concluded| concluded.words)
+        }
+        Some(Conclusion::Each { mover, when, lost }) => of_each(game, theorem, *mover, when, *lost),
     };
     format!("\n# Conclusion\n\n{}\n", words.unwrap_or_default())
+}
+
+/// The sentence for a claim in one direction.
+fn of_each(
+    game: &Game,
+    theorem: &Verified,
+    mover: Side,
+    when: &Cond,
+    lost: bool,
+) -> Option<String> {
+    let meter = Meter::new(Limits::default());
+    let normal = Normal::new(&theorem.certificate().game, &meter).ok()?;
+    let player = lastmove_check::english::mover(&normal, mover);
+    let condition = if game.has_list() {
+        format!("`{when}`")
+    } else {
+        Notation::new(&game.tree, &normal).cond(when)
+    };
+    let (outcome, verb) = if lost {
+        ("lost", "loses")
+    } else {
+        ("won", "wins")
+    };
+    Some(format!(
+        "The positions of your claim are among those that we have shown to be {outcome}. {player} {verb} whenever {condition}."
+    ))
 }
 
 /// What a theorem concludes of one position, if it does.
@@ -177,8 +202,15 @@ impl Working<'_> {
                     });
                     let heaps = heaps.collect::<Option<Vec<_>>>()?.concat();
                     if proof.width == 1 {
-                        return Some(format!("the counted heap{}", with_xor(&heaps)?))
-                            .map(|facts| brief(&facts));
+                        let xor = heaps.iter().fold(Int::ZERO, |xor, heap| xor ^ heap);
+                        let terms = Vec::from_iter(heaps.iter().map(Int::to_string)).join(" ⊕ ");
+                        let is_listed =
+                            (2..=MAX_LISTED).contains(&heaps.len()) && brief(&terms) == terms;
+                        return Some(if is_listed {
+                            format!("$X = {terms} = {xor}$")
+                        } else {
+                            format!("$X$ is {}", brief(&xor.to_string()))
+                        });
                     }
                     let places = heaps
                         .iter()

@@ -11,6 +11,7 @@ use crate::templates::Template;
 use lastmove_base::pace::Pace;
 use lastmove_base::remedy::Remedy;
 use lastmove_check::{Cond, HeapTheorem, Rule, Shape, Side, Subject, Verified};
+use lastmove_prove::argue::remarks::is_table;
 use lastmove_prove::heaps::task::{Restates, with_supported_claim};
 use lastmove_prove::with_theorem;
 use lastmove_rules::game::Game;
@@ -215,12 +216,17 @@ fn heap_text(game: &HeapGame, theorem: &HeapTheorem, pace: &Pace) -> Text {
                     side,
                     theorem
                         .formula(side)
-                        .filter(|formula| argued::is_worth_repeating(theorem, formula))?,
+                        .filter(|formula| is_worth_repeating(theorem, formula))?,
                 ))
             })
             .collect(),
     };
     outline().in_words(game, setting, pace)
+}
+
+/// Whether to say the claim again in the rule language. A table reads badly there, and an exercise about one position needs none.
+fn is_worth_repeating(theorem: &HeapTheorem, formula: &lastmove_check::Cond) -> bool {
+    theorem.certificate().conclusion.is_none() && !formula.exprs().into_iter().any(is_table)
 }
 
 /// Marks a rule as something to type. It goes word by word, so that a line may break between them.

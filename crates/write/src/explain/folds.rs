@@ -37,7 +37,7 @@ pub fn reason(words: &ListWords, reason: &ListReason) -> String {
         .map(|from| format!("where {}, ", words.cond(from)))
         .unwrap_or_default();
     let Some(effects) = &reason.effects else {
-        return capitalised(&format!("{place}{mover} is never possible."));
+        return capitalised(&format!("{place}{mover} cannot be used."));
     };
     let does = if effects.is_empty() {
         "cannot lead to a losing position".into()
@@ -46,7 +46,7 @@ pub fn reason(words: &ListWords, reason: &ListReason) -> String {
     };
     capitalised(&match &reason.forced {
         Some(forced) => format!(
-            "{place}if {mover} is possible at all, {}. So it {does}.",
+            "{place}{mover} is possible only if {}. It then {does}.",
             words.cond(forced)
         ),
         None => format!("{place}{mover} {does}."),

@@ -225,7 +225,7 @@ impl Counted {
             Some(size) if *size != Expr::name(EACH) => {
                 let size = spoken(&size.substitute(&[EACH], &[Expr::name(name)]));
                 format!(
-                    "the numbers {} for each {} of {plain}",
+                    "the numbers {}, where {} runs through {plain}",
                     math(size),
                     math(name.into())
                 )

@@ -4,7 +4,7 @@ use super::Telling;
 use crate::templates::template;
 use lastmove_check::lemmas::MoveCase;
 use lastmove_check::lemmas::mirror::{MirrorProof, unpaired};
-use lastmove_check::{Expr, Move, Op, list};
+use lastmove_check::{Expr, Int, Move, Op, Relation, list};
 use lastmove_prove::argue::tidy::tidy;
 use minijinja::context;
 
@@ -63,6 +63,9 @@ impl Telling<'_> {
     }
 
     fn mirror_move(&self, case: &MoveCase, twins: bool) -> String {
+        if let Some(halving) = self.halving(case) {
+            return format!("If {}, {halving}.", self.notation.cond(&case.when));
+        }
         let idle = unpaired(&case.to);
         let mut pairs = case.to.clone();
         pairs.retain(|heap| !idle.contains(heap));
@@ -88,38 +91,58 @@ impl Telling<'_> {
         match (&parts[..], twins) {
             ([], _) => format!("If {when}, a move leaves nothing at all."),
             (_, true) => format!("If {when}, move to {}.", list(parts, "and")),
-            _ => format!(
-                "If {when}, {}leave {}.",
-                self.taking(case),
-                list(parts, "and")
-            ),
+            _ => format!("If {when}, leave {}.", list(parts, "and")),
         }
     }
 
-    /// "take 2 from the middle, and ", if the move of a game of one coordinate takes a constant amount at all the small heaps of its case.
-    fn taking(&self, case: &MoveCase) -> String {
-        let heap = self.game.setup.here().remove(0);
-        let mut amounts = (0..64).filter_map(|size: i64| {
-            let at = |expr: &Expr| tidy(&expr.substitute(&[self.game.heap()], &[Expr::int(size)]));
-            let applies = lastmove_check::value::holds(&case.when, &|part| {
-                (*part == heap).then(|| size.into())
-            }) == Ok(true);
-            applies.then(|| {
-                at(&case
-                    .to
-                    .iter()
-                    .fold(heap.clone(), |rest, left| rest.op(Op::Sub, left[0].clone())))
-            })
-        });
-        match amounts.next() {
-            Some(Expr::Int(taken))
-                if self.game.has_code()
-                    && taken > 0.into()
-                    && amounts.all(|other| other == Expr::Int(taken.clone())) =>
-            {
-                format!("take {taken}, and ")
-            }
-            _ => String::new(),
+    /// The order for a move that halves one coordinate: "take 2, and split the rest into two heaps of (n-2)/2".
+    fn halving(&self, case: &MoveCase) -> Option<String> {
+        let [heap, twin] = &case.to[..] else {
+            return None;
+        };
+        let is_half = |number: &&Expr| matches!(number, Expr::Binary(Op::Div, _, divisor) if **divisor == Expr::int(2));
+        let [half @ Expr::Binary(_, rest, _)] = Vec::from_iter(heap.iter().filter(is_half))[..]
+        else {
+            return None;
+        };
+        let name = &self.game.setup.here()[heap.iter().position(|number| number == half)?];
+        let taken = tidy(&name.clone().op(Op::Sub, (**rest).clone()))
+            .constant()?
+            .clone();
+        if heap != twin || taken < Int::ZERO {
+            return None;
         }
+
+        let rest_is_even = name
+            .clone()
+            .op(Op::Mod, Expr::int(2))
+            .is(Relation::Eq, Expr::Int(&taken % Int::from(2)));
+        let is_exact = case.when.conjuncts().contains(&rest_is_even);
+        let mut notation = self.notation.clone();
+        if is_exact {
+            let rest = notation.term(rest);
+            let said = if taken.is_zero() {
+                format!("{rest}/2")
+            } else {
+                format!("({rest})/2")
+            };
+            notation
+                .abbreviations
+                .extend([(half.clone(), said.clone()), (tidy(half), said)]);
+        }
+        let parts = notation.heap(&Vec::from_iter(
+            heap[..self.game.tree.position.len()].iter().map(tidy),
+        ));
+        let name = notation.math(name);
+        Some(match (is_exact, taken.is_zero()) {
+            (true, true) => format!("split {name} in the middle, into two heaps of {parts}"),
+            (true, false) => {
+                format!("take {taken} from the middle of {name}, which leaves two heaps of {parts}")
+            }
+            (false, _) => format!(
+                "take {taken} or {} from the middle of {name}, so that an even number is left. That makes two heaps of {parts}",
+                &taken + 1
+            ),
+        })
     }
 }

@@ -103,6 +103,14 @@ impl Telling<'_> {
                 "Each move changes the parity of one or two entries, apart from any in place 0."
                     .into()
             }
+            Counted::Entries {
+                size: Expr::Binary(Op::Mod, whole, modulus),
+            } if **whole == Expr::name(EACH) && each_rule(&|entries| entries.len() == 1) => {
+                let modulus = self.notation.math(modulus);
+                format!(
+                    "A move changes one entry, and never by a multiple of {modulus}. So it changes {premise}."
+                )
+            }
             Counted::Entries { .. } if each_rule(&|entries| entries.len() == 1) => {
                 format!(
                     "A move changes one entry, and never by an amount that keeps its counted heap. So it changes {premise}."

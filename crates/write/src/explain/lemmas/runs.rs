@@ -1,8 +1,12 @@
 //! Cuts the table of a game of one coordinate into runs of heaps that are won in one way, or lost.
 
+use lastmove_check::concrete::Interpreter;
 use lastmove_check::lemmas::table::{Row, Table};
 use lastmove_check::{Expr, Int, Op, list};
 use std::collections::BTreeMap;
+
+/// A table with a move from a larger heap is not looked through for holes.
+const MAX_HEAP: u32 = 1 << 22;
 
 /// One way to name a move from many heaps at once.
 #[derive(Clone, PartialEq)]
@@ -63,8 +67,9 @@ impl Way {
 }
 
 impl<'t> Heaps<'t> {
-    /// `None` unless each row is one heap of one coordinate, and all moves go in one direction.
-    pub fn new(table: &'t Table) -> Option<Heaps<'t>> {
+    /// `None` unless each row is one heap of one coordinate, all moves go in one direction, and the table lacks no heap up to the
+    /// last that has a move.
+    pub fn new(table: &'t Table, rules: &Interpreter) -> Option<Heaps<'t>> {
         let heap = |row: &'t Row| match &row.parts[..] {
             [part] if part.len() == 1 => Some((&part[0], row)),
             _ => None,
@@ -81,8 +86,29 @@ impl<'t> Heaps<'t> {
         };
         (!table.of_values
             && heaps.rows.len() == table.rows.len()
-            && (is_one_way(true) || is_one_way(false)))
+            && (is_one_way(true) || is_one_way(false))
+            && !heaps.has_hole(rules))
         .then_some(heaps)
+    }
+
+    /// The largest heap that has a move.
+    pub fn last_with_move(&self) -> Option<&'t Int> {
+        self.rows
+            .iter()
+            .rfind(|(_, row)| !row.options.is_empty())
+            .map(|(heap, _)| *heap)
+    }
+
+    fn has_hole(&self, rules: &Interpreter) -> bool {
+        let Some(last) = self.last_with_move() else {
+            return false;
+        };
+        let Some(last) = u32::try_from(last).ok().filter(|&last| last <= MAX_HEAP) else {
+            return true;
+        };
+        (0..last)
+            .map(Int::from)
+            .any(|heap| !self.rows.contains_key(&heap) && rules.is_position(&[heap]) != Ok(false))
     }
 
     /// What each move leaves, and whether that is lost.

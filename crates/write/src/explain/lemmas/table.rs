@@ -7,7 +7,7 @@ use crate::templates::template;
 use lastmove_base::pace::Pace;
 use lastmove_base::remedy::Remedy;
 use lastmove_check::argument::Case;
-use lastmove_check::concrete::Interpreter;
+use lastmove_check::concrete::{Interpreter, State};
 use lastmove_check::lemmas::table::{Row, Starts, Table, TableProof};
 use lastmove_check::{Claim, Conclusion, Cond, Expr, Int, Relation, list};
 use minijinja::context;
@@ -24,8 +24,8 @@ struct Sheet {
     statement: String,
     /// The positions without a move.
     stuck: String,
-    head: [&'static str; 3],
-    rows: Vec<[String; 3]>,
+    head: &'static [&'static str],
+    rows: Vec<Vec<String>>,
 }
 
 /// The indices of these rows and of all that `next` leads to from them, each after those. `None` if they are too many.
@@ -58,7 +58,7 @@ impl Telling<'_> {
             .table()
             .expect("it is the lemma of working backwards");
         let rules = self.rules().expect("the checker has made these moves");
-        let sheet = match Heaps::new(table)
+        let sheet = match Heaps::new(table, &rules)
             .filter(|_| !self.game.has_list() && matches!(proof.starts, Starts::Box { .. }))
         {
             Some(heaps) => Some(self.by_runs(&heaps, table.is_all)),
@@ -91,7 +91,7 @@ impl Telling<'_> {
             statement => sheet.as_ref().filter(|_| !is_claimed).map_or_else(|| self.theorem.statement_with(math), |sheet| sheet.statement.clone()),
             stuck => sheet.as_ref().map(|sheet| &sheet.stuck),
             head => sheet.as_ref().map(|sheet| sheet.head.to_vec()),
-            rows => sheet.as_ref().map(|sheet| Vec::from_iter(sheet.rows.iter().map(|row| row.to_vec()))),
+            rows => sheet.as_ref().map(|sheet| sheet.rows.clone()),
             count => table.rows.len(),
             of_values => table.of_values,
             repeat => pace.word(Remedy::Recheck),
@@ -120,7 +120,7 @@ impl Telling<'_> {
             to: vec![to],
             by: Vec::new(),
         };
-        let cases = match Heaps::new(table) {
+        let cases = match self.rules().and_then(|rules| Heaps::new(table, &rules)) {
             Some(heaps) => Vec::from_iter(heaps.runs().into_iter().filter_map(
                 |Run { low, high, way, .. }| {
                     let is_in_run = Cond::Compare(
@@ -158,11 +158,7 @@ impl Telling<'_> {
     }
 
     fn by_runs(&self, heaps: &Heaps, is_all: bool) -> Sheet {
-        let last_with_move = heaps
-            .rows
-            .iter()
-            .rfind(|(_, row)| !row.options.is_empty())
-            .map(|(heap, _)| *heap);
+        let last_with_move = heaps.last_with_move();
         // In a whole game the heaps past the last move are said in a word, since the table has only some of them.
         let is_listed = |heap: &Int| !is_all || last_with_move.is_some_and(|last| heap <= last);
         let such = |test: &dyn Fn(&Row) -> bool| {
@@ -247,8 +243,8 @@ impl Telling<'_> {
             },
             stuck: with_beyond(such(&|row| row.options.is_empty()), is_all)
                 .replace(", or at ", ", or from "),
-            head: ["Heaps", "Outcome", "Why"],
-            rows: heaps.runs().iter().map(row).collect(),
+            head: &["Heaps", "Outcome", "Why"],
+            rows: heaps.runs().iter().map(|run| row(run).to_vec()).collect(),
         }
     }
 
@@ -311,47 +307,58 @@ impl Telling<'_> {
             .map(|&index| &table.rows[index])
             .filter(|row| !row.options.is_empty())
         {
-            let option_text = |option: &Vec<usize>| {
+            let mut options = Vec::from_iter(row.options.iter().map(|option| {
                 let mut parts = Vec::from_iter(
                     option
                         .iter()
                         .map(|&index| table.rows[index].parts[0].clone()),
                 );
                 parts.sort_unstable();
-                format!(
-                    "{}: {}",
-                    if parts.is_empty() {
-                        "nothing".into()
-                    } else {
-                        rules.sum_text(&parts)
-                    },
-                    table.value_of(option)
-                )
-            };
-            let mut values =
-                Vec::from_iter(row.options.iter().map(|option| table.value_of(option)));
-            values.sort_unstable();
-            values.dedup();
-            let options = match row.options.len() {
-                0..=MAX_NAMED_OPTIONS => {
-                    Vec::from_iter(row.options.iter().map(option_text)).join("; ")
+                (parts, table.value_of(option))
+            }));
+            options.sort_unstable_by(|(first, _), (second, _)| {
+                (first.len(), first).cmp(&(second.len(), second))
+            });
+            let mut values = Vec::from_iter(options.iter().map(|(_, value)| *value));
+            let named = |(parts, _): &(Vec<State>, usize)| {
+                if parts.is_empty() {
+                    "nothing".into()
+                } else {
+                    rules.sum_text(parts)
                 }
-                _ => format!("the values {}", list(values, "and")),
             };
-            rows.push([rules.sum_text(&row.parts), row.value.to_string(), options]);
+            let options = if options.len() <= MAX_NAMED_OPTIONS {
+                Vec::from_iter(options.iter().map(named)).join("; ")
+            } else {
+                values.sort_unstable();
+                values.dedup();
+                format!("{} in all", options.len())
+            };
+            let values = Vec::from_iter(values.iter().map(usize::to_string)).join("; ");
+            rows.push(vec![
+                rules.sum_text(&row.parts),
+                options,
+                values,
+                row.value.to_string(),
+            ]);
         }
         Some(Sheet {
             method: "nim",
             statement: "The player to move loses exactly when the nim-values of the heaps, which the table gives, have an XOR of 0.".into(),
             stuck: self.stuck_among(table, rules, &order),
-            head: ["Heap", "Nim-value", "Its options, and their nim-values"],
+            head: &["Heap", "Options", "Their nim-values", "Its nim-value"],
             rows,
         })
     }
 
     /// Only the lost positions that the winner's play meets, each with a reply to each of its moves.
     fn by_replies(&self, table: &Table, rules: &Interpreter) -> Option<Sheet> {
-        let options = |index: usize| table.rows[index].options.iter().map(|option| option[0]);
+        let options = |index: usize| {
+            let mut options =
+                Vec::from_iter(table.rows[index].options.iter().map(|option| option[0]));
+            options.sort_by_key(|&option| &table.rows[option].parts);
+            options.into_iter()
+        };
         // The reply with the fewest moves keeps the table short.
         let reply = |index: usize| {
             options(index)
@@ -373,12 +380,12 @@ impl Telling<'_> {
             .filter(|&&index| !table.rows[index].options.is_empty())
         {
             rows.push(match reply(index) {
-                Some(reply) => [
+                Some(reply) => vec![
                     text(index),
                     "won".into(),
                     format!("move to {}", text(reply)),
                 ],
-                None => [
+                None => vec![
                     text(index),
                     "lost".into(),
                     format!("each move leaves {}", list(options(index).map(text), "or")),
@@ -397,13 +404,13 @@ impl Telling<'_> {
         let statement = match (lost.is_empty(), is_whole) {
             (_, true) => self.theorem.statement_with(math),
             (true, _) => "The player to move wins by having no move.".into(),
-            _ => format!("The player to move loses {lost}."),
+            _ => format!("The player to move loses at {lost}."),
         };
         Some(Sheet {
             method: "table",
             statement,
             stuck: self.stuck_among(table, rules, &order),
-            head: ["Position", "Outcome", "Why"],
+            head: &["Position", "Outcome", "Why"],
             rows,
         })
     }
