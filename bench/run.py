@@ -11,6 +11,7 @@ import json
 import os
 import random
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -18,7 +19,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
 ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "target" / "bench"
@@ -264,6 +265,16 @@ def explaining() -> None:
         REPORT.row(f"`{rules}; misere`", {"`solve`, s": f"{stated.seconds:.4f}", "`prove`, s": f"{proved.seconds:.4f}"})
 
 
+def handouts() -> None:
+    """The time from an exercise to its checked and written proof."""
+    lines = (ROOT / "bench" / "handouts.txt").read_text().splitlines()
+    exercises = [shlex.split(line) for line in lines if not line.startswith("#")]
+    seconds = [run(LASTMOVE, "prove", *arguments).seconds for arguments in exercises]
+    REPORT.row(
+        f"{len(exercises)} exercises", {"Median, s": f"{median(seconds):.4f}", "Slowest, s": f"{max(seconds):.4f}"}
+    )
+
+
 def plots() -> None:
     alone("0.106 to 10^7, the table alone", "table", "0.106", "--to", 10**7, "--summary")
     for kind in ("png", "svg"):
@@ -416,7 +427,7 @@ def lean() -> None:
 
 GROUPS: dict[str, Callable[[], None]] = {
     group.__name__: group
-    for group in (subtraction, octal, records, language, sums, lists, theorems, explaining)
+    for group in (subtraction, octal, records, language, sums, lists, theorems, explaining, handouts)
     + (plots, scale, long_runs, surveys, parameters, contests, budgets, page, lean)
 }
 

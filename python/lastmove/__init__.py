@@ -18,7 +18,19 @@ from ._errors import (
 )
 from ._games import check, count, plot, prove, solve, table
 from ._native import VERSION as __version__
-from ._results import Answer, CanonicalPattern, Conclusion, Count, PartialPattern, Pattern, Plot, Proof, Quotient, ScoreCount, Solution
+from ._results import (
+    Answer,
+    CanonicalPattern,
+    Conclusion,
+    Count,
+    PartialPattern,
+    Pattern,
+    Plot,
+    Proof,
+    Quotient,
+    ScoreCount,
+    Solution,
+)
 from ._survey import Family, Report, survey
 
 __all__ = [

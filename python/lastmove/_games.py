@@ -69,8 +69,8 @@ def prove(
 ) -> Proof:
     """Proves the pattern, or a claim: of when the player to move loses or, with `of="values"`, about the nim-value `G`.
 
-    With a position, it gives the shortest argument for who wins there. `won` and `lost` are claims in one direction: that
-    the player to move wins, or loses, each position that meets the condition.
+    With a position, it gives the shortest argument for who wins there. `won` and `lost` are claims in one
+    direction: that the player to move wins, or loses, each position that meets the condition.
 
     With `start`, it speaks only of the positions whose coordinates have their start values. A misère
     quotient covers all heaps, or those up to `to`.

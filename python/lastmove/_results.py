@@ -49,7 +49,13 @@ class Pattern:
     def _read(cls, fields: dict[str, Any]) -> "Pattern":
         numbers = {key: _number(fields, key) for key in ("period", "preperiod", "saltus", "held_below")}
         partly = tuple(PartialPattern(**part) for part in fields.get("partly", []))
-        return cls(status=fields["status"], statement=fields["statement"], formula=fields.get("formula"), partly=partly, **numbers)
+        return cls(
+            status=fields["status"],
+            statement=fields["statement"],
+            formula=fields.get("formula"),
+            partly=partly,
+            **numbers,
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -280,6 +280,14 @@ impl Error {
         }
     }
 
+    /// Says that more time is of little use, if the work ended by itself and not at a limit.
+    pub fn noting_exhaustion(self) -> Error {
+        match self.kind() {
+            ErrorKind::Undecided => self.between("", "; more time is unlikely to help"),
+            _ => self,
+        }
+    }
+
     /// For a case of a contest's input, counted from 1.
     pub fn in_case(self, case: usize) -> Error {
         let joint = if self.0.place.is_some() && self.to_string().starts_with("line ") {

@@ -26,6 +26,8 @@ const STEPS_A_SECOND: f64 = 5e8;
 const COUNTED_STEPS_A_SECOND: f64 = 1e8;
 /// Without a deadline, shares are taken of this.
 const NOMINAL_TIME: Duration = Duration::from_secs(60);
+/// A need of more than these 64 TiB is not worth a figure, or a higher limit.
+const MORE_THAN_ANY_COMPUTER: u128 = 1 << 46;
 /// The clock is looked at after so many steps, which take a thousand times as long as the look.
 const STEPS_A_LOOK: u64 = 1 << 14;
 /// What a call of the checker counts as, beside its polls: it has done up to [`Limits::POLL`] steps since the last.
@@ -267,10 +269,15 @@ impl<'a> Pace<'a> {
         let in_words = |bytes: u64| ByteSize(bytes).to_string().replace(".0 ", " ");
         let needed = in_words(bytes.try_into().unwrap_or(u64::MAX));
         let allowed = in_words(self.budget.memory);
+        if bytes > MORE_THAN_ANY_COMPUTER {
+            let message =
+                format!("it needs more memory than a computer has, and the limit is {allowed}");
+            return Err(Error::new(ErrorKind::Memory, message));
+        }
         let message = if needed == allowed {
-            format!("it needs more than the {allowed} that it may use")
+            format!("it needs a little more memory than the limit of {allowed}")
         } else {
-            format!("it needs {needed}, and may use {allowed}")
+            format!("it needs {needed} of memory, and the limit is {allowed}")
         };
         Err(Error::new(ErrorKind::Memory, message).with(Remedy::MoreMemory))
     }

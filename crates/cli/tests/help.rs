@@ -3,6 +3,23 @@
 use crate::common::*;
 
 #[test]
+fn the_rules_in_the_help_can_be_read() {
+    let help = run(&["--help"], b"").1;
+    let table = help
+        .split_once("Rules:\n")
+        .unwrap()
+        .1
+        .split("\n\n")
+        .nth(1)
+        .unwrap();
+    assert!(table.lines().count() >= 10, "{table}");
+    for row in table.lines() {
+        let rules = row.trim().split_once("  ").unwrap().0;
+        assert!(lastmove::Game::parse(rules).is_ok(), "{rules}");
+    }
+}
+
+#[test]
 fn each_command_has_an_example_a_man_page_and_completions() {
     let directory = tempfile::tempdir().unwrap();
     assert_eq!(run(&["man", directory.path().to_str().unwrap()], b"").0, 0);

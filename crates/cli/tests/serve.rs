@@ -105,7 +105,7 @@ fn no_file_is_read_and_requests_have_limits() {
     assert!(
         server
             .ask("plot", serde_json::json!({"rules": "stones", "to": "10^9"}))
-            .contains("may use 256 MiB")
+            .contains("the limit is 256 MiB")
     );
     assert!(
         server

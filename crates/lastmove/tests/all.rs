@@ -10,6 +10,7 @@ mod families;
 mod fast_paths;
 mod hints;
 mod layouts;
+mod lemmas;
 mod list_commands;
 mod lists;
 mod load;

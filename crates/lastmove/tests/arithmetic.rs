@@ -57,6 +57,16 @@ fn the_facts_that_proofs_cite_have_no_exception() {
             "x >= 0",
             "digitsum(xor(x, k), 2) % 2 == xor(digitsum(x, 2) % 2, digitsum(k, 2) % 2)",
         ),
+        (
+            binary,
+            "0 < k <= x and lowplace(k, 2) < lowplace(x, 2)",
+            "lowplace(max(x-k, 0), 2) == lowplace(k, 2)",
+        ),
+        (
+            binary,
+            "0 < k < x and lowplace(k, 2) == lowplace(x, 2)",
+            "lowplace(max(x-k, 0), 2) > lowplace(x, 2)",
+        ),
         (fibonacci, "0 < k < lowfib(x)", "lowfib(max(x-k, 0)) <= 2*k"),
         (
             fibonacci,

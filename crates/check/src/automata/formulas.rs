@@ -59,9 +59,9 @@ impl Space<'_> {
                 })
             }
             Formula::Not(inner) => self.not(&self.formula(scope, inner, opposite(bound))?),
-            Formula::Unknown if bound == Bound::Exact => {
-                Err(unproved("the powers of the primes are not automatic"))
-            }
+            Formula::Unknown if bound == Bound::Exact => Err(unproved(
+                "the checker cannot reason about all powers of primes at once",
+            )),
             Formula::Unknown => Ok(self.truth(bound == Bound::Upper)),
             Formula::All(parts) => {
                 self.every(parts.iter().map(|part| self.formula(scope, part, bound)))
@@ -271,7 +271,7 @@ impl Space<'_> {
                 })
             }
             Item::Digits(..) => Err(unproved(format!(
-                "{item} is not automatic in {}",
+                "the checker cannot reason about {item} in {} for all positions at once",
                 self.digits
             ))),
             named => self.apply(

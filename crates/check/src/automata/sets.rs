@@ -97,7 +97,7 @@ impl Space<'_> {
         };
         match bound {
             Bound::Exact => Err(unproved(format!(
-                "{item} is not automatic in {}",
+                "the checker cannot reason about {item} in {} for all positions at once",
                 self.digits
             ))),
             Bound::Lower => self.periodic(0, listed, |number| {
@@ -135,7 +135,11 @@ impl Space<'_> {
     /// Bounds on "track 0 divides track 1, and both are positive".
     pub(super) fn divides(&self, bound: Bound) -> Result<Dfa> {
         let set = match bound {
-            Bound::Exact => return Err(unproved("divisibility is not automatic")),
+            Bound::Exact => {
+                return Err(unproved(
+                    "the checker cannot reason about divisors for all positions at once",
+                ));
+            }
             Bound::Lower => self.surely_divides()?,
             Bound::Upper => self.may_divide()?,
         };

@@ -77,7 +77,9 @@ impl Scope {
 }
 
 pub(super) fn not_automatic(expr: &Expr) -> Rejection {
-    unproved(format!("`{expr}` is not automatic"))
+    unproved(format!(
+        "the checker cannot reason about `{expr}` for all positions at once"
+    ))
 }
 
 /// The helper tracks of some expressions, each with its definition.

@@ -18,7 +18,11 @@ use values::{count, named, param, seconds, size};
 #[command(
     name = "lastmove",
     version,
-    after_help = "Example:\n  lastmove solve \"take 2, 3, 5\" 10^100\n\nExit status: 0 proved or computed, 1 refuted, 2 bad input, 3 no certain answer within the limits."
+    after_help = concat!(
+        include_str!("rules.txt"),
+        "Example:\n  lastmove solve \"take 2, 3, 5\" 10^100\n\n",
+        "Exit status: 0 proved or computed, 1 refuted, 2 bad input, 3 no certain answer within the limits."
+    )
 )]
 pub struct Cli {
     #[command(subcommand)]
@@ -286,7 +290,7 @@ pub enum Lang {
 
 #[derive(Args)]
 pub struct GameArgs {
-    /// Rule text such as "take 2, 3, 5", the name of a built-in game, or @FILE
+    /// Rule text such as "take 2, 3, 5", the name of a built-in game, or @FILE; `lastmove --help` shows the syntax
     pub rules: String,
     /// The value of a parameter; a set is S=2,5,7
     #[arg(long = "param", value_name = "NAME=VALUE", value_parser = param, help_heading = "Game and limits")]

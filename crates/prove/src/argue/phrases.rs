@@ -514,7 +514,8 @@ impl<'a> Phrases<'a> {
         let opening = self.opening(mover, reason, thesis);
         let noun = self.noun();
         match &reason.why {
-            Why::NoMove => format!("{opening} cannot be used."),
+            Why::NoMove if opening == "A move" => "There is no move.".into(),
+            Why::NoMove => format!("{opening} is not possible."),
             Why::Inspection if matches!(thesis, Thesis::Value(_)) => {
                 format!("{opening} never keeps the nim-value.")
             }

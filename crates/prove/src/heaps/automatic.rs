@@ -85,7 +85,7 @@ impl Strategy for ByAutomata<'_> {
         let normal = &self.game.normal;
         let needs_values = of == Subject::Values || normal.splits();
         if self.game.width() > SIZES.len() {
-            Fit::Declined("automata cover up to four coordinates")
+            Fit::Declined("it has more than four coordinates")
         } else if needs_values && !normal.has_values() {
             Fit::Declined("it splits heaps and has no nim-values, and no theorem covers such sums")
         } else {
@@ -188,7 +188,7 @@ impl Search {
         match &self.digits {
             _ if self.lacks_measure => Error::undecided("nothing shows that the game ends"),
             Some(Err(why)) => why.clone(),
-            _ => Error::undecided("no automaton was found that the checker accepts"),
+            _ => Error::undecided("no guess that fits them held for all positions"),
         }
     }
 

@@ -256,7 +256,9 @@ impl<'g> Prover<'g> {
         let found = take_turns(&turns, pace, |turn| {
             self.strategies[possible[turn.method]].attempt(&task, &turn.pace)
         });
-        found.map_err(|stop| stop.into_error(|errors| most_telling(errors, &fits)))
+        found.map_err(|stop| {
+            stop.into_error(|errors| most_telling(errors, &fits).noting_exhaustion())
+        })
     }
 
     /// The theorem with a claim about this subject, if its model supports one.

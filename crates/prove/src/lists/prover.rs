@@ -66,7 +66,9 @@ impl RuleStatus {
                 match guess(book, &pace.within(schedule::LIST_GUESS)) {
                     Ok(tested) => tested,
                     Err(error) => {
-                        *self = RuleStatus::Unknown(error.clone().after("No rule was found"));
+                        *self = RuleStatus::Unknown(
+                            error.clone().after("No rule was found").noting_exhaustion(),
+                        );
                         return if error.is_final() { Err(error) } else { Ok(()) };
                     }
                 }
@@ -78,7 +80,8 @@ impl RuleStatus {
         };
         *self = match prove(book, &tested.guess, pace) {
             Ok(theorem) => RuleStatus::Proved(tested.guess, Verified::Lists(theorem)),
-            Err(why) => by_lemma(book, false, pace).unwrap_or(RuleStatus::Conjectured(tested, why)),
+            Err(why) => by_lemma(book, false, pace)
+                .unwrap_or(RuleStatus::Conjectured(tested, why.noting_exhaustion())),
         };
         Ok(())
     }

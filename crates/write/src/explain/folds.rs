@@ -37,7 +37,7 @@ pub fn reason(words: &ListWords, reason: &ListReason) -> String {
         .map(|from| format!("where {}, ", words.cond(from)))
         .unwrap_or_default();
     let Some(effects) = &reason.effects else {
-        return capitalised(&format!("{place}{mover} cannot be used."));
+        return capitalised(&format!("{place}{mover} is not possible."));
     };
     let does = if effects.is_empty() {
         "cannot lead to a losing position".into()

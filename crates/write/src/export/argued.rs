@@ -40,28 +40,28 @@ fn reaches(game: &HeapRules, heaps: &HeapsLeft) -> Formula {
     Formula::All(equations.collect())
 }
 
-/// A side's rules under each ordering, for a game whose moves leave one heap each.
-fn flat_rules(board: &GameFormulas, side: Side) -> Vec<FlatRule> {
+/// A side's rules under each ordering, for a game whose moves leave one heap each. `None` if one is no plain conjunction.
+fn flat_rules(board: &GameFormulas, side: Side) -> Option<Vec<FlatRule>> {
     let Formula::Any(formulas) = board.can_move(side, &|heaps| reaches(board.game, heaps)) else {
-        return Vec::new();
+        return Some(Vec::new());
     };
     let mut rules = Vec::new();
     for formula in formulas {
         let mut rule = FlatRule::default();
-        rule.add(formula);
+        rule.add(formula)?;
         rules.push(rule);
     }
-    rules
+    Some(rules)
 }
 
 impl FlatRule {
-    /// Adds the bound names and the conditions of a formula, which has only conjunctions and "there is".
-    fn add(&mut self, formula: Formula) {
+    /// Adds the bound names and the conditions of a formula. `None` if it has more than conjunctions and "there is".
+    fn add(&mut self, formula: Formula) -> Option<()> {
         match formula {
             Formula::Holds(cond) => self.conditions.push(cond),
             Formula::All(parts) => {
                 for part in parts {
-                    self.add(part);
+                    self.add(part)?;
                 }
             }
             Formula::Exists(name, set, body) => {
@@ -69,12 +69,11 @@ impl FlatRule {
                     self.conditions.push(Cond::In(Expr::name(&name), set));
                 }
                 self.bound.push(name);
-                self.add(*body);
+                self.add(*body)?;
             }
-            Formula::Is(..) | Formula::Not(_) | Formula::Any(_) | Formula::Unknown => {
-                unreachable!("a move to one heap is a conjunction")
-            }
+            Formula::Is(..) | Formula::Not(_) | Formula::Any(_) | Formula::Unknown => return None,
         }
+        Some(())
     }
 
     fn bound_names(&self) -> Vec<&str> {
@@ -200,7 +199,7 @@ impl<'a> WitnessedRules<'a> {
             shown: Vec::new(),
             has_bound_names: false,
         };
-        for (index, rule) in flat_rules(board, side).iter().enumerate() {
+        for (index, rule) in flat_rules(board, side)?.iter().enumerate() {
             let bound = Vec::from_iter(rule.bound.iter().map(|name| lean_name(name)));
             let parts: Vec<String> = rule.conditions.iter().map(prop).collect::<Option<_>>()?;
             all.rules.push(context! { bound, parts });

@@ -51,7 +51,7 @@ pub struct TestedGuess {
 }
 
 fn not_found() -> Error {
-    Error::undecided("no rule of up to three folds fits the small lists")
+    Error::undecided("no short rule about sums, counts or XORs of the entries fits the small lists")
 }
 
 /// A rule for the positions that play seems to reach or, failing that, for all positions.

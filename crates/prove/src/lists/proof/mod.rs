@@ -51,7 +51,9 @@ struct ProofSearch<'a> {
 /// Proves the guess for lists of every length, or says why no proof was found.
 pub fn prove(book: &Rulebook, guess: &ListRule, pace: &Pace) -> Result<ListTheorem> {
     if guess.asks_for_moves {
-        return Err(Error::undecided("whether there is a move is no fold"));
+        return Err(Error::undecided(
+            "no sum, count or XOR of the entries tells whether there is a move",
+        ));
     }
     let mut search = ProofSearch {
         book,
@@ -165,7 +167,9 @@ impl ProofSearch<'_> {
                 return Ok(descent);
             }
         }
-        Err(Error::undecided("nothing was found that each move lowers"))
+        Err(Error::undecided(
+            "nothing was found that shows that the game ends",
+        ))
     }
 
     /// Shows that no move leads from a losing position to another. This also refuses what is not made of folds.
