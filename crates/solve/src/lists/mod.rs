@@ -203,9 +203,11 @@ impl Analysis for ListAnalysis<'_> {
         if self.book.game.is_scored {
             return None;
         }
-        self.advance(&pace.within(schedule::ADORNING))
-            .and_then(|()| self.theorem())
-            .ok()
+        crate::lemma::at_a_glance(self.book.game, pace).or_else(|| {
+            self.advance(&pace.within(schedule::ADORNING))
+                .and_then(|()| self.theorem())
+                .ok()
+        })
     }
 
     fn advice(&self, theorem: &Verified, position: &Position, pace: &Pace) -> Option<Advice> {

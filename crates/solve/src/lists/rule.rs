@@ -20,6 +20,9 @@ use lastmove_rules::position::{Change, Position};
 use lastmove_syntax::position::Part;
 use std::cell::RefCell;
 
+/// The move of a short argument takes time by the square of the length, so a longer list keeps that of the folds.
+const MAX_EXPLAINED: usize = 200;
+
 pub struct ByRule<'a> {
     pub book: &'a Rulebook<'a>,
     pub status: &'a RefCell<RuleStatus>,
@@ -44,17 +47,23 @@ pub fn advice(
     let state = ListState::of(from, game)?;
     let players = &theorem.proof().players;
     let goal = &players[game.setup.after(game.first) as usize].loses;
+    let words = StrategyWords::new(game, &players[game.first as usize], goal);
+    if !words.is_plain()
+        && from.len() <= MAX_EXPLAINED
+        && let Some(lemma) = lemma::at_a_glance(game, pace)
+        && let Some(advice) = lemma::advice(game, &lemma, position, pace)
+    {
+        return Ok(Some(advice));
+    }
+
     let found = perform(book, &state, &players[game.first as usize].wins, goal, pace)
         .map_err(|halt| book.explain(halt, &state, pace))?;
     let Some((case, after)) = found else {
         return Ok(None);
     };
     let change = Change::new(0, from.clone(), vec![Part::one(after.to_state())]);
-    let case = plain(&StrategyWords::new(game, &players[game.first as usize], goal).case(case));
-    Ok(Some(Advice {
-        change,
-        case: Some(case),
-    }))
+    let case = words.is_plain().then(|| plain(&words.case(case)));
+    Ok(Some(Advice { change, case }))
 }
 
 impl ByRule<'_> {

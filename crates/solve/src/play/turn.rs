@@ -3,6 +3,7 @@
 use super::shown::{Offer, Row, Turn};
 use super::{Choice, Play, position_of};
 use crate::analysis::{Advice, Analysis, analysis};
+use crate::lemma;
 use crate::settle::{Extras, Settled, settle};
 use lastmove_base::budget::Budget;
 use lastmove_base::error::{Error, Result};
@@ -64,6 +65,11 @@ impl Play {
             Some(theorem) if found.is_some() => analysis.advice(theorem, &position, pace),
             _ => None,
         };
+        // A period has no strategy to tell, but a short argument may have one.
+        let advice = advice.or_else(|| {
+            found.as_ref()?;
+            lemma::advice(&game, &lemma::at_a_glance(&game, pace)?, &position, pace)
+        });
         let change = advice
             .as_ref()
             .map(|advice| &advice.change)
