@@ -78,6 +78,11 @@ impl Conclusion {
                 winning_move,
             } => {
                 let rules = Interpreter::new(&game, meter)?;
+                // In a game on a list, `[]` would be read as the empty list.
+                require(
+                    !parts.is_empty() || game.as_heaps().is_some(),
+                    "the position has no list",
+                )?;
                 parts
                     .iter()
                     .try_for_each(|part| rules.require_position(part))?;

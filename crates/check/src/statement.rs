@@ -224,7 +224,9 @@ impl HeapTheorem {
                 self.value_name(),
                 closing_words(that, math)
             ),
-            Claim::Value { is, as_place } => self.value_in_words(is, *as_place),
+            Claim::Value { is, as_place } => {
+                self.value_in_words(is, as_place.then(|| self.model().radix()))
+            }
             Claim::Periodic(claim) => match self.description(Side::Left) {
                 Some(description) if description.formula.is_some() => description.words,
                 _ => self.period_in_words(claim, math),
@@ -239,20 +241,19 @@ impl HeapTheorem {
         format!("{player} loses exactly when {}", closing_words(when, math))
     }
 
-    /// The sentence that the formula is the nim-value or, with `as_place`, the base to the power of the nim-value.
-    fn value_in_words(&self, formula: &Expr, as_place: bool) -> String {
+    /// The sentence that the formula is the nim-value or, with a `base`, that to the power of the nim-value.
+    fn value_in_words(&self, formula: &Expr, base: Option<usize>) -> String {
         let names = self.game().names().join(", ");
         let value = self.value_name();
         let end = ending(vec![formula]);
-        if as_place
-            && self.model().radix() == 2
-            && *formula == twice_lowest_place(&self.game().here()[0])
+        if base == Some(2)
+            && let [heap] = &self.game().here()[..]
+            && *formula == twice_lowest_place(heap)
         {
             format!(
                 "The nim-value {value}({names}) is 1 more than the number of times that 2 divides {names}, and {value}(0) = 0."
             )
-        } else if as_place {
-            let base = self.model().radix();
+        } else if let Some(base) = base {
             format!("The nim-value {value}({names}) is given by {base}^{value} = {formula}{end}")
         } else {
             format!("The nim-value is {value}({names}) = {formula}{end}")
@@ -269,7 +270,8 @@ impl HeapTheorem {
         };
         if let (Subject::Values, Cond::Compare(left, links)) = (subject, &argued) {
             let as_place = !matches!(left, Expr::Name(_));
-            return self.value_in_words(&links[0].1, as_place);
+            // An argument's places are powers of 2, whatever the model's digits are.
+            return self.value_in_words(&links[0].1, as_place.then_some(2));
         }
         let mut sentences = Vec::new();
         for &side in self.game().sides() {

@@ -236,3 +236,20 @@ fn solve_uses_a_theorem_about_some_positions() {
     assert!(solution.answer.unwrap().first_wins);
     assert_eq!(solution.outcomes.partly[0].winner, "first");
 }
+
+#[test]
+fn a_statement_says_no_more_than_was_checked() {
+    for (name, words) in [
+        ("places-beside-base-3", "2^G = 1+n % 2"),
+        ("table-of-a-square", "loses exactly (1, 1) among those"),
+        ("table-with-sums", "There are 3 positions that have a move"),
+        ("nim-removes-an-entry", "XOR"),
+    ] {
+        let path = format!(
+            "{}/tests/data/statements/{name}.json",
+            env!("CARGO_MANIFEST_DIR")
+        );
+        let proof = Proof::check(&std::fs::read_to_string(path).unwrap(), &budget()).unwrap();
+        assert!(proof.statement().contains(words), "{proof}");
+    }
+}

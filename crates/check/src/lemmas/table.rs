@@ -378,7 +378,9 @@ impl Verdicts for Table {
             let rows = Vec::from_iter(
                 self.rows
                     .iter()
-                    .filter(|row| row.mover == side && !row.options.is_empty()),
+                    .filter(|row| row.mover == side && !row.options.is_empty())
+                    // A whole game has endlessly many sums, of which the table has only some.
+                    .filter(|row| !self.is_all || row.parts.len() == 1),
             );
             let mut lost = Vec::from_iter(
                 rows.iter()
@@ -392,7 +394,7 @@ impl Verdicts for Table {
                     "exactly {}",
                     list(lost.iter().map(|parts| rules.sum_text(parts)), "and")
                 ),
-                count => format!("{count}, which the checker has worked out"),
+                count => format!("{count}"),
             };
             let scope = if self.is_all {
                 ""
@@ -401,7 +403,7 @@ impl Verdicts for Table {
             };
             let player = the_player(game, side);
             sentences.push(format!(
-                "There are {} positions{scope} that have a move. {player} loses {which}.",
+                "There are {} positions{scope} that have a move. {player} loses {which} among those.",
                 rows.len()
             ));
         }

@@ -17,10 +17,22 @@ pub struct CaseLaws {
     pub regimes: Vec<CaseLaw>,
 }
 
-/// Whether a guard holds. A missing one does, and one without a value does not.
-fn applies(when: &Option<Cond>, lookup: &impl Fn(&Expr) -> Option<Int>) -> bool {
-    when.as_ref()
-        .is_none_or(|when| value::holds(when, lookup) == Ok(true))
+/// The first item whose guard holds. A missing guard does. `None` if one before it cannot be worked out, since that may hold.
+fn first_applying<'i, T>(
+    items: &'i [T],
+    guard: impl Fn(&T) -> &Option<Cond>,
+    lookup: &impl Fn(&Expr) -> Option<Int>,
+) -> Option<&'i T> {
+    for item in items {
+        let applies = match guard(item) {
+            Some(when) => value::holds(when, lookup).ok()?,
+            None => true,
+        };
+        if applies {
+            return Some(item);
+        }
+    }
+    None
 }
 
 impl CaseLaws {
@@ -42,11 +54,7 @@ impl CaseLaws {
     /// The law for a position, and the heap's remainder under it.
     pub fn law_at(&self, state: &[Int]) -> Option<(&Law, Int)> {
         let lookup = self.lookup(state, None);
-        let law = &self
-            .regimes
-            .iter()
-            .find(|case| applies(&case.when, &lookup))?
-            .law;
+        let law = &first_applying(&self.regimes, |case| &case.when, &lookup)?.law;
         let Some(period) = &law.period else {
             return Some((law, state[0].clone()));
         };
@@ -60,7 +68,7 @@ impl CaseLaws {
     /// The number that the first of the pieces that applies gives.
     pub fn evaluate(&self, pieces: &[Piece], state: &[Int], remainder: &Int) -> Option<Int> {
         let lookup = self.lookup(state, Some(remainder));
-        let piece = pieces.iter().find(|piece| applies(&piece.when, &lookup))?;
+        let piece = first_applying(pieces, |piece| &piece.when, &lookup)?;
         value::evaluate(&piece.is, &lookup).ok()
     }
 

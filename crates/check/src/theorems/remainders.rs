@@ -28,7 +28,7 @@ pub struct RemainderTable {
     pub stuck_below: Expr,
     /// Together they cover each amount from each losing remainder.
     pub cells: Vec<Cell>,
-    /// For each piece of the case's strategy, the losing remainders to one of which it leads.
+    /// For each piece of the case's strategy, some remainders. It leads to one of them, and the one that it leads to is losing.
     pub winning: Vec<Vec<Expr>>,
 }
 

@@ -81,8 +81,12 @@ impl Range {
             Op::Sub => Range::of(Op::Add, a, &b.negated()),
             Op::Mul if a.is_at_least(0) && b.is_at_least(0) => rising(),
             Op::Div if is_constant && b.is_at_least(1) => rising(),
-            Op::Div if a.is_at_least(0) => Range::between(Int::ZERO, a.high.clone()),
-            Op::Mod => Range::between(Int::ZERO, b.high.as_ref().map(|high| high - 1)),
+            Op::Div if a.is_at_least(0) && b.is_at_least(1) => {
+                Range::between(Int::ZERO, a.high.clone())
+            }
+            Op::Mod if b.is_at_least(1) => {
+                Range::between(Int::ZERO, b.high.as_ref().map(|high| high - 1))
+            }
             Op::Pow if a.is_at_least(1) && b.is_at_least(0) => {
                 let exponent = both(Op::Min, &b.low, &Some(MAX_EXPONENT.into()));
                 Range::between(both(op, &a.low, &exponent).unwrap_or(Int::ONE), None)
@@ -97,7 +101,7 @@ impl Range {
                 high: both(op, &a.high, &b.high),
             },
             Op::Gcd | Op::Xor => Range::between(Int::ZERO, None),
-            Op::Mul | Op::Div | Op::Pow => Range::default(),
+            Op::Mul | Op::Div | Op::Mod | Op::Pow => Range::default(),
         }
     }
 }

@@ -215,7 +215,7 @@ impl Verdicts for Disguise {
                 },
             ) => format!("Let the entries never fall, and be at least {floor}. "),
             (Some(_), Counted::Gaps { floor, .. }) => {
-                format!("Let the entries ascend, and be at least {floor}. ")
+                format!("Let each entry exceed the one before, and be at least {floor}. ")
             }
             _ => String::new(),
         };

@@ -188,11 +188,17 @@ impl<'a> Premises<'a> {
                     &applied.names,
                     &self.local.counted.heap(&olds, at),
                 )?;
-                let after = Self::size(
-                    deduction,
-                    &applied.names,
-                    &self.local.counted.heap(&news, at),
-                )?;
+                let is_removed = successors[at].is_none()
+                    && matches!(self.local.counted, Counted::Entries { .. });
+                let after = if is_removed {
+                    Affine::number(0)
+                } else {
+                    Self::size(
+                        deduction,
+                        &applied.names,
+                        &self.local.counted.heap(&news, at),
+                    )?
+                };
                 touched.push(Touched { at, before, after });
             }
         }

@@ -52,11 +52,11 @@ impl Telling<'_> {
                 },
             ) => {
                 format!(
-                    "Let the entries {}, and be at least {floor}. ",
+                    "Let {}, and be at least {floor}. ",
                     if *spacing == 0 {
-                        "never fall"
+                        "the entries never fall"
                     } else {
-                        "ascend"
+                        "each entry exceed the one before"
                     }
                 )
             }
