@@ -122,7 +122,8 @@ def test_each_public_item_has_an_example_that_runs(tmp_path, monkeypatch):
 
 def test_the_manuals_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    blocks = [block.split("```")[0] for page in MANUAL.glob("*.md") for block in page.read_text().split("```pycon")[1:]]
+    pages = sorted(MANUAL.rglob("*.md"))
+    blocks = [block.split("```")[0] for page in pages for block in page.read_text().split("```pycon")[1:]]
     example = doctest.DocTestParser().get_doctest("\n".join(blocks), {"lastmove": lastmove}, "manual", None, 0)
     result = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example)
     assert result.attempted > 5 and result.failed == 0

@@ -2,7 +2,7 @@
 //!
 //! A certificate holds hints, never trusted facts. [`game`] says what the rules mean. One of the [`theorems`] turns the
 //! hints into one of the [`models`], which describes every position, and the claim is then compared with that. One of
-//! the [`lemmas`] may settle only some positions. The proofs of them all are in the manual, in `docs/theorems.md`.
+//! the [`lemmas`] may settle only some positions. The proofs of them all are in the manual, in `docs/trust`.
 //!
 //! The command line and the certificate format are stable. This Rust API serves the other crates of lastmove only.
 

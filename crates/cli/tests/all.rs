@@ -8,6 +8,7 @@ mod compatibility;
 mod contests;
 mod help;
 mod kinds;
+mod manual;
 mod output;
 mod serve;
 mod signals;

@@ -1,4 +1,4 @@
-//! What `docs/architecture.md` says of the sources' shape.
+//! What `docs/developers/architecture.md` says of the sources' shape.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -84,7 +84,8 @@ fn no_modules_import_each_other() {
 
 #[test]
 fn the_manual_lists_each_file_of_the_checker_with_its_size() {
-    let page = std::fs::read_to_string(Path::new(CRATES).join("../docs/theorems.md")).unwrap();
+    let page =
+        std::fs::read_to_string(Path::new(CRATES).join("../docs/trust/theorems.md")).unwrap();
     let (all, mut listed) = (modules("check"), BTreeSet::new());
     for row in page
         .split("## What each theorem rests on")

@@ -1,7 +1,7 @@
 //! The command as a process: exit statuses, streams, files and signals.
 
 use crate::common::*;
-use std::io::{Read, Write};
+use std::io::Read;
 
 #[test]
 fn each_kind_of_result_has_its_status() {
@@ -263,72 +263,4 @@ fn ctrl_c_reports_how_far_it_got() {
         status == 3 && errors.contains("heaps: interrupted"),
         "{errors}"
     );
-}
-
-/// In the README and the manual, a `console` block holds commands after `$ `, each followed by its output. A line of
-/// `…` stands for any lines.
-#[test]
-fn the_manuals_examples_run() {
-    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let pages = std::fs::read_dir(root.join("docs"))
-        .unwrap()
-        .map(|page| page.unwrap().path());
-    let pages = pages
-        .filter(|page| page.extension().is_some_and(|kind| kind == "md"))
-        .chain([root.join("README.md")]);
-    let (folder, mut count) = (tempfile::tempdir().unwrap(), 0);
-    for page in pages.map(|page| std::fs::read_to_string(page).unwrap().replace('\r', "")) {
-        for example in page
-            .split("```console")
-            .skip(1)
-            .flat_map(|block| block.split("```").next().unwrap().split("\n$ ").skip(1))
-        {
-            let (line, expected) = example.split_once('\n').unwrap_or((example, ""));
-            let (input, line) = line
-                .strip_prefix("echo ")
-                .and_then(|line| line.split_once(" | "))
-                .unwrap_or(("", line));
-            let (line, file) = line
-                .rsplit_once(" > ")
-                .filter(|(_, file)| !file.contains('"'))
-                .map_or((line, None), |(line, file)| (line, Some(file)));
-            let words = shlex::split(line).unwrap();
-            let mut child = command(&words[1..].iter().map(String::as_str).collect::<Vec<_>>())
-                .current_dir(&folder)
-                .spawn()
-                .unwrap();
-            child
-                .stdin
-                .take()
-                .unwrap()
-                .write_all(input.as_bytes())
-                .unwrap();
-            let (status, out, errors) = texts(child.wait_with_output().unwrap());
-            count += 1;
-            if let Some(file) = file {
-                assert_eq!(status, 0, "{line}");
-                std::fs::write(folder.path().join(file), out).unwrap();
-                continue;
-            }
-            let printed = out + &errors;
-            let mut rest = printed.as_str();
-            for (index, piece) in expected
-                .split("…\n")
-                .flat_map(|piece| piece.split("\n…"))
-                .map(str::trim)
-                .enumerate()
-            {
-                let at = rest
-                    .find(piece)
-                    .filter(|&at| index > 0 || at == 0)
-                    .unwrap_or_else(|| panic!("{line} printed\n{printed}"));
-                rest = &rest[at + piece.len()..];
-            }
-            assert!(
-                rest.trim().is_empty() || expected.trim_end().ends_with('…'),
-                "{line} printed\n{printed}"
-            );
-        }
-    }
-    assert!(count >= 10);
 }

@@ -3,7 +3,7 @@
 use crate::common::run;
 use std::fs;
 
-const MANUAL: &str = include_str!("../../../docs/commands.md");
+const MANUAL: &str = include_str!("../../../docs/reference/commands.md");
 
 /// For each column of the table: a position of its example, and a rule that it may have and that never applies.
 const COLUMNS: [(&str, &str); 5] = [

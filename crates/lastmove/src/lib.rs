@@ -58,5 +58,5 @@ pub fn classics() -> impl Iterator<Item = (&'static str, &'static str)> {
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/rust.md")]
+#[doc = include_str!("../../../docs/reference/rust.md")]
 mod manual {}

@@ -56,7 +56,7 @@ fn altered(text: &str, from: &str, to: &str) -> String {
 fn the_manuals_table_is_right() {
     let manual = std::fs::read_to_string(concat!(
         env!("CARGO_MANIFEST_DIR"),
-        "/../../docs/exports.md"
+        "/../../docs/trust/exports.md"
     ))
     .unwrap();
     let rows: Vec<Vec<&str>> = manual

@@ -300,7 +300,7 @@ fn a_look_ahead_finds_the_published_periods() {
 #[test]
 fn the_records_claim_what_the_manual_says_and_the_short_ones_pass() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let manual = std::fs::read_to_string(root.join("docs/records.md"))
+    let manual = std::fs::read_to_string(root.join("docs/results/records.md"))
         .unwrap()
         .replace([',', '*'], "");
     let mut checked = 0;
