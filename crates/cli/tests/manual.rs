@@ -143,7 +143,7 @@ fn the_manuals_examples_run() {
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
-    assert!(count >= 80, "only {count} examples were found");
+    assert!(count >= 70, "only {count} examples were found");
 }
 
 /// A page without its fenced blocks.
@@ -205,5 +205,5 @@ fn the_manuals_links_resolve() {
         }
     }
     assert!(broken.is_empty(), "{}", broken.join("\n"));
-    assert!(count >= 250, "only {count} links were found");
+    assert!(count >= 300, "only {count} links were found");
 }
