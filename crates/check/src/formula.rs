@@ -181,7 +181,10 @@ impl<'a> GameFormulas<'a> {
     ) -> Formula {
         let rule = rule.reordered(&self.game.names(), order);
         let (rule, power) = match prime_powers::as_one_loop(&rule) {
-            Some((rule, power)) => (rule, Some(power)),
+            Some((rule, power)) => (
+                rule,
+                Some(Formula::Unknown.and(power.may_be_large).or(power.is_listed)),
+            ),
             None => (rule, None),
         };
         let (heaps, copies) = heaps_of(&rule).expect("`new` has looked at each rule");

@@ -14,6 +14,7 @@ mod automata;
 pub mod certificate;
 mod claim;
 mod conclusion;
+mod consequences;
 mod cycle;
 mod decider;
 mod definitions;

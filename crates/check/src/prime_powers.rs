@@ -2,7 +2,6 @@
 //!
 //! They are at least those below [`LISTED`]. They are at most those, and the larger numbers that no two of 2, 3 and 5 divide.
 
-use crate::formula::Formula;
 use crate::game::{Clause, Cond, Expr, Heaps, Item, Move, Op, Relation::*, Target};
 use crate::int::{Int, prime_factors};
 
@@ -11,9 +10,17 @@ const LISTED: u64 = 32;
 /// The name of the power.
 const POWER: &str = "#power";
 
+/// What is known of whether [`POWER`] is a power of a prime.
+pub struct PowerBounds {
+    /// Then it is one.
+    pub is_listed: Cond,
+    /// Otherwise it is one only if this holds.
+    pub may_be_large: Cond,
+}
+
 /// For a rule that uses a prime p and any exponent e from some least one up, and only as `p^e`: the rule with one loop over all
-/// numbers in the place of those two, and the formula that its number is such a power.
-pub fn as_one_loop(rule: &Move) -> Option<(Move, Formula)> {
+/// numbers in the place of those two, and bounds on when its number is such a power.
+pub fn as_one_loop(rule: &Move) -> Option<(Move, PowerBounds)> {
     let at = rule
         .clauses
         .iter()
@@ -65,12 +72,12 @@ pub fn as_one_loop(rule: &Move) -> Option<(Move, Formula)> {
             target,
             clauses,
         },
-        is_power(least),
+        bounds(least),
     ))
 }
 
-/// That [`POWER`] is a power of a prime, with at least this exponent.
-fn is_power(least: &Int) -> Formula {
+/// For the powers with at least this exponent.
+fn bounds(least: &Int) -> PowerBounds {
     let is_listed = |&number: &u64| match prime_factors(number)[..] {
         [] => least.is_zero(),
         [prime] => Int::from(number.ilog(prime)) >= *least,
@@ -92,7 +99,8 @@ fn is_power(least: &Int) -> Formula {
         lacks(10),
         lacks(15),
     ]);
-    Formula::Unknown
-        .and(may_be_large)
-        .or(Cond::In(power.clone(), listed.collect()))
+    PowerBounds {
+        is_listed: Cond::In(power.clone(), listed.collect()),
+        may_be_large,
+    }
 }

@@ -106,6 +106,14 @@ fn checked(certificate: &Value) -> Option<HeapTheorem> {
         .ok()
 }
 
+/// Holds each sentence of an induction against brute force. A proof by a lemma has none, and has tests of its own.
+fn induction_is_true(proof: &lastmove::Proof) {
+    let certificate = written(proof, Format::Certificate);
+    if certificate["proof"]["theorem"] != "lemma" {
+        argument_is_true(&checked(&certificate).unwrap());
+    }
+}
+
 #[test]
 fn classic_games_are_explained_by_their_formulas() {
     for ((rules, of, formula), proof) in GAMES.iter().zip(&*PROOFS) {
@@ -122,7 +130,7 @@ fn classic_games_are_explained_by_their_formulas() {
             !text.contains("automaton") && !text.contains("machine"),
             "{text}"
         );
-        argument_is_true(&checked(&written(proof, Format::Certificate)).unwrap());
+        induction_is_true(proof);
         // What is stated can be typed back.
         let claim = if *of == Quantity::Values {
             format!("G == {formula}")
@@ -151,7 +159,7 @@ fn whatever_is_explained_of_random_rules_is_true() {
         if let Ok(proof) = Game::parse(&rules).unwrap().prove(of, &budget().time(Some(Duration::from_millis(500)))) {
             explained.set(explained.get() + usize::from(written(&proof, Format::Json)["explained"] == true));
             prop_assert!(proof.write(Format::Html).unwrap().contains("4. Invariant"));
-            argument_is_true(&checked(&written(&proof, Format::Certificate)).unwrap());
+            induction_is_true(&proof);
         }
     });
     assert!(

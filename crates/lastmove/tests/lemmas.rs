@@ -224,7 +224,10 @@ fn a_table_names_the_heaps_that_never_have_a_move() {
         .unwrap()
         .write(Format::Text)
         .unwrap();
-    assert!(text.contains("There is no move from 0, 1 or 5"), "{text}");
+    assert!(
+        text.contains("loses exactly at 0 to 2, 5 or 6, or at 12"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -241,7 +244,7 @@ fn solve_uses_a_theorem_about_some_positions() {
 fn a_statement_says_no_more_than_was_checked() {
     for (name, words) in [
         ("places-beside-base-3", "2^G = 1+n % 2"),
-        ("table-of-a-square", "loses exactly (1, 1) among those"),
+        ("table-of-a-square", "loses exactly at (1, 1) among those"),
         ("table-with-sums", "There are 3 positions that have a move"),
         ("nim-removes-an-entry", "XOR"),
     ] {

@@ -92,7 +92,9 @@ fn classics_are_proved_for_every_length_and_their_strategies_play_long_lists() {
         let game = Game::parse(rules).unwrap();
         let solution = game.solve(Some(&long), &budget()).unwrap();
         let (proof, answer) = (solution.proof().expect(rules), solution.answer.unwrap());
-        assert!(answer.first_wins && answer.basis == Certainty::Proved && answer.case.is_some());
+        assert!(answer.first_wins && answer.basis == Certainty::Proved);
+        // The strategy for a long staircase has no plain words.
+        assert_eq!(answer.case.is_some(), rules != "staircase");
         assert!(
             !game
                 .solve(answer.winning_move.as_deref(), &budget())

@@ -72,13 +72,16 @@ fn verified(game: &Game, of: Quantity, budget: &Budget) -> Option<HeapTheorem> {
         .ok()?
         .write(Format::Certificate)
         .unwrap();
-    Some(
-        lastmove_check::HeapTheorem::check(
-            Certificate::parse(&certificate).unwrap(),
-            Default::default(),
-        )
-        .unwrap(),
+    match lastmove_check::check(
+        Certificate::parse(&certificate).unwrap(),
+        Default::default(),
     )
+    .unwrap()
+    {
+        lastmove_check::Verified::Heaps(theorem) => Some(theorem),
+        // A lemma has no model to compare, and has tests of its own.
+        _ => None,
+    }
 }
 
 proptest! {

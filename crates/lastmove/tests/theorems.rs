@@ -29,7 +29,7 @@ fn classic_theorems_are_found_and_stated() {
         (
             "position a, b, c; symmetric; take 1..",
             Quantity::Outcomes,
-            "xor(a, b, c) = 0",
+            "the XOR of a, b and c is 0",
         ),
         (
             "wythoff",
@@ -209,15 +209,24 @@ fn whatever_is_proved_of_random_rules_is_true() {
             proved.set(proved.get() + 1);
             prop_assert!(proof.write(lastmove::Format::Text).unwrap().contains("4. Invariant"));
             let certificate = Certificate::parse(&proof.write(lastmove::Format::Certificate).unwrap()).unwrap();
-            let verified = lastmove_check::HeapTheorem::check(certificate, Default::default()).unwrap();
+            let meter = lastmove_check::Meter::new(Default::default());
+            let meaning = lastmove_check::Normal::new(&certificate.game, &meter).unwrap();
+            let moves = lastmove_check::concrete::Interpreter::new(&meaning, &meter).unwrap();
+            let verified = lastmove_check::check(certificate, Default::default()).unwrap();
             // The naive search has to go through each sum that a misère heap splits into.
-            let end = if !normal && verified.game().splits() { 20 } else { 60 };
+            let end = if !normal && meaning.as_heaps().unwrap().splits() { 20 } else { 60 };
             let heaps: Vec<Heap> = if naive.game.position.len() == 1 { (0..end).map(|n| vec![n]).collect() } else { (0..100).map(|n| vec![n / 10, n % 10]).collect() };
             for heap in heaps.iter().filter(|heap| naive.is_position(heap)).collect::<Vec<_>>() {
                 let state: Vec<Int> = heap.iter().map(|&x| x.into()).collect();
                 let lost = if normal { naive.value(heap) == 0 } else { naive.loses(std::slice::from_ref(heap), Side::Right) };
-                prop_assert_eq!(verified.model().outcome(&state, Side::Right).map(|outcome| outcome.is_lost()), Some(lost), "at {:?}", heap);
-                prop_assert!(verified.model().value(&state).is_none_or(|value| value.0 == naive.value(heap).into()), "at {:?}", heap);
+                let outcome = verified.outcome(&moves, std::slice::from_ref(&state), Side::Right).unwrap();
+                let lastmove_check::Verified::Heaps(theorem) = &verified else {
+                    // A lemma may leave out heaps that play never reaches.
+                    prop_assert!(outcome.is_none_or(|outcome| outcome.is_lost() == lost), "at {:?}", heap);
+                    continue;
+                };
+                prop_assert_eq!(outcome.map(|outcome| outcome.is_lost()), Some(lost), "at {:?}", heap);
+                prop_assert!(theorem.model().value(&state).is_none_or(|value| value.0 == naive.value(heap).into()), "at {:?}", heap);
             }
         }
     });

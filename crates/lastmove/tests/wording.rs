@@ -252,11 +252,10 @@ fn an_error_carries_its_place_and_its_remedy() {
 
 #[test]
 fn a_proof_says_only_what_was_verified() {
-    let cutting =
-        "position m, n where m >= 1 and n >= 1; symmetric; move [(a, n), (m-a, n)] for a in 1..m-1";
+    let cutting = "position m, n where m >= 1 and n >= 1; move [(a, n), (m-a, n)] for a in 1..m-1; move (m, 1) if n > 1";
     for (rules, says, never) in [
         (
-            "position n where n <= 100; move n+k for k in 1..9",
+            "position n where n <= 10000; move n+k for k in 1..9",
             "Adding 9 leaves",
             "Taking",
         ),

@@ -39,6 +39,9 @@ pub struct Lemma {
     /// For the first cases of the strategy, what their moves do.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub landings: Vec<Vec<Effect>>,
+    /// For the first cases of the strategy, what holds wherever they are used, and shows a reader that their moves are allowed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub allowances: Vec<Option<Cond>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub facts: Vec<AmountFact>,
     /// The formula of a thesis about the nim-values of one coordinate repeats so, perhaps not with its least period.

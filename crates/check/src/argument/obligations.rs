@@ -122,7 +122,7 @@ fn thesis(board: &GameFormulas, lemma: &Lemma, meter: &Meter) -> Result<Rc<Predi
             .max(lemma.strategy.len())
             .max(lemma.facts.len())
             <= MAX_SENTENCES
-            && lemma.landings.len() <= lemma.strategy.len(),
+            && lemma.landings.len().max(lemma.allowances.len()) <= lemma.strategy.len(),
         "an argument is too long",
     )?;
     require(
@@ -288,18 +288,22 @@ impl LemmaCheck<'_> {
 
     /// That the case with this index has the effects of its landing, if it has one.
     fn lands(&self, index: usize, case: &Case) -> Result<Option<Formula>, Rejection> {
-        let Some(effects) = self
+        let mut remarks = Vec::new();
+        if let Some(effects) = self
             .lemma
             .landings
             .get(index)
             .filter(|effects| !effects.is_empty())
-        else {
-            return Ok(None);
-        };
-        for effect in effects {
-            self.vetted(&[], &self.effect(effect, &self.game.here()))?;
+        {
+            for effect in effects {
+                self.vetted(&[], &self.effect(effect, &self.game.here()))?;
+            }
+            remarks.push(!self.lacks_effects(effects, &case.to));
         }
-        Ok(Some(!self.lacks_effects(effects, &case.to)))
+        if let Some(Some(allowance)) = self.lemma.allowances.get(index) {
+            remarks.push(self.vetted(&[], allowance)?);
+        }
+        Ok(remarks.into_iter().reduce(|all, next| all.and(next)))
     }
 
     /// Each amount that the rule's `for`s give is as the fact says.

@@ -389,12 +389,12 @@ impl Verdicts for Table {
             );
             lost.sort_unstable();
             let which = match lost.len() {
-                0 => "none".into(),
+                0 => "at none".into(),
                 1..=LISTED => format!(
-                    "exactly {}",
+                    "exactly at {}",
                     list(lost.iter().map(|parts| rules.sum_text(parts)), "and")
                 ),
-                count => format!("{count}"),
+                count => format!("at {count} positions"),
             };
             let scope = if self.is_all {
                 ""

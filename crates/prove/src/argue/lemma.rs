@@ -83,6 +83,7 @@ pub fn guess(goal: &LemmaGoal, counter_examples: &CounterExamples, pace: &Pace) 
         strategy: strategy.cases,
         mirrored: strategy.mirrored,
         landings: Vec::new(),
+        allowances: Vec::new(),
         facts: Vec::new(),
         repeats: None,
         as_place: goal.as_place,

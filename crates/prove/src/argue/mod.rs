@@ -5,6 +5,7 @@
 
 pub mod formula;
 pub mod hypothesis;
+mod legality;
 pub mod lemma;
 pub mod nimbers;
 pub mod notation;

@@ -24,6 +24,36 @@ struct Membership {
     members: Vec<String>,
 }
 
+/// For a list of tuples of remainders in which each goes with each: the members of each remainder, side by side.
+fn as_product(cond: &Cond) -> Option<Cond> {
+    let (_, tuples) = listing(cond)?;
+    let mut members: Vec<(&Expr, Vec<i64>)> = Vec::new();
+    for clause in cond.disjuncts() {
+        for (index, equation) in clause.conjuncts().iter().enumerate() {
+            let [subject @ Expr::Binary(Op::Mod, ..), value] = equation.exprs()[..] else {
+                return None;
+            };
+            if index == members.len() {
+                members.push((subject, Vec::new()));
+            }
+            members[index].1.push(value.constant()?.try_into().ok()?);
+        }
+    }
+    for (_, values) in &mut members {
+        values.sort_unstable();
+        values.dedup();
+    }
+    let combinations: usize = members.iter().map(|(_, values)| values.len()).product();
+    if combinations != std::collections::BTreeSet::from_iter(tuples).len() {
+        return None;
+    }
+    Cond::all(
+        members
+            .iter()
+            .map(|(subject, values)| super::tidy::among((*subject).clone(), values)),
+    )
+}
+
 /// The phrase without its marks for mathematics and code.
 pub fn plain(phrase: &str) -> String {
     phrase.replace(['$', '`'], "")
@@ -236,6 +266,9 @@ impl Notation {
 
     /// The condition as a clause of a sentence.
     pub fn cond(&self, cond: &Cond) -> String {
+        if let Some(factors) = as_product(cond) {
+            return self.cond(&factors);
+        }
         if let Some(Membership { subject, members }) = self.membership(cond) {
             return format!("{subject} is {}", list(members, "or"));
         }

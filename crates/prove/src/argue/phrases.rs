@@ -206,7 +206,13 @@ impl<'a> Phrases<'a> {
     }
 
     /// A case of a strategy as a sentence or two. `is_last` says that it comes after others, and takes all that they have left.
-    pub fn case(&self, case: &Case, landing: &[Effect], is_last: bool) -> String {
+    pub fn case(
+        &self,
+        case: &Case,
+        landing: &[Effect],
+        allowance: Option<&Cond>,
+        is_last: bool,
+    ) -> String {
         let mut action = self.action(&case.to);
         let landing = EffectsByKind::of(landing);
         if let [(_, amounts)] = landing.lowered[..] {
@@ -236,6 +242,10 @@ impl<'a> Phrases<'a> {
             }
             (_, true) => format!("Otherwise {action}."),
         };
+        let order = match allowance {
+            Some(allowance) => format!("{order} This is allowed, as {}.", self.cond(allowance)),
+            None => order,
+        };
         match Cond::all(landing.landing) {
             Some(cond) => format!("{order} That {}.", self.landing(&cond)),
             None => order,
@@ -244,20 +254,24 @@ impl<'a> Phrases<'a> {
 
     /// A fact about the amounts of a rule, as a sentence: "No power of 2 is a multiple of 3."
     pub fn fact(&self, fact: &AmountFact) -> String {
-        let [Expr::Binary(Op::Mod, _, modulus), _] = fact.that.exprs()[..] else {
+        let Cond::Compare(subject, links) = &fact.that else {
             return String::new();
         };
-        if fact.that
-            != Expr::name(lastmove_check::TAKEN)
-                .op(Op::Mod, (**modulus).clone())
-                .is(Relation::Ne, Expr::int(0))
-        {
-            return String::new();
-        }
-        let quality = if **modulus == Expr::int(2) {
-            "even".into()
-        } else {
-            format!("a multiple of {}", self.math(modulus))
+        let taken = Expr::name(lastmove_check::TAKEN);
+        let quality = match (subject, &links[..]) {
+            (_, [(Relation::Le, most)]) if *subject == taken => {
+                format!("above {}", self.math(most))
+            }
+            (Expr::Binary(Op::Mod, whole, modulus), [(Relation::Ne, rest)])
+                if **whole == taken && *rest == Expr::int(0) =>
+            {
+                if **modulus == Expr::int(2) {
+                    "even".into()
+                } else {
+                    format!("a multiple of {}", self.math(modulus))
+                }
+            }
+            _ => return String::new(),
         };
         let amounts = self.amounts(fact.rule);
         let indefinite = |amount: &String| amount.strip_prefix("a ").map(String::from);

@@ -1,6 +1,7 @@
 //! What a reader is told beside an argument's proof: where each winning move lands, the fact about the amounts that a reason
 //! rests on, and the table behind a formula for nim-values.
 
+use super::legality::allowance;
 use super::positions::{CounterExamples, Point, SamplePositions};
 use super::tidy::{among, clauses, cond_length};
 use lastmove_check::argument::{AmountFact, Case, Effect, Lemma, Thesis, Why};
@@ -10,7 +11,7 @@ use lastmove_check::{
 use std::collections::BTreeSet;
 
 /// A longer condition is not said again for each case.
-const MAX_LANDING_LENGTH: usize = 16;
+const MAX_LANDING_LENGTH: usize = 20;
 /// Up to so many amounts of one case are listed.
 const MAX_AMOUNTS: usize = 5;
 /// A lemma with more sentences than this is long enough without its landings.
@@ -20,7 +21,38 @@ const MAX_TABLE: u64 = 40;
 
 /// For each case of the strategy, the part of the hypothesis `goal` that its moves meet, and the amounts that it takes.
 pub fn landings(game: &HeapRules, lemma: &Lemma, goal: &Thesis) -> Vec<Vec<Effect>> {
-    let (Thesis::Losing(losing), Thesis::Losing(goal)) = (&lemma.thesis, goal) else {
+    let Thesis::Losing(goal) = goal else {
+        return Vec::new();
+    };
+    for_each_case(game, lemma, |sources, case| {
+        landing(sources, case, goal).unwrap_or_default()
+    })
+}
+
+/// For each case of the strategy, why its move is allowed. One whose few amounts are listed needs no more.
+pub fn allowances(game: &HeapRules, lemma: &Lemma) -> Vec<Option<Cond>> {
+    let mut allowances = for_each_case(game, lemma, |sources, case| allowance(game, case, sources));
+    for (allowance, effects) in allowances.iter_mut().zip(&lemma.landings) {
+        if effects
+            .iter()
+            .any(|effect| matches!(effect, Effect::Lowers(..)))
+        {
+            *allowance = None;
+        }
+    }
+    if allowances.iter().all(Option::is_none) {
+        return Vec::new();
+    }
+    allowances
+}
+
+/// A remark on each case of a short strategy for outcomes, from the small positions at which it is used.
+fn for_each_case<T>(
+    game: &HeapRules,
+    lemma: &Lemma,
+    remark: impl Fn(&SamplePositions, &Case) -> T,
+) -> Vec<T> {
+    let Thesis::Losing(losing) = &lemma.thesis else {
         return Vec::new();
     };
     if lemma.strategy.len() + lemma.reasons.len() > MAX_SENTENCES {
@@ -31,16 +63,16 @@ pub fn landings(game: &HeapRules, lemma: &Lemma, goal: &Thesis) -> Vec<Vec<Effec
     if let Some(stuck) = &lemma.stuck {
         open = open.without(&sample.holding(stuck));
     }
-    let mut landings = Vec::new();
+    let mut remarks = Vec::new();
     for case in lemma.cases(game).iter().take(lemma.strategy.len()) {
         let applies = case
             .when
             .as_ref()
             .map_or(open.clone(), |when| sample.holding(when).and(&open));
         open = open.without(&applies);
-        landings.push(landing(&sample.only(&applies), case, goal).unwrap_or_default());
+        remarks.push(remark(&sample.only(&applies), case));
     }
-    landings
+    remarks
 }
 
 /// What the case does from these positions.
@@ -138,6 +170,17 @@ pub fn facts(game: &HeapRules, lemma: &Lemma) -> Vec<AmountFact> {
         let (Some(modulus), false) = (modulus, items.is_empty()) else {
             continue;
         };
+        if let [Item::Digits(_, Expr::Int(base))] = items[..] {
+            let that = Expr::name(TAKEN).is(Relation::Le, Expr::Int(base - 1));
+            if modulus == Expr::Int(base.clone()) {
+                facts.push(AmountFact {
+                    rule: reason.rule,
+                    given: None,
+                    that,
+                });
+            }
+            continue;
+        }
         let given = match &lemma.thesis {
             // The other clauses are for small heaps, such as 0, which have no move.
             Thesis::Losing(losing) if depends_on_heap && clauses(losing).contains(&is_odd) => {

@@ -143,7 +143,7 @@ fn with_remarks(mut theorem: HeapTheorem, pace: &Pace) -> HeapTheorem {
     let boards = sum::heaps(&game)
         .filter(|_| argument.sum)
         .unwrap_or_else(|| vec![game.clone(); argument.lemmas.len()]);
-    let remarks: [&dyn Fn(&mut Lemma, usize); 3] = [
+    let remarks: [&dyn Fn(&mut Lemma, usize); 4] = [
         &|lemma, index| lemma.repeats = remarks::repetition(&boards[index], lemma),
         &|lemma, index| lemma.facts = remarks::facts(&boards[index], lemma),
         &|lemma, index| {
@@ -151,6 +151,7 @@ fn with_remarks(mut theorem: HeapTheorem, pace: &Pace) -> HeapTheorem {
             lemma.landings =
                 remarks::landings(&boards[index], lemma, &argument.lemmas[next].thesis);
         },
+        &|lemma, index| lemma.allowances = remarks::allowances(&boards[index], lemma),
     ];
     let mut accepted = argument.clone();
     for remark in remarks {

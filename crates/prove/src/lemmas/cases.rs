@@ -45,6 +45,19 @@ pub fn cover(
             .flat_map(|heaps| targets(positions, point, heaps))
         {
             let works = where_good(sample, good, &to);
+            // The user's own condition is kept where one move serves all of it.
+            if let Some(given) = given
+                && positions.holding(given).without(&works).is_empty()
+            {
+                found.push((
+                    MoveCase {
+                        when: given.clone(),
+                        to,
+                    },
+                    works,
+                ));
+                continue;
+            }
             let example = Vec::from_iter(point.iter().copied().map(Int::from));
             if let Some(when) = condition(positions, &example, &works, None)
                 .or_else(|| condition(positions, &example, &works, Some(given?)))

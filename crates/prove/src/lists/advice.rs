@@ -157,20 +157,22 @@ impl<'a> StrategyWords<'a> {
         {
             let action = self.action(case, values);
             let is_first = sentences.is_empty();
+            let is_evident = effects.is_empty()
+                || (self.is_goal_of_rest(test.as_ref()) && action.starts_with("remove"));
+            let result = match (is_evident, case.choices.len()) {
+                (true, _) => String::new(),
+                (false, 1) => format!(". That {}", self.words.effects(effects)),
+                (false, _) => format!(", which {}", self.words.effects(effects)),
+            };
             sentences.push(match test {
                 Some(test) => format!(
-                    "{} {}, {action}.",
+                    "{} {}, {action}{result}.",
                     if is_first { "if" } else { "Else if" },
                     self.test(case, test)
                 ),
-                None if is_first => format!("{action}."),
-                None => format!("Otherwise {action}."),
+                None if is_first => format!("{action}{result}."),
+                None => format!("Otherwise {action}{result}."),
             });
-            if !effects.is_empty()
-                && !(self.is_goal_of_rest(test.as_ref()) && action.starts_with("remove"))
-            {
-                sentences.push(format!("That {}.", self.words.effects(effects)));
-            }
         }
         sentences.join(" ")
     }

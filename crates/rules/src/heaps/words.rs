@@ -208,7 +208,15 @@ fn phrases(game: &HeapGame, rule: &Rule) -> Vec<String> {
             set: amounts,
             clauses,
             ..
-        } => format!("take {} from {heap}{}", set(amounts), conditions(clauses)),
+        } => {
+            let has_digits = amounts.iter().any(|item| matches!(item, Item::Digits(..)));
+            let but_zero = if has_digits { ", other than 0," } else { "" };
+            format!(
+                "take {}{but_zero} from {heap}{}",
+                set(amounts),
+                conditions(clauses)
+            )
+        }
         Rule::TakeAllBut { set: amounts, .. } => {
             format!("take any amount but {} from {heap}", set(amounts))
         }

@@ -47,7 +47,7 @@ pub fn advice(
         left.push(Part::one(coordinates.collect::<Option<_>>()?));
     }
     let words =
-        Phrases::new(&game.tree, theorem.game(), argument).case(&tidy_case(case), &[], false);
+        Phrases::new(&game.tree, theorem.game(), argument).case(&tidy_case(case), &[], None, false);
     Some(Advice {
         change: Change::new(0, state.clone(), left),
         case: Some(plain(&words)),

@@ -129,6 +129,7 @@ fn passage(
         cases.push(phrases.case(
             case,
             lemma.landings.get(index).map_or(&[], Vec::as_slice),
+            lemma.allowances.get(index).and_then(Option::as_ref),
             is_last_of_several,
         ));
     }
@@ -226,6 +227,7 @@ fn exprs(lemma: &Lemma) -> Vec<&Expr> {
         exprs.extend(case.when.iter().flat_map(Cond::exprs));
         exprs.extend(case.to.iter().flatten());
     }
+    exprs.extend(lemma.allowances.iter().flatten().flat_map(Cond::exprs));
     for reason in &lemma.reasons {
         match &reason.why {
             Why::Worth(cond) => exprs.extend(cond.exprs()),

@@ -1,5 +1,6 @@
 //! The last part of a proof: what the theorem says of the position that was asked about, and who wins it.
 
+use super::lemmas::nim::is_of_parities;
 use lastmove_check::concrete::{Interpreter, State};
 use lastmove_check::lemmas::LemmaProof;
 use lastmove_check::lemmas::mirror::unpaired;
@@ -201,6 +202,9 @@ impl Working<'_> {
                             .ok()
                     });
                     let heaps = heaps.collect::<Option<Vec<_>>>()?.concat();
+                    if is_of_parities(proof, self.game) {
+                        return Some(format!("$M$ is {}", heaps.iter().sum::<Int>()));
+                    }
                     if proof.width == 1 {
                         let xor = heaps.iter().fold(Int::ZERO, |xor, heap| xor ^ heap);
                         let terms = Vec::from_iter(heaps.iter().map(Int::to_string)).join(" ⊕ ");

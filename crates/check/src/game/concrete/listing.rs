@@ -238,6 +238,7 @@ impl<'l> Lister<'l> {
             last.is_some() || self.is_past(name, u64::MAX.into(), later)?,
             "it is not plain where the moves of an endless set stop",
         )?;
+        let mut tried: u64 = 0;
         while last.as_ref().is_none_or(|last| candidate <= *last) {
             let earlier_moves = self.count;
             let mut ran = Ok(true);
@@ -246,8 +247,13 @@ impl<'l> Lister<'l> {
             {
                 ran = self.run_with(name, Value::Number(candidate.clone()), later);
             }
-            // A fault is none of the game's where no move can come of it.
-            if self.count == earlier_moves && self.is_past(name, candidate.clone(), later)? {
+            tried += 1;
+            // A fault is none of the game's where no move can come of it. Otherwise bounds are worth their cost only now and then.
+            let is_due = ran.is_err() || tried.is_power_of_two();
+            if is_due
+                && self.count == earlier_moves
+                && self.is_past(name, candidate.clone(), later)?
+            {
                 break;
             }
             if !ran? {

@@ -2,7 +2,7 @@
 
 mod counting;
 mod mirror;
-mod nim;
+pub mod nim;
 mod pairing;
 mod runs;
 mod stealing;

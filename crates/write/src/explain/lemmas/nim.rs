@@ -10,6 +10,7 @@ use lastmove_check::theorems::folds::EACH;
 use lastmove_check::{Clause, Conclusion, Expr, ListClause, ListMove, ListPiece, Op, Side, list};
 use lastmove_prove::argue::tidy::tidy;
 use lastmove_prove::lists::advice::descent_in_words;
+use lastmove_rules::game::Game;
 use minijinja::context;
 
 /// The indices of the entries that a rule's pattern names.
@@ -21,6 +22,12 @@ fn named_entries(rule: &ListMove) -> Vec<usize> {
         .filter(|(_, binder)| !binder.is_stretch)
         .map(|(index, _)| index)
         .collect()
+}
+
+/// Whether the counted heaps are just the parities of the entries, in normal play. Their XOR is then said as a count.
+pub fn is_of_parities(proof: &NimProof, game: &Game) -> bool {
+    let size = Expr::name(EACH).op(Op::Mod, Expr::int(2));
+    proof.counted == Counted::Entries { size } && proof.width == 1 && !game.is_misere()
 }
 
 impl Telling<'_> {
@@ -71,8 +78,10 @@ impl Telling<'_> {
             };
         template!("proofs/nim.txt").fill(context! {
             scope => order,
-            heaps => if is_in_sum && is_plain && game.coordinates.len() == 1 && !self.game.has_list() { "those of the position".into() } else { heaps },
+            heaps => if is_in_sum && is_plain && game.coordinates.len() == 1 && !self.game.has_list() { "the parts of the position".into() } else { heaps },
             is_plain,
+            is_parity => is_of_parities(proof, self.game),
+            parity_move => list(self.loop_values(proof, &local), "or"),
             is_of_places => matches!(proof.counted, Counted::Places { .. }),
             width => proof.width,
             rises => !proof.climbs.is_empty() || !is_plain,
@@ -99,10 +108,10 @@ impl Telling<'_> {
         let premise = "exactly one counted heap";
         match &local.counted {
             _ if is_plain => "Each move changes exactly one heap.".into(),
-            Counted::Places { .. } => {
-                "Each move changes the parity of one or two entries, apart from any in place 0."
-                    .into()
+            Counted::Places { first: 0, .. } => {
+                "Each move changes the parity of one or two entries. One in place 0 does not count, as it adds 0 to the XOR.".into()
             }
+            Counted::Places { .. } => "Each move changes the parity of one or two entries.".into(),
             Counted::Entries {
                 size: Expr::Binary(Op::Mod, whole, modulus),
             } if **whole == Expr::name(EACH) && each_rule(&|entries| entries.len() == 1) => {
@@ -175,12 +184,27 @@ impl Telling<'_> {
             .size()
             .is_some_and(|size| *size == Expr::name(EACH));
         match &proof.counted {
-            _ if is_plain => "Each heap can be lowered to any smaller size, by a move that changes no other.".into(),
-            Counted::Places { .. } => {
-                "For each counted place $h$ and each $v < h$, some move changes the parity in just the places $h$ and $v$, where place 0 makes no difference.".into()
+            _ if is_plain => {
+                "Each heap can be lowered to any smaller size, by a move that changes no other."
+                    .into()
             }
-            Counted::Gaps { .. } if has_plain_sizes => format!("{premise}: lower its entry by $h-v$."),
-            Counted::Alternate { .. } if has_plain_sizes => format!("{premise}: take $h-v$ from its entry. The neighbours of that entry are not counted."),
+            Counted::Places { first, .. } => {
+                let at_zero = if *first == 0 {
+                    "a move changes the parity in place $h$, and in no other but place 0"
+                } else {
+                    "a move changes the parity in place $h$ alone"
+                };
+                format!(
+                    "Let the entry in place $h$ be odd, and let $v < h$. If $v > 0$, the rules have a move that changes the parity in just \
+                     the places $h$ and $v$. If $v = 0$, {at_zero}."
+                )
+            }
+            Counted::Gaps { .. } if has_plain_sizes => {
+                format!("{premise}: lower its entry by $h-v$.")
+            }
+            Counted::Alternate { .. } if has_plain_sizes => format!(
+                "{premise}: take $h-v$ from its entry. The neighbours of that entry are not counted."
+            ),
             _ => match self.loop_values(proof, local)[..] {
                 [] => format!("{premise}."),
                 ref values => format!("{premise}: {}.", list(values, "or")),
@@ -245,9 +269,12 @@ impl Telling<'_> {
         }
         let mut said = Vec::new();
         for amount in amounts {
-            let Some(amount) = amount else {
+            let Some(mut amount) = amount else {
                 return Vec::new();
             };
+            if is_of_parities(proof, self.game) {
+                amount = tidy(&amount.substitute(&["h", "v"], &[Expr::int(1), Expr::int(0)]));
+            }
             let words = format!("take {}", self.notation.math(&amount));
             if !said.contains(&words) {
                 said.push(words);
