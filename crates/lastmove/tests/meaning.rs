@@ -4,6 +4,8 @@ use crate::common::budget;
 use crate::common::rules::*;
 use crate::common::*;
 use lastmove::{Budget, Format, Game, Quantity};
+use lastmove_check::Verified;
+use lastmove_check::concrete::Interpreter;
 use lastmove_check::{Certificate, HeapTheorem, Meter, Normal, Rule, Side, Subject, Tree};
 use proptest::prelude::*;
 use std::collections::BTreeSet;
@@ -66,22 +68,43 @@ fn formula_is_true(verified: &HeapTheorem, naive: &mut Naive) {
     }
 }
 
-fn verified(game: &Game, of: Quantity, budget: &Budget) -> Option<HeapTheorem> {
+fn lemma_is_true(theorem: &Verified, naive: &mut Naive) {
+    let meter = Meter::new(Default::default());
+    let normal = Normal::new(&naive.game, &meter).unwrap();
+    let moves = Interpreter::new(&normal, &meter).unwrap();
+    for heap in small_positions(naive, 12) {
+        let state = Vec::from_iter(heap.iter().map(|&size| size.into()));
+        if let Some(outcome) = theorem.outcome(&moves, &[state], Side::Left).unwrap() {
+            assert_eq!(
+                outcome.is_lost(),
+                naive.loses(std::slice::from_ref(&heap), Side::Left),
+                "{} at {heap:?}",
+                theorem.statement()
+            );
+        }
+    }
+}
+
+fn with_model(game: &Game, of: Quantity, budget: &Budget) -> Option<HeapTheorem> {
+    match verified(game, of, budget)? {
+        Verified::Heaps(theorem) => Some(theorem),
+        _ => None,
+    }
+}
+
+fn verified(game: &Game, of: Quantity, budget: &Budget) -> Option<Verified> {
     let certificate = game
         .prove(of, budget)
         .ok()?
         .write(Format::Certificate)
         .unwrap();
-    match lastmove_check::check(
-        Certificate::parse(&certificate).unwrap(),
-        Default::default(),
+    Some(
+        lastmove_check::check(
+            Certificate::parse(&certificate).unwrap(),
+            Default::default(),
+        )
+        .unwrap(),
     )
-    .unwrap()
-    {
-        lastmove_check::Verified::Heaps(theorem) => Some(theorem),
-        // A lemma has no model to compare, and has tests of its own.
-        _ => None,
-    }
 }
 
 proptest! {
@@ -133,7 +156,10 @@ fn whatever_is_proved_of_mixed_statements_is_true() {
         let of = if values && has_values(&naive) { Quantity::Values } else { Quantity::Outcomes };
         if let Some(theorem) = verified(&game, of, &budget().time(Some(Duration::from_millis(150)))) {
             proved.set(proved.get() + 1);
-            formula_is_true(&theorem, &mut naive);
+            match &theorem {
+                Verified::Heaps(theorem) => formula_is_true(theorem, &mut naive),
+                _ => lemma_is_true(&theorem, &mut naive),
+            }
         }
     });
     assert!(
@@ -155,7 +181,7 @@ fn the_formula_beside_a_statement_is_true_and_can_be_typed_back() {
         "0.123; misere",
     ] {
         let (game, mut naive) = both(rules);
-        let theorem = verified(&game, Quantity::Outcomes, &patient).expect(rules);
+        let theorem = with_model(&game, Quantity::Outcomes, &patient).expect(rules);
         formula_is_true(&theorem, &mut naive);
         game.prove_claim(
             &theorem.formula(Side::Left).expect(rules).to_string(),
@@ -171,7 +197,7 @@ fn the_formula_beside_a_statement_is_true_and_can_be_typed_back() {
         "mock-turtles",
     ] {
         let (game, mut naive) = both(rules);
-        let theorem = verified(&game, Quantity::Values, &patient).expect(rules);
+        let theorem = with_model(&game, Quantity::Values, &patient).expect(rules);
         assert!(theorem.formula(Side::Left).is_some(), "{rules}");
         formula_is_true(&theorem, &mut naive);
     }

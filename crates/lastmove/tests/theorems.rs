@@ -38,7 +38,11 @@ fn classic_theorems_are_found_and_stated() {
         ),
         ("fibonacci-nim", Quantity::Outcomes, "most < lowfib(n)"),
         ("half", Quantity::Outcomes, "n+1 is a power of 2"),
-        ("moore", Quantity::Outcomes, "uneven(3, a, b, c, d) = 0"),
+        (
+            "moore",
+            Quantity::Outcomes,
+            "each binary place has a multiple of 3 ones",
+        ),
         ("take 1, primes", Quantity::Outcomes, "n mod 4 is 0"),
         ("take powers(3)", Quantity::Outcomes, "n mod 2 is 0"),
         (

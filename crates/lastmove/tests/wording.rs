@@ -255,12 +255,12 @@ fn a_proof_says_only_what_was_verified() {
     let cutting = "position m, n where m >= 1 and n >= 1; move [(a, n), (m-a, n)] for a in 1..m-1; move (m, 1) if n > 1";
     for (rules, says, never) in [
         (
-            "position n where n <= 10000; move n+k for k in 1..9",
-            "Adding 9 leaves",
+            "position n where n <= 100; move n+k for k in 2, 9",
+            "raises n by 2 or 9",
             "Taking",
         ),
         (
-            "position row a; move (...l, x, ...r) -> (...l, x-1, ...r) if x > max(l) and x >= max(r)",
+            "position row a; move (...l, x, ...r) -> (...l, x-k, ...r) for k in 1, 3 if x > max(l) and x >= max(r)",
             "the first of the largest",
             "a largest",
         ),

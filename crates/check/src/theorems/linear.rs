@@ -146,7 +146,8 @@ impl LinearProof {
             self.confirm_strategy(case, side, pieces, opponent_loses)?;
         }
         if let Some(table) = &self.table {
-            table.verify(self, case)?;
+            let period = self.period.as_ref().map(|period| &period.length);
+            table.verify(&self.doctrine, &self.strategy, period, case)?;
         }
         Ok(Law {
             period: self.period.as_ref().map(|period| period.length.clone()),

@@ -5,11 +5,11 @@
 //! r' from 0 to P - 1 for which r - t - r' is a multiple of P.
 
 use super::case::{Case, LEFT};
-use super::linear::LinearProof;
+
 use crate::formula::Formula;
 use crate::game::{Cond, Expr, Item, Op, Relation::*, Side};
 use crate::limits::{Rejection, require, unproved};
-use crate::models::law::{LawFormula, REMAINDER};
+use crate::models::law::{LawFormula, Piece, REMAINDER};
 use serde::{Deserialize, Serialize};
 
 /// In a [`Cell`], the amount that is taken.
@@ -60,10 +60,16 @@ fn at(cond: &Cond, value: &Expr) -> Cond {
 }
 
 impl RemainderTable {
-    pub(super) fn verify(&self, proof: &LinearProof, case: &Case) -> Result<(), Rejection> {
+    /// Checks it against the case's formula, its strategy for each player, and its period.
+    pub(super) fn verify(
+        &self,
+        formula: &LawFormula,
+        strategies: &[Vec<Piece>],
+        period: Option<&Expr>,
+        case: &Case,
+    ) -> Result<(), Rejection> {
         let game = case.board.game;
-        let (LawFormula::Losing(losing), [strategy], false) =
-            (&proof.doctrine, &proof.strategy[..], game.partizan)
+        let (LawFormula::Losing(losing), [strategy], false) = (formula, strategies, game.partizan)
         else {
             return Err(unproved(
                 "a table of remainders needs the outcomes of an impartial game, and a strategy",
@@ -82,9 +88,9 @@ impl RemainderTable {
             losing: losing.substitute(&[heap], &[remainder()]),
         };
         let mentions_heap = |cond: &Cond| cond.exprs().iter().any(|expr| expr.mentions(heap));
-        match &proof.period {
+        match period {
             Some(period) => require(
-                period.length == self.modulus && !mentions_heap(losing),
+                *period == self.modulus && !mentions_heap(losing),
                 "the remainder does not decide the hypothesis",
             )?,
             None => {

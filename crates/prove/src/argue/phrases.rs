@@ -279,7 +279,7 @@ impl<'a> Phrases<'a> {
             [only] if indefinite(only).is_some() => format!("no {}", &only[2..]),
             [first, second] => format!("neither {first} nor {second}"),
             [_, _, _, ..] => format!("none of {}", list(&amounts, "and")),
-            _ => "no amount that can be taken".into(),
+            _ => "no amount that the rule allows".into(),
         };
         match &fact.given {
             Some(given) => format!("When {}, {none} is {quality}.", self.cond(given)),

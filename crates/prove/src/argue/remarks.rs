@@ -24,9 +24,36 @@ pub fn landings(game: &HeapRules, lemma: &Lemma, goal: &Thesis) -> Vec<Vec<Effec
     let Thesis::Losing(goal) = goal else {
         return Vec::new();
     };
-    for_each_case(game, lemma, |sources, case| {
+    let landings = for_each_case(game, lemma, |sources, case| {
         landing(sources, case, goal).unwrap_or_default()
-    })
+    });
+    if landings.iter().all(Vec::is_empty) {
+        return Vec::new();
+    }
+    landings
+}
+
+/// What a reader is told of where a case leads. That it meets the whole hypothesis needs no remark, as each case is checked for that.
+pub fn told_landing(game: &HeapRules, lemma: &Lemma, index: usize) -> Vec<Effect> {
+    let mut effects = lemma.landings.get(index).cloned().unwrap_or_default();
+    let is_said = effects
+        .iter()
+        .any(|effect| matches!(effect, Effect::Leaves(_)));
+    let is_evident = lemma.strategy[index]
+        .to
+        .iter()
+        .flatten()
+        .all(|number| number.constant().is_some());
+    let is_short = lemma.strategy.len() + lemma.reasons.len() <= MAX_SENTENCES;
+    if let Thesis::Losing(losing) = &lemma.thesis
+        && !(game.partizan || is_said || is_evident)
+        && is_short
+        && clauses(losing).len() == 1
+        && cond_length(losing) <= MAX_LANDING_LENGTH
+    {
+        effects.push(Effect::Leaves(losing.clone()));
+    }
+    effects
 }
 
 /// For each case of the strategy, why its move is allowed. One whose few amounts are listed needs no more.
@@ -126,7 +153,7 @@ fn landing(sources: &SamplePositions, case: &Case, goal: &Cond) -> Option<Vec<Ef
     });
     effects.extend(
         narrowed
-            .filter(|clause| cond_length(clause) <= MAX_LANDING_LENGTH)
+            .filter(|clause| clause != goal && cond_length(clause) <= MAX_LANDING_LENGTH)
             .map(Effect::Leaves),
     );
     Some(effects)

@@ -95,7 +95,7 @@ impl<'g> CaseSearch<'g> {
         let mut cases = Vec::new();
         for case in self.covering.cases(&mut self.fitter, pace)? {
             let by = match case.candidate {
-                Candidate::Known(_, ground) => ground,
+                Candidate::Known(_, ground) => *ground,
                 Candidate::Guessed(guess) => {
                     Ground::Linear(self.linear_proof(&guess, &case.samples, with_strategy, pace)?)
                 }

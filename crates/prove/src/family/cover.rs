@@ -24,7 +24,7 @@ const MAX_SMALL_PARAMETER: i64 = 12;
 #[derive(Clone)]
 pub enum Candidate {
     /// A theorem that holds wherever its premise does, and needs no fitting.
-    Known(Cond, Ground),
+    Known(Cond, Box<Ground>),
     Guessed(Guess),
 }
 

@@ -133,6 +133,9 @@ fn has_one_plain_formula(theorem: &HeapTheorem) -> bool {
     proof.cases.iter().all(is_plain)
 }
 
+/// Adds one kind of remark to the lemma with this index.
+type Remark<'a> = &'a dyn Fn(&mut Lemma, usize);
+
 /// The theorem with the [`remarks`] on its argument that the checker accepts.
 fn with_remarks(mut theorem: HeapTheorem, pace: &Pace) -> HeapTheorem {
     let pace = &pace.within(schedule::REMARKING);
@@ -143,7 +146,7 @@ fn with_remarks(mut theorem: HeapTheorem, pace: &Pace) -> HeapTheorem {
     let boards = sum::heaps(&game)
         .filter(|_| argument.sum)
         .unwrap_or_else(|| vec![game.clone(); argument.lemmas.len()]);
-    let remarks: [&dyn Fn(&mut Lemma, usize); 4] = [
+    let remarks: [Remark; 4] = [
         &|lemma, index| lemma.repeats = remarks::repetition(&boards[index], lemma),
         &|lemma, index| lemma.facts = remarks::facts(&boards[index], lemma),
         &|lemma, index| {

@@ -133,7 +133,7 @@ fn range_theorem(least: &Expr, most: &Expr) -> Candidate {
         least: least.clone(),
         most: most.clone(),
     };
-    Candidate::Known(in_order(least, most), Ground::Range(ends))
+    Candidate::Known(in_order(least, most), Box::new(Ground::Range(ends)))
 }
 
 /// The theorem for two amounts, once for each of them as the smaller.
@@ -143,7 +143,7 @@ fn pair_in_each_order(a: &Expr, b: &Expr) -> Vec<Candidate> {
             smaller: smaller.clone(),
             larger: larger.clone(),
         };
-        Candidate::Known(in_order(smaller, larger), Ground::Pair(pair))
+        Candidate::Known(in_order(smaller, larger), Box::new(Ground::Pair(pair)))
     };
     vec![pair_theorem(b, a), pair_theorem(a, b)]
 }

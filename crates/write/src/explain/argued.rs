@@ -12,7 +12,7 @@ use lastmove_check::{
     Repeating, Side, Subject, list, value,
 };
 use lastmove_prove::argue::phrases::{Phrases, tables};
-use lastmove_prove::argue::remarks::is_table;
+use lastmove_prove::argue::remarks::{is_table, told_landing};
 use lastmove_prove::argue::tidy::{clauses, parts_of, tidy};
 use lastmove_rules::heaps::HeapGame;
 use minijinja::value::Serde;
@@ -128,7 +128,7 @@ fn passage(
         let is_last_of_several = index > 0 && index + 1 == lemma.strategy.len();
         cases.push(phrases.case(
             case,
-            lemma.landings.get(index).map_or(&[], Vec::as_slice),
+            &told_landing(board, lemma, index),
             lemma.allowances.get(index).and_then(Option::as_ref),
             is_last_of_several,
         ));

@@ -5,8 +5,8 @@
 
 use super::Result;
 use super::deduction::{Deduction, FoldsContext};
-use super::explanation::{Landing, REST};
 use super::hints::{Cut, EACH, End, SEEN, StrategyMove};
+use super::hints::{Landing, REST};
 use super::summaries::{Bindings, Part, Parts};
 use crate::arithmetic::Prop;
 use crate::game::{Binder, Cond, Expr, Fold, List, ListMove, Relation::Eq, Side};

@@ -1,7 +1,6 @@
 //! What a certificate gives for a rule about lists of every length.
 
-use super::explanation::Explanation;
-use crate::game::{Cond, Expr};
+use crate::game::{Cond, Expr, Item};
 use serde::{Deserialize, Serialize};
 
 /// In the condition of a crossing, the entries that have been passed.
@@ -107,4 +106,53 @@ impl Cut {
             None
         }
     }
+}
+
+/// In a [`Landing`], the entries other than those that the strategy's cuts have picked.
+pub const REST: &str = "#rest";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Explanation {
+    /// Each move lowers this by 1, and the player loses exactly where it is even or, in misère play, odd.
+    pub count: Option<Expr>,
+    pub reasons: Vec<ListReason>,
+    /// For each case of the strategy, one for each of its choices.
+    pub landings: Vec<Vec<Landing>>,
+}
+
+/// Why some moves of a rule never lead from a losing position to another.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ListReason {
+    pub rule: usize,
+    /// It is about the moves from these losing positions only.
+    pub from: Option<Cond>,
+    /// This holds of each of those that has such a move.
+    pub forced: Option<Cond>,
+    /// Each such move has them, and no step between two losing positions could. `None` if there is no such move.
+    pub effects: Option<Vec<ListEffect>>,
+}
+
+/// When a choice of the strategy is made, and what it does.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Landing {
+    /// The first choice whose test holds is made. It may name the pieces, and [`REST`].
+    pub test: Option<Cond>,
+    pub effects: Vec<ListEffect>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum ListEffect {
+    /// By a member of the set.
+    Lowers(Expr, Vec<Item>),
+    ChangesParity(Expr),
+    /// The condition holds after the move exactly if it did before.
+    KeepsWhether(Cond),
+    /// The new position meets this.
+    Leaves(Cond),
+    /// After the move the first expression is worth what the second was before, which may name pieces.
+    Becomes(Expr, Expr),
 }

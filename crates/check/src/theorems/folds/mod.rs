@@ -15,7 +15,6 @@ mod hints;
 mod summaries;
 
 pub use deduction::{Deduction, FoldsContext};
-pub use explanation::{Explanation, Landing, ListEffect, ListReason, REST};
 pub use hints::*;
 pub use summaries::{Bindings, Parts};
 
