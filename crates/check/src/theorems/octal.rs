@@ -77,7 +77,7 @@ fn check_window<T: Entry>(
     let period = proof.period as usize;
     require(
         table[start + period..] == table[start..heaps - period],
-        "the window does not repeat",
+        "the table does not repeat with the period that is claimed",
     )?;
     let given = Cycle {
         period: proof.period,

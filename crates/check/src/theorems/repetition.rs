@@ -78,7 +78,7 @@ impl<T: Copy + Eq> Repetition<T> {
     pub fn confirm(self) -> Result<(), Rejection> {
         require(
             self.missing() == 0 && self.shifts[0].agrees,
-            "the window does not repeat",
+            "the table does not repeat with the period that is claimed",
         )?;
         require(
             self.shifts[1..].iter().all(|shift| !shift.agrees),

@@ -102,9 +102,9 @@ impl Effort {
                 "At the limits of the input it takes up to about {} steps{each}.",
                 roughly(steps)
             )),
-            Effort::Unknown => Some(
-                "The limits of the input do not bound its steps, so time it on large cases.".into(),
-            ),
+            Effort::Unknown => {
+                Some("Its steps could not be estimated, so time it on large cases.".into())
+            }
         }
     }
 

@@ -212,7 +212,10 @@ impl KeyWindows<'_> {
 
     fn confirm_least_cycle(&self) -> Result<(), Rejection> {
         // Equal windows of common values are an even distance apart if parity counts. So what follows them is equal too.
-        require(self.start == self.start_again, "the window does not repeat")?;
+        require(
+            self.start == self.start_again,
+            "the table does not repeat with the period that is claimed",
+        )?;
         require(
             self.shifted.iter().all(|other| other != self.start),
             "the period is not the least",
