@@ -283,19 +283,22 @@ impl HeapTheorem {
     ) -> Result<(), Rejection> {
         let is_of_all_outcomes =
             self.claim().subject() == Subject::Outcomes && !self.claim().at_start();
-        let Some(losing) = self.formula(mover).filter(|_| is_of_all_outcomes) else {
-            return Err(unrelated());
-        };
-        let exactly = match outcome {
-            Outcome::Lost => Cond::Or(vec![losing, when.clone()]),
-            Outcome::Won => Cond::And(vec![losing, !when.clone()]),
-        };
         let context = ClaimContext {
             game: &self.game,
             start: false,
             meter,
         };
-        match self.model().refute_losing(&context, mover, &exactly)? {
+        let exception = match self.formula(mover).filter(|_| is_of_all_outcomes) {
+            Some(losing) => {
+                let exactly = match outcome {
+                    Outcome::Lost => Cond::Or(vec![losing, when.clone()]),
+                    Outcome::Won => Cond::And(vec![losing, !when.clone()]),
+                };
+                self.model().refute_losing(&context, mover, &exactly)?
+            }
+            None => self.model().refute_each(&context, mover, when, outcome)?,
+        };
+        match exception {
             Some(position) => Err(Rejection::Refuted(position)),
             None => Ok(()),
         }

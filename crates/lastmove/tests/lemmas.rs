@@ -231,6 +231,42 @@ fn a_table_names_the_heaps_that_never_have_a_move() {
 }
 
 #[test]
+fn a_claim_in_one_direction_follows_from_a_theorem_without_a_formula() {
+    let game = Game::parse("position a, b, c; symmetric; move (a-1, b-1, c)").unwrap();
+    let all_even = "a % 2 == 0 and b % 2 == 0 and c % 2 == 0";
+    let proof = game
+        .prove_with(&outcomes().lost(all_even), &budget())
+        .unwrap();
+    let mut certificate: Value =
+        serde_json::from_str(&proof.write(Format::Certificate).unwrap()).unwrap();
+    certificate["conclusion"]["lost"] = false.into();
+    let rejection = Proof::check(&certificate.to_string(), &budget()).unwrap_err();
+    assert_eq!(rejection.kind(), ErrorKind::Refuted);
+    assert!(
+        game.prove_with(
+            &outcomes().won("a == b and b == c and a % 4 == 1"),
+            &budget()
+        )
+        .is_ok()
+    );
+}
+
+#[test]
+fn a_strategy_for_heaps_is_never_in_words() {
+    for rules in ["moore", "move [k, n-k] for k in 1..n-1"] {
+        let proof = Game::parse(rules)
+            .unwrap()
+            .prove_with(&outcomes(), &budget())
+            .unwrap();
+        assert_eq!(
+            json(&proof)["strategy"],
+            Value::Array(Vec::new()),
+            "{rules}"
+        );
+    }
+}
+
+#[test]
 fn solve_uses_a_theorem_about_some_positions() {
     let solution = Game::parse("officers")
         .unwrap()

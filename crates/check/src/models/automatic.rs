@@ -1,7 +1,7 @@
 //! Outcomes, and perhaps nim-values, that automata accept.
 
 use super::{ClaimContext, Description, Model, NOT_LEAST, Verdict, Wording, unrelated};
-use crate::automata::{Dfa, Space, Track};
+use crate::automata::{Bound, Dfa, Space, Track};
 use crate::claim::{Period, Subject};
 use crate::cycle::Cycle;
 use crate::digits::Digits;
@@ -135,6 +135,24 @@ impl Model for Automatic {
 
     fn refute_losing(&self, context: &ClaimContext, mover: Side, when: &Cond) -> Verdict {
         context.against_losing(self.digits, when, |_, _| Ok(self.lost_by(mover).clone()))
+    }
+
+    fn refute_each(
+        &self,
+        context: &ClaimContext,
+        mover: Side,
+        when: &Cond,
+        outcome: Outcome,
+    ) -> Verdict {
+        // The claim holds exactly if those of its positions that have the outcome are all of them.
+        context.against_losing(self.digits, when, |space, scope| {
+            let claimed = space.cond(scope, when, Bound::Exact)?;
+            let won = space.without(&claimed, self.lost_by(mover))?;
+            match outcome {
+                Outcome::Won => Ok(won),
+                Outcome::Lost => space.without(&claimed, &won),
+            }
+        })
     }
 
     fn refute_value(&self, context: &ClaimContext, is: &Expr, as_place: bool) -> Verdict {

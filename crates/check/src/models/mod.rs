@@ -53,6 +53,11 @@ pub trait Model: std::fmt::Debug + Send + Sync {
         Err(unrelated())
     }
 
+    /// Against the claim that each position which meets the condition has this outcome.
+    fn refute_each(&self, _: &ClaimContext, _mover: Side, _when: &Cond, _: Outcome) -> Verdict {
+        Err(unrelated())
+    }
+
     /// Tests the claim that the nim-value is an expression in normal form or, with `as_place`, the place that it is worth.
     fn refute_value(&self, _context: &ClaimContext, _is: &Expr, _as_place: bool) -> Verdict {
         Err(unrelated())

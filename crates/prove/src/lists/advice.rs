@@ -26,7 +26,17 @@ pub struct StrategyWords<'a> {
 /// What each move lowers, in words that follow "each move".
 pub fn descent_in_words(terms: &[String], then_row: Option<End>) -> String {
     let mut amounts = terms.to_vec();
-    amounts.extend(then_row.map(|end| format!("the {} entry that it changes", first_or_last(end))));
+    amounts.extend(then_row.map(|end| {
+        let reading = if end == End::Back {
+            ", read from the back,"
+        } else {
+            ""
+        };
+        format!(
+            "the {} entry that it changes, so that the row{reading} falls in dictionary order",
+            first_or_last(end)
+        )
+    }));
     let kept = if amounts.len() > 2 {
         "all that was named"
     } else {

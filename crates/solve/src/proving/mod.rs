@@ -175,6 +175,11 @@ pub(crate) fn covers_all(theorem: &Verified) -> bool {
     matches!(theorem, Verified::Lemma(lemma) if matches!(lemma.coverage(Side::Left), Coverage::Exactly { within: None, .. }))
 }
 
+/// Whether a lemma states the losing positions as a condition.
+fn has_formula(theorem: &Verified) -> bool {
+    matches!(theorem, Verified::Lemma(lemma) if lemma.coverage(Side::Left).losing().is_some())
+}
+
 /// Whether no induction could say the winning moves more plainly than this lemma does.
 fn has_plain_strategy(theorem: &Verified) -> bool {
     let Verified::Lemma(lemma) = theorem else {
@@ -182,10 +187,8 @@ fn has_plain_strategy(theorem: &Verified) -> bool {
     };
     match lemma.proof() {
         LemmaProof::Nim(proof) => match &proof.counted {
-            Counted::Numbers(heaps) => {
-                cases(lemma.game(), proof).is_some()
-                    || (proof.width > 1 && proof.width + 1 < heaps.len())
-            }
+            Counted::Numbers(heaps) if proof.width > 1 => proof.width + 1 < heaps.len(),
+            Counted::Numbers(_) => cases(lemma.game(), proof).is_some(),
             _ => true,
         },
         _ => true,
@@ -250,8 +253,8 @@ impl Proving<'_> {
         } else {
             None
         };
-        let has_other =
-            lemma.is_some() || table.as_ref().is_some_and(|table| self.fits_a_page(table));
+        let is_good_table = |table: &Verified| has_formula(table) && self.fits_a_page(table);
+        let has_other = lemma.is_some() || table.as_ref().is_some_and(is_good_table);
         let allowance = match (has_other, is_finite) {
             (true, _) => schedule::THEOREM_FIRST,
             (false, true) => schedule::THEOREM_BEFORE_TABLE,
@@ -259,9 +262,13 @@ impl Proving<'_> {
         };
         match self.general(request, &pace.within(allowance)) {
             Ok(theorem) if !is_finite && self.fits_a_page(&theorem) => Ok(theorem),
-            Ok(theorem) => Ok(self
-                .shortest([theorem].into_iter().chain(lemma).chain(table))
-                .expect("there is the theorem")),
+            Ok(theorem) => {
+                // A table without a formula says less than an explained theorem.
+                let is_explained = (self.length)(&theorem).is_some();
+                let table = table.filter(|table| !is_explained || has_formula(table));
+                let all = [theorem].into_iter().chain(lemma).chain(table);
+                Ok(self.shortest(all).expect("there is the theorem"))
+            }
             Err(error) if error.is_final() => Err(error),
             Err(error) => lemma
                 .or(table)

@@ -105,7 +105,10 @@ impl Proving<'_> {
                 value: None,
             }
             .into_error(game, Some(theorem.statement())),
-            (rejection, _) => Error::undecided(rejection.reason()),
+            (rejection, _) => Error::undecided(format!(
+                "it was not shown to follow from the game's theorem: {}",
+                rejection.reason()
+            )),
         }
     }
 }

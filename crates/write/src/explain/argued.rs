@@ -19,6 +19,17 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 use serde::Serialize;
 
+/// A longer proof does not fit a page with its rules, and is told without the remarks on its strategy.
+const MAX_WORDS_WITH_REMARKS: usize = 480;
+
+/// How much is said of each case of a strategy.
+#[derive(Clone, Copy, PartialEq)]
+enum Detail {
+    /// Also why its move is allowed, and where it lands.
+    Remarks,
+    MovesOnly,
+}
+
 /// One lemma in words.
 #[derive(Serialize)]
 struct Passage {
@@ -119,6 +130,7 @@ fn passage(
     board: &HeapRules,
     lemma: &Lemma,
     side: Side,
+    detail: Detail,
 ) -> Passage {
     let phrases = Phrases::new(&game.tree, board, argument);
     let names = Vec::from_iter(board.names().into_iter().map(String::from));
@@ -126,6 +138,10 @@ fn passage(
     let mut cases = Vec::new();
     for (index, case) in lemma.strategy.iter().enumerate() {
         let is_last_of_several = index > 0 && index + 1 == lemma.strategy.len();
+        if detail == Detail::MovesOnly {
+            cases.push(phrases.case(case, &[], None, is_last_of_several));
+            continue;
+        }
         cases.push(phrases.case(
             case,
             &told_landing(board, lemma, index),
@@ -167,6 +183,7 @@ fn passages(
     argument: &Argument,
     boards: &[HeapRules],
     sides: &[Side],
+    detail: Detail,
 ) -> Vec<Passage> {
     let mut passages: Vec<(&HeapRules, Passage)> = Vec::new();
     for (index, (board, lemma)) in boards.iter().zip(&argument.lemmas).enumerate() {
@@ -179,7 +196,7 @@ fn passages(
             continue;
         }
         let side = sides[index.min(sides.len() - 1)];
-        passages.push((board, passage(game, argument, board, lemma, side)));
+        passages.push((board, passage(game, argument, board, lemma, side, detail)));
     }
     passages.into_iter().map(|(_, passage)| passage).collect()
 }
@@ -341,6 +358,14 @@ fn method(argument: &Argument, game: &HeapRules) -> &'static str {
 
 /// The proof from the theorem's argument. `None` if it has none about its subject.
 pub fn text(game: &HeapGame, theorem: &HeapTheorem) -> Option<Text> {
+    let full = text_with(game, theorem, Detail::Remarks)?;
+    if full.marked_up.split_whitespace().count() <= MAX_WORDS_WITH_REMARKS {
+        return Some(full);
+    }
+    text_with(game, theorem, Detail::MovesOnly)
+}
+
+fn text_with(game: &HeapGame, theorem: &HeapTheorem, detail: Detail) -> Option<Text> {
     let argument = theorem.argument()?;
     let normal = theorem.game();
     for &side in normal.sides() {
@@ -378,7 +403,7 @@ pub fn text(game: &HeapGame, theorem: &HeapTheorem) -> Option<Text> {
         losing => clauses_in_words(&phrases, &argument.losing(normal, Side::Left)),
 
         measure,
-        passages => Serde(passages(game, argument, &boards, normal.sides())),
+        passages => Serde(passages(game, argument, &boards, normal.sides(), detail)),
         ..notation(game, theorem, argument)
     };
     Some(Text {

@@ -257,10 +257,13 @@ impl Player {
                 .iter()
                 .map(|case| recommendation(game, case)),
         );
-        strategy.extend(telling.strategy_in_words().map(|to| Recommendation {
-            when: telling.always().to_string(),
-            to: to.into(),
-        }));
+        // The strategy of a game on heaps is always in the rule language.
+        if game.has_list() {
+            strategy.extend(telling.strategy_in_words().map(|to| Recommendation {
+                when: telling.always().to_string(),
+                to: to.into(),
+            }));
+        }
         Player {
             formula: theorem.coverage(side).losing().map(|cond| cond.to_string()),
             reasons: Vec::new(),

@@ -47,8 +47,28 @@ fn mend_columns(heaps: &[Int], width: usize) -> Vec<(usize, Int)> {
     free
 }
 
-/// For a game on heaps in which a move changes one counted heap and none rises from 0: the strategy as formulas.
+/// Moore's move where all heaps but one may fall. The losing heaps are then all equal, so each falls to the smallest.
+fn levelling(game: &Normal, proof: &NimProof) -> Option<Case> {
+    let heaps = game.here();
+    if proof.counted != Counted::Numbers(heaps.clone()) || proof.width + 1 != heaps.len() {
+        return None;
+    }
+    let smallest = heaps
+        .iter()
+        .cloned()
+        .reduce(|least, heap| least.op(Op::Min, heap))?;
+    Some(Case {
+        when: None,
+        to: vec![vec![smallest; heaps.len()]],
+        by: Vec::new(),
+    })
+}
+
+/// For a game on heaps in which no counted heap rises from 0: the strategy as formulas, if it has them.
 pub fn cases(game: &Normal, proof: &NimProof) -> Option<Vec<Case>> {
+    if proof.width > 1 {
+        return levelling(game, proof).map(|case| vec![case]);
+    }
     let (Counted::Numbers(heaps), 1, []) = (&proof.counted, proof.width, &proof.climbs[..]) else {
         return None;
     };
