@@ -58,7 +58,12 @@ fn conclusion(game: &Game, position: &str) -> Value {
         .unwrap_or_else(|error| panic!("{game} at {position}: {error}"));
     let checked = Proof::check(&proof.write(Format::Certificate).unwrap(), &budget()).unwrap();
     assert_eq!(checked.statement(), proof.statement());
-    assert!(checked.write(Format::Text).unwrap().contains("So from"));
+    assert!(
+        checked
+            .write(Format::Text)
+            .unwrap()
+            .contains(". Conclusion")
+    );
     json(&proof)["conclusion"].clone()
 }
 

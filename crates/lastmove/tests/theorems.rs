@@ -50,10 +50,18 @@ fn classic_theorems_are_found_and_stated() {
             Quantity::Values,
             "G(n+1) = G(n)+1. The values start 1.",
         ),
-        ("lasker", Quantity::Values, "G(n+4) = G(n)+4 from heap 1"),
-        ("dim", Quantity::Values, "2^G = max(1, 2*lowplace(n, 2))"),
+        ("lasker", Quantity::Values, "4k+3 and 4k+4 swap"),
+        (
+            "dim",
+            Quantity::Values,
+            "1 more than the number of times that 2 divides n",
+        ),
         ("mock-turtles", Quantity::Values, "2*n+1-digitsum(n, 2) % 2"),
-        ("take all but 2, 3, 7", Quantity::Values, "G(n+4) = G(n)+2"),
+        (
+            "take all but 2, 3, 7",
+            Quantity::Values,
+            "G(4k) = 2k, G(4k+1) = 2k+1",
+        ),
         (
             "param a, b; take a..b",
             Quantity::Values,
