@@ -18,6 +18,8 @@ export const part = (id) => find(id, HTMLElement);
 
 /** @param {string} id */
 export const field = (id) => find(id, HTMLInputElement);
+/** @param {string} id */
+export const menu = (id) => find(id, HTMLSelectElement);
 
 /**
  * A new element with these properties and children.

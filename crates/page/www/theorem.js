@@ -1,7 +1,7 @@
 // What is known of the game, and its proof.
 
 import { ask } from "./ask.js";
-import { complaint, field, finding, make, part, quiet } from "./dom.js";
+import { complaint, field, finding, make, menu, part, quiet } from "./dom.js";
 import { download } from "./downloads.js";
 
 /** @import { Fault, Game, Kind, Pattern } from "./ask.js" */
@@ -59,7 +59,7 @@ function unknown(outcomes, kind, open) {
 function offerFormula(formula) {
   const onclick = () => {
     field("claim").value = formula;
-    field("direction").value = "exactly";
+    menu("direction").value = "exactly";
     field("claim").dispatchEvent(new Event("input", { bubbles: true }));
     field("claim").focus();
   };

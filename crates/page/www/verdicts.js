@@ -1,7 +1,7 @@
 // The reader's own questions: a position, a hypothesis and a certificate.
 
 import { ask, cancel } from "./ask.js";
-import { complaint, field, finding, make, onSubmit, part, quiet, sentence, warningBlocks } from "./dom.js";
+import { complaint, field, finding, make, menu, onSubmit, part, quiet, sentence, warningBlocks } from "./dom.js";
 import { download } from "./downloads.js";
 import { game } from "./rules.js";
 import { stated } from "./theorem.js";
@@ -48,7 +48,7 @@ function asFormula(claim) {
 }
 
 answerForm("claiming", "ruling", "claim", async () => {
-  const reply = await ask("claim", { ...game(), claim: asFormula(field("claim").value), direction: field("direction").value });
+  const reply = await ask("claim", { ...game(), claim: asFormula(field("claim").value), direction: menu("direction").value });
   if (!("error" in reply)) return [finding("proved", "for every position", reply.statement), ...warningBlocks(reply.warnings)];
   const warnings = warningBlocks(reply.error.warnings);
   if (!reply.error.refuted) return [complaint(reply.error), ...warnings];
