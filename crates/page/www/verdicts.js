@@ -49,7 +49,8 @@ function asFormula(claim) {
 
 answerForm("claiming", "ruling", "claim", async () => {
   const reply = await ask("claim", { ...game(), claim: asFormula(field("claim").value), direction: menu("direction").value });
-  if (!("error" in reply)) return [finding("proved", "for every position", reply.statement), ...warningBlocks(reply.warnings)];
+  const heading = menu("direction").value === "exactly" ? "for every position" : "your claim follows from this theorem";
+  if (!("error" in reply)) return [finding("proved", heading, reply.statement), ...warningBlocks(reply.warnings)];
   const warnings = warningBlocks(reply.error.warnings);
   if (!reply.error.refuted) return [complaint(reply.error), ...warnings];
   const lines = reply.error.message.split("\n");

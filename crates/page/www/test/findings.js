@@ -86,7 +86,7 @@ export default function ({ open, browserName }) {
     const page = await open(context);
     await page.locator("#direction").selectOption("lost");
     await submit(page, "#claim", "n mod 7 = 0");
-    await says(page, "#ruling .proved", "loses whenever");
+    await says(page, "#ruling .proved", "follows from this theorem");
     await submit(page, "#asked", "20");
     await page.getByRole("button", { name: "Prove it for this position" }).click();
     await says(page, "#answer .proof", "the first player wins, by taking 5");
