@@ -18,8 +18,11 @@ def _number(fields: dict[str, Any], key: str) -> int | None:
 class PartialPattern:
     """A theorem that one player wins each position that meets the condition `when`.
 
-    >>> lastmove.solve("officers", 11).outcomes.partly[0].winner
-    'first'
+    For Officers, one says that the first player wins when n is odd and at least 3. A game whose outcomes are all proved
+    needs none.
+
+    >>> lastmove.solve("take 2, 3, 5").outcomes.partly
+    ()
     """
 
     winner: Literal["first", "second"]
