@@ -2,8 +2,12 @@
 
 use crate::automata::{Bound, Dfa, Scope, Space};
 use crate::formula::{Formula, GameFormulas, HeapsLeft, Meaning, Predicate};
-use crate::game::{Cond, Expr, HeapRules, Relation::Eq, Side};
-use crate::limits::{Meter, Rejection, require};
+use crate::game::{
+    Cond, Expr, HeapRules, Move,
+    Relation::{Eq, Lt},
+    Side,
+};
+use crate::limits::{Meter, Rejection, require, uncovered};
 use crate::measure::{Rank, measure_fails};
 use std::rc::Rc;
 
@@ -112,6 +116,52 @@ impl<'a> Decider<'a> {
     /// Refuses unless the formula is false at every position, with any numbers for the extra names.
     pub fn never(&self, extra: &[&str], formula: Formula) -> Result<()> {
         self.require_empty(extra, &self.upper_bound(extra, formula)?)
+    }
+
+    /// Refuses unless the game is impartial and in normal play, on two numbers that its `where` does not mention, and its moves
+    /// lead to just those pairs that pass the test. Any other coordinates are parameters, which no move may change.
+    pub fn require_moves_of_pair(&self, is_option: impl Fn(Expr, Expr) -> Formula) -> Result<()> {
+        const LEFT: [&str; 2] = ["#first", "#second"];
+        let (names, here) = (self.game.names(), self.game.here());
+        let mut domain_exprs = self.game.domain.iter().flat_map(Cond::exprs);
+        let leaves_one = |(_, rule): &(usize, Move)| {
+            rule.target
+                .plain_states()
+                .is_some_and(|states| states.len() == 1)
+        };
+        if names.len() < 2
+            || !self.game.has_values()
+            || domain_exprs.any(|expr| expr.mentions(names[0]) || expr.mentions(names[1]))
+            || !self.game.moves.iter().all(leaves_one)
+        {
+            return Err(uncovered());
+        }
+        self.require_plain_targets()?;
+        let changes_parameter =
+            |heaps: &HeapsLeft| !are_same_heaps(&[heaps[0][2..].to_vec()], &[here[2..].to_vec()]);
+        if names.len() > 2 {
+            self.never(&[], self.board.can_move(Side::Left, &changes_parameter))?;
+        }
+        let [first, second] = LEFT.map(Expr::name);
+        let leaves_pair = |heaps: &HeapsLeft| {
+            are_same_heaps(
+                &[heaps[0][..2].to_vec()],
+                &[vec![first.clone(), second.clone()]],
+            )
+        };
+        let has_move = self.board.can_move(Side::Left, &leaves_pair);
+        self.never(&LEFT, has_move.differs(is_option(first, second)))
+    }
+
+    /// Refuses unless the expression is about the coordinates after the first two, and is at least 1.
+    pub fn require_positive_parameter(&self, expr: &Expr) -> Result<()> {
+        let is_not_positive = expr.clone().is(Lt, Expr::int(1));
+        vet(
+            self.game.names().get(2..).unwrap_or_default(),
+            &is_not_positive,
+            self.space.meter,
+        )?;
+        self.never(&[], is_not_positive.into())
     }
 
     /// Refuses unless every move lowers the measure, so that the game ends.

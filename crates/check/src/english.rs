@@ -250,7 +250,7 @@ pub(crate) fn has_division(exprs: &[&Expr]) -> bool {
 }
 
 /// The functions that need explaining: each with how a call is written, and what that means.
-const MEANINGS: [(Function, &str, &str); 10] = [
+const MEANINGS: [(Function, &str, &str); 13] = [
     (
         Function::Golden,
         "golden(x)",
@@ -285,6 +285,21 @@ const MEANINGS: [(Function, &str, &str); 10] = [
         Function::Fibterms,
         "fibterms(x)",
         "the number of terms of x as a sum of non-adjacent Fibonacci numbers",
+    ),
+    (
+        Function::Lowterm,
+        "lowterm(x, f)",
+        "the smallest term of x, when the largest term that fits is taken again and again (0 for 0); the terms start with 1, and after T comes T plus the least term that is at least T/f",
+    ),
+    (
+        Function::Shift,
+        "shift(x, p, q)",
+        "x with a 0 added to its digits, whose places are worth 1, p + 1, and then each p times the last plus q times the one before",
+    ),
+    (
+        Function::Zeros,
+        "zeros(x, p, q)",
+        "the number of zeros at the end of the digits that shift uses (0 for 0)",
     ),
     (
         Function::Uneven,

@@ -33,6 +33,7 @@ pub mod monoid;
 mod prime_powers;
 mod repeating;
 mod statement;
+pub mod stripes;
 pub mod theorems;
 mod verified;
 

@@ -282,9 +282,20 @@ pub fn call(function: Function, arguments: Vec<Span>) -> Span {
         Function::Isqrt | Function::Highplace | Function::Highfib => {
             Span::new(at(&low, ZERO), at(&high, high.clone().max(ZERO)))
         }
-        Function::Lowplace | Function::Lowfib | Function::Digitsum | Function::Fibterms => {
-            Span::new(At((low > ZERO).into()), high.max(ZERO))
+        Function::Zeros => Span::new(ZERO, high.max(ZERO)),
+        // No place is worth more than p + 1 times the one before.
+        Function::Shift => {
+            let most_digits = arguments[1].clone().upper.max(At(Int::ONE));
+            Span::new(
+                low.max(ZERO),
+                times(&times(&high.max(ZERO), &most_digits), &At(2.into())),
+            )
         }
+        Function::Lowplace
+        | Function::Lowfib
+        | Function::Lowterm
+        | Function::Digitsum
+        | Function::Fibterms => Span::new(At((low > ZERO).into()), high.max(ZERO)),
         // Ones in all places up to the highest digit add up to less than twice that place.
         Function::Uneven | Function::UnevenIn => {
             let largest = arguments

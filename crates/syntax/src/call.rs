@@ -18,7 +18,7 @@ const OPERATIONS: [(&str, Op); 5] = [
 ];
 
 /// Each function, and what it takes.
-const FUNCTIONS: [(Function, &str); 12] = [
+const FUNCTIONS: [(Function, &str); 15] = [
     (Function::Abs, "x"),
     (Function::Isqrt, "x"),
     (Function::Golden, "x"),
@@ -28,6 +28,9 @@ const FUNCTIONS: [(Function, &str); 12] = [
     (Function::Lowfib, "x"),
     (Function::Highfib, "x"),
     (Function::Fibterms, "x"),
+    (Function::Lowterm, "x, factor"),
+    (Function::Shift, "x, p, q"),
+    (Function::Zeros, "x, p, q"),
     (Function::Uneven, "m, x, y, …"),
     (Function::UnevenIn, "base, m, x, y, …"),
     (Function::Pick, "i, v0, v1, …"),

@@ -353,12 +353,12 @@ impl Parser<'_> {
         let mend = match fault {
             Fault::Divisor => "a divisor must be at least 1",
             Fault::Exponent => "an exponent must be at least 0",
-            Fault::TooLarge => "use a smaller number",
+            Fault::TooLarge | Fault::Unknown => "use a smaller number",
+            Fault::Factor => "write lowterm(x, f) with an f from 1 up",
+            Fault::Recurrence => "the third number must be from 1 up to the second",
             Fault::Radix => "a base must be at least 2",
             Fault::Index | Fault::Entry => "the first value has the index 0",
-            Fault::Base | Fault::NegativeXor | Fault::Negative | Fault::Unknown => {
-                "use numbers from 0 up"
-            }
+            Fault::Base | Fault::NegativeXor | Fault::Negative => "use numbers from 0 up",
         };
         self.error_from(first, format!("this needs {fault}"), mend)
     }

@@ -80,10 +80,16 @@ impl Space<'_> {
             (Function::Lowplace | Function::Lowfib, _) => self.lowest_place(inputs[0], out)?,
             (Function::Highplace | Function::Highfib, _) => self.highest_place(inputs[0], out)?,
             (Function::Golden, _) => self.golden(inputs[0], out)?,
+            (Function::Shift, _) => self.shift(inputs[0], out)?,
             (Function::Uneven, _) => uneven(first)?,
             (Function::UnevenIn, _) => uneven(&arguments[1])?,
             (Function::Digitsum | Function::Fibterms, Some(modulus)) => {
-                self.digit_sum(inputs[0], modulus, out)?
+                self.counted(inputs[0], modulus, out, |sum, digit| sum + digit)?
+            }
+            (Function::Zeros, Some(modulus)) => {
+                self.counted(inputs[0], modulus, out, |zeros, digit| {
+                    if digit == 0 { zeros + 1 } else { 0 }
+                })?
             }
             _ => return Err(not_automatic(call)),
         };
@@ -160,12 +166,23 @@ impl Space<'_> {
         self.machine(&[out, number], false, step, |_| true)
     }
 
-    /// "`out` is the remainder of the sum of the number's digits."
-    fn digit_sum(&self, number: Track, modulus: u8, out: Track) -> Result<Dfa> {
+    /// "`out` is the remainder of a count", which starts at 0 and is given each digit of the number, from its first that is not 0.
+    fn counted(
+        &self,
+        number: Track,
+        modulus: u8,
+        out: Track,
+        next: fn(i64, i64) -> i64,
+    ) -> Result<Dfa> {
         let modulus = i64::from(modulus);
+        // The state is the count, once the number has begun.
+        let step = |&count: &Option<i64>, digits: &[i64]| match (count, digits[0]) {
+            (None, 0) => Some(None),
+            (count, digit) => Some(Some(next(count.unwrap_or(0), digit) % modulus)),
+        };
         self.any((0..modulus).map(|residue| {
-            let step = |&sum: &i64, digits: &[i64]| Some((sum + digits[0]) % modulus);
-            let numbers = self.machine(&[number], 0, step, |&sum| sum == residue)?;
+            let numbers =
+                self.machine(&[number], None, step, |count| count.unwrap_or(0) == residue)?;
             let is_residue = self.compare(&Space::form(out), Eq, &Linear::number(residue))?;
             self.and(&numbers, &is_residue)
         }))
@@ -179,17 +196,16 @@ impl Space<'_> {
         })
     }
 
+    /// "`out` is the number with a zero appended."
+    fn shift(&self, number: Track, out: Track) -> Result<Dfa> {
+        // The state is the digit that the number must have next.
+        let step = |&due: &i64, digits: &[i64]| (digits[0] == due).then_some(digits[1]);
+        self.machine(&[number, out], 0, step, |&due| due == 0)
+    }
+
     /// "`out` is ⌊kφ⌋", for the number k. Appending a zero to the Zeckendorf digits of k − 1 gives ⌊kφ⌋ − 1.
     fn golden(&self, number: Track, out: Track) -> Result<Dfa> {
-        // Track 1 is track 0 with a zero appended. The state is the digit that track 0 must have next.
-        let step = |&due: &i64, digits: &[i64]| {
-            if digits[0] == due {
-                Some(digits[1])
-            } else {
-                None
-            }
-        };
-        let shift = self.machine(&[0, 1], 0, step, |&due| due == 0)?;
+        let shift = self.shift(0, 1)?;
         let [number, out] = [number, out].map(Space::form);
         let both_zero = self.compare(&number.clone().plus(1, &out), Eq, &Linear::default())?;
         let each_less_one = [number, out].map(|form| form.plus(-1, &Linear::number(1)));

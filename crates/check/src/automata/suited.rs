@@ -49,7 +49,17 @@ impl Digits {
             }
             Function::Uneven => Some(Digits::Base(2)),
             Function::UnevenIn => Digits::base(arguments.first()?),
-            Function::Abs | Function::Isqrt | Function::Pick => None,
+            Function::Shift | Function::Zeros => {
+                let small = |index: usize| u8::try_from(arguments.get(index)?.constant()?).ok();
+                match (small(1)?, small(2)?) {
+                    (1, 1) => Some(Digits::Zeckendorf),
+                    (times @ ..=9, plus @ 1..) if plus <= times => {
+                        Some(Digits::Recurrence { times, plus })
+                    }
+                    _ => None,
+                }
+            }
+            Function::Abs | Function::Isqrt | Function::Pick | Function::Lowterm => None,
         }
     }
 

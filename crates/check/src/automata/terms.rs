@@ -80,8 +80,12 @@ impl Space<'_> {
 
     /// The form of a name, a call or an operation that is not linear. `None` for what [`Linear::read`] takes apart itself.
     fn term(&self, scope: &Scope, expr: &Expr, helpers: &mut Helpers) -> Option<Result<Linear>> {
-        let counts_digits =
-            |expr: &Expr| matches!(expr, Expr::Call(Function::Digitsum | Function::Fibterms, _));
+        let counts_digits = |expr: &Expr| {
+            matches!(
+                expr,
+                Expr::Call(Function::Digitsum | Function::Fibterms | Function::Zeros, _)
+            )
+        };
         Some(match expr {
             Expr::Name(name) => match scope.find(name) {
                 Some(binding) => Ok(binding.value.clone()),

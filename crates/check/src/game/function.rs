@@ -1,5 +1,6 @@
 //! The values of the functions that are not binary operations.
 
+use super::numerations::{Written, least_term, written};
 use super::tree::Function;
 use crate::digits::Digits;
 use crate::int::{self, Int, MAX_DIGITS};
@@ -15,11 +16,13 @@ pub enum Fault {
     NegativeXor,
     Negative,
     Radix,
+    Factor,
+    Recurrence,
     Index,
     /// An index that is out of range.
     Entry,
     TooLarge,
-    /// A name without a value, or a primality test beyond 32 bits.
+    /// A name without a value, a primality test beyond 32 bits, or a `lowterm` that needs too many terms.
     Unknown,
 }
 
@@ -32,6 +35,8 @@ impl fmt::Display for Fault {
             Fault::NegativeXor => write!(f, "xor of a negative number"),
             Fault::Negative => write!(f, "the root or the digits of a negative number"),
             Fault::Radix => write!(f, "digits in a base below 2"),
+            Fault::Factor => write!(f, "`lowterm` with a factor below 1"),
+            Fault::Recurrence => write!(f, "digits whose recurrence does not have 1 <= q <= p"),
             Fault::Index => write!(f, "a `pick` from beyond its list"),
             Fault::Entry => write!(f, "an entry that its list does not have"),
             Fault::TooLarge => write!(f, "an integer of more than {MAX_DIGITS} digits"),
@@ -81,6 +86,10 @@ impl Function {
                 .filter(|&&digit| digit == 1)
                 .count()
                 .into(),
+            Self::Lowterm if rest[0] < Int::ONE => return Err(Fault::Factor),
+            Self::Lowterm => least_term(natural(first)?, &rest[0]).ok_or(Fault::Unknown)?,
+            Self::Shift => by_recurrence(first, &rest[0], &rest[1])?.shifted,
+            Self::Zeros => by_recurrence(first, &rest[0], &rest[1])?.zeros.into(),
             Self::Uneven => uneven(&2.into(), first, rest)?,
             Self::UnevenIn => uneven(first, &rest[0], &rest[1..])?,
             Self::Pick => usize::try_from(first)
@@ -117,6 +126,13 @@ fn zeckendorf(x: &Int) -> Result<Vec<u8>, Fault> {
 /// The Fibonacci number that a Zeckendorf place is worth. The lowest place is number 0.
 fn zeckendorf_worth(place: usize) -> Int {
     Digits::Zeckendorf.places().nth(place).unwrap_or_default()
+}
+
+fn by_recurrence(x: &Int, a: &Int, b: &Int) -> Result<Written, Fault> {
+    if *b < Int::ONE || b > a {
+        return Err(Fault::Recurrence);
+    }
+    Ok(written(natural(x)?, a, b))
 }
 
 /// The number itself, unless it is negative.

@@ -13,6 +13,7 @@ mod list_rules;
 mod lists;
 mod normal;
 mod normaliser;
+pub mod numerations;
 
 mod play;
 mod print;

@@ -1,6 +1,7 @@
 //! Building, searching and rewriting the tree's expressions and conditions.
 
-use super::tree::{Clause, Cond, Expr, Item, Op, Relation};
+use super::numerations::MAX_TERMS;
+use super::tree::{Clause, Cond, Expr, Function, Item, Op, Relation};
 use crate::int::{self, Int};
 
 /// A number costs one more step, or one more node, for each so many of its bits.
@@ -88,6 +89,9 @@ impl Expr {
                 _ => base.cost() + exponent.cost() + LARGE_POWER_COST,
             },
             Expr::Binary(_, a, b) => a.cost() + b.cost() + 1,
+            Expr::Call(Function::Lowterm, arguments) => {
+                arguments.iter().map(Expr::cost).sum::<u64>() + MAX_TERMS as u64
+            }
             Expr::Call(_, arguments) => arguments
                 .iter()
                 .map(|argument| argument.cost().saturating_mul(STEPS_PER_ARGUMENT))

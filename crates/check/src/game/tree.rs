@@ -230,6 +230,9 @@ pub enum Function {
     Lowfib,
     Highfib,
     Fibterms,
+    Lowterm,
+    Shift,
+    Zeros,
     Uneven,
     UnevenIn,
     Pick,
@@ -254,7 +257,8 @@ impl Function {
             | Self::Lowfib
             | Self::Highfib
             | Self::Fibterms => 1..=1,
-            Self::Lowplace | Self::Highplace | Self::Digitsum => 2..=2,
+            Self::Lowplace | Self::Highplace | Self::Digitsum | Self::Lowterm => 2..=2,
+            Self::Shift | Self::Zeros => 3..=3,
             Self::Uneven | Self::Pick => 2..=usize::MAX,
             Self::UnevenIn => 3..=usize::MAX,
         }

@@ -68,6 +68,32 @@ pub fn evaluate(expr: &Expr, lookup: Valuation) -> Result<Int, Fault> {
     }
 }
 
+/// The value of an expression in which each name stands for this number.
+pub fn value_at(expr: &Expr, number: impl Into<Int>) -> Result<Int, Fault> {
+    let number = number.into();
+    evaluate(expr, &|part| {
+        matches!(part, Expr::Name(_)).then(|| number.clone())
+    })
+}
+
+/// Whether a condition holds in which each name stands for this number.
+pub fn holds_at(cond: &Cond, number: impl Into<Int>) -> Result<bool, Fault> {
+    let number = number.into();
+    holds(cond, &|part| {
+        matches!(part, Expr::Name(_)).then(|| number.clone())
+    })
+}
+
+/// Gives each of the names the number that stands at its place.
+pub fn named<'a>(names: &'a [String], numbers: &'a [Int]) -> impl Fn(&Expr) -> Option<Int> + 'a {
+    |part| {
+        let Expr::Name(name) = part else { return None };
+        numbers
+            .get(names.iter().position(|known| known == name)?)
+            .cloned()
+    }
+}
+
 /// The value of a fold over the exponents of a number, or over a comprehension of them.
 fn of_exponents(fold: Fold, list: &List, lookup: Valuation) -> Result<Int, Fault> {
     let number = evaluate(list.factored().ok_or(Fault::Unknown)?, lookup)?;

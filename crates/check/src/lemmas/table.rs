@@ -324,10 +324,9 @@ impl Table {
 /// The ranges without the numbers at their ends that a plain bound in the `where` rules out.
 fn within_positions(game: &Normal, items: Vec<Item>) -> Vec<Item> {
     let is_ruled_out = |heap: &Int| {
-        let lookup = |part: &Expr| matches!(part, Expr::Name(_)).then(|| heap.clone());
         game.domain
             .as_ref()
-            .is_some_and(|domain| crate::game::value::holds(domain, &lookup) == Ok(false))
+            .is_some_and(|domain| crate::game::value::holds_at(domain, heap.clone()) == Ok(false))
     };
     let is_no_position =
         |item: &Item| matches!(item, Item::Value(Expr::Int(heap)) if is_ruled_out(heap));

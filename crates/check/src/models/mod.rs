@@ -1,6 +1,7 @@
 //! What theorems establish, and how a claim is compared with that.
 
 pub mod automatic;
+pub mod drifting;
 pub mod law;
 pub mod misere;
 pub mod periodic;
@@ -22,6 +23,18 @@ pub(crate) const NOT_LEAST: &str = "the least period and preperiod are not the o
 /// The rejection of a claim of a kind that the model cannot speak to.
 pub(crate) fn unrelated() -> Rejection {
     unproved("it says nothing of what the claim is about")
+}
+
+/// Accepts a claim that is the theorem's own formula, where nothing decides whether another says the same.
+pub(crate) fn require_own_formula(claimed: &Cond, own: Option<Cond>) -> Verdict {
+    let own = own.ok_or_else(unrelated)?;
+    if *claimed == own {
+        return Ok(None);
+    }
+    let own = own.substitute(&[VALUE], &[Expr::name("G")]);
+    Err(unproved(format!(
+        "the claim cannot be compared with the game's theorem, which is `{own}`"
+    )))
 }
 
 /// The least position at which a claim fails, or `None` if it holds.

@@ -1,5 +1,6 @@
 //! The tables of all k, from a few tables and the columns that repeat in them.
 
+use super::drifting::Drifting;
 use super::{ClaimContext, Description, Model, Verdict, Wording};
 use crate::claim::Subject;
 use crate::cycle::Cycle;
@@ -86,12 +87,13 @@ pub struct MemberTable {
 pub struct Pumped {
     pub of: Subject,
     pub classes: Vec<(Class, MemberTable)>,
+    pub drifts: Vec<Drifting>,
     pub singles: BTreeMap<u16, MemberTable>,
 }
 
 impl Pumped {
     /// The first class that holds this k, with its table.
-    pub fn class_of(&self, k: &Int) -> Option<&(Class, MemberTable)> {
+    fn class_of(&self, k: &Int) -> Option<&(Class, MemberTable)> {
         self.classes
             .iter()
             .find(|(class, _)| *k >= class.k.into() && k % class.step == class.k % class.step)
@@ -103,6 +105,9 @@ impl Pumped {
         if let Some((class, first)) = self.class_of(k) {
             return Some(first.table[class.place(heap, k)?]);
         }
+        if let Some(entry) = self.drifts.iter().find_map(|drift| drift.entry(heap, k)) {
+            return Some(entry);
+        }
         let single = self.singles.get(&k.try_into().ok()?)?;
         Some(single.table[single.cycle.reduce(heap) as usize])
     }
@@ -110,6 +115,7 @@ impl Pumped {
     /// A line for each class and, if they are few, one for each k outside them.
     fn period_lines(&self, k: &str) -> Vec<String> {
         let mut lines = Vec::from_iter(self.classes.iter().map(|(class, _)| class.sentence(k)));
+        lines.extend(self.drifts.iter().map(|drift| drift.sentence(k)));
         if let Some((last, _)) = self.singles.last_key_value()
             && lines.len() + self.singles.len() > LISTED / 2
         {
@@ -171,11 +177,16 @@ impl Model for Pumped {
         if lines.len() > LISTED {
             lines = vec![format!(
                 "The certificate gives the periods, in {} classes.",
-                self.classes.len()
+                self.classes.len() + self.drifts.len()
             )];
         }
+        let growth = if self.drifts.is_empty() {
+            "linear"
+        } else {
+            "at most quadratic"
+        };
         let opening = format!(
-            "The {what} repeat, with a period that is linear in {k} on each of these classes:"
+            "The {what} repeat, with a period that is {growth} in {k} on each of these classes:"
         );
         lines.insert(0, opening);
         Some(Description::in_words(lines.join("\n")))

@@ -11,7 +11,7 @@ use crate::decider::Decider;
 use crate::digits::Digits;
 use crate::english::ending;
 use crate::formula::Formula;
-use crate::game::value::evaluate;
+use crate::game::value::value_at;
 use crate::game::{Cond, Expr, HeapRules, Nimber, Op, Outcome, Relation::*, Side};
 use crate::int::{self, Int};
 use crate::limits::{Meter, Rejection, uncovered};
@@ -76,10 +76,7 @@ impl Theorem for MaximumProof {
 impl Maximum {
     /// m at this heap.
     pub fn most_at(&self, heap: &Int) -> Option<Int> {
-        evaluate(&self.most, &|part| {
-            matches!(part, Expr::Name(_)).then(|| heap.clone())
-        })
-        .ok()
+        value_at(&self.most, heap.clone()).ok()
     }
 
     /// One step of the recurrence. It breaks with the heap's nim-value, or continues with a smaller heap of the same value.

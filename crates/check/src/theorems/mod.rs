@@ -5,6 +5,7 @@ pub mod blocks;
 pub mod cases;
 pub mod factors;
 pub mod folds;
+pub mod fraenkel;
 pub mod gain;
 pub mod maximum;
 pub mod multiples;
@@ -16,6 +17,7 @@ pub mod replies;
 pub mod rows;
 pub mod runs;
 pub mod saltus;
+pub mod schwenk;
 pub mod segments;
 pub mod subtraction;
 pub mod window;
@@ -25,6 +27,10 @@ mod case;
 pub mod linear;
 pub mod pair;
 pub mod remainders;
+
+// What settles a class of k where pumping does not, and the amounts that both are about.
+pub mod drift;
+pub mod linear_takes;
 
 // What the theorems that reduce a game to another have in common.
 pub mod smaller;
@@ -109,4 +115,6 @@ theorems! {
     Saltus(saltus::SaltusProof),
     Blocks(blocks::BlocksProof),
     Rows(rows::RowsProof),
+    Fraenkel(fraenkel::FraenkelProof),
+    Schwenk(schwenk::SchwenkProof),
 }

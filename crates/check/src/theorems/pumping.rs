@@ -12,19 +12,19 @@
 //! first W, which are f's. So h obeys the recurrence, and is the table. For the same reason it repeats in the rows from I to
 //! I + C, which are longer than any amount, and so for ever (see [`super::subtraction`]). And it meets the premises again.
 //!
-//! A k that no such class holds has a period of its own.
+//! A k that no such class holds is in a class with [drifting stripes](super::drift), or has a period of its own.
 
 use super::Theorem;
+use super::drift::Drift;
+use super::linear_takes::LinearTakes;
 use crate::claim::Subject;
 use crate::cycle::Cycle;
-use crate::game::{Convention, Expr, HeapRules, Item, Linear, value};
+use crate::game::{HeapRules, value};
 use crate::int::{self, Int};
 use crate::limits::{Meter, Rejection, require, uncovered};
 use crate::models::pumped::{Class, MemberTable, Pumped};
 use serde::{Deserialize, Serialize};
 
-/// A nim-value is then below 64.
-const MAX_AMOUNTS: usize = 60;
 /// Each k of one common period of the classes is gone through, to see that it is covered. So that period is bounded.
 const MAX_COVER: u64 = 1 << 22;
 
@@ -33,6 +33,8 @@ const MAX_COVER: u64 = 1 << 22;
 pub struct PumpingProof {
     pub of: Subject,
     pub classes: Vec<Class>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub drifts: Vec<Drift>,
     pub singles: Vec<Single>,
 }
 
@@ -43,151 +45,6 @@ pub struct Single {
     pub k: u16,
     pub period: u32,
     pub preperiod: u32,
-}
-
-/// The amount c·k + e.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct LinearAmount {
-    /// c
-    pub rows: i64,
-    /// e
-    pub columns: i64,
-}
-
-impl LinearAmount {
-    /// Reads an expression that is linear in the parameter alone, with small numbers.
-    fn of(amount: &Expr, parameter: &str) -> Option<LinearAmount> {
-        let form = Linear::of(amount)?;
-        if form.terms.keys().any(|name| name != parameter) {
-            return None;
-        }
-        Some(LinearAmount {
-            rows: i8::try_from(form.coefficient(parameter)).ok()?.into(),
-            columns: i16::try_from(form.constant).ok()?.into(),
-        })
-    }
-}
-
-/// Adds the amounts of a value or a range to a side's. `None` if the theorem does not cover them.
-fn add_amounts(amounts: &mut Vec<LinearAmount>, item: &Item, parameter: &str) -> Option<()> {
-    let (low, high) = match item {
-        Item::Value(value) => (value, value),
-        Item::Range(low, Some(high)) => (low, high),
-        _ => return None,
-    };
-    let first = LinearAmount::of(low, parameter)?;
-    let last = LinearAmount::of(high, parameter)?;
-    let rows = first.rows;
-    for columns in (first.columns..=last.columns).take(MAX_AMOUNTS + 1) {
-        amounts.push(LinearAmount { rows, columns });
-    }
-    let is_positive_in_the_end = rows > 0 || (rows == 0 && first.columns >= 1);
-    if rows != last.rows || !is_positive_in_the_end || amounts.len() > MAX_AMOUNTS {
-        return None;
-    }
-    Some(())
-}
-
-/// A family whose moves take the amounts c·k + e.
-#[derive(Clone, Debug)]
-pub struct LinearTakes {
-    /// For each side, its amounts.
-    sides: Vec<Vec<LinearAmount>>,
-    /// Whether an amount below 1 is no move, as after `take`.
-    guarded: bool,
-    convention: Convention,
-}
-
-impl LinearTakes {
-    /// Reads the amounts off a family with one parameter, whose domain does not depend on the heap.
-    pub fn of(game: &HeapRules) -> Option<LinearTakes> {
-        let [heap, parameter] = game.names()[..] else {
-            return None;
-        };
-        let mut domain_exprs = game.domain.iter().flat_map(|cond| cond.exprs());
-        if !game.is_family() || domain_exprs.any(|expr| expr.mentions(heap)) {
-            return None;
-        }
-        let mut sides = Vec::new();
-        let mut guarded = true;
-        for &side in game.sides() {
-            let mut amounts = Vec::new();
-            for rule in game.moves_of(side) {
-                let (items, is_guarded) = rule.amounts(heap)?;
-                guarded &= is_guarded;
-                for item in &items {
-                    add_amounts(&mut amounts, item, parameter)?;
-                }
-            }
-            sides.push(amounts);
-        }
-        Some(LinearTakes {
-            sides,
-            guarded,
-            convention: game.convention,
-        })
-    }
-
-    /// The amounts of Left, which in an impartial game are those of both.
-    pub(super) fn of_left(&self) -> &[LinearAmount] {
-        &self.sides[0]
-    }
-
-    /// C, and the least that W can be.
-    pub fn reach(&self) -> (usize, usize) {
-        let mut rows = 0;
-        let mut least_columns = 0;
-        let mut most_columns = 0;
-        for amount in self.sides.iter().flatten() {
-            rows = amount.rows.max(rows);
-            least_columns = amount.columns.min(least_columns);
-            most_columns = amount.columns.max(most_columns);
-        }
-        (rows as usize, (most_columns - least_columns) as usize)
-    }
-
-    /// For each side, the amounts that it takes with this k. `None` if a move does not lower the heap.
-    pub fn at(&self, k: u16) -> Option<Vec<Vec<usize>>> {
-        let mut sides = Vec::new();
-        for amounts in &self.sides {
-            let mut positive = Vec::new();
-            for amount in amounts {
-                let taken = amount.rows * i64::from(k) + amount.columns;
-                if taken >= 1 {
-                    positive.push(taken as usize);
-                } else if !self.guarded {
-                    return None;
-                }
-            }
-            sides.push(positive);
-        }
-        Some(sides)
-    }
-
-    /// Lengthens a table to so many heaps. An outcome has bit 0 if Left wins moving first, and bit 1 if Right does.
-    pub fn extend(&self, takes: &[Vec<usize>], of: Subject, table: &mut Vec<u8>, heaps: usize) {
-        // A player wins by moving to a heap that nobody, or only that player, wins moving first.
-        let wins = |options: u64, player_bit: u8| {
-            self.convention
-                .outcome(options != 0, options & (1 | 1 << player_bit) != 0) as u8
-        };
-        for _ in table.len()..heaps {
-            table.push(match (of, takes) {
-                (Subject::Values, _) => options(table, &takes[0]).trailing_ones() as u8,
-                (Subject::Outcomes, [left, right]) => {
-                    wins(options(table, left), 1) + 2 * wins(options(table, right), 2)
-                }
-                (Subject::Outcomes, _) => 3 * wins(options(table, &takes[0]), 1),
-            });
-        }
-    }
-}
-
-/// The entries that taking these amounts reaches from heap `table.len()`, one bit each.
-fn options(table: &[u8], amounts: &[usize]) -> u64 {
-    let heap = table.len();
-    let legal = amounts.iter().filter(|&&taken| taken <= heap);
-    legal.fold(0, |seen, taken| seen | 1 << table[heap - taken])
 }
 
 impl Class {
@@ -280,6 +137,7 @@ impl Theorem for PumpingProof {
         let mut model = Pumped {
             of: self.of,
             classes: Vec::new(),
+            drifts: Vec::new(),
             singles: Default::default(),
         };
         for single in &self.singles {
@@ -294,20 +152,36 @@ impl Theorem for PumpingProof {
         for class in &self.classes {
             model.classes.push((*class, tables.of_class(class)?));
         }
+        for drift in &self.drifts {
+            model.drifts.push(drift.verify(&amounts, self.of, meter)?);
+        }
         self.require_each_k_covered(game, &model, meter)?;
         Ok(model)
     }
 }
 
 /// Whether the game's domain rules this k out.
-fn is_excluded(game: &HeapRules, k: u64) -> bool {
-    let lookup = |expr: &Expr| matches!(expr, Expr::Name(_)).then(|| Int::from(k));
+pub fn is_excluded(game: &HeapRules, k: u64) -> bool {
     game.domain
         .as_ref()
-        .is_some_and(|domain| value::holds(domain, &lookup) == Ok(false))
+        .is_some_and(|domain| value::holds_at(domain, k) == Ok(false))
 }
 
 impl PumpingProof {
+    /// The first k and the step of each class, of either kind.
+    fn progressions(&self) -> impl Iterator<Item = (u16, u16)> {
+        let pumped = self.classes.iter().map(|class| (class.k, class.step));
+        pumped.chain(self.drifts.iter().map(|drift| (drift.k, drift.step)))
+    }
+
+    /// Whether a class of either kind holds this k.
+    pub fn has_class_for(&self, k: u64) -> bool {
+        self.progressions().any(|(first, step)| {
+            k.checked_sub(first.into())
+                .is_some_and(|beyond| beyond.is_multiple_of(step.into()))
+        })
+    }
+
     /// Each k must be in a class or, below the largest first k of a class, be a single or outside the domain. From there on,
     /// whether a class holds k depends only on k modulo all the steps.
     fn require_each_k_covered(
@@ -316,20 +190,27 @@ impl PumpingProof {
         model: &Pumped,
         meter: &Meter,
     ) -> Result<(), Rejection> {
-        let start = u64::from(self.classes.iter().map(|class| class.k).max().unwrap_or(0));
+        let progressions = Vec::from_iter(self.progressions());
+        let start = u64::from(
+            progressions
+                .iter()
+                .map(|&(first, _)| first)
+                .max()
+                .unwrap_or(0),
+        );
         let mut round = Int::ONE;
-        for class in &self.classes {
-            round = int::lcm(&round, &class.step.into());
+        for &(_, step) in &progressions {
+            round = int::lcm(&round, &step.into());
             require(
                 round <= MAX_COVER.into(),
                 "the classes have too long a common period",
             )?;
         }
-        let cost = 4 * self.classes.len() as u64
+        let cost = 4 * progressions.len() as u64
             + game.domain.as_ref().map_or(1, |domain| 100 * domain.cost());
         for k in (0..).take_while(|&k| Int::from(k) < &round + start) {
             meter.spend(cost)?;
-            if model.class_of(&k.into()).is_some() {
+            if self.has_class_for(k) {
                 continue;
             }
             let is_single = u16::try_from(k).is_ok_and(|k| model.singles.contains_key(&k));

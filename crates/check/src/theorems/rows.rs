@@ -8,13 +8,13 @@
 //! above it.
 
 use super::Theorem;
-use super::pumping::{LinearAmount, LinearTakes};
+use super::linear_takes::{LinearAmount, LinearTakes};
 use crate::automata::{Bound, Scope, Space};
 use crate::decider::vet;
 use crate::digits::Digits;
 use crate::english::{PLAIN, words};
 use crate::formula::{Formula, Meaning, Predicate};
-use crate::game::value::holds;
+use crate::game::value::{holds, named};
 use crate::game::{Cond, Convention, Expr, HeapRules, Linear, Op, Outcome, Relation::*, Side};
 use crate::int::Int;
 use crate::limits::{Meter, Rejection, require, uncovered};
@@ -202,11 +202,9 @@ impl RowsProof {
 
 impl Model for Rows {
     fn outcome(&self, state: &[Int], _: Side) -> Option<Outcome> {
-        let lookup = |part: &Expr| {
-            let Expr::Name(name) = part else { return None };
-            Some(state[self.names.iter().position(|known| known == name)?].clone())
-        };
-        holds(&self.losing, &lookup).ok().map(Outcome::lost_if)
+        holds(&self.losing, &named(&self.names, state))
+            .ok()
+            .map(Outcome::lost_if)
     }
 
     fn describe(&self, _: &Wording) -> Option<Description> {

@@ -13,7 +13,7 @@ const GRAMMAR: &[Productions] = &[
     ("NAT", 4, &[
         "NAME", "NAME", "NAME", "SMALL", "(NAT + NAT)", "(NAT * NAT)", "(NAT / POS)", "(NUM % POS)", "abs(NUM)", "isqrt(NAT)",
         "min(NAT, NAT)", "max(0, NUM)", "gcd(NUM, NUM)", "xor(NAT, NAT)", "pow(NAT, 2)", "2^(NAT % 9)", "golden(NAT)",
-        "lowplace(NAT, 2)", "highplace(NAT, POS + 1)", "digitsum(NAT, 3)", "lowfib(NAT)", "highfib(NAT)", "fibterms(NAT)",
+        "lowplace(NAT, 2)", "highplace(NAT, POS + 1)", "digitsum(NAT, 3)", "lowfib(NAT)", "lowterm(NAT, POS)", "shift(NAT, 3, 2)", "zeros(NAT, POS, 1)", "highfib(NAT)", "fibterms(NAT)",
         "uneven(3, NAT, NAT)", "uneven_in(3, 2, NAT, NAT)", "pick(NAT % 3, NAT, SMALL, 0)", "ceil(NAME/3)",
     ]),
     ("POS", 2, &["SMALL", "(NAME + 1)", "(NAT + SMALL)"]),

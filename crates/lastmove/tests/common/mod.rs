@@ -75,6 +75,16 @@ fn fibonacci_terms(x: i128) -> Vec<i128> {
         })
 }
 
+/// The index of each term that is taken, if each time that is the largest that fits.
+fn greedily(mut x: i128, terms: &[i128]) -> Vec<usize> {
+    let mut taken = Vec::new();
+    while let Some(index) = terms.iter().rposition(|&term| term <= x) {
+        x -= terms[index];
+        taken.push(index);
+    }
+    taken
+}
+
 fn call(function: Function, arguments: &[i128]) -> i128 {
     let (x, rest) = (arguments[0], &arguments[1..]);
     let places = || {
@@ -99,6 +109,27 @@ fn call(function: Function, arguments: &[i128]) -> i128 {
         Function::Lowfib => fibonacci_terms(x).pop().unwrap_or(0),
         Function::Highfib => fibonacci_terms(x).first().copied().unwrap_or(0),
         Function::Fibterms => fibonacci_terms(x).len() as i128,
+        Function::Lowterm => {
+            let mut terms = vec![1];
+            while let Some(&last) = terms.last().filter(|&&last| last < x) {
+                terms.push(last + terms.iter().find(|&term| term * rest[0] >= last).unwrap());
+            }
+            greedily(x, &terms).last().map_or(0, |&place| terms[place])
+        }
+        Function::Shift | Function::Zeros => {
+            let mut places = vec![1, rest[0] + 1];
+            while let [.., low, high] = places[..]
+                && high <= x
+            {
+                places.push(rest[0] * high + rest[1] * low);
+            }
+            let used = greedily(x, &places);
+            if function == Function::Shift {
+                used.iter().map(|place| places[place + 1]).sum()
+            } else {
+                used.last().map_or(0, |&place| place as i128)
+            }
+        }
         Function::Uneven => uneven(2, x, rest),
         Function::UnevenIn => uneven(x, rest[0], &rest[1..]),
         Function::Pick => rest[x as usize],

@@ -4,13 +4,16 @@
 //! columns further on, the table can be *pumped*: it settles the whole *class* k, k + q, k + 2q, …. The search goes through
 //! k = 0, 1, 2, …, and tries to pump each table that no class holds yet, until the classes hold every larger k.
 
+use super::drift;
 use super::members::cycle_of;
 use crate::pattern::growth::Growth;
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
 use lastmove_check::models::pumped::Class;
-use lastmove_check::theorems::pumping::{LinearTakes, Single};
-use lastmove_check::{Cycle, Expr, HeapRules, PumpingProof, Subject, value};
+use lastmove_check::theorems::drift::Queue;
+use lastmove_check::theorems::linear_takes::LinearTakes;
+use lastmove_check::theorems::pumping::{Single, is_excluded};
+use lastmove_check::{Cycle, HeapRules, PumpingProof, Subject};
 use lastmove_kernels::Values;
 use num_integer::lcm;
 use std::hash::{BuildHasher, Hasher};
@@ -29,6 +32,8 @@ const MAX_COMMON_STEP: usize = 1 << 17;
 const MAX_MULTIPLE: u64 = 12;
 /// After so many k, and after twice as many and so on, the periods are looked at for faster growth. Fewer show no trend.
 const FIRST_LOOK: u16 = 16;
+/// At this k, drifting stripes are looked for in the classes that are left. By then pumping has settled most families.
+const DRIFT_LOOK: u16 = 128;
 /// A table grows by so many heaps at a time, so that the clock is read in between.
 const CHUNK: usize = 1 << 14;
 
@@ -41,17 +46,6 @@ pub struct PumpingSearch {
     cycles: Vec<Option<Cycle>>,
     /// The least common multiple of the steps of the classes.
     common_step: usize,
-}
-
-/// Whether the game's `where` fails when each name in it stands for this k.
-fn is_excluded(game: &HeapRules, k: u16) -> bool {
-    let value_of = |expr: &Expr| match expr {
-        Expr::Name(_) => Some(k.into()),
-        _ => None,
-    };
-    game.domain
-        .as_ref()
-        .is_some_and(|domain| value::holds(domain, &value_of) == Ok(false))
 }
 
 fn parameter_name(game: &HeapRules) -> &str {
@@ -90,6 +84,7 @@ impl PumpingSearch {
         let proof = PumpingProof {
             of,
             classes: Vec::new(),
+            drifts: Vec::new(),
             singles: Vec::new(),
         };
         PumpingSearch {
@@ -118,22 +113,56 @@ impl PumpingSearch {
 
     /// Whether one of the classes so far holds this k.
     fn is_in_a_class(&self, k: usize) -> bool {
-        self.proof.classes.iter().any(|class| {
-            k.checked_sub(class.k.into())
-                .is_some_and(|beyond| beyond % usize::from(class.step) == 0)
-        })
+        self.proof.has_class_for(k as u64)
+    }
+
+    /// Whether the classes hold each k from this one on that is a multiple of `step` beyond it.
+    fn holds_all_from(&self, k: usize, step: usize) -> bool {
+        (0..self.common_step).all(|steps| self.is_in_a_class(k + steps * step))
+    }
+
+    /// Adds classes with drifting stripes, for the k that pumping has not settled and cannot.
+    fn add_drifts(&mut self, pace: &Pace) -> Result<()> {
+        let Some(queue) = Queue::new(&self.amounts, self.proof.of) else {
+            return Ok(());
+        };
+        let Some(width) = drift::first_width(&queue) else {
+            return Ok(());
+        };
+        let mut drifts = Vec::new();
+        for k in (usize::from(DRIFT_LOOK)..).take(width) {
+            if !self.holds_all_from(k, width) {
+                drifts.extend(drift::classes(&queue, k, width, pace)?);
+            }
+        }
+        let common_step = drifts.iter().fold(self.common_step, |common, drift| {
+            lcm(common, drift.step.into()).min(MAX_COMMON_STEP + 1)
+        });
+        if common_step <= MAX_COMMON_STEP {
+            self.common_step = common_step;
+            self.proof.drifts = drifts;
+        }
+        Ok(())
     }
 
     /// Settles one k after the other until the classes hold all that are larger. It goes on from where it was stopped.
     pub fn search(&mut self, game: &HeapRules, pace: &Pace) -> Result<PumpingProof> {
         loop {
             let k = self.cycles.len() as u16;
-            if (0..self.common_step).all(|beyond| self.is_in_a_class(usize::from(k) + beyond)) {
+            if self.holds_all_from(k.into(), 1) {
                 return Ok(self.proof.clone());
             }
+            if k == DRIFT_LOOK && self.proof.drifts.is_empty() {
+                self.add_drifts(pace)?;
+            }
+            let may_drift = k < DRIFT_LOOK && Queue::new(&self.amounts, self.proof.of).is_some();
             let is_time_to_look =
                 k.is_multiple_of(FIRST_LOOK) && (k / FIRST_LOOK).is_power_of_two();
-            if is_time_to_look && self.grows_too_fast(game) {
+            if is_time_to_look
+                && !may_drift
+                && self.proof.drifts.is_empty()
+                && self.grows_too_fast(game)
+            {
                 return Err(Error::undecided(format!(
                     "the table seems to repeat too late for a period that is linear in {}",
                     parameter_name(game)
@@ -157,7 +186,7 @@ impl PumpingSearch {
     /// Gives k a class or, unless it is excluded, a period of its own. Returns its least cycle, if it has a table.
     fn settle(&mut self, k: u16, game: &HeapRules, pace: &Pace) -> Result<Option<Cycle>> {
         let Some(takes) = self.amounts.at(k) else {
-            if is_excluded(game, k) {
+            if is_excluded(game, k.into()) {
                 return Ok(None);
             }
             return Err(Error::undecided("a move does not lower the heap"));
@@ -168,7 +197,7 @@ impl PumpingSearch {
                 self.common_step = lcm(self.common_step, class.step.into());
                 self.proof.classes.push(class);
             }
-            None if is_excluded(game, k) => {}
+            None if is_excluded(game, k.into()) => {}
             None => self.proof.singles.push(Single {
                 k,
                 period: cycle.period as u32,

@@ -59,7 +59,7 @@ fn with_formula(game: &HeapGame, theorem: &HeapTheorem, pace: &Pace) -> Option<H
     if !is_bare_automaton(theorem) {
         return Some(theorem.clone());
     }
-    // The rule language has no function of such digits.
+    // No formula is guessed in such digits.
     if let Digits::Recurrence { .. } = wording::digits(theorem) {
         return None;
     }
@@ -90,6 +90,8 @@ pub fn explained(game: &HeapGame, theorem: HeapTheorem, pace: &Pace) -> HeapTheo
             | Established::Runs(..)
             | Established::Blocks(..)
             | Established::Rows(..)
+            | Established::Fraenkel(..)
+            | Established::Schwenk(..)
     );
     if has_own_lemma || !game.setup.ends_by_convention() {
         return worded(game, theorem, pace);

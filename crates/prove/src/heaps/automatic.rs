@@ -209,12 +209,7 @@ impl Search {
             return Ok(Some(theorem));
         }
         let mut usable = usable.to_vec();
-        if let Some(digits) = slopes::digits(sample).filter(|_| !task.game.setup.partizan) {
-            if let Some(theorem) = self.try_shifted_pairs(task, sample, digits, pace)? {
-                return Ok(Some(theorem));
-            }
-            usable.push(digits);
-        }
+        usable.extend(slopes::digits(sample).filter(|_| !task.game.setup.partizan));
         let usable = &usable[..];
 
         for guess in self.new_guesses(task, sample, usable, pace)? {
@@ -226,27 +221,6 @@ impl Search {
             return self.try_formulas(task, sample, usable, pace);
         }
         Ok(None)
-    }
-
-    /// Verifies Fraenkel's pattern, if the sample shows it. To learn it would take a far larger one.
-    fn try_shifted_pairs(
-        &mut self,
-        task: &Task,
-        sample: &Sample,
-        digits: Digits,
-        pace: &Pace,
-    ) -> Result<Option<HeapTheorem>> {
-        if !slopes::has_shifted_pairs(sample, digits) {
-            return Ok(None);
-        }
-        let guess = Guess {
-            digits,
-            pattern: pace.in_space(digits, slopes::shifted_pairs)?,
-        };
-        if self.failed.contains(&guess) {
-            return Ok(None);
-        }
-        self.verify(task, sample, guess, MAX_STEPS, pace)
     }
 
     /// The automata that fit the sample and have not failed yet, in the order in which they are to be tried.

@@ -4,7 +4,7 @@ use super::task::{Effort, Fit, Strategy, Task};
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
 use lastmove_check::theorems::maximum::MaximumProof;
-use lastmove_check::value::evaluate;
+use lastmove_check::value::value_at;
 use lastmove_check::{
     Claim, Expr, HeapTheorem, Hints, Int, Item, Linear, Op, Shape, Side, Subject,
 };
@@ -47,7 +47,7 @@ impl Strategy for Shares<'_> {
             || Error::undecided("No pattern proved: no move takes up to a share of the heap");
         let counts = most_taken(self.0, pace)?.ok_or_else(no_share)?;
         let fits = |most: &Expr| {
-            (0..HEAPS).all(|heap| value_at(most, heap.into()) == Some(counts[heap as usize].into()))
+            (0..HEAPS).all(|heap| value_at(most, heap) == Ok(counts[heap as usize].into()))
         };
         let most = candidates(self.0)
             .into_iter()
@@ -59,16 +59,10 @@ impl Strategy for Shares<'_> {
     }
 }
 
-fn value_at(expr: &Expr, heap: u64) -> Option<Int> {
-    evaluate(expr, &|part| {
-        matches!(part, Expr::Name(_)).then(|| heap.into())
-    })
-    .ok()
-}
-
 fn grows_with_its_rest(most: &Expr) -> bool {
     let gain = value_at(most, 2 * FAR)
-        .zip(value_at(most, FAR))
+        .ok()
+        .zip(value_at(most, FAR).ok())
         .map(|(later, earlier)| later - earlier);
     gain.is_some_and(|gain| gain > Int::ZERO && gain < FAR.into())
 }

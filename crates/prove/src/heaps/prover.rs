@@ -1,7 +1,7 @@
 //! Gives the strategies that fit a game their turns, and remembers what they find.
 
 use super::finding::Finding;
-use super::task::{Coverage, Fit, Restates, Strategy, Task};
+use super::task::{Coverage, Fit, Restates, Strategy, Task, is_no_lemma};
 use super::theorems::STRATEGIES;
 use super::{automatic, replies};
 use crate::pattern::doubt::Evidence;
@@ -293,7 +293,7 @@ impl<'g> Prover<'g> {
 fn most_telling(errors: Vec<Error>, fits: &[Fit]) -> Error {
     if let Some(error) = errors
         .into_iter()
-        .min_by_key(|error| error.kind() != ErrorKind::Time)
+        .min_by_key(|error| (is_no_lemma(error), error.kind() != ErrorKind::Time))
     {
         return error;
     }

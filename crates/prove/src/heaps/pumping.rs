@@ -7,7 +7,7 @@ use crate::family::pumping::PumpingSearch;
 use crate::pattern::conjecture::{Conjecture, Regularity};
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
-use lastmove_check::theorems::pumping::LinearTakes;
+use lastmove_check::theorems::linear_takes::LinearTakes;
 use lastmove_check::{Claim, HeapTheorem, Hints, Item, Pumped, Subject};
 use lastmove_rules::heaps::HeapGame;
 use std::collections::BTreeMap;

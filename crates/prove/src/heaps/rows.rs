@@ -4,7 +4,7 @@ use super::task::{Fit, Restates, Strategy, Task};
 use crate::pattern::polygons::{self, Cell};
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
-use lastmove_check::theorems::pumping::LinearTakes;
+use lastmove_check::theorems::linear_takes::LinearTakes;
 use lastmove_check::theorems::rows::{Rows, RowsProof};
 use lastmove_check::{Claim, HeapTheorem, Hints, Limits, Subject};
 use lastmove_kernels::{Values, period};

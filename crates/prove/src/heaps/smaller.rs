@@ -10,7 +10,7 @@ use lastmove_base::schedule;
 use lastmove_check::theorems::factors::{self, EXPONENT, FactorsProof, Way};
 use lastmove_check::theorems::multiples::{self, MultiplesProof, Translation};
 use lastmove_check::theorems::smaller::{SMALLER_VALUE, SmallerGame, SmallerProof};
-use lastmove_check::value::evaluate;
+use lastmove_check::value::value_at;
 use lastmove_check::{
     Claim, Cond, Expr, HeapTheorem, Hints, Limits, Meter, Op, Outcome, Relation::*, Side, Subject,
 };
@@ -104,10 +104,8 @@ fn plain_value(theorem: &HeapTheorem) -> Option<Expr> {
     }
     formulas.into_iter().find(|formula| {
         (0..EXPONENTS_TRIED).all(|size| {
-            let guessed = evaluate(formula, &|part| {
-                matches!(part, Expr::Name(_)).then(|| size.into())
-            });
-            guessed.ok() == theorem.model().value(&[size.into()]).map(|value| value.0)
+            value_at(formula, size).ok()
+                == theorem.model().value(&[size.into()]).map(|value| value.0)
         })
     })
 }

@@ -5,12 +5,14 @@ use crate::pattern::doubt::Evidence;
 use lastmove_base::error::{Error, Result, rejected};
 use lastmove_base::journal;
 use lastmove_base::pace::Pace;
-use lastmove_check::theorems::{blocks, factors, maximum, multiples, replies};
+use lastmove_check::theorems::{blocks, factors, fraenkel, maximum, multiples, replies, schwenk};
 use lastmove_check::{
     Certificate, Claim, Cycle, Digits, HeapTheorem, Hints, Limits, Period, Periodic, Rejection,
     Subject,
 };
 use lastmove_rules::heaps::HeapGame;
+
+const NO_LEMMA: &str = "No pattern proved: no lemma is about such moves";
 
 /// One way to find theorems about one game. It keeps its own state, and goes on when it is asked again.
 pub trait Strategy {
@@ -135,6 +137,13 @@ impl Task<'_> {
             .map_err(|rejection| not_proved(&rejection, pace))
     }
 
+    /// Has the checker find out whether the game is of the kind that a lemma is about.
+    pub fn try_lemma(&self, proof: Hints, pace: &Pace) -> Result<HeapTheorem> {
+        let certificate = self.certificate(Claim::Described { of: self.of }, proof);
+        let verdict = pace.checking(false, |limits| HeapTheorem::check(certificate, limits));
+        verdict.map_err(|_| pace.check().err().unwrap_or_else(no_lemma))
+    }
+
     /// As [`Task::certify`], for a strategy that can go on after a rejection.
     pub fn submit(
         &self,
@@ -162,6 +171,16 @@ impl Task<'_> {
             )
         })
     }
+}
+
+/// The error of a strategy whose lemma is about other games.
+pub fn no_lemma() -> Error {
+    Error::undecided(NO_LEMMA)
+}
+
+/// Whether the error is [`no_lemma`], which tells a user nothing.
+pub fn is_no_lemma(error: &Error) -> bool {
+    error.to_string() == NO_LEMMA
 }
 
 /// The error for a rejected guess. A guess of ours that the checker does not accept is no answer, and it refutes nothing that the user said.
@@ -209,6 +228,8 @@ restated_as_described!(
     factors::Factors,
     multiples::Multiples,
     maximum::Maximum,
+    fraenkel::Fraenkel,
+    schwenk::Schwenk,
     blocks::Blocks,
     replies::Replies
 );

@@ -2,8 +2,8 @@
 
 use super::task::Strategy;
 use super::{
-    automatic, blocks, cases, code, maximum, pumping, quotient, range, rows, runs, saltus, smaller,
-    subtraction,
+    automatic, blocks, cases, code, fraenkel, maximum, pumping, quotient, range, rows, runs,
+    saltus, schwenk, smaller, subtraction,
 };
 use lastmove_rules::heaps::HeapGame;
 
@@ -42,6 +42,8 @@ theorems! { $
     Rows => rows::strategy,
     Pumping => pumping::strategy,
     Cases => cases::strategy,
+    Fraenkel => fraenkel::strategy,
+    Schwenk => schwenk::strategy,
     Automatic => automatic::strategy,
 
 

@@ -109,7 +109,11 @@ impl Facts<'_> {
             Expr::Binary(Op::Min, a, b) => within(a) || within(b),
             Expr::Binary(Op::Max, a, b) => within(a) && within(b),
             Expr::Call(
-                Function::Abs | Function::Golden | Function::Uneven | Function::UnevenIn,
+                Function::Abs
+                | Function::Golden
+                | Function::Shift
+                | Function::Uneven
+                | Function::UnevenIn,
                 _,
             ) => false,
             Expr::Call(Function::Pick, arguments) => arguments[1..].iter().all(within),

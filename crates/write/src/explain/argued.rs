@@ -314,12 +314,7 @@ fn tables_in_words(game: &HeapGame, argument: &Argument) -> Vec<String> {
         let (Some(cycle), false) = (repeats.cycle(), named.contains(&name)) else {
             continue;
         };
-        let at = |size: u64| {
-            value::evaluate(&formula, &|part| {
-                matches!(part, Expr::Name(_)).then(|| size.into())
-            })
-            .ok()
-        };
+        let at = |size: u64| value::value_at(&formula, size).ok();
         let words = Repeating {
             value: &at,
             cycle,

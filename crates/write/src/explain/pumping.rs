@@ -3,7 +3,7 @@
 use super::essay::{Explained, Outline};
 use crate::templates::template;
 use lastmove_check::models::pumped::Class;
-use lastmove_check::theorems::pumping::LinearTakes;
+use lastmove_check::theorems::linear_takes::LinearTakes;
 use lastmove_check::{Pumped, PumpingProof, Subject};
 use lastmove_rules::heaps::HeapGame;
 use serde::Serialize;
@@ -19,6 +19,9 @@ struct Steps {
     /// How many values of it have a table that stands for no others.
     singles: usize,
     classes: usize,
+    /// The classes with drifting stripes, and the steps in all their stages.
+    drifts: usize,
+    windows: usize,
     listed: Vec<ClassTable>,
 }
 
@@ -54,6 +57,13 @@ impl Explained for PumpingProof {
             k: game.normal.names()[1].into(),
             singles: self.singles.len(),
             classes: self.classes.len(),
+            drifts: self.drifts.len(),
+            windows: self
+                .drifts
+                .iter()
+                .flat_map(|drift| &drift.stages)
+                .map(|stage| stage.steps.len())
+                .sum(),
             listed,
         };
         Outline::new(

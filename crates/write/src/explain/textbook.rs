@@ -1,15 +1,17 @@
-//! The arguments of the theorems that rest on one short lemma each: dividing, multiples, replies, shares, runs, a saltus and rows.
+//! The arguments of the theorems that rest on one short lemma each.
 
 use super::essay::{Explained, Outline};
 use crate::templates::template;
 use lastmove_check::theorems::blocks::{Blocks, BlocksProof};
 use lastmove_check::theorems::factors::{Factors, FactorsProof, Way};
+use lastmove_check::theorems::fraenkel::{Fraenkel, FraenkelProof};
 use lastmove_check::theorems::maximum::{Maximum, MaximumProof};
 use lastmove_check::theorems::multiples::{AtMultiple, Multiples, MultiplesProof};
 use lastmove_check::theorems::replies::{Replies, RepliesProof};
 use lastmove_check::theorems::rows::{Rows, RowsProof};
 use lastmove_check::theorems::runs::RunsProof;
 use lastmove_check::theorems::saltus::{Saltus, SaltusProof};
+use lastmove_check::theorems::schwenk::{Schwenk, SchwenkProof};
 use lastmove_check::{Automatic, Expr, Model, Subject};
 use lastmove_prove::argue::notation::Notation;
 use lastmove_prove::heaps::smaller::values_with_all_multiples;
@@ -67,6 +69,42 @@ impl Explained for MaximumProof {
     fn outline(&self, _: &Maximum, game: &HeapGame, _: Subject) -> Outline {
         let steps = context! { m => if game.heap() == "m" { "f" } else { "m" } };
         Outline::new(template!("proofs/maximum.txt"), true, steps).by_method("recurrence")
+    }
+}
+
+/// For each wanted letter, the first of its spellings that the game does not use.
+fn unused_letters<const N: usize>(game: &HeapGame, wanted: [&str; N]) -> [String; N] {
+    let taken = game.normal.lifted().map_or(Vec::new(), |lifted| {
+        Vec::from_iter(lifted.names().into_iter().map(String::from))
+    });
+    wanted.map(|letter| {
+        let mut name = letter.to_owned();
+        while taken.contains(&name) {
+            name.push('′');
+        }
+        name
+    })
+}
+
+impl Explained for FraenkelProof {
+    fn outline(&self, model: &Fraenkel, game: &HeapGame, _: Subject) -> Outline {
+        let [s, t, i, j, k, l, x, y] =
+            unused_letters(game, ["s", "t", "i", "j", "k", "l", "x", "y"]);
+        let steps = context! {
+            s, t, i, j, k, l, x, y,
+            factor => self.factor,
+            slack => math(game, &self.slack),
+            times => math(game, &model.times),
+        };
+        Outline::new(template!("proofs/fraenkel.txt"), false, steps).by_method("pairs")
+    }
+}
+
+impl Explained for SchwenkProof {
+    fn outline(&self, model: &Schwenk, game: &HeapGame, _: Subject) -> Outline {
+        let [k, x] = unused_letters(game, ["k", "x"]);
+        let steps = context! { k, x, f => math(game, &self.factor), most => &model.names[1] };
+        Outline::new(template!("proofs/schwenk.txt"), false, steps).by_method("terms")
     }
 }
 

@@ -20,6 +20,9 @@ impl Exports<PumpingProof> for Pumped {
     }
 
     fn lookup(&self, _: &PumpingProof, _: &HeapGame, _: &HeapTheorem, _: &Pace) -> Option<Lookup> {
+        if !self.drifts.is_empty() {
+            return None;
+        }
         let mut sheets = Vec::new();
         for (class, sheet) in &self.classes {
             let [k, step, column, row, slope] =

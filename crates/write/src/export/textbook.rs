@@ -6,12 +6,14 @@ use lastmove_base::pace::Pace;
 use lastmove_check::models::law::{LawFormula, Piece, REMAINDER};
 use lastmove_check::theorems::blocks::{Blocks, BlocksProof};
 use lastmove_check::theorems::factors::{Factors, FactorsProof};
+use lastmove_check::theorems::fraenkel::{Fraenkel, FraenkelProof};
 use lastmove_check::theorems::maximum::{Maximum, MaximumProof};
 use lastmove_check::theorems::multiples::{Multiples, MultiplesProof};
 use lastmove_check::theorems::replies::{Replies, RepliesProof};
 use lastmove_check::theorems::rows::{Rows, RowsProof};
 use lastmove_check::theorems::runs::RunsProof;
 use lastmove_check::theorems::saltus::{Saltus, SaltusProof};
+use lastmove_check::theorems::schwenk::{Schwenk, SchwenkProof};
 use lastmove_check::{Automatic, Expr, HeapTheorem, Hints, Hypothesis, Op, Subject};
 use lastmove_prove::heaps::smaller::values_with_all_multiples;
 use lastmove_rules::heaps::HeapGame;
@@ -105,6 +107,30 @@ impl Exports<RowsProof> for Rows {
     fn lookup(
         &self,
         _: &RowsProof,
+        game: &HeapGame,
+        theorem: &HeapTheorem,
+        pace: &Pace,
+    ) -> Option<Lookup> {
+        Lookup::of_formula(game, theorem, pace)
+    }
+}
+
+impl Exports<FraenkelProof> for Fraenkel {
+    fn lookup(
+        &self,
+        _: &FraenkelProof,
+        game: &HeapGame,
+        theorem: &HeapTheorem,
+        pace: &Pace,
+    ) -> Option<Lookup> {
+        Lookup::of_formula(game, theorem, pace)
+    }
+}
+
+impl Exports<SchwenkProof> for Schwenk {
+    fn lookup(
+        &self,
+        _: &SchwenkProof,
         game: &HeapGame,
         theorem: &HeapTheorem,
         pace: &Pace,

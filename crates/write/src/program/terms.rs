@@ -240,6 +240,20 @@ impl Body<'_> {
             Function::Lowfib => call("low_fibonacci", values),
             Function::Highfib => call("high_fibonacci", values),
             Function::Fibterms => call("fibonacci_count", values),
+            Function::Lowterm => call("low_term", values),
+            Function::Shift | Function::Zeros => {
+                // The helper goes one place beyond the number.
+                self.prelude.make_room(
+                    &span::call(Function::Shift, ranges.clone()),
+                    HELPER_HEADROOM,
+                );
+                let name = if function == Function::Shift {
+                    "shifted"
+                } else {
+                    "final_zeros"
+                };
+                call(name, values)
+            }
             Function::Uneven | Function::UnevenIn => {
                 // The helper adds up one digit of each number.
                 self.prelude.make_room(&ranges[0], ranges.len());
@@ -280,7 +294,9 @@ fn least_argument(function: Function, place: usize) -> Option<u8> {
         (Function::Abs | Function::Golden, _) | (Function::Pick, 1..) => None,
         (Function::Lowplace | Function::Highplace | Function::Digitsum, 1)
         | (Function::UnevenIn, 0) => Some(2),
-        (Function::Uneven, 0) | (Function::UnevenIn, 1) => Some(1),
+        (Function::Uneven, 0)
+        | (Function::UnevenIn, 1)
+        | (Function::Lowterm | Function::Shift | Function::Zeros, 1..) => Some(1),
         _ => Some(0),
     }
 }

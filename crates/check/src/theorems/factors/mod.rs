@@ -19,13 +19,13 @@ use super::smaller::{SMALLER_VALUE, Smaller, SmallerProof};
 use crate::claim::Subject;
 use crate::english::{PLAIN, ending, words};
 use crate::formula::VALUE;
-use crate::game::value::{evaluate, holds};
+use crate::game::value::{holds_at, value_at};
 use crate::game::{
     Cond, Convention, Expr, Fold, HeapRules, List, Nimber, Outcome, Relation::*, Side,
 };
 use crate::int::{self, Int};
 use crate::limits::{Meter, Rejection, uncovered, unproved};
-use crate::models::{ClaimContext, Description, Model, Verdict, Wording, unrelated};
+use crate::models::{ClaimContext, Description, Model, Verdict, Wording, require_own_formula};
 use serde::{Deserialize, Serialize};
 pub use translation::{EXPONENT, Way, translated};
 
@@ -83,20 +83,14 @@ impl Law {
 
     fn value(&self, exponent: u32) -> Option<Int> {
         let Law::Value(value) = self else { return None };
-        evaluate(value, &|part| {
-            matches!(part, Expr::Name(_)).then(|| exponent.into())
-        })
-        .ok()
+        value_at(value, exponent).ok()
     }
 
     fn is_lost(&self, exponent: u32) -> Option<bool> {
         let Law::Losing(losing) = self else {
             return Some(self.value(exponent)?.is_zero());
         };
-        holds(losing, &|part| {
-            matches!(part, Expr::Name(_)).then(|| exponent.into())
-        })
-        .ok()
+        holds_at(losing, exponent).ok()
     }
 }
 
@@ -195,18 +189,6 @@ fn each_exponent(heap: &str, value: &Expr, test: Option<Cond>) -> List {
     exponents(heap).each(name, value.substitute(&[EXPONENT], &renamed), test)
 }
 
-/// Accepts a claim that is the theorem's own formula. Nothing decides whether another says the same.
-fn require_same(claimed: &Cond, own: Option<Cond>) -> Verdict {
-    let own = own.ok_or_else(unrelated)?;
-    if *claimed == own {
-        return Ok(None);
-    }
-    let own = own.substitute(&[VALUE], &[Expr::name("G")]);
-    Err(unproved(format!(
-        "no claim about a game that divides can be compared with its theorem, which is `{own}`"
-    )))
-}
-
 impl Model for Factors {
     fn has_values(&self) -> bool {
         self.convention == Convention::Normal && matches!(self.law, Law::Value(_))
@@ -225,13 +207,13 @@ impl Model for Factors {
     }
 
     fn refute_losing(&self, context: &ClaimContext, _: Side, when: &Cond) -> Verdict {
-        require_same(when, self.losing_formula(context.game.names()[0]))
+        require_own_formula(when, self.losing_formula(context.game.names()[0]))
     }
 
     fn refute_relation(&self, context: &ClaimContext, that: &Cond) -> Verdict {
         let value = self.value_formula(context.game.names()[0]);
         let own = value.map(|value| Expr::name(VALUE).is(Eq, value));
-        require_same(that, own.filter(|_| self.has_values()))
+        require_own_formula(that, own.filter(|_| self.has_values()))
     }
 
     fn describe(&self, wording: &Wording) -> Option<Description> {

@@ -26,6 +26,21 @@ impl Rest {
     }
 }
 
+/// The least number below `end` that passes a test which all later ones pass too, or else `end`.
+pub fn first_passing(end: &Int, test: impl Fn(&Int) -> Result<bool>) -> Result<Int> {
+    let mut low = Int::ZERO;
+    let mut high = end.clone();
+    while low < high {
+        let middle: Int = (&low + &high) / 2;
+        if test(&middle)? {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    Ok(low)
+}
+
 /// What one kind of model adds to looking positions up.
 pub trait Guide {
     fn model(&self) -> &dyn Model;

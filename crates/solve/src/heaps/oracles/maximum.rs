@@ -2,7 +2,7 @@
 //!
 //! The heaps of one value v form a chain. It starts where m first is v, and after x comes the least n with n − m(n) > x.
 
-use super::guided::{Guide, Rest, guided};
+use super::guided::{Guide, Rest, first_passing, guided};
 use super::oracle::{Answers, Collector, Goal, Oracle, unknown_to_theorem};
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
@@ -26,21 +26,6 @@ impl Answers for Maximum {
 fn most_at(model: &Maximum, heap: &Int, pace: &Pace) -> Result<Int> {
     pace.tick(16 + int::bits(heap) as u64 / 16)?;
     model.most_at(heap).ok_or_else(unknown_to_theorem)
-}
-
-/// The least number below `end` that passes a test which all later ones pass too, or else `end`.
-fn first_passing(end: &Int, test: impl Fn(&Int) -> Result<bool>) -> Result<Int> {
-    let mut low = Int::ZERO;
-    let mut high = end.clone();
-    while low < high {
-        let middle: Int = (&low + &high) / 2;
-        if test(&middle)? {
-            high = middle;
-        } else {
-            low = middle + 1;
-        }
-    }
-    Ok(low)
 }
 
 impl Guide for Arc<Maximum> {

@@ -14,6 +14,7 @@ mod factors;
 mod guided;
 mod maximum;
 mod multiples;
+mod numerations;
 mod periodic;
 mod pumped;
 mod range;
