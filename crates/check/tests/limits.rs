@@ -73,6 +73,58 @@ fn each_kind_of_work_is_counted() {
 }
 
 #[test]
+fn factoring_loops_of_constants_and_the_parts_of_a_sum_are_counted() {
+    let heap = json!({"name": "n"});
+    let one_less = |clauses: Vec<Value>| json!({"move": {"side": null, "target": {"state": [binary("sub", heap.clone(), number(1))]}, "clauses": clauses}});
+    let is_limited =
+        |change: &dyn Fn(&mut Value)| matches!(verdict(change), Err(Rejection::Limit(_)));
+
+    let factors = json!({"fold": ["sum", {"exponents": number(4_398_046_511_093)}]});
+    let factoring = one_less(vec![
+        json!({"for": ["k", [{"range": [number(1), number(100_000)]}]]}),
+        json!({"if": {"compare": [factors, [["lt", number(0)]]]}}),
+    ]);
+    assert!(is_limited(&|certificate| {
+        certificate["game"]["rules"]
+            .as_array_mut()
+            .unwrap()
+            .push(factoring.clone())
+    }));
+
+    let loops = (0..40)
+        .map(|index| json!({"for": [format!("k{index}"), [{"range": [number(1), number(2)]}]]}));
+    let looping = one_less(loops.collect());
+    assert!(is_limited(&|certificate| {
+        let odd =
+            json!({"next": [[0, 1, 2], [1, 0, 2], [2, 2, 2]], "accepting": [true, false, false]});
+        certificate["game"]["rules"][0] = looping.clone();
+        certificate["claim"] = json!({"kind": "described", "of": "outcomes"});
+        certificate["proof"] = json!({
+            "theorem": "automatic", "digits": {"recurrence": {"times": 2, "plus": 1}}, "measure": [[1, 0]], "pattern": {"losing": [odd]},
+        });
+    }));
+
+    assert!(is_limited(&|certificate| {
+        let most = binary("min", heap.clone(), number(1));
+        certificate["game"]["rules"][0] = take(vec![json!({"range": [number(1), most]})]);
+        certificate["claim"] = json!({"kind": "described", "of": "values"});
+        certificate["proof"] = json!({"theorem": "maximum", "most": most});
+        certificate["conclusion"] = json!({"about": "position", "mover": "left", "parts": vec![["131000"]; 4000], "lost": true, "winning_move": null});
+    }));
+
+    assert!(is_limited(&|certificate| {
+        let long_sum = (0..6).fold(heap.clone(), |sum, _| binary("add", sum.clone(), sum));
+        let rule = json!({"move": {"side": null, "target": {"state": [long_sum]}, "clauses": []}});
+        certificate["game"]["rules"] = vec![rule; 32].into();
+        certificate["game"]["endless"] = true.into();
+        certificate["claim"] = json!({"kind": "described", "of": "outcomes"});
+        certificate["proof"] = json!({
+            "theorem": "replies", "digits": {"base": 2}, "measure": [[1, 0]], "losing": {"compare": [long_sum, [["lt", number(0)]]]},
+        });
+    }));
+}
+
+#[test]
 fn a_gcd_may_meet_a_long_quotient_late() {
     for exponent in [2000, 6000, 20_000] {
         let (three, five) = (Int::from(3).pow(exponent), Int::from(5).pow(exponent / 3));

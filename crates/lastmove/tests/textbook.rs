@@ -3,7 +3,7 @@
 use crate::common::grammar::Generator;
 use crate::common::{Heap, both, budget, read_position};
 use lastmove::{Budget, Format, Game, Quantity};
-use lastmove_check::{Certificate, HeapTheorem, Int, Limits, Outcome, Side};
+use lastmove_check::{Certificate, HeapTheorem, Hints, Int, Limits, Outcome, Side};
 use std::time::Duration;
 
 fn patient() -> Budget {
@@ -298,21 +298,176 @@ fn replies_against_the_search_of_loops() {
     assert!(agreeing(12, choices, agrees) >= 8);
 }
 
-#[test]
-fn other_digits() {
-    for slack in 1..=2 {
-        let rules = format!(
-            "position a, b; symmetric; take 1..; move (a-k, b-k-j) for k in 1.. for j in 0..{slack}"
+/// Compares the outcomes of a theorem with the naive interpreter, and its formula too if it has one.
+fn assert_outcomes(rules: &str, name: &str, heaps: impl Iterator<Item = Heap>) {
+    let (game, mut naive) = both(rules);
+    let theorem = theorem(&game, Quantity::Outcomes, name, &patient()).expect(rules);
+    for heap in heaps {
+        let is_lost = naive.loses(std::slice::from_ref(&heap), Side::Left);
+        let outcome = theorem.model().outcome(&ints(&heap), Side::Left);
+        assert_eq!(
+            outcome,
+            Some(Outcome::lost_if(is_lost)),
+            "{rules} at {heap:?}"
         );
-        let (game, mut naive) = both(&rules);
-        let theorem = theorem(&game, Quantity::Outcomes, "automatic", &patient()).unwrap();
-        for heap in pairs(20) {
-            let is_lost = naive.loses(std::slice::from_ref(&heap), Side::Left);
+        if let Some(losing) = theorem.formula(Side::Left) {
             assert_eq!(
-                theorem.model().outcome(&ints(&heap), Side::Left),
-                Some(Outcome::lost_if(is_lost)),
+                crate::common::holds(&losing, &naive.names(&heap)),
+                is_lost,
                 "{rules} at {heap:?}"
             );
+        }
+    }
+}
+
+fn fraenkels(factor: u8, slack: &str) -> String {
+    format!(
+        "position a, b; symmetric; take 1..; move (a-k, b-l) for k in 1..a for l in k..{factor}*k+{slack}-1"
+    )
+}
+
+fn schwenks(factor: &str) -> String {
+    format!("position n, most = n-1; move (n-k, {factor}*k) for k in 1..min(n, most)")
+}
+
+#[test]
+fn other_digits() {
+    let rules =
+        "position a, b; symmetric; take 1..; move (a-k, b-k-j) for k in 1..a for j in 0..1; misere";
+    assert_outcomes(rules, "automatic", pairs(20));
+}
+
+#[test]
+fn two_amounts_that_may_differ() {
+    for (factor, slack) in [(1, "2"), (1, "7"), (2, "1"), (2, "3"), (3, "1"), (4, "2")] {
+        assert_outcomes(&fraenkels(factor, slack), "fraenkel", pairs(26));
+    }
+}
+
+#[test]
+fn fibonacci_nim_with_other_factors() {
+    for factor in ["3", "4", "7"] {
+        assert_outcomes(&schwenks(factor), "schwenk", pairs(36));
+    }
+}
+
+#[test]
+fn a_factor_or_a_slack_may_be_a_parameter() {
+    let families: [(&str, &dyn Fn(&str) -> String); 2] = [
+        ("schwenk", &schwenks),
+        ("fraenkel", &|slack| fraenkels(2, slack)),
+    ];
+    for (name, rules) in families {
+        let game = Game::parse(&format!("param p; {}", rules("p"))).unwrap();
+        let theorem = theorem(&game, Quantity::Outcomes, name, &patient()).expect(name);
+        for parameter in 1..4 {
+            let (_, mut naive) = both(&rules(&parameter.to_string()));
+            for heap in pairs(18) {
+                let outcome = theorem
+                    .model()
+                    .outcome(&ints(&[heap[0], heap[1], parameter]), Side::Left);
+                let is_lost = naive.loses(std::slice::from_ref(&heap), Side::Left);
+                assert_eq!(
+                    outcome,
+                    Some(Outcome::lost_if(is_lost)),
+                    "{name} with {parameter} at {heap:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_move_between_two_heaps_takes_amounts_that_fit() {
+    let game = Game::parse(&fraenkels(3, "2")).unwrap();
+    for [a, b] in [
+        [10i128.pow(17), 3 * 10i128.pow(17) + 78],
+        [4 * 10i128.pow(17), 10i128.pow(17)],
+    ] {
+        let solution = game
+            .solve(Some(&format!("({a}, {b})")), &patient())
+            .unwrap();
+        let answer = serde_json::to_value(solution.answer).unwrap();
+        let after = &read_position(answer["move"].as_str().unwrap())[0];
+        let mut taken = [a - after[0], b - after[1]];
+        taken.sort_unstable();
+        assert!(taken[0] >= 1 && taken[1] < 3 * taken[0] + 2, "{taken:?}");
+    }
+}
+
+#[test]
+fn a_claim_may_use_the_functions_of_other_digits() {
+    let game = Game::parse(&fraenkels(2, "1")).unwrap();
+    let claim = |parity: u8| {
+        let pair = |x: &str, y: &str| {
+            format!("{y} == shift({x}, 2, 2) and zeros({x}, 2, 2) % 2 == {parity}")
+        };
+        format!("{} or {}", pair("a", "b"), pair("b", "a"))
+    };
+    assert!(game.prove_claim(&claim(0), &patient()).is_ok());
+    assert!(game.prove_claim(&claim(1), &patient()).is_err());
+}
+
+/// Each record of a family `take F, k` is accepted, and gives the table of members of each of its classes with drifting stripes.
+#[test]
+fn the_records_of_drifting_stripes_agree_with_plain_tables() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../records/one-more-amount");
+    let files = Vec::from_iter(std::fs::read_dir(folder).unwrap());
+    assert_eq!(files.len(), 9);
+    for path in files.into_iter().map(|file| file.unwrap().path()) {
+        let certificate = Certificate::parse(&std::fs::read_to_string(&path).unwrap()).unwrap();
+        let Hints::Pumping(proof) = certificate.proof.clone() else {
+            panic!("{path:?} is by pumping");
+        };
+        let theorem = HeapTheorem::check(certificate, Limits::default()).unwrap();
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        let fixed = Vec::from_iter(
+            name.split('-')
+                .map(|amount| amount.parse::<usize>().unwrap()),
+        );
+        assert!(!proof.drifts.is_empty());
+        for drift in &proof.drifts {
+            for k in [drift.k, drift.k + 2 * drift.step].map(usize::from) {
+                assert_member(&theorem, &fixed, k);
+            }
+        }
+    }
+}
+
+/// Compares a theorem about `take F, k` with the table of one k, at about a thousand heaps that reach past its first period.
+fn assert_member(theorem: &HeapTheorem, fixed: &[usize], k: usize) {
+    let heaps = k * k / 4 + 40 * k;
+    let stride = (heaps / 1000) | 1;
+    let mut is_lost: Vec<bool> = Vec::new();
+    for heap in 0..heaps {
+        is_lost.push(
+            fixed
+                .iter()
+                .chain([&k])
+                .all(|&taken| taken > heap || !is_lost[heap - taken]),
+        );
+        if heap % stride == 0 {
+            let outcome = theorem
+                .model()
+                .outcome(&[heap.into(), k.into()], Side::Left);
+            assert_eq!(
+                outcome,
+                Some(Outcome::lost_if(is_lost[heap])),
+                "{fixed:?} with {k} at {heap}"
+            );
+        }
+    }
+}
+
+#[test]
+fn drifting_stripes_are_found_from_the_rules() {
+    for fixed in [&[4, 6, 10][..], &[2, 3, 6, 7, 9]] {
+        let amounts = String::from_iter(fixed.iter().map(|amount| format!("{amount}, ")));
+        let game = Game::parse(&format!("param k; take {amounts}k")).unwrap();
+        let theorem = theorem(&game, Quantity::Outcomes, "pumping", &patient()).unwrap();
+        assert!(theorem.statement().contains("k^2"));
+        for k in (1..30).chain(150..185) {
+            assert_member(&theorem, fixed, k);
         }
     }
 }
@@ -329,6 +484,8 @@ fn a_winning_move_from_a_huge_position_leaves_a_lost_one() {
             "position a, b; symmetric; move (a-k*b, b) for k in 1..a if b > 0; misere",
             "(10^18, 5)",
         ),
+        (&fraenkels(3, "2"), "(10^18, 3*10^18+77)"),
+        (&schwenks("5"), "10^18"),
         ("take 1..n/3", "[10^18, 10^15+1]"),
         ("move [k..n-1] for k in 1..n", "[2^50, 3*2^20, 7]"),
         ("hex 0.28", "[10^18, 10^12, 9]"),
@@ -364,7 +521,7 @@ fn a_constant_loop_may_be_a_factor_and_a_claim_may_rely_on_where() {
 fn stored_certificates_are_still_accepted() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/textbook");
     let files = Vec::from_iter(std::fs::read_dir(folder).unwrap());
-    assert!(files.len() >= 11);
+    assert!(files.len() >= 13);
     for path in files.into_iter().map(|file| file.unwrap().path()) {
         let text = std::fs::read_to_string(&path).unwrap();
         let proof = lastmove::Proof::check(&text, &patient()).unwrap();

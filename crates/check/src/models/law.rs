@@ -41,6 +41,16 @@ pub struct Piece {
 }
 
 impl Piece {
+    /// The piece with these expressions in the place of the names.
+    pub fn substitute(&self, names: &[&str], values: &[Expr]) -> Piece {
+        Piece {
+            when: self
+                .when
+                .as_ref()
+                .map(|when| when.substitute(names, values)),
+            is: self.is.substitute(names, values),
+        }
+    }
     pub(crate) fn guarded(when: Cond, is: Expr) -> Piece {
         Piece {
             when: Some(when),

@@ -14,16 +14,18 @@
 //! x ends in a exactly if z is odd.
 
 use super::Theorem;
-use crate::automata::{Bound, Space};
+use crate::automata::{Bound, Scope, Space};
 use crate::decider::Decider;
 use crate::digits::Digits;
-use crate::english::ending;
 use crate::formula::Formula;
 use crate::game::value::{holds, named};
 use crate::game::{Cond, Expr, Function, HeapRules, Linear, Op, Outcome, Relation::*, Side};
 use crate::int::{self, Int};
 use crate::limits::{Meter, Rejection, require, uncovered};
-use crate::models::{ClaimContext, Description, Model, Verdict, Wording, require_own_formula};
+use crate::models::automatic::Automatic;
+use crate::models::{
+    ClaimContext, Description, Model, Verdict, Wording, require_own_formula, unrelated,
+};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -106,6 +108,22 @@ impl Theorem for FraenkelProof {
     }
 }
 
+impl Fraenkel {
+    /// The pairs as an automaton, with which any claim can be compared. `None` if there are too many digits for that.
+    fn automatic(&self, context: &ClaimContext) -> Result<Option<Automatic>, Rejection> {
+        let Some(digits) = Digits::of_cond(&self.losing) else {
+            return Ok(None);
+        };
+        let space = Space::new(digits, context.meter)?;
+        Ok(Some(Automatic {
+            digits,
+            positions: context.positions(&space)?,
+            losing: vec![space.cond(&Scope::of(&self.names), &self.losing, Bound::Exact)?],
+            values: None,
+        }))
+    }
+}
+
 impl Model for Fraenkel {
     fn outcome(&self, state: &[Int], _: Side) -> Option<Outcome> {
         holds(&self.losing, &named(&self.names, state))
@@ -118,24 +136,43 @@ impl Model for Fraenkel {
         16 * bits * (1 + bits / 64)
     }
 
-    /// Automata can compare another formula with the theorem's if the digits are few.
-    fn refute_losing(&self, context: &ClaimContext, _: Side, when: &Cond) -> Verdict {
-        match Digits::of_cond(&self.losing) {
-            Some(digits) if *when != self.losing => {
-                context.against_losing(digits, when, |space, scope| {
-                    space.cond(scope, &self.losing, Bound::Exact)
-                })
-            }
-            _ => require_own_formula(when, Some(self.losing.clone())),
+    fn refute_losing(&self, context: &ClaimContext, mover: Side, when: &Cond) -> Verdict {
+        if *when != self.losing
+            && let Some(pairs) = self.automatic(context)?
+        {
+            return pairs.refute_losing(context, mover, when);
         }
+        require_own_formula(when, Some(self.losing.clone()))
+    }
+
+    fn refute_each(
+        &self,
+        context: &ClaimContext,
+        mover: Side,
+        when: &Cond,
+        outcome: Outcome,
+    ) -> Verdict {
+        let pairs = self.automatic(context)?.ok_or_else(unrelated)?;
+        pairs.refute_each(context, mover, when, outcome)
     }
 
     fn describe(&self, _: &Wording) -> Option<Description> {
+        let second = Linear::of(&self.times)?.plus(1, &Linear::number(1)).expr();
+
+        let times = |factor: &Expr, place: &str| match factor {
+            Expr::Int(one) if one.is_one() => place.to_owned(),
+            Expr::Binary(Op::Add | Op::Sub, ..) => format!("({factor}) times {place}"),
+            _ => format!("{factor} times {place}"),
+        };
         Some(Description {
             words: format!(
-                "The player to move loses exactly when {}{}",
-                self.losing,
-                ending(self.losing.exprs())
+                "The player to move loses exactly when the smaller of {} and {} ends in an even number of zeros, and the larger is \
+                 the same with one more zero, or both are 0. That is in digits whose places are worth 1, {second}, and then each {} \
+                 plus {}. Each digit, from the highest, is as large as fits.",
+                self.names[0],
+                self.names[1],
+                times(&self.times, "the last"),
+                times(&Expr::int(self.proof.factor), "the one before"),
             ),
             formula: Some(self.losing.clone()),
             premise: None,

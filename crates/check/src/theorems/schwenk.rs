@@ -13,7 +13,7 @@ use super::Theorem;
 use crate::automata::Space;
 use crate::decider::Decider;
 use crate::digits::Digits;
-use crate::english::ending;
+
 use crate::formula::Formula;
 use crate::game::value::{evaluate, holds, named};
 use crate::game::{
@@ -23,6 +23,9 @@ use crate::int::Int;
 use crate::limits::{Meter, Rejection, uncovered};
 use crate::models::{ClaimContext, Description, Model, Verdict, Wording, require_own_formula};
 use serde::{Deserialize, Serialize};
+
+/// The statement lists the terms up to this, if the factor is so small that those show the rule.
+const LISTED_UP_TO: u8 = 30;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -118,11 +121,25 @@ impl Model for Schwenk {
     }
 
     fn describe(&self, _: &Wording) -> Option<Description> {
+        let [heap, most] = [&self.names[0], &self.names[1]];
+        let is_term =
+            |number: &Int| self.low(std::slice::from_ref(number)).as_ref() == Some(number);
+        let terms = Vec::from_iter(
+            (1..=LISTED_UP_TO)
+                .map(Int::from)
+                .filter(is_term)
+                .map(|term| term.to_string()),
+        );
+        let start = match self.factor.constant() {
+            Some(factor) if factor * 4 < LISTED_UP_TO.into() => terms.join(", "),
+            _ => "1".into(),
+        };
         Some(Description {
             words: format!(
-                "The player to move loses exactly when {}{}",
-                self.losing,
-                ending(self.losing.exprs())
+                "The player to move loses exactly when {heap} = 0, or {most} is less than the smallest term of {heap}. Here {heap} is \
+                 written as a sum, each time of the largest term that fits. The terms start with {start}. The next is always the \
+                 last plus the least term that, times {}, is at least the last.",
+                self.factor
             ),
             formula: Some(self.losing.clone()),
             premise: None,

@@ -141,6 +141,12 @@ impl PumpingSearch {
         if common_step <= MAX_COMMON_STEP {
             self.common_step = common_step;
             self.proof.drifts = drifts;
+            let singles = std::mem::take(&mut self.proof.singles);
+            self.proof.singles = Vec::from_iter(
+                singles
+                    .into_iter()
+                    .filter(|single| !self.is_in_a_class(single.k.into())),
+            );
         }
         Ok(())
     }

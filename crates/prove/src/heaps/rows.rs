@@ -6,7 +6,7 @@ use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
 use lastmove_check::theorems::linear_takes::LinearTakes;
 use lastmove_check::theorems::rows::{Rows, RowsProof};
-use lastmove_check::{Claim, HeapTheorem, Hints, Limits, Subject};
+use lastmove_check::{Claim, Cycle, HeapTheorem, Hints, Limits, Subject};
 use lastmove_kernels::{Values, period};
 use lastmove_rules::heaps::HeapGame;
 
@@ -74,19 +74,24 @@ fn table(amounts: &LinearTakes, k: u16, rows: usize, pace: &Pace) -> Result<Opti
     Ok(Some(table))
 }
 
-/// The preperiod and the period of a member, in rows. `None` unless the period is a whole number of them.
-fn rows_of(amounts: &LinearTakes, k: u16, pace: &Pace) -> Result<Option<[u64; 2]>> {
+/// The cycle of a member, in rows. `None` unless the period is a whole number of them.
+fn rows_of(amounts: &LinearTakes, k: u16, pace: &Pace) -> Result<Option<Cycle>> {
     let Some(table) = table(amounts, k, ROWS_PER_K * usize::from(k), pace)? else {
         return Ok(None);
     };
     let repeat = period::of_table(Values::U8(&table), 3, 0)
         .filter(|repeat| repeat.period.is_multiple_of(k.into()));
-    Ok(repeat.map(|repeat| {
-        [
-            repeat.preperiod.div_ceil(k.into()),
-            repeat.period / u64::from(k),
-        ]
+    Ok(repeat.map(|repeat| Cycle {
+        preperiod: repeat.preperiod.div_ceil(k.into()),
+        period: repeat.period / u64::from(k),
     }))
+}
+
+/// The factor of k and the constant of the line that has these heights at the two typical members.
+fn line_through(first: u64, second: u64) -> [i64; 2] {
+    let [low, high] = TYPICAL.map(i64::from);
+    let factor = (second as i64 - first as i64) / (high - low);
+    [factor, first as i64 - factor * low]
 }
 
 fn guess(amounts: &LinearTakes, pace: &Pace) -> Result<Option<RowsProof>> {
@@ -95,23 +100,20 @@ fn guess(amounts: &LinearTakes, pace: &Pace) -> Result<Option<RowsProof>> {
     else {
         return Ok(None);
     };
-    let line = |at: usize| {
-        let factor = (second[at] as i64 - first[at] as i64) / i64::from(high - low);
-        [factor, first[at] as i64 - factor * i64::from(low)]
-    };
-    let preperiod = line(0).map(|number| number.max(0) as u16);
-    let period = line(1).map(|number| number as i16);
+    let preperiod =
+        line_through(first.preperiod, second.preperiod).map(|number| number.max(0) as u16);
+    let period = line_through(first.period, second.period).map(|number| number as i16);
     // A period of a fixed number of rows is for pumping.
-    if period[0] <= 0 {
+    let [rows_per_k, _] = period;
+    if rows_per_k <= 0 {
         return Ok(None);
     }
+    let rows_for = |k: i64, [factor, constant]: [i64; 2]| factor * k + constant;
 
     let mut cells = Vec::new();
     for member in 1..=MEMBERS {
         let k = i64::from(member);
-        let rows = (i64::from(preperiod[0]) + i64::from(period[0])) * k
-            + i64::from(preperiod[1])
-            + i64::from(period[1]);
+        let rows = rows_for(k, preperiod.map(i64::from)) + rows_for(k, period.map(i64::from));
         let Some(table) = table(amounts, member, rows.max(0) as usize, pace)? else {
             return Ok(None);
         };

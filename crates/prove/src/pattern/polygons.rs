@@ -30,7 +30,7 @@ pub struct Cell {
 
 /// The cells where `columns`·x ≥ `per_round`·round + `per_k`·k + `constant`, or the others.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Side {
+struct HalfPlane {
     columns: i64,
     per_round: i64,
     per_k: i64,
@@ -73,13 +73,13 @@ pub fn describe(cells: &[Cell], pace: &Pace) -> Result<Option<Cond>> {
 }
 
 impl Class {
-    fn holds(&self, side: Side, cell: &Cell) -> bool {
+    fn holds(&self, side: HalfPlane, cell: &Cell) -> bool {
         let edge = side.per_round * (cell.row / self.modulus) + side.per_k * cell.k + side.constant;
         (side.columns * cell.column >= edge) == side.is_above
     }
 
     /// Lines through all the places where the outcome changes. `None` if those are too many.
-    fn edges(&self, pace: &Pace) -> Result<Option<Vec<Side>>> {
+    fn edges(&self, pace: &Pace) -> Result<Option<Vec<HalfPlane>>> {
         let changes = self
             .cells
             .windows(2)
@@ -105,7 +105,7 @@ impl Class {
                     let plainness = -(per_round.abs() + per_k.abs());
                     votes.insert(
                         (count, plainness),
-                        Side {
+                        HalfPlane {
                             columns: 1,
                             per_round,
                             per_k,
@@ -127,7 +127,7 @@ impl Class {
         let Some(edges) = self.edges(pace)? else {
             return Ok(None);
         };
-        let first_rows = (0..FIRST_ROWS).map(|round| Side {
+        let first_rows = (0..FIRST_ROWS).map(|round| HalfPlane {
             columns: 0,
             per_round: 1,
             per_k: 0,
@@ -140,15 +140,16 @@ impl Class {
         // Cells on the same sides of all lines are as one.
         let mut regions = [BTreeSet::new(), BTreeSet::new()];
         for cell in &self.cells {
-            let sides = lines.iter().map(|&line| Side {
+            let sides = lines.iter().map(|&line| HalfPlane {
                 is_above: self.holds(line, cell),
                 ..line
             });
             regions[usize::from(cell.is_lost)].insert(Vec::from_iter(sides));
         }
         let [won, mut lost] = regions;
-        let is_within =
-            |region: &[Side], polygon: &[Side]| polygon.iter().all(|side| region.contains(side));
+        let is_within = |region: &[HalfPlane], polygon: &[HalfPlane]| {
+            polygon.iter().all(|side| region.contains(side))
+        };
         let mut polygons = Vec::new();
         while let Some(mut polygon) = lost.pop_first() {
             if won.contains(&polygon) {
@@ -167,7 +168,7 @@ impl Class {
     }
 
     /// The polygon in the rule language. A row's round is (i − r)/m, so each side is multiplied by m.
-    fn condition(&self, polygon: &[Side]) -> Cond {
+    fn condition(&self, polygon: &[HalfPlane]) -> Cond {
         let [i, x, k] = NAMES;
         let has_remainder = Expr::name(i)
             .op(Op::Mod, Expr::int(self.modulus))

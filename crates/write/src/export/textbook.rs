@@ -152,9 +152,12 @@ impl Exports<BlocksProof> for Blocks {
         let gain = Expr::name(game.heap())
             .op(Op::Div, proof.period.clone())
             .op(Op::Mul, proof.saltus.clone());
-        let piece = |Piece { when, is }: &Piece| Piece {
-            when: when.as_ref().map(|when| when.substitute(&heap, &remainder)),
-            is: gain.clone().op(Op::Add, is.substitute(&heap, &remainder)),
+        let piece = |piece: &Piece| {
+            let Piece { when, is } = piece.substitute(&heap, &remainder);
+            Piece {
+                when,
+                is: gain.clone().op(Op::Add, is),
+            }
         };
         let values = LawFormula::Values(proof.first.iter().map(piece).collect());
         (theorem.claim().subject() == Subject::Values)

@@ -278,13 +278,10 @@ impl Body<'_> {
 
 /// The pieces with this expression in the place of the remainder's name.
 fn with_remainder(pieces: &[Piece], remainder: &[Expr; 1]) -> Vec<Piece> {
-    let piece = |Piece { when, is }: &Piece| Piece {
-        when: when
-            .as_ref()
-            .map(|when| when.substitute(&[REMAINDER], remainder)),
-        is: is.substitute(&[REMAINDER], remainder),
-    };
-    pieces.iter().map(piece).collect()
+    pieces
+        .iter()
+        .map(|piece| piece.substitute(&[REMAINDER], remainder))
+        .collect()
 }
 
 /// The theorem about the game in which some parameters are 0. That for all values starts at 1.

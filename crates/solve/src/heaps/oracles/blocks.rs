@@ -2,12 +2,12 @@
 
 use super::guided::{Guide, Rest, guided};
 use super::oracle::{Answers, Collector, Goal, Oracle, unknown_to_theorem};
-use super::witness::least_numbers;
+use super::witness::{Pinned, least_numbers};
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
-use lastmove_check::models::law::Piece;
+
 use lastmove_check::theorems::blocks::{Blocks, BlocksProof};
-use lastmove_check::{Digits, Expr, Formula, HeapTheorem, Int, Model, Relation, under};
+use lastmove_check::{Digits, Expr, Formula, HeapTheorem, Int, Model, Op, Relation, under};
 use lastmove_rules::heaps::HeapGame;
 use lastmove_syntax::position::Part;
 use std::sync::Arc;
@@ -27,15 +27,50 @@ impl Answers for Blocks {
 
 /// The proof with values in the place of its parameters.
 fn for_member(proof: &BlocksProof, names: &[&str], values: &[Expr]) -> BlocksProof {
-    let piece = |Piece { when, is }: &Piece| Piece {
-        when: when.as_ref().map(|when| when.substitute(names, values)),
-        is: is.substitute(names, values),
-    };
     BlocksProof {
         period: proof.period.substitute(names, values),
         saltus: proof.saltus.substitute(names, values),
-        first: proof.first.iter().map(piece).collect(),
+        first: proof
+            .first
+            .iter()
+            .map(|piece| piece.substitute(names, values))
+            .collect(),
     }
+}
+
+/// The least amount above `floor` whose taking from the state leaves a heap of the first period with this value.
+fn next_amount(
+    game: &HeapGame,
+    proof: &BlocksProof,
+    state: &[Int],
+    value: &Int,
+    floor: &Int,
+    pace: &Pace,
+) -> Result<Option<Int>> {
+    let names = game.normal.names();
+    let state = Vec::from_iter(state.iter().cloned().map(Expr::Int));
+    let member = for_member(proof, &names[1..], &state[1..]);
+    let has_move = |pinned: Pinned| {
+        let mut ways = Vec::new();
+        for (_, rule) in &game.normal.moves {
+            let clauses = Vec::from_iter(
+                rule.clauses
+                    .iter()
+                    .map(|clause| clause.substitute(&names, &state)),
+            );
+            let left = rule.target.plain_states().expect("it is a family")[0][0]
+                .substitute(&names, &state);
+            let taken = state[0].clone().op(Op::Sub, left.clone());
+            let fits = member
+                .has_first_value(names[0], &left, &Expr::Int(value.clone()))
+                .and(left.clone().is(Relation::Ge, Expr::int(0)))
+                .and(taken.clone().is(Relation::Gt, Expr::Int(floor.clone())));
+            ways.push(under(&clauses, fits.and(pinned(&[taken]))));
+        }
+        Formula::Any(ways)
+    };
+    let found = pace.in_space(Digits::Base(2), |space| least_numbers(space, 1, &has_move))?;
+    Ok(found.and_then(|mut amounts| amounts.pop()))
 }
 
 impl Guide for Arc<Blocks> {
@@ -62,49 +97,18 @@ impl Guide for Arc<Blocks> {
         if shift > state[0] {
             return Ok(Rest::Needless);
         }
-        let mut lowered = Vec::from_iter(state.iter().cloned().map(Expr::Int));
-        lowered[0] = Expr::Int(&state[0] - &shift);
-        let names = game.normal.names();
-        let member = for_member(&self.proof, &names[1..], &lowered[1..]);
-        let value = Expr::Int(wanted % saltus);
-
-        // The largest heap of that value comes first, since it takes the least.
-        let mut taken_before = Int::ZERO;
-        loop {
-            let has_move = |pinned: &dyn Fn(&[Expr]) -> Formula| {
-                let mut ways = Vec::new();
-                for (_, rule) in &game.normal.moves {
-                    let clauses = Vec::from_iter(
-                        rule.clauses
-                            .iter()
-                            .map(|clause| clause.substitute(&names, &lowered)),
-                    );
-                    let left = rule.target.plain_states().expect("it is a family")[0][0]
-                        .substitute(&names, &lowered);
-                    let taken = lowered[0].clone().op(lastmove_check::Op::Sub, left.clone());
-                    let is_new = taken
-                        .clone()
-                        .is(Relation::Gt, Expr::Int(taken_before.clone()));
-                    let is_heap = left.clone().is(Relation::Ge, Expr::int(0));
-                    let fits = member
-                        .has_first_value(names[0], &left, &value)
-                        .and(is_heap)
-                        .and(is_new);
-                    ways.push(under(&clauses, fits.and(pinned(&[taken]))));
-                }
-                Formula::Any(ways)
-            };
-            let Some(mut taken) =
-                pace.in_space(Digits::Base(2), |space| least_numbers(space, 1, &has_move))?
-            else {
-                return Ok(Rest::Needless);
-            };
-            taken_before = taken.remove(0);
+        let mut lowered = state.to_vec();
+        lowered[0] -= shift;
+        let value = wanted % saltus;
+        let mut taken = Int::ZERO;
+        while let Some(next) = next_amount(game, &self.proof, &lowered, &value, &taken, pace)? {
+            taken = next;
             let mut after = state.to_vec();
-            after[0] -= &taken_before;
+            after[0] -= &taken;
             if !receive(vec![Part::one(after.into())]) {
-                return Ok(Rest::Needless);
+                break;
             }
         }
+        Ok(Rest::Needless)
     }
 }
