@@ -307,6 +307,7 @@ fn the_records_claim_what_the_manual_says_and_the_short_ones_pass() {
     for path in std::fs::read_dir(root.join("records"))
         .unwrap()
         .map(|file| file.unwrap().path())
+        .filter(|path| path.is_file())
     {
         let (code, text) = (
             path.file_stem().unwrap().to_str().unwrap(),
