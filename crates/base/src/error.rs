@@ -58,6 +58,8 @@ struct Details {
     local: Option<Local>,
     place: Option<Place>,
     rewrites: Vec<Rewrite>,
+    mends: Vec<Mend>,
+    source: Option<Source>,
     /// Of many positions that were asked about at once, the index of the one that it arose at.
     query: Option<usize>,
 }
@@ -85,6 +87,45 @@ pub struct Rewrite {
     pub text: String,
     /// Such as "for a range", if the input has several readings.
     pub purpose: &'static str,
+}
+
+/// A rewrite that has been seen to mend the error.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mend {
+    /// What the message shows of it, in backticks.
+    pub shown: String,
+    /// The whole input with it.
+    pub text: String,
+}
+
+/// The text that an error is in, where several are given beside the rules.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// The value of the parameter with this name.
+    Parameter(String),
+    // The others describe a contest.
+    Layout,
+    Position,
+    Range,
+    Largest,
+    Limits,
+    Line,
+    LostLine,
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Source::Parameter(name) => return write!(f, "the value of {name}"),
+            Source::Layout => "the layout",
+            Source::Position => "the position",
+            Source::Range => "the range of the answers",
+            Source::Largest => "the largest number",
+            Source::Limits => "the limits",
+            Source::Line => "the template",
+            Source::LostLine => "the template for a loss",
+        })
+    }
 }
 
 /// The parts of a message that points into a text, for a front end that can mark the text itself.
@@ -141,6 +182,8 @@ impl Error {
             local: None,
             place: None,
             rewrites: Vec::new(),
+            mends: Vec::new(),
+            source: None,
             query: None,
         }))
     }
@@ -232,9 +275,44 @@ impl Error {
     pub fn between(&self, before: impl fmt::Display, after: impl fmt::Display) -> Error {
         let mut error = Error::new(self.kind(), before.to_string());
         error.0.query = self.0.query;
+        error.0.mends.clone_from(&self.0.mends);
+        error.0.source.clone_from(&self.0.source);
         error.0.message.extend_from_slice(&self.0.message);
         error.0.message.push(Fragment::Text(after.to_string()));
         error
+    }
+
+    /// Notes which text it is in, for a front end that has a box for each.
+    pub fn about(mut self, source: Source) -> Error {
+        self.0.source = Some(source);
+        self
+    }
+
+    /// As [`Error::about`], and the message starts by saying so.
+    pub fn in_text(self, source: Source) -> Error {
+        self.between(format!("in {source}: "), "").about(source)
+    }
+
+    pub fn source_text(&self) -> Option<&Source> {
+        self.0.source.as_ref()
+    }
+
+    /// The first remedy that it names.
+    pub fn remedy(&self) -> Option<&Remedy> {
+        self.0.message.iter().find_map(|fragment| match fragment {
+            Fragment::Remedy(remedy) => Some(remedy),
+            Fragment::Text(_) => None,
+        })
+    }
+
+    /// Notes what the suggestions in its message stand for.
+    pub fn mended_by(mut self, mends: Vec<Mend>) -> Error {
+        self.0.mends = mends;
+        self
+    }
+
+    pub fn mends(&self) -> &[Mend] {
+        &self.0.mends
     }
 
     /// This error, with the other's message added to its own.

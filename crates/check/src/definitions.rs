@@ -51,6 +51,7 @@ impl Definition {
             }
         };
         Some(match (self.function, &self.of[..]) {
+            _ if matches!(self.digits, Digits::Recurrence { .. }) => return None,
             (LowestPlace, [number]) => call(Function::Lowplace, Function::Lowfib, number),
             (HighestPlace, [number]) => call(Function::Highplace, Function::Highfib, number),
             (DigitParity, [number]) => {

@@ -7,6 +7,9 @@ use crate::int::Int;
 use crate::limits::{Meter, Rejection};
 use serde::{Deserialize, Serialize};
 
+/// A letter may be a copy of a stripe, which is moved on its own.
+const STEPS_PER_LETTER: u64 = 64;
+
 /// The number `constant` + `per_t`·t + `per_j`·j, for t and j from 0 up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "[i16; 3]", into = "[i64; 3]")]
@@ -119,7 +122,7 @@ impl Striped {
                 .ok()
                 .filter(|_| count.is_constant());
             let more = 1 + (text.len() as u64).saturating_mul(copies.unwrap_or(4) as u64);
-            meter.spend(more)?;
+            meter.spend(more.saturating_mul(STEPS_PER_LETTER))?;
             letters += more;
             meter.room(letters, 2)?;
             match copies {

@@ -76,7 +76,7 @@ fn ending(turn: &Turn, is_your_turn: bool) -> String {
     } else {
         "I win."
     };
-    format!("{stuck} no move. {result}")
+    format!("{stuck} no move{}. {result}", turn.ending)
 }
 
 enum Reply {

@@ -3,7 +3,7 @@
 use crate::Game;
 use lastmove_base::budget::Budget;
 use lastmove_base::error::Result;
-use lastmove_write::plot::Plot;
+use lastmove_write::plot::{DOTS, Plot};
 
 impl Game {
     /// Plots heaps 0 to `to`: their nim-values, or their outcomes where a game has none, with the preperiod and the
@@ -16,7 +16,12 @@ impl Game {
     /// # Ok::<(), lastmove::Error>(())
     /// ```
     pub fn plot(&self, to: &str, budget: &Budget) -> Result<Plot> {
-        let last = self.last_heap(to)?;
-        self.work(budget, |game, pace| Plot::new(game, last, pace))
+        plot_with_dots(self, to, DOTS, budget)
     }
+}
+
+/// A plot in which up to so many points are dots of their own.
+pub fn plot_with_dots(game: &Game, to: &str, most_dots: usize, budget: &Budget) -> Result<Plot> {
+    let last = game.last_heap(to)?;
+    game.work(budget, |game, pace| Plot::new(game, last, most_dots, pace))
 }

@@ -28,7 +28,7 @@ use std::fmt;
 pub struct Proof {
     /// With its parameters as coordinates, if the theorem has them so.
     game: AnyGame,
-    theorem: Verified,
+    pub(crate) theorem: Verified,
 }
 
 /// What [`Game::prove_with`] is to prove.

@@ -2,7 +2,7 @@
 
 use crate::common::grammar::Generator;
 use crate::common::{Heap, both, budget, read_position};
-use lastmove::{Budget, Format, Game, Quantity};
+use lastmove::{Budget, Contest, Format, Game, ProveOptions, Quantity};
 use lastmove_check::{Certificate, HeapTheorem, Hints, Int, Limits, Outcome, Side};
 use std::time::Duration;
 
@@ -378,21 +378,55 @@ fn a_factor_or_a_slack_may_be_a_parameter() {
 }
 
 #[test]
-fn the_move_between_two_heaps_takes_amounts_that_fit() {
-    let game = Game::parse(&fraenkels(3, "2")).unwrap();
-    for [a, b] in [
-        [10i128.pow(17), 3 * 10i128.pow(17) + 78],
-        [4 * 10i128.pow(17), 10i128.pow(17)],
-    ] {
-        let solution = game
-            .solve(Some(&format!("({a}, {b})")), &patient())
-            .unwrap();
-        let answer = serde_json::to_value(solution.answer).unwrap();
-        let after = &read_position(answer["move"].as_str().unwrap())[0];
-        let mut taken = [a - after[0], b - after[1]];
-        taken.sort_unstable();
-        assert!(taken[0] >= 1 && taken[1] < 3 * taken[0] + 2, "{taken:?}");
+fn the_lemmas_name_each_winning_move() {
+    for rules in [fraenkels(3, "2"), fraenkels(1, "3"), schwenks("3")] {
+        let (game, mut naive) = both(&rules);
+        // A huge case makes all of them go by the theorem.
+        let mut input = String::from("100000000000000000 150000000000000000\n");
+        input.extend(pairs(22).map(|heap| format!("{} {}\n", heap[0], heap[1])));
+        let layout = if rules.contains("most") {
+            "(n most)*"
+        } else {
+            "(a b)*"
+        };
+        let contest = Contest::default().input(layout).print("{move}");
+        let output = game
+            .judge_with(&input, &contest, &patient())
+            .unwrap()
+            .output;
+        for (heap, line) in pairs(22).zip(output.lines().skip(1)) {
+            let mut winning = naive.options(&heap, Side::Left);
+            winning.retain(|after| naive.loses(after, Side::Left));
+            let stones = |heap: &[i128]| {
+                if rules.contains("most") {
+                    heap[0]
+                } else {
+                    heap[0] + heap[1]
+                }
+            };
+            let after: Option<Heap> = line.split(' ').map(|number| number.parse().ok()).collect();
+            assert_eq!(
+                after.as_deref().map(stones),
+                winning.iter().map(|after| stones(&after[0])).max(),
+                "{rules} at {heap:?}"
+            );
+            assert!(
+                after.is_none_or(|after| winning.contains(&vec![after])),
+                "{rules} at {heap:?}"
+            );
+        }
     }
+}
+
+#[test]
+fn fibonacci_nim_is_lost_at_its_start_just_on_the_terms() {
+    let game = Game::parse(&schwenks("3")).unwrap();
+    let claim = ProveOptions::of(Quantity::Outcomes).claim("n == lowterm(n, 3)");
+    assert!(
+        game.prove_with(&claim.clone().at_start(), &patient())
+            .is_ok()
+    );
+    assert!(game.prove_with(&claim, &patient()).is_err());
 }
 
 #[test]

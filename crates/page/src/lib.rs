@@ -3,10 +3,15 @@
 
 #![forbid(unsafe_code)]
 
-mod requests;
+mod about;
+mod answers;
+mod faults;
 mod voice;
+mod writings;
 
-pub use requests::{About, Question, answer};
+pub use about::{About, Question};
+pub use answers::first_answer;
+pub use writings::written_answer;
 
 use lastmove::Budget;
 use lastmove::front::with_voice;
@@ -27,12 +32,20 @@ macro_rules! files {
 /// The name and the text of each file that both ways of running have.
 #[rustfmt::skip]
 pub const FILES: &[(&str, &str)] = files![
-    "index.html", "page.css", "main.js", "address.js", "ask.js", "dom.js", "downloads.js", "picture.js", "play.js", "program.js",
-    "retry.js", "rules.js", "theorem.js", "verdicts.js"
+    "index.html", "page.css", "main.js", "address.js", "arrows.js", "ask.js", "board.js", "chart.js", "classics.js", "dom.js",
+    "downloads.js", "faults.js", "picture.js", "play.js", "plot.js", "program.js", "proof.js", "retry.js", "rules.js", "theorem.js",
+    "trying.js", "verdicts.js"
 ];
 
 /// The `engine.js` that asks the server.
 pub const SERVER_ENGINE: &str = include_str!("../www/engine.js");
+
+/// The answer to any question, or an object with the key `error`.
+pub fn answer(question: Question, about: &About, budget: &Budget) -> serde_json::Value {
+    let answer =
+        first_answer(question, about, budget).or_else(|| written_answer(question, about, budget));
+    answer.expect("each question is of one of the two kinds")
+}
 
 /// What one question may use. The work is cancelled once `is_unwanted` says so.
 pub fn budget(is_unwanted: impl Fn() -> bool + Send + Sync + 'static) -> Budget {

@@ -1,12 +1,13 @@
-// The address holds the rules and the game in play, so that it can be reloaded and shared.
+// The address holds the rules and the game in play, so that it can be reloaded and shared. The browser's history keeps what
+// was typed into the forms.
 
 import { part } from "./dom.js";
 
-/** @import { Game } from "./ask.js" */
+/** @import { Game } from "./replies.js" */
 
 /**
  * @typedef {{from: string, you_start: boolean, as_right: boolean, moves: string[]}} Match
- * @typedef {Game & {match: Match | null}} Place
+ * @typedef {Game & {match: Match | null, try_first: boolean}} Place
  */
 
 /** The game of an address that names none. */
@@ -32,6 +33,7 @@ export function readAddress() {
     rules: address.get("rules") ?? DEFAULT_RULES,
     params: Object.fromEntries(params),
     right_first: address.get("first") === "right",
+    try_first: address.get("try") === "first",
     match: from === null ? null : { from, you_start, as_right, moves: address.getAll("move") },
   };
 }
@@ -40,12 +42,13 @@ export function readAddress() {
  * The end of the address, from `#` on, that `readAddress` reads as this place.
  * @param {Place} place
  */
-function hashOf({ rules, params, right_first, match }) {
+function hashOf({ rules, params, right_first, try_first, match }) {
   const address = new URLSearchParams({ rules });
   for (const [name, value] of Object.entries(params)) {
     if (value) address.append("param", `${name}=${value}`);
   }
   if (right_first) address.set("first", "right");
+  if (try_first) address.set("try", "first");
   if (match) {
     address.set("from", match.from);
     if (!match.you_start) address.set("starts", "lastmove");
@@ -60,14 +63,40 @@ function hashOf({ rules, params, right_first, match }) {
  * @param {Partial<Place>} change
  */
 export function amendAddress(change) {
-  history.replaceState(null, "", hashOf({ ...readAddress(), ...change }));
+  history.replaceState(history.state, "", hashOf({ ...readAddress(), ...change }));
+}
+
+/** The boxes and menus whose contents the address does not hold. */
+function formControls() {
+  const controls = [...document.querySelectorAll("form.kept input, form.kept select")];
+  return controls.filter((control) => control instanceof HTMLInputElement || control instanceof HTMLSelectElement);
+}
+
+/** @param {HTMLInputElement | HTMLSelectElement} control */
+const contentOf = (control) => (control instanceof HTMLInputElement && control.type === "checkbox" ? control.checked : control.value);
+
+/** Whether anything has been typed into the forms. */
+export function hasTypedForms() {
+  return formControls().some((control) => control instanceof HTMLInputElement && control.value !== control.defaultValue);
+}
+
+/** Empties the forms, and fills in what they held when this entry of the history was left. */
+export function restoreForms() {
+  document.querySelectorAll("form").forEach((form) => form.reset());
+  for (const control of formControls()) {
+    const content = history.state?.forms?.[control.id];
+    if (typeof content === "string") control.value = content;
+    else if (control instanceof HTMLInputElement) control.checked = content === true;
+  }
 }
 
 /**
- * As `amendAddress`, but Back then leads to the address as it was.
+ * As `amendAddress`, but Back then leads to the address and the forms as they were.
  * @param {Partial<Place>} change
  */
 export function leaveFor(change) {
+  const forms = Object.fromEntries(formControls().map((control) => [control.id, contentOf(control)]));
+  history.replaceState({ forms }, "");
   history.pushState(null, "", hashOf({ ...readAddress(), ...change }));
   part("back").hidden = false;
 }

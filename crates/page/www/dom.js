@@ -53,20 +53,50 @@ export function onSubmit(id, act) {
  */
 export const sentence = (message) => message.charAt(0).toUpperCase() + message.slice(1);
 
-/** @type {Map<string, string>} */
-const addresses = new Map();
+/**
+ * A button that calls `onclick`, and submits no form.
+ * @param {string} label
+ * @param {() => void} onclick
+ * @param {string} [className]
+ */
+export const button = (label, onclick, className = "") => make("button", { type: "button", onclick, className }, label);
 
 /**
- * An address for some text. It replaces the last one of that name.
- * @param {string} name
+ * The text, with what stands in backticks as code.
  * @param {string} text
- * @param {string} type
+ * @param {(code: string) => Node} [asCode]
  */
-export function addressOf(name, text, type) {
-  URL.revokeObjectURL(addresses.get(name) ?? "");
-  const address = URL.createObjectURL(new Blob([text], { type }));
-  addresses.set(name, address);
-  return address;
+export function rich(text, asCode = (code) => make("code", {}, code)) {
+  return text.split(/`([^`]*)`/).map((piece, index) => (index % 2 === 1 ? asCode(piece) : piece));
+}
+
+/**
+ * Shows or takes away the sign that a section waits for an answer.
+ * @param {string} section its id
+ * @param {boolean} isBusy
+ */
+export function setBusy(section, isBusy) {
+  part(section).classList.toggle("busy", isBusy);
+}
+
+/**
+ * Dims a section and puts it out of use while it belongs to earlier rules, or ends that.
+ * @param {HTMLElement} section
+ * @param {boolean} isStale
+ */
+export function setStale(section, isStale) {
+  section.classList.toggle("stale", isStale);
+  section.inert = isStale;
+}
+
+/**
+ * Scrolls to a section, and gives it the focus.
+ * @param {string} id
+ */
+export function goTo(id) {
+  part(id).tabIndex = -1;
+  part(id).focus({ preventScroll: true });
+  part(id).scrollIntoView({ block: "start" });
 }
 
 /**
@@ -80,14 +110,14 @@ export function navigateByArrowKeys(buttons, columns, first) {
   const steps = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns };
   /** @param {HTMLElement | null | undefined} stop */
   function stopAt(stop) {
-    for (const button of buttons) {
-      if (button) button.tabIndex = button === stop ? 0 : -1;
+    for (const each of buttons) {
+      if (each) each.tabIndex = each === stop ? 0 : -1;
     }
   }
   stopAt(first);
-  buttons.forEach((button, index) => {
-    button?.addEventListener("focus", () => stopAt(button));
-    button?.addEventListener("keydown", (event) => {
+  buttons.forEach((each, index) => {
+    each?.addEventListener("focus", () => stopAt(each));
+    each?.addEventListener("keydown", (event) => {
       const step = steps[event.key];
       if (!step) return;
       event.preventDefault();
@@ -99,24 +129,18 @@ export function navigateByArrowKeys(buttons, columns, first) {
 }
 
 /**
- * About spellings that may have been meant otherwise. Each has a line that points into the text.
+ * About spellings that may have been meant otherwise.
  * @param {string[] | undefined} warnings
  */
 export function warningBlocks(warnings) {
-  return (warnings ?? []).map((text) => make("pre", { className: "warning" }, `Warning: ${text}`));
+  return (warnings ?? []).map((text) => make("p", { className: "warning" }, ...rich(`Warning: ${text}`)));
 }
 
 /**
  * A paragraph that is less prominent than the rest.
  * @param {string} text
  */
-export const quiet = (text) => make("p", { className: "quiet" }, text);
-
-/**
- * A paragraph that tells of a fault.
- * @param {{message: string}} fault
- */
-export const complaint = ({ message }) => make("p", { className: "fault" }, sentence(message));
+export const quiet = (text) => make("p", { className: "quiet" }, ...rich(text));
 
 /** A statement of more characters than this would take many lines, so it gets the style for long ones. */
 const LONG_STATEMENT = 130;
@@ -146,6 +170,6 @@ export function finding(status, note, statement) {
     "div",
     { className: `finding ${status}` },
     make("p", {}, badge, make("span", { className: "quiet" }, note)),
-    make("p", { className }, text),
+    make("p", { className }, ...rich(text)),
   );
 }

@@ -1,14 +1,20 @@
 // Files to download, named after their game.
 
-import { addressOf, make } from "./dom.js";
+import { make } from "./dom.js";
 
-/** @import { Game } from "./ask.js" */
+/** @import { Game } from "./replies.js" */
 
 /** A name is cut after so many characters, so that it stays easy to read. */
 const MAX_NAME = 40;
 
 /** The name of the current game's files, without their endings. */
 let stem = "game";
+
+/**
+ * For each ending, the address of the last file that was offered.
+ * @type {Map<string, string>}
+ */
+const addresses = new Map();
 
 /**
  * A hash of 32 bits, in letters and digits.
@@ -36,10 +42,34 @@ export function nameFiles({ rules, params, right_first }, classic) {
 }
 
 /**
- * A link that downloads this text as a file.
+ * A link that downloads this text as a file. It takes the place of the last link for that purpose.
  * @param {string} label
  * @param {string} ending
  * @param {string} text
+ * @param {string} [purpose]
  */
-export const download = (label, ending, text) =>
-  make("a", { download: `${stem}.${ending}`, href: addressOf(ending, text, "text/plain") }, `↓ ${label}`);
+export function download(label, ending, text, purpose = ending) {
+  URL.revokeObjectURL(addresses.get(purpose) ?? "");
+  const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
+  addresses.set(purpose, href);
+  return make("a", { download: `${stem}.${ending}`, href }, `↓ ${label}`);
+}
+
+/**
+ * A button that copies a text, and says whether it could.
+ * @param {string} label
+ * @param {() => string} text
+ */
+export function copyButton(label, text) {
+  const button = make("button", { type: "button", ariaLive: "polite" }, label);
+  button.addEventListener("click", async () => {
+    try {
+      await navigator.clipboard.writeText(text());
+      button.textContent = "✓ Copied";
+    } catch {
+      button.textContent = "The browser does not allow copying";
+    }
+  });
+  button.addEventListener("blur", () => (button.textContent = label));
+  return button;
+}

@@ -1,23 +1,26 @@
 // Keeps all parts of the page in step with the rules.
 
-import { amendAddress, leaveFor, readAddress } from "./address.js";
+import { amendAddress, hasTypedForms, leaveFor, readAddress, restoreForms } from "./address.js";
 import { ask, cancelAll } from "./ask.js";
-import { field, find, make, part, warningBlocks } from "./dom.js";
-import { nameFiles } from "./downloads.js";
+import { loadClassics, nameGame } from "./classics.js";
+import { field, goTo, menu, part, setStale, warningBlocks } from "./dom.js";
+import { typeOver, unmarkBoxes } from "./faults.js";
 import { showPicture } from "./picture.js";
-import { showPlay } from "./play.js";
-import "./program.js";
-import { box, game, mark, openNames, setGame, showParams, typeOver } from "./rules.js";
+import { showPlay, stopPlay } from "./play.js";
+import { showPlot } from "./plot.js";
+import { showLayout } from "./program.js";
+import { box, game, mark, openNames, setGame, showParams } from "./rules.js";
 import { showTheorem } from "./theorem.js";
+import { setTrying } from "./trying.js";
 import "./verdicts.js";
 
 /** @import { Match } from "./address.js" */
-/** @import { Fault, Game, Kind } from "./ask.js" */
+/** @import { Fault, Game, Kind } from "./replies.js" */
 
-/** How long typing must pause before the rules are read, in milliseconds. */
+/** How long typing must pause before the rules are read, in milliseconds. A slider is followed more closely. */
 const PAUSE = 250;
+const SLIDER_PAUSE = 40;
 
-const classics = find("classics", HTMLSelectElement);
 /** The timer that reads the rules once typing pauses. */
 let typing = 0;
 /** What the rules in the address mean. It is `null` until they have been read, and if they have a fault. */
@@ -27,22 +30,20 @@ let meaning = /** @type {string | null} */ (null);
  * @type {{meaning: string | null, match: Match} | null}
  */
 let interrupted = null;
+/** The rules that were last picked from the menu or the examples, unless the reader has gone back since. */
+let picked = /** @type {string | null} */ (null);
 
-/** Selects the built-in game whose rules are in the box, if there is one, and names the files to download. */
-function nameClassic() {
-  const classic = [...classics.options].find((option) => option.value && option.value === box.value.trim());
-  classics.value = classic?.value ?? "";
-  nameFiles(game(), classic?.label);
-}
-
-/**
- * Marks the results as belonging to other rules, which puts them out of use, or as current.
- * @param {boolean} stale
- */
-function setStale(stale) {
-  document.body.classList.toggle("stale", stale);
-  document.querySelectorAll(".result").forEach((section) => section.toggleAttribute("inert", stale));
-  if (stale) document.querySelectorAll(".verdict").forEach((verdict) => verdict.replaceChildren());
+/** Stops all work. The results stay, dimmed, until each is renewed, but the answers to the reader's own questions go. */
+function outdate() {
+  cancelAll();
+  stopPlay();
+  for (const section of document.querySelectorAll("section")) {
+    section.classList.remove("busy");
+    if (section.classList.contains("result")) setStale(section, true);
+  }
+  for (const verdict of document.querySelectorAll(".verdict")) verdict.replaceChildren();
+  unmarkBoxes(document.body);
+  document.body.classList.add("unread");
 }
 
 /**
@@ -50,8 +51,7 @@ function setStale(stale) {
  * @param {Fault} fault
  */
 function refuse(fault) {
-  cancelAll();
-  setStale(true);
+  outdate();
   document.body.classList.add("faulty");
   mark(fault);
 }
@@ -75,6 +75,7 @@ function adoptRules(typedMeaning) {
     if (isBack) part("back").hidden = true;
   }
   meaning = typedMeaning;
+  nameGame();
   return readAddress().match;
 }
 
@@ -112,72 +113,90 @@ function arrangeSections(kind, open, example) {
   part("play-section").hidden = hasOpen;
   part("position-section").hidden = hasOpen;
   part("open").textContent = hasOpen ? `Give ${open.join(" and ")} a value above to see the positions, and to play.` : "";
-  field("claim").placeholder = kind.list ? "such as: sum(a) is even" : "such as: n mod 7 = 0";
+  field("claim").placeholder = kind.list ? "such as: sum(a) is even" : "such as: n mod 4 = 0";
   field("asked").placeholder = `such as: ${suggestedPosition(kind, example)}`;
+  for (const id of ["position-section", "claim-section", "program-section"]) setStale(part(id), false);
 }
 
 /** Has the solver read the rules, and fills the page for them. */
 async function readRules() {
   const reply = await ask("read", game());
-  const match = adoptRules("error" in reply ? null : (reply.meaning ?? null));
-  if ("error" in reply) return refuse(reply.error);
+  if ("error" in reply) {
+    adoptRules(null);
+    return refuse(reply.error);
+  }
+  // What was set for an earlier game, and means nothing in this one, goes before the address is written.
   showParams(reply.params);
-  if (!reply.kind) return refuse({ message: reply.fault ?? "" });
+  if (reply.kind && !reply.kind.partizan) field("right-first").checked = false;
+  const match = adoptRules(reply.meaning ?? null);
+  if (!reply.kind) return refuse(reply.fault ?? { message: "" });
+
   part("words").textContent = reply.words ?? "";
   part("warnings").replaceChildren(...warningBlocks(reply.warnings));
   const current = game();
-  const open = openNames();
+  const open = openNames(reply.params);
   const mover = moverName(current, reply.kind);
-  for (const name of document.querySelectorAll(".mover")) name.textContent = mover;
+  part("mover").textContent = mover;
   arrangeSections(reply.kind, open, reply.example);
   document.body.classList.remove("faulty");
   showTheorem(current, reply.kind, open).then((fault) => fault && refuse(fault));
   const playable = open.length ? null : current;
-  const start = await showPicture(playable, mover);
-  showPlay(playable, start ?? reply.example ?? "", match);
-  setStale(false);
+  const picture = await showPicture(playable, mover);
+  showPlay(playable, picture?.start?.typed ?? reply.example ?? "", match);
+  showPlot(playable, picture?.plot_to ?? null);
+  showLayout();
+  document.body.classList.remove("unread");
 }
 
 /** Drops the work on the old rules, and reads the new ones after a pause. */
 function changed(pause = PAUSE) {
-  cancelAll();
-  showPlay(null, "", null);
+  outdate();
   mark(null);
-  setStale(true);
-  nameClassic();
+  nameGame();
   clearTimeout(typing);
   typing = setTimeout(readRules, pause);
-}
-
-/** Nothing that was typed for one game stays for the next. */
-function emptyForms() {
-  document.querySelectorAll("form").forEach((form) => form.reset());
 }
 
 /** Shows the game that the address holds. */
 function followAddress() {
   part("back").hidden = true;
-  emptyForms();
+  picked = null;
+  restoreForms();
   setGame(readAddress());
+  setTrying(readAddress().try_first);
   changed(0);
 }
 
+/** Whether the page shows rules that were picked, and the reader has added nothing to them. */
+function isUntouched() {
+  const { rules, params, right_first } = game();
+  return rules === picked && !Object.values(params).some(Boolean) && !right_first && !readAddress().match && !hasTypedForms();
+}
+
 /**
- * Goes over to these rules, so that Back leads to the present ones.
+ * Goes over to these rules. Back leads to the last game in which the reader has done anything.
  * @param {string} rules
  */
-function choose(rules) {
-  amendAddress(game());
-  leaveFor({ rules, params: {}, right_first: false, match: null });
-  emptyForms();
-  typeOver(rules);
+function pick(rules) {
+  const fresh = { rules, params: {}, right_first: false };
+  const wasUntouched = isUntouched();
+  amendAddress(wasUntouched ? fresh : game());
+  if (!wasUntouched) leaveFor({ ...fresh, match: null });
+  picked = rules;
+  restoreForms();
+  const focused = document.activeElement;
+  typeOver(box, rules);
+  if (focused instanceof HTMLSelectElement) focused.focus();
+  setGame(fresh);
   changed(0);
 }
 
 box.addEventListener("input", () => changed());
-part("params").addEventListener("input", () => changed());
+part("params").addEventListener("input", ({ target }) => {
+  changed(target instanceof HTMLInputElement && target.type === "range" ? SLIDER_PAUSE : PAUSE);
+});
 field("right-first").addEventListener("change", () => changed(0));
-classics.addEventListener("change", () => (classics.value ? choose(classics.value) : nameClassic()));
+menu("classics").addEventListener("change", () => (menu("classics").value ? pick(menu("classics").value) : nameGame()));
 part("back").addEventListener("click", () => history.back());
 part("lost").addEventListener("click", () => {
   part("help").setAttribute("open", "");
@@ -186,13 +205,12 @@ part("lost").addEventListener("click", () => {
 part("help").addEventListener("click", ({ target }) => {
   const example = target instanceof Element && target.closest("button");
   if (!example) return;
-  choose(example.textContent ?? "");
+  pick(example.textContent ?? "");
   part("help").removeAttribute("open");
   box.scrollIntoView({ block: "center" });
 });
-addEventListener("hashchange", followAddress);
+for (const tab of part("tabs").querySelectorAll("button")) tab.addEventListener("click", () => goTo(tab.value));
+addEventListener("popstate", followAddress);
 
 followAddress();
-const known = await ask("classics", {});
-if (!("error" in known)) classics.append(...known.map(({ name, rules }) => make("option", { value: rules }, name)));
-nameClassic();
+await loadClassics();

@@ -1,21 +1,31 @@
-// The strip or grid of small positions, the moves of the chosen one, and the plot.
+// The strip or grid of small positions, with the position in play, and the moves of the one that is chosen.
 
-import { ask, cancel } from "./ask.js";
-import { addressOf, complaint, field, find, make, onSubmit, part, quiet, navigateByArrowKeys, sentence } from "./dom.js";
-import { game } from "./rules.js";
+import { drawArrows } from "./arrows.js";
+import { ask } from "./ask.js";
+import { button, make, navigateByArrowKeys, part, rich, sentence, setBusy, setStale } from "./dom.js";
+import { playFrom, watchPlay } from "./play.js";
+import { concludeFor } from "./proof.js";
 
-/** @import { Cell, Game, Move, Picture, Turn } from "./ask.js" */
+/** @import { Cell, Game, Move, Picture, Turn, Winner } from "./replies.js" */
 
-/** Past so many moves, only those that win get an arrow. The others are outlined in any case. */
-const ARROWS = 8;
-/** How far an arrow along a row is pulled aside, in radii of a cell, so that it arches through the gap above. */
-const ARCH = 2.9;
-/** An arrow ends so many pixels short of a cell, so that it does not touch the rim. */
-const RIM_GAP = 2;
+/** Up to so many moves are all drawn at once, unless one is a split. Otherwise the reader picks the one to draw. */
+const ARROWS = 5;
+/** Up to so many moves can be picked. */
+const PICKABLE = 16;
 /** A strip of more columns than this is wide, so it gets the dense style. */
 const ROOMY_COLUMNS = 11;
 
-/** @typedef {{x: number, y: number}} Point */
+/**
+ * What a cell says where the players have different moves: its letters, and their meaning.
+ * @type {Record<Winner, [string, string]>}
+ */
+const FOR_BOTH_SIDES = {
+  left: ["L", "Left wins, whoever starts"],
+  right: ["R", "Right wins, whoever starts"],
+  first: ["1st", "whoever starts wins"],
+  second: ["2nd", "whoever starts loses"],
+  draw: ["", "a draw"],
+};
 
 /**
  * The cell of each position that is shown.
@@ -24,6 +34,10 @@ const ROOMY_COLUMNS = 11;
 const buttons = new Map();
 /** @type {Turn | null} */
 let chosen = null;
+/** The moves of the chosen position that have arrows. */
+let drawn = /** @type {Move[]} */ ([]);
+/** The heaps of the position in play. */
+let inPlay = /** @type {string[]} */ ([]);
 
 /**
  * The cells of the heaps that a move leaves, as far as they are shown.
@@ -31,76 +45,21 @@ let chosen = null;
  */
 const cellsLeftBy = (move) => move.leaves.flatMap((heap) => buttons.get(heap) ?? []);
 
-/** Marks the chosen cell and its options, and draws the arrows between them. */
-function drawMoves() {
+/** @param {Move} move */
+const isSplit = (move) => move.leaves.length > 1;
+
+/** Marks the position in play, the chosen cell and its options, and draws the arrows. */
+function drawMarks() {
   const from = buttons.get(chosen?.position ?? "");
   const moves = chosen?.moves ?? [];
-  const targets = new Set(moves.flatMap(cellsLeftBy));
-  for (const button of buttons.values()) {
-    button.ariaPressed = String(button === from);
-    button.classList.toggle("option", targets.has(button));
+  // The parts of different splits would be mixed up.
+  const targets = new Set((moves.some(isSplit) ? drawn : moves).flatMap(cellsLeftBy));
+  for (const [position, cell] of buttons) {
+    cell.ariaPressed = String(cell === from);
+    cell.ariaCurrent = inPlay.includes(position) ? "true" : null;
+    cell.classList.toggle("option", targets.has(cell));
   }
-  const drawn = moves.filter((move) => moves.length <= ARROWS || move.wins);
-  const paths = from ? drawn.flatMap((move) => cellsLeftBy(move).map((to) => arrow(from, to, move.wins))) : [];
-  find("paths", SVGGElement).replaceChildren(...paths);
-}
-
-/**
- * The control point of the curve between the centres of two cells.
- * @param {Point} start
- * @param {Point} end
- * @param {number} radius of a cell
- */
-function controlPoint(start, end, radius) {
-  const across = end.x - start.x;
-  const down = end.y - start.y;
-  // Unless it runs along a row, the curve only needs to differ from a straight line.
-  const bend = (down === 0 ? ARCH * radius : radius) / Math.hypot(across, down);
-  const side = across > 0 ? -bend : bend;
-  const control = { x: (start.x + end.x) / 2 - side * down, y: (start.y + end.y) / 2 + side * across };
-  // One that would leave the picture at the top bends downward.
-  if (control.y < -radius) control.y = start.y + end.y - control.y;
-  return control;
-}
-
-/**
- * The point just outside a cell's rim that faces `toward`, as SVG writes it.
- * @param {Point} centre
- * @param {number} radius
- * @param {Point} toward
- */
-function rimPoint({ x, y }, radius, toward) {
-  const share = (radius + RIM_GAP) / Math.hypot(toward.x - x, toward.y - y);
-  return `${x + share * (toward.x - x)} ${y + share * (toward.y - y)}`;
-}
-
-/**
- * A curve from the rim of one cell to the rim of another.
- * @param {HTMLElement} from
- * @param {HTMLElement} to
- * @param {boolean} winning
- */
-function arrow(from, to, winning) {
-  const radius = from.offsetWidth / 2;
-  /** @param {HTMLElement} cell */
-  const centre = (cell) => ({ x: cell.offsetLeft + radius, y: cell.offsetTop + radius });
-  const start = centre(from);
-  const end = centre(to);
-  const control = controlPoint(start, end, radius);
-  const path = document.createElementNS("http://www.w3.org/2000/svg", "path");
-  path.setAttribute("d", `M${rimPoint(start, radius, control)} Q${control.x} ${control.y} ${rimPoint(end, radius, control)}`);
-  path.classList.toggle("winning", winning);
-  return path;
-}
-
-/**
- * Says which moves win or, unless there are several, what to play.
- * @param {Turn} turn
- */
-function adviceFor(turn) {
-  const winning = turn.moves.filter((move) => move.wins).map((move) => move.label);
-  if (winning.length > 1) return `${turn.marks_all_wins ? "The" : "Some"} winning moves are: ${winning.join("; ")}.`;
-  return turn.best ? turn.hint : "There is no move.";
+  drawArrows(from, drawn.map((move) => ({ targets: cellsLeftBy(move), wins: move.wins })));
 }
 
 /**
@@ -108,9 +67,42 @@ function adviceFor(turn) {
  * @param {Turn} turn
  */
 function describe(turn) {
-  const words = `${turn.verdict} ${adviceFor(turn)}`;
+  const winning = turn.moves.filter((move) => move.wins).map((move) => move.label);
+  const several = `${turn.marks_all_wins ? "The" : "Some"} winning moves are: ${winning.join("; ")}.`;
+  const single = turn.best ? turn.hint : "There is no move.";
+  const words = `${turn.verdict} ${winning.length > 1 ? several : single}`;
   if (!turn.more_moves) return words;
   return `${words} It has too many moves to outline${turn.marks_all_wins ? " those that lose" : ""} in full.`;
+}
+
+/**
+ * The moves that get arrows at first: all if they are few, and else those that win. Of splits it is only one.
+ * @param {Move[]} moves
+ */
+function firstDrawn(moves) {
+  const winning = moves.filter((move) => move.wins);
+  if (moves.some(isSplit)) return [...winning, ...moves].slice(0, 1);
+  return moves.length <= ARROWS ? moves : winning.slice(0, ARROWS);
+}
+
+/**
+ * Buttons that each draw one move, the winning ones first. There are none if all the moves are drawn.
+ * @param {Move[]} moves
+ */
+function pickers(moves) {
+  if (moves.length === drawn.length || (moves.length > PICKABLE && !moves.some(isSplit))) return [];
+  const offered = moves.toSorted((a, b) => Number(b.wins) - Number(a.wins)).slice(0, PICKABLE);
+  const picks = offered.map((move) => {
+    const pick = button(move.wins ? `${move.label} (wins)` : move.label, () => {
+      drawn = [move];
+      for (const other of picks) other.ariaPressed = String(other === pick);
+      drawMarks();
+    });
+    pick.ariaPressed = String(drawn.includes(move));
+    return pick;
+  });
+  navigateByArrowKeys(picks, 1, picks[0]);
+  return [make("span", { className: "quiet" }, "Draw:"), ...picks];
 }
 
 /**
@@ -125,42 +117,59 @@ function scrollToCell(position) {
 }
 
 /**
- * Shows the moves of one position, in words and as arrows.
+ * Shows the moves of one position, in words and as arrows, and offers to play from it and to prove its outcome.
  * @param {Game} game
  * @param {string} position
  */
 async function choose(game, position) {
+  setBusy("picture-section", true);
   const reply = await ask("turn", { ...game, position }, "chosen");
+  setBusy("picture-section", false);
   chosen = "error" in reply ? null : reply.turn;
+  drawn = firstDrawn(chosen?.moves ?? []);
+  const name = chosen && chosen.words !== position ? `${position}: ${chosen.words}` : position;
   const words = "error" in reply ? sentence(reply.error.message) : describe(reply.turn);
-  part("chosen").replaceChildren(make("b", {}, `Position ${position}. `), words);
-  drawMoves();
+  part("chosen").replaceChildren(make("b", {}, `Position ${name}. `), ...rich(words));
+  part("pickers").replaceChildren(...pickers(chosen?.moves ?? []));
+  const prove = chosen?.points ? [] : [button("Prove it", () => concludeFor(game, position))];
+  part("from-here").replaceChildren(button("Play from here", () => playFrom(position)), ...prove);
+  drawMarks();
   scrollToCell(position);
 }
 
 /**
- * Makes the button of one cell, and enters it in `buttons`.
- * @param {Game} game
- * @param {Cell} cell
- * @param {boolean} isGrid whether the axes name the position, so that the button need not
+ * What a winner means, in a picture of this kind.
+ * @param {Picture} picture
+ * @param {Winner} winner
  * @param {string} mover
  */
-function buttonFor(game, { position, loses, value }, isGrid, mover) {
-  const valueWords = value === null ? "" : `${value} is the nim-value; `;
-  const ariaLabel = `${position}: ${valueWords}${mover.replace("The", "the")} ${loses ? "loses" : "wins"}`;
-  const valueText = `${value ?? ""}`;
-  const face = isGrid ? [valueText] : [position, " ", make("small", {}, valueText)];
-  const properties = { className: loses ? "cell loses" : "cell", ariaLabel, title: ariaLabel };
-  const button = make("button", { ...properties, onclick: () => choose(game, position) }, ...face);
-  buttons.set(position, button);
-  return button;
+function meaningOf({ is_for_both_sides }, winner, mover) {
+  if (is_for_both_sides || winner === "draw") return FOR_BOTH_SIDES[winner][1];
+  return `${mover.replace("The", "the")} ${winner === "second" ? "loses" : "wins"}`;
+}
+
+/**
+ * Makes the button of one cell, and enters it in `buttons`. In a grid the axes name the position, so the button does not.
+ * @param {Game} game
+ * @param {Picture} picture
+ * @param {Cell} cell
+ * @param {string} mover
+ */
+function buttonFor(game, picture, { position, winner, value }, mover) {
+  const valueWords = value === null ? "" : `${value} is the ${picture.value_name}; `;
+  const ariaLabel = `${position}: ${valueWords}${meaningOf(picture, winner, mover)}`;
+  const note = picture.is_for_both_sides ? FOR_BOTH_SIDES[winner][0] : `${value ?? ""}`;
+  const face = picture.axes ? [note] : [position, " ", make("small", {}, note)];
+  const cell = make("button", { className: `cell ${winner}`, ariaLabel, title: ariaLabel, onclick: () => choose(game, position) }, ...face);
+  buttons.set(position, cell);
+  return cell;
 }
 
 /**
  * A number on an axis or, with no text, a gap.
  * @param {string | number} text
  */
-const label = (text) => make("span", { ariaHidden: "true" }, String(text));
+const label = (text, className = "") => make("span", { ariaHidden: "true", className }, String(text));
 
 /**
  * The cells of a grid, with a number above each column and before each row.
@@ -170,36 +179,54 @@ const label = (text) => make("span", { ariaHidden: "true" }, String(text));
 function withAxes(cells, columns) {
   const top = cells.slice(0, columns).map((_, column) => label(column));
   /** @type {HTMLElement[]} */
-  const elements = [label(""), ...top];
+  const elements = [label("", "row-number"), ...top];
   for (const [index, cell] of cells.entries()) {
-    if (index % columns === 0) elements.push(label(index / columns));
+    if (index % columns === 0) elements.push(label(index / columns, "row-number"));
     elements.push(cell);
   }
   return elements;
 }
 
 /**
- * Puts the cells of a picture on the page, with their caption.
+ * Gives the legend a key for each kind of cell that the picture has.
+ * @param {Picture} picture
+ * @param {string} mover
+ */
+function showKeys(picture, mover) {
+  const winners = /** @type {Winner[]} */ (["second", "first", "left", "right", "draw"]);
+  const shown = winners.filter((winner) => picture.cells.some((cell) => cell?.winner === winner));
+  const keys = shown.map((winner) => {
+    const letters = picture.is_for_both_sides ? `${FOR_BOTH_SIDES[winner][0]}: ` : "";
+    return make("li", {}, make("span", { className: `key ${winner}` }), ` ${letters}${sentence(meaningOf(picture, winner, mover))}`);
+  });
+  part("keys").replaceChildren(...keys);
+}
+
+/**
+ * Puts the cells of a picture on the page, with their legend and caption.
  * @param {Game} game
  * @param {Picture} picture
  * @param {string} mover
  */
-function layOut(game, { axes, columns, cells, caption, start }, mover) {
-  const isGrid = axes !== null;
-  const cellButtons = cells.map((cell) => cell && buttonFor(game, cell, isGrid, mover));
-  navigateByArrowKeys(cellButtons, columns, buttons.get(start ?? "") ?? cellButtons.find((button) => button));
-  const elements = cellButtons.map((button) => button ?? label(""));
+function layOut(game, picture, mover) {
+  const { axes, columns, cells, caption, start } = picture;
+  const cellButtons = cells.map((cell) => cell && buttonFor(game, picture, cell, mover));
+  navigateByArrowKeys(cellButtons, columns, buttons.get(start?.cell ?? "") ?? cellButtons.find(Boolean));
+  const elements = cellButtons.map((cell) => cell ?? label(""));
   const stripClass = columns > ROOMY_COLUMNS ? "dense" : "";
-  part("cells").className = isGrid ? "dense plane" : stripClass;
-  part("cells").style.setProperty("--columns", String(isGrid ? columns + 1 : columns));
-  part("cells").replaceChildren(...(isGrid ? withAxes(elements, columns) : elements));
+  part("cells").className = axes ? "dense plane" : stripClass;
+  part("cells").style.setProperty("--columns", String(axes ? columns + 1 : columns));
+  part("cells").replaceChildren(...(axes ? withAxes(elements, columns) : elements));
+  showKeys(picture, mover);
   const hasValues = cells.some((cell) => cell && cell.value !== null);
-  const legend = hasValues ? `The ${isGrid ? "" : "small "}number is the nim-value.` : "";
-  part("caption").textContent = `${caption} ${legend} Choose one to see its moves.`;
+  const values = hasValues ? `The ${axes ? "" : "small "}number is the ${picture.value_name}.` : "";
+  const side = game.right_first ? "Right" : "Left";
+  const arrows = picture.is_for_both_sides ? ` The arrows are ${side}'s moves, which win if they end on ${side[0]} or 2nd.` : "";
+  part("caption").textContent = `${caption} ${values} Choose one to see its moves.${arrows}`;
 }
 
 /**
- * Shows the small positions of a game and its plot, or hides both if there are none. Returns a position to play from.
+ * Shows the small positions of a game, or hides the section if there are none.
  * @param {Game | null} game
  * @param {string} mover
  */
@@ -208,40 +235,26 @@ export async function showPicture(game, mover) {
   const picture = "error" in reply ? null : reply.picture;
   buttons.clear();
   chosen = null;
-  drawMoves();
-  part("chosen").replaceChildren();
-  part("picture-section").hidden = part("plot-section").hidden = !picture;
-  if (!game || !picture) return null;
-  layOut(game, picture, mover);
-  if (picture.start) choose(game, picture.start);
-  field("to").value = String(picture.plot_to);
-  showPlot(game);
-  return picture.start;
-}
-
-/** @param {Game} game */
-async function showPlot(game) {
-  const to = field("to").value;
-  part("plot").replaceChildren(quiet("Drawing…"));
-  const reply = await ask("plot", { ...game, to, width: part("plot").clientWidth });
-  part("plot").replaceChildren(
-    "error" in reply
-      ? complaint(reply.error)
-      : make("img", { src: addressOf("plot", reply.svg, "image/svg+xml"), alt: `A plot of the positions up to ${to}` }),
-  );
+  drawn = [];
+  for (const id of ["chosen", "pickers", "from-here"]) part(id).replaceChildren();
+  part("picture-section").hidden = !picture;
+  setStale(part("picture-section"), false);
+  if (game && picture) layOut(game, picture, mover);
+  drawMarks();
+  if (game && picture?.start) choose(game, picture.start.cell);
+  return picture;
 }
 
 /** Brings the hint to scroll sideways, and the arrows, in step with the picture's size. */
 function fit() {
   part("sideways").hidden = part("scroll").scrollWidth <= part("scroll").clientWidth;
-  drawMoves();
+  drawMarks();
 }
 
 const sizes = new ResizeObserver(fit);
 sizes.observe(part("board"));
 sizes.observe(part("scroll"));
-onSubmit("plotting", () => showPlot(game()));
-field("to").addEventListener("input", () => {
-  cancel("plot");
-  part("plot").replaceChildren();
+watchPlay((turn) => {
+  inPlay = turn?.parts ?? [];
+  drawMarks();
 });

@@ -2,202 +2,210 @@
 
 import { amendAddress, leaveFor } from "./address.js";
 import { ask, cancel } from "./ask.js";
-import { field, find, make, onSubmit, part, navigateByArrowKeys, sentence } from "./dom.js";
+import { drawBoard, hasLegalPiece, highlight, optionsOf } from "./board.js";
+import { button, field, goTo, make, menu, onSubmit, part, rich, sentence, setBusy, setStale } from "./dom.js";
+import { faultWords, unmarkBoxes } from "./faults.js";
+import { isTrying } from "./trying.js";
 
 /** @import { Match } from "./address.js" */
-/** @import { Game, Move, Turn } from "./ask.js" */
+/** @import { Option } from "./board.js" */
+/** @import { Fault, Game, Move, Replies, Turn } from "./replies.js" */
 
-/**
- * A position of the game in play, whether the player is to move there, and the move that led to it.
- * @typedef {{turn: Turn, yours: boolean, made: string}} Step
- */
-
-/** In milliseconds, so that the player sees their own move before the reply. */
-const PAUSE = 600;
-/** Where no stone stands for a move, up to so many moves get a button. */
+/** In milliseconds: first the player sees their own move, and then what lastmove takes. */
+const PAUSE = 350;
+const TAKING = 650;
+/** Where nothing on the board stands for a move, up to so many moves get a button. */
 const BUTTONS = 24;
+
+const CLICKS = {
+  stones: "Choose a stone with a dot: it is the first of those that you take.",
+  coins: "Choose one with a heavy rim to take it.",
+  stairs: "Choose a stone with a dot: it goes down a step, with those above it.",
+};
 
 /** @type {Game | null} */
 let game = null;
 /** @type {Match} */
 let match = { from: "", you_start: true, as_right: false, moves: [] };
 /**
- * Each position so far.
- * @type {Step[]}
+ * What the solver has said of each position so far, by the moves that lead to it.
+ * @type {Map<string, Replies["turn"]>}
  */
-let history = [];
+const known = new Map();
 /** The timer that makes lastmove's move. */
 let replyTimer = 0;
-
-/** @param {string} text */
-const say = (text) => part("news").replaceChildren(text);
-
-/** The last position before this one in which the player moved, or -1. */
-const undoable = () => history.slice(0, -1).findLastIndex((step) => step.yours);
+/** @type {((turn: Turn | null) => void)[]} */
+const watchers = [];
 
 /**
- * Adds the position after these moves to the history, unless the last of them is refused.
- * @param {string[]} moves
+ * Has a function told of each new position in play.
+ * @param {(turn: Turn | null) => void} watcher
  */
-async function reach(moves) {
+export function watchPlay(watcher) {
+  watchers.push(watcher);
+}
+
+/** @param {string} text */
+const say = (text) => part("news").replaceChildren(...rich(text));
+
+/** @param {string[]} moves */
+const after = (moves) => known.get(JSON.stringify(moves));
+
+/**
+ * Whether the player is to move after so many moves.
+ * @param {number} count
+ */
+const isYours = (count = match.moves.length) => (count % 2 === 0) === match.you_start;
+
+/** The position in play, if it is known and the player has a move in it. */
+function yourTurn() {
+  const turn = after(match.moves)?.turn;
+  return turn?.best && isYours() ? turn : null;
+}
+
+/** How many moves had been made when the player last moved, or -1. */
+const undoable = () => match.moves.findLastIndex((_, count) => isYours(count));
+
+/**
+ * Has the solver play these moves from the start, and work out the position that they leave.
+ * @param {string[]} moves
+ * @returns {Promise<Fault | null>} why it could not
+ */
+async function workOut(moves) {
+  cancel("play");
+  setBusy("play-section", !after(moves));
+  if (after(moves)) return null;
   const right_first = match.as_right === match.you_start;
-  const answer = await ask("turn", { ...game, right_first, position: match.from, moves }, "play");
-  if ("error" in answer) {
-    say(sentence(answer.error.message));
-    return false;
-  }
-  history.push({ turn: answer.turn, yours: (moves.length % 2 === 0) === match.you_start, made: answer.made });
-  match = { ...match, moves };
-  return true;
+  const reply = await ask("turn", { ...game, right_first, position: match.from, moves }, "play");
+  setBusy("play-section", false);
+  if ("error" in reply) return reply.error;
+  known.set(JSON.stringify(moves), reply);
+  return null;
 }
 
 /**
- * Makes a move and shows the new position. Returns whether it did: the move may be refused, or out of turn.
+ * Makes a move and shows the new position, unless the move is refused.
  * @param {string} typed
- * @param {boolean} [yours] whose move this is
+ * @param {HTMLInputElement} [box] where it was typed
  */
-async function move(typed, yours = true) {
-  if (history.at(-1)?.yours !== yours) return false;
-  if (!(await reach([...match.moves, typed]))) return false;
+async function move(typed, box) {
+  const moves = [...match.moves, typed];
+  const fault = await workOut(moves);
+  if (fault) {
+    // A suggestion would be for a part of the move alone.
+    part("news").replaceChildren(...faultWords({ message: fault.message }, box));
+    return false;
+  }
+  match = { ...match, moves };
   amendAddress({ match });
   show();
   return true;
 }
 
 /**
- * Makes lastmove's move. If that fails, as it may on a busy machine, the player can ask again.
+ * Shows what lastmove takes, and then makes its move. If that fails, as it may on a busy machine, the player can ask again.
  * @param {Move} best
  */
-async function answer(best) {
-  part("choices").replaceChildren();
-  if (await move(`to ${best.to}`, false)) return;
-  part("choices").replaceChildren(make("button", { onclick: () => answer(best) }, "Let lastmove try again"));
+function answer(best) {
+  const { label, to, taken } = optionsOf(best)[0] ?? { ...best, taken: [] };
+  offerButtons([]);
+  say(`lastmove is moving: ${label}…`);
+  highlight("taken", taken);
+  replyTimer = setTimeout(async () => {
+    if (!(await move(`to ${to}`))) offerButtons([button("Let lastmove try again", () => answer(best))]);
+  }, TAKING);
 }
 
-/** @param {Move[]} moves */
-const buttonsFor = (moves) => moves.map(({ label, to }) => make("button", { onclick: () => move(`to ${to}`) }, sentence(label)));
+/**
+ * Puts these buttons under the board. If one that goes has the focus, the board gets it.
+ * @param {HTMLElement[]} buttons
+ */
+function offerButtons(buttons) {
+  if (part("choices").contains(document.activeElement)) part("heaps").focus({ preventScroll: true });
+  part("choices").replaceChildren(...buttons);
+}
+
+/** @param {{label: string, to: string}[]} moves */
+const buttonsFor = (moves) => moves.map(({ label, to }) => button(sentence(label), () => yourTurn() && move(`to ${to}`)));
 
 /**
- * Makes the move that starts at a stone, or lets the player choose if there are several.
- * @param {Move[]} moves
+ * Makes the move that starts at a piece, or lets the player choose if there are several.
+ * @param {Option[]} options
  */
-function offer(moves) {
-  const [only, ...others] = moves;
-  if (!only) return say("No move starts at that stone. Those with a dot are the ones you may choose.");
+function choose(options) {
+  const [only, ...others] = options;
+  const turn = yourTurn();
+  if (!turn) return;
+  if (!only) return say(`No move starts there. ${CLICKS[turn.board]}`);
   if (others.length === 0) return move(`to ${only.to}`);
-  const choices = buttonsFor(moves);
-  part("choices").replaceChildren(...choices);
+  const choices = buttonsFor(options);
+  offerButtons(choices);
   say("Which move?");
   choices[0]?.focus();
 }
 
 /**
- * The stones of one row. If some of these moves take from it, each stone is a button for those that start there.
- * @param {Move[]} moves
- * @param {number} row
- * @param {number} count
- */
-function stonesOf(moves, row, count) {
-  if (!moves.some((move) => move.stones.some(([at]) => at === row))) {
-    const plainStones = Array.from({ length: count }, () => make("span", { className: "stone" }));
-    return make("div", { className: "stones", ariaHidden: "true" }, ...plainStones);
-  }
-  const stones = Array.from({ length: count }, (_, place) => {
-    /** @param {[number, number, number]} span */
-    const startsHere = ([at, first]) => at === row && first === place;
-    const movesHere = moves.filter((move) => move.stones.some(startsHere));
-    const ariaLabel = movesHere.map((move) => move.label).join(", or ") || "no move";
-    const stone = make("button", { className: movesHere.length ? "stone legal" : "stone", ariaLabel, title: ariaLabel });
-    const end = movesHere[0]?.stones.find(startsHere)?.[2] ?? place;
-    /** @param {boolean} going */
-    const preview = (going) => stones.slice(place, end).forEach((other) => other.classList.toggle("going", going));
-    stone.addEventListener("pointerenter", (event) => preview(event.pointerType === "mouse"));
-    stone.addEventListener("pointerleave", () => preview(false));
-    stone.addEventListener("click", () => offer(movesHere));
-    return stone;
-  });
-  navigateByArrowKeys(stones, 1, stones.findLast((stone) => stone.classList.contains("legal")));
-  return make("div", { className: "stones" }, ...stones);
-}
-
-/**
- * Gives buttons to the moves that no stone stands for, and says how to move.
+ * Gives buttons to the moves that nothing on the board stands for, and says how to move.
  * @param {Turn} turn
  */
-function prompt({ moves, more_moves }) {
-  const others = moves.filter((move) => move.stones.length === 0);
+function prompt({ board, moves, more_moves }) {
+  const others = hasLegalPiece() ? moves.filter(({ ways }) => ways.length === 0) : moves;
   const isAll = others.length <= BUTTONS && !more_moves;
-  part("choices").replaceChildren(...buttonsFor(isAll ? others : []));
+  offerButtons(buttonsFor(isAll ? others : []));
   if (others.length < moves.length) {
     const aboutOthers = others.length ? ` Other moves ${isAll ? "have a button" : "can be typed"}.` : "";
-    return `Choose a stone with a dot: it is the first of those that you take.${aboutOthers}`;
+    return CLICKS[board] + aboutOthers;
   }
   return isAll ? "Choose a move, or type one." : `Type a move, such as “${moves[0]?.label}”.`;
 }
 
 /**
- * Draws each heap as its label and a row of stones.
- * @param {Step | undefined} now
+ * Lists the moves so far, each with who then wins if that has been worked out, and scrolls to the last.
+ * @param {Replies["turn"]["steps"]} steps
  */
-function showHeaps(now) {
-  const yourMoves = now?.yours ? now.turn.moves : [];
-  const rows = (now?.turn.rows ?? []).flatMap(({ label, stones }, row) => [
-    make("b", {}, label),
-    stones === null ? make("span", { className: "quiet" }, "Not drawn") : stonesOf(yourMoves, row, stones),
-  ]);
-  part("heaps").replaceChildren(...rows);
-}
-
-/**
- * Enables those of the buttons Move, Hint and Undo that can be used.
- * @param {Step | undefined} now
- */
-function enableButtons(now) {
-  const canMove = Boolean(now?.yours && now.turn.best);
-  find("move", HTMLButtonElement).disabled = !canMove;
-  find("hint", HTMLButtonElement).disabled = !canMove;
-  find("undo", HTMLButtonElement).disabled = undoable() < 0;
-}
-
-/** Lists the moves so far, and scrolls to the last. */
-function showHistory() {
-  const lines = history.slice(1).map(({ turn, yours, made }) => `${yours ? "lastmove" : "You"}: ${made} → ${turn.position}. ${turn.verdict}`);
-  part("history").replaceChildren(...lines.map((line) => make("li", {}, line)));
+function showHistory(steps) {
+  const lines = steps.map(({ made, words }, count) => {
+    const verdict = after(match.moves.slice(0, count + 1))?.turn.verdict ?? "";
+    return make("li", {}, `${isYours(count) ? "You" : "lastmove"}: ${made} → ${words}. `, make("span", { className: "spoiler" }, verdict));
+  });
+  part("history").replaceChildren(...lines);
   part("history").scrollTop = part("history").scrollHeight;
 }
 
 /**
  * Tells the position and, in a game that has them, the sides and the points.
- * @param {Step} now
+ * @param {Turn} turn
  */
-function standing({ turn, yours }) {
+function standing(turn) {
+  const position = turn.words === turn.position ? `Position ${turn.position}` : turn.words;
   const sides = turn.mover ? `You are ${match.as_right ? "Right, and lastmove is Left" : "Left, and lastmove is Right"}. ` : "";
   // The mover's points come first.
-  const [yourPoints, otherPoints] = (yours ? turn.points : turn.points?.toReversed()) ?? [];
+  const [yourPoints, otherPoints] = (isYours() ? turn.points : turn.points?.toReversed()) ?? [];
   const points = yourPoints ? `Points: you ${yourPoints}, lastmove ${otherPoints}.` : "";
-  return `Position ${turn.position}. ${sides}${points}`;
+  return `${position}. ${sides}${points}`;
 }
 
 /**
  * Says how a game ended that has come to its last position.
- * @param {Step} last
+ * @param {Turn} turn
  */
-function result({ turn, yours }) {
-  if (turn.is_draw) return "It is a draw.";
-  return turn.mover_wins === yours ? "You win!" : "lastmove wins.";
+function result(turn) {
+  const stuck = `${isYours() ? "You have" : "lastmove has"} no move${turn.ending}.`;
+  if (turn.is_draw) return `${stuck} It is a draw.`;
+  return `${stuck} ${turn.mover_wins === isYours() ? "You win!" : "lastmove wins."}`;
 }
 
 /**
  * Announces the end, asks for the player's move, or sets the timer for lastmove's.
- * @param {Step} now
+ * @param {Replies["turn"]} now
  */
-function goOn(now) {
-  const { turn, yours, made } = now;
-  const lastMove = made && yours ? `lastmove: ${made}. ` : "";
+function goOn({ turn, steps }) {
+  const made = steps.at(-1)?.made;
+  const lastMove = made && isYours() ? `lastmove: ${made}. ` : "";
   const best = turn.best;
   if (!best) {
-    say(`${lastMove}${yours ? "You have" : "lastmove has"} no move. ${result(now)}`);
-  } else if (yours) {
+    say(lastMove + result(turn));
+  } else if (isYours()) {
     say(`${lastMove}Your move${turn.mover ? `, as ${turn.mover}` : ""}. ${prompt(turn)}`);
   } else {
     say("lastmove is moving…");
@@ -205,103 +213,137 @@ function goOn(now) {
   }
 }
 
-/** Gives the focus to a stone or a button for a move or, if there is none, to the heaps. */
+/** Gives the focus to a piece or a button for a move or, if there is none, to the board. */
 function focusMoves() {
-  const next = part("heaps").querySelector(".stone[tabindex='0']") ?? part("choices").firstElementChild;
-  part("heaps").tabIndex = -1;
+  const next = part("heaps").querySelector("button[tabindex='0']") ?? part("choices").firstElementChild;
   (next instanceof HTMLElement ? next : part("heaps")).focus({ preventScroll: true });
 }
 
-/** Shows the last position of the history, and goes on from there. */
+/** Shows the position in play, and goes on from there. */
 function show() {
-  const now = history.at(-1);
+  const now = after(match.moves);
+  const turn = now?.turn ?? null;
   const hadFocus = [part("heaps"), part("choices")].some((holder) => holder.contains(document.activeElement));
   clearTimeout(replyTimer);
-  showHeaps(now);
-  part("choices").replaceChildren();
-  enableButtons(now);
-  showHistory();
-  part("invariant").replaceChildren(...(now ? [make("b", {}, "Invariant. "), now.turn.invariant] : []));
-  part("standing").textContent = now ? standing(now) : "";
-  if (!now) return say("");
-  goOn(now);
-  if (hadFocus || document.activeElement === part("heaps")) focusMoves();
+  setStale(part("play-section"), false);
+  unmarkBoxes(part("play-section"));
+  drawBoard(turn, { options: yourTurn()?.moves.flatMap(optionsOf) ?? [], choose });
+  offerButtons([]);
+  // A button that is disabled would lose the focus.
+  part("move").ariaDisabled = part("hint").ariaDisabled = String(!yourTurn());
+  part("undo").ariaDisabled = String(undoable() < 0);
+  showHistory(now?.steps ?? []);
+  part("invariant").replaceChildren(...(turn ? [make("b", {}, "How the winner plays. "), turn.invariant] : []));
+  part("goal").textContent = turn?.goal ?? "";
+  part("standing").textContent = turn ? standing(turn) : "";
+  if (now) goOn(now);
+  else say("Working out who wins…");
+  if (hadFocus) focusMoves();
+  for (const watcher of watchers) watcher(turn);
 }
 
-/**
- * Plays through the moves that have been made, as far as they are legal.
- * @param {Match} given
- */
-async function begin(given) {
-  history = [];
-  match = { ...given, moves: [] };
-  cancel("play");
+/** Shows the game in play, as far as its moves are legal. */
+async function resume() {
+  if (!after(match.moves) && !part("play-section").classList.contains("stale")) show();
+  const fault = await workOut(match.moves);
+  if (fault?.moves_made !== undefined) {
+    match = { ...match, moves: match.moves.slice(0, fault.moves_made) };
+    return resume();
+  }
   show();
-  if (!game) return;
-  if (!given.from.trim()) return say("Give a position to play from, such as 10, [3, 5, 7] or (4, 7).");
-  let count = 0;
-  while (count <= given.moves.length && (await reach(given.moves.slice(0, count)))) count += 1;
-  if (count > 0) show();
+  if (fault) part("news").replaceChildren(...faultWords(fault, field("position")));
+}
+
+/** @param {Match} given */
+function begin(given) {
+  known.clear();
+  match = given;
+  field("position").value = given.from;
+  menu("as").value = given.as_right ? "Right" : "Left";
+  if (given.from.trim()) return resume();
+  show();
+  say("Give a position to play from, such as 10, [3, 5, 7] or (4, 7).");
+}
+
+/** Ends play under the present rules. The board stays as it is. */
+export function stopPlay() {
+  clearTimeout(replyTimer);
+  game = null;
+  known.clear();
+  for (const watcher of watchers) watcher(null);
 }
 
 /**
- * Sets up play under these rules. `null` ends it.
+ * Sets up play under these rules, unless they are `null`.
  * @param {Game | null} rules
  * @param {string} position to play from, unless there is a game in play
  * @param {Match | null} inPlay
  */
 export function showPlay(rules, position, inPlay) {
   game = rules;
-  const given = inPlay ?? { from: position, you_start: true, as_right: rules?.right_first ?? false, moves: [] };
-  field("position").value = given.from;
-  find("as", HTMLSelectElement).value = given.as_right ? "Right" : "Left";
-  begin(given);
+  if (rules) begin(inPlay ?? { from: position, you_start: true, as_right: rules.right_first, moves: [] });
 }
 
 /**
  * Starts a new game, unless the position is refused. Back then restores a game in which moves were made.
- * @param {boolean} you_start
+ * @param {Match} given
  */
-async function start(you_start) {
-  const as_right = find("as", HTMLSelectElement).value === "Right";
-  const given = { from: field("position").value, you_start, as_right, moves: [] };
-  if (history.length > 0) {
-    const trial = await ask("turn", { ...game, right_first: given.as_right === you_start, position: given.from }, "start");
-    if ("error" in trial) return say(`${sentence(trial.error.message)} The game in play goes on.`);
+async function start(given) {
+  if (match.moves.length === 0) {
+    amendAddress({ match: given });
+    return begin(given);
   }
-  if (match.moves.length > 0) leaveFor({ match: given });
-  else amendAddress({ match: given });
+  setBusy("play-section", true);
+  const trial = await ask("turn", { ...game, right_first: given.as_right === given.you_start, position: given.from }, "start");
+  setBusy("play-section", false);
+  if ("error" in trial) return part("news").replaceChildren(...faultWords(trial.error, field("position")), ". The game in play goes on.");
+  leaveFor({ match: given });
   begin(given);
 }
 
+/**
+ * Starts a game from this position, in which the player moves first, and scrolls to it.
+ * @param {string} from
+ */
+export function playFrom(from) {
+  start({ from, you_start: true, as_right: game?.right_first ?? false, moves: [] });
+  goTo("play-section");
+}
+
+/** @param {boolean} you_start */
+const fromForm = (you_start) => ({ from: field("position").value, you_start, as_right: menu("as").value === "Right", moves: [] });
+
 /** In the middle of a game the player takes over the other side. Before the first move, whoever was to start still does. */
 function changeSide() {
-  if (match.moves.length === 0) return start(match.you_start);
+  if (match.moves.length === 0) return start(fromForm(match.you_start));
   const given = { ...match, as_right: !match.as_right, you_start: !match.you_start };
   amendAddress({ match: given });
   begin(given);
 }
 
-onSubmit("start", (button) => start(button?.id !== "it-starts"));
-part("as").addEventListener("change", changeSide);
+function undo() {
+  if (undoable() < 0) return;
+  match = { ...match, moves: match.moves.slice(0, undoable()) };
+  amendAddress({ match });
+  resume();
+}
+
+/** While the answers are covered, a hint gives the move and no reason. */
+function hint() {
+  const turn = yourTurn();
+  if (!turn?.best) return;
+  const isGood = turn.mover_wins || turn.is_draw || turn.points !== undefined;
+  const bare = isGood ? `Try this: ${turn.best.label}.` : "No move wins from here against best play.";
+  say(isTrying() ? bare : `${turn.verdict} ${turn.hint}`);
+  if (isGood) highlight("hinted", optionsOf(turn.best)[0]?.taken.map((stretch) => ({ ...stretch, end: stretch.start })) ?? []);
+}
+
+onSubmit("start", (pressed) => start(fromForm(pressed?.id !== "it-starts")));
+menu("as").addEventListener("change", changeSide);
 onSubmit("moving", async () => {
   const typed = field("typed").value;
   // What has been typed meanwhile is the next move.
-  if ((await move(typed)) && field("typed").value === typed) field("typed").value = "";
+  if (yourTurn() && (await move(typed, field("typed"))) && field("typed").value === typed) field("typed").value = "";
 });
-part("undo").addEventListener("click", () => {
-  history.length = undoable() + 1;
-  match = { ...match, moves: match.moves.slice(0, history.length - 1) };
-  amendAddress({ match });
-  cancel("play");
-  show();
-});
-part("hint").addEventListener("click", () => {
-  const turn = history.at(-1)?.turn;
-  say(`${turn?.verdict} ${turn?.hint}`);
-  if (!turn?.mover_wins) return;
-  for (const [row, place] of turn.best?.stones ?? []) {
-    // Each row is two children: its label, and its stones.
-    part("heaps").children[2 * row + 1]?.children[place]?.classList.add("hinted");
-  }
-});
+part("undo").addEventListener("click", undo);
+part("hint").addEventListener("click", hint);

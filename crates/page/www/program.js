@@ -1,26 +1,51 @@
-// The program to submit to a contest.
+// The program to submit to a contest, and what the layout of its input means.
 
 import { ask } from "./ask.js";
-import { complaint, field, find, make, warningBlocks } from "./dom.js";
-import { download } from "./downloads.js";
+import { field, make, menu, part, quiet, sentence, warningBlocks } from "./dom.js";
+import { copyButton, download } from "./downloads.js";
+import { complaint } from "./faults.js";
 import { game } from "./rules.js";
 import { answerForm } from "./verdicts.js";
 
+/** @import { Token } from "./replies.js" */
+
 /** @type {Record<string, string>} */
 const ENDINGS = { cpp: "cpp", python: "py", rust: "rs", java: "java" };
+/** How long typing must pause before the layout is read, in milliseconds. */
+const PAUSE = 250;
+
+/** The timer that reads the layout once typing pauses. */
+let typing = 0;
 
 /** What the form says of the program that is wanted. */
 function readForm() {
-  return {
-    language: find("language", HTMLSelectElement).value,
-    layout: field("layout").value,
-    start: field("start-of-case").value,
-    largest: field("largest").value,
-    line: field("line").value,
-    conjecture: field("conjecture").checked,
-    words: /** @type {[string, string]} */ ([field("on-win").value, field("on-loss").value]),
-  };
+  const boxes = [...part("coding").querySelectorAll("input")].map(({ id, value }) => [id, value]);
+  return { language: menu("language").value, boxes: Object.fromEntries(boxes), conjecture: field("conjecture").checked };
 }
+
+/**
+ * One line of a sample input, with the name of each number under it.
+ * @param {Token[]} tokens
+ */
+function sampleLine(tokens) {
+  return make("div", {}, ...tokens.map(({ text, name }) => make("span", {}, make("code", {}, text), " ", make("small", {}, name), " ")));
+}
+
+/** Says the layout back in words, with a sample of the input. */
+export async function showLayout() {
+  const reply = await ask("layout", { ...game(), program: readForm() });
+  if ("error" in reply) {
+    const isBlank = !field("layout").value.trim();
+    return part("layout-words").replaceChildren(isBlank ? quiet(sentence(reply.error.message)) : complaint(reply.error));
+  }
+  const sample = make("div", { className: "sample", role: "group", ariaLabel: "A sample of the input" }, ...reply.sample.map(sampleLine));
+  part("layout-words").replaceChildren(quiet(`The input has ${reply.words}. For example:`), sample);
+}
+
+part("coding").addEventListener("input", () => {
+  clearTimeout(typing);
+  typing = setTimeout(showLayout, PAUSE);
+});
 
 answerForm("coding", "program", "program", async () => {
   const form = readForm();
@@ -28,5 +53,5 @@ answerForm("coding", "program", "program", async () => {
   if ("error" in reply) return [complaint(reply.error)];
   const link = download("Program", ENDINGS[form.language] ?? "txt", reply.program);
   const listing = make("pre", { className: "listing", tabIndex: 0, role: "group", ariaLabel: "The program" }, reply.program);
-  return [...warningBlocks(reply.warnings), make("p", { className: "controls" }, link), listing];
+  return [...warningBlocks(reply.warnings), make("p", { className: "controls" }, copyButton("Copy", () => reply.program), link), listing];
 });

@@ -1,8 +1,14 @@
-// The box for the rules, with the mark on a fault, and the boxes for the parameters.
+// The box for the rules, with the mark on a fault, and the boxes and sliders for the parameters.
 
-import { field, find, make, part, sentence } from "./dom.js";
+import { field, find, make, part } from "./dom.js";
+import { faultWords, unmarkBoxes } from "./faults.js";
 
-/** @import { Fault, Game } from "./ask.js" */
+/** @import { Fault, Game, Parameter } from "./replies.js" */
+
+/** A slider reaches at least this far, and twice as far as the value that was typed. */
+const SLIDER_REACH = 20;
+/** A value that a slider can show. A set, a formula or a huge number has none. */
+const SLIDABLE = /^\s*\d{0,6}\s*$/;
 
 export const box = find("rules", HTMLTextAreaElement);
 /** @type {Record<string, string>} */
@@ -26,20 +32,7 @@ export function setGame(game) {
 }
 
 /**
- * Puts in other rules as if they were typed, so that the browser's own undo takes them out again.
- * @param {string} rules
- */
-export function typeOver(rules) {
-  const focused = document.activeElement;
-  box.focus({ preventScroll: true });
-  box.select();
-  document.execCommand("insertText", false, rules);
-  if (focused instanceof HTMLSelectElement) focused.focus();
-  setGame({ rules, params: {}, right_first: false });
-}
-
-/**
- * Shows a fault's message and marks its place in the rules. `null` takes both away.
+ * Shows a fault's message, and marks its box and its place in the rules. `null` takes those away.
  * @param {Fault | null} fault
  */
 export function mark(fault) {
@@ -47,30 +40,54 @@ export function mark(fault) {
   const [start, end] = fault?.span ?? [0, 0];
   const stop = fault?.span ? Math.max(end, start + 1) : 0;
   part("marked").replaceChildren(text.slice(0, start), make("mark", {}, text.slice(start, stop)), text.slice(stop));
-  part("fault").textContent = sentence(fault?.message ?? "");
-  box.ariaInvalid = String(fault !== null);
+  unmarkBoxes(part("rules-section"));
+  part("fault").replaceChildren(...(fault ? faultWords(fault, box) : []));
 }
 
 /**
- * The labelled box for one parameter. It sends an `input` event up to the holder of all of them.
+ * A slider that stays in step with the box of a parameter.
  * @param {string} name
+ * @param {HTMLInputElement} input
  */
-function paramBox(name) {
-  const input = make("input", { size: 10, name, value: params[name], placeholder: "any value", autocomplete: "off" });
-  input.addEventListener("input", () => (params[name] = input.value));
-  return make("label", {}, `${name} = `, input);
+function sliderFor(name, input) {
+  const slider = make("input", { type: "range", min: "1", ariaLabel: `Slider for ${name}` });
+  const follow = () => {
+    slider.hidden = !SLIDABLE.test(input.value);
+    slider.max = String(Math.max(SLIDER_REACH, 2 * Number(input.value) || 0));
+    slider.value = String(Number(input.value) || 1);
+  };
+  follow();
+  input.addEventListener("input", follow);
+  slider.addEventListener("input", () => (params[name] = input.value = slider.value));
+  return slider;
 }
 
 /**
- * Gives each of these parameters a box. Those that had a value keep it.
- * @param {string[]} names
+ * The controls for one parameter. They send an `input` event up to the holder of all of them.
+ * @param {Parameter} parameter
  */
-export function showParams(names) {
-  params = Object.fromEntries(names.map((name) => [name, Object.hasOwn(params, name) ? (params[name] ?? "") : ""]));
-  if (part("params").dataset.names === names.join()) return;
-  part("params").dataset.names = names.join();
-  part("params").replaceChildren(...names.map(paramBox));
+function controlsFor({ name, is_array, is_open }) {
+  const openHint = is_array ? "such as: 3, 1, 4" : "any value";
+  const placeholder = is_open ? openHint : "as in the rules";
+  const input = make("input", { id: `param-${name}`, size: 14, value: params[name], placeholder, autocomplete: "off" });
+  input.addEventListener("input", () => (params[name] = input.value));
+  const slider = is_array ? [] : [sliderFor(name, input)];
+  return make("div", { className: "controls" }, make("label", {}, `${name} = `, input), ...slider);
 }
 
-/** The parameters that have no value. */
-export const openNames = () => Object.keys(params).filter((name) => !params[name]?.trim());
+/**
+ * Gives each of these parameters its controls. Those that had a value keep it, and the values of all others are dropped.
+ * @param {Parameter[]} parameters
+ */
+export function showParams(parameters) {
+  params = Object.fromEntries(parameters.map(({ name }) => [name, Object.hasOwn(params, name) ? (params[name] ?? "") : ""]));
+  if (part("params").dataset.names === JSON.stringify(parameters)) return;
+  part("params").dataset.names = JSON.stringify(parameters);
+  part("params").replaceChildren(...parameters.map(controlsFor));
+}
+
+/**
+ * The names of those of the parameters that have no value, in the rules or in their box.
+ * @param {Parameter[]} parameters
+ */
+export const openNames = (parameters) => parameters.filter(({ name, is_open }) => is_open && !params[name]?.trim()).map(({ name }) => name);

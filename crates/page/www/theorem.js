@@ -1,10 +1,11 @@
-// What is known of the game, and its proof.
+// What is known of the game.
 
 import { ask } from "./ask.js";
-import { complaint, field, finding, make, menu, part, quiet } from "./dom.js";
-import { download } from "./downloads.js";
+import { field, finding, make, menu, part, quiet, setBusy, setStale } from "./dom.js";
+import { complaint } from "./faults.js";
+import { showProof } from "./proof.js";
 
-/** @import { Fault, Game, Kind, Pattern } from "./ask.js" */
+/** @import { Fault, Game, Kind, Pattern } from "./replies.js" */
 
 /** A formula of so many characters is too long to edit in one line, so it is not offered. */
 const LONG_FORMULA = 200;
@@ -42,14 +43,17 @@ function patternOf(subject, { status, statement, held_below, up_to }) {
  * @param {Pattern} outcomes
  * @param {Kind} kind
  * @param {string[]} open the parameters without a value
+ * @param {boolean} isOutOfTime whether the search was stopped, and did not end by itself
  */
-function unknown(outcomes, kind, open) {
-  if (kind.scored) return [quiet("A game with a score gets no theorem. Ask below who wins a position, and by how much, or play it.")];
+function unknown(outcomes, kind, open, isOutOfTime) {
+  if (kind.scored) return [quiet("A game with a score gets no theorem. Ask who wins a position, and by how much, or play it.")];
   const advice = open.length
     ? `Nothing was found that holds for every value of ${open.join(" and ")}. Type a value below the rules.`
-    : "No pattern was found in the time that this page allows. Single positions are still worked out exactly.";
+    : "Single positions are still worked out exactly.";
+  if (!isOutOfTime && open.length === 0) return [finding("unknown", "Outcomes", outcomes.statement), quiet(advice)];
+  const statement = open.length ? advice : `No pattern was found in the time that this page allows. ${advice}`;
   const details = make("details", {}, make("summary", {}, "What was tried"), quiet(outcomes.statement));
-  return [finding("unknown", "Outcomes", advice), details];
+  return [finding("unknown", "Outcomes", statement), details];
 }
 
 /**
@@ -68,22 +72,6 @@ function offerFormula(formula) {
 }
 
 /**
- * Offers the certificate at once, and then shows the proof that is written from it, with its files.
- * @param {string} certificate
- */
-async function showProof(certificate) {
-  part("proof-section").hidden = false;
-  part("downloads").replaceChildren(download("Certificate", "json", certificate));
-  part("proof").replaceChildren(quiet("Writing the proof…"));
-  const reply = await ask("proof", { certificate });
-  if ("error" in reply) return part("proof").replaceChildren(complaint(reply.error));
-  // The library writes this markup, and escapes all that comes from the rules.
-  part("proof").innerHTML = reply.html;
-  const lean = reply.lean === null ? [] : [download("Lean file", "lean", reply.lean)];
-  part("downloads").replaceChildren(download("Certificate", "json", reply.certificate), ...lean);
-}
-
-/**
  * Looks for the game's patterns, and shows them with their proof. Returns a fault that has its place in the rules.
  * @param {Game} game
  * @param {Kind} kind
@@ -92,15 +80,18 @@ async function showProof(certificate) {
  */
 export async function showTheorem(game, kind, open) {
   stated = null;
-  part("theorem").replaceChildren(quiet("Looking for a pattern…"));
-  part("proof-section").hidden = true;
+  setBusy("theorem-section", true);
   const reply = await ask("theorem", game);
+  if ("error" in reply && reply.error.span) return reply.error;
+  setBusy("theorem-section", false);
+  setStale(part("theorem-section"), false);
+  showProof("error" in reply ? null : reply.certificate);
   if ("error" in reply) {
     part("theorem").replaceChildren(complaint(reply.error));
-    return reply.error.span ? reply.error : null;
+    return null;
   }
-  const { outcomes, values, quotient, canonical, certificate } = reply;
-  const findings = outcomes.status === "unknown" ? unknown(outcomes, kind, open) : [patternOf("Outcomes", outcomes)];
+  const { outcomes, values, quotient, canonical, is_out_of_time } = reply;
+  const findings = outcomes.status === "unknown" ? unknown(outcomes, kind, open, is_out_of_time) : [patternOf("Outcomes", outcomes)];
   for (const { statement } of outcomes.partly ?? []) findings.push(finding("proved", "Some positions: the checker accepted it", statement));
   // In a partizan game the formula is Left's.
   stated = game.right_first && kind.partizan ? null : outcomes;
@@ -109,6 +100,5 @@ export async function showTheorem(game, kind, open) {
     if (pattern && pattern.status !== "unknown") findings.push(patternOf(subject, pattern), quiet(GLOSSES[subject] ?? ""));
   }
   part("theorem").replaceChildren(...findings);
-  if (certificate !== null) showProof(certificate);
   return null;
 }

@@ -1,11 +1,17 @@
 // The reader's own questions: a position, a hypothesis and a certificate.
 
 import { ask, cancel } from "./ask.js";
-import { complaint, field, finding, make, menu, onSubmit, part, quiet, sentence, warningBlocks } from "./dom.js";
-import { download } from "./downloads.js";
+import { button, field, finding, make, menu, onSubmit, part, quiet, sentence, warningBlocks } from "./dom.js";
+import { complaint, unmarkBoxes } from "./faults.js";
+import { playFrom } from "./play.js";
+import { concludeFor } from "./proof.js";
 import { game } from "./rules.js";
 import { stated } from "./theorem.js";
 
+/** @import { Fault, Turn } from "./replies.js" */
+
+/** So many of the moves from a lost counter-example are named. */
+const NAMED_MOVES = 6;
 /** The checker's own limit. */
 const MAX_CERTIFICATE = 64 << 20;
 
@@ -23,6 +29,7 @@ export function answerForm(form, holder, line, work) {
   });
   part(form).addEventListener("input", () => {
     cancel(line);
+    unmarkBoxes(part(form));
     part(holder).replaceChildren();
   });
 }
@@ -47,44 +54,58 @@ function asFormula(claim) {
   return isOurs ? (stated?.formula ?? claim) : claim;
 }
 
-answerForm("claiming", "ruling", "claim", async () => {
-  const reply = await ask("claim", { ...game(), claim: asFormula(field("claim").value), direction: menu("direction").value });
-  const heading = menu("direction").value === "exactly" ? "for every position" : "your claim follows from this theorem";
-  if (!("error" in reply)) return [finding("proved", heading, reply.statement), ...warningBlocks(reply.warnings)];
-  const warnings = warningBlocks(reply.error.warnings);
-  if (!reply.error.refuted) return [complaint(reply.error), ...warnings];
-  const lines = reply.error.message.split("\n");
-  const counterExample = sentence(lines.pop() ?? "");
-  return [finding("false", counterExample, lines.join("\n")), ...warnings];
-});
+/**
+ * The moves that show who wins a position.
+ * @param {Turn} turn
+ */
+function evidence({ best, mover_wins, is_draw, moves, more_moves, ending }) {
+  if (!best) return `There is no move${ending}.`;
+  if (mover_wins) return `The move that wins there: ${best.label}, which leaves ${best.to}.`;
+  if (is_draw) return `The move that holds the draw there: ${best.label}, which leaves ${best.to}.`;
+  const targets = moves.slice(0, NAMED_MOVES).map(({ to }) => to).join("; ");
+  const others = more_moves || moves.length > NAMED_MOVES ? "; and others" : "";
+  return `Each move there leaves a position that the other player wins: ${targets}${others}.`;
+}
 
 /**
- * A button that gives way to the shortest proof of who wins a position.
- * @param {string} position
+ * Says why a claim is false: its counter-example, the move that refutes it there, and what is true instead.
+ * @param {Fault} fault
  */
-function offerProof(position) {
-  const holder = make("div", {});
-  const onclick = async () => {
-    holder.replaceChildren(quiet("Writing the proof…"));
-    const reply = await ask("why", { ...game(), position });
-    if ("error" in reply) return holder.replaceChildren(complaint(reply.error));
-    // The library writes this markup, and escapes all that comes from the rules.
-    holder.innerHTML = reply.html;
-    holder.append(download("Certificate", "json", reply.certificate));
-  };
-  holder.append(make("button", { className: "link", onclick }, "Prove it for this position"));
-  return holder;
+async function refutation({ message, counter_example }) {
+  const [cause = "", ...lines] = message.split("\n");
+  const blocks = [finding("false", sentence(lines.pop() ?? ""), cause)];
+  if (counter_example) {
+    const { position, params } = counter_example;
+    const reply = await ask("turn", { ...game(), params: { ...game().params, ...params }, position }, "claim");
+    const canPlay = Object.keys(params).length === 0 && !("error" in reply) && reply.turn.best;
+    const play = canPlay ? [" ", button("Play from there", () => playFrom(position), "link")] : [];
+    if (!("error" in reply)) blocks.push(make("p", {}, evidence(reply.turn), ...play));
+  }
+  return [...blocks, make("p", { className: "quiet spoiler" }, lines.join("\n"))];
 }
+
+answerForm("claiming", "ruling", "claim", async () => {
+  const reply = await ask("claim", { ...game(), claim: asFormula(field("claim").value), direction: menu("direction").value });
+  if ("error" in reply) {
+    const words = reply.error.refuted ? await refutation(reply.error) : [complaint(reply.error, field("claim"))];
+    return [...words, ...warningBlocks(reply.error.warnings)];
+  }
+  if (menu("direction").value === "exactly") return [finding("proved", "for every position", reply.statement), ...warningBlocks(reply.warnings)];
+  const theorem = make("p", { className: "quiet spoiler" }, `It follows from this theorem. ${reply.statement}`);
+  return [finding("proved", "for every position", "Your claim is true."), theorem, ...warningBlocks(reply.warnings)];
+});
 
 answerForm("asking", "answer", "position", async () => {
   const position = field("asked").value;
   const reply = await ask("position", { ...game(), position });
-  if ("error" in reply) return [complaint(reply.error)];
+  if ("error" in reply) return [complaint(reply.error, field("asked"))];
   if (!reply.basis || !reply.words) return [complaint({ message: reply.stopped ?? "" })];
   const [heading = "", ...lines] = reply.words.split("\n").map((line) => line.trim());
   const status = reply.basis === "computed" ? "exact" : reply.basis;
   // The heading ends with the basis in brackets, which the badge shows.
-  return [finding(status, heading.replace(/ \(\w+\)$/, ""), lines.join("\n")), offerProof(position)];
+  const verdict = finding(status, heading.replace(/ \(\w+\)$/, ""), lines.join("\n"));
+  const prove = part("claim-section").hidden ? [] : [button("Prove it for this position", () => concludeFor(game(), position))];
+  return [verdict, make("p", { className: "controls" }, button("Play from it", () => playFrom(position)), ...prove)];
 });
 
 /**

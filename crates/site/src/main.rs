@@ -9,29 +9,30 @@ use std::{env, fs};
 const CRATE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 const TARGET: &str = "wasm32-unknown-unknown";
 const PROFILE: &str = "site";
-/// What compiled code keeps in memory of its stack. The browser's own stack runs out sooner.
-const STACK: &str = "-Clink-arg=-zstack-size=16777216";
+/// The parts of the WebAssembly.
+const PARTS: [&str; 2] = ["solver", "writer"];
 
 /// Writes the solver and the page's files into a folder.
 fn build(folder: &Path) -> Result<(), Box<dyn Error>> {
-    let solver = compile_solver()?;
-    write_bindings(&solver, folder)?;
+    let compiled = compile_parts()?;
+    for part in PARTS {
+        write_bindings(&compiled.join(part).with_extension("wasm"), folder)?;
+    }
     let www = Path::new(CRATE_FOLDER).join("../page/www");
     copy_page_files(&www, folder)?;
     // The files of `browser` take the place of those that ask a server.
     copy_page_files(&www.join("browser"), folder)
 }
 
-/// Compiles this crate's library to WebAssembly, and returns the path of the result.
-fn compile_solver() -> Result<PathBuf, Box<dyn Error>> {
+/// Compiles the parts to WebAssembly, and returns the folder that has them.
+fn compile_parts() -> Result<PathBuf, Box<dyn Error>> {
     let target_folder = Path::new(CRATE_FOLDER).join("../../target/site");
     let status = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
         .current_dir(CRATE_FOLDER)
-        .args(["rustc", "--locked", "--lib"])
+        .args(["build", "--locked", "--examples"])
         .args(["--target", TARGET, "--profile", PROFILE])
         .arg("--target-dir")
         .arg(&target_folder)
-        .args(["--", STACK])
         .status()?;
     if !status.success() {
         return Err(format!(
@@ -39,14 +40,14 @@ fn compile_solver() -> Result<PathBuf, Box<dyn Error>> {
         )
         .into());
     }
-    Ok(target_folder.join(TARGET).join(PROFILE).join("solver.wasm"))
+    Ok(target_folder.join(TARGET).join(PROFILE).join("examples"))
 }
 
-/// Writes the solver into a folder, with the JavaScript that calls it.
-fn write_bindings(solver: &Path, folder: &Path) -> Result<(), Box<dyn Error>> {
+/// Writes one part into a folder, with the JavaScript that calls it.
+fn write_bindings(part: &Path, folder: &Path) -> Result<(), Box<dyn Error>> {
     let mut bindings = wasm_bindgen_cli_support::Bindgen::new();
     bindings
-        .input_path(solver)
+        .input_path(part)
         .web(true)?
         .typescript(false)
         .remove_name_section(true)

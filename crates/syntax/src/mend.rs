@@ -4,7 +4,7 @@
 //! again. If that shows another error in the same statement, its rewrite is applied too, so one mend may hold several.
 
 use crate::{foreign, sentences};
-use lastmove_base::error::{Error, Place, Result, Rewrite};
+use lastmove_base::error::{Error, Mend, Place, Result, Rewrite};
 use std::ops::Range;
 
 /// Longer text is not parsed again for the sake of advice.
@@ -72,11 +72,18 @@ impl Adviser<'_> {
         for candidates in self.candidates(text, &error) {
             let mends = self.working_mends(text, &candidates.rewrites);
             if !mends.is_empty() {
-                let mend = format!("write {}", mends.join(", or "));
-                return match candidates.cause {
-                    Some(cause) => Error::at(text, statement, cause, mend),
-                    None => Error::at(text, place.bytes.clone(), place.cause.as_str(), mend),
+                let quoted = |(mend, purpose): &(Mend, &str)| {
+                    format!("`{}` {purpose}", mend.shown).trim_end().to_owned()
                 };
+                let advice = format!(
+                    "write {}",
+                    Vec::from_iter(mends.iter().map(quoted)).join(", or ")
+                );
+                let advised = match candidates.cause {
+                    Some(cause) => Error::at(text, statement, cause, advice),
+                    None => Error::at(text, place.bytes.clone(), place.cause.as_str(), advice),
+                };
+                return advised.mended_by(mends.into_iter().map(|(mend, _)| mend).collect());
             }
         }
         if !self.is_rules {
@@ -106,23 +113,27 @@ impl Adviser<'_> {
         let rules = sentences::translation(text)?;
         (self.parse)(&rules).ok()?;
         let start = text.len() - text.trim_start().len();
-        Some(Error::at(
+        let error = Error::at(
             text,
             start..text.trim_end().len(),
             SENTENCE,
             format!("write `{rules}`"),
-        ))
+        );
+        Some(error.mended_by(vec![Mend {
+            shown: rules.clone(),
+            text: rules,
+        }]))
     }
 
-    /// For each rewrite that leads to a statement that parses: that statement, quoted, and the rewrite's purpose.
-    fn working_mends(&self, text: &str, rewrites: &[Rewrite]) -> Vec<String> {
+    /// For each rewrite that leads to a statement that parses: its mend, and its purpose.
+    fn working_mends(&self, text: &str, rewrites: &[Rewrite]) -> Vec<(Mend, &'static str)> {
         let mut mends = Vec::new();
         for rewrite in rewrites {
             // A rewrite without a purpose is not a second reading, but only stands in for those before it.
             if (mends.is_empty() || !rewrite.purpose.is_empty())
-                && let Some(written) = self.try_out(text, rewrite)
+                && let Some(mend) = self.try_out(text, rewrite)
             {
-                mends.push(format!("`{written}` {}", rewrite.purpose).trim_end().into());
+                mends.push((mend, rewrite.purpose));
             }
         }
         mends
@@ -172,7 +183,7 @@ impl Adviser<'_> {
     }
 
     /// The statement after this rewrite and any that it calls for, if it then parses.
-    fn try_out(&self, text: &str, rewrite: &Rewrite) -> Option<String> {
+    fn try_out(&self, text: &str, rewrite: &Rewrite) -> Option<Mend> {
         let mut text = text.to_owned();
         let mut next = rewrite.clone();
         for _ in 0..MAX_STEPS {
@@ -189,11 +200,13 @@ impl Adviser<'_> {
                 Err(error) if !elsewhere(&error) => next = self.only_rewrite(&text, &error)?,
                 _ => {
                     let shown = text[statement.start..end].trim_end();
-                    return Some(if shown.len() <= SHOWN {
-                        shown.into()
+                    let shown = if shown.len() <= SHOWN {
+                        shown
                     } else {
-                        rewrite.text.clone()
-                    });
+                        &rewrite.text
+                    }
+                    .to_owned();
+                    return Some(Mend { shown, text });
                 }
             }
         }

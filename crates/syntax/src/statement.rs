@@ -8,7 +8,7 @@ use crate::lists::EXAMPLE;
 use crate::mend::advised;
 use crate::parser::{Name, OPENINGS, Parser, nearest, spells, spells_any};
 use crate::{MAX_RULE_BYTES, NEVER_STOP, arrays, classics};
-use lastmove_base::error::{Error, Result};
+use lastmove_base::error::{Error, Result, Source};
 use lastmove_base::remedy::Remedy;
 use lastmove_check::{
     Array, Clause, Cond, Coordinate, Expr, Heaps, Item, ListClause, MAX_CLAUSES, MAX_COORDINATES,
@@ -154,7 +154,7 @@ fn param_value(name: &str, text: &str, warnings: &mut Vec<String>) -> Result<Vec
         Ok((set, parser.warnings))
     };
     let (set, found) = advised(text, false, read)
-        .map_err(|error| error.between(format!("in the value of {name}: "), ""))?;
+        .map_err(|error| error.in_text(Source::Parameter(name.to_string())))?;
     warnings.extend(
         found
             .iter()
@@ -328,7 +328,7 @@ impl Parser<'_> {
             let value = text
                 .map(|text| arrays::value(within_limit(text)?, has_rows).map(Arc::new))
                 .transpose()
-                .map_err(|error| error.between(format!("in the value of {name}: "), ""))?;
+                .map_err(|error| error.in_text(Source::Parameter(name.to_string())))?;
             self.bind_array(&name, has_rows);
             game.arrays.push(Array {
                 name,

@@ -116,7 +116,14 @@ impl Model for Schwenk {
         self.low.cost()
     }
 
-    fn refute_losing(&self, _: &ClaimContext, _: Side, when: &Cond) -> Verdict {
+    /// From (n, n − 1), the limit is below low(n) just where that is n.
+    fn refute_losing(&self, context: &ClaimContext, _: Side, when: &Cond) -> Verdict {
+        let heap = Expr::name(&self.names[0]);
+        let start = context.game.coordinates[1].start.as_ref();
+        let starts_one_below = start == Some(&heap.clone().op(Op::Sub, Expr::int(1)));
+        if context.start && starts_one_below && *when == heap.is(Eq, self.low.clone()) {
+            return Ok(None);
+        }
         require_own_formula(when, Some(self.losing.clone()))
     }
 

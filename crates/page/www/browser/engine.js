@@ -2,31 +2,42 @@
 
 import { retried } from "./retry.js";
 
-/** So many workers wait for the next question. */
+/** So many workers of each part wait for the next question. */
 const SPARE = 3;
 const UNLOADED = "The solver could not be loaded. Check your connection; this page will go on by itself.";
 const EXHAUSTED = "this needs more memory, or deeper recursion, than the browser gives; the installed program may manage it";
 
-/** @type {Promise<WebAssembly.Module> | null} */
-let solver = null;
-/** @type {Worker[]} */
-const idle = [];
+/** These need the code that writes proofs and programs. It is loaded apart, so that the first theorem does not wait for it. */
+const FOR_WRITER = ["proof", "why", "claim", "plot", "program", "check"];
 
-/** Fetches the solver, and compiles it. */
-async function compile() {
-  const response = await fetch(new URL("solver_bg.wasm", import.meta.url));
+/** @typedef {{name: string, module: Promise<WebAssembly.Module> | null, idle: Worker[]}} Solver */
+
+/** @type {Solver} */
+const solver = { name: "solver", module: null, idle: [] };
+/** @type {Solver} */
+const writer = { name: "writer", module: null, idle: [] };
+
+/**
+ * Fetches a part of the solver, and compiles it.
+ * @param {string} name
+ */
+async function compile(name) {
+  const response = await fetch(new URL(`${name}_bg.wasm`, import.meta.url));
   if (!response.ok) throw new Error(response.statusText);
   // Streaming would need the server to know this type of file.
   return WebAssembly.compile(await response.arrayBuffer());
 }
 
-/** The solver, which is compiled once. After a failure the next call tries again. */
-function compiledSolver() {
-  solver ??= compile().catch((error) => {
-    solver = null;
+/**
+ * A part's module, which is compiled once. After a failure the next call tries again.
+ * @param {Solver} part
+ */
+function compiled(part) {
+  part.module ??= compile(part.name).catch((error) => {
+    part.module = null;
     throw error;
   });
-  return solver;
+  return part.module;
 }
 
 /**
@@ -39,12 +50,13 @@ function wellFormedJson(about) {
 
 /**
  * Has a worker answer one question, and keeps it for the next if it is still fit and needed.
+ * @param {Solver} part
  * @param {WebAssembly.Module} module
  * @param {string} question
  * @param {object} about
  * @param {AbortSignal} signal
  */
-function inWorker(module, question, about, signal) {
+function inWorker({ name, idle }, module, question, about, signal) {
   const worker = idle.pop() ?? new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   const end = () => worker.terminate();
   signal.addEventListener("abort", end);
@@ -56,7 +68,7 @@ function inWorker(module, question, about, signal) {
       else idle.push(worker);
       resolve(data.reply === null ? { error: { message: EXHAUSTED } } : JSON.parse(data.reply));
     };
-    worker.postMessage({ module, question, about: wellFormedJson(about) });
+    worker.postMessage({ name, module, question, about: wellFormedJson(about) });
   });
 }
 
@@ -70,8 +82,9 @@ function inWorker(module, question, about, signal) {
  */
 export async function workOut(question, about, signal, report) {
   const attempt = async () => {
-    const module = await compiledSolver();
-    return signal.aborted ? null : inWorker(module, question, about, signal);
+    const part = FOR_WRITER.includes(question) ? writer : solver;
+    const module = await compiled(part);
+    return signal.aborted ? null : inWorker(part, module, question, about, signal);
   };
   return retried(attempt, UNLOADED, signal, report);
 }

@@ -4,7 +4,7 @@ use super::layout::{Asked, Layout, Role, Spelling, Times};
 use super::rulings::Procedure;
 use super::template::{Segment, segments};
 use crate::solver::Sought;
-use lastmove_base::error::{Error, Result};
+use lastmove_base::error::{Error, Result, Source};
 use lastmove_check::Int;
 use lastmove_rules::kinds::AnyGame;
 use lastmove_rules::lists::start::largest_number;
@@ -226,7 +226,8 @@ fn asked(contest: &Contest) -> Result<Option<Asked>> {
     if contest.join.is_some() && contest.each.is_empty() {
         return Err(Error::input(
             "a case has one answer, so there is nothing to join; ask for each value of a name",
-        ));
+        )
+        .about(Source::Range));
     }
     match (&contest.position, &contest.input) {
         (Some(position), Some(_)) => Ok(Some(Asked {
@@ -235,11 +236,11 @@ fn asked(contest: &Contest) -> Result<Option<Asked>> {
         })),
         (Some(_), None) => Err(Error::input(
             "a position is worked out from the names in the layout of the input, so give that too, as in \"t (c m)*t\"",
-        )),
+        ).about(Source::Layout)),
         (None, _) if contest.each.is_empty() => Ok(None),
         (None, _) => Err(Error::input(
             "an answer for each value of a name needs the position that it is about; give one",
-        )),
+        ).about(Source::Position)),
     }
 }
 
@@ -309,8 +310,9 @@ impl Setting {
             .as_deref()
             .map(number)
             .transpose()
-            .map_err(|error| error.between("in the largest number: ", ""))?;
-        let promises = promises(game, &layout, max.as_ref(), &contest.limits)?;
+            .map_err(|error| error.in_text(Source::Largest))?;
+        let promises = promises(game, &layout, max.as_ref(), &contest.limits)
+            .map_err(|error| error.about(Source::Limits))?;
         let words = contest
             .words
             .clone()
@@ -329,7 +331,8 @@ impl Setting {
             Some(_) => None,
             None => Some(contest.heaps),
         };
-        let lines = [segments(win, game)?, segments(loss, game)?];
+        let read = |template, source| segments(template, game).map_err(|error| error.about(source));
+        let lines = [read(win, Source::Line)?, read(loss, Source::LostLine)?];
         Ok(Setting {
             layout,
             usual,

@@ -67,7 +67,7 @@ impl Play {
     }
 
     /// Whether a heap of 0 is as good as none.
-    fn empty_heaps_are_idle(&self, pace: &Pace) -> bool {
+    pub(super) fn empty_heaps_are_idle(&self, pace: &Pace) -> bool {
         let empty = vec![Int::ZERO; self.game.width()];
         self.game.takes_stones()
             && self

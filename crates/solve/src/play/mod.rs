@@ -1,15 +1,21 @@
 //! A game in progress: the legal moves, what a typed move means, and perfect play.
 
+mod board;
 mod choices;
+mod drawing;
+mod edits;
+mod named;
 mod shown;
 mod turn;
 mod typed;
 
 pub use shown::Turn;
 
+use board::Board;
 use lastmove_base::budget::Budget;
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
+use lastmove_base::schedule;
 use lastmove_check::{Int, list};
 use lastmove_rules::kinds::AnyGame;
 use lastmove_rules::position::{Change, Position};
@@ -28,6 +34,9 @@ pub struct Play {
     parts: Vec<State>,
     /// The points so far of the player to move, and of the other.
     points: [i128; 2],
+    board: Board,
+    /// Whether a heap that has been emptied is dropped, as it is in a game that splits heaps if it has no move.
+    drops_empty: bool,
 }
 
 /// A move: the index of a part, the parts that take its place, and what it scores.
@@ -83,13 +92,22 @@ impl Choice {
 impl Play {
     /// Starts a game from the position that this text gives. The game's first player is to move.
     pub fn new(game: &AnyGame, position: &str) -> Result<Play> {
-        let position = game.position(position, &Pace::start(&Budget::default())?)?;
+        let budget = Budget::default();
+        let pace = &Pace::start(&budget)?;
+        let parts = spelt_out(&game.position(position, pace)?.0)?;
         game.generator()?;
-        Ok(Play {
+        let glance = &pace.within(schedule::ADORNING);
+        let mut play = Play {
             game: game.clone(),
-            parts: spelt_out(&position.0)?,
+            board: parts
+                .first()
+                .map_or(Board::Stones, |start| Board::of(game, start, glance)),
+            parts,
             points: [0; 2],
-        })
+            drops_empty: false,
+        };
+        play.drops_empty = game.splits() && play.empty_heaps_are_idle(pace);
+        Ok(play)
     }
 
     /// Whether a number alone, as a move, is an amount to take. Otherwise it could be several things.
@@ -114,11 +132,17 @@ impl Play {
             game,
             parts: self.parts_after(choice),
             points: [other, mover + i128::from(choice.score)],
+            ..*self
         }
     }
 
     fn parts_after(&self, Choice { part, left, .. }: &Choice) -> Vec<State> {
-        [&self.parts[..*part], left, &self.parts[part + 1..]].concat()
+        let mut left = left.clone();
+        let is_empty = |heap: &State| heap.iter().all(Int::is_zero);
+        if self.drops_empty && (self.parts.len() > 1 || !left.iter().all(is_empty)) {
+            left.retain(|heap| !is_empty(heap));
+        }
+        [&self.parts[..*part], &left, &self.parts[part + 1..]].concat()
     }
 
     /// The first of each different part, with its index.
@@ -140,7 +164,8 @@ impl Play {
     }
 
     /// The move in words, as a player may type it.
-    fn label(&self, Choice { part, left, score }: &Choice) -> String {
+    fn label(&self, choice: &Choice) -> String {
+        let Choice { part, left, score } = choice;
         let state = &self.parts[*part];
         let before = self.part_text(state);
         let after = list(left.iter().map(|part| self.part_text(part)), "and");
@@ -167,6 +192,11 @@ impl Play {
         } else {
             String::new()
         };
+        if self.names_edits()
+            && let Some(edit) = self.edits(choice).first()
+        {
+            return self.edit_name(edit) + &points;
+        }
         match left.len() {
             0 => format!("remove {before}"),
             1 => format!("go{from} to {after}{points}"),

@@ -1,7 +1,7 @@
-//! Works out a turn: the stones, the moves, who wins and why, and the move that perfect play makes.
+//! Works out a turn: the moves, who wins and why, and the move that perfect play makes.
 
-use super::shown::{Offer, Row, Turn};
-use super::{Choice, Play, position_of};
+use super::shown::{Offer, Turn};
+use super::{Choice, Play};
 use crate::analysis::{Advice, Analysis, analysis};
 use crate::lemma;
 use crate::settle::{Extras, Settled, settle};
@@ -9,7 +9,7 @@ use lastmove_base::budget::Budget;
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
 use lastmove_base::schedule;
-use lastmove_check::{Int, Period, Verified, list, position_text};
+use lastmove_check::{Int, Period, Verified, list};
 use lastmove_rules::position::Position;
 use lastmove_rules::ruleset::Wanted;
 use lastmove_rules::words::brief;
@@ -27,8 +27,7 @@ const LISTED_IN_ALL: usize = 10 * LISTED;
 const ALWAYS_LISTED: usize = 20;
 /// Each move holds the whole position after it, so those of a long position are fewer.
 const LISTED_BYTES: usize = 1 << 20;
-/// More stones than this do not fit a row.
-const DRAWN: usize = 60;
+
 /// The page pictures no larger heap.
 const PICTURED: u32 = 500;
 /// With more parts than this, their nim-values are not spelt out.
@@ -106,17 +105,26 @@ impl Play {
         };
         Ok(Turn {
             position: self.to_string(),
+            words: self.words(),
+            parts: self
+                .parts
+                .iter()
+                .map(|state| self.part_text(state))
+                .collect(),
             mover: game.setup.partizan.then(|| game.first.to_string()),
             mover_wins: lead > 0,
             points: game
                 .is_scored
                 .then(|| self.points.map(|points| points.to_string())),
             is_draw: lead == 0,
+            board: self.board.name(),
             rows: self.rows(),
             moves,
             more_moves: menu.is_cut,
             marks_all_wins: menu.has_all_wins,
             best: best.as_ref().map(|choice| self.offer(choice, lead > 0)),
+            goal: self.goal(),
+            ending: self.ending(),
             verdict: self.verdict(lead, reason),
             hint: self.hint(hinted, advice.as_ref(), lead),
             invariant: self.invariant(&settled, theorem.as_ref()),
@@ -196,6 +204,40 @@ impl Play {
             }
         };
         choice.left.iter().map(size).sum::<Int>() - size(&self.parts[choice.part])
+    }
+
+    /// How the game is won.
+    fn goal(&self) -> String {
+        let game = &self.game;
+        let usual = match (game.is_scored, game.is_misere()) {
+            (true, _) => "Whoever has more points at the end wins",
+            (false, true) => "Whoever cannot move wins, so the last move loses",
+            (false, false) => "Whoever cannot move loses",
+        };
+        let unless = if game.setup.endings.is_empty() {
+            ""
+        } else {
+            ", unless an `end` rule says otherwise"
+        };
+        let endless = if game.setup.endless {
+            " Play that never ends is a draw."
+        } else {
+            ""
+        };
+        format!("{usual}{unless}.{endless}")
+    }
+
+    /// What follows "there is no move", where that does not simply lose.
+    fn ending(&self) -> &'static str {
+        if self.game.is_scored {
+            ", so the points decide"
+        } else if !self.game.setup.endings.is_empty() {
+            ", so the rules for the end decide"
+        } else if self.game.is_misere() {
+            ", and in misère play whoever cannot move wins"
+        } else {
+            ""
+        }
     }
 
     /// Who wins, if the player to move ends up so many points ahead.
@@ -306,79 +348,5 @@ impl Play {
             return format!("The winner always leaves a losing position. {statement}");
         }
         "The winner always leaves a position that the player to move loses.".into()
-    }
-
-    /// A row of stones for each entry, and for each number that a user gives.
-    fn rows(&self) -> Vec<Row> {
-        let game = &self.game;
-        let row = |label: String, stones: &Int| Row {
-            label: brief(&label),
-            stones: usize::try_from(stones)
-                .ok()
-                .filter(|&stones| stones <= DRAWN),
-        };
-        let mut rows = Vec::new();
-        for state in &self.parts {
-            if self.names_amounts() {
-                rows.extend(game.given().map(|at| row(position_text(state), &state[at])));
-                continue;
-            }
-            let (numbers, entries) = state.split_at(game.numbers().len());
-            rows.extend(entries.iter().map(|entry| row(entry.to_string(), entry)));
-            for (at, number) in game.numbers().zip(numbers) {
-                if !game.takes_stones() || game.given().any(|given| given == at) {
-                    let name = &game.setup.coordinates[at].name;
-                    rows.push(row(format!("{name} = {number}"), number));
-                }
-            }
-        }
-        rows
-    }
-
-    /// The stones that stand for a move in a game on heaps; see [`Offer::stones`].
-    fn stones_of(&self, choice: &Choice) -> Vec<(usize, usize, usize)> {
-        let Some(game) = self.game.as_heaps() else {
-            return Vec::new();
-        };
-        let size = |stones: &Int| usize::try_from(stones).unwrap_or(usize::MAX);
-        let mut stones = Vec::new();
-        for (row, at) in (choice.part * game.given_width()..).zip(game.given()) {
-            let whole = size(&self.parts[choice.part][at]);
-            let mut kept: Vec<usize> = choice.left.iter().map(|part| size(&part[at])).collect();
-            let taken = kept
-                .iter()
-                .fold(whole, |rest, &part| rest.saturating_sub(part));
-            // A row that splits in two may do so from either end.
-            let is_from_either_end = matches!(kept[..], [only] if only > 0)
-                && game.normal.splits()
-                && game.given_width() == 1;
-            if kept.is_empty() || is_from_either_end {
-                kept.push(0);
-            }
-            let places = kept
-                .into_iter()
-                .filter(|&place| place < whole && whole <= DRAWN);
-            stones.extend(places.map(|place| (row, place, place + taken)));
-        }
-        stones.dedup();
-        stones
-    }
-
-    /// A move as it is shown.
-    fn offer(&self, choice: &Choice, wins: bool) -> Offer {
-        let leaves = if self.game.takes_stones() {
-            choice.left.iter().map(|heap| position_text(heap)).collect()
-        } else {
-            Vec::new()
-        };
-        let to = self.game.text(&position_of(&self.parts_after(choice)));
-        Offer {
-            label: self.label(choice),
-            to,
-            leaves,
-            stones: self.stones_of(choice),
-            wins,
-            choice: choice.clone(),
-        }
     }
 }

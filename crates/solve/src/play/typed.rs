@@ -73,9 +73,12 @@ impl Play {
         let pace = Pace::start(budget)?;
         let typed = typed.trim().to_lowercase();
         let typed = bare_move(&typed);
-        let choice = match LongForm::parse(typed)? {
-            Some(form) => self.choice_of_long_form(&form, &pace)?,
-            None => self.choice_of_short_form(typed, &pace)?,
+        let choice = match (self.choice_named(typed, &pace)?, LongForm::parse(typed)) {
+            (Some(named), _) => named,
+            (None, form) => match form? {
+                Some(form) => self.choice_of_long_form(&form, &pace)?,
+                None => self.choice_of_short_form(typed, &pace)?,
+            },
         };
         Ok((self.after(&choice), self.label(&choice)))
     }
@@ -103,12 +106,12 @@ impl Play {
     }
 
     /// The parts of a typed position.
-    fn parts_in(&self, text: &str, pace: &Pace) -> Result<Vec<State>> {
+    pub(super) fn parts_in(&self, text: &str, pace: &Pace) -> Result<Vec<State>> {
         spelt_out(&self.game.position(text, pace)?.0)
     }
 
     /// The move of a part that leaves these parts. Of several, it is the one that scores most.
-    fn choice_leaving(
+    pub(super) fn choice_leaving(
         &self,
         part: usize,
         essence: &[State],
@@ -170,6 +173,8 @@ impl Play {
     pub fn forms(&self) -> &'static str {
         if self.names_amounts() {
             "`take 2`, `take 2 from 7`, or `to` and the position that it leaves"
+        } else if self.names_edits() {
+            "it is named, or as `to` and the position that it leaves"
         } else {
             "`to` and the position that it leaves"
         }
@@ -205,13 +210,14 @@ impl Play {
                 };
                 Err(self.illegal(cause, &heaps, pace))
             }
-            several => {
-                let ways = alternatives(several, |choice| format!("`to {}`", self.after(choice)));
-                Err(Error::input(format!(
-                    "that can be done in several ways; write {ways}"
-                )))
-            }
+            several => Err(self.in_several_ways(several)),
         }
+    }
+
+    /// The error for words that fit several moves.
+    pub(super) fn in_several_ways(&self, choices: &[Choice]) -> Error {
+        let ways = alternatives(choices, |choice| format!("`to {}`", self.after(choice)));
+        Error::input(format!("that can be done in several ways; write {ways}"))
     }
 
     /// The move that leaves the whole position in the text.
@@ -242,7 +248,11 @@ impl Play {
         } else {
             *first_equal
         };
-        if let Some(choice) = self.choice_leaving(index, &added, pace)? {
+        if let Some(mut choice) = self.choice_leaving(index, &added, pace)? {
+            // The parts stay in the order in which they were typed.
+            choice
+                .left
+                .sort_by_key(|part| after.iter().skip(index).position(|typed| typed == part));
             return Ok(choice);
         }
         let left = if added.is_empty() {
@@ -258,7 +268,7 @@ impl Play {
     }
 
     /// The error for an illegal move: its cause, and some moves that these heaps do have.
-    fn illegal(&self, cause: String, heaps: &[(usize, &State)], pace: &Pace) -> Error {
+    pub(super) fn illegal(&self, cause: String, heaps: &[(usize, &State)], pace: &Pace) -> Error {
         let choices: Vec<Choice> = heaps
             .iter()
             .filter_map(|(index, _)| {
@@ -308,8 +318,10 @@ fn between<'t>(text: &'t str, first: &str, second: &str) -> Option<(&'t str, &'t
 /// The names of up to [`NAMED`] moves, joined by "or".
 fn alternatives(choices: &[Choice], name: impl Fn(&Choice) -> String) -> String {
     let names: Vec<String> = choices.iter().take(NAMED).map(name).collect();
-    // A name with ", leaving" in it needs a stronger stop than a comma after it.
-    let has_commas = names.iter().any(|name| name.contains(", l"));
+    // A name with ", leaving" or ", scoring" in it needs a stronger stop than a comma after it.
+    let has_commas = names
+        .iter()
+        .any(|name| name.contains(", l") || name.contains(", s"));
     let separator = if has_commas { "; or " } else { ", or " };
     let more = if choices.len() > NAMED { ", …" } else { "" };
     names.join(separator) + more

@@ -1,14 +1,19 @@
 //! The small positions of a game, laid out so that the pattern shows: a strip wrapped at the period, or a grid.
 
+use super::cell::Cell;
+
+use super::rows;
 use lastmove_base::budget::Budget;
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
 use lastmove_check::{Cycle, Int, Subject, position_text};
 use lastmove_prove::heaps::prover::Prover;
 use lastmove_prove::pattern::sample::Sample;
+use lastmove_rules::game::Game;
 use lastmove_rules::heaps::HeapGame;
 use lastmove_rules::kinds::AnyGame;
 use lastmove_tables::heaps::faults::{Starts, look_for_faults};
+use lastmove_tables::heaps::grid;
 use serde::Serialize;
 
 /// A longer period makes a row too wide to take in.
@@ -45,17 +50,32 @@ pub struct Picture {
     pub columns: usize,
     /// Row by row. `None` is not a position.
     pub cells: Vec<Option<Tile>>,
+    /// What a tile's value is.
+    pub value_name: &'static str,
+    /// Whether the players differ, and a tile's winner says what happens whichever of them starts.
+    pub is_for_both_sides: bool,
     /// How far a plot should reach.
     pub plot_to: u64,
     /// A position that is worth playing from, if there is one.
-    pub start: Option<String>,
+    pub start: Option<Start>,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Tile {
     pub position: String,
-    pub loses: bool,
-    pub value: Option<u32>,
+    /// `first`, `second`, `left`, `right` or `draw`.
+    pub winner: &'static str,
+    pub value: Option<i64>,
+    /// Whether the game's first player wins it.
+    #[serde(skip)]
+    is_won: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Start {
+    /// As its tile has it, and without the numbers that have start values.
+    pub cell: String,
+    pub typed: String,
 }
 
 /// Which positions a picture shows, and how they are arranged.
@@ -96,13 +116,8 @@ fn period_caption(cycle: &Cycle, columns: usize) -> String {
 }
 
 impl Layout {
-    /// For one coordinate. A row is a whole number of periods, if one that fits is proved at once.
-    fn strip(game: &HeapGame, of: Subject, pace: &Pace) -> Layout {
-        let mut prover = Prover::new(game, true);
-        let cycles: Vec<Cycle> = [of, Subject::Outcomes]
-            .into_iter()
-            .filter_map(|of| prover.cycle(of, pace))
-            .collect();
+    /// For one coordinate. A row is a whole number of periods, if one of the cycles fits.
+    fn strip(cycles: &[Cycle], is_searched: bool) -> Layout {
         let mut columns = PLAIN_COLUMNS;
         let mut rows = PLAIN_ROWS;
         let mut caption = "Ten heaps to a row.".to_string();
@@ -114,7 +129,6 @@ impl Layout {
             rows = (cycle.preperiod as usize).div_ceil(columns) + PERIODIC_ROWS;
             caption = period_caption(cycle, columns);
         }
-        let is_searched = needs_whole_search(game);
         let most_cells = if is_searched {
             MAX_SEARCHED_CELLS
         } else {
@@ -139,10 +153,9 @@ impl Layout {
     }
 
     /// For two coordinates.
-    fn grid(game: &HeapGame) -> Layout {
-        let is_searched = needs_whole_search(game);
+    fn grid(game: &Game, is_searched: bool) -> Layout {
         let side = if is_searched { SEARCHED_GRID } else { GRID };
-        let [across, down] = [0, 1].map(|at| game.normal.coordinates[at].name.clone());
+        let [across, down] = [0, 1].map(|at| game.setup.coordinates[at].name.clone());
         Layout {
             columns: side,
             size: side,
@@ -159,49 +172,123 @@ impl Layout {
     }
 }
 
-/// The tile for each point of the sample. `None` is not a position.
-fn tiles(game: &HeapGame, sample: &Sample) -> Vec<Option<Tile>> {
-    let mut tiles = Vec::new();
-    for (index, entry) in sample.entries.iter().enumerate() {
-        let point: Vec<Int> = sample.point(index).into_iter().map(Int::from).collect();
-        tiles.push(entry.map(|entry| Tile {
-            position: position_text(&point),
-            loses: entry.outcome(game.first).is_lost(),
-            value: entry.value(),
-        }));
+impl Tile {
+    fn new(game: &Game, point: &[i64], cell: Cell) -> Tile {
+        let value = match cell {
+            Cell::Value(value) => Some(value as i64),
+            Cell::Score(payoff) if game.is_scored => Some(payoff.margin),
+            Cell::Score(_) | Cell::Outcomes(_) => None,
+        };
+        Tile {
+            position: position_text(&Vec::from_iter(point.iter().copied().map(Int::from))),
+            winner: cell.winner(),
+            value,
+            is_won: !cell.is_lost(game.first) && cell.winner() != "draw",
+        }
     }
-    tiles
+}
+
+/// The layout and the tiles of a game on heaps, from its fast tables. The numbers with start values are axes too.
+fn of_heaps(game: &HeapGame, pace: &Pace) -> Result<(Layout, Vec<Option<Tile>>)> {
+    look_for_faults(game, Starts::Between(&0.into(), &GRID.into()), pace)?;
+    let of = if game.normal.has_values() {
+        Subject::Values
+    } else {
+        Subject::Outcomes
+    };
+    let layout = if game.width() == 1 {
+        let mut prover = Prover::new(game, true);
+        let cycles = Vec::from_iter(
+            [of, Subject::Outcomes]
+                .into_iter()
+                .filter_map(|of| prover.cycle(of, pace)),
+        );
+        Layout::strip(&cycles, needs_whole_search(game))
+    } else {
+        Layout::grid(game, needs_whole_search(game))
+    };
+    let sample = Sample::new(game, of, layout.size, pace)?;
+    let entries = sample.entries.iter().enumerate();
+    let tiles = entries.map(|(index, entry)| {
+        entry.map(|entry| Tile::new(game, &sample.point(index), entry.into()))
+    });
+    Ok((layout, tiles.collect()))
+}
+
+/// The layout and the tiles of a game with a score, an `end`, loops or arrays, whose positions are searched.
+fn of_searched(game: &AnyGame, pace: &Pace) -> Result<(Layout, Vec<Option<Tile>>)> {
+    let layout = if game.width() == 1 {
+        Layout::strip(&[], game.splits())
+    } else {
+        Layout::grid(game, game.splits())
+    };
+    let of = if game.has_values() {
+        Subject::Values
+    } else {
+        Subject::Outcomes
+    };
+    let mut tiles = vec![None; layout.size.pow(game.width() as u32)];
+    rows::each(
+        game,
+        of,
+        (0, layout.size as u64 - 1),
+        pace,
+        |point, cell| {
+            tiles[grid::index(point, layout.size)] = Some(Tile::new(game, point, cell));
+            Ok(())
+        },
+    )?;
+    Ok((layout, tiles))
+}
+
+/// The last of the early tiles that is won. Where the second number has a start value, it is one that has that.
+fn start(game: &AnyGame, layout: &Layout, tiles: &[Option<Tile>], pace: &Pace) -> Option<Start> {
+    if game.given_width() == game.width() {
+        let tile = tiles
+            .iter()
+            .take(layout.start_before)
+            .flatten()
+            .rfind(|tile| tile.is_won)?;
+        return Some(Start {
+            cell: tile.position.clone(),
+            typed: tile.position.clone(),
+        });
+    }
+    (0..layout.size * 3 / 4 + 1).rev().find_map(|heap| {
+        let typed = heap.to_string();
+        let cell = game.text(&game.position(&typed, pace).ok()?);
+        tiles
+            .iter()
+            .flatten()
+            .any(|tile| tile.is_won && tile.position == cell)
+            .then_some(Start { cell, typed })
+    })
 }
 
 impl Picture {
-    /// Solves the small positions and lays them out. `None` unless it is a game on heaps of one coordinate or two.
+    /// Solves the small positions and lays them out. `None` unless a position is one number or two.
     pub fn new(game: &AnyGame, budget: &Budget) -> Result<Option<Picture>> {
-        let pace = Pace::start(budget)?;
-        let game = game.recognised(&pace);
-        let Some(game) = game.as_heaps() else {
-            return Ok(None);
-        };
+        let pace = &Pace::start(budget)?;
+        let game = game.recognised(pace);
         game.require_params()?;
-        look_for_faults(game, Starts::Between(&0.into(), &GRID.into()), &pace)?;
-        let of = if game.normal.has_values() {
-            Subject::Values
-        } else {
-            Subject::Outcomes
+        let (layout, cells) = match game.as_heaps() {
+            _ if game.has_list() || game.width() > 2 => return Ok(None),
+            Some(heaps) => of_heaps(heaps, pace)?,
+            None if game.given_width() == game.width() => of_searched(&game, pace)?,
+            None => return Ok(None),
         };
-        let layout = match game.width() {
-            1 => Layout::strip(game, of, &pace),
-            2 => Layout::grid(game),
-            _ => return Ok(None),
-        };
-        let cells = tiles(game, &Sample::new(game, of, layout.size, &pace)?);
-        let early_cells = &cells[..layout.start_before.min(cells.len())];
-        let start = early_cells.iter().flatten().rfind(|tile| !tile.loses);
         Ok(Some(Picture {
+            start: start(&game, &layout, &cells, pace),
             caption: layout.caption,
             axes: layout.axes,
             columns: layout.columns,
-            start: start.map(|tile| tile.position.clone()),
             cells,
+            value_name: if game.is_scored {
+                "margin of the player to move"
+            } else {
+                "nim-value"
+            },
+            is_for_both_sides: game.setup.partizan && !game.may_draw(),
             plot_to: layout.plot_to,
         }))
     }

@@ -103,7 +103,11 @@ impl Explained for FraenkelProof {
 impl Explained for SchwenkProof {
     fn outline(&self, model: &Schwenk, game: &HeapGame, _: Subject) -> Outline {
         let [k, x] = unused_letters(game, ["k", "x"]);
-        let steps = context! { k, x, f => math(game, &self.factor), most => &model.names[1] };
+        let mut f = math(game, &self.factor);
+        if matches!(self.factor, Expr::Binary(..)) {
+            f = format!("({f})");
+        }
+        let steps = context! { k, x, f, most => &model.names[1] };
         Outline::new(template!("proofs/schwenk.txt"), false, steps).by_method("terms")
     }
 }

@@ -18,8 +18,7 @@ const CROSS: RGBColor = RGBColor(196, 78, 0);
 const BINS: [RGBColor; 3] = [RGBColor(150, 175, 215), RGBColor(70, 110, 175), INK];
 /// The usual width. What must fit across a plot is given for this, and shrinks with a narrower one.
 const WIDTH: u32 = 900;
-/// The margins and labels take much of a narrower plot than this.
-const LEAST_WIDTH: u32 = 280;
+
 /// A plane is as high as it is wide, so it is kept narrower to fit a screen.
 const PLANE_WIDTH: u32 = 700;
 /// Its title takes this much more room than its upright axis.
@@ -115,15 +114,6 @@ fn register_font() {
     });
 }
 
-/// The SVG image at about this width, or its usual one if that is less. Its text keeps its size.
-pub fn svg_within(plot: &Plot, width: u32) -> String {
-    let mut svg = String::new();
-    let backend = Measured(SVGBackend::with_string(&mut svg, plot.pixels(1, width)));
-    plot.draw(backend.into_drawing_area(), 1)
-        .expect("drawing in memory succeeds");
-    svg
-}
-
 impl Plot {
     /// An SVG image.
     ///
@@ -133,7 +123,11 @@ impl Plot {
     /// # Ok::<(), lastmove::Error>(())
     /// ```
     pub fn svg(&self) -> String {
-        svg_within(self, WIDTH)
+        let mut svg = String::new();
+        let backend = Measured(SVGBackend::with_string(&mut svg, self.pixels(1)));
+        self.draw(backend.into_drawing_area(), 1)
+            .expect("drawing in memory succeeds");
+        svg
     }
 
     /// The bytes of a PNG file. Not in WebAssembly, which has no font to draw its text with.
@@ -146,7 +140,7 @@ impl Plot {
     #[cfg(not(target_arch = "wasm32"))]
     pub fn png(&self) -> Vec<u8> {
         register_font();
-        let (width, height) = self.pixels(PNG_SCALE, WIDTH);
+        let (width, height) = self.pixels(PNG_SCALE);
         let mut pixels = vec![0; 3 * (width * height) as usize];
         let backend = BitMapBackend::with_buffer(&mut pixels, (width, height));
         self.draw(backend.into_drawing_area(), PNG_SCALE)
@@ -161,12 +155,12 @@ impl Plot {
         file
     }
 
-    /// The width and the height of the image, where there is `room` for this width.
-    fn pixels(&self, scale: u32, room: u32) -> (u32, u32) {
-        let width = room.clamp(LEAST_WIDTH, if self.plane { PLANE_WIDTH } else { WIDTH });
+    /// The width and the height of the image.
+    fn pixels(&self, scale: u32) -> (u32, u32) {
+        let width = if self.plane { PLANE_WIDTH } else { WIDTH };
         let height = if self.plane {
             width + PLANE_EXTRA_HEIGHT
-        } else if self.outcomes {
+        } else if self.levels.is_some() {
             OUTCOMES_HEIGHT
         } else {
             HEIGHT
@@ -238,10 +232,9 @@ impl Plot {
 
     /// The label at a place on the upright axis: an outcome in words, or a number.
     fn upright_label(&self, place: &f64) -> String {
-        match whole_label(place).as_str() {
-            "0" if self.outcomes => "loses".into(),
-            "1" if self.outcomes => "wins".into(),
-            "" => String::new(),
+        match (whole_label(place).as_str(), self.levels) {
+            ("0", Some([level, _])) | ("1", Some([_, level])) => level.into(),
+            ("", _) => String::new(),
             _ => (*place as i64 + self.lowest).to_string(),
         }
     }

@@ -16,9 +16,10 @@ use lastmove_rules::kinds::AnyGame;
 use lastmove_solve::table::array::{Array, Numbers};
 use lastmove_solve::table::quantity::Quantity;
 use lastmove_tables::heaps::entry::Entry;
+use serde::Serialize;
 
 /// More points than this are counted in bins, since their dots would cover each other.
-const DOTS: usize = 2000;
+pub const DOTS: usize = 2000;
 /// Bins stand in at most so many columns and rows, so that each is about two pixels wide in a plot of the usual size. A plane
 /// is square, and has as many rows as columns.
 const COLUMNS: usize = 400;
@@ -35,15 +36,15 @@ const RARE_ONE_IN: usize = 5;
 /// let plot: Plot = Game::parse("wythoff")?.plot("30", &Budget::default())?;
 /// # Ok::<(), lastmove::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Plot {
     title: String,
     notes: Vec<String>,
     axes: [String; 2],
     /// How many whole numbers lie along each axis.
     size: [usize; 2],
-    /// Whether the upright axis is 0 for a loss and 1 for a win.
-    outcomes: bool,
+    /// The words for the heights 0 and 1, if it shows outcomes.
+    levels: Option<[&'static str; 2]>,
     /// Whether it shows the losing positions of two coordinates.
     plane: bool,
     /// The number at the foot of the upright axis. Only a margin can be below 0.
@@ -56,7 +57,8 @@ pub struct Plot {
 }
 
 /// The points of a plot: each on its own, or counted in bins.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "lowercase")]
 enum Points {
     Dots(Vec<[usize; 2]>),
     /// How many points lie in each bin, row by row.
@@ -68,9 +70,9 @@ enum Points {
 }
 
 impl Points {
-    /// The points of a plane of this size, in bins if they are many.
-    fn of_plane(points: Vec<[usize; 2]>, size: [usize; 2]) -> Points {
-        if points.len() <= DOTS {
+    /// The points of a plane of this size, in bins if they are more than `most_dots`.
+    fn of_plane(points: Vec<[usize; 2]>, size: [usize; 2], most_dots: usize) -> Points {
+        if points.len() <= most_dots {
             return Points::Dots(points);
         }
         let bin = size.map(|length| length.div_ceil(COLUMNS));
@@ -89,8 +91,8 @@ impl Points {
     }
 
     /// A point for each heap of the array, as high as its entry is above `lowest`. They are in bins if they are many.
-    fn of_entries(array: &Array, lowest: i64, size: [usize; 2]) -> Points {
-        if size[0] <= DOTS {
+    fn of_entries(array: &Array, lowest: i64, size: [usize; 2], most_dots: usize) -> Points {
+        if size[0] <= most_dots {
             let dots = array
                 .positions()
                 .map(|(heap, entry)| [heap, entry.abs_diff(lowest) as usize]);
@@ -139,9 +141,9 @@ fn conjectured_cycle(
 }
 
 impl Plot {
-    /// Works out the plot of a game whose coordinates run from 0 to `last`.
+    /// Works out the plot of a game whose coordinates run from 0 to `last`. More points than `most_dots` are counted in bins.
     #[doc(hidden)]
-    pub fn new(game: &AnyGame, last: u64, pace: &Pace) -> Result<Plot> {
+    pub fn new(game: &AnyGame, last: u64, most_dots: usize, pace: &Pace) -> Result<Plot> {
         let axes = game.axes();
         let quantity = match axes.len() {
             1 => Quantity::usual(game),
@@ -154,12 +156,13 @@ impl Plot {
         };
         let array = Array::new(game, quantity, (0, last), pace)?;
         let side = last as usize + 1;
+        let not_won = if game.may_draw() { "no win" } else { "loses" };
         let mut plot = Plot {
             title: game.tree.with_values(),
             notes: Vec::new(),
             axes: [axes[0].clone(), axes[axes.len() - 1].clone()],
             size: [side; 2],
-            outcomes: quantity == Quantity::Outcomes,
+            levels: (quantity == Quantity::Outcomes).then_some([not_won, "wins"]),
             plane: quantity == Quantity::Losing,
             lowest: 0,
             marks: Points::Dots(Vec::new()),
@@ -167,10 +170,10 @@ impl Plot {
             rare: Vec::new(),
         };
         if plot.plane {
-            plot.mark_losses(game, &array);
+            plot.mark_losses(game, &array, most_dots);
             return Ok(plot);
         }
-        plot.mark_entries(game, quantity, &array)?;
+        plot.mark_entries(game, quantity, &array, most_dots)?;
         if let Some(game) = game.as_heaps()
             && let Numbers::Natural(column) = &array.entries
         {
@@ -182,7 +185,7 @@ impl Plot {
     }
 
     /// Puts a point on each position of the plane that the player to move does not win, and notes how many there are.
-    fn mark_losses(&mut self, game: &Game, array: &Array) {
+    fn mark_losses(&mut self, game: &Game, array: &Array, most_dots: usize) {
         let side = self.size[0];
         let losing: Vec<[usize; 2]> = array
             .indices_of(0)
@@ -203,11 +206,17 @@ impl Plot {
             "The {} positions that {mover} {fate}",
             losing.len()
         ));
-        self.marks = Points::of_plane(losing, self.size);
+        self.marks = Points::of_plane(losing, self.size, most_dots);
     }
 
     /// Puts a point on each heap's entry, and fits the upright axis to them.
-    fn mark_entries(&mut self, game: &Game, quantity: Quantity, array: &Array) -> Result<()> {
+    fn mark_entries(
+        &mut self,
+        game: &Game,
+        quantity: Quantity,
+        array: &Array,
+        most_dots: usize,
+    ) -> Result<()> {
         let (least, most) = array.extremes();
         self.lowest = least.min(0);
         let height = u32::try_from(most.max(1).abs_diff(self.lowest))
@@ -219,7 +228,7 @@ impl Plot {
             _ if game.setup.partizan => format!("{} moving first", game.first),
             _ => "the player to move".into(),
         };
-        self.marks = Points::of_entries(array, self.lowest, self.size);
+        self.marks = Points::of_entries(array, self.lowest, self.size, most_dots);
         Ok(())
     }
 
@@ -259,7 +268,7 @@ impl Plot {
         let Shape::Code { digits, .. } = &game.shape else {
             return;
         };
-        if self.outcomes {
+        if self.levels.is_some() {
             return;
         }
         let Some(rarity) = octal::Rarity::of(digits, table) else {

@@ -9,12 +9,14 @@
 mod cases;
 mod names;
 mod posed;
+mod sample;
 mod words;
 
 pub use lastmove_syntax::layout::Spelling;
 pub use posed::{Asked, Posed};
+pub use sample::Token;
 
-use lastmove_base::error::{Error, Result};
+use lastmove_base::error::{Error, Result, Source};
 use lastmove_base::remedy::Remedy;
 use lastmove_check::value::evaluate;
 use lastmove_check::{Expr, Int};
@@ -195,7 +197,7 @@ impl Layout {
 
     /// Reads a layout, and fits it to the game and to what is asked of each case.
     pub fn new(text: &str, game: &Game, asked: Option<&Asked>) -> Result<Layout> {
-        let in_layout = |error: Error| error.between("in the layout: ", "");
+        let in_layout = |error: Error| error.in_text(Source::Layout);
         let mut resolver = Resolver::new(text, game, asked);
         let items = layout(text)
             .and_then(|written| resolver.nodes(&written, &[], true))

@@ -2,7 +2,7 @@
 
 use super::Role;
 use super::names::Resolver;
-use lastmove_base::error::{Error, Result};
+use lastmove_base::error::{Error, Result, Source};
 use lastmove_rules::game::Game;
 use lastmove_syntax::start::{For, Names, Start, indices_used};
 
@@ -66,9 +66,9 @@ impl Resolver<'_> {
         let mut each: Vec<For> = Vec::new();
         for text in &asked.each {
             let clause = self.names(&each).each(text);
-            each.push(clause.map_err(|error| error.between("in the range of the answers: ", ""))?);
+            each.push(clause.map_err(|error| error.in_text(Source::Range))?);
         }
-        let in_position = |error: Error| error.between("in the position: ", "");
+        let in_position = |error: Error| error.in_text(Source::Position);
         let start = self
             .names(&each)
             .start(&asked.position)

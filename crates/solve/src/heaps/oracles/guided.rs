@@ -1,11 +1,14 @@
 //! An oracle for a model whose theorem also shows where to look for a move.
 
-use super::oracle::{Collector, Goal, Oracle, scan_options, unknown_to_theorem};
+use super::oracle::{
+    Collector, Goal, Oracle, option_with_most_stones, scan_options, unknown_to_theorem,
+};
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
 use lastmove_check::{Int, Model, Nimber, Outcome, Side};
 use lastmove_prove::pattern::doubt::Evidence;
 use lastmove_rules::heaps::HeapGame;
+use lastmove_syntax::position::Part;
 
 /// Whether the moves that have not been handed over need to be tried.
 #[derive(PartialEq)]
@@ -66,6 +69,18 @@ pub trait Guide {
     ) -> Result<Rest> {
         Ok(Rest::Untried)
     }
+
+    /// As [`Guide::options`], but a move may be left out if one that is handed over takes less.
+    fn nearest_options(
+        &mut self,
+        game: &HeapGame,
+        state: &[Int],
+        goal: &Goal,
+        pace: &Pace,
+        receive: Collector,
+    ) -> Result<Rest> {
+        self.options(game, state, goal, pace, receive)
+    }
 }
 
 struct Guided<'g, G> {
@@ -104,5 +119,24 @@ impl<G: Guide> Oracle for Guided<'_, G> {
             return Ok(());
         }
         scan_options(self, state, side, goal, pace, receive)
+    }
+
+    fn least_option(
+        &mut self,
+        state: &[Int],
+        side: Side,
+        goal: &Goal,
+        pace: &Pace,
+    ) -> Result<Option<Vec<Part>>> {
+        let game = self.game;
+        option_with_most_stones(game, |receive| {
+            match self
+                .guide
+                .nearest_options(game, state, goal, pace, receive)?
+            {
+                Rest::Needless => Ok(()),
+                Rest::Untried => scan_options(self, state, side, goal, pace, receive),
+            }
+        })
     }
 }

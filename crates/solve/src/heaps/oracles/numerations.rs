@@ -101,20 +101,73 @@ impl Pairs<'_> {
         }
     }
 
-    /// A pair to which there is a move from x ≤ y, unless those are one.
-    fn reached_from(&self, x: &Int, y: &Int) -> Result<Option<[Int; 2]>> {
-        let partner = self.partner(x)?;
-        if partner <= *y {
-            return Ok((partner < *y).then(|| [x.clone(), partner]));
-        }
-        let excess = (y - &self.factor * x).max(Int::ZERO);
-        let wanted = &excess - &excess % &self.slack;
-        let first = first_passing(x, |first| {
-            Ok(self.written(first)?.shifted - &self.factor * first >= wanted)
-        })?;
-        let second = self.partner(&first)?;
-        Ok(Some([first, second]))
+    /// The last pair whose smaller number is at most this. No two numbers in a row are the larger of their pairs.
+    fn last_up_to(&self, number: &Int) -> Result<[Int; 2]> {
+        let is_larger = self.written(number)?.zeros % 2 == 1;
+        let smaller = number - u8::from(is_larger);
+        let larger = self.written(&smaller)?.shifted;
+        Ok([smaller, larger])
     }
+
+    /// The pairs to which a move leads that lowers `first` to the smaller number, and `second` to the larger. They are a stretch of
+    /// pairs, and are handed over from the largest down, until `receive` returns false.
+    fn lower_both(
+        &self,
+        first: &Int,
+        second: &Int,
+        receive: &mut dyn FnMut([Int; 2]) -> bool,
+    ) -> Result<()> {
+        let fits = |amount: &Int, other: &Int| *amount < &self.factor * other + &self.slack;
+        let is_too_high = |number: &Int| {
+            let [smaller, larger] = self.last_up_to(number)?;
+            Ok(smaller >= *first
+                || larger >= *second
+                || !fits(&(first - smaller), &(second - larger)))
+        };
+        let mut end = first_passing(&(first + 1), is_too_high)?;
+        while end > Int::ZERO {
+            let [smaller, larger] = self.last_up_to(&(end - 1))?;
+            end = smaller.clone();
+            if !fits(&(second - &larger), &(first - &smaller)) || !receive([smaller, larger]) {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Hands over the winning moves of one of Fraenkel's games. Of those in both heaps it may be just the nearest of each order.
+fn moves_to_pairs(
+    model: &Fraenkel,
+    state: &[Int],
+    wants_all: bool,
+    pace: &Pace,
+    receive: Collector,
+) -> Result<Rest> {
+    let pairs = Pairs {
+        factor: model.proof.factor.into(),
+        slack: value_in(&model.names, state, &model.proof.slack)?,
+        times: value_in(&model.names, state, &model.times)?,
+        pace,
+    };
+    let mut wants_more = true;
+    let mut hand_over = |mut pair: [Int; 2], first: usize| {
+        pair.swap(0, first);
+        wants_more = wants_more && receive(leaving(state, pair));
+        wants_more && wants_all
+    };
+    for first in 0..2 {
+        let partner = pairs.partner(&state[first])?;
+        if partner < state[1 - first] {
+            hand_over([state[first].clone(), partner], first);
+        }
+    }
+    for first in 0..2 {
+        pairs.lower_both(&state[first], &state[1 - first], &mut |pair| {
+            hand_over(pair, first)
+        })?;
+    }
+    Ok(Rest::Needless)
 }
 
 impl Guide for Arc<Fraenkel> {
@@ -130,17 +183,17 @@ impl Guide for Arc<Fraenkel> {
         pace: &Pace,
         receive: Collector,
     ) -> Result<Rest> {
-        let pairs = Pairs {
-            factor: self.proof.factor.into(),
-            slack: value_in(&self.names, state, &self.proof.slack)?,
-            times: value_in(&self.names, state, &self.times)?,
-            pace,
-        };
-        let smaller = usize::from(state[1] < state[0]);
-        let Some(mut pair) = pairs.reached_from(&state[smaller], &state[1 - smaller])? else {
-            return Ok(Rest::Needless);
-        };
-        pair.swap(0, smaller);
-        Ok(Rest::unless_enough(receive(leaving(state, pair))))
+        moves_to_pairs(self, state, true, pace, receive)
+    }
+
+    fn nearest_options(
+        &mut self,
+        _: &HeapGame,
+        state: &[Int],
+        _: &Goal,
+        pace: &Pace,
+        receive: Collector,
+    ) -> Result<Rest> {
+        moves_to_pairs(self, state, false, pace, receive)
     }
 }

@@ -1,0 +1,12 @@
+//! The part of the WebAssembly that the page loads once it needs a proof, a plot or a program.
+
+#![cfg(target_arch = "wasm32")]
+
+mod bindings;
+
+use wasm_bindgen::prelude::{JsError, wasm_bindgen};
+
+#[wasm_bindgen]
+pub fn answer(question: &str, about: &str) -> Result<String, JsError> {
+    bindings::answer_by(lastmove_page::written_answer, question, about)
+}
