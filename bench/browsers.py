@@ -16,7 +16,8 @@ def page() -> None:
     measured = subprocess.check_output(["node", "test/measure.js"], cwd=www, env={**os.environ, "SITE": str(site)})
     native = run(LASTMOVE, "solve", "wythoff; misere", "--threads", 1).seconds
     sizes, browsers = json.loads(measured)
-    REPORT.row("The static files", {f"{name}, MB": f"{size / 1e6:.2f}" for name, size in sizes.items()})
+    for files, compressed in sizes.items():
+        REPORT.row(files, {f"{name}, MB": f"{size / 1e6:.2f}" for name, size in compressed.items()})
     for browser, times in browsers.items():
         wythoff = {"Wythoff, s": f"{times['wythoff']:.3f}", "Times native": f"{times['wythoff'] / native:.2f}"}
         REPORT.row(browser.title(), {"Stones, s from loading": f"{times['stones']:.2f}", **wythoff})

@@ -77,7 +77,7 @@ const contentOf = (control) => (control instanceof HTMLInputElement && control.t
 
 /** Whether anything has been typed into the forms. */
 export function hasTypedForms() {
-  return formControls().some((control) => control instanceof HTMLInputElement && control.value !== control.defaultValue);
+  return formControls().some((control) => control instanceof HTMLInputElement && contentOf(control));
 }
 
 /** Empties the forms, and fills in what they held when this entry of the history was left. */

@@ -1,4 +1,4 @@
-// Arrows between the cells of the pattern. They lie behind the cells, so they hide no number.
+// Arrows between the cells of the pattern. They pass under the numbers, so they hide none.
 
 import { find } from "./dom.js";
 

@@ -10,8 +10,8 @@ import { concludeFor } from "./proof.js";
 
 /** Up to so many moves are all drawn at once, unless one is a split. Otherwise the reader picks the one to draw. */
 const ARROWS = 5;
-/** Up to so many moves can be picked. */
-const PICKABLE = 16;
+/** Up to so many winning moves are named. */
+const NAMED = 8;
 /** A strip of more columns than this is wide, so it gets the dense style. */
 const ROOMY_COLUMNS = 11;
 
@@ -68,7 +68,8 @@ function drawMarks() {
  */
 function describe(turn) {
   const winning = turn.moves.filter((move) => move.wins).map((move) => move.label);
-  const several = `${turn.marks_all_wins ? "The" : "Some"} winning moves are: ${winning.join("; ")}.`;
+  const isAll = turn.marks_all_wins && winning.length <= NAMED;
+  const several = `${isAll ? "The" : "Some"} winning moves are: ${winning.slice(0, NAMED).join("; ")}.`;
   const single = turn.best ? turn.hint : "There is no move.";
   const words = `${turn.verdict} ${winning.length > 1 ? several : single}`;
   if (!turn.more_moves) return words;
@@ -86,23 +87,20 @@ function firstDrawn(moves) {
 }
 
 /**
- * Buttons that each draw one move, the winning ones first. There are none if all the moves are drawn.
+ * A menu of the moves to draw, the winning ones first. There is none if all are drawn.
  * @param {Move[]} moves
  */
-function pickers(moves) {
-  if (moves.length === drawn.length || (moves.length > PICKABLE && !moves.some(isSplit))) return [];
-  const offered = moves.toSorted((a, b) => Number(b.wins) - Number(a.wins)).slice(0, PICKABLE);
-  const picks = offered.map((move) => {
-    const pick = button(move.wins ? `${move.label} (wins)` : move.label, () => {
-      drawn = [move];
-      for (const other of picks) other.ariaPressed = String(other === pick);
-      drawMarks();
-    });
-    pick.ariaPressed = String(drawn.includes(move));
-    return pick;
+function picker(moves) {
+  if (moves.length === drawn.length) return [];
+  const singles = moves.toSorted((a, b) => Number(b.wins) - Number(a.wins));
+  const choices = singles.map((move) => ({ text: move.wins ? `${move.label} (wins)` : move.label, moves: [move] }));
+  if (drawn.length !== 1) choices.unshift({ text: drawn.length ? "winning moves" : "no move", moves: drawn });
+  const select = make("select", {}, ...choices.map(({ text }) => make("option", {}, text)));
+  select.addEventListener("change", () => {
+    drawn = choices[select.selectedIndex]?.moves ?? [];
+    drawMarks();
   });
-  navigateByArrowKeys(picks, 1, picks[0]);
-  return [make("span", { className: "quiet" }, "Draw:"), ...picks];
+  return [make("label", {}, "Draw ", select)];
 }
 
 /**
@@ -130,9 +128,8 @@ async function choose(game, position) {
   const name = chosen && chosen.words !== position ? `${position}: ${chosen.words}` : position;
   const words = "error" in reply ? sentence(reply.error.message) : describe(reply.turn);
   part("chosen").replaceChildren(make("b", {}, `Position ${name}. `), ...rich(words));
-  part("pickers").replaceChildren(...pickers(chosen?.moves ?? []));
   const prove = chosen?.points ? [] : [button("Prove it", () => concludeFor(game, position))];
-  part("from-here").replaceChildren(button("Play from here", () => playFrom(position)), ...prove);
+  part("from-here").replaceChildren(button("Play from here", () => playFrom(position)), ...prove, ...picker(chosen?.moves ?? []));
   drawMarks();
   scrollToCell(position);
 }
@@ -159,7 +156,7 @@ function buttonFor(game, picture, { position, winner, value }, mover) {
   const valueWords = value === null ? "" : `${value} is the ${picture.value_name}; `;
   const ariaLabel = `${position}: ${valueWords}${meaningOf(picture, winner, mover)}`;
   const note = picture.is_for_both_sides ? FOR_BOTH_SIDES[winner][0] : `${value ?? ""}`;
-  const face = picture.axes ? [note] : [position, " ", make("small", {}, note)];
+  const face = picture.axes ? [make("span", {}, note)] : [make("span", {}, position), " ", make("small", {}, note)];
   const cell = make("button", { className: `cell ${winner}`, ariaLabel, title: ariaLabel, onclick: () => choose(game, position) }, ...face);
   buttons.set(position, cell);
   return cell;
@@ -236,7 +233,7 @@ export async function showPicture(game, mover) {
   buttons.clear();
   chosen = null;
   drawn = [];
-  for (const id of ["chosen", "pickers", "from-here"]) part(id).replaceChildren();
+  for (const id of ["chosen", "from-here"]) part(id).replaceChildren();
   part("picture-section").hidden = !picture;
   setStale(part("picture-section"), false);
   if (game && picture) layOut(game, picture, mover);

@@ -18,6 +18,7 @@ const TAKING = 650;
 const BUTTONS = 24;
 
 const CLICKS = {
+  cuts: "Choose a stone with a dot: its row is cut just before it.",
   stones: "Choose a stone with a dot: it is the first of those that you take.",
   coins: "Choose one with a heavy rim to take it.",
   stairs: "Choose a stone with a dot: it goes down a step, with those above it.",
@@ -43,6 +44,15 @@ const watchers = [];
  */
 export function watchPlay(watcher) {
   watchers.push(watcher);
+}
+
+/**
+ * What a click on the board does.
+ * @param {Turn} turn
+ */
+function howToClick({ board, moves }) {
+  const stretches = moves.flatMap(({ ways }) => ways).flatMap(({ taken }) => taken);
+  return CLICKS[stretches.every(({ start, end }) => start === end) ? "cuts" : board];
 }
 
 /** @param {string} text */
@@ -136,7 +146,7 @@ function choose(options) {
   const [only, ...others] = options;
   const turn = yourTurn();
   if (!turn) return;
-  if (!only) return say(`No move starts there. ${CLICKS[turn.board]}`);
+  if (!only) return say(`No move starts there. ${howToClick(turn)}`);
   if (others.length === 0) return move(`to ${only.to}`);
   const choices = buttonsFor(options);
   offerButtons(choices);
@@ -148,13 +158,14 @@ function choose(options) {
  * Gives buttons to the moves that nothing on the board stands for, and says how to move.
  * @param {Turn} turn
  */
-function prompt({ board, moves, more_moves }) {
+function prompt(turn) {
+  const { moves, more_moves } = turn;
   const others = hasLegalPiece() ? moves.filter(({ ways }) => ways.length === 0) : moves;
   const isAll = others.length <= BUTTONS && !more_moves;
   offerButtons(buttonsFor(isAll ? others : []));
   if (others.length < moves.length) {
     const aboutOthers = others.length ? ` Other moves ${isAll ? "have a button" : "can be typed"}.` : "";
-    return CLICKS[board] + aboutOthers;
+    return howToClick(turn) + aboutOthers;
   }
   return isAll ? "Choose a move, or type one." : `Type a move, such as “${moves[0]?.label}”.`;
 }

@@ -24,7 +24,7 @@ function readForm() {
 }
 
 /**
- * One line of a sample input, with the name of each number under it.
+ * One line of a sample input, with the name of each number beside it.
  * @param {Token[]} tokens
  */
 function sampleLine(tokens) {

@@ -24,7 +24,7 @@ function offerOthers() {
   const offers = [];
   const turn = inPlay;
   if (turn && turn.position !== subject) {
-    const name = turn.position.length > MAX_NAMED ? "the position in play" : `${turn.position}, the position in play`;
+    const name = turn.position.length > MAX_NAMED ? "the position in play" : `${turn.position} (in play)`;
     offers.push(button(`Conclude for ${name}`, () => concludeFor({ ...game(), right_first: turn.mover === "Right" }, turn.position)));
   }
   if (subject !== null && certificate !== null) {

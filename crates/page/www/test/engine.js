@@ -3,7 +3,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { HOSTS, at, says } from "./harness.js";
+import { HOSTS, at, ready, says } from "./harness.js";
 
 export default function ({ open, hostName, browserName }) {
   test("it opens on the Game of Stones, solved", async (context) => {
@@ -11,8 +11,8 @@ export default function ({ open, hostName, browserName }) {
     await says(page, "#theorem .proved", "loses exactly when n mod 7 is 0 or 1");
     for (const heading of ["Hypothesis", "Anchor", "Induction step", "Invariant"]) await says(page, "#proof h3", heading);
     assert.ok(await page.locator("#proof math").first().evaluate((math) => math instanceof MathMLElement));
-    await page.locator("#plot img").evaluate((image) => image.decode());
-    const columns = await page.locator(".cell.loses").evaluateAll((cells) => cells.map((cell) => cell.offsetLeft));
+    await says(page, "#plot-notes", "Period 7");
+    const columns = await page.locator(".cell.second").evaluateAll((cells) => cells.map((cell) => cell.offsetLeft));
     assert.deepEqual([columns.length, new Set(columns).size], [8, 2]);
     await says(page, "#news", "Your move");
     await says(page, "#chosen", "18");
@@ -35,7 +35,7 @@ export default function ({ open, hostName, browserName }) {
 
   test("a game that needs too much memory or stack ends in a message, and the next one works", async (context) => {
     const page = await open(context, at("take primes"));
-    await page.locator("body:not(.stale)").waitFor();
+    await ready(page);
     await page.locator("#asked").fill("10^12");
     await page.keyboard.press("Enter");
     await says(page, "#answer .fault", /\w+ \w+/);
@@ -61,10 +61,19 @@ export default function ({ open, hostName, browserName }) {
   }
 
   if (hostName === "static" && browserName === "chromium") {
+    test("the first theorem does not wait for the writer", async (context) => {
+      const page = await open(context, at("take"));
+      await page.route("**/writer_bg.wasm", () => {});
+      await page.locator("#rules").fill("take 2, 3, 5");
+      await says(page, "#theorem .proved", "n mod 7");
+      await says(page, "#news", "Your move");
+      await says(page, "#proof", "Writing the proof");
+    });
+
     test("a solver that traps is replaced", async (context) => {
       const page = await open(context);
       await says(page, "#downloads", "Lean file");
-      await page.locator("#plot img").waitFor();
+      await says(page, "#plot-notes", "Period 7");
       const exhaust = () => {
         TextEncoder.prototype.encode = TextEncoder.prototype.encodeInto = TextDecoder.prototype.decode = function deeper() {
           return deeper() + 1;

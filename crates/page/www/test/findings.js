@@ -3,22 +3,14 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { at, binary, says } from "./harness.js";
-
-async function submit(page, selector, text) {
-  await page.locator("body:not(.stale)").waitFor();
-  await page.locator(selector).fill(text);
-  await page.keyboard.press("Enter");
-}
-
-const downloaded = (page, label) => page.locator("a[download]", { hasText: label }).getAttribute("download");
+import { at, binary, downloaded, pickClassic, ready, says, submit } from "./harness.js";
 
 export default function ({ open, browserName }) {
   test("downloads are named after their game, and a certificate is checked when it is dropped", async (context) => {
     const page = await open(context, at("take 1, 4"));
     assert.equal(await downloaded(page, "Lean file"), "take-1-4.lean");
-    await page.locator("#classics").selectOption({ label: "dawson" });
-    await says(page, "#proof h3", "Anchor");
+    await pickClassic(page, "Dawson's chess");
+    await says(page, "#proof", "34");
     assert.equal(await downloaded(page, "Certificate"), "dawson.json");
     const drop = (text) =>
       page.evaluate((text) => {
@@ -84,12 +76,13 @@ export default function ({ open, browserName }) {
 
   test("a claim may be in one direction, and one position gets its own proof", async (context) => {
     const page = await open(context);
+    await ready(page);
     await page.locator("#direction").selectOption("lost");
     await submit(page, "#claim", "n mod 7 = 0");
-    await says(page, "#ruling .proved", "follows from this theorem");
+    await says(page, "#ruling", "follows from this theorem");
     await submit(page, "#asked", "20");
     await page.getByRole("button", { name: "Prove it for this position" }).click();
-    await says(page, "#answer .proof", "the first player wins, by taking 5");
+    await says(page, "#proof", "the first player wins, by taking 5");
   });
 
   test("an open parameter gets a theorem, or advice in the page's words", async (context) => {
@@ -117,6 +110,7 @@ export default function ({ open, browserName }) {
       await says(page, "#answer .finding", words);
     }
     await page.locator("#rules").fill("take 1..3");
+    await ready(page);
     await page.locator("#language").selectOption("python");
     await page.getByText("Write it").click();
     const program = await page.locator("#program .listing").textContent();
@@ -125,10 +119,11 @@ export default function ({ open, browserName }) {
 
   test("all winning moves are drawn, under a legend", async (context) => {
     const page = await open(context, at("wythoff"));
+    await says(page, "#chosen", "Position");
     await page.locator('.cell[aria-label^="(2, 2)"]').click();
     await says(page, "#chosen", "Position (2, 2). ");
     await says(page, "#chosen", "The winning moves are");
     assert.equal(await page.locator("#paths .winning").count(), 3);
-    await says(page, ".legend", "winning move");
+    await says(page, ".legend", "Winning move");
   });
 }

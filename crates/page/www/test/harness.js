@@ -47,9 +47,31 @@ export const HOSTS = {
 export const OWN_MEDIA = { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null };
 
 export const at = (rules, more = {}) => `#${new URLSearchParams({ rules, ...more })}`;
-export const says = (page, selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
 
-/** Calls `tests` for each combination. A page that throws, or asks for anything from elsewhere, fails its test. */
+/** Waits for a text. What is left from earlier rules does not count, unless the selector asks for that. */
+export function says(page, selector, text) {
+  const current = selector.includes("stale") ? "*" : ":not(.stale *)";
+  return page.locator(selector).and(page.locator(current)).filter({ hasText: text }).first().waitFor();
+}
+
+/** Waits until the rules have been read, and the page is set up for them. */
+export const ready = (page) => page.locator("body:not(.unread):not(:has(#play-section.stale:not([hidden])))").waitFor();
+
+export async function submit(page, selector, text) {
+  await ready(page);
+  await page.locator(selector).fill(text);
+  await page.keyboard.press("Enter");
+}
+
+export const downloaded = (page, label) => page.locator("a[download]", { hasText: label }).getAttribute("download");
+
+/** Chooses a classic by the start of its description. */
+export async function pickClassic(page, title) {
+  const label = await page.locator("#classics option", { hasText: title }).first().textContent();
+  await page.locator("#classics").selectOption({ label });
+}
+
+/** Calls `tests` for each combination. A page that throws, logs a bad number, or asks for anything from elsewhere, fails its test. */
 export function everywhere(tests) {
   for (const browserName of Object.keys(BROWSERS)) {
     for (const hostName of Object.keys(HOSTS)) {
@@ -65,6 +87,7 @@ export function everywhere(tests) {
         async function open(context, address = "", home = host.home) {
           const [page, complaints] = [await window.newPage(), []];
           page.on("pageerror", (error) => complaints.push(error.message));
+          page.on("console", (message) => message.text().includes("NaN") && complaints.push(message.text()));
           page.on("request", (request) => /^(blob|data):/.test(request.url()) || request.url().startsWith(home) || complaints.push(request.url()));
           context.after(() => page.close().then(() => assert.deepEqual(complaints, [])));
           await page.goto(home + address);

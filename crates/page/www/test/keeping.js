@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { at, says } from "./harness.js";
+import { at, downloaded, pickClassic, ready, says, submit } from "./harness.js";
 
 export default function ({ open }) {
   test("Back and undo restore the rules that a classic replaced, and nothing is left over", async (context) => {
@@ -10,7 +10,7 @@ export default function ({ open }) {
     await says(page, "#news", "Your move");
     await page.locator("#claim").fill("n > 3");
     const value = (selector) => page.locator(selector).inputValue();
-    await page.locator("#classics").selectOption({ label: "dawson" });
+    await pickClassic(page, "Dawson's chess");
     await says(page, "#theorem .proved", "34");
     assert.equal(await value("#claim"), "");
     await page.evaluate(() => history.back());
@@ -23,15 +23,45 @@ export default function ({ open }) {
     await says(page, "#theorem .proved", "n mod 5");
   });
 
+  test("after arrowing through the classics, Back leads to one's own rules with all their inputs", async (context) => {
+    const page = await open(context, at("param k; take 1, k", { param: "k=4" }));
+    await ready(page);
+    await page.locator("#layout").fill("t n*t");
+    await page.locator("#conjecture").check();
+    await page.locator("#language").selectOption("rust");
+    await page.locator("#classics").focus();
+    for (const title of ["The Game of Stones", "Nim", "Bachet's game"]) {
+      await page.keyboard.press("ArrowDown");
+      await page.waitForFunction((title) => document.title === `${title} – lastmove`, title);
+    }
+    await page.locator("#back button").click();
+    await says(page, "#theorem-section:not(.stale)", "n mod 5");
+    const values = await Promise.all(["#rules", "#param-k", "#layout", "#language"].map((id) => page.locator(id).inputValue()));
+    assert.deepEqual(values, ["param k; take 1, k", "4", "t n*t", "rust"]);
+    assert.ok(await page.locator("#conjecture").isChecked());
+    assert.equal(await page.title(), "param k; take 1, k – lastmove");
+  });
+
+  test("a parameter and the first player leave the address and the file names with their game", async (context) => {
+    const page = await open(context, at("param k; left take 1; right take k", { param: "k=4", first: "right" }));
+    await ready(page);
+    await page.locator("#rules").fill("take 1, 2");
+    await says(page, "#theorem .proved", "n mod 3");
+    assert.equal(await page.evaluate(() => location.hash), at("take 1, 2"));
+    assert.equal(await downloaded(page, "Certificate"), "take-1-2.json");
+  });
+
   test("rules that mean the same keep the game in play, and otherwise Back restores it", async (context) => {
     const page = await open(context, at("take 2, 3, 5", { from: "20", move: "take 5" }));
     await says(page, "#standing", "Position 13");
     await page.locator("#rules").fill("take 5, 3, 2 # the same");
     await page.waitForFunction(() => location.hash.includes("same"));
+    await ready(page);
     await says(page, "#standing", "Position 13");
     await page.locator("#rules").fill("take 5, 3, 2,");
     await says(page, "#fault", "Expected");
     await page.locator("#rules").fill("take 2..3, 5");
+    await ready(page);
     await says(page, "#standing", "Position 13");
     await page.locator("#rules").fill("take 2..3, 6");
     await says(page, "#theorem .proved", "n mod 9");
@@ -68,19 +98,20 @@ export default function ({ open }) {
 
   test("a refuted claim keeps its warning, and the pattern has the winning moves past the first 200", async (context) => {
     const page = await open(context, at("take 200..300, 401"));
-    await page.locator("#claim").fill("n mod 4+1 == 0");
-    await page.keyboard.press("Enter");
+    await submit(page, "#claim", "n mod 4+1 == 0");
     await says(page, "#ruling", "you may mean");
     await says(page, "#ruling", "Counter-example");
     const wide = await open(context, at("move k for k in 0..n+300 if n < 20 and k >= 20; move n+1 if 20 <= n < 310"));
+    await says(wide, "#chosen", "Position");
     await wide.locator("#cells .cell").nth(10).click();
-    await says(wide, "#chosen", "go to 310");
+    await says(wide, "#from-here", "go to 310 (wins)");
   });
 
   test("the address keeps any text, and the game in play", async (context) => {
     const page = await open(context, at("param S; take S # a & b = 50%+"));
-    await page.locator("#params input").fill("1..=4");
+    await page.locator("#param-S").fill("1..=4");
     await says(page, "#theorem .proved", "n mod 5 is 0");
+    await ready(page);
     await page.locator("#position").fill("13");
     await page.locator("#you-start").click();
     await says(page, "#standing", "Position 13");
@@ -89,7 +120,7 @@ export default function ({ open }) {
     await says(page, "#standing", "Position 9");
     const other = await open(context, await page.evaluate(() => location.hash));
     await says(other, "#standing", "Position 9");
-    assert.equal(await other.locator("#params input").inputValue(), "1..=4");
+    assert.equal(await other.locator("#param-S").inputValue(), "1..=4");
     assert.equal(await other.locator("#rules").inputValue(), "param S; take S # a & b = 50%+");
   });
 }

@@ -30,7 +30,7 @@ for (const [name, launch] of Object.entries(BROWSERS)) {
     const page = await context.newPage();
     await page.goto(host.home + at("take 2, 3, 5"));
     stones.push(await page.evaluate(proved));
-    await page.locator("#plot img").waitFor();
+    await page.locator("#canvas").waitFor();
     await page.getByText("Lean file").waitFor();
     for (let again = 0; again < 3; again += 1) wythoff.push(await page.evaluate(solveWythoff));
     await context.close();
@@ -39,5 +39,8 @@ for (const [name, launch] of Object.entries(BROWSERS)) {
   await browser.close();
 }
 await host.stop();
-const size = (compress) => readdirSync(site).reduce((sum, name) => sum + compress(readFileSync(join(site, name))).length, 0);
-console.log(JSON.stringify([{ Brotli: size(brotliCompressSync), gzip: size(gzipSync) }, times]));
+const all = readdirSync(site);
+const size = (names, compress) => names.reduce((sum, name) => sum + compress(readFileSync(join(site, name))).length, 0);
+const sizes = (names) => ({ Brotli: size(names, brotliCompressSync), gzip: size(names, gzipSync) });
+const first = all.filter((name) => name !== "writer_bg.wasm");
+console.log(JSON.stringify([{ "Loaded before the first theorem": sizes(first), "All the static files": sizes(all) }, times]));

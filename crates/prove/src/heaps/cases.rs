@@ -42,7 +42,7 @@ impl Strategy for ByCases<'_> {
         if self.game.normal.is_family() && self.game.width() <= MAX_WIDTH {
             Fit::Possible
         } else {
-            Fit::Declined("it is not one heap with up to three parameters")
+            Fit::Aside
         }
     }
 

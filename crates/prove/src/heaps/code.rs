@@ -50,7 +50,7 @@ impl Strategy for CodePeriod<'_> {
                 Fit::Possible
             }
             Some(_) => Fit::Certain,
-            None => Fit::Declined("it is not a finite code in normal play"),
+            None => Fit::Aside,
         }
     }
 

@@ -45,7 +45,7 @@ impl Strategy for Pumping {
         if self.amounts.is_some() {
             Fit::Possible
         } else {
-            Fit::Declined("its amounts are not linear in one parameter")
+            Fit::Aside
         }
     }
 

@@ -30,7 +30,7 @@ impl Strategy for LongRange {
         if self.range.is_some() {
             Fit::Certain
         } else {
-            Fit::Declined("it is not one long range of amounts")
+            Fit::Aside
         }
     }
 

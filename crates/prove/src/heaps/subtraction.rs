@@ -25,7 +25,7 @@ impl Strategy for SubtractionPeriod<'_> {
         if self.takes.is_some() {
             Fit::Certain
         } else {
-            Fit::Declined("it is not a finite subtraction game")
+            Fit::Aside
         }
     }
 
