@@ -204,13 +204,13 @@ fn points_are_kept_in_play() {
     .unwrap();
     assert_eq!(
         play.turn(&budget()).unwrap().hint,
-        "A best move is to go to (4, 5, 1), scoring 3."
+        "A best move is to take the right coin, scoring 3."
     );
     assert!(
         play.make("to (5, 1)", &budget())
             .unwrap_err()
             .to_string()
-            .ends_with("you may go to (5, 1, 3), scoring 4, or go to (4, 5, 1), scoring 3")
+            .ends_with("you may take the left coin, scoring 4; or take the right coin, scoring 3")
     );
     let turn = play
         .make("To (5,1,3)", &budget())

@@ -76,6 +76,24 @@ fn each_move_can_be_typed_as_it_is_named() {
         ("0.137", "[1, 9]"),
         ("staircase", "(1, 0, 3, 3)"),
         ("moore-bag", "(2, 2, 3)"),
+        ("wythoff", "(3, 4)"),
+        ("moore", "(1, 2, 0, 3)"),
+        (
+            "position row a; move (...l, x, ...r) -> (...l, ...r)",
+            "(1, 2, 3, 4)",
+        ),
+        (
+            "position bag a; move (x, ...r) -> (y for y in r if x % y != 0)",
+            "(1, 2, 3, 4, 6)",
+        ),
+        (
+            "position row a; move (...l, x, ...r) -> (...l, x-k, ...r) for k in 1..x",
+            "(2, 2)",
+        ),
+        (
+            "position row a; move (...l, x, y, ...r) -> (...l, x-1, y+1, ...r) if x > 0; move (...l, x) -> (...l, x-1) if x > 0",
+            "(1, 1, 1)",
+        ),
     ] {
         let turn = Play::new(lastmove::front::rules(&Game::parse(rules).unwrap()), from)
             .unwrap()

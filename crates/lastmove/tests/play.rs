@@ -36,6 +36,15 @@ fn one_turn(rules: &str, mut position: Vec<Heap>, other: &Heap) {
         );
     }
     for each in &turn.moves {
+        // A name that fits several moves is refused, and one that is read means its own move.
+        if let Ok((after, _)) = play.make(&each.label, &budget) {
+            assert_eq!(
+                naive.tidy(read_position(&after.to_string())),
+                naive.tidy(read_position(&each.to)),
+                "{rules}: {}",
+                each.label
+            );
+        }
         let (after, _) = play
             .make(&format!("to {}", each.to), &budget)
             .unwrap_or_else(|error| panic!("{rules}: {error}"));
@@ -107,15 +116,59 @@ fn typed_moves() {
             "position a, b; symmetric; take 1..",
             "(4, 9)",
             "take 2",
-            "several coordinates",
+            "that names no move here; you may take 1 from a",
         ),
         (
             "kayles",
             "10^40",
             "to [10^40-8, 7]",
-            "[7, 9999999999999999999999999999999999999992]",
+            "[9999999999999999999999999999999999999992, 7]",
         ),
         ("fibonacci-nim", "20", "3", "(17, 6)"),
+        ("kayles", "[4, 1, 3]", "take 1 from 1", "[4, 3]"),
+        ("kayles", "1", "1", "0"),
+        ("wythoff", "(10^9, 10^9+5)", "Take 10^9 from both", "(0, 5)"),
+        ("wythoff", "(4, 9)", "take 2 stones from B", "(4, 7)"),
+        ("wythoff", "(4, 9)", "take 2 from a and b", "(2, 7)"),
+        (
+            "wythoff",
+            "(4, 9)",
+            "take 2 from a, 1 from b",
+            "the rules have no such move",
+        ),
+        (
+            "wythoff",
+            "(4, 9)",
+            "take 5 from a",
+            "the rules have no such move",
+        ),
+        ("coins", "(4, 5, 1)", "left", "(5, 1)"),
+        ("coins", "(3, 3)", "take the right coin", "(3,)"),
+        ("coins", "(4, 5, 1)", "take 1", "you may take the left coin"),
+        (
+            "staircase",
+            "(0, 2, 10^9)",
+            "move 10^9 from step 2",
+            "(0, 1000000002, 0)",
+        ),
+        (
+            "staircase",
+            "(0, 2, 3)",
+            "move 1 from step 2 to the floor",
+            "the rules have no such move",
+        ),
+        (
+            "moore-bag",
+            "(5, 5, 10^9)",
+            "take 5 from 5 and 999999999 from 10^9",
+            "that names no move",
+        ),
+        (
+            "moore-bag",
+            "(5, 5, 9000)",
+            "take 5 from the 5 and 8999 from the heap of 9000",
+            "(1, 5)",
+        ),
     ] {
         let made = Play::new(
             lastmove::front::rules(&Game::parse(rules).unwrap()),
