@@ -171,7 +171,7 @@ fn a_game_in_the_terminal() {
             b"undo\ntake 1\n"
         )
         .1
-        .ends_with("I have no move. I win.\n")
+        .ends_with("I have no move, and in misère play whoever cannot move wins. I win.\n")
     );
     assert_eq!(
         run(&["play", "stones", "20"], b"2\nundo\n")

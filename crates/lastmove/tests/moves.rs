@@ -112,6 +112,32 @@ fn each_move_can_be_typed_as_it_is_named() {
 }
 
 #[test]
+fn a_move_that_is_refused_gets_its_reason_and_some_that_are_allowed() {
+    for (rules, position, typed, reason) in [
+        // It leaves the same bag as taking all of the 3.
+        (
+            "moore-bag",
+            "(1, 2, 3, 4)",
+            "take 1 from 1 and 1 from 2 and 1 from 3",
+            "a move changes at most 2 heaps; you may take",
+        ),
+        ("half", "10", "take half", "leaves; you may take 1, or"),
+        (
+            "half",
+            "10",
+            "remove one stone",
+            "leaves; you may take 1, or",
+        ),
+        ("cutcake", "(3, 4)", "cut 2", "leaves; you may split"),
+    ] {
+        let game = Game::parse(rules).unwrap();
+        let play = Play::new(lastmove::front::rules(&game), position).unwrap();
+        let said = play.make(typed, &budget()).err().unwrap().to_string();
+        assert!(said.contains(reason), "{typed}: {said}");
+    }
+}
+
+#[test]
 fn a_pictured_heap_has_all_its_winning_moves_marked() {
     // The losing heaps are 0 and 1, which the longest moves reach.
     let play = Play::new(

@@ -34,6 +34,8 @@ pub struct About {
     right_first: bool,
     pub(crate) claim: String,
     pub(crate) direction: Direction,
+    /// The claim is only about the positions in which a game starts.
+    pub(crate) at_start: bool,
     pub(crate) to: String,
     pub(crate) position: String,
     /// The moves that have been made from the position, as they were typed.
@@ -62,6 +64,9 @@ pub struct ProgramForm {
     boxes: BTreeMap<String, String>,
     conjecture: bool,
 }
+
+/// Puts the text of one box into a contest.
+type Setter = fn(Contest, &str) -> Contest;
 
 /// What a box holds, unless it is blank.
 fn filled_in(text: Option<&String>) -> Option<&str> {
@@ -118,7 +123,7 @@ impl ProgramForm {
                 text("on-loss").unwrap_or("Second"),
             )
             .conjecture(self.conjecture);
-        let setters: [(&str, fn(Contest, &str) -> Contest); 6] = [
+        let setters: [(&str, Setter); 6] = [
             ("layout", Contest::input),
             ("start-of-case", Contest::position),
             ("largest", Contest::max),

@@ -76,11 +76,19 @@ fn read_rules(about: &About) -> Result<Value, Error> {
             "partizan": game.is_partizan(),
             "list": rules(&game).has_list(),
             "scored": rules(&game).is_scored,
+            "given": given_names(&game),
+            "has_starts": rules(&game).given_width() < rules(&game).width(),
         },
         "warnings": Vec::from_iter(game.warnings().iter().map(|warning| in_one_line(warning))),
         "example": example,
         "meaning": meaning(&game),
     }))
+}
+
+/// The names of the coordinates that a user gives.
+fn given_names(game: &Game) -> Vec<&str> {
+    let (rules, names) = (rules(game), rules(game).setup.names());
+    rules.given().map(|at| names[at]).collect()
 }
 
 /// What can be said of all the positions of the game, with its certificate if it is proved.

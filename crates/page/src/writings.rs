@@ -50,7 +50,10 @@ fn proof_files(proof: &Proof, budget: &Budget) -> Result<Value, Error> {
 
 /// The reader's claim as a theorem. One that is false is an error, with its counter-example.
 fn test_claim(about: &About, budget: &Budget) -> Result<Value, Error> {
-    let outcomes = ProveOptions::of(Quantity::Outcomes);
+    let mut outcomes = ProveOptions::of(Quantity::Outcomes);
+    if about.at_start {
+        outcomes = outcomes.at_start();
+    }
     let options = match about.direction {
         Direction::Exactly => outcomes.claim(&about.claim),
         Direction::Won => outcomes.won(&about.claim),

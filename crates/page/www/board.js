@@ -134,7 +134,10 @@ export function drawBoard(turn, offered) {
   const entries = rows.filter(([, { is_entry }]) => is_entry);
   const numbers = rows.filter(([, { is_entry }]) => !is_entry);
   const lists = entries.length > MAX_ENTRIES ? [] : [...Map.groupBy(entries, ([, row]) => row.part).values()];
-  part("heaps").replaceChildren(...lists.map((list) => drawList(offered, list)), ...(numbers.length ? [asStones(offered, numbers)] : []));
+  // Where a part has several numbers, each part is a block of its own.
+  const parts = [...Map.groupBy(numbers, ([, row]) => row.part).values()];
+  const blocks = parts.length < numbers.length ? parts : [numbers].filter((all) => all.length > 0);
+  part("heaps").replaceChildren(...lists.map((list) => drawList(offered, list)), ...blocks.map((block) => asStones(offered, block)));
 }
 
 /** Whether the board has anything to click. */

@@ -11,7 +11,7 @@ import { showPlot } from "./plot.js";
 import { showLayout } from "./program.js";
 import { box, game, mark, openNames, setGame, showParams } from "./rules.js";
 import { showTheorem } from "./theorem.js";
-import { setTrying } from "./trying.js";
+import { coverIfWanted } from "./trying.js";
 import "./verdicts.js";
 
 /** @import { Match } from "./address.js" */
@@ -113,7 +113,11 @@ function arrangeSections(kind, open, example) {
   part("play-section").hidden = hasOpen;
   part("position-section").hidden = hasOpen;
   part("open").textContent = hasOpen ? `Give ${open.join(" and ")} a value above to see the positions, and to play.` : "";
-  field("claim").placeholder = kind.list ? "such as: sum(a) is even" : "such as: n mod 4 = 0";
+  part("only-starts").hidden = !kind.has_starts;
+  const [first, ...others] = kind.given;
+  const numbers = kind.list ? ["c", `${first}*c`, ...others] : kind.given;
+  field("claim").placeholder = kind.list ? `such as: sum(${first}) is even` : `such as: ${first} mod 4 = 0`;
+  field("layout").placeholder = `such as: t (${[...numbers, ...open].join(" ")})*t`;
   field("asked").placeholder = `such as: ${suggestedPosition(kind, example)}`;
   for (const id of ["position-section", "claim-section", "program-section"]) setStale(part(id), false);
 }
@@ -163,7 +167,7 @@ function followAddress() {
   picked = null;
   restoreForms();
   setGame(readAddress());
-  setTrying(readAddress().try_first);
+  coverIfWanted();
   changed(0);
 }
 
@@ -183,6 +187,7 @@ function pick(rules) {
   amendAddress(wasUntouched ? fresh : game());
   if (!wasUntouched) leaveFor({ ...fresh, match: null });
   picked = rules;
+  coverIfWanted();
   restoreForms();
   const focused = document.activeElement;
   typeOver(box, rules);

@@ -12,6 +12,7 @@ import { concludeFor } from "./proof.js";
 const ARROWS = 5;
 /** Up to so many winning moves are named. */
 const NAMED = 8;
+const FORK = " An arrow that forks is one move: it leaves both heaps, and what counts is who wins the two together.";
 /** A strip of more columns than this is wide, so it gets the dense style. */
 const ROOMY_COLUMNS = 11;
 
@@ -72,7 +73,7 @@ function describe(turn) {
   const several = `${isAll ? "The" : "Some"} winning moves are: ${winning.slice(0, NAMED).join("; ")}.`;
   const single = turn.best ? turn.hint : "There is no move.";
   const words = `${turn.verdict} ${winning.length > 1 ? several : single}`;
-  if (!turn.more_moves) return words;
+  if (!turn.more_moves) return words + (turn.moves.some(isSplit) ? FORK : "");
   return `${words} It has too many moves to outline${turn.marks_all_wins ? " those that lose" : ""} in full.`;
 }
 

@@ -18,7 +18,7 @@ const TAKING = 650;
 const BUTTONS = 24;
 
 const CLICKS = {
-  cuts: "Choose a stone with a dot: its row is cut just before it.",
+  cuts: "Choose a stone with a dot: the cut goes just before it.",
   stones: "Choose a stone with a dot: it is the first of those that you take.",
   coins: "Choose one with a heavy rim to take it.",
   stairs: "Choose a stone with a dot: it goes down a step, with those above it.",
@@ -150,6 +150,8 @@ function choose(options) {
   if (others.length === 0) return move(`to ${only.to}`);
   const choices = buttonsFor(options);
   offerButtons(choices);
+  const shared = only.taken.filter(({ row, start }) => others.every(({ taken }) => taken.some((other) => other.row === row && other.start === start)));
+  highlight("hinted", shared.map((stretch) => ({ ...stretch, end: stretch.start })));
   say("Which move?");
   choices[0]?.focus();
 }
@@ -245,7 +247,7 @@ function show() {
   part("undo").ariaDisabled = String(undoable() < 0);
   showHistory(now?.steps ?? []);
   part("invariant").replaceChildren(...(turn ? [make("b", {}, "How the winner plays. "), turn.invariant] : []));
-  part("goal").textContent = turn?.goal ?? "";
+  part("goal").replaceChildren(...rich(turn?.goal ?? ""));
   part("standing").textContent = turn ? standing(turn) : "";
   if (now) goOn(now);
   else say("Working out who wins…");
@@ -265,9 +267,13 @@ async function resume() {
   if (fault) part("news").replaceChildren(...faultWords(fault, field("position")));
 }
 
-/** @param {Match} given */
-function begin(given) {
+/**
+ * @param {Match} given
+ * @param {Replies["turn"]} [first] what the solver has said of its start already
+ */
+function begin(given, first) {
   known.clear();
+  if (first) known.set("[]", first);
   match = given;
   field("position").value = given.from;
   menu("as").value = given.as_right ? "Right" : "Left";
@@ -300,16 +306,20 @@ export function showPlay(rules, position, inPlay) {
  * @param {Match} given
  */
 async function start(given) {
-  if (match.moves.length === 0) {
+  if (!after(match.moves)) {
     amendAddress({ match: given });
     return begin(given);
   }
   setBusy("play-section", true);
   const trial = await ask("turn", { ...game, right_first: given.as_right === given.you_start, position: given.from }, "start");
   setBusy("play-section", false);
-  if ("error" in trial) return part("news").replaceChildren(...faultWords(trial.error, field("position")), ". The game in play goes on.");
-  leaveFor({ match: given });
-  begin(given);
+  if ("error" in trial) {
+    const goesOn = match.moves.length > 0 && after(match.moves)?.turn.best;
+    return part("news").replaceChildren(...faultWords(trial.error, field("position")), goesOn ? ". The game in play goes on." : "");
+  }
+  if (match.moves.length === 0) amendAddress({ match: given });
+  else leaveFor({ match: given });
+  begin(given, trial);
 }
 
 /**

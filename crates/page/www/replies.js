@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{rules: string, params: Record<string, string>, right_first: boolean}} Game
- * @typedef {{partizan: boolean, list: boolean, scored: boolean}} Kind
+ * @typedef {{partizan: boolean, list: boolean, scored: boolean, given: string[], has_starts: boolean}} Kind
  * @typedef {{name: string, is_array: boolean, is_open: boolean}} Parameter
  * @typedef {{name: string, rules: string, title: string, description: string}} Classic
  * @typedef {"proved" | "computed" | "conjectured" | "unknown"} Status

@@ -85,14 +85,16 @@ async function refutation({ message, counter_example }) {
 }
 
 answerForm("claiming", "ruling", "claim", async () => {
-  const reply = await ask("claim", { ...game(), claim: asFormula(field("claim").value), direction: menu("direction").value });
+  const at_start = field("at-start").checked && !part("only-starts").hidden;
+  const reply = await ask("claim", { ...game(), claim: asFormula(field("claim").value), direction: menu("direction").value, at_start });
   if ("error" in reply) {
     const words = reply.error.refuted ? await refutation(reply.error) : [complaint(reply.error, field("claim"))];
     return [...words, ...warningBlocks(reply.error.warnings)];
   }
-  if (menu("direction").value === "exactly") return [finding("proved", "for every position", reply.statement), ...warningBlocks(reply.warnings)];
+  const scope = at_start ? "for every start" : "for every position";
+  if (menu("direction").value === "exactly") return [finding("proved", scope, reply.statement), ...warningBlocks(reply.warnings)];
   const theorem = make("p", { className: "quiet spoiler" }, `It follows from this theorem. ${reply.statement}`);
-  return [finding("proved", "for every position", "Your claim is true."), theorem, ...warningBlocks(reply.warnings)];
+  return [finding("proved", scope, "Your claim is true."), theorem, ...warningBlocks(reply.warnings)];
 });
 
 answerForm("asking", "answer", "position", async () => {

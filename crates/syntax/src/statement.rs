@@ -20,6 +20,9 @@ use std::sync::Arc;
 /// Rules that do not say have this format.
 const FORMAT: u8 = 1;
 /// The mend for rules that name a player.
+const LAST_MOVE: &str =
+    "whoever makes the last move wins; if that player is to lose, write `misere`";
+const SEVERAL_HEAPS: &str = "give the heaps as the position, as in [3, 5]; only if a move may change two, name them, as in `position a, b`";
 const SIDES: &str = "as an example, `take 1, 2` is for both players, and `left take 1, 2; right take 2, 3` gives each their own moves";
 
 /// The rules, the warnings about their spelling, and where each rule stands in the text.
@@ -580,6 +583,10 @@ impl Parser<'_> {
         );
         let error = if names_player {
             self.error(cause, SIDES)
+        } else if word.eq_ignore_ascii_case("last") {
+            self.error(cause, LAST_MOVE)
+        } else if spells_any(self.ahead(1), &["heaps", "piles"]) {
+            self.error(cause, SEVERAL_HEAPS)
         } else {
             self.error(cause, "").with(Remedy::KnownStart)
         };

@@ -100,6 +100,37 @@ export default function ({ open, browserName }) {
     await page.locator("#reveal").click();
     await says(page, "#theorem .proved", "n mod 7");
     assert.doesNotMatch(await page.evaluate(() => location.hash), /try/);
+    await page.locator("#classics").selectOption({ index: 2 });
+    assert.ok(await page.locator("#try-first").isChecked());
+  });
+
+  test("the answers stay covered on going back", async (context) => {
+    const page = await open(context, at("take 1, 2", { from: "9" }));
+    await says(page, "#standing", "Position 9");
+    await page.locator("#classics").selectOption({ index: 2 });
+    await page.locator("#try-first").check();
+    await page.goBack();
+    await says(page, "#standing", "Position 9");
+    assert.ok(await page.locator("#theorem").isHidden());
+  });
+
+  test("a hypothesis can be about the starts alone, and the samples have the game's own names", async (context) => {
+    const page = await open(context, at("fibonacci-nim"));
+    await page.locator("#at-start").check();
+    await submit(page, "#claim", "n = 0 or n is a Fibonacci number");
+    await says(page, "#ruling .proved", "for every start");
+    await page.locator("#rules").fill("wythoff");
+    await page.locator("#claim[placeholder='such as: a mod 4 = 0']").waitFor();
+    assert.equal(await page.locator("#layout").getAttribute("placeholder"), "such as: t (a b)*t");
+  });
+
+  test("a mistyped start leaves the board as it is", async (context) => {
+    const page = await open(context, at("coins", { from: "(3, 1, 4, 2)" }));
+    await says(page, "#news", "Your move");
+    await page.locator("#position").fill("2,5,9,2");
+    await page.locator("#you-start").click();
+    await says(page, "#news", "round brackets");
+    assert.equal(await page.locator(".coin").count(), 4);
   });
 
   if (browserName === "chromium") {

@@ -7,7 +7,7 @@ use super::edits::{Edit, edits, given_numbers};
 use super::{Choice, Play};
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
-use lastmove_check::{Int, list};
+use lastmove_check::{Binder, Int, List, ListPiece, Rule, list};
 use lastmove_rules::ruleset::Wanted;
 use lastmove_syntax::position::{self, State};
 
@@ -171,6 +171,14 @@ impl Play {
         let Some(after) = self.state_after_amounts(&typed) else {
             return Err(illegal("that names no move here"));
         };
+        let changed = after
+            .iter()
+            .zip(&self.parts[0])
+            .filter(|(new, old)| new != old);
+        if let Some(most) = self.most_changed().filter(|&most| changed.count() > most) {
+            let heaps = if most == 1 { "heap" } else { "heaps" };
+            return Err(illegal(&format!("a move changes at most {most} {heaps}")));
+        }
         // Reading it as a position drops and sorts the entries, as the rules do.
         let choice = match self.parts_in(&self.game.state_text(&after), pace) {
             Ok(after) => self.choice_leaving(0, &self.essence(&after, pace), pace)?,
@@ -179,6 +187,34 @@ impl Play {
         choice
             .map(Some)
             .ok_or_else(|| illegal("the rules have no such move here"))
+    }
+
+    /// How many entries of a bag a move can change, if the rules name each that does.
+    ///
+    /// To lower more may leave the same bag as a legal move, as (1, 2, 3) becomes (1, 2) in both ways, but it is no move.
+    fn most_changed(&self) -> Option<usize> {
+        if self.has_row() || !self.game.numbers().is_empty() {
+            return None;
+        }
+        let mut most = 0;
+        for rule in &self.game.tree.rules {
+            let Rule::OnList(rule) = rule else {
+                return None;
+            };
+            let (pattern, Some(List::Pieces(pieces))) = (rule.pattern.as_ref()?, &rule.list) else {
+                return None;
+            };
+            let is_kept = |binder: &Binder| {
+                pieces.contains(&ListPiece::Spread(List::Name(binder.name.clone())))
+            };
+            let (stretches, entries): (Vec<_>, Vec<_>) =
+                pattern.iter().partition(|binder| binder.is_stretch);
+            if !stretches.into_iter().all(is_kept) {
+                return None;
+            }
+            most = most.max(entries.len());
+        }
+        Some(most)
     }
 
     /// The index of the first place with this name that has not been changed.

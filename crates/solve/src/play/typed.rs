@@ -23,6 +23,12 @@ const LEADS: [&str; 5] = [
     "i ",
 ];
 
+/// The words of the forms that a move may have, beside those of a [name](super::named).
+const WORDS: [&str; 12] = [
+    "take", "from", "stone", "stones", "leaving", "and", "split", "into", "go", "to", "move",
+    "remove",
+];
+
 /// A move in one of the longer forms that [`Play::label`] has, such as `split 7 into 3 and 4`.
 struct LongForm<'t> {
     amount: Option<Int>,
@@ -67,20 +73,36 @@ fn bare_move(typed: &str) -> &str {
     typed.split(", scoring").next().unwrap_or(typed)
 }
 
+/// Whether the text has a word that no form of a move has. A name before a bracket may be a function's.
+fn has_unknown_word(typed: &str) -> bool {
+    let words = typed.split(|c: char| !c.is_alphanumeric() && c != '(');
+    let mut names = words.filter(|word| word.len() > 1 && word.chars().all(char::is_alphabetic));
+    names.any(|name| !WORDS.contains(&name))
+}
+
 impl Play {
     /// Makes a move, and says it back in words. The error for an illegal one says what is allowed.
     pub fn make(&self, typed: &str, budget: &Budget) -> Result<(Play, String)> {
         let pace = Pace::start(budget)?;
         let typed = typed.trim().to_lowercase();
         let typed = bare_move(&typed);
-        let choice = match (self.choice_named(typed, &pace)?, LongForm::parse(typed)) {
-            (Some(named), _) => named,
-            (None, form) => match form? {
-                Some(form) => self.choice_of_long_form(&form, &pace)?,
-                None => self.choice_of_short_form(typed, &pace)?,
-            },
+        let choice = match self.choice_named(typed, &pace)? {
+            Some(named) => named,
+            None => self.choice_of_form(typed, &pace)?,
         };
         Ok((self.after(&choice), self.label(&choice)))
+    }
+
+    /// The move that is typed in a long or a short form. A stray word is not blamed on the number in whose place it stands.
+    fn choice_of_form(&self, typed: &str, pace: &Pace) -> Result<Choice> {
+        let choice = LongForm::parse(typed).and_then(|form| match form {
+            Some(form) => self.choice_of_long_form(&form, pace),
+            None => self.choice_of_short_form(typed, pace),
+        });
+        match choice {
+            Err(error) if error.is_final() && has_unknown_word(typed) => Err(self.unreadable(pace)),
+            choice => choice,
+        }
     }
 
     /// The legal move that a long form describes, in the first heap that has one.
@@ -156,7 +178,7 @@ impl Play {
             return self.choice_reaching(typed, pace);
         }
         if !typed.starts_with(|c: char| c.is_ascii_digit()) {
-            return Err(Error::input(format!("write a move as {}", self.forms())));
+            return Err(self.unreadable(pace));
         }
         if self.takes_numbers() || typed.contains("from") || !self.names_amounts() {
             return self.choice_taking(typed, pace);
@@ -178,6 +200,12 @@ impl Play {
         } else {
             "`to` and the position that it leaves"
         }
+    }
+
+    /// The error for text that has no form of a move. It names some moves.
+    fn unreadable(&self, pace: &Pace) -> Error {
+        let heaps = Vec::from_iter(self.distinct_parts());
+        self.illegal(format!("write a move as {}", self.forms()), &heaps, pace)
     }
 
     /// The one move that takes what the text says, as in `3` or `3 from 7`.
