@@ -3,8 +3,10 @@
 use crate::budget::Reporter;
 use crate::checkpoint::Section;
 use crate::pace::Pace;
-use lastmove_check::journal::{Bundle, Journal};
+use lastmove_check::journal::{Bundle, Journal, Passage};
 use lastmove_check::{Certificate, Limits, Rejection};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use std::sync::Mutex;
 
 /// The journal that the checker is given.
@@ -20,27 +22,52 @@ struct Log<'a> {
 /// How far a check had come, and what it needs to go on from there.
 struct Note {
     done: u64,
-    bundles: Vec<Bundle>,
+    state: State,
+}
+
+/// A proof has only one kind of state, so which it is need not be stored.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum State {
+    Bundles(Vec<Bundle>),
+    Passage(Passage),
+}
+
+impl Log<'_> {
+    fn recall<T: DeserializeOwned>(&self) -> Option<T> {
+        self.section
+            .believe(|(proof, state): (Vec<u8>, T)| (proof == self.proof).then_some(state))
+    }
+
+    fn note(&self, state: impl FnOnce() -> State, done: u64, total: u64) {
+        (self.report)(done, Some(total));
+        if self.section.0.is_none() {
+            return;
+        }
+        let state = state();
+        self.section
+            .offer([done, 0, 0], false, || (&self.proof, &state));
+        if let Ok(mut latest) = self.latest.lock() {
+            *latest = Some(Note { done, state });
+        }
+    }
 }
 
 impl Journal for Log<'_> {
-    fn recall(&self) -> Option<Vec<Bundle>> {
-        self.section
-            .believe(|(proof, bundles): (Vec<u8>, _)| (proof == self.proof).then_some(bundles))
+    fn recall_bundles(&self) -> Option<Vec<Bundle>> {
+        self.recall()
     }
 
-    fn note(&self, bundles: &[Bundle], done: u64, total: u64) {
-        (self.report)(done, Some(total));
-        self.section
-            .offer([done, 0, 0], false, || (&self.proof, bundles));
-        if self.section.0.is_some()
-            && let Ok(mut latest) = self.latest.lock()
-        {
-            *latest = Some(Note {
-                done,
-                bundles: bundles.to_vec(),
-            });
-        }
+    fn recall_passage(&self) -> Option<Passage> {
+        self.recall()
+    }
+
+    fn note_bundles(&self, bundles: &[Bundle], done: u64, total: u64) {
+        self.note(|| State::Bundles(bundles.to_vec()), done, total);
+    }
+
+    fn note_passage(&self, passage: &dyn Fn() -> Passage, done: u64, total: u64) {
+        self.note(|| State::Passage(passage()), done, total);
     }
 }
 
@@ -70,9 +97,9 @@ pub fn check<T>(
             ..limits
         },
     );
-    if let Ok(Some(Note { done, bundles })) = log.latest.into_inner() {
+    if let Ok(Some(Note { done, state })) = log.latest.into_inner() {
         log.section
-            .offer([done, 0, 0], true, || (&log.proof, bundles));
+            .offer([done, 0, 0], true, || (&log.proof, state));
     }
     verdict
 }

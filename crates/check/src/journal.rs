@@ -1,5 +1,6 @@
 //! The progress of a long check, which can be saved so that a later check resumes from it.
 
+use crate::theorems::mex::Entry;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -14,11 +15,49 @@ pub struct Bundle {
     pub(crate) sighted: BTreeMap<u64, Vec<u8>>,
 }
 
-/// Is told how a long check goes on, and may keep that.
+/// How far the table of the shorter window has been confirmed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Passage {
+    /// The values of the first heaps, and then of the latest.
+    pub(crate) held: Vec<u16>,
+    pub(crate) comparison: Comparison,
+    /// The first heaps of value 0.
+    pub(crate) losing: Vec<u64>,
+}
+
+/// How far a sequence has been compared with its window.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Comparison {
+    pub heaps: u64,
+    pub window: Vec<u16>,
+    pub agrees: Vec<bool>,
+    pub before: Vec<u16>,
+}
+
+/// The entries of a sparse table, which are below 512, as they are noted.
+pub(crate) fn values_of<T: Entry>(entries: &[T]) -> Vec<u16> {
+    entries.iter().map(|entry| entry.index() as u16).collect()
+}
+
+/// Noted values as entries, if all are below `span`.
+pub(crate) fn entries_of<T: Entry>(values: &[u16], span: usize) -> Option<Vec<T>> {
+    let entry = |&value: &u16| {
+        let value = usize::from(value);
+        T::try_from(value).ok().filter(|_| value < span)
+    };
+    values.iter().map(entry).collect()
+}
+
+/// Is told how a long check goes on, and may keep that. What it recalls of an earlier check of the same certificate
+/// **is believed.**
 pub trait Journal: Sync {
-    /// What an earlier check of the same certificate has noted. **It is believed.**
-    fn recall(&self) -> Option<Vec<Bundle>>;
+    fn recall_bundles(&self) -> Option<Vec<Bundle>>;
+
+    fn recall_passage(&self) -> Option<Passage>;
 
     /// Reports that `done` of `total` heaps are checked, with the state from which to resume.
-    fn note(&self, bundles: &[Bundle], done: u64, total: u64);
+    fn note_bundles(&self, bundles: &[Bundle], done: u64, total: u64);
+
+    /// The same for the shorter window. Its state is large, and so is made only if it is asked for.
+    fn note_passage(&self, passage: &dyn Fn() -> Passage, done: u64, total: u64);
 }

@@ -2,7 +2,7 @@
 
 use crate::common::budget;
 use lastmove::{Budget, Entries, Format, Game, Quantity};
-use lastmove_check::journal::{Bundle, Journal};
+use lastmove_check::journal::{Bundle, Journal, Passage};
 use lastmove_check::{Certificate, HeapTheorem, Limits, Rejection, Subject};
 use serde_json::{Value, json};
 use std::sync::Mutex;
@@ -222,47 +222,98 @@ fn a_segment_misses_no_witness() {
 }
 
 #[derive(Default)]
-struct Notes(Mutex<Option<Vec<Bundle>>>, AtomicU64);
+struct Notes {
+    bundles: Mutex<Option<Vec<Bundle>>>,
+    passage: Mutex<Option<Passage>>,
+    done: AtomicU64,
+}
 
 impl Journal for Notes {
-    fn recall(&self) -> Option<Vec<Bundle>> {
-        self.0.lock().unwrap().clone()
+    fn recall_bundles(&self) -> Option<Vec<Bundle>> {
+        self.bundles.lock().unwrap().clone()
     }
 
-    fn note(&self, bundles: &[Bundle], done: u64, _: u64) {
-        *self.0.lock().unwrap() = Some(bundles.to_vec());
-        assert!(self.1.swap(done, Relaxed) < done);
+    fn recall_passage(&self) -> Option<Passage> {
+        self.passage.lock().unwrap().clone()
     }
+
+    fn note_bundles(&self, bundles: &[Bundle], done: u64, _: u64) {
+        *self.bundles.lock().unwrap() = Some(bundles.to_vec());
+        assert!(self.done.swap(done, Relaxed) < done);
+    }
+
+    fn note_passage(&self, passage: &dyn Fn() -> Passage, done: u64, _: u64) {
+        *self.passage.lock().unwrap() = Some(passage());
+        assert!(self.done.swap(done, Relaxed) < done);
+    }
+}
+
+/// Checks again and again, and stops each check once it has noted something. Gives the number of checks, and the last verdict.
+fn in_stages(certificate: &Value, threads: usize) -> (usize, Result<HeapTheorem, Rejection>) {
+    let notes = Notes::default();
+    for count in 1.. {
+        let before = notes.done.load(Relaxed);
+        let limits = Limits {
+            journal: Some(&notes),
+            interrupted: &|| notes.done.load(Relaxed) > before,
+            threads,
+            ..Limits::default()
+        };
+        match verdict(certificate, limits) {
+            Err(Rejection::Limit(_)) => assert!(notes.done.load(Relaxed) > before),
+            last => return (count, last),
+        }
+    }
+    unreachable!()
 }
 
 #[test]
 fn a_check_that_is_stopped_after_each_stage_comes_to_the_same_end() {
     let known = Known::new("0.56");
     for (preperiod, is_true) in [(known.preperiod, true), (known.preperiod - 1, false)] {
-        let (certificate, notes) = (
-            known.certificate(known.period, preperiod, 1024, 8000),
-            Notes::default(),
-        );
-        let tries = (1..).map(|count| {
-            let before = notes.1.load(Relaxed);
-            let interrupted = || notes.1.load(Relaxed) > before;
-            (
-                count,
-                verdict(
-                    &certificate,
-                    Limits {
-                        journal: Some(&notes),
-                        interrupted: &interrupted,
-                        ..Limits::default()
-                    },
-                ),
-            )
-        });
-        let (count, last) = tries
-            .into_iter()
-            .find(|(_, verdict)| !matches!(verdict, Err(Rejection::Limit(_))))
-            .unwrap();
+        let certificate = known.certificate(known.period, preperiod, 1024, 8000);
+        let (count, last) = in_stages(&certificate, 1);
         assert_eq!((count >= 3, last.is_ok()), (true, is_true));
+    }
+}
+
+/// The certificate of 0.1005 by the shorter window alone, which takes three rounds. Its true cycle is 194 from 1,294,723.
+fn in_one_window(period: u64, preperiod: u64, near: u64) -> Value {
+    let mut certificate: Value =
+        serde_json::from_str(include_str!("../../../records/0.1005.json")).unwrap();
+    certificate["proof"] = certificate["proof"]["window"].take();
+    certificate["proof"]["theorem"] = "window".into();
+    certificate["proof"]["near"] = near.to_string().into();
+    for part in ["claim", "proof"] {
+        certificate[part]["period"] = period.to_string().into();
+        certificate[part]["preperiod"] = preperiod.to_string().into();
+    }
+    certificate
+}
+
+#[test]
+fn the_shorter_window_gives_one_verdict_on_any_threads_and_in_stages() {
+    for (period, preperiod, near, why) in [
+        (194, 1_294_723, 12_288, None),
+        (194, 1_294_722, 12_288, Some("does not repeat")),
+        (194, 1_294_724, 12_288, Some("preperiod is not the least")),
+        (388, 1_294_723, 12_288, Some("the period is not the least")),
+        (194, 1_294_723, 693, Some("no move to some smaller value")),
+    ] {
+        let certificate = in_one_window(period, preperiod, near);
+        let (count, staged) = in_stages(&certificate, 2);
+        assert!(count >= 3 || near == 693);
+        let limits = Limits {
+            threads: if why.is_some() { 1 } else { 3 },
+            ..Limits::default()
+        };
+        for verdict in [staged, verdict(&certificate, limits)] {
+            match (verdict, why) {
+                (Ok(_), None) => {}
+                (Err(Rejection::Unproved(said)), Some(why)) if said.contains(why) => {}
+                (other, _) => panic!("{why:?}: {other:?}"),
+            }
+        }
     }
 }
 

@@ -3,8 +3,10 @@
 //! It serves theorems that say: a shift is a period if one window of the sequence comes again after that shift.
 //! The least period divides every period, so the shifts to try are p and each p / q for a prime q.
 
+use super::mex::Entry;
 use crate::cycle::Cycle;
 use crate::int::prime_factors;
+use crate::journal::{Comparison, entries_of, values_of};
 use crate::limits::{Rejection, require};
 
 pub struct Repetition<T> {
@@ -88,5 +90,36 @@ impl<T: Copy + Eq> Repetition<T> {
             self.cycle.preperiod == 0 || self.before[0] != self.before[1],
             "the preperiod is not the least",
         )
+    }
+}
+
+impl<T: Entry> Repetition<T> {
+    /// What it has seen so far, for the journal.
+    pub fn noted(&self) -> Comparison {
+        Comparison {
+            heaps: self.heaps,
+            window: values_of(&self.window),
+            agrees: self.shifts.iter().map(|shift| shift.agrees).collect(),
+            before: values_of(&self.before),
+        }
+    }
+
+    /// Goes on from a note, if one that is unfinished can have that shape. Values are below `span`.
+    pub fn resume(&mut self, noted: &Comparison, span: usize) -> Option<()> {
+        let Cycle { preperiod, .. } = self.cycle;
+        self.heaps = noted.heaps;
+        self.window = entries_of(&noted.window, span)?;
+        self.before = entries_of(&noted.before, span)?;
+        for (shift, &agrees) in self.shifts.iter_mut().zip(&noted.agrees) {
+            shift.agrees = agrees;
+        }
+        let in_window = self.heaps.saturating_sub(preperiod).min(self.length as u64);
+        let is_passed = |end: &u64| preperiod > 0 && *end <= self.heaps;
+        let passed = [preperiod, self.cycle.end()].into_iter().filter(is_passed);
+        let fits = self.missing() > 0
+            && self.window.len() as u64 == in_window
+            && self.before.len() == passed.count()
+            && noted.agrees.len() == self.shifts.len();
+        fits.then_some(())
     }
 }

@@ -129,17 +129,32 @@ impl<'a> Sparse<'a> {
         self.rare[0].len()
     }
 
-    /// Lengthens a table that ends at a multiple of [`CHUNK`] to `heaps` entries.
+    /// Lengthens a table that ends at a multiple of [`CHUNK`] to `heaps` entries, by both passes.
     pub fn extend<T: Entry>(&self, table: &mut Vec<T>, heaps: usize) -> Result<(), Rejection> {
         let first = table.len();
-        assert!(first.is_multiple_of(CHUNK) && first < heaps);
+        self.guess(table, heaps)?;
+        self.confirm(table, first, self.meter.limits.threads)
+    }
+
+    /// The first pass of [`Sparse::extend`]. Its values are nim-values only once they are confirmed.
+    pub fn guess<T: Entry>(&self, table: &mut Vec<T>, heaps: usize) -> Result<(), Rejection> {
+        assert!(table.len().is_multiple_of(CHUNK) && table.len() < heaps);
         // The sets of one block take 16 words in each case.
         match self.span() {
-            ..=128 => self.first_pass::<T, 2, 8>(table, heaps)?,
-            129..=256 => self.first_pass::<T, 4, 4>(table, heaps)?,
-            _ => self.first_pass::<T, 8, 2>(table, heaps)?,
+            ..=128 => self.first_pass::<T, 2, 8>(table, heaps),
+            129..=256 => self.first_pass::<T, 4, 4>(table, heaps),
+            _ => self.first_pass::<T, 8, 2>(table, heaps),
         }
-        let threads = self.meter.limits.threads.max(1);
+    }
+
+    /// The second pass, for the heaps from `first` on.
+    pub fn confirm<T: Entry>(
+        &self,
+        table: &[T],
+        first: usize,
+        threads: usize,
+    ) -> Result<(), Rejection> {
+        let (heaps, threads) = (table.len(), threads.max(1));
         let share = (heaps - first).div_ceil(threads).next_multiple_of(CHUNK);
         let pass = |from: usize| self.second_pass(table, from..heaps.min(from + share));
         if first + share >= heaps {

@@ -8,19 +8,20 @@
 use super::Theorem;
 use super::mex::{Amounts, Entry, require_at_most};
 use super::repetition::Repetition;
-use super::sparse::{CHUNK, REACH, Sparse, SparseSpace};
+use super::sparse::{CHUNK, REACH, Sparse, SparseSpace, join_all};
 use crate::claim::Subject;
 use crate::cycle::Cycle;
 use crate::game::HeapRules;
 use crate::int::decimal;
-use crate::limits::{Meter, Rejection, require};
+use crate::journal::{Passage, entries_of, values_of};
+use crate::limits::{Meter, Rejection, require, unproved};
 use crate::models::periodic::{Periodic, Stored};
 use serde::{Deserialize, Serialize};
 
 /// If there are no more losing heaps than this, they are kept. The bound keeps the list small beside the table that it spares.
 const FEW_LOSING: usize = 1 << 16;
-/// A round adds so many times the heaps that are kept from the round before, so that moving those costs little.
-const ROUND_FACTOR: u64 = 4;
+/// A round adds at least so many heaps, since its second pass has to find its witnesses anew.
+const LEAST_ROUND: usize = 4 * CHUNK;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -77,6 +78,55 @@ impl Theorem for WindowProof {
     }
 }
 
+/// What is kept of the heaps that have been confirmed.
+struct Confirmed<T> {
+    repetition: Repetition<T>,
+    /// The first heaps of value 0.
+    losing: Vec<u64>,
+    whole_table: Option<Vec<T>>,
+}
+
+impl<T: Entry> Confirmed<T> {
+    /// Takes the values of the next heaps, which start with heap `first`.
+    fn add(&mut self, first: u64, fresh: &[T]) {
+        self.repetition.add(fresh);
+        if self.losing.len() <= FEW_LOSING && fresh.contains(&T::default()) {
+            let losing = losing_heaps(first, fresh);
+            self.losing.extend(losing.take(FEW_LOSING + 1));
+        }
+        if let Some(whole_table) = &mut self.whole_table {
+            whole_table.extend_from_slice(fresh);
+        }
+    }
+
+    /// Goes on from a note, and gives the `held` heaps that it has. `None` if no check can have noted that.
+    fn resume(&mut self, noted: Passage, held: usize, span: usize) -> Option<Vec<T>> {
+        self.repetition.resume(&noted.comparison, span)?;
+        self.losing = noted.losing;
+        let done = noted.comparison.heaps;
+        let fits =
+            noted.held.len() == held && done >= held as u64 && done.is_multiple_of(CHUNK as u64);
+        entries_of(&noted.held, span).filter(|_| fits)
+    }
+}
+
+/// Runs the second pass of one round and the first pass of the next, side by side if there are threads. The first pass
+/// is a recurrence, and so cannot be shared out.
+fn both_passes(
+    second_pass: impl FnOnce(usize) -> Result<(), Rejection> + Send,
+    first_pass: impl FnOnce() -> Result<(), Rejection>,
+    threads: usize,
+) -> Result<(), Rejection> {
+    if threads <= 1 {
+        return second_pass(1).and_then(|()| first_pass());
+    }
+    std::thread::scope(|scope| {
+        let confirming = scope.spawn(|| second_pass(threads - 1));
+        let guessed = first_pass();
+        join_all(Ok(()), vec![confirming]).and(guessed)
+    })
+}
+
 /// Computes values until the window has come again, and confirms that the proof's cycle is the least.
 fn follow<T: Entry>(
     amounts: &Amounts,
@@ -94,10 +144,13 @@ fn follow<T: Entry>(
         .saturating_add(cycle.period)
         .saturating_add(length as u64);
     let sparse = Sparse::new(amounts, heaps, proof.span(), &proof.sparse, near, meter)?;
-    let mut repetition = Repetition::new(cycle, length);
-    let mut whole_table = None;
+    let mut confirmed = Confirmed {
+        repetition: Repetition::new(cycle, length),
+        losing: Vec::new(),
+        whole_table: None,
+    };
     if meter.limits.keep_table {
-        whole_table = Some(Vec::with_capacity(meter.room(heaps, size_of::<T>())?));
+        confirmed.whole_table = Some(Vec::with_capacity(meter.room(heaps, size_of::<T>())?));
     }
 
     // So many of the first heaps and of the latest are kept. What is cut out between them is a multiple of `CHUNK`, so
@@ -105,26 +158,55 @@ fn follow<T: Entry>(
     let prefix = (near + 1).next_multiple_of(CHUNK);
     let latest = (reach + 1).max(REACH).next_multiple_of(CHUNK);
     let mut table: Vec<T> = Vec::new();
-    let mut losing = Vec::new();
-    while repetition.missing() > 0 {
-        let kept = table.len();
-        let first_fresh = heaps - repetition.missing();
-        let count = repetition.missing().min(ROUND_FACTOR * latest as u64) as usize;
+    // A table needs all the values, so it starts anew.
+    let journal = meter.limits.journal.filter(|_| !meter.limits.keep_table);
+    if let Some(noted) = journal.and_then(|journal| journal.recall_passage()) {
+        let held = confirmed.resume(noted, prefix + latest, proof.span());
+        table = held.ok_or_else(|| unproved("the saved work does not fit"))?;
+    }
+
+    // The first pass for the next round, if so many heaps are still to come.
+    let guess_round = |table: &mut Vec<T>, missing: u64| {
+        let count = missing.min(LEAST_ROUND.max(2 * latest) as u64) as usize;
         table.reserve_exact(count);
-        sparse.extend(&mut table, kept + count)?;
+        sparse.guess(table, table.len() + count)
+    };
+    let mut kept = table.len();
+    guess_round(&mut table, confirmed.repetition.missing())?;
+    loop {
         let fresh = &table[kept..];
         require_at_most(fresh, proof.largest)?;
-        repetition.add(fresh);
-        if losing.len() <= FEW_LOSING && fresh.contains(&T::default()) {
-            losing.extend(losing_heaps(first_fresh, fresh).take(FEW_LOSING + 1));
+        let first_fresh = heaps - confirmed.repetition.missing();
+        let done = first_fresh + fresh.len() as u64;
+        if done == heaps {
+            sparse.confirm(&table, kept, meter.limits.threads)?;
+            confirmed.add(first_fresh, fresh);
+            break;
         }
-        if let Some(whole_table) = &mut whole_table {
-            whole_table.extend_from_slice(fresh);
-        }
-        if repetition.missing() > 0 {
-            table.drain(prefix..table.len() - latest);
+
+        let mut next = [&table[..prefix], &table[table.len() - latest..]].concat();
+        both_passes(
+            |threads| sparse.confirm(&table, kept, threads),
+            || guess_round(&mut next, heaps - done),
+            meter.limits.threads,
+        )?;
+        confirmed.add(first_fresh, fresh);
+        (table, kept) = (next, prefix + latest);
+        if let Some(journal) = journal {
+            let passage = || Passage {
+                held: values_of(&table[..kept]),
+                comparison: confirmed.repetition.noted(),
+                losing: confirmed.losing.clone(),
+            };
+            journal.note_passage(&passage, done, heaps);
         }
     }
+
+    let Confirmed {
+        repetition,
+        losing,
+        whole_table,
+    } = confirmed;
     repetition.confirm()?;
     let model = Periodic::new(Subject::Values, cycle, whole_table.map(wrap));
     if losing.len() <= FEW_LOSING && losing.last().is_some_and(|&last| last < cycle.preperiod) {

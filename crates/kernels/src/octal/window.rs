@@ -4,14 +4,12 @@
 //! have a small part in practice. So the table keeps a prefix and its latest heaps, side by side, and the code that
 //! guesses and verifies goes on as if they met. A heap that this does not settle stops the table.
 
-use super::{CodeTable, Rarity, Stop, dense, generate, verify};
+use super::generate::Footprint;
+use super::{CodeTable, LEAST_SPARE_BYTES, Rarity, Stop, dense, generate, verify};
 use crate::{Column, Values};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::ops::Range;
-
-/// A table with a later rare heap is kept whole. Past a gap the generator is given any room, so this bounds its memory.
-const LAST_RARE: usize = 1 << 24;
 
 /// The heaps that a table has forgotten.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -64,7 +62,7 @@ impl CodeTable {
     /// The least prefix that the table so far could do with, if it can have a gap at all.
     fn least_prefix(&self) -> Option<usize> {
         let last_rare = self.space.as_ref()?.last_rare();
-        if !self.can_guess() || last_rare >= LAST_RARE {
+        if !self.can_guess() {
             return None;
         }
         let reach = (last_rare + self.code.most)
@@ -100,6 +98,15 @@ impl CodeTable {
             prefix,
             length: self.forgotten() + count,
         });
+    }
+
+    /// The bytes that it cannot do without, beside the table. Past a gap it can only guess, whatever it has to spare.
+    pub fn needed_spare_bytes(&self) -> u64 {
+        let (Some(_), Some(space)) = (self.gap, &self.space) else {
+            return 0;
+        };
+        let bytes = Footprint::new(&self.code, space, self.max).bytes();
+        if bytes > LEAST_SPARE_BYTES { bytes } else { 0 }
     }
 
     /// Guesses until `end` heaps are held, with more room each time that a value is too large. Returns false if it cannot.
@@ -177,7 +184,6 @@ impl CodeTable {
         };
         let needed = 2 * (space.last_rare() + self.code.most);
         gap.prefix >= needed.max(2 * verify::REACH)
-            && needed < 4 * LAST_RARE
             && self.len() / 3 >= gap.prefix
             && gap.length.is_multiple_of(64)
     }

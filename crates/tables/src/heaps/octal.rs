@@ -117,7 +117,7 @@ impl<'g> Run<'g> {
         }
         let held = table.values().len();
         let goal = goal.min(table.heaps() + held / 4 + 1024);
-        pace.fit(table.bytes_for(goal))?;
+        pace.fit(table.bytes_for(goal) + u128::from(table.needed_spare_bytes()))?;
         table.spare_bytes = pace.beside(table.bytes_for(goal)).memory();
         let effort = if held < SMALL_TABLE {
             SMALL_EFFORT

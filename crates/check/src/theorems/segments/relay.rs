@@ -105,7 +105,11 @@ impl Segments {
         if keeps_table {
             return Ok(fresh);
         }
-        let Some(noted) = meter.limits.journal.and_then(|journal| journal.recall()) else {
+        let Some(noted) = meter
+            .limits
+            .journal
+            .and_then(|journal| journal.recall_bundles())
+        else {
             return Ok(fresh);
         };
         let fits = noted.len() == fresh.len()
@@ -190,7 +194,7 @@ impl Segments {
                 .iter()
                 .map(|bundle| bundle.done * bundle.windows.len() as u64)
                 .sum();
-            journal.note(bundles, done, self.length * self.starts.len() as u64);
+            journal.note_bundles(bundles, done, self.length * self.starts.len() as u64);
         }
     }
 
