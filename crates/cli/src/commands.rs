@@ -431,7 +431,7 @@ fn plot_format_of(path: &Path) -> Result<PlotFormat, Failure> {
 fn completion_script(shell: clap_complete::Shell) -> String {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "lastmove", &mut script);
-    input::text(&script)
+    input::text(&script).into_owned()
 }
 
 /// Two lines for each built-in game: its name with the comment that opens its file, and its rules.

@@ -3,6 +3,7 @@
 use crate::Failure;
 use crate::output::protect;
 use same_file::Handle;
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{Read, stdin};
 use std::path::Path;
@@ -14,13 +15,13 @@ const MAX_DOCUMENT: u64 = 130 << 20;
 /// This much is read under any limit on memory, since it is little beside the rest of the process.
 const LEAST_ROOM: u64 = 1 << 20;
 
-/// Reads all of a source as text, unless it is longer than `limit` or does not fit in `memory`. Errors call it `name`.
+/// Reads all of a source, unless it is longer than `limit` or does not fit in `memory`. Errors call it `name`.
 fn read(
     source: std::io::Result<impl Read>,
     name: &str,
     limit: u64,
     memory: u64,
-) -> Result<String, Failure> {
+) -> Result<Vec<u8>, Failure> {
     // The bytes and their text are held together for a moment.
     let room = (memory / 2).max(LEAST_ROOM);
     let mut bytes = Vec::new();
@@ -36,17 +37,18 @@ fn read(
             "{name} does not fit in memory; --memory raises the limit"
         )));
     }
-    Ok(text(&bytes))
+    Ok(bytes)
 }
 
 /// The bytes as text: UTF-8, unless a byte-order mark says UTF-16. What is malformed becomes U+FFFD.
-pub fn text(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+pub fn text(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
-/// All of standard input, if it fits in `memory`.
-pub fn standard(memory: u64) -> Result<String, Failure> {
-    read(Ok(stdin()), "standard input", MAX_BYTES, memory)
+/// All of standard input, if it fits in `memory`. It is kept until the process ends, which saves a copy.
+pub fn standard(memory: u64) -> Result<Cow<'static, str>, Failure> {
+    let bytes = read(Ok(stdin()), "standard input", MAX_BYTES, memory)?;
+    Ok(text(bytes.leak()))
 }
 
 /// The text of a file, or for `-` of standard input. No output may then replace that file.
@@ -56,13 +58,15 @@ pub fn file(path: &Path) -> Result<String, Failure> {
 
 /// As [`file`], if the text fits in `memory`.
 fn file_within(path: &Path, memory: u64) -> Result<String, Failure> {
-    if path == Path::new("-") {
+    let bytes = if path == Path::new("-") {
         protect(Handle::stdin());
-        return read(Ok(stdin()), "standard input", MAX_DOCUMENT, memory);
-    }
-    let file =
-        File::open(path).inspect(|file| protect(file.try_clone().and_then(Handle::from_file)));
-    read(file, &path.display().to_string(), MAX_DOCUMENT, memory)
+        read(Ok(stdin()), "standard input", MAX_DOCUMENT, memory)?
+    } else {
+        let file =
+            File::open(path).inspect(|file| protect(file.try_clone().and_then(Handle::from_file)));
+        read(file, &path.display().to_string(), MAX_DOCUMENT, memory)?
+    };
+    Ok(text(&bytes).into_owned())
 }
 
 /// The argument itself, or for `@FILE` what the file holds.

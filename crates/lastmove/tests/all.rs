@@ -22,6 +22,7 @@ mod periods;
 mod play;
 mod primes;
 mod programs;
+mod quick_judging;
 mod random_programs;
 mod random_rules;
 mod reach;

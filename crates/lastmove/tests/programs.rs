@@ -193,6 +193,7 @@ static ON_LISTS: LazyLock<Vec<Problem>> = LazyLock::new(|| {
         (&format!("position signed row a; move (...l, ...r) -> r if 1 <= len(l) <= 3 score {every_fold}"), "(c a*c)*", &signed, scores),
         ("position row a where sum(a) != 99; drop 0; left move (x, ...m, y) -> m score x*y; right move (...l, ...r) -> l if len(r) > 0 score 1", "(c a*c)*", &plain, scores),
         ("param k; take all but k", "(k heaps*2)*", "3 40 97  1 5 4  7 60 90  2 6 4", "{word}"),
+        ("position signed row a; move (x, y, ...m, z) -> m score x+y+z; move (...l, x) -> l score x; move (x, y, ...r) -> r score y+x", "(c a*c)*", &signed, scores),
         ("param S; move n-k for k in S score k", "(n c S*c)*", "10 2 1 4  24 3 1 4 6  0 1 1", scores),
         ("left take 1, 2 score 2; right move n/2 if n > 0 score n; right take 3", "n*", "0 1 2 3 4 17 99", scores),
     ];

@@ -19,6 +19,10 @@ pub trait Completer {
     /// The whole state, or `None` if it is no position. The numbers in `draft` that were not given are 0. `parameters` has
     /// a value for each open one.
     fn complete(&self, draft: State, parameters: &[Int], pace: &Pace) -> Result<Option<State>>;
+
+    /// Makes the whole state in place, if that needs no formula and gives a position. Returns whether it did. Only the
+    /// entries of a list may be negative.
+    fn tidy(&self, draft: &mut Vec<i64>) -> bool;
 }
 
 /// The completer for a kind of game whose state is its coordinates.
@@ -66,6 +70,9 @@ pub(crate) fn without_value(halt: Halt, given: &[Int]) -> Error {
 }
 
 impl Completer for Coordinates {
+    fn tidy(&self, _: &mut Vec<i64>) -> bool {
+        self.starts.is_empty() && self.domain.is_none()
+    }
     fn complete(&self, draft: State, parameters: &[Int], _: &Pace) -> Result<Option<State>> {
         if self.starts.is_empty() && self.domain.is_none() {
             return Ok(Some(draft));

@@ -8,6 +8,7 @@ use crate::lists::BySlices;
 use crate::methods::{Asked, Ground, Method, Question};
 use crate::pattern::{Pattern, Patterns};
 use crate::replying::ByReplies;
+use crate::scored::ByScores;
 use crate::searched::searches;
 use crate::sequence;
 use lastmove_base::error::{Error, Result};
@@ -18,6 +19,7 @@ use lastmove_rules::heaps::HeapGame;
 use lastmove_rules::lists::ListGame;
 use lastmove_rules::lists::rulebook::Rulebook;
 use lastmove_rules::ruleset::Ruleset;
+use lastmove_tables::scores::ScoreTable;
 use std::cell::OnceCell;
 
 pub struct ComputedAnalysis<'g> {
@@ -63,12 +65,15 @@ impl Analysis for ComputedAnalysis<'_> {
             return searches(rules, question);
         }
 
-        let by_slices = Method::new(Ground::Play, &schedule::LIST_SEARCH_TURNS, |_| {
-            Ok(Box::new(BySlices::new(&self.book)?))
+        let by_tables = Method::new(Ground::Play, &schedule::LIST_SEARCH_TURNS, move |pace| {
+            Ok(match ScoreTable::new(&self.book, pace) {
+                Some(table) => Box::new(ByScores { rules, table }),
+                None => Box::new(BySlices::new(&self.book)?),
+            })
         });
         let mut methods = match rules.setup.endless {
             true => searches(rules, question),
-            false => vec![by_slices.labelled("searching")],
+            false => vec![by_tables.labelled("searching")],
         };
         if self.on_heaps.is_some() {
             methods.push(Method::new(

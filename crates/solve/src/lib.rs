@@ -19,6 +19,7 @@ pub mod solver;
 mod algebra;
 mod looping;
 mod replying;
+mod scored;
 mod searched;
 mod sequence;
 

@@ -37,6 +37,11 @@ pub trait Solver {
     /// What the position is worth to `mover`, who is to move in it.
     fn verdict(&mut self, position: &Position, mover: Side, pace: &Pace) -> Result<Verdict>;
 
+    /// The payoff of a position of one part, worked out in machine words. `None` leaves it to [`Solver::verdict`].
+    fn quick_payoff(&mut self, _part: &[i64], _mover: Side, _pace: &Pace) -> Option<Payoff> {
+        None
+    }
+
     /// The winning moves of the game's first player, who wins the position. In a game with a score, and in a draw,
     /// the best moves.
     fn best_moves(&mut self, position: &Position, sought: Sought, pace: &Pace) -> Listing;

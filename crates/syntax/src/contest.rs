@@ -7,7 +7,11 @@ use lastmove_base::error::{Error, Result};
 use lastmove_check::Int;
 use std::ops::Range;
 
+/// A number of so many digits fits 64 bits without a sign.
+const MAX_DIGITS: usize = 19;
+
 /// A place in the input.
+#[derive(Clone)]
 pub struct Reader<'a> {
     pub text: &'a str,
     at: usize,
@@ -52,15 +56,31 @@ impl<'a> Reader<'a> {
             .any(|c| c == '\n' || c == '\r')
     }
 
-    /// Moves over the next word if that is a plain number of up to 64 bits.
+    /// Moves over the next word if that is only digits, perhaps after a `-`, and fits 64 bits.
     #[inline]
-    pub fn plain_number(&mut self) -> Option<u64> {
-        let before = self.at;
-        let number = self.word().and_then(|span| self.text[span].parse().ok());
-        if number.is_none() {
-            self.at = before;
+    pub fn small_number(&mut self) -> Option<i64> {
+        let bytes = self.text.as_bytes();
+        let mut at = self.at;
+        while bytes.get(at)?.is_ascii_whitespace() {
+            at += 1;
         }
-        number
+        let is_negative = bytes[at] == b'-';
+        at += usize::from(is_negative);
+
+        let start = at;
+        let mut size: u64 = 0;
+        while let Some(digit @ b'0'..=b'9') = bytes.get(at) {
+            size = size.wrapping_mul(10).wrapping_add((digit - b'0').into());
+            at += 1;
+        }
+        let is_whole_word = bytes.get(at).is_none_or(u8::is_ascii_whitespace);
+        if !is_whole_word || !(1..=MAX_DIGITS).contains(&(at - start)) || (is_negative && size == 0)
+        {
+            return None;
+        }
+        let size = i64::try_from(size).ok()?;
+        self.at = at;
+        Some(if is_negative { -size } else { size })
     }
 
     /// If a bracket comes next: all from there to the end of its line.

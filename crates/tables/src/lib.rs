@@ -8,4 +8,5 @@
 pub mod forms;
 pub mod heaps;
 pub mod rows;
+pub mod scores;
 pub mod search;

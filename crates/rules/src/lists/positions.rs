@@ -123,6 +123,12 @@ impl<'g> ListCompleter<'g> {
 }
 
 impl Completer for ListCompleter<'_> {
+    fn tidy(&self, draft: &mut Vec<i64>) -> bool {
+        let mut kinds = self.game.normal.list.iter();
+        self.starts.is_empty()
+            && self.domain.is_none()
+            && kinds.all(|kind| settle(kind, dropped(kind), draft, self.game.numbers().len()))
+    }
     fn complete(&self, draft: State, parameters: &[Int], pace: &Pace) -> Result<Option<State>> {
         let too_large = |_| Error::input(BELOW_2_63);
         let draft = ListState::of(&draft, self.game).map_err(too_large)?;

@@ -72,6 +72,13 @@ impl<'g> Assembler<'g> {
             .is_none_or(|test| test.holds(&values(arguments)) == Ok(true))
     }
 
+    /// See [`Completer::tidy`].
+    pub fn tidy(&self, draft: &mut Vec<i64>) -> bool {
+        self.completer
+            .as_ref()
+            .is_some_and(|completer| completer.tidy(draft))
+    }
+
     /// The part with its start values. `None` if it is no position.
     pub fn complete(
         &self,

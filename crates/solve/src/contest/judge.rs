@@ -2,10 +2,11 @@
 //!
 //! With many values of the parameters, two methods take turns: one theorem for all values, and the games one by one.
 
-use super::cases::{Arguments, Cases, Query, Scratch, case_of};
-use super::output::printed;
+use super::cases::{Arguments, Cases, case_of};
+use super::output::Answers;
+use super::queries::{Queries, Scratch};
 use super::reading::read;
-use super::rulings::{Procedure, Ruling, Rulings, ruling, rulings};
+use super::rulings::{Procedure, Rulings, ruling, rulings};
 use super::setting::Setting;
 use crate::heaps::family::ForAllValues;
 use lastmove_base::error::{Error, Result};
@@ -16,7 +17,7 @@ use lastmove_check::Int;
 use lastmove_rules::heaps::HeapGame;
 use lastmove_rules::kinds::AnyGame;
 use rustc_hash::FxHashMap;
-use std::ops::Range;
+use std::borrow::Cow;
 
 /// The answers to a contest's input.
 ///
@@ -38,36 +39,45 @@ pub struct Judgement {
 /// The work on an input with open parameters.
 struct ManyGames<'a> {
     game: &'a AnyGame,
-    queries: &'a [Query],
-    /// See [`Cases::lines`].
-    lines: &'a [Vec<usize>],
+    cases: &'a Cases,
     procedure: Procedure,
     rulings: Rulings,
-    /// The cases that are still to be decided, in stretches that share their parameters.
-    open: Vec<(Range<usize>, &'a Arguments)>,
+    /// The stretches whose cases are still to be decided.
+    open: Vec<usize>,
 }
 
 impl ManyGames<'_> {
     /// Decides all cases by the theorem for all values, but for those with a parameter of 0, which it does not cover.
     fn by_theorem(&mut self, game: &HeapGame, pace: &Pace) -> Result<()> {
-        let is_sum = self.queries.iter().any(Query::is_sum);
+        let Cases {
+            queries, stretches, ..
+        } = self.cases;
+        let is_sum = queries.has_sum();
         let mut family = ForAllValues::prove(game, is_sum, pace).map_err(Error::set_aside)?;
         let pace = pace.resumed();
         let mut scratch = Scratch::default();
         let mut values = Vec::new();
         let mut uncovered = Vec::new();
-        for (cases, arguments) in &self.open {
-            values.clear();
-            values.extend(arguments.parameters.iter().flatten().cloned());
+        for &stretch in &self.open {
+            stretches.copy_numbers(stretch, &mut values);
             if values.iter().any(Int::is_zero) {
-                uncovered.push((cases.clone(), *arguments));
+                uncovered.push(stretch);
                 continue;
             }
             let solver = family.with_values(&values);
-            for case in cases.clone() {
-                let position = self.queries[case].position(&mut scratch);
-                let ruling = ruling(solver, self.game, position, self.procedure, &values, &pace);
-                self.rulings.cases[case] = ruling.map_err(|error| error.at_query(case))?;
+            for index in stretches.queries(stretch, queries.count()) {
+                let (query, procedure) = (queries.get(index), self.procedure);
+                let ruling = ruling(
+                    solver,
+                    self.game,
+                    query,
+                    procedure,
+                    &values,
+                    &mut scratch,
+                    &pace,
+                );
+                self.rulings
+                    .set(index, ruling.map_err(|error| error.at_query(index))?);
             }
         }
         self.open = uncovered;
@@ -76,41 +86,40 @@ impl ManyGames<'_> {
 
     /// Works on each game that is left. Whatever that decides is kept, even if it stops.
     fn one_by_one(&mut self, pace: &Pace) -> Result<()> {
-        let mut games: Vec<(&Arguments, Vec<Range<usize>>)> = Vec::new();
-        let mut indices = FxHashMap::default();
-        for (cases, arguments) in std::mem::take(&mut self.open) {
+        let mut games: Vec<Vec<usize>> = Vec::new();
+        let mut indices: FxHashMap<Cow<Arguments>, usize> = FxHashMap::default();
+        for stretch in std::mem::take(&mut self.open) {
+            let arguments = self.cases.stretches.arguments(stretch);
             let index = *indices.entry(arguments).or_insert(games.len());
             if index == games.len() {
-                games.push((arguments, Vec::new()));
+                games.push(Vec::new());
             }
-            games[index].1.push(cases);
+            games[index].push(stretch);
         }
         let procedure = Procedure {
             is_one_of_many: games.len() > 1,
             ..self.procedure
         };
         let mut result = Ok(());
-        for (arguments, stretches) in games {
-            result = result.and_then(|()| self.one_game(arguments, &stretches, procedure, pace));
+        for stretches in games {
+            result = result.and_then(|()| self.one_game(&stretches, procedure, pace));
             if result.is_err() {
-                self.open
-                    .extend(stretches.into_iter().map(|cases| (cases, arguments)));
+                self.open.extend(stretches);
             }
         }
         result
     }
 
-    /// Decides the cases of these stretches, which all have these parameters.
-    fn one_game(
-        &mut self,
-        arguments: &Arguments,
-        stretches: &[Range<usize>],
-        procedure: Procedure,
-        pace: &Pace,
-    ) -> Result<()> {
-        let cases = || stretches.iter().cloned().flatten();
-        let queries = cases().map(|case| self.queries[case].clone()).collect();
-        let game = arguments.given_to(self.game);
+    /// Decides the cases of these stretches, which all have the same parameters.
+    fn one_game(&mut self, stretches: &[usize], procedure: Procedure, pace: &Pace) -> Result<()> {
+        let all = self.cases;
+        let queries_of = |&stretch: &usize| all.stretches.queries(stretch, all.queries.count());
+        let cases = || stretches.iter().flat_map(queries_of);
+        let mut queries = Queries::default();
+        for case in cases() {
+            queries.push_copy(all.queries.get(case));
+        }
+        let game = all.stretches.arguments(stretches[0]).given_to(self.game);
         let decided =
             game.and_then(|game| rulings(&game.recognised(pace), queries, procedure, pace));
         let decided = decided.map_err(|error| {
@@ -118,11 +127,11 @@ impl ManyGames<'_> {
             if let Some(case) = error.query().and_then(|index| cases().nth(index)) {
                 return error.at_query(case);
             }
-            let first_case = case_of(self.lines, stretches[0].start) + 1;
+            let first_case = case_of(&all.lines, queries_of(&stretches[0]).start) + 1;
             error.between(format!("with the parameters of case {first_case}: "), "")
         })?;
-        for (case, ruling) in cases().zip(decided.cases) {
-            self.rulings.cases[case] = ruling;
+        for (case, ruling) in cases().zip(decided.iter()) {
+            self.rulings.set(case, ruling.clone());
         }
         self.rulings.conjecture = self.rulings.conjecture.take().or(decided.conjecture);
         Ok(())
@@ -139,26 +148,17 @@ pub(super) fn decide(
     if !game.is_open() {
         return rulings(game, cases.queries.clone(), procedure, pace);
     }
-    let rulings = Rulings {
-        cases: vec![Ruling::default(); cases.queries.len()],
-        conjecture: None,
-    };
+    let rulings = Rulings::new(cases.queries.count(), game, procedure, pace)?;
+    let pace = &pace.beside(rulings.bytes());
     let mut work = ManyGames {
         game,
-        queries: &cases.queries,
-        lines: &cases.lines,
+        cases,
         procedure,
         rulings,
-        open: cases.stretches(),
+        open: (0..cases.stretches.count()).collect(),
     };
-    let are_numbers = cases.arguments.iter().all(|(_, arguments)| {
-        arguments
-            .parameters
-            .iter()
-            .all(|members| members.len() == 1)
-    });
     match game.as_heaps() {
-        Some(heaps) if are_numbers && cases.arguments.len() > 1 => {
+        Some(heaps) if cases.stretches.are_numbers() && cases.stretches.count() > 1 => {
             const BY_THEOREM: usize = 0;
             const ONE_BY_ONE: usize = 1;
             let turns: [&[Allowance]; 2] = [&schedule::FAMILY_TURNS, &schedule::ONE_BY_ONE_TURNS];
@@ -181,7 +181,7 @@ fn judge_all(
     pace: &Pace,
 ) -> Result<(Cases, Rulings)> {
     let (mut cases, bytes) = read(game, setting, input, pace)?;
-    let pace = pace.beside(bytes + (cases.queries.len() * size_of::<Ruling>()) as u128);
+    let pace = pace.beside(bytes);
     let procedure = setting.procedure();
 
     let decided = if !game.is_open() && procedure.sought.is_none() {
@@ -200,7 +200,6 @@ fn judge_all(
 pub fn winners(game: &AnyGame, setting: &Setting, input: &str, pace: &Pace) -> Result<Vec<bool>> {
     let (_, rulings) = judge_all(game, setting, input, pace)?;
     Ok(rulings
-        .cases
         .iter()
         .map(|ruling| ruling.payoff.is_won())
         .collect())
@@ -208,9 +207,15 @@ pub fn winners(game: &AnyGame, setting: &Setting, input: &str, pace: &Pace) -> R
 
 /// The output for a contest's input.
 pub fn judgement(game: &AnyGame, setting: &Setting, input: &str, pace: &Pace) -> Result<Judgement> {
-    let (read, Rulings { cases, conjecture }) = judge_all(game, setting, input, pace)?;
+    let (cases, rulings) = judge_all(game, setting, input, pace)?;
+    let answers = Answers {
+        game,
+        setting,
+        queries: &cases.queries,
+        rulings: &rulings,
+    };
     Ok(Judgement {
-        output: printed(game, setting, &read.queries, &read.lines, &cases, pace)?,
-        conjecture,
+        output: answers.printed(0..rulings.count(), &cases.lines, pace)?,
+        conjecture: rulings.conjecture,
     })
 }

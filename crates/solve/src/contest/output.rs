@@ -1,8 +1,8 @@
 //! Fills in the template for each case.
 
 use super::amounts::no_amount;
-use super::cases::{Query, Scratch};
-use super::rulings::Ruling;
+use super::queries::{Queries, Query, Scratch};
+use super::rulings::{Ruling, Rulings};
 use super::setting::Setting;
 use super::template::{NO_MOVE, Segment};
 use lastmove_base::error::{Error, Result};
@@ -13,6 +13,7 @@ use lastmove_rules::kinds::AnyGame;
 use lastmove_rules::position::Position;
 use lastmove_syntax::position::Group;
 use std::fmt::Write;
+use std::ops::Range;
 
 /// The numbers that the input would have for a position, with a space between them. A list's entries come first.
 fn numbers(game: &Game, setting: &Setting, position: &Position) -> Result<String> {
@@ -38,7 +39,7 @@ fn numbers(game: &Game, setting: &Setting, position: &Position) -> Result<String
 }
 
 /// How many stones the move to `after` takes.
-fn amount(game: &AnyGame, query: &Query, after: &Position) -> Result<Int> {
+fn amount(game: &AnyGame, query: Query, after: &Position) -> Result<Int> {
     let mut scratch = Scratch::default();
     let before = query.position(&mut scratch);
     let amount = game.stones(&before.0) - game.stones(&after.0);
@@ -50,11 +51,12 @@ fn amount(game: &AnyGame, query: &Query, after: &Position) -> Result<Int> {
 }
 
 /// What is needed to write the answers.
-struct Answers<'a> {
-    game: &'a AnyGame,
-    setting: &'a Setting,
-    queries: &'a [Query],
-    rulings: &'a [Ruling],
+pub struct Answers<'a> {
+    pub game: &'a AnyGame,
+    pub setting: &'a Setting,
+    /// They are needed only for `{take}`.
+    pub queries: &'a Queries,
+    pub rulings: &'a Rulings,
 }
 
 impl Answers<'_> {
@@ -66,7 +68,7 @@ impl Answers<'_> {
             payoff,
             after,
             count,
-        } = &self.rulings[query];
+        } = self.rulings.get(query);
         for segment in &setting.lines[usize::from(payoff.is_lost())] {
             // Writing to a string cannot fail.
             let _ = match (segment, after) {
@@ -86,7 +88,7 @@ impl Answers<'_> {
                 (Segment::Case, _) => write!(output, "{}", case + 1),
                 (Segment::Take, None) => output.write_str("0"),
                 (Segment::Take, Some(after)) => {
-                    let taken = amount(game, &self.queries[query], after)
+                    let taken = amount(game, self.queries.get(query), after)
                         .map_err(|error| error.in_case(case + 1))?;
                     write!(output, "{taken}")
                 }
@@ -96,45 +98,37 @@ impl Answers<'_> {
         }
         Ok(())
     }
-}
 
-/// A line for each case or, where a case has many queries, its `lines`. The queries are needed only for `{take}`.
-pub fn printed(
-    game: &AnyGame,
-    setting: &Setting,
-    queries: &[Query],
-    lines: &[Vec<usize>],
-    rulings: &[Ruling],
-    pace: &Pace,
-) -> Result<String> {
-    let answers = Answers {
-        game,
-        setting,
-        queries,
-        rulings,
-    };
-    let mut output = String::new();
-    if lines.is_empty() {
-        for case in 0..rulings.len() {
-            answers.write(&mut output, case, case)?;
-            output.push('\n');
-            pace.fit(output.len() as u128)?;
-        }
-    }
-
-    let mut first = 0;
-    for (case, counts) in lines.iter().enumerate() {
-        for count in counts {
-            for query in first..first + count {
-                if query > first {
-                    output.push_str(&setting.join);
-                }
-                answers.write(&mut output, query, case)?;
+    /// A line for each of these queries or, where a case has many, its `lines`.
+    pub fn printed(
+        &self,
+        queries: Range<usize>,
+        lines: &[Vec<usize>],
+        pace: &Pace,
+    ) -> Result<String> {
+        let mut output = String::new();
+        if lines.is_empty() {
+            for (case, query) in queries.clone().enumerate() {
+                self.write(&mut output, query, case)?;
+                output.push('\n');
                 pace.fit(output.len() as u128)?;
             }
-            output.push('\n');
-            first += count;
         }
+
+        let mut first = queries.start;
+        for (case, counts) in lines.iter().enumerate() {
+            for count in counts {
+                for query in first..first + count {
+                    if query > first {
+                        output.push_str(&self.setting.join);
+                    }
+                    self.write(&mut output, query, case)?;
+                    pace.fit(output.len() as u128)?;
+                }
+                output.push('\n');
+                first += count;
+            }
+        }
+        Ok(output)
     }
-    Ok(output)
 }

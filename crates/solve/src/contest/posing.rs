@@ -1,7 +1,7 @@
 //! Makes the queries of a case whose position is worked out from its numbers and arrays.
 
 use super::assembly::Assembler;
-use super::cases::{Arguments, Query};
+use super::cases::Arguments;
 use super::layout::{Posed, Role};
 use super::setting::Setting;
 use lastmove_base::error::{Error, Result};
@@ -87,7 +87,7 @@ impl<'a> Poser<'a> {
         read: &Read,
         assembler: &Assembler,
         pace: &Pace,
-        visit: &mut dyn FnMut(Query) -> Result<()>,
+        visit: &mut dyn FnMut(Position) -> Result<()>,
     ) -> Result<Vec<usize>> {
         let starts = self
             .starts
@@ -102,7 +102,7 @@ impl<'a> Poser<'a> {
             for part in &mut parts {
                 self.complete(part, read.arguments, assembler, pace)?;
             }
-            visit(Query::new(Position(parts)))
+            visit(Position(parts))
         })?;
         self.starts = Some(starts);
 

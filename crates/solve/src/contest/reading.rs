@@ -1,12 +1,14 @@
 //! Reads a contest's input by walking through its layout. Without a layout, a position may also be written in full.
 //!
 //! Each number is checked against its field's limits, and kept by its role: as a count, a coordinate, a parameter, a heap or
-//! an entry. When a round that is a case ends, what has been kept becomes its [`Query`]. An error points into the input.
+//! an entry. When a round that is a case ends, what has been kept becomes its position. An error points into the input.
 
 use super::assembly::Assembler;
-use super::cases::{Arguments, Cases, Query};
+use super::cases::{Arguments, Cases};
 use super::layout::{Field, MAX_VERTEX, Node, Repeated, Role, Spelling, Times};
+use super::plain::PlainCase;
 use super::posing::{Poser, Read};
+use super::queries::Queries;
 use super::setting::Setting;
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
@@ -25,7 +27,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 /// What a case takes in memory, beside a position that is more than one number.
-const CASE_BYTES: u64 = size_of::<Query>() as u64 + 1;
+const CASE_BYTES: u64 = size_of::<i64>() as u64 + 1;
+/// What the value of a parameter takes, with its share of a stretch.
+const VALUE_BYTES: u64 = 3 * size_of::<i64>() as u64;
 const TOO_LARGE: &str = "this number is too large";
 /// A message shows so many entries of a list.
 const SHOWN_ENTRIES: usize = 100;
@@ -205,12 +209,14 @@ impl Walker<'_> {
         if self.try_bracketed_list(rounds, left)? {
             return Ok(());
         }
-        let is_plain = self.is_one_plain_heap(rounds);
+        let mut plain = PlainCase::of(rounds, self.game, self.setting, &self.coordinates)
+            .filter(|_| !self.skips_bad_cases && self.entries.is_empty());
         while left > 0 && !self.have_ended(rounds) {
             left -= 1;
             self.reading.step(CASE_BYTES)?;
-            if is_plain && let Some(heap) = self.reader.plain_number() {
-                self.cases.push(Query::Number(heap), &self.arguments);
+            if let Some(plain) = &mut plain
+                && self.try_plain_case(plain)?
+            {
                 continue;
             }
             if rounds.is_case && self.try_bracketed_position()? {
@@ -259,24 +265,24 @@ impl Walker<'_> {
         Ok(())
     }
 
-    /// Whether each round is a case of one heap that nothing restricts. That is the commonest input, and has a fast path.
-    fn is_one_plain_heap(&self, rounds: &Repeated) -> bool {
-        let [Node::Read(field)] = rounds.items[..] else {
-            return false;
-        };
-        let promise = &self.setting.promises[field];
-        let setup = &self.game.setup;
-        let is_free = promise.low.is_none()
-            && promise.high.is_none()
-            && setup.domain.is_none()
-            && promise.total.is_none()
-            && !self.skips_bad_cases
-            && setup.admits.is_none();
-        rounds.is_case
-            && self.setting.layout.fields[field].role == Role::Coordinate(0)
-            && self.game.width() == 1
-            && !self.needs_64_bits
-            && is_free
+    /// Reads a case by the fast path, if it is a position that needs no formula. Returns whether it did.
+    #[inline]
+    fn try_plain_case(&mut self, plain: &mut PlainCase) -> Result<bool> {
+        let before = self.reader.clone();
+        let (numbers, arguments) = (&mut self.numbers, &mut self.arguments);
+        let read = plain.read(&mut self.reader, numbers, arguments, self.reading);
+        if read.is_none()
+            || !self.assembler.admits(&self.arguments)
+            || !self.assembler.tidy(&mut plain.draft)
+        {
+            self.reader = before;
+            return Ok(false);
+        }
+        let of_values = VALUE_BYTES * self.arguments.parameters.len() as u64;
+        self.reading
+            .step(Queries::bytes_of_part(plain.draft.len()) + of_values)?;
+        self.cases.push_part(&plain.draft, &self.arguments);
+        Ok(true)
     }
 
     /// Whether rounds that have no count are over. It passes the zeros that close them.
@@ -349,7 +355,7 @@ impl Walker<'_> {
                 }
             }
         }
-        self.cases.push(Query::new(position), &self.arguments);
+        self.cases.push(position, &self.arguments);
         Ok(true)
     }
 
@@ -602,7 +608,7 @@ impl Walker<'_> {
 
     /// Adds what has been read as a case.
     fn end_case(&mut self) -> Result<()> {
-        let earlier = self.cases.queries.len();
+        let earlier = self.cases.queries.count();
         let added = self
             .add_queries()
             .inspect_err(|_| self.cases.truncate(earlier));
@@ -647,32 +653,32 @@ impl Walker<'_> {
                 arguments: &self.arguments,
             };
             let pace = self.reading.pace.beside(self.reading.bytes());
-            let lines = poser.queries(&read, &self.assembler, &pace, &mut |query| {
-                self.reading.step(query.bytes())?;
-                self.cases.push(query, &self.arguments);
+            let lines = poser.queries(&read, &self.assembler, &pace, &mut |position| {
+                self.reading.step(Queries::bytes_of(&position))?;
+                self.cases.push(position, &self.arguments);
                 Ok(())
             });
             return lines.map(Some);
         }
 
-        let query = if self.setting.layout.is_sum() && !self.game.has_list() {
+        let position = if self.setting.layout.is_sum() && !self.game.has_list() {
             let mut parts = Vec::new();
             for (draft, place) in std::mem::take(&mut self.heaps) {
                 parts.push(Part::one(self.completed(draft, place)?));
             }
-            Query::new(Position(parts))
+            Position(parts)
         } else {
             let mut draft: State = self.coordinates[self.game.numbers()]
                 .iter()
                 .cloned()
                 .collect();
             draft.extend(self.entries.drain(..));
-            Query::of_part(self.completed(draft, self.coordinate_place.clone())?)
+            Position::of(self.completed(draft, self.coordinate_place.clone())?)
         };
-        if let Query::Other(_) = query {
+        if position.single().is_none_or(|state| state.len() != 1) {
             self.reading.step(STEP_BYTES)?;
         }
-        self.cases.push(query, &self.arguments);
+        self.cases.push(position, &self.arguments);
         Ok(None)
     }
 

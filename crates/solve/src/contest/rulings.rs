@@ -1,6 +1,6 @@
 //! Decides many positions of one game.
 
-use super::cases::{Query, Scratch};
+use super::queries::{Queries, Query, Scratch};
 use crate::analysis::{Analysis, Guess, analysis};
 use crate::methods::{Question, answer};
 use crate::solver::{Solver, Sought};
@@ -29,12 +29,74 @@ pub struct Ruling {
     pub count: Option<Box<Int>>,
 }
 
-/// The answers for all cases, in their order.
-#[derive(Default)]
+impl Ruling {
+    const fn bare(payoff: Payoff) -> Ruling {
+        Ruling {
+            payoff,
+            after: None,
+            count: None,
+        }
+    }
+}
+
+/// The rulings without a score and a move, by their margin from -1 up.
+static BARE: [Ruling; 3] = [
+    Ruling::bare(Payoff::LOST),
+    Ruling::bare(Payoff::DRAWN),
+    Ruling::bare(Payoff::WON),
+];
+
+/// The answers for all queries, in their order.
 pub struct Rulings {
-    pub cases: Vec<Ruling>,
+    /// An index into [`BARE`] for each, where no score and no move is wanted.
+    bare: Vec<u8>,
+    /// Otherwise the rulings themselves.
+    whole: Vec<Ruling>,
     /// The conjecture that some of them rest on.
     pub conjecture: Option<String>,
+}
+
+impl Rulings {
+    /// Room for the answers to so many queries, if they fit.
+    pub fn new(count: usize, game: &Game, procedure: Procedure, pace: &Pace) -> Result<Rulings> {
+        let is_whole = game.is_scored || procedure.needs_moves();
+        let (bare, whole) = if is_whole { (0, count) } else { (count, 0) };
+        pace.fit((bare + whole * size_of::<Ruling>()) as u128)?;
+        Ok(Rulings {
+            bare: vec![0; bare],
+            whole: vec![Ruling::default(); whole],
+            conjecture: None,
+        })
+    }
+
+    pub fn count(&self) -> usize {
+        self.bare.len() + self.whole.len()
+    }
+
+    /// What they take in memory.
+    pub fn bytes(&self) -> u128 {
+        (self.bare.len() + size_of_val(&self.whole[..])) as u128
+    }
+
+    #[inline]
+    pub fn get(&self, query: usize) -> &Ruling {
+        match self.bare.get(query) {
+            Some(&index) => &BARE[usize::from(index)],
+            None => &self.whole[query],
+        }
+    }
+
+    #[inline]
+    pub fn set(&mut self, query: usize, ruling: Ruling) {
+        match self.bare.get_mut(query) {
+            Some(index) => *index = (ruling.payoff.margin + 1) as u8,
+            None => self.whole[query] = ruling,
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Ruling> {
+        (0..self.count()).map(|query| self.get(query))
+    }
 }
 
 /// How the positions of one game are to be decided.
@@ -59,18 +121,23 @@ impl Procedure {
 pub fn ruling(
     solver: &mut dyn Solver,
     game: &AnyGame,
-    position: &Position,
+    query: Query,
     procedure: Procedure,
     parameters: &[Int],
+    scratch: &mut Scratch,
     pace: &Pace,
 ) -> Result<Ruling> {
     pace.tick(STEPS_A_CASE)?;
+    if let Query::Part(numbers) = query
+        && !procedure.needs_moves()
+        && let Some(payoff) = solver.quick_payoff(numbers, game.first, pace)
+    {
+        return Ok(Ruling::bare(payoff));
+    }
+
+    let position = query.position(scratch);
     let payoff = solver.verdict(position, game.first, pace)?.payoff;
-    let mut ruling = Ruling {
-        payoff,
-        after: None,
-        count: None,
-    };
+    let mut ruling = Ruling::bare(payoff);
     if !payoff.is_won() && !game.is_scored {
         return Ok(ruling);
     }
@@ -93,37 +160,37 @@ pub fn ruling(
 }
 
 /// Removes the parts that come in an even number of copies. In normal play those cancel, so they need no value.
-fn drop_pairs(analysis: &dyn Analysis, queries: &mut [Query], pace: &Pace) {
+fn drop_pairs(analysis: &dyn Analysis, queries: &mut Queries, pace: &Pace) {
     let cancels = |part: &Part| &part.copies % 2u8 == 0;
-    let has_pairs =
-        |query: &Query| matches!(query, Query::Other(position) if position.0.iter().any(cancels));
     if !analysis.rules().has_values()
-        || !queries.iter().any(has_pairs)
+        || !queries.others().any(|sum| sum.0.iter().any(cancels))
         || !analysis.surely_ends(pace)
     {
         return;
     }
-    for query in queries {
-        if let Query::Other(position) = query {
-            position.0.retain(|part| !cancels(part));
-        }
+    for sum in queries.others() {
+        sum.0.retain(|part| !cancels(part));
     }
 }
 
 /// The question that covers all these positions.
-fn question_about(game: &Game, queries: &[Query], is_one_of_many: bool) -> Question {
+fn question_about(game: &Game, queries: &Queries, is_one_of_many: bool) -> Question {
     let mut question = Question {
         is_one_of_many,
         ..Question::new(game)
     };
-    let mut largest = 0;
-    for query in queries {
+    let mut corner = vec![0; game.width()];
+    for query in queries.iter() {
         match query {
-            Query::Number(number) => largest = largest.max(*number),
             Query::Other(position) => question.cover(position),
+            Query::Part(numbers) => {
+                for (largest, &number) in corner.iter_mut().zip(numbers) {
+                    *largest = number.max(*largest);
+                }
+            }
         }
     }
-    question.cover(&Position::of([largest.into()].into()));
+    question.cover(&Position::of(corner.into_iter().map(Int::from).collect()));
     question
 }
 
@@ -133,7 +200,7 @@ fn question_about(game: &Game, queries: &[Query], is_one_of_many: bool) -> Quest
 /// are left. Without a conjecture, the certain methods go on.
 pub fn rulings(
     game: &AnyGame,
-    mut queries: Vec<Query>,
+    mut queries: Queries,
     procedure: Procedure,
     pace: &Pace,
 ) -> Result<Rulings> {
@@ -149,14 +216,17 @@ pub fn rulings(
         drop_pairs(&*analysis, &mut queries, pace);
     }
     let question = question_about(game, &queries, procedure.is_one_of_many);
-    let mut cases = Vec::with_capacity(queries.len());
-    // It goes on at the first case that is still open.
+    let mut rulings = Rulings::new(queries.count(), game, procedure, pace)?;
+    let pace = &pace.beside(rulings.bytes());
+    let mut done = 0;
+    // It goes on at the first query that is still open.
     let mut work = |solver: &mut dyn Solver, pace: &Pace| {
         let mut scratch = Scratch::default();
-        for (index, query) in queries.iter().enumerate().skip(cases.len()) {
-            let position = query.position(&mut scratch);
-            let ruling = ruling(solver, game, position, procedure, &[], pace);
-            cases.push(ruling.map_err(|error| error.at_query(index))?);
+        while done < queries.count() {
+            let query = queries.get(done);
+            let ruling = ruling(solver, game, query, procedure, &[], &mut scratch, pace);
+            rulings.set(done, ruling.map_err(|error| error.at_query(done))?);
+            done += 1;
         }
         Ok(())
     };
@@ -167,12 +237,7 @@ pub fn rulings(
             ..question.clone()
         };
         let stopped = match answer(analysis.methods(&hurried), &first_try, &mut work) {
-            Ok(_) => {
-                return Ok(Rulings {
-                    cases,
-                    conjecture: None,
-                });
-            }
+            Ok(_) => return Ok(rulings),
             Err(error) if error.is_final() => return Err(error),
             Err(error) => error,
         };
@@ -181,16 +246,11 @@ pub fn rulings(
             && let Some(Guess { mut solver, caveat }) = analysis.guess(&question, pace)?
         {
             work(&mut *solver, pace)?;
-            return Ok(Rulings {
-                cases,
-                conjecture: Some(caveat),
-            });
+            rulings.conjecture = Some(caveat);
+            return Ok(rulings);
         }
         pace.check().map_err(|_| stopped)?;
     }
     answer(analysis.methods(&question), pace, &mut work)?;
-    Ok(Rulings {
-        cases,
-        conjecture: None,
-    })
+    Ok(rulings)
 }

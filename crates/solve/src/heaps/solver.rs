@@ -13,6 +13,7 @@ use lastmove_base::pace::Pace;
 use lastmove_check::{Nimber, Side, Subject};
 use lastmove_rules::heaps::HeapGame;
 use lastmove_rules::position::Position;
+use lastmove_tables::search::payoffs::Payoff;
 
 pub struct ByTheory<'a, 'g> {
     game: &'g HeapGame,
@@ -66,6 +67,13 @@ impl Solver for ByTheory<'_, '_> {
             payoff: outcome.into(),
             basis: self.basis,
         })
+    }
+
+    fn quick_payoff(&mut self, part: &[i64], mover: Side, _: &Pace) -> Option<Payoff> {
+        if !self.is_of_game {
+            return None;
+        }
+        self.oracle.quick_outcome(part, mover).map(Payoff::from)
     }
 
     fn best_moves(&mut self, position: &Position, sought: Sought, pace: &Pace) -> Listing {

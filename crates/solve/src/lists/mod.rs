@@ -58,6 +58,7 @@ impl<'g> ListAnalysis<'g> {
             book: &self.book,
             status: &self.status,
             search: BySlices::new(&self.book)?,
+            contents: Default::default(),
         })
     }
 

@@ -14,10 +14,12 @@ use lastmove_prove::argue::notation::plain;
 use lastmove_prove::lists::advice::StrategyWords;
 use lastmove_prove::lists::prover::RuleStatus;
 use lastmove_prove::lists::strategy::perform;
+use lastmove_rules::lists::evaluate::{Contents, Workspace};
 use lastmove_rules::lists::rulebook::Rulebook;
 use lastmove_rules::lists::state::ListState;
 use lastmove_rules::position::{Change, Position};
 use lastmove_syntax::position::Part;
+use lastmove_tables::search::payoffs::Payoff;
 use std::cell::RefCell;
 
 /// The move of a short argument takes time by the square of the length, so a longer list keeps that of the folds.
@@ -27,6 +29,8 @@ pub struct ByRule<'a> {
     pub book: &'a Rulebook<'a>,
     pub status: &'a RefCell<RuleStatus>,
     pub search: BySlices<'a>,
+    /// The memory in which the rule is evaluated.
+    pub contents: Contents,
 }
 
 /// The move that the theorem's strategy makes in a list that is won.
@@ -105,6 +109,17 @@ impl Solver for ByRule<'_> {
             payoff: Outcome::lost_if(loses).into(),
             basis,
         })
+    }
+
+    fn quick_payoff(&mut self, part: &[i64], mover: Side, pace: &Pace) -> Option<Payoff> {
+        let status = self.status.borrow();
+        let rule = status.rule()?;
+        let (numbers, list) = part.split_at(self.book.game.numbers().len());
+        let mut frame = Workspace::with_contents(std::mem::take(&mut self.contents), pace);
+        frame.load(list, numbers);
+        let loses = rule.loses_in(self.book, &mut frame, mover, pace);
+        self.contents = frame.into_contents();
+        Some(Outcome::lost_if(loses.ok()??).into())
     }
 
     fn best_moves(&mut self, position: &Position, sought: Sought, pace: &Pace) -> Listing {

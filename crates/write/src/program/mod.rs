@@ -35,6 +35,7 @@ mod quotient;
 mod recurrences;
 mod scores;
 mod search;
+mod shared_row;
 
 // The text.
 mod printer;

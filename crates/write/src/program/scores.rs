@@ -6,6 +6,7 @@ use super::body::{Body, Prelude};
 use super::callee::{Callee, Passed, Returns, used_parameters};
 use super::folds::{ArrayPart, LONGEST, ListScope, entries_parameter};
 use super::list_moves::open_row_matches;
+use super::shared_row;
 use super::tree::{Access, Builtin, Expression, Function, Head, Parameter, Type, payoff, variable};
 use lastmove_base::error::Result;
 use lastmove_check::Relation::{Eq, Ge, Gt};
@@ -52,20 +53,17 @@ pub struct Best {
 }
 
 impl Best {
-    /// Ends the body by returning a cell. It takes these parameters, and then the open ones that it uses.
-    fn new(
+    /// Ends the body by returning the result. It takes these parameters, and then the open ones that it uses.
+    pub fn new(
         mut body: Body,
         game: &Setup,
-        cell: Expression,
+        result: Expression,
         mut parameters: Vec<Parameter>,
         mut passed: Vec<Passed>,
     ) -> Best {
         let prelude = body.prelude;
         body.close_to(0);
-        body.return_value(payoff(
-            variable("table").at(&cell),
-            variable("table").at(cell + 1),
-        ));
+        body.return_value(result);
         let steps_a_cell = body.rounds.clone();
         let body = body.finish();
         for open in used_parameters(prelude, game, &body) {
@@ -130,6 +128,11 @@ fn cell(game: &Setup, index: Expression, side: Side) -> Expression {
     }
 }
 
+/// The margin and the total in the cell that starts at this index.
+fn payoff_at(cell: Expression) -> Expression {
+    payoff(variable("table").at(&cell), variable("table").at(cell + 1))
+}
+
 /// Writes `best(table, heap)` for a game on one heap. The table grows as far as it is needed.
 pub fn of_heaps(prelude: &Prelude, game: &ListGame) -> Result<Best> {
     let setup = &game.setup;
@@ -154,7 +157,7 @@ pub fn of_heaps(prelude: &Prelude, game: &ListGame) -> Result<Best> {
     let table = Parameter::new("table", Type::List, Access::Change);
     let passed = vec![Passed::Fixed(table.passed()), Passed::Coordinate(0)];
     let parameters = vec![table, Parameter::number("heap")];
-    let result = cell(setup, variable("heap"), game.first);
+    let result = payoff_at(cell(setup, variable("heap"), game.first));
     Ok(Best::new(body, setup, result, parameters, passed))
 }
 
@@ -279,6 +282,10 @@ fn declare_sums(body: &mut Body) {
 
 /// Writes `best(entries)` for a game on a row, which fills a table from the shortest slices up. Its rules have no `for`.
 pub fn of_slices(prelude: &Prelude, game: &ListGame, trimming: Trimming) -> Best {
+    let is_two_ended = trimming.front && trimming.back;
+    if is_two_ended && let Some(takes) = shared_row::takes(game) {
+        return shared_row::best(prelude, game, &takes);
+    }
     let row = ArrayPart::entries(prelude.ranges[game.heap()].clone(), prelude.longest.clone());
     prelude.widen(row.range.size().unwrap_or_default() * &row.longest);
     let mut body = Body::new(prelude);
@@ -292,7 +299,7 @@ pub fn of_slices(prelude: &Prelude, game: &ListGame, trimming: Trimming) -> Best
     let slices = Slices {
         game,
         row,
-        is_two_ended: trimming.front && trimming.back,
+        is_two_ended,
     };
     slices.declare_table(&mut body);
 
@@ -307,6 +314,6 @@ pub fn of_slices(prelude: &Prelude, game: &ListGame, trimming: Trimming) -> Best
     }
     let list = entries_parameter();
     let passed = vec![Passed::List(list.name.clone())];
-    let result = slices.cell(0, count, game.first);
+    let result = payoff_at(slices.cell(0, count, game.first));
     Best::new(body, &game.setup, result, vec![list], passed)
 }

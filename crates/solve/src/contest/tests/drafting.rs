@@ -9,7 +9,7 @@
 use super::bounds::{AllBounds, RoundKind, Scale, limit_numbers};
 use super::numbers::edges;
 use crate::contest::assembly::Assembler;
-use crate::contest::cases::{Arguments, Query};
+use crate::contest::cases::Arguments;
 use crate::contest::layout::{Node, Repeated, Role, Times};
 use crate::contest::setting::Setting;
 use lastmove_base::dice::Dice;
@@ -516,15 +516,11 @@ impl<'a> Drafter<'a> {
     }
 
     /// The position of a candidate, or of a part of one.
-    pub fn query(&self, draft: &CaseDraft, heaps: &[State]) -> Option<Query> {
+    pub fn query(&self, draft: &CaseDraft, heaps: &[State]) -> Option<Position> {
         if self.game.has_list() {
-            return self
-                .completed(self.as_list(heaps), draft)
-                .map(Query::of_part);
+            return self.completed(self.as_list(heaps), draft).map(Position::of);
         }
-        Some(Query::new(Position(
-            heaps.iter().cloned().map(Part::one).collect(),
-        )))
+        Some(Position(heaps.iter().cloned().map(Part::one).collect()))
     }
 
     /// The first so many heaps of a position, as a candidate has them.

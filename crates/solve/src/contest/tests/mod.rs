@@ -10,7 +10,7 @@ mod random;
 
 use super::cases::Cases;
 use super::judge::decide;
-use super::output::printed;
+use super::output::Answers;
 use super::reading::{read, read_draft};
 use super::rulings::{Procedure, Ruling};
 use super::setting::Setting;
@@ -72,7 +72,7 @@ fn rulings(
         may_guess: false,
         is_one_of_many: false,
     };
-    decide(game, cases, procedure, pace).map(|rulings| rulings.cases)
+    decide(game, cases, procedure, pace).map(|rulings| rulings.iter().cloned().collect())
 }
 
 /// A case for each of these candidates, which are all positions.
@@ -292,27 +292,29 @@ fn answered(
     let mut ends = vec![(0, 0)];
     for input in &inputs {
         all.append(read(game, setting, input, pace)?.0);
-        ends.push((all.queries.len(), all.lines.len()));
+        ends.push((all.queries.count(), all.lines.len()));
     }
     let procedure = Procedure {
         may_guess: false,
         ..setting.procedure()
     };
-    let rulings = decide(game, &all, procedure, pace)?.cases;
+    let rulings = decide(game, &all, procedure, pace)?;
+    let answers = Answers {
+        game,
+        setting,
+        queries: &all.queries,
+        rulings: &rulings,
+    };
     let mut files = Vec::new();
     for (input, ends) in inputs.into_iter().zip(ends.windows(2)) {
-        let queries = &all.queries[ends[0].0..ends[1].0];
-        let rulings = &rulings[ends[0].0..ends[1].0];
-        let lines = &all.lines[ends[0].1..ends[1].1];
-        let output = printed(game, setting, queries, lines, rulings, pace)?;
-        let first_wins = rulings
-            .iter()
-            .filter(|ruling| ruling.payoff.is_won())
-            .count();
+        let queries = ends[0].0..ends[1].0;
+        let output = answers.printed(queries.clone(), &all.lines[ends[0].1..ends[1].1], pace)?;
+        let is_won = |&query: &usize| rulings.get(query).payoff.is_won();
+        let first_wins = queries.clone().filter(is_won).count();
         files.push(TestFile {
             input,
             output,
-            cases: rulings.len(),
+            cases: queries.len(),
             first_wins,
         });
     }

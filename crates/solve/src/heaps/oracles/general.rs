@@ -4,9 +4,10 @@
 //! with k = 3 is asked about as the position (7, 3), and the 3 is cut off again from each option.
 
 use super::oracle::{Answers, Collector, Goal, Oracle, unknown_to_theorem};
+use super::quick_laws::QuickLaws;
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
-use lastmove_check::{HeapTheorem, Int, Nimber, Outcome, Side};
+use lastmove_check::{Established, HeapTheorem, Int, Nimber, Outcome, Side};
 use lastmove_prove::pattern::doubt::Evidence;
 use lastmove_prove::with_theorem;
 use lastmove_rules::heaps::HeapGame;
@@ -20,6 +21,7 @@ pub struct Instance<'g> {
     /// The game of the theorem, whose last coordinates are the parameters.
     lifted: HeapGame,
     theorem: HeapTheorem,
+    quick_laws: Option<QuickLaws>,
     /// The present values of the parameters.
     values: Rc<RefCell<Vec<Int>>>,
 }
@@ -30,8 +32,13 @@ impl<'g> Instance<'g> {
         theorem: HeapTheorem,
         values: Rc<RefCell<Vec<Int>>>,
     ) -> Result<Instance<'g>> {
+        let quick_laws = match theorem.established() {
+            Established::Cases(_, model) => QuickLaws::new(model),
+            _ => None,
+        };
         Ok(Instance {
             game,
+            quick_laws,
             lifted: HeapGame::of_theorem(&theorem)?.with_first(game.first),
             theorem,
             values,
@@ -73,6 +80,13 @@ impl Oracle for Instance<'_> {
             .model()
             .outcome(&self.lift(state), side)
             .ok_or_else(unknown_to_theorem)
+    }
+
+    fn quick_outcome(&mut self, state: &[i64], side: Side) -> Option<Outcome> {
+        let values = self.values.borrow();
+        let parameters = values.iter().map(|value| i64::try_from(value).ok());
+        let numbers = state.iter().copied().map(Some).chain(parameters);
+        self.quick_laws.as_mut()?.outcome(numbers, side)
     }
 
     fn options(

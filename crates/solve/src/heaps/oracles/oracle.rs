@@ -41,6 +41,11 @@ pub trait Oracle: Evidence {
 
     fn outcome(&mut self, state: &[Int], side: Side, pace: &Pace) -> Result<Outcome>;
 
+    /// The outcome, worked out in machine words. `None` leaves it to [`Oracle::outcome`].
+    fn quick_outcome(&mut self, _state: &[i64], _side: Side) -> Option<Outcome> {
+        None
+    }
+
     /// Different heaps of the group. If it has one or two whose value is 2 or more, so have these.
     fn candidates_for_large_values(&self, group: &Group) -> Box<dyn Iterator<Item = State>> {
         Box::new(group.states())

@@ -138,6 +138,14 @@ impl Oracle for PeriodicOracle<'_> {
             .ok_or_else(unknown_to_theorem)
     }
 
+    fn quick_outcome(&mut self, state: &[i64], side: Side) -> Option<Outcome> {
+        let cycle = self.model.cycle();
+        let heap = u64::try_from(state[0]).ok()?;
+        let past_preperiod = heap.saturating_sub(cycle.preperiod);
+        let reduced = heap - past_preperiod + past_preperiod % cycle.period;
+        self.model.outcome_at(reduced, side)
+    }
+
     /// The start of a run, long enough to pass the preperiod and hold the period twice.
     fn candidates_for_large_values(&self, group: &Group) -> Box<dyn Iterator<Item = State>> {
         let Group::Run(low, high) = group else {
