@@ -261,11 +261,17 @@ impl<'a> Pace<'a> {
     }
 
     /// Refuses work that needs more bytes than it may take.
+    #[inline]
     pub fn fit(&self, bytes: u128) -> Result<()> {
         let bytes = bytes.saturating_add(self.held.into());
         if bytes <= self.budget.memory.into() {
             return Ok(());
         }
+        self.refuse_memory(bytes)
+    }
+
+    #[cold]
+    fn refuse_memory(&self, bytes: u128) -> Result<()> {
         let in_words = |bytes: u64| ByteSize(bytes).to_string().replace(".0 ", " ");
         let needed = in_words(bytes.try_into().unwrap_or(u64::MAX));
         let allowed = in_words(self.budget.memory);

@@ -102,25 +102,39 @@ impl Position {
 
     /// As the user would type it, given the text of one part.
     pub fn text(&self, state_text: impl Fn(&[Int]) -> String) -> String {
-        let part_text = |Part { group, copies }: &Part| {
-            let once = match group {
-                Group::One(state) => state_text(state),
-                Group::Run(low, high) => format!("{low}..{high}"),
-            };
-            if copies.is_one() {
-                once
-            } else {
-                format!("[{once}] * {copies}")
-            }
-        };
-        if let [only] = &self.0[..]
-            && (self.single().is_some() || !only.copies.is_one())
-        {
-            return part_text(only);
-        }
-        let texts: Vec<String> = self.0.iter().map(part_text).collect();
-        format!("[{}]", texts.join(", "))
+        sum_text(self.0.iter(), state_text)
     }
+}
+
+/// The sum of these parts as the user would type it, given the text of one part.
+fn sum_text<'p>(
+    parts: impl Iterator<Item = &'p Part> + Clone,
+    state_text: impl Fn(&[Int]) -> String,
+) -> String {
+    let part_text = |Part { group, copies }: &Part| {
+        let once = match group {
+            Group::One(state) => state_text(state),
+            Group::Run(low, high) => format!("{low}..{high}"),
+        };
+        if copies.is_one() {
+            once
+        } else {
+            format!("[{once}] * {copies}")
+        }
+    };
+    if let [only] = Vec::from_iter(parts.clone().take(2))[..]
+        && (matches!(only.group, Group::One(_)) || !only.copies.is_one())
+    {
+        return part_text(only);
+    }
+    let mut text = String::from("[");
+    for (index, part) in parts.enumerate() {
+        if index > 0 {
+            text += ", ";
+        }
+        text += &part_text(part);
+    }
+    text + "]"
 }
 
 /// A move in a sum. It is kept apart from the position after it, which may be long.
@@ -167,5 +181,18 @@ impl Change {
             )));
         }
         Ok(position.replace(self.part, &self.from, self.left.clone()))
+    }
+
+    /// The text of the position that [`Change::made`] gives, without a copy of the other parts.
+    pub fn text_after(&self, rules: &dyn Ruleset, position: &Position) -> Result<String> {
+        let (before, after) = (&position.0[..self.part], &position.0[self.part + 1..]);
+        let alone = Position(vec![position.0[self.part].clone()]);
+        let in_that = Change {
+            part: 0,
+            ..self.clone()
+        };
+        let left = in_that.made(rules, &alone, &[])?;
+        let parts = before.iter().chain(&left.0).chain(after);
+        Ok(sum_text(parts, |state| rules.state_text(state)))
     }
 }

@@ -140,10 +140,10 @@ impl<'a> Validator<'a> {
                     *state = self.state(state, span)?;
                 }
             }
-            // This takes no new memory.
-            return Ok(Position(
-                written.into_iter().map(|(part, _)| part).collect(),
-            ));
+            // This takes no new memory, and gives back that of the places.
+            let mut parts: Vec<Part> = written.into_iter().map(|(part, _)| part).collect();
+            parts.shrink_to_fit();
+            return Ok(Position(parts));
         }
         let mut parts = Vec::with_capacity(written.len());
         for (Part { group, copies }, span) in written {

@@ -149,13 +149,13 @@ impl Answer {
             None => (settled.best, None),
         };
         let after = match best {
-            Ok(Some(change)) => change.made(rules, position, &[]).map(Some),
+            Ok(Some(change)) => change.text_after(rules, position).map(Some),
             Ok(None) => Ok(None),
             Err(error) => Err(error),
         };
         match after {
             Ok(after) => {
-                answer.winning_move = after.map(|after| rules.text(&after));
+                answer.winning_move = after;
                 answer.case = case;
             }
             Err(error) => answer.incomplete = Some(pace.say(&error)),

@@ -26,6 +26,8 @@ pub struct Question {
     pub is_one_of_many: bool,
     /// A conjecture may answer if the methods do not, so a long search is not worth waiting for.
     pub has_fallback: bool,
+    /// The most numbers that one part has, with the entries of its list.
+    pub longest: usize,
 }
 
 /// What is asked about each position.
@@ -46,6 +48,7 @@ impl Question {
             reports_pattern: false,
             is_one_of_many: false,
             has_fallback: false,
+            longest: 0,
         }
     }
 
@@ -53,6 +56,9 @@ impl Question {
     pub fn cover(&mut self, position: &Position) {
         position.widen(&mut self.corner);
         self.is_sum |= position.single().is_none();
+        self.longest = self
+            .longest
+            .max(position.single().map_or(0, |part| part.len()));
     }
 
     /// Another question about the same positions.

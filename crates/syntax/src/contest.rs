@@ -7,9 +7,6 @@ use lastmove_base::error::{Error, Result};
 use lastmove_check::Int;
 use std::ops::Range;
 
-/// A number of so many digits fits 64 bits without a sign.
-const MAX_DIGITS: usize = 19;
-
 /// A place in the input.
 #[derive(Clone)]
 pub struct Reader<'a> {
@@ -64,23 +61,14 @@ impl<'a> Reader<'a> {
         while bytes.get(at)?.is_ascii_whitespace() {
             at += 1;
         }
-        let is_negative = bytes[at] == b'-';
-        at += usize::from(is_negative);
-
-        let start = at;
-        let mut size: u64 = 0;
-        while let Some(digit @ b'0'..=b'9') = bytes.get(at) {
-            size = size.wrapping_mul(10).wrapping_add((digit - b'0').into());
-            at += 1;
-        }
-        let is_whole_word = bytes.get(at).is_none_or(u8::is_ascii_whitespace);
-        if !is_whole_word || !(1..=MAX_DIGITS).contains(&(at - start)) || (is_negative && size == 0)
-        {
+        let (number, length) = atoi_simd::parse_prefix::<i64, false, false>(&bytes[at..]).ok()?;
+        let is_whole_word = bytes.get(at + length).is_none_or(u8::is_ascii_whitespace);
+        // Whether `-0` is allowed depends on its field.
+        if !is_whole_word || (number == 0 && bytes[at] == b'-') {
             return None;
         }
-        let size = i64::try_from(size).ok()?;
-        self.at = at;
-        Some(if is_negative { -size } else { size })
+        self.at = at + length;
+        Some(number)
     }
 
     /// If a bracket comes next: all from there to the end of its line.

@@ -64,10 +64,43 @@ pub fn heaps(
     width: usize,
     poll: Poll,
 ) -> Result<Vec<(Part, Range<usize>)>> {
+    if let Some(parts) = plain_heaps(text, range.clone(), poll)? {
+        return Ok(parts);
+    }
     if range.len() == text.len() {
         return advised(text, false, |text| parts(text, 0..text.len(), width, poll));
     }
     parts(text, range, width, poll)
+}
+
+/// The parts of a sum that is only digits in the form `[3, 5, 7]`. It may be long, and needs no tokens.
+fn plain_heaps(
+    text: &str,
+    range: Range<usize>,
+    poll: Poll,
+) -> Result<Option<Vec<(Part, Range<usize>)>>> {
+    let inside = text[range.clone()].trim_ascii_end().strip_prefix('[');
+    let Some(inside) = inside.and_then(|inside| inside.strip_suffix(']')) else {
+        return Ok(None);
+    };
+    // A leading 0 is left to the parser.
+    let heap_of = |word: &str| match word.as_bytes() {
+        [b'0', _, ..] => None,
+        digits => atoi_simd::parse_pos::<u64, false>(digits).ok(),
+    };
+    if !inside.split(", ").all(|word| heap_of(word).is_some()) {
+        return Ok(None);
+    }
+
+    let mut parts = Vec::new();
+    let mut start = range.start + 1;
+    for word in inside.split(", ") {
+        poll()?;
+        let state = State::from_iter(heap_of(word).map(Int::from));
+        parts.push((Part::one(state), start..start + word.len()));
+        start += word.len() + ", ".len();
+    }
+    Ok(Some(parts))
 }
 
 /// As [`heaps`], without trying whether another spelling would mend an error.

@@ -99,6 +99,29 @@ impl Answers<'_> {
         Ok(())
     }
 
+    /// The whole line for a loss, a draw and a win, if the template has only text and the word.
+    fn fixed_lines(&self) -> Option<[String; 3]> {
+        let Setting {
+            lines, words, draw, ..
+        } = self.setting;
+        let line = |segments: &[Segment], word: &str| {
+            let mut line = String::new();
+            for segment in segments {
+                line += match segment {
+                    Segment::Text(text) => text,
+                    Segment::Word => word,
+                    _ => return None,
+                };
+            }
+            Some(line + "\n")
+        };
+        Some([
+            line(&lines[1], &words[1])?,
+            line(&lines[0], draw)?,
+            line(&lines[0], &words[0])?,
+        ])
+    }
+
     /// A line for each of these queries or, where a case has many, its `lines`.
     pub fn printed(
         &self,
@@ -108,9 +131,15 @@ impl Answers<'_> {
     ) -> Result<String> {
         let mut output = String::new();
         if lines.is_empty() {
+            let fixed_lines = self.fixed_lines();
             for (case, query) in queries.clone().enumerate() {
-                self.write(&mut output, query, case)?;
-                output.push('\n');
+                if let Some(fixed) = &fixed_lines {
+                    let margin = self.rulings.get(query).payoff.margin;
+                    output += &fixed[(margin.signum() + 1) as usize];
+                } else {
+                    self.write(&mut output, query, case)?;
+                    output.push('\n');
+                }
                 pace.fit(output.len() as u128)?;
             }
         }

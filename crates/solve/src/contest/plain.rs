@@ -118,7 +118,10 @@ impl PlainCase {
                     numbers[*field] = number.into();
                     match *role {
                         Role::Coordinate(at) => self.draft[at - self.first_coordinate] = number,
-                        Role::Parameter(at) => arguments.parameters[at] = [number.into()].into(),
+                        Role::Parameter(at) => match &mut arguments.parameters[at][..] {
+                            [value] => *value = number.into(),
+                            _ => arguments.parameters[at] = [number.into()].into(),
+                        },
                         _ => {}
                     }
                 }

@@ -184,6 +184,7 @@ fn question_about(game: &Game, queries: &Queries, is_one_of_many: bool) -> Quest
         match query {
             Query::Other(position) => question.cover(position),
             Query::Part(numbers) => {
+                question.longest = question.longest.max(numbers.len());
                 for (largest, &number) in corner.iter_mut().zip(numbers) {
                     *largest = number.max(*largest);
                 }

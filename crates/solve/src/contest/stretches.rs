@@ -39,12 +39,19 @@ impl Stretches {
     /// Notes the arguments of a further query. They start a stretch only if they differ from those before.
     #[inline]
     pub fn push(&mut self, query: usize, arguments: &Arguments) {
+        let has_none = arguments.parameters.is_empty() && arguments.arrays.is_empty();
+        if !has_none || self.firsts.is_empty() {
+            self.push_if_new(query, arguments);
+        }
+    }
+
+    fn push_if_new(&mut self, query: usize, arguments: &Arguments) {
         if self.whole.is_empty() {
             if let Some(words) = as_words(arguments) {
                 if self.firsts.is_empty() || !self.words_of(self.count() - 1).iter().eq(&words) {
                     self.firsts.push(query);
                     self.width = words.len();
-                    self.words.extend(words);
+                    self.words.extend_from_slice(&words);
                 }
                 return;
             }

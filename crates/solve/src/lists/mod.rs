@@ -27,6 +27,9 @@ use rule::ByRule;
 pub use slices::BySlices;
 use std::cell::RefCell;
 
+/// A short search cannot get through a longer list, since each of its moves copies it. So the rule is looked for first.
+const LONG_LIST: usize = 10_000;
+
 /// The analysis of a game on a list.
 pub struct ListAnalysis<'g> {
     book: Rulebook<'g>,
@@ -126,7 +129,7 @@ impl Analysis for ListAnalysis<'_> {
             Ok(Box::new(BySlices::new(&self.book)?))
         })
         .labelled("searching");
-        if question.reports_pattern {
+        if question.reports_pattern || (question.longest > LONG_LIST && !self.book.is_of_slices) {
             vec![self.by_theorem(&schedule::LIST_RULE_FIRST_TURNS), search]
         } else {
             vec![search, self.by_theorem(&schedule::LIST_RULE_TURNS)]

@@ -88,14 +88,18 @@ impl Batcher {
         {
             let last_side = self.sides[self.sides.len() - 1];
             let first_of_last_side = store.index(&state, last_side).unwrap_or(first);
-            store.open(first_of_last_side..first_of_last_side + count);
-            let unknown_before = self.count_unknown(store, &state, count);
+            let are_fresh = store.open(first_of_last_side..first_of_last_side + count);
+            let unknown_before = (!are_fresh || self.sides.len() > 1)
+                .then(|| self.count_unknown(store, &state, count));
             let dense = &mut store.dense[..];
             settled.known = pace.backend.compiled(
                 #[inline(always)]
                 || self.settle(dense, first, count, outcomes),
             );
-            settled.solved = unknown_before - self.count_unknown(store, &state, count);
+            settled.solved = match unknown_before {
+                Some(before) => before - self.count_unknown(store, &state, count),
+                None => settled.known as u64,
+            };
         }
         pace.spend(count as u64 * self.batch.cost());
         self.adapt(settled.known, count);

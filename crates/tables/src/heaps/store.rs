@@ -148,9 +148,12 @@ impl<N: Number> Store<N> {
     }
 
     /// Must come before these entries are written directly. Fresh memory that is read first costs two page faults, not one.
-    pub fn open(&mut self, entries: std::ops::Range<usize>) {
+    /// Returns whether they were all fresh, and so are unknown.
+    pub fn open(&mut self, entries: std::ops::Range<usize>) -> bool {
+        let are_fresh = self.untouched <= entries.start;
         self.dense[self.untouched.clamp(entries.start, entries.end)..entries.end].fill(UNKNOWN);
         self.untouched = self.untouched.max(entries.end);
+        are_fresh
     }
 
     pub fn sizes(&self) -> &[u64] {

@@ -125,6 +125,31 @@ fn are_shared_out(moves: &[EndMove], sums: &[i128]) -> bool {
     moves.iter().any(|end_move| end_move.taken == 1) && moves.iter().all(always_scores_entries)
 }
 
+/// The margins of the slices of one length, if the entries are shared out by one move at the front and one at the back.
+///
+/// That is the commonest game. Each move's score then depends on its own end alone, and one pass does both.
+fn fill_from_both_ends(
+    margins: &mut [i64],
+    layers: &[Layer],
+    length: usize,
+    [front, back]: [&EndMove; 2],
+    pace: &Pace,
+) {
+    let left_by =
+        |end_move: &EndMove| &layers[(length - end_move.taken) % layers.len()][0][end_move.front..];
+    let at_front = front.by_start.iter().zip(left_by(front));
+    let at_back = back.by_end[length..].iter().zip(left_by(back));
+    let of_any_start = back.by_start[0];
+    pace.backend.compiled(
+        #[inline(always)]
+        || {
+            for (margin, (front, back)) in margins.iter_mut().zip(at_front.zip(at_back)) {
+                *margin = (front.0 - front.1).max(of_any_start + back.0 - back.1);
+            }
+        },
+    );
+}
+
 /// Solves all slices of one length. `layers` holds the recent lengths, each at its remainder. With `is_shared`, pots are left out.
 fn fill_layer(
     layers: &mut [Layer],
@@ -136,6 +161,16 @@ fn fill_layer(
     let count = layers[0][0].len() - length;
     pace.tick((count * moves.len()) as u64 / 8)?;
     let [mut margins, mut pots] = std::mem::take(&mut layers[length % layers.len()]);
+    if let [front, back] = moves
+        && is_shared
+        && (front.front, back.front) == (front.taken, 0)
+        && front.taken.max(back.taken) <= length
+    {
+        fill_from_both_ends(&mut margins[..count], layers, length, [front, back], pace);
+        layers[length % layers.len()] = [margins, pots];
+        return Ok(());
+    }
+
     let possible = moves.iter().filter(|end_move| end_move.taken <= length);
     for (index, end_move) in possible.enumerate() {
         let next_layer = &layers[(length - end_move.taken) % layers.len()];
@@ -215,11 +250,12 @@ pub fn fill(
     } else {
         None
     };
-    let Some(moves) = moves else {
+    let Some(mut moves) = moves else {
         pace.check()?;
         return Ok(false);
     };
     let whole = workspace.store.len();
+    moves.sort_by_key(|end_move| end_move.front == 0);
     let is_shared = are_shared_out(&moves, &workspace.sums);
     let kept_lengths = moves
         .iter()

@@ -4,6 +4,7 @@
 //! with k = 3 is asked about as the position (7, 3), and the 3 is cut off again from each option.
 
 use super::oracle::{Answers, Collector, Goal, Oracle, unknown_to_theorem};
+use super::quick_classes;
 use super::quick_laws::QuickLaws;
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
@@ -84,6 +85,12 @@ impl Oracle for Instance<'_> {
 
     fn quick_outcome(&mut self, state: &[i64], side: Side) -> Option<Outcome> {
         let values = self.values.borrow();
+        if let (Established::Pumping(_, model), &[heap], [k]) =
+            (self.theorem.established(), state, &values[..])
+        {
+            let (heap, k) = (heap.try_into().ok()?, k.try_into().ok()?);
+            return quick_classes::outcome(model, heap, k, side);
+        }
         let parameters = values.iter().map(|value| i64::try_from(value).ok());
         let numbers = state.iter().copied().map(Some).chain(parameters);
         self.quick_laws.as_mut()?.outcome(numbers, side)

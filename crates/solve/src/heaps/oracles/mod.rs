@@ -6,6 +6,7 @@ pub mod oracle;
 pub mod computed;
 pub mod general;
 pub mod guessed;
+mod quick_classes;
 mod quick_laws;
 
 // From each of the checker's models.
