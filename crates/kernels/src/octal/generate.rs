@@ -17,8 +17,6 @@ const PLANES: usize = 32;
 const NONE: u8 = 255;
 /// Moves that reach back at least this many heaps are gathered for that many at once.
 const WIDE: usize = 256;
-/// What the first-level cache holds of the planes.
-const CACHED: usize = 20 << 10;
 
 /// With fewer distant loads than this, a block is done too soon to be worth sharing with another thread.
 const PARALLEL_LOADS: usize = 4000;
@@ -38,8 +36,8 @@ struct RareGroup {
 #[derive(Default)]
 struct Groups {
     all: Vec<RareGroup>,
-    /// By source plane (for loads that are too far apart to stay in the cache together), plane and flips.
-    index: BTreeMap<(Option<usize>, usize, u32), usize>,
+    /// By plane and flips.
+    index: BTreeMap<(usize, u32), usize>,
     /// The offsets in all the groups together.
     loads: usize,
 }
@@ -208,13 +206,8 @@ impl Generator {
         for source in 0..self.planes {
             let plane = source ^ usize::from(short / 8);
             if plane < self.planes {
-                let uncached_source = if less * self.planes > CACHED {
-                    Some(source)
-                } else {
-                    None
-                };
                 let offset = (source * self.stride) as isize - less as isize;
-                groups.add(uncached_source, plane, u32::from(short % 8), offset);
+                groups.add(plane, u32::from(short % 8), offset);
             }
         }
     }
@@ -251,9 +244,8 @@ impl Generator {
 
 impl Groups {
     /// Adds a load to its group, which is made if it is new.
-    fn add(&mut self, uncached_source: Option<usize>, plane: usize, flips: u32, offset: isize) {
-        let key = (uncached_source, plane, flips);
-        let index = *self.index.entry(key).or_insert(self.all.len());
+    fn add(&mut self, plane: usize, flips: u32, offset: isize) {
+        let index = *self.index.entry((plane, flips)).or_insert(self.all.len());
         if index == self.all.len() {
             self.all.push(RareGroup {
                 plane,
@@ -265,7 +257,7 @@ impl Groups {
         self.loads += 1;
     }
 
-    /// Puts the groups in the order of their keys, so that those that read one plane follow each other.
+    /// Puts the groups in the order of their keys, so that those for one plane follow each other.
     fn sort(&mut self) {
         if !self.index.values().is_sorted() {
             let mut all: Vec<Option<RareGroup>> = self.all.drain(..).map(Some).collect();

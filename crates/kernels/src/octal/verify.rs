@@ -20,14 +20,17 @@ const ROWS: usize = 512;
 const OPEN_GROUPS: usize = 12;
 /// The frequencies of the values are counted over at most so many of the latest heaps.
 const SURVEYED_HEAPS: usize = 8192;
-/// Probes are chosen until a heap is expected to be reached so many times, so that hardly any is left to be scanned.
-const EXPECTED_HITS: f32 = 30.0;
+/// Probes are chosen until a heap is expected to be reached so many times. The heaps that are left follow patterns, and
+/// the probes that are learnt for those come after all the chosen ones, so more would only be in their way.
+const EXPECTED_HITS: f32 = 10.0;
+/// So many groups of probes are tried between two tests for whether any heap is left.
+const GROUPS_A_TEST: usize = 3;
 /// The most probes that are chosen for one value. It bounds the time lost on a block that they do not settle.
 const MAX_CHOSEN: usize = 4096;
 /// For the same reason, a value with so many groups of probes learns no more.
 const MAX_GROUPS: usize = 1024;
 /// A value gives so many small parts to the list, before the others get their turn.
-const PARTS_PER_TURN: usize = 4;
+const PARTS_PER_TURN: usize = 8;
 
 /// Up to eight probes that need the same shift of bits.
 struct Probes {
@@ -309,12 +312,12 @@ impl Vectorised for Verify<'_> {
                     verifier.probes[wanted] = Some(verifier.choose_probes(code, wanted));
                 }
                 let here = verifier.rows.as_ptr().wrapping_add(place);
-                for pair in verifier.probes[wanted]
+                for groups in verifier.probes[wanted]
                     .as_deref()
                     .unwrap_or_default()
-                    .chunks(2)
+                    .chunks(GROUPS_A_TEST)
                 {
-                    for probes in pair {
+                    for probes in groups {
                         let mut reached = V::zero();
                         for offset in probes.offsets {
                             // SAFETY: an offset is the start of a row that `enter` has made, less at most `REACH`
