@@ -1,6 +1,5 @@
 //! The progress of a long check, which can be saved so that a later check resumes from it.
 
-use crate::theorems::mex::Entry;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -32,20 +31,6 @@ pub(crate) struct Comparison {
     pub window: Vec<u16>,
     pub agrees: Vec<bool>,
     pub before: Vec<u16>,
-}
-
-/// The entries of a sparse table, which are below 512, as they are noted.
-pub(crate) fn values_of<T: Entry>(entries: &[T]) -> Vec<u16> {
-    entries.iter().map(|entry| entry.index() as u16).collect()
-}
-
-/// Noted values as entries, if all are below `span`.
-pub(crate) fn entries_of<T: Entry>(values: &[u16], span: usize) -> Option<Vec<T>> {
-    let entry = |&value: &u16| {
-        let value = usize::from(value);
-        T::try_from(value).ok().filter(|_| value < span)
-    };
-    values.iter().map(entry).collect()
 }
 
 /// Is told how a long check goes on, and may keep that. What it recalls of an earlier check of the same certificate

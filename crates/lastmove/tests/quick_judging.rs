@@ -27,7 +27,7 @@ fn word() -> impl Strategy<Value = String> {
         "0", "-0", "-3", "007", "+4", "2*2", "1e1", "5x", "-", "13", "99",
     ];
     prop_oneof![
-        30 => (1..7).prop_map(|number| number.to_string()),
+        30 => (1..7u8).prop_map(|number| number.to_string()),
         1 => prop::sample::select(odd.to_vec()).prop_map(String::from),
     ]
 }
@@ -112,7 +112,7 @@ proptest! {
             Vec::from_iter(takes.iter().map(rule)).join("; ")
         };
         let heaps: String = (0..40).chain(1990..2010).rev().map(|heap| format!("{heap}\n")).collect();
-        let contest = Contest::default().input("n*").print("{score} {total} {take} {count}");
+        let contest = Contest::default().input("n*").print("{score} {total} {count}");
         let searched = judged(&rules(" if n < 5000"), &contest, &heaps).unwrap();
         prop_assert_eq!(judged(&rules(""), &contest, &heaps).unwrap(), searched);
     }

@@ -21,6 +21,20 @@ pub trait Entry: Copy + Default + Eq + Sync + Into<u32> + TryFrom<usize> {
 impl Entry for u8 {}
 impl Entry for u32 {}
 
+/// The entries of a sparse table, which are below 512, as the journal notes them.
+pub fn values_of<T: Entry>(entries: &[T]) -> Vec<u16> {
+    entries.iter().map(|entry| entry.index() as u16).collect()
+}
+
+/// Noted values as entries, if all are below `span`.
+pub fn entries_of<T: Entry>(values: &[u16], span: usize) -> Option<Vec<T>> {
+    let entry = |&value: &u16| {
+        let value = usize::from(value);
+        T::try_from(value).ok().filter(|_| value < span)
+    };
+    values.iter().map(entry).collect()
+}
+
 pub const TOO_LARGE: &str = "a value is larger than it says";
 
 impl Amounts {

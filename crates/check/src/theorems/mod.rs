@@ -36,7 +36,7 @@ pub mod linear_takes;
 pub mod smaller;
 
 // Tools of the theorems about periods. They generate the moves and take the mex with their own code.
-pub(crate) mod mex;
+mod mex;
 mod repetition;
 pub mod sparse;
 

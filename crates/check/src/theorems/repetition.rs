@@ -3,10 +3,10 @@
 //! It serves theorems that say: a shift is a period if one window of the sequence comes again after that shift.
 //! The least period divides every period, so the shifts to try are p and each p / q for a prime q.
 
-use super::mex::Entry;
+use super::mex::{Entry, entries_of, values_of};
 use crate::cycle::Cycle;
 use crate::int::prime_factors;
-use crate::journal::{Comparison, entries_of, values_of};
+use crate::journal::Comparison;
 use crate::limits::{Rejection, require};
 
 pub struct Repetition<T> {

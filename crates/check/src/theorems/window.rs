@@ -6,14 +6,14 @@
 //! found from the first W heaps and the last W + k, so the table forgets what lies between.
 
 use super::Theorem;
-use super::mex::{Amounts, Entry, require_at_most};
+use super::mex::{Amounts, Entry, entries_of, require_at_most, values_of};
 use super::repetition::Repetition;
 use super::sparse::{CHUNK, REACH, Sparse, SparseSpace, join_all};
 use crate::claim::Subject;
 use crate::cycle::Cycle;
 use crate::game::HeapRules;
 use crate::int::decimal;
-use crate::journal::{Passage, entries_of, values_of};
+use crate::journal::Passage;
 use crate::limits::{Meter, Rejection, require, unproved};
 use crate::models::periodic::{Periodic, Stored};
 use serde::{Deserialize, Serialize};

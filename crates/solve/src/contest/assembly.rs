@@ -1,6 +1,6 @@
 //! Makes the position of a case from the numbers that its layout reads, for parameters that may come with the input.
 
-use super::cases::Arguments;
+use super::arguments::Arguments;
 use super::layout::Layout;
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;

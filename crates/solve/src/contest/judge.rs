@@ -2,7 +2,8 @@
 //!
 //! With many values of the parameters, two methods take turns: one theorem for all values, and the games one by one.
 
-use super::cases::{Arguments, Cases, case_of};
+use super::arguments::Arguments;
+use super::cases::{Cases, case_of};
 use super::output::Answers;
 use super::queries::{Queries, Scratch};
 use super::reading::read;

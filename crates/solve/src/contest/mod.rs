@@ -1,8 +1,9 @@
 //! A contest's input and output: where each number stands, the answers, and test files.
 
 pub mod amounts;
+mod arguments;
 pub mod assembly;
-pub mod cases;
+mod cases;
 pub mod judge;
 pub mod layout;
 mod output;

@@ -2,7 +2,7 @@
 //!
 //! It gives no error. At anything else than it expects it gives up, and the walk through the layout reads that case.
 
-use super::cases::Arguments;
+use super::arguments::Arguments;
 use super::layout::{Field, Node, Repeated, Role, Spelling, Times};
 use super::setting::Setting;
 use lastmove_check::Int;

@@ -1,7 +1,7 @@
 //! Makes the queries of a case whose position is worked out from its numbers and arrays.
 
+use super::arguments::Arguments;
 use super::assembly::Assembler;
-use super::cases::Arguments;
 use super::layout::{Posed, Role};
 use super::setting::Setting;
 use lastmove_base::error::{Error, Result};

@@ -3,8 +3,9 @@
 //! Each number is checked against its field's limits, and kept by its role: as a count, a coordinate, a parameter, a heap or
 //! an entry. When a round that is a case ends, what has been kept becomes its position. An error points into the input.
 
+use super::arguments::Arguments;
 use super::assembly::Assembler;
-use super::cases::{Arguments, Cases};
+use super::cases::Cases;
 use super::layout::{Field, MAX_VERTEX, Node, Repeated, Role, Spelling, Times};
 use super::plain::PlainCase;
 use super::posing::{Poser, Read};

@@ -1,6 +1,6 @@
 //! The values of the parameters that come with a contest's input. A *stretch* is a run of queries that share theirs.
 
-use super::cases::Arguments;
+use super::arguments::Arguments;
 use lastmove_check::Int;
 use lastmove_syntax::position::State;
 use smallvec::SmallVec;

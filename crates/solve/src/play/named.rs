@@ -7,7 +7,7 @@ use super::edits::{Edit, edits, given_numbers};
 use super::{Choice, Play};
 use lastmove_base::error::Result;
 use lastmove_base::pace::Pace;
-use lastmove_check::{Binder, Int, List, ListPiece, Rule, list};
+use lastmove_check::{Int, list};
 use lastmove_rules::ruleset::Wanted;
 use lastmove_syntax::position::{self, State};
 
@@ -156,6 +156,7 @@ impl Play {
             return Ok(None);
         }
         let mut choices = self.choices(0, &Wanted::Some(COMPARED), COMPARED, pace)?;
+        let most_changed = self.most_changed(&choices);
         choices.retain(|choice| {
             self.edits(choice)
                 .iter()
@@ -175,7 +176,7 @@ impl Play {
             .iter()
             .zip(&self.parts[0])
             .filter(|(new, old)| new != old);
-        if let Some(most) = self.most_changed().filter(|&most| changed.count() > most) {
+        if let Some(most) = most_changed.filter(|&most| changed.count() > most) {
             let heaps = if most == 1 { "heap" } else { "heaps" };
             return Err(illegal(&format!("a move changes at most {most} {heaps}")));
         }
@@ -189,32 +190,23 @@ impl Play {
             .ok_or_else(|| illegal("the rules have no such move here"))
     }
 
-    /// How many entries of a bag a move can change, if the rules name each that does.
+    /// How many entries of a bag one of its moves changes at most, if these are all its moves.
     ///
     /// To lower more may leave the same bag as a legal move, as (1, 2, 3) becomes (1, 2) in both ways, but it is no move.
-    fn most_changed(&self) -> Option<usize> {
-        if self.has_row() || !self.game.numbers().is_empty() {
+    fn most_changed(&self, choices: &[Choice]) -> Option<usize> {
+        if !self.game.has_list() || self.has_row() || choices.len() >= COMPARED {
             return None;
         }
+        let changed = |edit: Edit| match edit {
+            Edit::Lowers(falls) => falls.len(),
+            Edit::Removes(gone) => gone.len(),
+            Edit::Shifts { .. } => 2,
+        };
         let mut most = 0;
-        for rule in &self.game.tree.rules {
-            let Rule::OnList(rule) = rule else {
-                return None;
-            };
-            let (pattern, Some(List::Pieces(pieces))) = (rule.pattern.as_ref()?, &rule.list) else {
-                return None;
-            };
-            let is_kept = |binder: &Binder| {
-                pieces.contains(&ListPiece::Spread(List::Name(binder.name.clone())))
-            };
-            let (stretches, entries): (Vec<_>, Vec<_>) =
-                pattern.iter().partition(|binder| binder.is_stretch);
-            if !stretches.into_iter().all(is_kept) {
-                return None;
-            }
-            most = most.max(entries.len());
+        for choice in choices {
+            most = most.max(self.edits(choice).into_iter().map(changed).max()?);
         }
-        Some(most)
+        Some(most).filter(|&most| most > 0)
     }
 
     /// The index of the first place with this name that has not been changed.

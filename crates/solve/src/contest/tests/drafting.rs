@@ -8,8 +8,8 @@
 
 use super::bounds::{AllBounds, RoundKind, Scale, limit_numbers};
 use super::numbers::edges;
+use crate::contest::arguments::Arguments;
 use crate::contest::assembly::Assembler;
-use crate::contest::cases::Arguments;
 use crate::contest::layout::{Node, Repeated, Role, Times};
 use crate::contest::setting::Setting;
 use lastmove_base::dice::Dice;
