@@ -76,7 +76,7 @@ def parameters() -> None:
     ):
         alone(f"`{rules}`", "solve", rules, shows="Outcomes (proved")
     sets = ("survey", "subtraction", "--largest", "10", "--with", "k", "--of", "outcomes")
-    alone("`take F, k` for all F within 1..10", *sets, "--output", fresh("sets.jsonl"), shows="1013 proved")
+    alone("`take F, k` for all F within 1..10", *sets, "--output", fresh("sets.jsonl"), shows="1022 proved")
 
 
 def lean() -> None:

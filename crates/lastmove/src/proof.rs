@@ -301,20 +301,21 @@ impl Proof {
         let pace = Pace::start(budget)?;
         let pace = &pace.within(schedule::FINISHING);
         let is_for_other_program = matches!(format, Format::Lean | Format::Mona | Format::Dot);
-        // Those programs are given an induction, which the game may have too.
-        let induction = if is_for_other_program {
-            proving::induction(&self.game, &self.theorem, pace)
-        } else {
-            None
-        };
-        match induction {
-            Some(theorem) => written(
-                &Proof::new(&self.game, theorem.clone()).game,
-                &theorem,
-                format,
-                pace,
-            ),
-            None => written(&self.game, &self.theorem, format, pace),
+        let own = written(&self.game, &self.theorem, format, pace);
+        if own.is_ok() || !is_for_other_program {
+            return own;
+        }
+        match proving::in_other_way(&self.game, &self.theorem, pace) {
+            Some(theorem) => {
+                let game = Proof::new(&self.game, theorem.clone()).game;
+                let other = written(&game, &theorem, format, pace);
+                // The induction's reason is the more telling.
+                match theorem {
+                    Verified::Lemma(_) => other.or(own),
+                    _ => other,
+                }
+            }
+            None => own,
         }
     }
 }

@@ -133,7 +133,7 @@ impl<'a> Sparse<'a> {
     pub fn extend<T: Entry>(&self, table: &mut Vec<T>, heaps: usize) -> Result<(), Rejection> {
         let first = table.len();
         self.guess(table, heaps)?;
-        self.confirm(table, first, self.meter.limits.threads)
+        self.confirm(table, first)
     }
 
     /// The first pass of [`Sparse::extend`]. Its values are nim-values only once they are confirmed.
@@ -148,13 +148,8 @@ impl<'a> Sparse<'a> {
     }
 
     /// The second pass, for the heaps from `first` on.
-    pub fn confirm<T: Entry>(
-        &self,
-        table: &[T],
-        first: usize,
-        threads: usize,
-    ) -> Result<(), Rejection> {
-        let (heaps, threads) = (table.len(), threads.max(1));
+    pub fn confirm<T: Entry>(&self, table: &[T], first: usize) -> Result<(), Rejection> {
+        let (heaps, threads) = (table.len(), self.meter.limits.threads.max(1));
         let share = (heaps - first).div_ceil(threads).next_multiple_of(CHUNK);
         let pass = |from: usize| self.second_pass(table, from..heaps.min(from + share));
         if first + share >= heaps {

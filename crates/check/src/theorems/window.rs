@@ -110,18 +110,19 @@ impl<T: Entry> Confirmed<T> {
     }
 }
 
-/// Runs the second pass of one round and the first pass of the next, side by side if there are threads. The first pass
-/// is a recurrence, and so cannot be shared out.
+/// Runs the second pass of one round and the first pass of the next, side by side if there are threads.
+///
+/// The first pass is a recurrence, and cannot be shared out. Either may be the longer, so it gets a thread beside those of the second.
 fn both_passes(
-    second_pass: impl FnOnce(usize) -> Result<(), Rejection> + Send,
+    second_pass: impl FnOnce() -> Result<(), Rejection> + Send,
     first_pass: impl FnOnce() -> Result<(), Rejection>,
     threads: usize,
 ) -> Result<(), Rejection> {
     if threads <= 1 {
-        return second_pass(1).and_then(|()| first_pass());
+        return second_pass().and_then(|()| first_pass());
     }
     std::thread::scope(|scope| {
-        let confirming = scope.spawn(|| second_pass(threads - 1));
+        let confirming = scope.spawn(second_pass);
         let guessed = first_pass();
         join_all(Ok(()), vec![confirming]).and(guessed)
     })
@@ -179,14 +180,14 @@ fn follow<T: Entry>(
         let first_fresh = heaps - confirmed.repetition.missing();
         let done = first_fresh + fresh.len() as u64;
         if done == heaps {
-            sparse.confirm(&table, kept, meter.limits.threads)?;
+            sparse.confirm(&table, kept)?;
             confirmed.add(first_fresh, fresh);
             break;
         }
 
         let mut next = [&table[..prefix], &table[table.len() - latest..]].concat();
         both_passes(
-            |threads| sparse.confirm(&table, kept, threads),
+            || sparse.confirm(&table, kept),
             || guess_round(&mut next, heaps - done),
             meter.limits.threads,
         )?;

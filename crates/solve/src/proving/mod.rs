@@ -114,9 +114,15 @@ pub fn explained(game: &AnyGame, theorem: Verified, pace: &Pace) -> Verified {
     with_reasons(game, theorem, pace)
 }
 
-/// For a lemma about all positions of a game on heaps: the game's own theorem, which other programs can check.
-pub fn induction(game: &AnyGame, theorem: &Verified, pace: &Pace) -> Option<Verified> {
-    if game.has_list() || !covers_all(theorem) {
+/// The outcomes of all positions of a game on heaps, proved in another way, which other programs may be able to check: by
+/// induction in the place of a lemma, or the other way round.
+pub fn in_other_way(game: &AnyGame, theorem: &Verified, pace: &Pace) -> Option<Verified> {
+    if let Verified::Heaps(theorem) = theorem {
+        let is_of_outcomes = theorem.claim().subject() == Subject::Outcomes;
+        let lemma = is_of_outcomes.then(|| crate::lemma::at_a_glance(game, pace))?;
+        return lemma.filter(covers_all);
+    }
+    if game.has_list() {
         return None;
     }
     let game = game.for_all_values(pace).ok()?;

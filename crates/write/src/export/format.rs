@@ -1,9 +1,9 @@
 //! The formats of a proof, and which theorems have which.
 
-use super::argued;
 use super::exports::{Exports, Offered};
 use super::html::as_html;
 use super::json::as_json;
+use super::lean::{argued, lemmas};
 use super::prose::{as_latex, as_markdown, as_text};
 use crate::explain::essay::Essay;
 use lastmove_base::error::{Error, Result};
@@ -68,6 +68,11 @@ impl<'a> Proved<'a> {
 
     /// The file for Lean, MONA or Graphviz. Where the model has none for Lean, the theorem's argument may have one.
     fn exported(self, format: Format, pace: &Pace) -> Offered<String> {
+        if let (Proved::Lemma(game, theorem), Format::Lean) = (self, format)
+            && let Some(parts) = lemmas::lean(theorem, pace)
+        {
+            return Ok(parts.file(game));
+        }
         let (game, theorem) = match self {
             Proved::Heaps(game, theorem) => (game, theorem),
             Proved::Lemma(game, _) if !game.has_list() => {
@@ -81,6 +86,7 @@ impl<'a> Proved<'a> {
                     .lean(&**hints, game, theorem, pace));
                 parts
                     .or_else(|why| argued::lean(theorem, pace).ok_or(why))
+                    .or_else(|why| lemmas::as_mirror(theorem, pace).ok_or(why))
                     .map(|parts| parts.file(game))
             }
             Format::Mona => with_theorem!(theorem, |hints, model| model.mona(&**hints, game)),

@@ -3,7 +3,7 @@
 pub mod format;
 
 // The formats.
-mod argued;
+
 mod dot;
 mod html;
 mod json;

@@ -2,7 +2,8 @@
 //! move, and the rest is linear arithmetic.
 
 use super::exports::{Exports, Offered};
-use super::lean::{LeanParts, NO_VALUES, argued_lemmas, guard_prop, lean_name, prop, term, terms};
+use super::lean::notation::{guard_prop, lean_name, prop, term, terms};
+use super::lean::{LeanParts, NO_VALUES, argued_lemmas, vocabulary};
 use super::lookup::Lookup;
 use crate::templates::template;
 use lastmove_base::pace::Pace;
@@ -37,9 +38,10 @@ impl Exports<CasesProof> for CaseLaws {
         {
             return Err("no strategy was found for one of its cases");
         }
-        let values = template_values(self, &game.normal, rounds)
+        let text = template_values(self, &game.normal, rounds)
+            .map(|values| template!("lean/cases.lean.txt").fill(values))
+            .filter(|text| vocabulary(text).is_empty())
             .ok_or("its rules are more than amounts under linear conditions")?;
-        let text = template!("lean/cases.lean.txt").fill(values);
         if text.len() > MAX_BYTES {
             return Err("its cases are too many for Lean's arithmetic");
         }

@@ -1,55 +1,9 @@
-//! One self-contained Lean 4 file for a theorem, and conditions in Lean's notation.
-//!
-//! The general lemmas are the files in `templates/lean` with capital names. The others add a game, its statement, and the
-//! few lines that apply the lemmas to it. In each, what stands before [`PROOF`] is for the reader to believe.
+//! Expressions and conditions in Lean's notation.
 
-use crate::templates::{Template, template};
-use lastmove_check::{Cond, Convention, Expr, Function, Item, Op, Relation};
-use lastmove_rules::heaps::HeapGame;
+use lastmove_check::{Cond, Expr, Function, Item, Op, Relation};
 
-const PROOF: &str = "/-! ## The proof -/\n";
-/// Why most theorems about nim-values have no file.
-pub const NO_VALUES: &str = "nim-values are exported where they have a plain period";
-
-/// The lemmas that a theorem needs, and its own text.
-pub struct LeanParts {
-    pub lemmas: Vec<Template>,
-    pub text: String,
-}
-
-impl LeanParts {
-    /// The whole file: first what each part asks the reader to believe, and then all their proofs.
-    pub fn file(&self, game: &HeapGame) -> String {
-        let play = match game.normal.convention {
-            Convention::Normal => template!("lean/Normal.lean"),
-            Convention::Misere => template!("lean/Misere.lean"),
-        };
-        let mut parts = vec![play.0];
-        parts.extend(self.lemmas.iter().map(|lemmas| lemmas.0));
-        parts.push(&self.text);
-        let mut believed = String::new();
-        let mut proved = String::new();
-        for part in parts {
-            let (statement, proof) = part.split_once(PROOF).unwrap_or(("", part));
-            believed += statement;
-            proved += proof.trim_start();
-            proved.push('\n');
-        }
-        // A line comment ends at the line's end, whatever the rules hold.
-        format!(
-            "-- {}\n\n{believed}{PROOF}\n{proved}#print axioms main\n",
-            game.tree.with_values()
-        )
-    }
-}
-
-/// The lemmas on which a proof by a formula and a strategy rests, in this convention of play.
-pub fn argued_lemmas(convention: Convention) -> Template {
-    match convention {
-        Convention::Normal => template!("lean/ArguedNormal.lean"),
-        Convention::Misere => template!("lean/ArguedMisere.lean"),
-    }
-}
+const AND: &str = " ∧ ";
+const OR: &str = " ∨ ";
 
 /// A name of the rules, made safe for Lean. No word of Lean's, and no name of ours, is a single letter or has a subscript.
 pub fn lean_name(name: &str) -> String {
@@ -63,7 +17,7 @@ pub fn lean_name(name: &str) -> String {
     format!("{}{subscript}", name.trim_start_matches('#'))
 }
 
-/// An expression in Lean's notation, if its arithmetic has the operations.
+/// An expression in Lean's notation, if Lean or our [vocabulary](super::vocabulary) has its operations.
 pub fn term(expr: &Expr) -> Option<String> {
     match expr {
         Expr::Int(value) if *value < 0.into() => Some(format!("({value})")),
@@ -102,30 +56,31 @@ fn operation(op: Op, left: &str, right: &str) -> Option<String> {
     let sign = match op {
         Op::Min => return Some(format!("(min {left} {right})")),
         Op::Max => return Some(format!("(max {left} {right})")),
+        Op::Xor => return Some(format!("(XOR {left} {right})")),
         Op::Add => "+",
         Op::Sub => "-",
         Op::Mul => "*",
         Op::Div => "/",
         Op::Mod => "%",
-        Op::Pow | Op::Gcd | Op::Xor => return None,
+        Op::Pow | Op::Gcd => return None,
     };
     Some(format!("({left} {sign} {right})"))
 }
 
-/// A condition as a proposition of Lean, if its arithmetic has the operations.
+/// A condition as a proposition of Lean, if Lean or our [vocabulary](super::vocabulary) has its operations.
 pub fn prop(cond: &Cond) -> Option<String> {
     match cond {
         Cond::Compare(_, rest) => {
             let links = cond.exprs().into_iter().zip(rest);
             joined(
                 links.map(|(left, (relation, right))| comparison(left, *relation, right)),
-                " ∧ ",
+                AND,
             )
         }
         Cond::Not(inner) => Some(format!("¬ ({})", prop(inner)?)),
-        Cond::And(parts) => joined(parts.iter().map(prop), " ∧ "),
-        Cond::Or(parts) => joined(parts.iter().map(prop), " ∨ "),
-        Cond::In(member, set) => joined(set.iter().map(|item| membership(member, item)), " ∨ "),
+        Cond::And(parts) => joined(parts.iter().map(prop), AND),
+        Cond::Or(parts) => joined(parts.iter().map(prop), OR),
+        Cond::In(member, set) => joined(set.iter().map(|item| membership(member, item)), OR),
     }
 }
 
@@ -141,6 +96,8 @@ pub fn guard_prop(guard: Option<&Cond>) -> Option<String> {
 fn joined(parts: impl Iterator<Item = Option<String>>, sign: &str) -> Option<String> {
     let parts: Vec<String> = parts.collect::<Option<_>>()?;
     Some(match &parts[..] {
+        [] if sign == AND => "True".into(),
+        [] => "False".into(),
         [only] => only.clone(),
         _ => format!("({})", parts.join(sign)),
     })
@@ -163,7 +120,7 @@ fn comparison(left: &Expr, relation: Relation, right: &Expr) -> Option<String> {
     Some(format!("({} : Int) {sign} {}", term(left)?, term(right)?))
 }
 
-/// The proposition that an expression is in one item of a set, which must be a value or a range.
+/// The proposition that an expression is in one item of a set.
 fn membership(member: &Expr, item: &Item) -> Option<String> {
     match item {
         Item::Value(value) => prop(&member.clone().is(Relation::Eq, value.clone())),
@@ -172,6 +129,9 @@ fn membership(member: &Expr, item: &Item) -> Option<String> {
             let links = ascending.map(|next| (Relation::Le, next.clone()));
             prop(&Cond::Compare(low.clone(), links.collect()))
         }
+        Item::Divisors(whole) => Some(format!("Divisor {} {}", term(member)?, term(whole)?)),
+        Item::Primes => Some(format!("IsPrime {}", term(member)?)),
+        Item::Powers(base) => Some(format!("Power {} {}", term(member)?, term(base)?)),
         _ => None,
     }
 }

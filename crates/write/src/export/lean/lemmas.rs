@@ -1,0 +1,191 @@
+//! The Lean proofs by counting the moves, by the mirror and by stealing. Their premises are those of the checker's lemmas.
+
+use super::linear::{is_decided, is_linear};
+use super::moves::{Mover, Opening};
+use super::notation::{prop, term, terms};
+use super::sums::{Argument, Sums};
+use super::written::WrittenGame;
+use super::{LeanParts, disguise};
+use crate::templates::template;
+use lastmove_base::pace::Pace;
+use lastmove_check::lemmas::counting::CountingProof;
+use lastmove_check::lemmas::mirror::{MirrorProof, unpaired};
+use lastmove_check::lemmas::stealing::StealingProof;
+use lastmove_check::lemmas::{LemmaProof, MoveCase};
+use lastmove_check::{
+    Cond, Expr, Formula, GameFormulas, HeapRules, HeapTheorem, LemmaTheorem, Limits, Meter, Op,
+    Rank, Side, Subject,
+};
+use lastmove_prove::argue::lemma::some_move;
+use minijinja::context;
+
+/// A game as it is written, and as the checker's lemma has it.
+struct Both<'a> {
+    game: &'a WrittenGame,
+    rules: &'a HeapRules,
+    pace: &'a Pace<'a>,
+}
+
+/// The condition that one of the cases applies.
+fn any_of(cases: &[MoveCase]) -> Cond {
+    Cond::Or(cases.iter().map(|case| case.when.clone()).collect())
+}
+
+/// A condition as a proposition, if the arithmetic decides it.
+fn decided(cond: &Cond) -> Option<String> {
+    prop(cond).filter(|_| is_decided(cond))
+}
+
+/// Whether it is linear, or a sum of products of what is.
+fn is_polynomial(expr: &Expr) -> bool {
+    match expr {
+        Expr::Binary(Op::Add | Op::Sub | Op::Mul, left, right) => {
+            is_polynomial(left) && is_polynomial(right)
+        }
+        _ => is_linear(expr),
+    }
+}
+
+impl Both<'_> {
+    fn ranks(&self, measure: &[Rank]) -> Option<Vec<Expr>> {
+        let ranks = measure.iter();
+        ranks
+            .map(|rank| rank.expr(&self.rules.coordinates))
+            .collect()
+    }
+
+    fn by_counting(&self, proof: &CountingProof) -> Option<LeanParts> {
+        let sums = Sums::of(self.game, self.pace)?;
+        let has_move = Cond::all(proof.within.iter().cloned().chain([!proof.stuck.clone()]))?;
+        if !is_polynomial(&proof.weight) || !is_decided(&has_move) {
+            return None;
+        }
+        let cases = some_move(self.rules, Side::Left, &has_move, self.pace)?;
+        let moves = cases
+            .into_iter()
+            .map(|case| (case.when.unwrap_or(has_move.clone()), case.to));
+        let values = context! {
+            within => proof.within.as_ref().map_or(Some(String::new()), prop)?,
+            weight => term(&proof.weight)?,
+            stuck => prop(&proof.stuck)?,
+            ways => sums.ways(&Vec::from_iter(moves), has_move.clone())?,
+        };
+        let argument = Argument {
+            lemma: template!("lean/Counting.lean"),
+            text: template!("lean/counting.lean.txt"),
+            values,
+            ranks: self.ranks(&proof.measure)?,
+            unfolded: &[
+                "Counted",
+                "weight",
+                "List.map",
+                "List.sum_cons",
+                "List.sum_nil",
+            ],
+        };
+        sums.proof(argument, self.rules.convention)
+    }
+
+    /// The statement says that the positions which meet `won` are won. One of the proof's cases applies to each.
+    fn by_mirror(&self, proof: &MirrorProof, won: Cond) -> Option<LeanParts> {
+        let sums = Sums::of(self.game, self.pace).filter(|_| !proof.twins)?;
+        let moves = proof
+            .won
+            .iter()
+            .map(|case| (case.when.clone(), case.to.clone()));
+        let values = context! {
+            won => decided(&won)?,
+            lost => proof.lost.as_ref().map_or(Some("False".into()), decided)?,
+            ways => sums.ways(&Vec::from_iter(moves), won.clone())?,
+        };
+        let argument = Argument {
+            lemma: template!("lean/Mirror.lean"),
+            text: template!("lean/mirror.lean.txt"),
+            values,
+            ranks: self.ranks(&proof.measure)?,
+            unfolded: &["Won", "Lost"],
+        };
+        sums.proof(argument, self.rules.convention)
+    }
+
+    /// It is for normal play.
+    fn by_stealing(&self, proof: &StealingProof) -> Option<LeanParts> {
+        let mover = Mover::of(self.game, Side::Left)?;
+        let mut cases = Vec::new();
+        for MoveCase { when, to } in &proof.won {
+            let target = Some(to.concat()).filter(|target| target.iter().all(is_linear))?;
+            cases.push(context! { guard => prop(when)?, target => terms(&target)? });
+        }
+        if !mover.is_exact || self.game.is_misere {
+            return None;
+        }
+        let opening = Opening {
+            game: self.game,
+            players: vec![(&mover, decided(&any_of(&proof.won))?)],
+            is_about_wins: true,
+            ranks: self.ranks(&proof.measure)?,
+            definitions: String::new(),
+            unfolded: vec!["Pattern".into()],
+        };
+        let (text, shared) = opening.written()?;
+        Some(LeanParts {
+            lemmas: vec![
+                template!("lean/Descent.lean"),
+                template!("lean/Stealing.lean"),
+            ],
+            text: text + &template!("lean/stealing.lean.txt").fill(context! { cases, ..shared }),
+        })
+    }
+}
+
+/// An induction's argument as a mirror, if no losing heap has a move, and each winning move leaves only pairs and such heaps.
+pub fn as_mirror(theorem: &HeapTheorem, pace: &Pace) -> Option<LeanParts> {
+    let (argument, rules) = (theorem.argument()?, theorem.game());
+    let game = &WrittenGame::of(&theorem.certificate().game)?;
+    let is_of_outcomes = theorem.claim().subject() == Subject::Outcomes;
+    if !is_of_outcomes || !rules.has_values() || argument.sum || game.names() != rules.names() {
+        return None;
+    }
+    let losing = argument.losing(rules, Side::Left);
+    let board = GameFormulas::new(rules, &Meter::new(Limits::default())).ok()?;
+    let has_move = board.can_move(Side::Left, &|heaps| board.are_positions(heaps));
+    let mut faults = vec![has_move.and(losing.clone())];
+
+    let mut won = Vec::new();
+    let mut is_open = vec![losing.clone().opposite()];
+    for case in argument.cases(rules, Side::Left) {
+        let when = Cond::all(is_open.iter().cloned().chain(case.when.clone()))?;
+        for heap in unpaired(&case.to) {
+            let is_won = !losing.substitute(&game.names(), &heap);
+            faults.push(Formula::from(when.clone()).and(is_won));
+        }
+        is_open.extend(case.when.map(Cond::opposite));
+        won.push(MoveCase { when, to: case.to });
+    }
+    let proof = MirrorProof {
+        measure: argument.measure.clone(),
+        twins: false,
+        won,
+        lost: Some(losing.clone()),
+    };
+    let both = Both { game, rules, pace };
+    game.never(Formula::Any(faults), pace)
+        .then(|| both.by_mirror(&proof, losing.opposite()))?
+}
+
+/// The Lean proof by a lemma about a game on numbers, if that lemma has one.
+pub fn lean(theorem: &LemmaTheorem, pace: &Pace) -> Option<LeanParts> {
+    let game = &WrittenGame::of(&theorem.certificate().game)?;
+    if let LemmaProof::Nim(proof) = theorem.proof() {
+        return disguise::lean(game, theorem, proof);
+    }
+    let rules = &theorem.game().as_heaps()?.lifted().ok()?;
+    let both = Both { game, rules, pace };
+    match theorem.proof() {
+        _ if game.names() != rules.names() => None,
+        LemmaProof::Counting(proof) => both.by_counting(proof),
+        LemmaProof::Mirror(proof) => both.by_mirror(proof, any_of(&proof.won)),
+        LemmaProof::Stealing(proof) => both.by_stealing(proof),
+        _ => None,
+    }
+}
