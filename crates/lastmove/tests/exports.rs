@@ -2,7 +2,7 @@
 
 use crate::common;
 use crate::common::budget;
-use lastmove::{Budget, ErrorKind, Format, Game, Quantity};
+use lastmove::{Budget, ErrorKind, Format, Game, ProveOptions, Quantity};
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use std::process::Command;
@@ -126,8 +126,8 @@ fn lean_accepts_each_kind_and_rejects_it_altered() {
         ),
         (
             "position a, b, c; symmetric; take 1..",
-            "^^^ c = 0",
-            "^^^ c = 1",
+            "b) c) = 0",
+            "b) c) = 1",
         ),
         (
             "position a, b; symmetric; take 1..",
@@ -146,20 +146,78 @@ fn lean_accepts_each_kind_and_rejects_it_altered() {
         ),
     ] {
         let file = export(rules, Quantity::Outcomes, Format::Lean).unwrap();
-        lean("kind.lean", &file).unwrap_or_else(|printed| panic!("{rules}: {printed}"));
-        let (believed, proof) = file.split_once("/-! ## The proof").unwrap();
-        let (comment, believed) = believed.split_once('\n').unwrap();
-        assert!(
-            lean(
-                "kind.lean",
-                &format!(
-                    "{comment}\n{}/-! ## The proof{proof}",
-                    altered(believed, from, to)
-                )
-            )
-            .is_err(),
-            "{rules}"
-        );
+        assert_accepted_unless_altered("kind.lean", &file, from, to);
+    }
+}
+
+/// Lean accepts the text, and rejects it with this change in what the reader must believe.
+fn assert_accepted_unless_altered(file: &str, text: &str, from: &str, to: &str) {
+    let (rules, rest) = text.split_once('\n').unwrap();
+    lean(file, text).unwrap_or_else(|printed| panic!("{rules}: {printed}"));
+    let (believed, proof) = rest.split_once("/-! ## The proof").unwrap();
+    let spoilt = format!("{}/-! ## The proof{proof}", altered(believed, from, to));
+    assert!(lean(file, &spoilt).is_err(), "{rules}");
+}
+
+/// For each lemma and each file of facts: the rules, the position that is asked about, its name, and a change that makes
+/// the statement false.
+#[rustfmt::skip]
+const BY_LEMMA: [(&str, &str, &str, &str, &str); 10] = [
+    ("position x, y; symmetric; take 1..3; misere", "", "theorem disguised", "t₁ ≤ 3", "t₁ ≤ 4"),
+    ("position a, b, c; symmetric; move (a-i, b-j, c) for i in 1..a for j in 0..b", "", "theorem balances", "Balanced 3", "Balanced 2"),
+    ("move [k, n-k] for k in 1..n-1; misere", "[10, 15]", "theorem counting", "% 2 = 1", "% 2 = 0"),
+    ("officers", "10^18+1", "theorem mirror", "% 2) = 1", "% 2) = 0"),
+    ("mock-turtles", "", "theorem mirror", "((True) ∧ left = [])", "((n ≥ 1) ∧ left = [])"),
+    (CHOMP, "", "theorem stealing", "a > 1", "a > 0"),
+    ("aliquot", "", "theorem divisor_bounds", "d < n", "d ≤ n"),
+    ("take 1, primes", "", "theorem prime_bounds", "IsPrime t₁", "IsPrime (t₁ + 1)"),
+    ("take powers(2)", "", "theorem power_bounds", "Power t₁ 2", "Power t₁ 3"),
+    ("position a, b where a != b; symmetric; take 1..", "", "theorem plain", "(XOR a b) = 1", "(XOR a b) = 2"),
+];
+const CHOMP: &str = "position a, b where a >= b and a >= 1; move (k, min(k, b)) for k in 1..a-1; move (a, k) for k in 0..b-1";
+
+fn by_lemma(rules: &str, position: &str) -> String {
+    let mut options = ProveOptions::of(Quantity::Outcomes);
+    if rules == CHOMP {
+        options = options.won("a == b and a > 1");
+    } else if !position.is_empty() {
+        options = options.position(position);
+    }
+    let proof = Game::parse(rules).unwrap().prove_with(&options, &budget());
+    proof.unwrap().write(Format::Lean).unwrap()
+}
+
+#[test]
+fn each_lemma_is_used_for_its_games() {
+    for (rules, position, lemma, from, _) in BY_LEMMA {
+        let file = by_lemma(rules, position);
+        assert!(file.contains(lemma) && file.contains(from), "{file}");
+    }
+}
+
+#[test]
+fn the_head_has_the_rules_as_they_are_written() {
+    let game = Game::parse_with(
+        "param S; position a, b; symmetric; take S",
+        &[("S", "1, 3")],
+    )
+    .unwrap();
+    let proof = game.prove(Quantity::Outcomes, &budget()).unwrap();
+    let file = proof.write(Format::Lean).unwrap();
+    let believed = file.split("/-! ## The proof").next().unwrap();
+    for line in [
+        "  -- take S\n  (∃ t₁ : Int, (t₁ = 1 ∨ t₁ = 3) ∧ a' = (a - t₁) ∧ b' = b)\n",
+        "(Rules a b a' b' ∨ Rules b a b' a')",
+    ] {
+        assert!(believed.contains(line), "{believed}");
+    }
+}
+
+#[test]
+#[ignore = "needs lean"]
+fn lean_accepts_each_lemma_and_rejects_it_spoilt() {
+    for (rules, position, _, from, to) in BY_LEMMA {
+        assert_accepted_unless_altered("lemma.lean", &by_lemma(rules, position), from, to);
     }
 }
 

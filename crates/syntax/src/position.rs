@@ -57,13 +57,11 @@ impl Part {
     }
 }
 
-/// The parts of the position in `text[range]`, each with its place. `width` is the game's number of coordinates.
-pub fn heaps(
-    text: &str,
-    range: Range<usize>,
-    width: usize,
-    poll: Poll,
-) -> Result<Vec<(Part, Range<usize>)>> {
+/// Parts, each with its place in the text.
+pub type Placed = Vec<(Part, Range<usize>)>;
+
+/// The parts of the position in `text[range]`. `width` is the game's number of coordinates.
+pub fn heaps(text: &str, range: Range<usize>, width: usize, poll: Poll) -> Result<Placed> {
     if let Some(parts) = plain_heaps(text, range.clone(), poll)? {
         return Ok(parts);
     }
@@ -74,11 +72,7 @@ pub fn heaps(
 }
 
 /// The parts of a sum that is only digits in the form `[3, 5, 7]`. It may be long, and needs no tokens.
-fn plain_heaps(
-    text: &str,
-    range: Range<usize>,
-    poll: Poll,
-) -> Result<Option<Vec<(Part, Range<usize>)>>> {
+fn plain_heaps(text: &str, range: Range<usize>, poll: Poll) -> Result<Option<Placed>> {
     let inside = text[range.clone()].trim_ascii_end().strip_prefix('[');
     let Some(inside) = inside.and_then(|inside| inside.strip_suffix(']')) else {
         return Ok(None);
@@ -104,12 +98,7 @@ fn plain_heaps(
 }
 
 /// As [`heaps`], without trying whether another spelling would mend an error.
-pub(crate) fn parts(
-    text: &str,
-    range: Range<usize>,
-    width: usize,
-    poll: Poll,
-) -> Result<Vec<(Part, Range<usize>)>> {
+pub(crate) fn parts(text: &str, range: Range<usize>, width: usize, poll: Poll) -> Result<Placed> {
     let mut parser = Parser::of_phrase(text, range, poll)?;
     let mut parts = Vec::new();
     if let Kind::Pointed(_) = parser.peek() {
@@ -190,7 +179,7 @@ impl Parser<'_> {
     }
 
     /// Reads a heap, a run or a sum in square brackets, and adds it to `parts`. A run is allowed only `in_brackets`.
-    fn part(&mut self, parts: &mut Vec<(Part, Range<usize>)>, in_brackets: bool) -> Result<()> {
+    fn part(&mut self, parts: &mut Placed, in_brackets: bool) -> Result<()> {
         if self.sees("[") {
             return self.bracketed_parts(parts);
         }
@@ -205,7 +194,7 @@ impl Parser<'_> {
     }
 
     /// Reads `[3, 5]` or `[3, 5] * 7`, and adds its parts to `parts`.
-    fn bracketed_parts(&mut self, parts: &mut Vec<(Part, Range<usize>)>) -> Result<()> {
+    fn bracketed_parts(&mut self, parts: &mut Placed) -> Result<()> {
         let first = self.at;
         let earlier = parts.len();
         self.at += 1;

@@ -37,7 +37,7 @@ impl Rounds {
         for Stripe(text, count) in &self.word {
             let letters = count.at(t, &j) * text.len();
             if place < letters {
-                return Some(text.as_bytes()[usize::try_from(place % text.len()).ok()?] - ZERO);
+                return Some(text.as_bytes()[place % text.len()] - ZERO);
             }
             place -= letters;
         }

@@ -8,7 +8,7 @@ use super::prose::{as_latex, as_markdown, as_text};
 use crate::explain::essay::Essay;
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
-use lastmove_check::{HeapTheorem, LemmaTheorem, ListTheorem, Verified, list};
+use lastmove_check::{HeapTheorem, LemmaTheorem, ListTheorem, Subject, Verified, list};
 use lastmove_prove::with_theorem;
 use lastmove_rules::game::Game;
 use lastmove_rules::heaps::HeapGame;
@@ -86,7 +86,11 @@ impl<'a> Proved<'a> {
                     .lean(&**hints, game, theorem, pace));
                 parts
                     .or_else(|why| argued::lean(theorem, pace).ok_or(why))
-                    .or_else(|why| lemmas::as_mirror(theorem, pace).ok_or(why))
+                    .or_else(|why| {
+                        let is_of_outcomes = theorem.claim().subject() == Subject::Outcomes;
+                        let parts = is_of_outcomes.then(|| lemmas::by_mirror_alone(game, pace));
+                        parts.flatten().ok_or(why)
+                    })
                     .map(|parts| parts.file(game))
             }
             Format::Mona => with_theorem!(theorem, |hints, model| model.mona(&**hints, game)),

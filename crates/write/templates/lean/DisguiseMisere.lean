@@ -3,6 +3,11 @@ def bigs : List Int → Nat
   | [] => 0
   | x :: rest => (min (x - 1) 1).toNat + bigs rest
 
+theorem no_bigs (xs : List Int) : bigs xs = 0 ↔ ∀ x ∈ xs, x ≤ 1 := by
+  induction xs with
+  | nil => simp [bigs]
+  | cons x xs ih => rw [List.forall_mem_cons, ← ih, bigs]; omega
+
 /-- Where misère Nim is lost. -/
 def MisereLost (xs : List Int) : Prop := bigs xs = 0 ∧ nimSum xs = 1 ∨ bigs xs ≠ 0 ∧ nimSum xs = 0
 

@@ -5,6 +5,7 @@
 //! that at once, where Lean would only find it out later.
 
 use super::LeanParts;
+use super::disguise::Disguise;
 use super::linear::{
     SmallXors, Toward, bounded, halved, has_named_set, is_decided, without_small_xors, without_xor,
 };
@@ -14,9 +15,7 @@ use super::written::{WrittenGame, WrittenRule};
 use crate::templates::template;
 use lastmove_base::pace::Pace;
 use lastmove_check::argument::{Argument, Case};
-use lastmove_check::{
-    Cond, Expr, Formula, HeapRules, HeapTheorem, Item, Op, Relation, Side, Subject,
-};
+use lastmove_check::{Cond, Expr, Formula, HeapRules, HeapTheorem, Item, Relation, Side, Subject};
 use lastmove_prove::argue::lemma::some_move;
 use lastmove_prove::argue::tidy::tidy_case;
 use minijinja::{Value, context};
@@ -28,17 +27,6 @@ struct Argued<'a> {
     argument: &'a Argument,
     ranks: Vec<Expr>,
     pace: &'a Pace<'a>,
-}
-
-/// The terms of the measure that each move lowers. For a sum it is the total of the coordinates.
-fn ranks(game: &HeapRules, argument: &Argument) -> Option<Vec<Expr>> {
-    if argument.sum {
-        let coordinates = game.here().into_iter();
-        let total = coordinates.reduce(|total, name| total.op(Op::Add, name));
-        return Some(Vec::from_iter(total));
-    }
-    let measure = argument.measure.iter();
-    measure.map(|rank| rank.expr(&game.coordinates)).collect()
 }
 
 /// The cases as the arithmetic is given them.
@@ -61,15 +49,6 @@ impl Argued<'_> {
     /// Where a side loses, without a small XOR.
     fn losing(&self, side: Side) -> Cond {
         without_small_xors(&self.argument.losing(self.rules, side), &mut Vec::new())
-    }
-
-    /// When a side has no move, if the argument says so.
-    fn stuck(&self, side: Side) -> Option<Cond> {
-        let lemmas = &self.argument.lemmas;
-        match self.argument.sum {
-            true => Cond::all(lemmas.iter().filter_map(|lemma| lemma.stuck.clone())),
-            false => self.argument.lemma(self.rules, side).stuck.clone(),
-        }
     }
 
     fn never(&self, formula: Formula) -> bool {
@@ -129,7 +108,13 @@ impl Argued<'_> {
         let mut stuck = None;
         let mut moves_when_losing = Vec::new();
         if self.game.is_misere {
-            stuck = Some(self.stuck(side).filter(is_decided)?);
+            stuck = Some(
+                self.argument
+                    .lemma(self.rules, side)
+                    .stuck
+                    .clone()
+                    .filter(is_decided)?,
+            );
             moves_when_losing = plain_cases(&some_move(self.rules, side, &losing, self.pace)?);
         }
         if !is_decided(&losing) {
@@ -178,11 +163,16 @@ pub fn lean(theorem: &HeapTheorem, pace: &Pace) -> Option<LeanParts> {
     if !is_same_game || theorem.claim().subject() != Subject::Outcomes {
         return None;
     }
+    if argument.sum {
+        return Disguise::of_sum(game, argument).lean(game, rules.convention);
+    }
+    let measure = argument.measure.iter();
+    let ranks: Option<Vec<Expr>> = measure.map(|rank| rank.expr(&rules.coordinates)).collect();
     let argued = Argued {
         game,
         rules,
         argument,
-        ranks: ranks(rules, argument)?,
+        ranks: ranks?,
         pace,
     };
     let sides = rules.sides();

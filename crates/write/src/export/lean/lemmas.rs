@@ -1,22 +1,25 @@
 //! The Lean proofs by counting the moves, by the mirror and by stealing. Their premises are those of the checker's lemmas.
 
+use super::LeanParts;
+use super::disguise::Disguise;
 use super::linear::{is_decided, is_linear};
 use super::moves::{Mover, Opening};
 use super::notation::{prop, term, terms};
 use super::sums::{Argument, Sums};
 use super::written::WrittenGame;
-use super::{LeanParts, disguise};
 use crate::templates::template;
 use lastmove_base::pace::Pace;
+use lastmove_base::schedule;
 use lastmove_check::lemmas::counting::CountingProof;
-use lastmove_check::lemmas::mirror::{MirrorProof, unpaired};
+use lastmove_check::lemmas::mirror::MirrorProof;
 use lastmove_check::lemmas::stealing::StealingProof;
 use lastmove_check::lemmas::{LemmaProof, MoveCase};
 use lastmove_check::{
-    Cond, Expr, Formula, GameFormulas, HeapRules, HeapTheorem, LemmaTheorem, Limits, Meter, Op,
-    Rank, Side, Subject,
+    Cond, Expr, GameFormulas, HeapRules, LemmaTheorem, Limits, Meter, Op, Rank, Side, Verified,
 };
 use lastmove_prove::argue::lemma::some_move;
+use lastmove_prove::lemmas::{LemmaSearch, Wanted};
+use lastmove_rules::heaps::HeapGame;
 use minijinja::context;
 
 /// A game as it is written, and as the checker's lemma has it.
@@ -86,8 +89,8 @@ impl Both<'_> {
         sums.proof(argument, self.rules.convention)
     }
 
-    /// The statement says that the positions which meet `won` are won. One of the proof's cases applies to each.
-    fn by_mirror(&self, proof: &MirrorProof, won: Cond) -> Option<LeanParts> {
+    fn by_mirror(&self, proof: &MirrorProof) -> Option<LeanParts> {
+        let won = any_of(&proof.won);
         let sums = Sums::of(self.game, self.pace).filter(|_| !proof.twins)?;
         let moves = proof
             .won
@@ -103,7 +106,14 @@ impl Both<'_> {
             text: template!("lean/mirror.lean.txt"),
             values,
             ranks: self.ranks(&proof.measure)?,
-            unfolded: &["Won", "Lost"],
+            unfolded: &[
+                "Won",
+                "Lost",
+                "List.count_cons",
+                "List.count_nil",
+                "beq_iff_eq",
+                "Prod.mk.injEq",
+            ],
         };
         sums.proof(argument, self.rules.convention)
     }
@@ -131,6 +141,7 @@ impl Both<'_> {
         Some(LeanParts {
             lemmas: vec![
                 template!("lean/Descent.lean"),
+                template!("lean/Linear.lean"),
                 template!("lean/Stealing.lean"),
             ],
             text: text + &template!("lean/stealing.lean.txt").fill(context! { cases, ..shared }),
@@ -138,53 +149,48 @@ impl Both<'_> {
     }
 }
 
-/// An induction's argument as a mirror, if no losing heap has a move, and each winning move leaves only pairs and such heaps.
-pub fn as_mirror(theorem: &HeapTheorem, pace: &Pace) -> Option<LeanParts> {
-    let (argument, rules) = (theorem.argument()?, theorem.game());
-    let game = &WrittenGame::of(&theorem.certificate().game)?;
-    let is_of_outcomes = theorem.claim().subject() == Subject::Outcomes;
-    if !is_of_outcomes || !rules.has_values() || argument.sum || game.names() != rules.names() {
+/// The proof of all outcomes by the mirror, if that wins each heap that has a move.
+pub fn by_mirror_alone(game: &HeapGame, pace: &Pace) -> Option<LeanParts> {
+    let search = LemmaSearch::new(game)?;
+    let Verified::Lemma(theorem) =
+        search.mirror(Wanted::Many, &pace.within(schedule::LEMMA_ASIDE))?
+    else {
+        return None;
+    };
+    let LemmaProof::Mirror(proof) = theorem.proof() else {
+        return None;
+    };
+    let both = Both {
+        game: &WrittenGame::of(&theorem.certificate().game)?,
+        rules: &theorem.game().as_heaps()?.lifted().ok()?,
+        pace,
+    };
+    let lost = !any_of(&proof.won);
+    let board = GameFormulas::new(both.rules, &Meter::new(Limits::default())).ok()?;
+    let has_move = board.can_move(Side::Left, &|heaps| board.are_positions(heaps));
+    if !both.game.never(has_move.and(lost.clone()), pace) {
         return None;
     }
-    let losing = argument.losing(rules, Side::Left);
-    let board = GameFormulas::new(rules, &Meter::new(Limits::default())).ok()?;
-    let has_move = board.can_move(Side::Left, &|heaps| board.are_positions(heaps));
-    let mut faults = vec![has_move.and(losing.clone())];
-
-    let mut won = Vec::new();
-    let mut is_open = vec![losing.clone().opposite()];
-    for case in argument.cases(rules, Side::Left) {
-        let when = Cond::all(is_open.iter().cloned().chain(case.when.clone()))?;
-        for heap in unpaired(&case.to) {
-            let is_won = !losing.substitute(&game.names(), &heap);
-            faults.push(Formula::from(when.clone()).and(is_won));
-        }
-        is_open.extend(case.when.map(Cond::opposite));
-        won.push(MoveCase { when, to: case.to });
-    }
-    let proof = MirrorProof {
-        measure: argument.measure.clone(),
-        twins: false,
-        won,
-        lost: Some(losing.clone()),
-    };
-    let both = Both { game, rules, pace };
-    game.never(Formula::Any(faults), pace)
-        .then(|| both.by_mirror(&proof, losing.opposite()))?
+    both.by_mirror(&MirrorProof {
+        lost: Some(lost),
+        ..proof.clone()
+    })
 }
 
 /// The Lean proof by a lemma about a game on numbers, if that lemma has one.
 pub fn lean(theorem: &LemmaTheorem, pace: &Pace) -> Option<LeanParts> {
     let game = &WrittenGame::of(&theorem.certificate().game)?;
-    if let LemmaProof::Nim(proof) = theorem.proof() {
-        return disguise::lean(game, theorem, proof);
+    if let (LemmaProof::Nim(proof), rules) = (theorem.proof(), theorem.game()) {
+        let disguise =
+            Disguise::of_lemma(rules, proof).filter(|_| game.names() == rules.names())?;
+        return disguise.lean(game, rules.convention);
     }
     let rules = &theorem.game().as_heaps()?.lifted().ok()?;
     let both = Both { game, rules, pace };
     match theorem.proof() {
         _ if game.names() != rules.names() => None,
         LemmaProof::Counting(proof) => both.by_counting(proof),
-        LemmaProof::Mirror(proof) => both.by_mirror(proof, any_of(&proof.won)),
+        LemmaProof::Mirror(proof) => both.by_mirror(proof),
         LemmaProof::Stealing(proof) => both.by_stealing(proof),
         _ => None,
     }

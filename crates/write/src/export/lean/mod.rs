@@ -50,7 +50,11 @@ pub fn vocabulary(text: &str) -> Vec<Template> {
 impl LeanParts {
     /// The parts of a proof about a game on numbers, which rests on these lemmas beside the general ones.
     fn on_numbers(text: String, convention: Convention, lemmas: Vec<Template>) -> LeanParts {
-        let general = vec![template!("lean/Descent.lean"), argued_lemmas(convention)];
+        let general = vec![
+            template!("lean/Descent.lean"),
+            template!("lean/Linear.lean"),
+            argued_lemmas(convention),
+        ];
         LeanParts {
             lemmas: [vocabulary(&text), general, lemmas].concat(),
             text,

@@ -159,7 +159,11 @@ impl<'a> Sums<'a> {
             .fill(context! { ..argument.values, ..shared.clone() });
         let (statement, proof) = own.split_once(super::PROOF)?;
         let opening = template!("lean/sums.lean.txt").fill(context! { statement, ..shared });
-        let general = [template!("lean/Sums.lean"), template!("lean/Descent.lean")];
+        let general = [
+            template!("lean/Sums.lean"),
+            template!("lean/Descent.lean"),
+            template!("lean/Linear.lean"),
+        ];
         Some(LeanParts {
             lemmas: [&general[..], &[argument.lemma]].concat(),
             text: opening + proof.trim_start(),
