@@ -164,22 +164,22 @@ fn assert_accepted_unless_altered(file: &str, text: &str, from: &str, to: &str) 
 #[rustfmt::skip]
 const BY_LEMMA: [(&str, &str, &str, &str, &str); 10] = [
     ("position x, y; symmetric; take 1..3; misere", "", "theorem disguised", "t₁ ≤ 3", "t₁ ≤ 4"),
-    ("position a, b, c; symmetric; move (a-i, b-j, c) for i in 1..a for j in 0..b", "", "theorem balances", "Balanced 3", "Balanced 2"),
+    ("moore", "", "theorem balances", "Balanced 3", "Balanced 2"),
     ("move [k, n-k] for k in 1..n-1; misere", "[10, 15]", "theorem counting", "% 2 = 1", "% 2 = 0"),
     ("officers", "10^18+1", "theorem mirror", "% 2) = 1", "% 2) = 0"),
     ("mock-turtles", "", "theorem mirror", "((True) ∧ left = [])", "((n ≥ 1) ∧ left = [])"),
-    (CHOMP, "", "theorem stealing", "a > 1", "a > 0"),
-    ("aliquot", "", "theorem divisor_bounds", "d < n", "d ≤ n"),
+    (CHOMP, "", "theorem stealing", "a ≥ 2", "a ≥ 1"),
+    ("aliquot", "", "theorem divisor_bounds", "∧ d < n", "∧ d ≤ n"),
     ("take 1, primes", "", "theorem prime_bounds", "IsPrime t₁", "IsPrime (t₁ + 1)"),
     ("take powers(2)", "", "theorem power_bounds", "Power t₁ 2", "Power t₁ 3"),
     ("position a, b where a != b; symmetric; take 1..", "", "theorem plain", "(XOR a b) = 1", "(XOR a b) = 2"),
 ];
-const CHOMP: &str = "position a, b where a >= b and a >= 1; move (k, min(k, b)) for k in 1..a-1; move (a, k) for k in 0..b-1";
+const CHOMP: &str = "position a, b, c where a >= b >= c and a >= 1; move (k, min(k,b), min(k,c)) for k in 1..a-1; move (a, k, min(k,c)) for k in 0..b-1; move (a, b, k) for k in 0..c-1";
 
 fn by_lemma(rules: &str, position: &str) -> String {
     let mut options = ProveOptions::of(Quantity::Outcomes);
     if rules == CHOMP {
-        options = options.won("a == b and a > 1");
+        options = options.won("a == c and a > 1");
     } else if !position.is_empty() {
         options = options.position(position);
     }
@@ -206,7 +206,7 @@ fn the_head_has_the_rules_as_they_are_written() {
     let file = proof.write(Format::Lean).unwrap();
     let believed = file.split("/-! ## The proof").next().unwrap();
     for line in [
-        "  -- take S\n  (∃ t₁ : Int, (t₁ = 1 ∨ t₁ = 3) ∧ a' = (a - t₁) ∧ b' = b)\n",
+        "  -- take S\n  (∃ t₁ : Int, (t₁ = 1 ∨ t₁ = 3) ∧ 1 ≤ t₁ ∧ a' = (a - t₁) ∧ b' = b)\n",
         "(Rules a b a' b' ∨ Rules b a b' a')",
     ] {
         assert!(believed.contains(line), "{believed}");

@@ -353,7 +353,8 @@ fn fibonacci_nim_with_other_factors() {
 
 #[test]
 fn a_factor_or_a_slack_may_be_a_parameter() {
-    let families: [(&str, &dyn Fn(&str) -> String); 2] = [
+    type Rules<'a> = &'a dyn Fn(&str) -> String;
+    let families: [(&str, Rules); 2] = [
         ("schwenk", &schwenks),
         ("fraenkel", &|slack| fraenkels(2, slack)),
     ];

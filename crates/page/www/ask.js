@@ -37,7 +37,7 @@ function report(message) {
  * A cancelled question is never answered, so what waits for it does not run.
  * @template {keyof Replies} Question
  * @param {Question} question
- * @param {Partial<Game> & {claim?: string, direction?: string, to?: string, position?: string, moves?: string[], certificate?: string, program?: Form}} about
+ * @param {Partial<Game> & {claim?: string, direction?: string, at_start?: boolean, to?: string, position?: string, moves?: string[], certificate?: string, program?: Form}} about
  * @param {string} [line]
  * @returns {Promise<Replies[Question] | {error: Fault}>}
  */

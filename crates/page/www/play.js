@@ -311,6 +311,7 @@ async function start(given) {
     return begin(given);
   }
   setBusy("play-section", true);
+  say("Working out who wins…");
   const trial = await ask("turn", { ...game, right_first: given.as_right === given.you_start, position: given.from }, "start");
   setBusy("play-section", false);
   if ("error" in trial) {

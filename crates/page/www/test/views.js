@@ -129,7 +129,7 @@ export default function ({ open, browserName }) {
     await says(page, "#news", "Your move");
     await page.locator("#position").fill("2,5,9,2");
     await page.locator("#you-start").click();
-    await says(page, "#news", "round brackets");
+    await says(page, "#news", "(2, 5, 9, 2)");
     assert.equal(await page.locator(".coin").count(), 4);
   });
 
