@@ -16,7 +16,7 @@ export default function ({ open, hostName, browserName }) {
     assert.deepEqual([columns.length, new Set(columns).size], [8, 2]);
     await says(page, "#news", "Your move");
     await says(page, "#chosen", "18");
-    if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
+    if (process.env.SCREENSHOT && browserName === "chromium") await page.screenshot({ path: process.env.SCREENSHOT });
   });
 
   test("typing cancels a long search", async (context) => {
