@@ -55,10 +55,7 @@ fn builtin(builtin: Builtin, arguments: &[Expression], printer: &Printer) -> Str
         Builtin::Max => format!("Math.max({listed})"),
         Builtin::Abs => format!("Math.abs({listed})"),
         Builtin::Length => format!("{listed}.length()"),
-        Builtin::Zeros => format!(
-            "new List(new long[(int) {}])",
-            printer.operand(&arguments[0])
-        ),
+        Builtin::Zeros => format!("new List(new long[{}])", as_int(printer, &arguments[0])),
         Builtin::Contains => printer.call("contains", &listed),
         Builtin::Copy => format!("new List({listed}.toArray())"),
     }
@@ -110,9 +107,9 @@ impl Dialect for Java {
             }
             Expression::Index(list, place) => {
                 format!(
-                    "{}.items[(int) {}]",
+                    "{}.items[{}]",
                     printer.expression(list),
-                    printer.operand(place)
+                    as_int(printer, place)
                 )
             }
             Expression::Builtin(function, arguments) => builtin(*function, arguments, printer),
@@ -155,11 +152,9 @@ impl Dialect for Java {
                 printer.variable(list),
                 printer.expression(value)
             ),
-            Statement::Mark(seen, value) => format!(
-                "{}.set((int) {})",
-                printer.variable(seen),
-                printer.operand(value)
-            ),
+            Statement::Mark(seen, value) => {
+                format!("{}.set({})", printer.variable(seen), as_int(printer, value))
+            }
             Statement::Clear(list) => format!("{}.clear()", printer.variable(list)),
             Statement::Sort(list) => format!("{}.sort()", printer.variable(list)),
             Statement::Evaluate(call @ (Expression::Call(..) | Expression::Input(..))) => {
@@ -219,5 +214,14 @@ impl Dialect for Java {
             printer.declarations(&function.parameters).join(", "),
             printer.body(&function.body)
         )
+    }
+}
+
+/// The expression as an `int`. A small literal is one already, and javac warns of a cast that does nothing.
+fn as_int(printer: &Printer, expression: &Expression) -> String {
+    let operand = printer.operand(expression);
+    match operand.parse::<i32>() {
+        Ok(_) => operand,
+        Err(_) => format!("(int) {operand}"),
     }
 }
