@@ -119,7 +119,7 @@ fn no_hint_changes_the_meaning() {
         .unwrap_err()
         .to_string();
     assert!(
-        message.contains("n-3 in powers(7)") && !message.contains("param"),
+        message.contains("n+1 in powers(2)") && !message.contains("param"),
         "{message}"
     );
 }

@@ -478,8 +478,8 @@ impl<'a> Parser<'a> {
             "phi" | "φ" => "x times the golden ratio, rounded down, is golden(x)".into(),
             _ if self.is_of_input => format!("the layout has read {known}"),
             _ if self.is_claim => format!(
-                "a claim has only {known}, and no \"for some {word}\"; for example, n = 7^k + 3 for some k is \
-                 `n-3 in powers(7)`, and n = 3*k + 1 is `n % 3 == 1`"
+                "a claim has only {known}, and no \"for some {word}\"; for example, n = 2^k - 1 for some k is \
+                 `n+1 in powers(2)`, and n = 3*k + 1 is `n % 3 == 1`"
             ),
             _ if DESCRIBING.contains(&lower.as_str()) => {
                 format!(
