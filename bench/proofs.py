@@ -3,10 +3,11 @@
 import json
 import random
 import shlex
+import subprocess
 from statistics import median
 
 from inputs import counted
-from measure import LASTMOVE, ROOT, WORK, fresh, require, run
+from measure import LASTMOVE, ROOT, WORK, fresh, require, run, usage
 from report import REPORT, alone
 
 
@@ -56,13 +57,16 @@ def explaining() -> None:
         REPORT.row(f"`{rules}; misere`", {"`solve`, s": f"{stated.seconds:.4f}", "`prove`, s": f"{proved.seconds:.4f}"})
 
 
+def exercises() -> list[list[str]]:
+    lines = (ROOT / "bench" / "handouts.txt").read_text().splitlines()
+    return [shlex.split(line) for line in lines if not line.startswith("#")]
+
+
 def handouts() -> None:
     """The time from an exercise to its checked and written proof."""
-    lines = (ROOT / "bench" / "handouts.txt").read_text().splitlines()
-    exercises = [shlex.split(line) for line in lines if not line.startswith("#")]
-    seconds = [run(LASTMOVE, "prove", *arguments).seconds for arguments in exercises]
+    seconds = [run(LASTMOVE, "prove", *arguments).seconds for arguments in exercises()]
     REPORT.row(
-        f"{len(exercises)} exercises", {"Median, s": f"{median(seconds):.4f}", "Slowest, s": f"{max(seconds):.4f}"}
+        f"{len(seconds)} exercises", {"Median, s": f"{median(seconds):.4f}", "Slowest, s": f"{max(seconds):.4f}"}
     )
 
 
@@ -79,8 +83,36 @@ def parameters() -> None:
     alone("`take F, k` for all F within 1..10", *sets, "--output", fresh("sets.jsonl"), shows="1022 proved")
 
 
+def checked_by_lean(work: str, requests: list[list[str]]) -> None:
+    """Gives Lean the file of each theorem that has one, and stops if it rejects one or needs another axiom."""
+    proved = 0
+    seconds: list[float] = []
+    megabytes: list[float] = []
+    for arguments in requests:
+        command = [str(LASTMOVE), "prove", *arguments]
+        if subprocess.run(command, capture_output=True, check=False).returncode != 0:
+            continue
+        proved += 1
+        export = subprocess.run([*command, "--format=lean"], capture_output=True, check=False)
+        if export.returncode != 0:
+            continue
+        (WORK / "theorem.lean").write_bytes(export.stdout)
+        cpu_seconds, peak, printed = usage(["lean", "-DwarningAsError=true", WORK / "theorem.lean"])
+        axioms = set(printed.partition("[")[2].strip("]\n").split(", "))
+        require(axioms <= {"propext", "Classical.choice", "Quot.sound"}, f"{arguments}: {printed}")
+        seconds.append(cpu_seconds)
+        megabytes.append(peak)
+    figures = {
+        "Proved": f"{proved}",
+        "Accepted by Lean": f"{len(seconds)}",
+        "Median, CPU s": f"{median(seconds):.1f}",
+        "Slowest, CPU s": f"{max(seconds):.1f}",
+        "Peak, MB": f"{max(megabytes):.0f}",
+    }
+    REPORT.row(work, figures)
+
+
 def lean() -> None:
-    for rules in ("stones", "kayles"):
-        (WORK / "theorem.lean").write_text(run(LASTMOVE, "prove", rules, "--format", "lean").output)
-        checked = run("lean", "-DwarningAsError=true", WORK / "theorem.lean")
-        REPORT.row(f"Lean checks `{rules}`", {"Time, s": f"{checked.seconds:.4f}"})
+    classics = sorted(path.stem for path in (ROOT / "crates" / "syntax" / "games").iterdir())
+    checked_by_lean(f"The outcomes of the {len(classics)} classics", [[name, "--of=outcomes"] for name in classics])
+    checked_by_lean(f"The {len(exercises())} exercises", exercises())

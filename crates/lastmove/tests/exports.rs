@@ -162,7 +162,7 @@ fn assert_accepted_unless_altered(file: &str, text: &str, from: &str, to: &str) 
 /// For each lemma and each file of facts: the rules, the position that is asked about, its name, and a change that makes
 /// the statement false.
 #[rustfmt::skip]
-const BY_LEMMA: [(&str, &str, &str, &str, &str); 10] = [
+const BY_LEMMA: [(&str, &str, &str, &str, &str); 24] = [
     ("position x, y; symmetric; take 1..3; misere", "", "theorem disguised", "t₁ ≤ 3", "t₁ ≤ 4"),
     ("moore", "", "theorem balances", "Balanced 3", "Balanced 2"),
     ("move [k, n-k] for k in 1..n-1; misere", "[10, 15]", "theorem counting", "% 2 = 1", "% 2 = 0"),
@@ -173,7 +173,22 @@ const BY_LEMMA: [(&str, &str, &str, &str, &str); 10] = [
     ("take 1, primes", "", "theorem prime_bounds", "IsPrime t₁", "IsPrime (t₁ + 1)"),
     ("take powers(2)", "", "theorem power_bounds", "Power t₁ 2", "Power t₁ 3"),
     ("position a, b where a != b; symmetric; take 1..", "", "theorem plain", "(XOR a b) = 1", "(XOR a b) = 2"),
+    ("half", "", "theorem Decides.power", "Power (n + 1) 2", "Power (n + 2) 2"),
+    ("mark", "", "theorem Decides.lowplace", "(lowplace n 2) 4", "(lowplace n 2) 8"),
+    ("wythoff", "", "golden_by_shift x0", "(min a b) = (golden", "(max a b) = (golden"),
+    ("fibonacci-nim", "", "theorem Decides.lowfib", "most₀ < (lowfib n)", "most₀ ≤ (lowfib n)"),
+    ("position a, b; symmetric; move (k, b) for k in 0..a-1 if xor(k, b) < xor(a, b)", "", "theorem Decides.xor", "Prop := a = b", "Prop := a = b + 1"),
+    ("take 2; move n/2 if n > 0", "", "theorem Decides.reads", "state ∈ [0, 3, 6]", "state ∈ [0, 3]"),
+    ("take 1..4; move n+2 if n % 5 == 1; endless draw", "", "theorem undrawn", "(n % 5) = 0", "(n % 5) = 1"),
+    ("position a, b; symmetric; take 1..; move (a, b) if a+b > 0; endless draw", "", "theorem cornered", "a = 0 ∧ b = 0", "a = b"),
+    ("euclid", "", "theorem multiples_win", "a ≠ b ∧ ", ""),
+    ("euclid; misere", "", "theorem multiples_win", "(min a b) > 0", "(min a b) ≥ 0"),
+    (NIM_IN_A_BAG, "", "theorem as_in_place", "(bag.map heap) = 0", "(bag.map heap) = 1"),
+    ("position bag a; drop 0; move (x, ...r) -> (x-k, ...r) for k in 1..x; misere", "", "theorem climbs", "size ≤ 1", "size ≤ 2"),
+    ("moore-bag", "", "theorem in_entries", "count₁ ≤ 2", "count₁ ≤ 3"),
+    ("staircase", "", "theorem in_neighbours", "xorOf (evenPlaces row)", "xorOf row"),
 ];
+const NIM_IN_A_BAG: &str = "position bag a; drop 0; move (x, ...r) -> (x-k, ...r) for k in 1..x";
 const CHOMP: &str = "position a, b, c where a >= b >= c and a >= 1; move (k, min(k,b), min(k,c)) for k in 1..a-1; move (a, k, min(k,c)) for k in 0..b-1; move (a, b, k) for k in 0..c-1";
 
 fn by_lemma(rules: &str, position: &str) -> String {
@@ -193,6 +208,20 @@ fn each_lemma_is_used_for_its_games() {
         let file = by_lemma(rules, position);
         assert!(file.contains(lemma) && file.contains(from), "{file}");
     }
+}
+
+#[test]
+fn each_classic_whose_outcomes_are_proved_has_a_file() {
+    let mut exported = 0;
+    for (name, _) in lastmove::classics() {
+        let game = Game::parse(name).unwrap();
+        if let Ok(proof) = game.prove(Quantity::Outcomes, &budget()) {
+            let file = proof.write(Format::Lean);
+            assert!(file.is_ok(), "{name}: {file:?}");
+            exported += 1;
+        }
+    }
+    assert!(exported >= 18, "{exported}");
 }
 
 #[test]
@@ -229,6 +258,7 @@ fn lean_accepts_many_games() {
         "dawson", "4.7", "take 3..10^18", "nim", "left take 1, 3; right take 2, 3", "take 1, 4, 13, 17", "left take 2",
         "position x, y where 1 <= x <= 15 and 1 <= y <= 15; symmetric; move (x-2, y+1); move (x-2, y-1)",
         "position at, fun where at >= 1 and fun >= 1; symmetric; take 1; move (at-1, fun-1)", "position a, b; symmetric; take 1..3",
+        "position a, b; symmetric; move (k, b) for k in 0..a-1 if xor(k, b) < xor(a, b); misere", "left take 1..n/2; right move n/2 if n > 0",
     ];
     let mut games: Vec<(String, Quantity)> = outcomes
         .map(|rules| (rules.into(), Quantity::Outcomes))
@@ -253,10 +283,10 @@ fn lean_accepts_many_games() {
     }
 }
 
-/// Gives `check` the export of each generated game that has one, until it has had `wanted` of them.
+/// Gives `check` the export of each generated game that has one with this text, until it has had `wanted` of them.
 fn generated(
     rules: impl Strategy<Value = String>,
-    format: Format,
+    (format, text): (Format, &str),
     wanted: usize,
     check: impl Fn(&str, &str),
 ) {
@@ -270,8 +300,7 @@ fn generated(
             .ok()?
             .write(format)
             .ok()?;
-        check(&rules, &file);
-        Some(())
+        file.contains(text).then(|| check(&rules, &file))
     });
     assert_eq!(exported.take(wanted).count(), wanted);
 }
@@ -289,15 +318,21 @@ fn lean_accepts_generated_games() {
     );
     generated(
         common::rules::with_ending(common::rules::linear()),
-        Format::Lean,
+        (Format::Lean, ""),
         12,
         check,
     );
-    generated(common::rules::octal(), Format::Lean, 3, check);
+    generated(common::rules::octal(), (Format::Lean, ""), 3, check);
     generated(
         (1..40u32, 17..99u32).prop_map(|(a, more)| format!("take {a}..{}", a + more)),
-        Format::Lean,
+        (Format::Lean, ""),
         1,
+        check,
+    );
+    generated(
+        common::rules::with_ending(common::rules::one_heap()),
+        (Format::Lean, "Decides"),
+        3,
         check,
     );
 }
@@ -314,7 +349,7 @@ fn mona_accepts_generated_games() {
         two_coordinates(),
         splitting()
     ]);
-    generated(rules, Format::Mona, 30, |rules, file| {
+    generated(rules, (Format::Mona, ""), 30, |rules, file| {
         let (_, printed) = give(&["mona", "-q"], "generated.mona", file);
         assert!(printed.contains("Formula is valid"), "{rules}: {printed}");
     });

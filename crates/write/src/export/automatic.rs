@@ -1,4 +1,4 @@
-//! The exports of an induction with automata. Lean gets such a theorem from its argument alone.
+//! The exports of an induction with automata. Its file for Lean is made in [`super::lean`], and this says why it may have none.
 
 use super::dot::as_dot;
 use super::exports::{Exports, Offered};
@@ -28,7 +28,12 @@ impl Exports<AutomaticProof> for Automatic {
         if !game.setup.endings.is_empty() {
             return Err("the game has an `end`");
         }
-        Err("it has no formula and strategy that are linear or modular")
+        if game.normal.splits() {
+            return Err("a move leaves several heaps");
+        }
+        Err(
+            "its automata are too large for Lean's kernel, or need digits, sets or functions that our Lean files do not have",
+        )
     }
 
     fn dot(&self, _: &AutomaticProof, game: &HeapGame, of: Subject) -> Offered<String> {

@@ -3,12 +3,12 @@
 use super::exports::{Exports, Offered};
 use super::html::as_html;
 use super::json::as_json;
-use super::lean::{argued, lemmas};
+use super::lean;
 use super::prose::{as_latex, as_markdown, as_text};
 use crate::explain::essay::Essay;
 use lastmove_base::error::{Error, Result};
 use lastmove_base::pace::Pace;
-use lastmove_check::{HeapTheorem, LemmaTheorem, ListTheorem, Subject, Verified, list};
+use lastmove_check::{HeapTheorem, LemmaTheorem, ListTheorem, Verified, list};
 use lastmove_prove::with_theorem;
 use lastmove_rules::game::Game;
 use lastmove_rules::heaps::HeapGame;
@@ -66,10 +66,10 @@ impl<'a> Proved<'a> {
         }
     }
 
-    /// The file for Lean, MONA or Graphviz. Where the model has none for Lean, the theorem's argument may have one.
+    /// The file for Lean, MONA or Graphviz.
     fn exported(self, format: Format, pace: &Pace) -> Offered<String> {
         if let (Proved::Lemma(game, theorem), Format::Lean) = (self, format)
-            && let Some(parts) = lemmas::lean(theorem, pace)
+            && let Some(parts) = lean::of_lemma(theorem, pace)
         {
             return Ok(parts.file(game));
         }
@@ -81,18 +81,7 @@ impl<'a> Proved<'a> {
             Proved::Lists(..) | Proved::Lemma(..) => return Err("it is about lists"),
         };
         match format {
-            Format::Lean => {
-                let parts = with_theorem!(theorem, |hints, model| model
-                    .lean(&**hints, game, theorem, pace));
-                parts
-                    .or_else(|why| argued::lean(theorem, pace).ok_or(why))
-                    .or_else(|why| {
-                        let is_of_outcomes = theorem.claim().subject() == Subject::Outcomes;
-                        let parts = is_of_outcomes.then(|| lemmas::by_mirror_alone(game, pace));
-                        parts.flatten().ok_or(why)
-                    })
-                    .map(|parts| parts.file(game))
-            }
+            Format::Lean => Ok(lean::of_heaps(game, theorem, pace)?.file(game)),
             Format::Mona => with_theorem!(theorem, |hints, model| model.mona(&**hints, game)),
             _ => with_theorem!(theorem, |hints, model| model.dot(
                 &**hints,

@@ -3,7 +3,7 @@
 
 use super::exports::{Exports, Offered};
 use super::lean::notation::{guard_prop, lean_name, prop, term, terms};
-use super::lean::{LeanParts, NO_VALUES, argued_lemmas, vocabulary};
+use super::lean::{LeanParts, NO_VALUES, argued_lemmas, is_decided, vocabulary};
 use super::lookup::Lookup;
 use crate::templates::template;
 use lastmove_base::pace::Pace;
@@ -210,12 +210,12 @@ fn case_in_lean(game: &HeapRules, CaseLaw { when, law }: &CaseLaw) -> Option<Val
     })
 }
 
-/// The condition on the parameters. `None` if the domain restricts the heap too.
+/// The condition on the parameters. `None` if the domain restricts the heap too, or is beyond Lean's arithmetic.
 fn parameter_domain(game: &HeapRules) -> Option<Cond> {
     let parameters = game.here().into_iter().skip(1);
     let signs = parameters.map(|name| Expr::int(0).is(Relation::Le, name));
     let domain = game.domain.iter().flat_map(Cond::conjuncts).cloned();
-    Cond::all(signs.chain(domain)).filter(|all| !mentions_heap(game, all))
+    Cond::all(signs.chain(domain)).filter(|all| !mentions_heap(game, all) && is_decided(all))
 }
 
 /// All that the template is told. `None` if something is beyond Lean's linear arithmetic.

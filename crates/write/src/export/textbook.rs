@@ -1,6 +1,7 @@
-//! The exports of the theorems that rest on one short lemma each. They have a program, and no file for another prover.
+//! The exports of the theorems that rest on one short lemma each. They have a program, and two have a file for Lean.
 
-use super::exports::Exports;
+use super::exports::{Exports, Offered};
+use super::lean::{LeanParts, NO_VALUES, multiples, replies};
 use super::lookup::{Lookup, Step};
 use lastmove_base::pace::Pace;
 use lastmove_check::models::law::{LawFormula, Piece, REMAINDER};
@@ -31,6 +32,18 @@ impl Exports<FactorsProof> for Factors {
 }
 
 impl Exports<MultiplesProof> for Multiples {
+    fn lean(
+        &self,
+        _: &MultiplesProof,
+        _: &HeapGame,
+        theorem: &HeapTheorem,
+        pace: &Pace,
+    ) -> Offered<LeanParts> {
+        if theorem.claim().subject() != Subject::Outcomes {
+            return Err(NO_VALUES);
+        }
+        multiples::lean(self, theorem, pace).ok_or("multiples are exported where a move may take any, and leaves the other number in its place")
+    }
     fn lookup(
         &self,
         proof: &MultiplesProof,
@@ -56,6 +69,16 @@ impl Exports<MultiplesProof> for Multiples {
 }
 
 impl Exports<RepliesProof> for Replies {
+    fn lean(
+        &self,
+        _: &RepliesProof,
+        _: &HeapGame,
+        theorem: &HeapTheorem,
+        pace: &Pace,
+    ) -> Offered<LeanParts> {
+        replies::lean(self, theorem, pace)
+            .ok_or("replies are exported for normal play, where the automata are small")
+    }
     fn lookup(
         &self,
         _: &RepliesProof,

@@ -63,8 +63,8 @@ theorem Table.state_eq (A : Table) (N : Digits) {xs} (naturals : Naturals xs) :
 /-- If none of the numbers is negative, the automaton accepts them just when P holds. -/
 def Decides (N : Digits) (A : Table) (xs : List Int) (P : Prop) : Prop := Naturals xs → (A.accepts (A.state N xs) ↔ P)
 
-theorem Decides.same {N A xs} {P Q : Prop} (known : Decides N A xs P) (same : Naturals xs → (P ↔ Q)) : Decides N A xs Q :=
-  fun naturals => (known naturals).trans (same naturals)
+theorem Decides.restated {N A xs} {P Q : Prop} (known : Decides N A xs P) (same : P ↔ Q) : Decides N A xs Q :=
+  fun naturals => (known naturals).trans same
 
 /-- The product of an automaton A with something else. Its `labels` have, for each state: that of A, the kinds of the last
 digits, and what else it stands for. -/

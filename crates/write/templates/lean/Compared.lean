@@ -68,4 +68,4 @@ theorem Decides.linear {W : Product} {N A cs bound less equal more offset least 
     clear check first says
     split at means <;> grind
 
-macro "compared" : tactic => `(tactic| (simp only [dot, Bool.false_eq_true, false_and, true_and, false_or, or_false, iff_true, iff_false] <;> omega))
+macro "compared" : tactic => `(tactic| (simp only [dot, Bool.false_eq_true, false_and, true_and, false_or, or_false, true_or, or_true, iff_true, iff_false, true_iff, false_iff] <;> omega))

@@ -23,6 +23,7 @@ theorem Falls.reordered {xs zs : List Int} (same : xs.Perm zs) : ∀ ws count, F
   | trans _ _ first second =>
     exact fun ws count falls => have ⟨_, falls, one⟩ := second ws count falls; have ⟨ys, falls, two⟩ := first _ count falls; ⟨ys, falls, two.trans one⟩
 
+section
 variable {kept : Int → Bool} {Many : Int → Prop} {Step : Int → Int → Prop}
 
 theorem Each.falls (steps : ∀ x y, Step x y ↔ 0 ≤ y ∧ y < x) {part part' rest} (each : Each Step part part') (naturals : Naturals rest) :
@@ -71,3 +72,5 @@ theorem in_entries (m : Int) (positive : 0 < m) (steps : ∀ x y, Step x y ↔ 0
     obtain ⟨part, part', rest, before, after, each, rfl, signs, naturals⟩ := falls.parts steps
     refine ⟨_, ⟨part, part', rest.filter kept, same.trans ?_, (many _ (by omega)).2 count, each, by simpa using after.filter kept⟩, .refl _, naturals⟩
     simpa only [List.filter_append, List.filter_eq_self.2 fun x mem => keeps x (signs x mem)] using before.filter kept
+
+end

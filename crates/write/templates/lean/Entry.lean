@@ -18,6 +18,7 @@ theorem oneOf_iff {R : Int → Int → Prop} {xs ys} : OneOf R xs ys ↔ ∃ bef
     | nil => exact .inl ⟨step, rfl⟩
     | cons _ _ ih => exact .inr ⟨rfl, ih⟩
 
+section
 variable {kept : Int → Bool} {Step : Int → Int → Prop}
 
 /-- The same game, in which the entries keep their places and none vanishes. -/
@@ -64,3 +65,5 @@ theorem InPlace.climbs {heap : Int → Int} (each : ∀ x y, Step x y → heap x
   obtain ⟨z, climb, _⟩ := each x y step (empty _ (by simp))
   exact ⟨_, oneOf_iff.2 ⟨before, x, z, after, ⟨is_kept, climb⟩, rfl, rfl⟩, by
     simp only [List.forall_mem_map, List.forall_mem_append, List.forall_mem_cons] at empty ⊢; grind⟩
+
+end

@@ -24,6 +24,10 @@ theorem Decides.joined {W : Product} {N A count join B C ofB ofC} (check : W.joi
   · simp only [means]
     exact meaning (left (picked_all (by omega) naturals _)) (right (picked_all (by omega) naturals _))
 
+theorem Decides.twice {W : Product} {N A count join B ofB} (check : W.joins N A count join B B ofB ofB) (xs : List Int) {P R : Prop}
+    (known : Decides N B (picked 0 ofB xs) P) (meaning : ∀ {b c : Bool}, (b ↔ P) → (c ↔ P) → (join b c ↔ R))
+    (length : xs.length = count := by rfl) : Decides N A xs R := .joined check xs known known meaning length
+
 theorem as_and {P Q : Prop} {b c : Bool} (_ : b ↔ P) (_ : c ↔ Q) : and b c ↔ P ∧ Q := by grind
 theorem as_or {P Q : Prop} {b c : Bool} (_ : b ↔ P) (_ : c ↔ Q) : or b c ↔ P ∨ Q := by grind
 theorem as_left {P : Prop} {b c : Bool} (same : b ↔ P) (_ : c ↔ P) : and b c ↔ P := by grind
@@ -39,8 +43,8 @@ theorem Decides.never {N xs} {P : Prop} : Decides N nothing xs P ↔ (Naturals x
 theorem Decides.refutes {N} (places xs) {P : Prop} (known : Decides N nothing (picked 0 places xs) P) (naturals : Naturals xs) : ¬ P :=
   never.1 known (picked_all (by omega) naturals _)
 
-theorem Decides.skipped {N} (places xs) {P : Prop} (left : Decides N nothing (picked 0 places xs) P) (Q : Prop) : Decides N nothing xs (P ∧ Q) :=
-  never.2 fun naturals both => refutes places xs left naturals both.1
+theorem Decides.skipped {N xs} {P : Prop} (left : Decides N nothing xs P) (Q : Prop) : Decides N nothing xs (P ∧ Q) :=
+  never.2 fun naturals both => never.1 left naturals both.1
 
 theorem Decides.alone {N A xs} {P Q : Prop} (left : Decides N A xs P) (places) (right : Decides N nothing (picked 0 places xs) Q) : Decides N A xs (P ∨ Q) :=
-  left.same fun naturals => (or_iff_left (refutes places xs right naturals)).symm
+  fun naturals => (left naturals).trans (or_iff_left (refutes places xs right naturals)).symm

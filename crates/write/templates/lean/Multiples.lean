@@ -7,7 +7,10 @@ def Close (zero tie : Prop) (a b : Int) : Prop :=
 
 theorem Close.symm {zero tie a b} : Close zero tie a b ↔ Close zero tie b a := by grind [Close]
 
-theorem multiple_bounds (a k b : Int) : 1 ≤ k → 1 ≤ b → k ≤ k * b ∧ (k = 1 ∧ k * b = b ∨ 2 * b ≤ k * b) ∧ (k ≤ a / b ↔ k * b ≤ a) := fun _ _ => by
+/-- What the arithmetic is told of a multiple. -/
+theorem multiple_bounds (a k b : Int) : b * k = k * b ∧ (b = 0 → k * b = 0 ∧ a / b = 0) ∧
+    (1 ≤ k → 1 ≤ b → k ≤ k * b ∧ (k = 1 ∧ k * b = b ∨ 2 ≤ k ∧ 2 * b ≤ k * b) ∧ (k ≤ a / b ↔ k * b ≤ a)) := by
+  refine ⟨Int.mul_comm .., by simp +contextual, fun _ _ => ?_⟩
   have : 0 ≤ k * (b - 1) := Int.mul_nonneg (by omega) (by omega)
   have : 2 ≤ k → 0 ≤ (k - 2) * b := fun _ => Int.mul_nonneg (by omega) (by omega)
   exact ⟨by grind, by by_cases k = 1 <;> grind, Int.le_ediv_iff_mul_le (by omega)⟩

@@ -24,6 +24,7 @@ theorem FallsFromBack.ends : WellFounded FallsFromBack := by
       induction x using (falls id).induction with
       | _ x inner => exact ⟨_, fun | y :: _, .inl ⟨rfl, lower⟩ => inner y lower | y :: ys, .inr later => outer ys later y⟩
 
+section
 variable {Step : Int → Int → Int → Int → Prop}
 
 /-- The staircase: a step changes both neighbours, and it can lower the second at will. -/
@@ -64,3 +65,5 @@ theorem in_neighbours (changes : ∀ x y x' y', Step x y x' y' → 0 ≤ x ∧ 0
       | _ :: _, .inr ⟨rfl, later⟩ =>
         obtain ⟨_, ⟨before, _, _, _, _, after, rfl, step, rfl⟩, rfl⟩ := ih _ (fun z mem => naturals z (.tail _ (.tail _ mem))) later
         exact ⟨_, ⟨_ :: _ :: before, _, _, _, _, after, rfl, step, rfl⟩, rfl⟩
+
+end

@@ -7,5 +7,5 @@ theorem Decides.xor {W : Product} {A} (check : W.walks (base 2) A 3 xorStep (· 
   simp only [xorStep, base, List.map, List.sum_cons, List.sum_nil]
   grind
 
-theorem XOR_from_zero (a b : Int) : XOR a b = XOR (max a 0) (max b 0) := by
-  rw [XOR, XOR, show (max a 0).toNat = a.toNat by omega, show (max b 0).toNat = b.toNat by omega]
+theorem XOR_left_from_zero (a b : Int) : XOR a b = XOR (max a 0) b := by rw [XOR, XOR, show (max a 0).toNat = a.toNat by omega]
+theorem XOR_right_from_zero (a b : Int) : XOR a b = XOR a (max b 0) := by rw [XOR, XOR, show (max b 0).toNat = b.toNat by omega]

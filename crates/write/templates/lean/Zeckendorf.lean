@@ -73,6 +73,14 @@ noncomputable def zeckendorf : Digits where
 
 theorem shift_nonneg (x : Int) : 0 ≤ shift x := by have := golden_bounds (n := max x 0 + 1); unfold shift; omega
 
+abbrev Shifts (y x : Int) : Prop := y = shift x
+
+theorem golden_of_natural {x : Int} (natural : 0 ≤ x) : golden x = golden (max x 0) := by rw [Int.max_eq_left natural]
+
+theorem golden_of_negative {x : Int} (negative : ¬ 0 ≤ x) : golden x = -1 - golden (max (0 - x) 0) := by
+  rw [Int.max_eq_left (by omega), golden, golden, if_neg negative, if_pos (by omega), show 5 * (0 - x) * (0 - x) = 5 * x * x by grind]
+  omega
+
 theorem golden_by_shift (y x : Int) (natural : 0 ≤ x) :
     x = 0 ∧ y = 0 ∨ (∃ u, 0 ≤ u ∧ x = u + 1 ∧ ∃ v, 0 ≤ v ∧ y = v + 1 ∧ v = shift u) ↔ y = golden x := by
   have := golden_bounds natural

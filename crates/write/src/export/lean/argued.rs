@@ -6,6 +6,7 @@
 
 use super::LeanParts;
 use super::disguise::Disguise;
+use super::head::Says;
 use super::linear::{
     SmallXors, Toward, bounded, halved, has_named_set, is_decided, without_small_xors, without_xor,
 };
@@ -15,10 +16,13 @@ use super::written::{WrittenGame, WrittenRule};
 use crate::templates::template;
 use lastmove_base::pace::Pace;
 use lastmove_check::argument::{Argument, Case};
-use lastmove_check::{Cond, Expr, Formula, HeapRules, HeapTheorem, Item, Relation, Side, Subject};
+use lastmove_check::{Cond, Expr, Formula, HeapRules, HeapTheorem, Item, Relation, Side};
 use lastmove_prove::argue::lemma::some_move;
 use lastmove_prove::argue::tidy::tidy_case;
 use minijinja::{Value, context};
+
+/// The arithmetic tries the parts of a formula against each other, and with more than so many it may run for minutes.
+const MAX_ATOMS: usize = 20;
 
 /// An argument, with all that its premises speak of.
 struct Argued<'a> {
@@ -117,7 +121,7 @@ impl Argued<'_> {
             );
             moves_when_losing = plain_cases(&some_move(self.rules, side, &losing, self.pace)?);
         }
-        if !is_decided(&losing) {
+        if !is_decided(&losing) || losing.atoms().len() > MAX_ATOMS {
             return None;
         }
         let plan = context! {
@@ -159,8 +163,7 @@ fn halves_of(xors: &SmallXors) -> Option<Vec<Value>> {
 pub fn lean(theorem: &HeapTheorem, pace: &Pace) -> Option<LeanParts> {
     let (argument, rules) = (theorem.argument()?, theorem.game());
     let game = &WrittenGame::of(&theorem.certificate().game)?;
-    let is_same_game = game.names() == rules.names() && game.is_partizan() == rules.partizan;
-    if !is_same_game || theorem.claim().subject() != Subject::Outcomes {
+    if !game.is_read_as(rules) {
         return None;
     }
     if argument.sum {
@@ -181,7 +184,7 @@ pub fn lean(theorem: &HeapTheorem, pace: &Pace) -> Option<LeanParts> {
     let mut opening = Opening {
         game,
         players: Vec::new(),
-        is_about_wins: false,
+        says: Says::Outcomes,
         ranks: argued.ranks.clone(),
         definitions: String::new(),
         unfolded: Vec::new(),
@@ -195,7 +198,7 @@ pub fn lean(theorem: &HeapTheorem, pace: &Pace) -> Option<LeanParts> {
         opening.players.push((mover, prop(&losing)?));
         opening
             .unfolded
-            .push(format!("Pattern{}", mover.name_of(side)));
+            .push(format!("Pattern{}", game.name_of(side)));
     }
 
     // A formula with XOR is first shown to be the same as a plain one.
@@ -215,6 +218,7 @@ pub fn lean(theorem: &HeapTheorem, pace: &Pace) -> Option<LeanParts> {
     }
     let (text, shared) = opening.written()?;
     let values = context! { pattern, plans, xors => halves_of(&xors)?, ..shared };
-    let text = text + &template!("lean/argued.lean.txt").fill(values);
+    let premises = template!("lean/argued.lean.txt").fill(values.clone());
+    let text = text + &premises + &template!("lean/induction.lean.txt").fill(values);
     Some(LeanParts::on_numbers(text, rules.convention, Vec::new()))
 }

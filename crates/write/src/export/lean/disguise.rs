@@ -2,6 +2,7 @@
 //! lowered at will. It serves the checker's lemma of that name, and a sum of independent coordinates with their nim-values.
 
 use super::LeanParts;
+use super::head::Says;
 use super::linear::is_linear;
 use super::moves::{Mover, Opening};
 use super::notation::{prop, term, terms};
@@ -194,7 +195,7 @@ impl Disguise {
         let opening = Opening {
             game,
             players: vec![(&mover, losing)],
-            is_about_wins: false,
+            says: Says::Outcomes,
             ranks: self.ranks.clone(),
             definitions: format!("def heaps ({here} : Int) : List Int := {listed}\n\n"),
             unfolded: ON_LISTS

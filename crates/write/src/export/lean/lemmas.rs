@@ -2,6 +2,7 @@
 
 use super::LeanParts;
 use super::disguise::Disguise;
+use super::head::Says;
 use super::linear::{is_decided, is_linear};
 use super::moves::{Mover, Opening};
 use super::notation::{prop, term, terms};
@@ -23,7 +24,7 @@ use lastmove_rules::heaps::HeapGame;
 use minijinja::context;
 
 /// A game as it is written, and as the checker's lemma has it.
-struct Both<'a> {
+struct LemmaGame<'a> {
     game: &'a WrittenGame,
     rules: &'a HeapRules,
     pace: &'a Pace<'a>,
@@ -49,7 +50,7 @@ fn is_polynomial(expr: &Expr) -> bool {
     }
 }
 
-impl Both<'_> {
+impl LemmaGame<'_> {
     fn ranks(&self, measure: &[Rank]) -> Option<Vec<Expr>> {
         let ranks = measure.iter();
         ranks
@@ -132,20 +133,20 @@ impl Both<'_> {
         let opening = Opening {
             game: self.game,
             players: vec![(&mover, decided(&any_of(&proof.won))?)],
-            is_about_wins: true,
+            says: Says::SomeWins,
             ranks: self.ranks(&proof.measure)?,
             definitions: String::new(),
             unfolded: vec!["Pattern".into()],
         };
         let (text, shared) = opening.written()?;
-        Some(LeanParts {
-            lemmas: vec![
-                template!("lean/Descent.lean"),
+        let text = text + &template!("lean/stealing.lean.txt").fill(context! { cases, ..shared });
+        Some(LeanParts::with(
+            text,
+            vec![
                 template!("lean/Linear.lean"),
                 template!("lean/Stealing.lean"),
             ],
-            text: text + &template!("lean/stealing.lean.txt").fill(context! { cases, ..shared }),
-        })
+        ))
     }
 }
 
@@ -160,18 +161,18 @@ pub fn by_mirror_alone(game: &HeapGame, pace: &Pace) -> Option<LeanParts> {
     let LemmaProof::Mirror(proof) = theorem.proof() else {
         return None;
     };
-    let both = Both {
+    let lemma_game = LemmaGame {
         game: &WrittenGame::of(&theorem.certificate().game)?,
         rules: &theorem.game().as_heaps()?.lifted().ok()?,
         pace,
     };
     let lost = !any_of(&proof.won);
-    let board = GameFormulas::new(both.rules, &Meter::new(Limits::default())).ok()?;
+    let board = GameFormulas::new(lemma_game.rules, &Meter::new(Limits::default())).ok()?;
     let has_move = board.can_move(Side::Left, &|heaps| board.are_positions(heaps));
-    if !both.game.never(has_move.and(lost.clone()), pace) {
+    if !lemma_game.game.never(has_move.and(lost.clone()), pace) {
         return None;
     }
-    both.by_mirror(&MirrorProof {
+    lemma_game.by_mirror(&MirrorProof {
         lost: Some(lost),
         ..proof.clone()
     })
@@ -186,12 +187,12 @@ pub fn lean(theorem: &LemmaTheorem, pace: &Pace) -> Option<LeanParts> {
         return disguise.lean(game, rules.convention);
     }
     let rules = &theorem.game().as_heaps()?.lifted().ok()?;
-    let both = Both { game, rules, pace };
+    let lemma_game = LemmaGame { game, rules, pace };
     match theorem.proof() {
         _ if game.names() != rules.names() => None,
-        LemmaProof::Counting(proof) => both.by_counting(proof),
-        LemmaProof::Mirror(proof) => both.by_mirror(proof),
-        LemmaProof::Stealing(proof) => both.by_stealing(proof),
+        LemmaProof::Counting(proof) => lemma_game.by_counting(proof),
+        LemmaProof::Mirror(proof) => lemma_game.by_mirror(proof),
+        LemmaProof::Stealing(proof) => lemma_game.by_stealing(proof),
         _ => None,
     }
 }

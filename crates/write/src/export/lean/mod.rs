@@ -3,19 +3,34 @@
 //! The general lemmas are the files in `templates/lean` with capital names. The others add a game, its statement, and the
 //! few lines that apply the lemmas to it. In each, what stands before [`PROOF`] is for the reader to believe.
 
-pub mod argued;
+mod argued;
 mod disguise;
-pub mod lemmas;
+mod head;
+mod induction;
+mod kernel;
+mod lemmas;
+mod library;
 mod linear;
+mod lists;
 mod moves;
+pub mod multiples;
 pub mod notation;
+mod premises;
+pub mod replies;
 mod sums;
 mod witnesses;
 mod written;
 
+pub use library::vocabulary;
+pub use linear::is_decided;
+
+use super::exports::{Exports, Offered};
 use crate::templates::{Template, template};
-use lastmove_check::Convention;
+use lastmove_base::pace::Pace;
+use lastmove_check::{Convention, HeapTheorem, LemmaTheorem, Subject};
+use lastmove_prove::with_theorem;
 use lastmove_rules::game::Game;
+use lastmove_rules::heaps::HeapGame;
 
 const PROOF: &str = "/-! ## The proof -/\n";
 /// Why most theorems about nim-values have no file.
@@ -27,39 +42,43 @@ pub struct LeanParts {
     pub text: String,
 }
 
-/// The files that define the words of our own which this text uses, beyond Lean's arithmetic.
-pub fn vocabulary(text: &str) -> Vec<Template> {
-    let xor = [
-        template!("lean/Xor.lean"),
-        template!("lean/XorOfIntegers.lean"),
-    ];
-    let words: [(&str, &[Template]); 4] = [
-        ("XOR", &xor),
-        ("Divisor", &[template!("lean/Divisor.lean")]),
-        ("IsPrime", &[template!("lean/Prime.lean")]),
-        ("Power", &[template!("lean/Power.lean")]),
-    ];
-    let code = text
-        .lines()
-        .filter(|line| !line.trim_start().starts_with("--"));
-    let used = Vec::from_iter(code.flat_map(|line| line.split([' ', '(', ','])));
-    let needed = words.into_iter().filter(|(word, _)| used.contains(word));
-    needed.flat_map(|(_, files)| files.to_vec()).collect()
+/// The proof of a theorem about heaps, by the first way that works: the lemma of its model, its argument with Lean's
+/// arithmetic, the mirror, and automata.
+pub fn of_heaps(game: &HeapGame, theorem: &HeapTheorem, pace: &Pace) -> Offered<LeanParts> {
+    let by_model = with_theorem!(theorem, |hints, model| model
+        .lean(&**hints, game, theorem, pace));
+    if theorem.claim().subject() != Subject::Outcomes {
+        return by_model;
+    }
+    by_model.or_else(|why| {
+        argued::lean(theorem, pace)
+            .or_else(|| lemmas::by_mirror_alone(game, pace))
+            .or_else(|| induction::lean(theorem, pace))
+            .ok_or(why)
+    })
+}
+
+/// The proof by a lemma, if that has one.
+pub fn of_lemma(theorem: &LemmaTheorem, pace: &Pace) -> Option<LeanParts> {
+    lemmas::lean(theorem, pace).or_else(|| lists::lean(theorem, pace))
 }
 
 impl LeanParts {
-    /// The parts of a proof about a game on numbers, which rests on these lemmas beside the general ones.
-    fn on_numbers(text: String, convention: Convention, lemmas: Vec<Template>) -> LeanParts {
-        let general = vec![
-            template!("lean/Descent.lean"),
-            template!("lean/Linear.lean"),
-            argued_lemmas(convention),
-        ];
+    /// The parts of a proof that rests on these lemmas, on those about measures, and on the words that it uses.
+    fn with(text: String, lemmas: Vec<Template>) -> LeanParts {
+        let measures = vec![template!("lean/Descent.lean")];
         LeanParts {
-            lemmas: [vocabulary(&text), general, lemmas].concat(),
+            lemmas: [vocabulary(&text), measures, lemmas].concat(),
             text,
         }
     }
+
+    /// The same for a proof by induction, which may use the arithmetic.
+    fn on_numbers(text: String, convention: Convention, lemmas: Vec<Template>) -> LeanParts {
+        let general = vec![template!("lean/Linear.lean"), argued_lemmas(convention)];
+        LeanParts::with(text, [general, lemmas].concat())
+    }
+
     /// The whole file: first what each part asks the reader to believe, and then all their proofs.
     pub fn file(&self, game: &Game) -> String {
         let play = match game.setup.convention {
@@ -67,7 +86,11 @@ impl LeanParts {
             Convention::Misere => template!("lean/Misere.lean"),
         };
         let mut parts = vec![play.0];
-        parts.extend(self.lemmas.iter().map(|lemmas| lemmas.0));
+        for Template(lemmas) in &self.lemmas {
+            if !parts.contains(lemmas) {
+                parts.push(lemmas);
+            }
+        }
         parts.push(&self.text);
         let mut believed = String::new();
         let mut proved = String::new();

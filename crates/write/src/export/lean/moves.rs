@@ -1,20 +1,14 @@
-//! What each proof about a game on numbers starts with: the rules, the statement, the moves as plain conditions, and that
-//! play ends. The template is `rules.lean.txt`.
+//! A game's moves as plain conditions, which Lean's arithmetic decides. The template is `arithmetic.lean.txt`.
 
+use super::head::{Head, Says};
 use super::linear::{Toward, bounded, has_named_set, is_decided, is_linear};
-use super::notation::{guard_prop, lean_name, prop, terms};
+use super::notation::{guard_prop, prop, terms};
 use super::witnesses::witnesses;
 use super::written::{WrittenGame, WrittenRule};
 use crate::templates::template;
 use lastmove_check::argument::Case;
 use lastmove_check::{Cond, Expr, Side};
 use minijinja::{Value, context};
-
-/// The proof of alternative `index` of so many, as far as it chooses that one.
-pub fn path(index: usize, count: usize) -> String {
-    let last_step = if index + 1 < count { ".inl <| " } else { "" };
-    ".inr <| ".repeat(index) + last_step
-}
 
 /// The moves of one side.
 pub struct Mover<'a> {
@@ -41,12 +35,8 @@ impl<'a> Mover<'a> {
             shown: Vec::new(),
             is_exact: true,
         };
-        let own = game.rules_of(side);
-        for (turn, order) in game.orders.iter().enumerate() {
-            for (index, rule) in own.iter().enumerate() {
-                let path = path(turn, game.orders.len()) + &path(index, own.len());
-                mover.add(game.reordered(rule, order), &path)?;
-            }
+        for (rule, path) in game.ordered_rules(side) {
+            mover.add(rule, &path)?;
         }
         Some(mover)
     }
@@ -74,14 +64,6 @@ impl<'a> Mover<'a> {
         Some(())
     }
 
-    /// What its definitions and theorems are called after.
-    pub fn name_of(&self, side: Side) -> String {
-        match self.game.is_partizan() {
-            true => side.to_string(),
-            false => String::new(),
-        }
-    }
-
     /// The condition under which the arithmetic can show that there is a move to this position.
     pub fn shows_move(&self, target: &[Expr]) -> Option<Cond> {
         let after = Vec::from_iter(self.game.there().iter().map(Expr::to_string));
@@ -106,7 +88,7 @@ impl<'a> Mover<'a> {
             let mut parts = terms(&target)?;
             parts.push(format!(
                 "shown{} here (by arithmetic)",
-                self.name_of(self.side)
+                self.game.name_of(self.side)
             ));
             parts.extend(has_goal.then(|| "by arithmetic".into()));
             lines += &format!(
@@ -123,42 +105,19 @@ impl<'a> Mover<'a> {
             0 => "rule".into(),
             count => format!("⟨{}rule⟩", "_, ".repeat(count)),
         };
-        let rules = Vec::from_iter(self.game.rules_of(self.side).into_iter().map(of_rule));
-        let of_order = match rules.is_empty() {
-            true => "rule".into(),
-            false => format!("({})", rules.join(" | ")),
-        };
-        let orders = vec![of_order; self.game.orders.len()].join(" | ");
-        format!("obtain ⟨here, there, {orders}⟩ := move <;> arithmetic")
-    }
-
-    /// What the templates are told of it. It loses just under this condition.
-    fn described(&self, losing: &str) -> Option<Value> {
-        let mut rules = Vec::new();
-        for rule in self.game.rules_of(self.side) {
-            let parts: Option<Vec<String>> =
-                rule.parts(&self.game.names)?.iter().map(prop).collect();
-            let bound = Vec::from_iter(rule.bound.iter().map(|name| lean_name(name)));
-            rules.push(context! { text => rule.text.clone(), bound, parts => parts? });
-        }
-        Some(context! {
-            name => self.name_of(self.side),
-            next => self.name_of(self.side.other()),
-            pattern => losing,
-            ways => self.ways.clone(),
-            by_rules => self.by_rules(),
-            rules,
-        })
+        format!(
+            "obtain {} := move <;> arithmetic",
+            self.game.step_pattern(self.side, of_rule)
+        )
     }
 }
 
 /// What a proof has to say before its own argument.
 pub struct Opening<'a> {
     pub game: &'a WrittenGame,
-    /// Each side, with the proposition that it loses.
+    /// Each side, with its pattern.
     pub players: Vec<(&'a Mover<'a>, String)>,
-    /// Those propositions are about some positions that are won, and say nothing of the others.
-    pub is_about_wins: bool,
+    pub says: Says,
     /// The terms of a measure that each move lowers.
     pub ranks: Vec<Expr>,
     /// Further definitions, and the names that the arithmetic is to unfold.
@@ -173,51 +132,24 @@ impl Opening<'_> {
         if !is_decided(&game.position) || !self.ranks.iter().all(is_linear) {
             return None;
         }
-        let (before, after) = (terms(&game.here())?, terms(&game.there())?);
-        let ordered = |order: &Vec<usize>| {
-            let both = [&before, &after].map(|names| order.iter().map(|&at| names[at].as_str()));
-            Vec::from_iter(both.into_iter().flatten()).join(" ")
-        };
-        let partizan = game.is_partizan();
-        let taken_apart = |names: &[String]| match (partizan, names) {
-            (true, _) => format!("⟨_ | _, {}⟩", names.join(", ")),
-            (false, [only]) => only.clone(),
-            (false, _) => format!("⟨{}⟩", names.join(", ")),
-        };
-        let turn = Vec::from_iter(partizan.then(|| "left".to_string()));
-        let all = [turn, before.clone()].concat();
-        let kinds = partizan
-            .then_some("Bool")
-            .into_iter()
-            .chain(before.iter().map(|_| "Int"));
-        let players = self
-            .players
-            .iter()
-            .map(|(mover, losing)| mover.described(losing));
-
+        let head = Head::of(game)?;
+        let mut patterns = Vec::new();
+        let mut movers = Vec::new();
+        let mut tactics = Vec::new();
+        for (mover, pattern) in &self.players {
+            patterns.push(pattern.clone());
+            movers.push(context! { ways => mover.ways.clone(), by_rules => mover.by_rules() });
+            tactics.push(mover.by_rules());
+        }
         let values = context! {
-            here => before.join(" "),
-            there => after.join(" "),
-            numbers => before.join(", "),
-            later => after.join(", "),
-            from => taken_apart(&before),
-            to => taken_apart(&after),
-            all => all.join(" "),
-            whole => format!("({})", all.join(", ")),
-            kind => Vec::from_iter(kinds).join(" × "),
-            orders => Vec::from_iter(game.orders.iter().map(ordered)),
-            position => prop(&game.position)?,
-            ranks => terms(&self.ranks)?,
-            players => players.collect::<Option<Vec<_>>>()?,
+            movers,
             definitions => self.definitions.clone(),
             unfolded => self.unfolded.clone(),
-            is_about_wins => self.is_about_wins,
-            misere => game.is_misere,
-            partizan,
+            ..head.values.clone()
         };
-        Some((
-            template!("lean/rules.lean.txt").fill(values.clone()),
-            values,
-        ))
+        let text = head.with_statement(&patterns, self.says)
+            + &template!("lean/arithmetic.lean.txt").fill(values.clone())
+            + &head.ends(&self.ranks, tactics)?;
+        Some((text, values))
     }
 }

@@ -17,7 +17,13 @@ pub fn lean_name(name: &str) -> String {
     format!("{}{subscript}", name.trim_start_matches('#'))
 }
 
-/// An expression in Lean's notation, if Lean or our [vocabulary](super::vocabulary) has its operations.
+/// The proof of alternative `index` of so many, as far as it chooses that one.
+pub fn path(index: usize, count: usize) -> String {
+    let last_step = if index + 1 < count { ".inl <| " } else { "" };
+    ".inr <| ".repeat(index) + last_step
+}
+
+/// An expression in Lean's notation, if Lean or our [library](super::library) has its operations.
 pub fn term(expr: &Expr) -> Option<String> {
     match expr {
         Expr::Int(value) if *value < 0.into() => Some(format!("({value})")),
@@ -29,6 +35,14 @@ pub fn term(expr: &Expr) -> Option<String> {
             Some(format!("(max {inner} (0 - {inner}))"))
         }
         Expr::Call(Function::Pick, arguments) => pick(&arguments[0], &arguments[1..]),
+        Expr::Call(
+            function @ (Function::Golden | Function::Lowfib | Function::Lowplace),
+            arguments,
+        ) => Some(format!(
+            "({} {})",
+            function.name(),
+            terms(arguments)?.join(" ")
+        )),
         Expr::Call(..) | Expr::Fold(..) | Expr::Entry(..) => None,
         Expr::Binary(op, left, right) => operation(*op, &term(left)?, &term(right)?),
     }
@@ -67,7 +81,7 @@ fn operation(op: Op, left: &str, right: &str) -> Option<String> {
     Some(format!("({left} {sign} {right})"))
 }
 
-/// A condition as a proposition of Lean, if Lean or our [vocabulary](super::vocabulary) has its operations.
+/// A condition as a proposition of Lean, if Lean or our [library](super::library) has its operations.
 pub fn prop(cond: &Cond) -> Option<String> {
     match cond {
         Cond::Compare(_, rest) => {

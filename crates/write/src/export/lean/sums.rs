@@ -2,8 +2,8 @@
 
 use super::LeanParts;
 use super::linear::{is_decided, is_linear};
-use super::moves::path;
-use super::notation::{lean_name, prop, terms};
+
+use super::notation::{lean_name, path, prop, terms};
 use super::witnesses::witnesses;
 use super::written::{WrittenGame, WrittenRule};
 use crate::templates::{Template, template};

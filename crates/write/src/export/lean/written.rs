@@ -3,10 +3,12 @@
 //! It is read off the syntax tree, and uses nothing of the normal form that the solver and the checker share. So if that
 //! had a fault, Lean would refuse the proof.
 
+use super::notation::path;
 use lastmove_base::pace::Pace;
 use lastmove_check::Relation::{Eq, Le};
 use lastmove_check::{
-    Bound, Clause, Code, Cond, Digits, Expr, Formula, Int, Item, Op, Rule, Scope, Side, Tree, value,
+    Bound, Clause, Code, Cond, Digits, Expr, Formula, HeapRules, Int, Item, Op, Rule, Scope, Side,
+    Tree, value,
 };
 
 /// The name of the amount of a `take` that has several.
@@ -66,7 +68,7 @@ fn as_number(expr: &Expr, tree: &Tree) -> Option<Expr> {
 }
 
 /// The condition with the values of the parameters put in, and with each constant worked out.
-fn with_values(cond: &Cond, tree: &Tree) -> Cond {
+pub fn with_values(cond: &Cond, tree: &Tree) -> Cond {
     let each = |parts: &[Cond]| parts.iter().map(|part| with_values(part, tree)).collect();
     let numbers = |expr: &Expr| as_number(expr, tree);
     match cond {
@@ -125,12 +127,7 @@ impl WrittenRule {
             left: vec![here.to_vec()],
         };
         for clause in clauses {
-            match clause {
-                Clause::If(cond) => written.conditions.push(cond.clone()),
-                Clause::For(name, set) => {
-                    written.bind(name, Cond::In(Expr::name(name), set.clone()))
-                }
-            }
+            written.add(clause);
         }
 
         let amount = Expr::name(AMOUNT);
@@ -154,13 +151,44 @@ impl WrittenRule {
             _ => return None,
         }
 
-        for cond in &mut written.conditions {
+        Some(written.with_values(tree))
+    }
+
+    /// A rule that turns some entries of a list into these, by these clauses.
+    pub fn of_entries(
+        text: String,
+        clauses: &[Clause],
+        left: Vec<Expr>,
+        tree: &Tree,
+    ) -> WrittenRule {
+        let mut written = WrittenRule {
+            text,
+            side: None,
+            bound: Vec::new(),
+            conditions: Vec::new(),
+            left: vec![left],
+        };
+        for clause in clauses {
+            written.add(clause);
+        }
+        written.with_values(tree)
+    }
+
+    fn add(&mut self, clause: &Clause) {
+        match clause {
+            Clause::If(cond) => self.conditions.push(cond.clone()),
+            Clause::For(name, set) => self.bind(name, Cond::In(Expr::name(name), set.clone())),
+        }
+    }
+
+    fn with_values(mut self, tree: &Tree) -> WrittenRule {
+        for cond in &mut self.conditions {
             *cond = with_values(cond, tree);
         }
-        for number in written.left.iter_mut().flatten() {
+        for number in self.left.iter_mut().flatten() {
             *number = number.replace(&|expr| as_number(expr, tree));
         }
-        Some(written)
+        self
     }
 
     fn bind(&mut self, name: &str, condition: Cond) {
@@ -224,11 +252,7 @@ fn orderings(moving: usize, count: usize) -> Vec<Vec<usize>> {
 impl WrittenGame {
     /// `None` for a game of another kind.
     pub fn of(tree: &Tree) -> Option<WrittenGame> {
-        if tree.list.is_some()
-            || !tree.arrays.is_empty()
-            || !tree.endings.is_empty()
-            || tree.endless
-        {
+        if tree.list.is_some() || !tree.arrays.is_empty() || !tree.endings.is_empty() {
             return None;
         }
         let mut names = Vec::new();
@@ -267,6 +291,20 @@ impl WrittenGame {
         })
     }
 
+    /// The game that these rules make of some entries of a list, which have these names.
+    pub fn of_entries(names: Vec<String>, rules: Vec<WrittenRule>, tree: &Tree) -> WrittenGame {
+        let signs = names
+            .iter()
+            .map(|name| Expr::int(0).is(Le, Expr::name(name)));
+        WrittenGame {
+            orders: orderings(0, names.len()),
+            position: Cond::And(signs.collect()),
+            rules,
+            is_misere: tree.misere,
+            names,
+        }
+    }
+
     pub fn names(&self) -> Vec<&str> {
         self.names.iter().map(String::as_str).collect()
     }
@@ -283,6 +321,53 @@ impl WrittenGame {
 
     pub fn is_partizan(&self) -> bool {
         self.rules.iter().any(|rule| rule.side.is_some())
+    }
+
+    /// Whether the checker has the same names and sides, so that its formulas can be said of this game.
+    pub fn is_read_as(&self, rules: &HeapRules) -> bool {
+        self.names() == rules.names() && self.is_partizan() == rules.partizan
+    }
+
+    /// The sides whose moves are told apart.
+    pub fn sides(&self) -> &'static [Side] {
+        match self.is_partizan() {
+            true => &[Side::Left, Side::Right],
+            false => &[Side::Left],
+        }
+    }
+
+    /// What the definitions and theorems about a side are called after.
+    pub fn name_of(&self, side: Side) -> String {
+        match self.is_partizan() {
+            true => side.to_string(),
+            false => String::new(),
+        }
+    }
+
+    /// Each of a side's rules under each ordering, with the start of a proof that chooses it among those.
+    pub fn ordered_rules(&self, side: Side) -> Vec<(WrittenRule, String)> {
+        let own = self.rules_of(side);
+        let mut rules = Vec::new();
+        for (turn, order) in self.orders.iter().enumerate() {
+            for (index, rule) in own.iter().enumerate() {
+                let path = path(turn, self.orders.len()) + &path(index, own.len());
+                rules.push((self.reordered(rule, order), path));
+            }
+        }
+        rules
+    }
+
+    /// The pattern that takes a `Step` of this side apart, given that for a rule.
+    pub fn step_pattern(&self, side: Side, of_rule: impl Fn(&WrittenRule) -> String) -> String {
+        let rules = Vec::from_iter(self.rules_of(side).into_iter().map(of_rule));
+        let of_order = match rules.is_empty() {
+            true => "rule".into(),
+            false => format!("({})", rules.join(" | ")),
+        };
+        format!(
+            "⟨here, there, {}⟩",
+            vec![of_order; self.orders.len()].join(" | ")
+        )
     }
 
     pub fn rules_of(&self, side: Side) -> Vec<&WrittenRule> {
