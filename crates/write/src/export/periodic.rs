@@ -1,7 +1,7 @@
 //! The exports of a period. In Lean the kernel checks one window, and a lemma carries it on.
 
 use super::exports::{Exports, Offered};
-use super::lean::LeanParts;
+use super::lean::{LeanParts, literal};
 use super::lookup::Lookup;
 use crate::templates::template;
 use lastmove_base::pace::Pace;
@@ -9,6 +9,7 @@ use lastmove_check::{Convention, Cycle, HeapTheorem, Outcome, Periodic, Shape, S
 use lastmove_rules::heaps::HeapGame;
 use lastmove_tables::heaps::subtraction::{reach, up_to};
 use minijinja::{Value, context};
+use std::collections::BTreeSet;
 
 /// The longest windows that Lean's kernel gets through in about a minute.
 const MAX_HEAPS: u64 = 600;
@@ -26,15 +27,19 @@ const SPLITS_IN_THREE: u8 = 8;
 impl<H> Exports<H> for Periodic {
     fn lean(&self, _: &H, game: &HeapGame, theorem: &HeapTheorem, _: &Pace) -> Offered<LeanParts> {
         let Shape::Subtraction(takes) = &game.shape else {
-            return octal(game.digits(), self);
+            return octal(literal::code(&game.tree).unwrap_or(game.digits()), self);
         };
+        let takes = literal::amounts(&game.tree).unwrap_or(takes.clone());
         let takes = takes.each_ref().map(|takes| up_to(takes, u64::MAX));
         let most = reach(&takes);
         if most as u64 > MAX_HEAPS {
             return Err(TOO_LONG);
         }
-        let amounts =
-            takes.map(|takes| Vec::from_iter(takes.into_iter().flat_map(|(low, high)| low..=high)));
+        let amounts = takes.map(|takes| {
+            Vec::from_iter(BTreeSet::from_iter(
+                takes.into_iter().flat_map(|(low, high)| low..=high),
+            ))
+        });
         match theorem.claim().subject() {
             Subject::Values => {
                 // The lemmas for nim-values are about codes, so the game is written as one.

@@ -1,7 +1,7 @@
 //! The exports of `take a..b`.
 
 use super::exports::{Exports, Offered};
-use super::lean::{LeanParts, NO_VALUES};
+use super::lean::{LeanParts, NO_VALUES, literal};
 use super::lookup::Lookup;
 use crate::templates::template;
 use lastmove_base::pace::Pace;
@@ -21,10 +21,13 @@ impl Exports<RangeProof> for Range {
             (Subject::Values, _) => Err(NO_VALUES),
             (_, Convention::Misere) => Err("a long range is exported in normal play only"),
             (Subject::Outcomes, Convention::Normal) => {
-                let ends = context! {
-                    open => self.constants().is_none(),
-                    least => self.least.to_string(),
-                    most => self.most.to_string(),
+                let written = literal::amounts(&game.tree);
+                let ends = match written.as_ref().map(|[amounts, _]| &amounts[..]) {
+                    _ if self.constants().is_none() => context! { open => true },
+                    Some([(least, most)]) => {
+                        context! { open => false, least => least.to_string(), most => most.to_string() }
+                    }
+                    _ => return Err("its amounts are not written as one range"),
                 };
                 Ok(LeanParts {
                     lemmas: vec![template!("lean/Range.lean")],

@@ -3,15 +3,16 @@
 
 use super::exports::{Exports, Offered};
 use super::lean::notation::{guard_prop, lean_name, prop, term, terms};
-use super::lean::{LeanParts, NO_VALUES, argued_lemmas, is_decided, vocabulary};
+use super::lean::written::{WrittenGame, WrittenRule, primed};
+use super::lean::{LeanParts, NO_VALUES, argued_lemmas, vocabulary};
 use super::lookup::Lookup;
 use crate::templates::template;
 use lastmove_base::pace::Pace;
 use lastmove_check::models::law::{CaseLaw, Law, REMAINDER};
 use lastmove_check::theorems::cases::Ground;
 use lastmove_check::{
-    CaseLaws, CasesProof, Clause, Cond, Convention, Expr, HeapRules, HeapTheorem, Move, Op,
-    Relation, Side, Subject,
+    CaseLaws, CasesProof, Cond, Convention, Expr, HeapRules, HeapTheorem, Op, Relation, Side,
+    Subject,
 };
 use lastmove_rules::heaps::HeapGame;
 use minijinja::{Value, context};
@@ -38,7 +39,10 @@ impl Exports<CasesProof> for CaseLaws {
         {
             return Err("no strategy was found for one of its cases");
         }
-        let text = template_values(self, &game.normal, rounds)
+        let written =
+            WrittenGame::of(&game.tree).filter(|written| written.is_read_as(&game.normal));
+        let text = written
+            .and_then(|written| template_values(self, &written, &game.normal, rounds))
             .map(|values| template!("lean/cases.lean.txt").fill(values))
             .filter(|text| vocabulary(text).is_empty())
             .ok_or("its rules are more than amounts under linear conditions")?;
@@ -77,83 +81,58 @@ fn most_rounds(proof: &CasesProof) -> Offered<u8> {
     Ok(most)
 }
 
-/// The name of the heap after a move.
-fn after(game: &HeapRules) -> Expr {
-    Expr::Name(format!("{}'", game.names()[0]))
-}
-
-fn mentions_heap(game: &HeapRules, cond: &Cond) -> bool {
-    let heap = game.names()[0];
-    cond.exprs().iter().any(|expr| expr.mentions(heap))
-}
-
-/// The condition, unless it both divides and mentions the heap.
-fn if_linear(game: &HeapRules, cond: Cond) -> Option<Cond> {
-    if !cond.divisors().is_empty() && mentions_heap(game, &cond) {
-        return None;
-    }
-    Some(cond)
-}
-
-/// The conditions of these clauses, if each is an `if` with a linear one.
-fn linear_guards(game: &HeapRules, clauses: &[Clause]) -> Option<Vec<Cond>> {
-    let guard = |clause: &Clause| match clause {
-        Clause::If(cond) => if_linear(game, cond.clone()),
-        _ => None,
-    };
-    clauses.iter().map(guard).collect()
+fn mentions_heap(game: &WrittenGame, cond: &Cond) -> bool {
+    cond.exprs()
+        .iter()
+        .any(|expr| expr.mentions(&game.names[0]))
 }
 
 /// A rule, without bound names.
 struct Step {
-    /// When it leads from the heap to [`after`].
+    /// When it leads from the heap to the one with a prime.
     leads: Cond,
     /// Heaps of which it can leave one, if it can leave any.
     witnesses: Vec<Expr>,
 }
 
 impl Step {
-    /// `None` unless the rule goes to one target, or takes a set of amounts, under linear conditions.
-    fn of(game: &HeapRules, rule: &Move) -> Option<Step> {
-        let target = rule.target.plain_states()?[0][0].clone();
-        let Some(mut conditions) = linear_guards(game, &rule.clauses) else {
-            return Step::of_amounts(game, rule);
+    /// `None` unless the rule goes to one target, or takes a set of amounts, under conditions that do not divide the heap.
+    fn of(game: &WrittenGame, rule: &WrittenRule) -> Option<Step> {
+        let (heap, after) = (Expr::name(&game.names[0]), primed(&game.names[0]));
+        let [target] = &rule.left[..] else {
+            return None;
         };
-        conditions.push(if_linear(
-            game,
-            after(game).is(Relation::Eq, target.clone()),
-        )?);
-        Some(Step {
-            leads: Cond::all(conditions)?,
-            witnesses: vec![target],
-        })
-    }
-
-    /// For a rule that has guards, and then runs through a set of amounts.
-    fn of_amounts(game: &HeapRules, rule: &Move) -> Option<Step> {
-        let is_loop = |clause: &Clause| matches!(clause, Clause::For(..));
-        let (guards, looping) = rule
-            .clauses
-            .split_at(rule.clauses.iter().position(is_loop)?);
-        let without_guards = Move {
-            clauses: looping.to_vec(),
-            ..rule.clone()
-        };
-        let (items, must_be_positive) = without_guards.amounts(game.names()[0])?;
-
-        // If any amount of an item can be taken, so can its least.
-        let heap = game.here().remove(0);
+        let less = |amount: Expr| heap.clone().op(Op::Sub, amount);
+        let mut conditions = rule.conditions.clone();
         let mut witnesses = Vec::new();
-        for item in &items {
-            let least = (*item.exprs().first()?).clone().op(Op::Max, Expr::int(1));
-            witnesses.push(heap.clone().op(Op::Sub, least));
+        match &rule.bound[..] {
+            [] => {
+                conditions.push(after.is(Relation::Eq, target[0].clone()));
+                witnesses.push(target[0].clone());
+            }
+            [amount] if target[0] == less(Expr::name(amount)) => {
+                // It has no condition on the amount but its set, and that it is positive.
+                let is_positive = Expr::int(1).is(Relation::Le, Expr::name(amount));
+                let is_on_amount = |cond: &&Cond| {
+                    **cond != is_positive && cond.exprs().iter().any(|expr| expr.mentions(amount))
+                };
+                if rule.sets()[0].is_empty() || conditions.iter().filter(is_on_amount).count() > 1 {
+                    return None;
+                }
+                for cond in &mut conditions {
+                    *cond = cond.substitute(&[amount], &[less(after.clone())]);
+                }
+                // If any amount of an item can be taken, so can its least.
+                for item in rule.sets()[0] {
+                    let least = (*item.exprs().first()?).clone();
+                    witnesses.push(less(least.op(Op::Max, Expr::int(1))));
+                }
+            }
+            _ => return None,
         }
-
-        let amount = heap.op(Op::Sub, after(game));
-        let mut conditions = linear_guards(game, guards)?;
-        conditions.push(if_linear(game, Cond::In(amount.clone(), items))?);
-        if must_be_positive {
-            conditions.push(amount.is(Relation::Ge, Expr::int(1)));
+        let divides_heap = |cond: &Cond| !cond.divisors().is_empty() && mentions_heap(game, cond);
+        if conditions.iter().any(divides_heap) {
+            return None;
         }
         Some(Step {
             leads: Cond::all(conditions)?,
@@ -163,10 +142,10 @@ impl Step {
 }
 
 /// What the template is told of one side's rules.
-fn moves_in_lean(game: &HeapRules, side: Side) -> Option<Value> {
+fn moves_in_lean(game: &WrittenGame, side: Side) -> Option<Value> {
     let mut ways = Vec::new();
     let mut witnesses = Vec::new();
-    for rule in game.moves_of(side) {
+    for rule in game.rules_of(side) {
         let step = Step::of(game, rule)?;
         ways.push(step.leads);
         witnesses.extend(step.witnesses);
@@ -210,17 +189,23 @@ fn case_in_lean(game: &HeapRules, CaseLaw { when, law }: &CaseLaw) -> Option<Val
     })
 }
 
-/// The condition on the parameters. `None` if the domain restricts the heap too, or is beyond Lean's arithmetic.
-fn parameter_domain(game: &HeapRules) -> Option<Cond> {
-    let parameters = game.here().into_iter().skip(1);
-    let signs = parameters.map(|name| Expr::int(0).is(Relation::Le, name));
-    let domain = game.domain.iter().flat_map(Cond::conjuncts).cloned();
-    Cond::all(signs.chain(domain)).filter(|all| !mentions_heap(game, all) && is_decided(all))
+/// The condition on the parameters. `None` if the domain restricts the heap too.
+fn parameter_domain(game: &WrittenGame) -> Option<Cond> {
+    // The first part says that the heap is not negative.
+    Cond::all(game.position.conjuncts()[1..].to_vec()).filter(|all| !mentions_heap(game, all))
 }
 
 /// All that the template is told. `None` if something is beyond Lean's linear arithmetic.
-fn template_values(model: &CaseLaws, game: &HeapRules, rounds: u8) -> Option<Value> {
-    let players = game.sides().iter().map(|&side| moves_in_lean(game, side));
+fn template_values(
+    model: &CaseLaws,
+    written: &WrittenGame,
+    game: &HeapRules,
+    rounds: u8,
+) -> Option<Value> {
+    let players = game
+        .sides()
+        .iter()
+        .map(|&side| moves_in_lean(written, side));
     let cases = model
         .regimes
         .iter()
@@ -228,7 +213,7 @@ fn template_values(model: &CaseLaws, game: &HeapRules, rounds: u8) -> Option<Val
     Some(context! {
         n => lean_name(game.names()[0]),
         parameters => Vec::from_iter(game.names().into_iter().skip(1).map(lean_name)).join(" "),
-        domain => prop(&parameter_domain(game)?)?,
+        domain => prop(&parameter_domain(written)?)?,
         partizan => game.partizan,
         misere => game.convention == Convention::Misere,
         players => players.collect::<Option<Vec<_>>>()?,

@@ -12,6 +12,7 @@ mod lemmas;
 mod library;
 mod linear;
 mod lists;
+pub mod literal;
 mod moves;
 pub mod multiples;
 pub mod notation;
@@ -19,15 +20,14 @@ mod premises;
 pub mod replies;
 mod sums;
 mod witnesses;
-mod written;
+pub mod written;
 
 pub use library::vocabulary;
-pub use linear::is_decided;
 
 use super::exports::{Exports, Offered};
 use crate::templates::{Template, template};
 use lastmove_base::pace::Pace;
-use lastmove_check::{Convention, HeapTheorem, LemmaTheorem, Subject};
+use lastmove_check::{Convention, HeapTheorem, LemmaTheorem, Shape, Subject};
 use lastmove_prove::with_theorem;
 use lastmove_rules::game::Game;
 use lastmove_rules::heaps::HeapGame;
@@ -45,12 +45,20 @@ pub struct LeanParts {
 /// The proof of a theorem about heaps, by the first way that works: the lemma of its model, its argument with Lean's
 /// arithmetic, the mirror, and automata.
 pub fn of_heaps(game: &HeapGame, theorem: &HeapTheorem, pace: &Pace) -> Offered<LeanParts> {
-    let by_model = with_theorem!(theorem, |hints, model| model
-        .lean(&**hints, game, theorem, pace));
+    let by_model = || {
+        with_theorem!(theorem, |hints, model| model
+            .lean(&**hints, game, theorem, pace))
+    };
     if theorem.claim().subject() != Subject::Outcomes {
-        return by_model;
+        return by_model();
     }
-    by_model.or_else(|why| {
+    // The model would have these amounts from the normal form, and the argument has the rules as they are written.
+    let is_spelt_otherwise =
+        matches!(game.shape, Shape::Subtraction(_)) && literal::amounts(&game.tree).is_none();
+    if is_spelt_otherwise && let Some(parts) = argued::lean(theorem, pace) {
+        return Ok(parts);
+    }
+    by_model().or_else(|why| {
         argued::lean(theorem, pace)
             .or_else(|| lemmas::by_mirror_alone(game, pace))
             .or_else(|| induction::lean(theorem, pace))

@@ -41,7 +41,7 @@ pub fn primed(name: &str) -> Expr {
 }
 
 /// The items of a set, with those of each set parameter in the place of its name.
-fn spliced(set: &[Item], tree: &Tree) -> Vec<Item> {
+pub fn spliced(set: &[Item], tree: &Tree) -> Vec<Item> {
     let mut items = Vec::new();
     for item in set {
         let mut params = tree.params.iter();
@@ -55,7 +55,7 @@ fn spliced(set: &[Item], tree: &Tree) -> Vec<Item> {
 }
 
 /// The number that an expression is, if it has no names but parameters with a value.
-fn as_number(expr: &Expr, tree: &Tree) -> Option<Expr> {
+pub fn as_number(expr: &Expr, tree: &Tree) -> Option<Expr> {
     let value_of = |expr: &Expr| {
         let mut params = tree.params.iter();
         let param = params.find(|param| *expr == Expr::name(&param.name))?;

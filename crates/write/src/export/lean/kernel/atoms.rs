@@ -18,7 +18,7 @@ enum OfDigits {
 }
 
 /// The atom's relation and its arguments, if it is one of those in these digits.
-fn of_digits<'a>(atom: &'a Sentence, base: Option<usize>) -> Option<(OfDigits, Vec<&'a Expr>)> {
+fn of_digits(atom: &Sentence, base: Option<usize>) -> Option<(OfDigits, Vec<&Expr>)> {
     match atom {
         Sentence::Applied(name, arguments) if name == SHIFTS && base.is_none() => {
             Some((OfDigits::Shifts, arguments.iter().collect()))
@@ -62,7 +62,7 @@ fn shift_step(state: usize, letter: &[usize]) -> usize {
 }
 
 fn low_step(state: usize, letter: &[usize]) -> usize {
-    let was_zero = state % 2 == 0;
+    let was_zero = state.is_multiple_of(2);
     let is_lowest = match letter[1] {
         0 => state < 2 && letter[0] == 0,
         _ => was_zero && letter[0] == 1,
