@@ -331,7 +331,7 @@ fn lean_accepts_generated_games() {
     );
     generated(
         common::rules::with_ending(common::rules::one_heap()),
-        (Format::Lean, "Decides"),
+        (Format::Lean, "Decides digits"),
         3,
         check,
     );
