@@ -225,6 +225,17 @@ fn each_classic_whose_outcomes_are_proved_has_a_file() {
 }
 
 #[test]
+fn a_long_formula_is_not_left_to_the_arithmetic() {
+    for rules in [
+        "move n-k for k in 11, 21, 35, 37",
+        "position a, b where b >= a; move (a-k, b) for k in 2, 4; move (a, b-k) for k in 2, 4; move (a-k, b-k) for k in 2, 4",
+    ] {
+        let file = export(rules, Quantity::Outcomes, Format::Lean).unwrap();
+        assert!(!file.contains("theorem shown"), "{rules}");
+    }
+}
+
+#[test]
 fn the_head_has_the_rules_as_they_are_written() {
     let game = Game::parse_with(
         "param S; position a, b; symmetric; take S",

@@ -22,7 +22,7 @@ use lastmove_prove::argue::tidy::tidy_case;
 use minijinja::{Value, context};
 
 /// The arithmetic tries the parts of a formula against each other, and with more than so many it may run for minutes.
-const MAX_ATOMS: usize = 20;
+const MAX_COMPARISONS: usize = 20;
 
 /// An argument, with all that its premises speak of.
 struct Argued<'a> {
@@ -31,6 +31,15 @@ struct Argued<'a> {
     argument: &'a Argument,
     ranks: Vec<Expr>,
     pace: &'a Pace<'a>,
+}
+
+/// How many comparisons a condition has. Each item of a set is one.
+fn comparisons(cond: &Cond) -> usize {
+    let of_atom = |atom: &Cond| match atom {
+        Cond::In(_, set) => set.len(),
+        _ => 1,
+    };
+    cond.atoms().into_iter().map(of_atom).sum()
 }
 
 /// The cases as the arithmetic is given them.
@@ -121,7 +130,7 @@ impl Argued<'_> {
             );
             moves_when_losing = plain_cases(&some_move(self.rules, side, &losing, self.pace)?);
         }
-        if !is_decided(&losing) || losing.atoms().len() > MAX_ATOMS {
+        if !is_decided(&losing) || comparisons(&losing) > MAX_COMPARISONS {
             return None;
         }
         let plan = context! {
