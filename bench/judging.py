@@ -100,7 +100,7 @@ def scores() -> None:
     against_contestant(
         "Coins in a row, 5,000 of them", [*coins, "--limit", "c=5000", "--max", "10^9"], peer("two_ends"), data
     )
-    alone("The same, `judge`", "judge", *coins, stdin=data)
+    alone("The coins, `judge`", "judge", *coins, stdin=data)
 
     data.write_text(line([10**7]))
     rules = "take k for k in 1, 4, 6 score k"

@@ -28,14 +28,14 @@ def lists() -> None:
     for name, rules in (("Nim", nim), ("Misère Nim", f"{nim}; misere"), ("Staircase nim", "staircase")):
         alone(f"{name}, guessed and proved", "prove", rules, shows="Invariant")
     numbers, data = random.Random(6), WORK / "input.txt"
-    for name, rules in (("Staircase nim", "staircase"), ("Moore's Nim, by its conjecture", "moore-bag")):
+    for name, rules in (("Staircase nim", "staircase"), ("Moore's Nim", "moore-bag")):
         for length in (100, 10**6):
             data.write_text(counted([numbers.randint(1, 10**9) for _ in range(length)]))
             alone(f"{name}, {length:,} entries", "judge", rules, "--input", "c a*c", "--conjecture", stdin=data)
 
 
 def theorems() -> None:
-    alone('`solve "take 2, 3, 5" 10^100`, with its case', "solve", "take 2, 3, 5", "10^100", shows="case")
+    alone('`solve "take 2, 3, 5" 10^100`, with its case', "solve", "take 2, 3, 5", "10^100", shows="strategy says")
     for rules in ("nim", "wythoff", "fibonacci-nim", "lasker", "half"):
         alone(f"`prove {rules}`", "prove", rules, shows="Invariant")
 
@@ -80,7 +80,10 @@ def parameters() -> None:
     ):
         alone(f"`{rules}`", "solve", rules, shows="Outcomes (proved")
     sets = ("survey", "subtraction", "--largest", "10", "--with", "k", "--of", "outcomes")
-    alone("`take F, k` for all F within 1..10", *sets, "--output", fresh("sets.jsonl"), shows="1022 proved")
+    # It runs once, since a second run would find its results in the file.
+    cpu_seconds, peak, report = usage([LASTMOVE, *sets, "--output", fresh("sets.jsonl")])
+    require("1022 proved" in report, "the survey does not prove 1022 families")
+    REPORT.row("`take F, k` for all F within 1..10", {"CPU, s": f"{cpu_seconds:.2f}", "Peak, MB": f"{peak:.0f}"})
 
 
 def checked_by_lean(work: str, requests: list[list[str]]) -> None:

@@ -32,7 +32,7 @@ impl Exports<AutomaticProof> for Automatic {
             return Err("a move leaves several heaps");
         }
         Err(
-            "its automata are too large for Lean's kernel, or need digits, sets or functions that our Lean files do not have",
+            "its automata are too large for Lean's kernel, or need digits, sets or operations that our Lean files do not have",
         )
     }
 
